@@ -1,0 +1,5 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(fraudlens)
+fraudlens_add_folder(fraudlens ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(fraudlens PRIVATE fraudlens_ui CLI11::CLI11)

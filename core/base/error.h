@@ -1,0 +1,26 @@
+#pragma once
+
+#include <stdexcept>
+#include <stop_token>
+
+namespace fraudlens {
+
+/// A fault that the user can mend. The message names the place and the cause.
+class InputError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Thrown by long work whose stop token was triggered. It is never shown as a failure.
+class Cancelled : public std::exception {
+public:
+    [[nodiscard]] const char* what() const noexcept override { return "Cancelled."; }
+};
+
+inline void throwIfStopped(const std::stop_token& stop) {
+    if (stop.stop_requested()) {
+        throw Cancelled();
+    }
+}
+
+} // namespace fraudlens

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/data/feature.h"
+
+namespace fraudlens {
+
+/// The words for the classes, which follow the data: a churn table does not speak of frauds.
+struct Wording {
+    std::string positive = "positive"; ///< A noun: "Catches 1 fraud".
+    std::string positives = "positives";
+    std::string negatives = "others"; ///< A class name: "legitimate".
+    std::string groups = "groups";    ///< "cards", "customers".
+};
+
+/// Features and labels: immutable, and shared between threads. Every array has one value for each
+/// row of the table, or none at all when no column has that role.
+struct Dataset {
+    std::shared_ptr<const Table> table;
+    std::vector<Feature> features;
+
+    /// The rows that have a label, ascending; every row when there is no label column.
+    std::vector<Row> rows;
+    /// 1 for a positive, else 0. Always present: all 0 when there is no label column.
+    std::vector<std::uint8_t> labels;
+    std::size_t positives = 0;
+    std::string labelColumn; ///< Empty when there is none.
+    std::string positiveValue;
+    Wording wording;
+
+    std::span<const double> amounts; ///< NaN is missing.
+    std::span<const double> times;   ///< NaN is missing.
+    bool timesAreDates = false;      ///< Then they are seconds since 1970.
+    /// One day in the unit of `times`; unknown for a numeric column whose unit was not given.
+    std::optional<double> dayLength;
+    /// Numbered from 0 without gaps. A row with no group value is a group of its own.
+    std::vector<std::uint32_t> groups;
+    /// The values of the column that gives the folds, numbered from 0 in ascending order.
+    std::vector<std::uint32_t> givenFolds;
+    /// The first row that equals this one in every feature and the label. Always present.
+    std::vector<Row> firstEqualRow;
+
+    [[nodiscard]] bool hasLabel() const { return !labelColumn.empty(); }
+};
+
+} // namespace fraudlens

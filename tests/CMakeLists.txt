@@ -1,0 +1,41 @@
+find_package(GTest REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# Optimising the tests themselves costs more build time than it saves in running them.
+add_compile_options(-Og)
+
+add_library(test_support STATIC)
+fraudlens_add_folder(test_support ${CMAKE_CURRENT_SOURCE_DIR}/support)
+target_compile_definitions(test_support PRIVATE FRAUDLENS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC fraudlens_core GTest::gmock rapidcheck)
+
+add_library(ui_test_support STATIC)
+fraudlens_add_folder(ui_test_support ${CMAKE_CURRENT_SOURCE_DIR}/ui/support)
+target_link_libraries(ui_test_support PUBLIC test_support fraudlens_ui Qt6::Test Qt6::Svg)
+
+# Each folder of tests is one program: tests/core/data gives core_data_tests.
+file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+list(TRANSFORM test_files REPLACE "/[^/]+$" "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+foreach(folder IN LISTS folders)
+  string(MAKE_C_IDENTIFIER ${folder}_tests target)
+  add_executable(${target})
+  fraudlens_add_folder(${target} ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+  if(folder MATCHES "^ui/")
+    target_link_libraries(${target} PRIVATE ui_test_support)
+  else()
+    target_link_libraries(${target} PRIVATE test_support GTest::gmock_main)
+  endif()
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
+endforeach()
+
+if(TARGET cli_tests)
+  add_dependencies(cli_tests fraudlens)
+  target_compile_definitions(cli_tests PRIVATE FRAUDLENS_PROGRAM="$<TARGET_FILE:fraudlens>")
+endif()
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
+endif()
