@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/feature.h"
+#include "core/data/roles.h"
 
 namespace fraudlens {
 
@@ -16,6 +17,7 @@ struct Wording {
 /// row of the table, or none at all when no column has that role.
 struct Dataset {
     std::shared_ptr<const Table> table;
+    Roles roles;
     std::vector<Feature> features;
 
     /// The rows that have a label, ascending; every row when there is no label column.
@@ -23,7 +25,7 @@ struct Dataset {
     /// 1 for a positive, else 0. Always present: all 0 when there is no label column.
     std::vector<std::uint8_t> labels;
     std::size_t positives = 0;
-    std::string labelColumn; ///< Empty when there is none.
+    std::string labelColumn; ///< Empty when there is none, or its positive value is undecided.
     std::string positiveValue;
     Wording wording;
 
@@ -41,5 +43,18 @@ struct Dataset {
 
     [[nodiscard]] bool hasLabel() const { return !labelColumn.empty(); }
 };
+
+/// While `roles.positive` is unset, the result is that of a table with no label.
+[[nodiscard]] Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles,
+                                  std::stop_token stop = {});
+
+/// The same with `guessRoles(table, choices)`.
+[[nodiscard]] Dataset makeDataset(Table table, const RoleChoices& choices = {},
+                                  std::stop_token stop = {});
+
+inline constexpr std::uint8_t noLabel = 2;
+
+/// For each row: 1 if it holds the positive value, `noLabel` if it is missing, else 0.
+[[nodiscard]] std::vector<std::uint8_t> labelsOf(const Column& column, std::string_view positive);
 
 } // namespace fraudlens

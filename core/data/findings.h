@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/data/dataset.h"
+
+namespace fraudlens {
+
+/// One click that reverses a decision. Exactly one of the two replacements is set.
+struct Undo {
+    std::string label; ///< "Use as a feature".
+    std::optional<RoleChoices> choices;
+    std::optional<ReadOptions> readOptions; ///< The file must be read again with these.
+};
+
+/// Something that would make a result wrong, and what was done about it.
+struct Finding {
+    /// identifier, leak, constant, raw-time, group, stray-words, unlabelled, duplicates,
+    /// conflicting-labels, time-separation, title or label (none, one class, or undecided).
+    std::string kind;
+    std::string column; ///< Empty when it concerns the whole table.
+    std::string message;
+    std::optional<Undo> undo;
+};
+
+/// The gravest first.
+[[nodiscard]] std::vector<Finding> listFindings(const Dataset& data, std::stop_token stop = {});
+
+/// The rows that equal an earlier row in every feature and the label.
+[[nodiscard]] std::size_t surplusCopies(const Dataset& data);
+
+} // namespace fraudlens
