@@ -1,0 +1,33 @@
+#include "core/learn/catalogue.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/learn/models/specs.h"
+
+#include <fmt/core.h>
+
+namespace fraudlens {
+
+std::span<const ModelSpec> catalogue() {
+    static const std::vector<ModelSpec> specs{
+        constantSpec(),
+        handmadeSpec(),
+        handmadeFlatSpec(),
+        handmadeWeightedSpec(),
+    };
+    return specs;
+}
+
+const ModelSpec& modelSpec(std::string_view id) {
+    std::vector<std::string> known;
+    for (const ModelSpec& spec : catalogue()) {
+        if (spec.id == id) {
+            return spec;
+        }
+        known.push_back(spec.id);
+    }
+    throw InputError(
+        fmt::format("There is no model \"{}\". The models are {}.", id, formatList(known)));
+}
+
+} // namespace fraudlens
