@@ -10,10 +10,8 @@ namespace fraudlens {
 
 std::span<const ModelSpec> catalogue() {
     static const std::vector<ModelSpec> specs{
-        constantSpec(),
-        handmadeSpec(),
-        handmadeFlatSpec(),
-        handmadeWeightedSpec(),
+        constantSpec(), handmadeSpec(), handmadeFlatSpec(), handmadeWeightedSpec(), logisticSpec(),
+        svmSpec(),      knnSpec(),      rulesSpec(),        isolationSpec(),
     };
     return specs;
 }

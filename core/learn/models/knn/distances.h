@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+/// Squared distances in `float`. They differ by rounding between instruction sets, so they only
+/// rule rows out, with a margin; no score is computed from them.
+namespace fraudlens::knn {
+
+/// The most floats in one vector. Queries and boxes are padded with zeros to a multiple of it.
+inline constexpr std::size_t vectorFloats = 16;
+
+/// How many floats `scanPanel` may read past the end of a panel.
+inline constexpr std::size_t panelOverrun = 4 * vectorFloats;
+
+/// The points of one leaf, column by column.
+struct Panel {
+    const float* values = nullptr;
+    std::size_t points = 0;
+    std::size_t stride = 0; ///< From one column to the next.
+    std::size_t columns = 0;
+};
+
+struct Hit {
+    float distance;
+    std::uint32_t point;
+};
+
+/// Writes the points within `reach` of `query` to `hits` and returns their number.
+std::size_t scanPanel(const Panel& panel, const float* query, float reach, Hit* hits);
+
+/// To the nearest point of a box, given as its low corner and then its high corner.
+[[nodiscard]] float boxDistance(const float* box, std::span<const float> query);
+
+} // namespace fraudlens::knn
