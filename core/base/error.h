@@ -17,6 +17,13 @@ public:
     [[nodiscard]] const char* what() const noexcept override { return "Cancelled."; }
 };
 
+/// What to tell the user about any failure.
+[[nodiscard]] inline const char* causeOf(const std::exception& error) {
+    return dynamic_cast<const std::bad_alloc*>(&error) != nullptr
+               ? "There is not enough free memory for this."
+               : error.what();
+}
+
 inline void throwIfStopped(const std::stop_token& stop) {
     if (stop.stop_requested()) {
         throw Cancelled();

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/evaluation/validation.h"
+#include "core/learn/pipeline/entry.h"
+#include "core/metrics/spread.h"
+#include "core/metrics/threshold_curve.h"
+
+namespace fraudlens {
+
+struct FoldResult {
+    std::vector<double> scores; ///< In the order of the split's test rows.
+    ThresholdCurve corners;
+    double seconds = 0;
+};
+
+[[nodiscard]] std::shared_ptr<const FoldResult>
+makeFoldResult(const Dataset& data, const Split& split, std::vector<double> scores, double seconds);
+
+/// What is known of one entry so far. Copies share their folds.
+struct ModelResult {
+    Entry entry;
+    /// One for each of the plan's splits; null until it has run.
+    std::vector<std::shared_ptr<const FoldResult>> folds;
+    std::string failure; ///< Why it stopped, if it did.
+
+    [[nodiscard]] std::size_t foldsDone() const;
+    [[nodiscard]] bool complete() const { return foldsDone() == folds.size(); }
+    /// Fitting and scoring, summed over the folds.
+    [[nodiscard]] double seconds() const;
+
+    bool operator==(const ModelResult&) const = default;
+};
+
+[[nodiscard]] ModelResult emptyResult(const Plan& plan, Entry entry);
+
+struct AreaSpreads {
+    Spread averagePrecision;
+    Spread trapezoid;
+    Spread roc;
+};
+
+/// Over the reported folds that have run.
+[[nodiscard]] AreaSpreads areaSpreads(const Plan& plan, const ModelResult& result,
+                                      std::optional<double> trueShare = {});
+
+} // namespace fraudlens

@@ -1,0 +1,137 @@
+#include "core/evaluation/run.h"
+
+#include "core/base/error.h"
+#include "core/evaluation/fit.h"
+
+#include <algorithm>
+#include <chrono>
+
+namespace fraudlens {
+namespace {
+
+class Run {
+public:
+    Run(const Dataset& data, const Plan& plan, std::vector<ModelResult> results,
+        const RunListener& listener, const std::stop_token& stop)
+        : data_(data), plan_(plan), listener_(listener), stop_(stop), results_(std::move(results)) {
+        for (std::size_t split = 0; split < plan.splits.size(); ++split) {
+            for (std::size_t model = 0; model < results_.size(); ++model) {
+                results_[model].failure.clear();
+                if (!results_[model].folds[split]) {
+                    jobs_.push_back({model, split});
+                }
+            }
+        }
+    }
+
+    std::vector<ModelResult> finish() {
+        // Each thread takes the next job in order; one that finds none helps inside the last fits.
+        parallelFor(std::min<std::size_t>(threads_, jobs_.size()), [&](std::size_t) {
+            while (const std::optional<Job> job = nextJob()) {
+                perform(*job);
+            }
+        });
+        throwIfStopped(stop_);
+        return std::move(results_);
+    }
+
+private:
+    struct Job {
+        std::size_t model;
+        std::size_t split;
+    };
+
+    std::optional<Job> nextJob() {
+        const std::scoped_lock lock(mutex_);
+        while (next_ < jobs_.size() && !stop_.stop_requested()) {
+            const Job job = jobs_[next_++];
+            if (results_[job.model].failure.empty()) {
+                return job;
+            }
+        }
+        return std::nullopt;
+    }
+
+    void perform(const Job& job) {
+        const Entry& entry = results_[job.model].entry;
+        const Split& split = plan_.splits[job.split];
+        std::shared_ptr<const FoldResult> fold;
+        std::string failure;
+        try {
+            const auto start = std::chrono::steady_clock::now();
+            std::vector<double> scores = entry.isColumn()
+                                             ? columnScores(data_, entry.scoreColumn, split.test)
+                                             : fitSplit(data_, plan_, split, entry, stop_)
+                                                   .score(data_.features, split.test, stop_);
+            const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+            fold = makeFoldResult(data_, split, std::move(scores), taken.count());
+        } catch (const std::exception& error) {
+            failure = causeOf(error);
+        }
+        record(job, std::move(fold), failure);
+    }
+
+    void record(const Job& job, std::shared_ptr<const FoldResult> fold,
+                const std::string& failure) {
+        const std::scoped_lock lock(mutex_);
+        ModelResult& result = results_[job.model];
+        if (stop_.stop_requested() || !result.failure.empty()) {
+            return;
+        }
+        result.folds[job.split] = std::move(fold);
+        result.failure = failure;
+        if (listener_) {
+            using enum RunEvent::Kind;
+            listener_({.kind = !failure.empty()    ? ModelFailed
+                               : result.complete() ? ModelDone
+                                                   : FoldDone,
+                       .result = result,
+                       .progress = progress()});
+        }
+    }
+
+    [[nodiscard]] RunProgress progress() const {
+        RunProgress progress{.done = jobs_.size(), .total = jobs_.size(), .secondsLeft = 0};
+        for (const ModelResult& result : results_) {
+            const std::size_t done = result.foldsDone();
+            const std::size_t left = result.failure.empty() ? result.folds.size() - done : 0;
+            progress.done -= left;
+            if (left > 0 && done == 0) {
+                progress.secondsLeft.reset();
+            } else if (left > 0 && progress.secondsLeft) {
+                *progress.secondsLeft += result.seconds() / done * left / threads_;
+            }
+        }
+        return progress;
+    }
+
+    const Dataset& data_;
+    const Plan& plan_;
+    const RunListener& listener_;
+    const std::stop_token& stop_;
+    const unsigned threads_ = threadCount();
+    std::mutex mutex_;
+    std::vector<ModelResult> results_;
+    std::vector<Job> jobs_;
+    std::size_t next_ = 0;
+};
+
+} // namespace
+
+std::vector<ModelResult> resume(const Dataset& data, const Plan& plan,
+                                std::vector<ModelResult> results, const RunListener& listener,
+                                const std::stop_token& stop) {
+    return Run(data, plan, std::move(results), listener, stop).finish();
+}
+
+std::vector<ModelResult> evaluate(const Dataset& data, const Plan& plan,
+                                  std::span<const Entry> entries, const RunListener& listener,
+                                  const std::stop_token& stop) {
+    std::vector<ModelResult> results;
+    for (const Entry& entry : entries) {
+        results.push_back(emptyResult(plan, entry));
+    }
+    return resume(data, plan, std::move(results), listener, stop);
+}
+
+} // namespace fraudlens

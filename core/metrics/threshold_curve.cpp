@@ -1,0 +1,126 @@
+#include "core/metrics/threshold_curve.h"
+
+#include <algorithm>
+
+namespace fraudlens {
+
+void rankRows(std::vector<ScoredRow>& rows) {
+    const auto before = [](const ScoredRow& a, const ScoredRow& b) {
+        return a.score != b.score ? a.score > b.score : a.row < b.row;
+    };
+    // With rare positives most rows score exactly 0, and those often come in row order already.
+    const auto zeros =
+        std::ranges::stable_partition(rows, [](const ScoredRow& row) { return row.score > 0; });
+    std::sort(rows.begin(), zeros.begin(), before);
+    if (!std::ranges::is_sorted(zeros, before)) {
+        std::ranges::sort(zeros, before);
+    }
+}
+
+ThresholdCurve::ThresholdCurve(std::span<const ScoredRow> ranked,
+                               std::span<const std::uint8_t> labels,
+                               std::span<const double> amounts) {
+    std::vector<Point> points;
+    for (std::size_t index = 0; index < ranked.size(); ++index) {
+        const ScoredRow& row = ranked[index];
+        if (labels[row.row] != 0) {
+            ++total_.positives;
+            total_.amount += amounts.empty() ? 0 : savedAmount(amounts[row.row]);
+        } else {
+            ++total_.negatives;
+        }
+        if (index + 1 == ranked.size() || ranked[index + 1].score != row.score) {
+            total_.threshold = row.score;
+            points.push_back(total_);
+        }
+    }
+    points.shrink_to_fit();
+    points_ = std::make_shared<const std::vector<Point>>(std::move(points));
+}
+
+Confusion ThresholdCurve::countsOf(const Point& point) const {
+    return {.tp = static_cast<double>(point.positives),
+            .fp = negativeWeight_ * point.negatives,
+            .fn = static_cast<double>(total_.positives - point.positives),
+            .tn = negativeWeight_ * (total_.negatives - point.negatives),
+            .amountCaught = point.amount,
+            .negativeWeight = negativeWeight_};
+}
+
+OperatingPoint ThresholdCurve::point(std::size_t index) const {
+    const Point& found = (*points_)[index];
+    return {found.threshold, countsOf(found)};
+}
+
+std::size_t ThresholdCurve::pointsAlerted(double threshold) const {
+    const auto end = std::ranges::partition_point(
+        *points_, [&](const Point& point) { return isAlert(point.threshold, threshold); });
+    return static_cast<std::size_t>(end - points_->begin());
+}
+
+OperatingPoint ThresholdCurve::at(double threshold) const {
+    const std::size_t alerted = pointsAlerted(threshold);
+    return {threshold, countsOf(alerted == 0 ? Point() : (*points_)[alerted - 1])};
+}
+
+Areas ThresholdCurve::areas() const {
+    Areas sums;
+    Point before;
+    double precisionBefore = 1;
+    for (const Point& point : *points_) {
+        const double precision = *countsOf(point).precision();
+        const double rise = point.positives - before.positives;
+        sums.averagePrecision += rise * precision;
+        sums.trapezoid += rise * (precision + precisionBefore) / 2;
+        sums.roc += (point.negatives - before.negatives) * (before.positives + rise / 2);
+        before = point;
+        precisionBefore = precision;
+    }
+    const double positives = total_.positives;
+    return {sums.averagePrecision / positives, sums.trapezoid / positives,
+            sums.roc / (positives * total_.negatives)};
+}
+
+double ThresholdCurve::chance() const {
+    return countsOf(total_).precision().value_or(0);
+}
+
+ThresholdCurve ThresholdCurve::withNegativeWeight(double weight) const {
+    ThresholdCurve weighted = *this;
+    weighted.negativeWeight_ = weight;
+    return weighted;
+}
+
+ThresholdCurve ThresholdCurve::withTrueShare(std::optional<double> share) const {
+    if (!share || total_.positives == 0 || total_.negatives == 0) {
+        return withNegativeWeight(1);
+    }
+    return withNegativeWeight(static_cast<double>(total_.positives) / total_.negatives *
+                              (1 - *share) / *share);
+}
+
+ThresholdCurve ThresholdCurve::corners() const {
+    const std::vector<Point>& all = *points_;
+    std::vector<Point> kept;
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        const std::uint32_t before = index == 0 ? 0 : all[index - 1].positives;
+        if (index + 1 == all.size() || all[index + 1].positives > before) {
+            kept.push_back(all[index]);
+        }
+    }
+    ThresholdCurve curve = *this;
+    curve.points_ = std::make_shared<const std::vector<Point>>(std::move(kept));
+    return curve;
+}
+
+ThresholdCurve curveOf(std::span<const double> scores, std::span<const Row> rows,
+                       std::span<const std::uint8_t> labels) {
+    std::vector<ScoredRow> ranked(rows.size());
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        ranked[index] = {.score = scores[index], .row = rows[index]};
+    }
+    rankRows(ranked);
+    return {ranked, labels};
+}
+
+} // namespace fraudlens
