@@ -1,0 +1,56 @@
+#include "core/base/error.h"
+#include "core/learn/trees/forest.h"
+#include "core/learn/trees/grower.h"
+
+#include <cmath>
+
+namespace fraudlens::trees {
+namespace {
+
+GrowthPlan planFor(const TrainingTable& table, const ForestSettings& settings) {
+    const std::size_t features = table.featureCount();
+    const std::size_t perNode = settings.featuresPerNode == 0
+                                    ? static_cast<std::size_t>(std::sqrt(features))
+                                    : std::min(settings.featuresPerNode, features);
+    // A large node pays for all features' histograms, and for walks through whole buckets.
+    const std::size_t breakEven = 256 + 32 * features / perNode + table.rowCount() / 512;
+    return {.featuresPerNode = perNode,
+            .maxDepth = settings.maxDepth == 0 ? table.rowCount() : settings.maxDepth,
+            .largeNodeRows = settings.largeNodeRows == 0 ? breakEven : settings.largeNodeRows};
+}
+
+} // namespace
+
+std::vector<Tree> growForest(const TrainingView& view, const ForestSettings& settings,
+                             std::uint64_t seed, const std::stop_token& stop) {
+    const TrainingTable table(view, stop);
+    const GrowthPlan plan = planFor(table, settings);
+    const auto values = settings.randomCuts ? table.valuesByRow(stop) : nullptr;
+    const auto ranks = settings.randomCuts ? nullptr : table.ranksByRow(stop);
+
+    std::vector<Tree> trees(settings.trees);
+    const auto grow = [&](std::size_t tree, const Sample& sample) {
+        throwIfStopped(stop);
+        const std::unique_ptr<Splitter> splitter =
+            values ? randomSplitter(table, *values, stop) : bestSplitter(table, *ranks, stop);
+        trees[tree] = growTree(table, sample, *splitter, plan, deriveSeed(seed, tree), stop);
+    };
+    if (!settings.bootstrap) {
+        const Sample sample = wholeSample(table, stop);
+        parallelFor(trees.size(), [&](std::size_t tree) { grow(tree, sample); });
+        return trees;
+    }
+    // Enough samples at a time to keep every thread busy, and no more, as each is a byte per row.
+    const std::size_t batch = samplesPerPass * (1 + threadCount() / 4);
+    for (std::size_t first = 0; first < trees.size(); first += batch) {
+        std::vector<std::uint64_t> seeds;
+        for (std::size_t tree = first; tree < std::min(trees.size(), first + batch); ++tree) {
+            seeds.push_back(deriveSeed(deriveSeed(seed, tree), "bootstrap"));
+        }
+        const std::vector<Sample> samples = bootstrapSamples(table, seeds, stop);
+        parallelFor(samples.size(), [&](std::size_t at) { grow(first + at, samples[at]); });
+    }
+    return trees;
+}
+
+} // namespace fraudlens::trees

@@ -1,0 +1,218 @@
+#include "core/learn/trees/kernels.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/learn/trees/kernels_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace fraudlens::trees::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::CappedTag<std::uint32_t, vectorPadding> words;
+constexpr hn::RebindToSigned<decltype(words)> ints;
+constexpr hn::CappedTag<double, vectorPadding / 2> reals;
+constexpr hn::Rebind<std::int32_t, decltype(reals)> narrowInts;
+using Reals = hn::Vec<decltype(reals)>;
+
+// Ranks and counts stay below 2^31, and signed lanes compare and convert in one instruction.
+template <class Tag>
+HWY_INLINE auto loadSigned(Tag tag, const std::uint32_t* from) {
+    return hn::BitCast(tag, hn::LoadU(hn::RebindToUnsigned<Tag>(), from));
+}
+
+HWY_INLINE Reals loadReals(const std::uint32_t* from) {
+    return hn::PromoteTo(reals, loadSigned(narrowInts, from));
+}
+
+/// Gini::gain, operation for operation.
+HWY_INLINE Reals gainOf(const Gini& gini, Reals negatives, Reals positives) {
+    const Reals allNegatives = hn::Set(reals, gini.node.negatives);
+    const Reals allPositives = hn::Set(reals, gini.node.positives);
+    const Reals negativeWeight = hn::Set(reals, gini.weights[0]);
+    const Reals positiveWeight = hn::Set(reals, gini.weights[1]);
+    const Reals skew = hn::Sub(hn::Mul(positives, allNegatives), hn::Mul(negatives, allPositives));
+    const Reals left =
+        hn::Add(hn::Mul(negativeWeight, negatives), hn::Mul(positiveWeight, positives));
+    const Reals right = hn::Add(hn::Mul(negativeWeight, hn::Sub(allNegatives, negatives)),
+                                hn::Mul(positiveWeight, hn::Sub(allPositives, positives)));
+    const Reals sides = hn::Mul(left, right);
+    return hn::IfThenElse(hn::Gt(sides, hn::Zero(reals)), hn::Div(hn::Mul(skew, skew), sides),
+                          hn::Set(reals, noGain));
+}
+
+void countSamples(std::span<const std::uint8_t> buckets, const std::uint8_t* labels,
+                  const std::uint8_t* times, std::uint32_t* cells) {
+    const hn::Rebind<std::uint8_t, decltype(words)> bytes;
+    for (std::size_t row = 0; row < buckets.size(); ++row, times += samplesPerPass) {
+        std::uint32_t* const cell =
+            cells + (labels[row] * bucketCount + buckets[row]) * samplesPerPass;
+        HWY_UNROLL(4)
+        for (std::size_t lane = 0; lane < samplesPerPass; lane += hn::Lanes(words)) {
+            const auto added = hn::PromoteTo(words, hn::LoadU(bytes, times + lane));
+            hn::Store(hn::Add(hn::Load(words, cell + lane), added), words, cell + lane);
+        }
+    }
+}
+
+void subtract(std::uint32_t* from, const std::uint32_t* part, std::size_t count) {
+    for (std::size_t at = 0; at < count; at += hn::Lanes(words)) {
+        hn::StoreU(hn::Sub(hn::LoadU(words, from + at), hn::LoadU(words, part + at)), words,
+                   from + at);
+    }
+}
+
+std::uint32_t sum(const std::uint32_t* cells, std::size_t count) {
+    auto total = hn::Zero(words);
+    for (std::size_t at = 0; at < count; at += hn::Lanes(words)) {
+        total = hn::Add(
+            total, hn::IfThenElseZero(hn::FirstN(words, count - at), hn::LoadU(words, cells + at)));
+    }
+    return hn::GetLane(hn::SumOfLanes(words, total));
+}
+
+// The gain is convex in the two counts on the left, so within a bucket it is highest at an edge,
+// or where all of the bucket's rows of one class come before all of the other.
+void scanBuckets(const Gini& gini, std::size_t buckets, BucketScan& scan) {
+    const Gini node = gini;
+    const Reals none = hn::Set(reals, noGain);
+    Reals highestBound = none;
+    Reals bestGain = none;
+    Reals bestEdge = hn::Zero(reals);
+    Reals edge = hn::Iota(reals, 0);
+    for (std::size_t at = 0; at < buckets; at += hn::Lanes(reals)) {
+        const Reals negatives = loadReals(&scan.negatives[at]);
+        const Reals positives = loadReals(&scan.positives[at]);
+        const Reals nextNegatives = loadReals(&scan.negatives[at + 1]);
+        const Reals nextPositives = loadReals(&scan.positives[at + 1]);
+        const Reals gain = gainOf(node, negatives, positives);
+        bestEdge = hn::IfThenElse(hn::Gt(gain, bestGain), edge, bestEdge);
+        bestGain = hn::Max(bestGain, gain);
+        edge = hn::Add(edge, hn::Set(reals, hn::Lanes(reals)));
+
+        const auto mixed =
+            hn::And(hn::Gt(nextNegatives, negatives), hn::Gt(nextPositives, positives));
+        const Reals corners =
+            hn::Max(gainOf(node, nextNegatives, positives), gainOf(node, negatives, nextPositives));
+        const Reals bound = hn::IfThenElse(mixed, corners, none);
+        hn::StoreU(bound, reals, &scan.bounds[at]);
+        highestBound = hn::Max(highestBound, bound);
+    }
+    const Reals best = hn::MaxOfLanes(reals, bestGain);
+    const Reals edges = hn::IfThenElse(hn::Eq(bestGain, best), bestEdge, edge);
+    scan.highestBound = hn::GetLane(hn::MaxOfLanes(reals, highestBound));
+    scan.edgeGain = hn::GetLane(best);
+    scan.edge = static_cast<std::size_t>(hn::GetLane(hn::MinOfLanes(reals, edges)));
+}
+
+// Comparing all pairs has no branch to mispredict, which beats sorting a few dozen rows.
+double tryEveryCut(const Gini& gini, Counts before, const RankedRows& rows, Tally* left,
+                   double* gains) {
+    const Gini node = gini;
+    const auto [ranks, tallies, size] = rows;
+    const std::size_t lanes = hn::Lanes(ints);
+    for (std::size_t at = 0; at < size; at += lanes) {
+        const auto cuts = loadSigned(ints, ranks + at);
+        auto total = hn::Zero(ints);
+        for (std::size_t row = 0; row < size; ++row) {
+            const auto isLeft = hn::Lt(hn::Set(ints, static_cast<std::int32_t>(ranks[row])), cuts);
+            const auto tally = hn::Set(ints, static_cast<std::int32_t>(tallies[row]));
+            total = hn::Add(total, hn::IfThenElseZero(isLeft, tally));
+        }
+        hn::StoreU(hn::BitCast(words, total), words, left + at);
+    }
+    Reals best = hn::Set(reals, noGain);
+    for (std::size_t at = 0; at < size; at += hn::Lanes(reals)) {
+        const auto tally = loadSigned(narrowInts, left + at);
+        const Reals negatives = hn::PromoteTo(reals, hn::And(tally, hn::Set(narrowInts, 0xFFFF)));
+        const Reals positives = hn::PromoteTo(reals, hn::ShiftRight<16>(tally));
+        const Reals gain = gainOf(node, hn::Add(negatives, hn::Set(reals, before.negatives)),
+                                  hn::Add(positives, hn::Set(reals, before.positives)));
+        hn::StoreU(gain, reals, gains + at);
+        best = hn::Max(best, gain);
+    }
+    return hn::GetLane(hn::MaxOfLanes(reals, best));
+}
+
+template <class Tag, class Value>
+HWY_INLINE Range<Value> rangeOf(Tag tag, const Value* values, std::size_t count) {
+    const auto first = hn::Set(tag, values[0]);
+    auto lowest = first;
+    auto highest = first;
+    std::size_t at = 0;
+    for (; at + hn::Lanes(tag) < count; at += hn::Lanes(tag)) {
+        const auto next = hn::LoadU(tag, values + at);
+        lowest = hn::Min(lowest, next);
+        highest = hn::Max(highest, next);
+    }
+    const auto last =
+        hn::IfThenElse(hn::FirstN(tag, count - at), hn::LoadU(tag, values + at), first);
+    return {hn::GetLane(hn::MinOfLanes(tag, hn::Min(lowest, last))),
+            hn::GetLane(hn::MaxOfLanes(tag, hn::Max(highest, last)))};
+}
+
+Range<Position> rankRange(const RankedRows& rows) {
+    return rangeOf(words, rows.ranks, rows.size);
+}
+
+std::size_t keepRanks(const RankedRows& rows, Range<Position> range, const RankedRows& kept) {
+    const auto [ranks, tallies, size] = rows;
+    const auto lowest = hn::Set(words, range.lowest);
+    const auto width = hn::Set(words, range.highest - range.lowest + 1);
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < size; at += hn::Lanes(words)) {
+        const auto rank = hn::LoadU(words, ranks + at);
+        const auto keep = hn::And(hn::Lt(hn::Sub(rank, lowest), width),
+                                  hn::FirstN(words, HWY_MIN(size - at, vectorPadding)));
+        hn::StoreU(hn::Compress(rank, keep), words, kept.ranks + count);
+        hn::StoreU(hn::Compress(hn::LoadU(words, tallies + at), keep), words, kept.tallies + count);
+        count += hn::CountTrue(words, keep);
+    }
+    return count;
+}
+
+Range<double> valueRange(const double* values, std::size_t count) {
+    return rangeOf(reals, values, count);
+}
+
+Counts countLeft(const double* values, const Tally* tallies, std::size_t count, double cut) {
+    const hn::RebindToUnsigned<decltype(reals)> wide;
+    const hn::RebindToUnsigned<decltype(narrowInts)> narrow;
+    auto total = hn::Zero(wide);
+    for (std::size_t at = 0; at < count; at += hn::Lanes(reals)) {
+        const auto isLeft = hn::And(hn::Le(hn::LoadU(reals, values + at), hn::Set(reals, cut)),
+                                    hn::FirstN(reals, HWY_MIN(count - at, vectorPadding)));
+        // Each class gets half of a wide lane, which has room for any number of rows.
+        const auto tally = hn::PromoteTo(wide, hn::LoadU(narrow, tallies + at));
+        const auto spread =
+            hn::Or(hn::ShiftLeft<32>(hn::ShiftRight<16>(tally)), hn::And(tally, hn::Set(wide, 1)));
+        total = hn::Add(total, hn::IfThenElseZero(hn::RebindMask(wide, isLeft), spread));
+    }
+    const std::uint64_t both = hn::GetLane(hn::SumOfLanes(wide, total));
+    return {static_cast<std::uint32_t>(both), static_cast<std::uint32_t>(both >> 32U)};
+}
+
+const Kernels* kernelTable() {
+    static constexpr Kernels table{countSamples, subtract,  sum,        scanBuckets, tryEveryCut,
+                                   rankRange,    keepRanks, valueRange, countLeft};
+    return &table;
+}
+
+} // namespace
+} // namespace fraudlens::trees::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace fraudlens::trees {
+
+HWY_EXPORT(kernelTable);
+
+const Kernels& kernels() {
+    return *HWY_DYNAMIC_DISPATCH(kernelTable)();
+}
+
+} // namespace fraudlens::trees
+#endif

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/learn/trees/histograms.h"
+#include "core/learn/trees/kernels.h"
+
+namespace fraudlens::trees {
+
+/// A row of a small node.
+struct Member {
+    Row row;
+    Tally tally;
+};
+
+/// What the large nodes of one tree share.
+struct RowOwners {
+    const TrainingTable& table;
+    std::span<const Draws> draws;
+    /// For each row, the id of the large node that holds it, or 0.
+    std::vector<std::uint8_t> ids;
+    std::stop_token stop;
+};
+
+/// A node that is too large to read at every split. It hands its smaller side to a child and lives
+/// on as the larger side, so a split costs only as much as the smaller side.
+class LargeNode {
+public:
+    /// No other node that holds rows may have this id.
+    LargeNode(RowOwners& owners, std::uint8_t id) : owners_(owners), id_(id) {}
+
+    void takeSample(const Histograms& histograms);
+    [[nodiscard]] const Histograms& histograms() const { return histograms_; }
+
+    /// The node's lowest and highest value.
+    [[nodiscard]] Range<double> range(std::size_t feature) const;
+    /// The node's values on either side of the cut before `end`.
+    [[nodiscard]] Range<double> neighbours(std::size_t feature, Position end) const;
+    /// The node's rows at the positions from `begin` up to `end`.
+    [[nodiscard]] Counts count(std::size_t feature, Position begin, Position end) const;
+    /// Lists the node's rows in one bucket, for which `out` has room, and gives their number.
+    [[nodiscard]] std::size_t listBucket(std::size_t feature, std::size_t bucket,
+                                         const RankedRows& out) const;
+    void list(std::vector<Member>& members);
+
+    /// Moves the rows on one side of the cut before `end` to `child`, leaving histograms as they
+    /// are.
+    void moveSide(std::size_t feature, Position end, bool left, LargeNode& child);
+    /// After `moveSide`, brings the histograms of this node, the child or both up to date.
+    void recount(LargeNode& child, bool forThis, bool forChild);
+    /// Gives up the node's rows, which frees its id.
+    void release();
+
+private:
+    [[nodiscard]] bool holds(Row row) const { return owners_.ids[row] == id_; }
+    /// The node's first value from a position on, or its last one before a position.
+    [[nodiscard]] double firstFrom(std::size_t feature, std::size_t bucket, Position begin) const;
+    [[nodiscard]] double lastBefore(std::size_t feature, std::size_t bucket, Position end) const;
+    void movePositions(const SortedColumn& column, Position begin, Position end, LargeNode& child);
+    void moveBuckets(const SortedColumn& column, std::size_t begin, std::size_t end,
+                     LargeNode& child);
+    [[nodiscard]] std::span<Row> rows() { return {rows_.get(), listed_}; }
+    void reserve(std::size_t rows);
+
+    RowOwners& owners_;
+    std::uint8_t id_;
+    Histograms histograms_;
+    /// The node's rows, mixed with some that it has since given away.
+    std::unique_ptr<Row[]> rows_;
+    std::size_t listed_ = 0;
+    std::size_t capacity_ = 0;
+};
+
+} // namespace fraudlens::trees

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace fraudlens::trees {
+
+struct Node {
+    /// A leaf's score, or else the cut: a row goes left when its value is at most this.
+    double value = 0;
+    std::uint32_t feature = 0;
+    /// The right child follows the left one, and both come after their parent. A leaf has 0.
+    std::uint32_t left = 0;
+
+    [[nodiscard]] bool isLeaf() const { return left == 0; }
+};
+
+struct Tree {
+    std::vector<Node> nodes{1};    ///< The root is first.
+    std::vector<double> covers{0}; ///< The weight of the training rows that reached each node.
+
+    /// Gives a leaf two new leaves, and returns the left one.
+    std::uint32_t branch(std::uint32_t node, std::uint32_t feature, double cut) {
+        const auto left = static_cast<std::uint32_t>(nodes.size());
+        nodes[node] = {.value = cut, .feature = feature, .left = left};
+        for (int child = 0; child < 2; ++child) {
+            nodes.emplace_back();
+            covers.push_back(0);
+        }
+        return left;
+    }
+
+    /// Derives the other nodes' covers from those of the leaves.
+    void finish() {
+        for (std::size_t node = nodes.size(); node-- > 0;) {
+            if (!nodes[node].isLeaf()) {
+                covers[node] = covers[nodes[node].left] + covers[nodes[node].left + 1];
+            }
+        }
+        nodes.shrink_to_fit();
+        covers.shrink_to_fit();
+    }
+};
+
+} // namespace fraudlens::trees
