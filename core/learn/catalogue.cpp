@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/learn/models/specs.h"
+#include "core/learn/trees/specs.h"
 
 #include <fmt/core.h>
 
@@ -10,8 +11,10 @@ namespace fraudlens {
 
 std::span<const ModelSpec> catalogue() {
     static const std::vector<ModelSpec> specs{
-        constantSpec(), handmadeSpec(), handmadeFlatSpec(), handmadeWeightedSpec(), logisticSpec(),
-        svmSpec(),      knnSpec(),      rulesSpec(),        isolationSpec(),
+        constantSpec(), handmadeSpec(),  handmadeFlatSpec(), handmadeWeightedSpec(),
+        logisticSpec(), svmSpec(),       cartSpec(),         knnSpec(),
+        baggingSpec(),  forestSpec(),    extraTreesSpec(),   xgboostSpec(),
+        rulesSpec(),    isolationSpec(),
     };
     return specs;
 }

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/learn/learner.h"
+#include "core/learn/models/xgboost/float_column.h"
+
+namespace fraudlens::boosting {
+
+/// One of XGBoost's objects, with the function that frees it.
+using Handle = std::unique_ptr<void, int (*)(void*)>;
+
+/// Throws XGBoost's last error unless `status` is 0.
+void check(int status);
+
+/// The training rows, binned by XGBoost at their own quantiles.
+[[nodiscard]] Handle binnedRows(const TrainingView& view, std::span<const FloatColumn> columns,
+                                unsigned threads, const std::stop_token& stop);
+
+} // namespace fraudlens::boosting
