@@ -35,8 +35,9 @@ std::vector<Tree> growForest(const TrainingView& view, const ForestSettings& set
             values ? randomSplitter(table, *values, stop) : bestSplitter(table, *ranks, stop);
         trees[tree] = growTree(table, sample, *splitter, plan, deriveSeed(seed, tree), stop);
     };
+    Sampler sampler(table, stop);
     if (!settings.bootstrap) {
-        const Sample sample = wholeSample(table, stop);
+        const Sample& sample = sampler.whole();
         parallelFor(trees.size(), [&](std::size_t tree) { grow(tree, sample); });
         return trees;
     }
@@ -47,7 +48,7 @@ std::vector<Tree> growForest(const TrainingView& view, const ForestSettings& set
         for (std::size_t tree = first; tree < std::min(trees.size(), first + batch); ++tree) {
             seeds.push_back(deriveSeed(deriveSeed(seed, tree), "bootstrap"));
         }
-        const std::vector<Sample> samples = bootstrapSamples(table, seeds, stop);
+        const std::span<const Sample> samples = sampler.bootstrap(seeds);
         parallelFor(samples.size(), [&](std::size_t at) { grow(first + at, samples[at]); });
     }
     return trees;

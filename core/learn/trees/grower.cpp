@@ -87,7 +87,8 @@ private:
             const auto [smaller, larger, smallerIsLeft] = branch(place, *split);
             if (canSplit(smaller) || canSplit(larger)) {
                 LargeNode& child = largeNode(level + 1);
-                node.moveSide(split->feature, split->end, smallerIsLeft, child);
+                node.moveSide(split->feature, split->end, smallerIsLeft, smaller.counts.total(),
+                              child);
                 node.recount(child, isLarge(larger), isLarge(smaller));
                 growLarge(level + 1, smaller);
             } else {

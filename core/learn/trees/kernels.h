@@ -57,6 +57,12 @@ struct Kernels {
     void (*subtract)(std::uint32_t* from, const std::uint32_t* part, std::size_t count);
     std::uint32_t (*sum)(const std::uint32_t* cells, std::size_t count);
 
+    /// Gives `id` to the rows that were drawn and 0 to the others, and counts the former.
+    std::size_t (*markDrawn)(std::span<const Draws> draws, std::uint8_t id, std::uint8_t* ids);
+    /// Lists the rows that have this id and a bucket in the range, and gives their number.
+    std::size_t (*findRows)(std::span<const std::uint8_t> ids, std::uint8_t id,
+                            const std::uint8_t* buckets, Range<std::uint8_t> range, Row* found);
+
     /// Completes a scan whose counts are filled in up to `buckets + vectorPadding`.
     void (*scanBuckets)(const Gini& gini, std::size_t buckets, BucketScan& scan);
     /// For the cut just below each row, gives the tally to its left and the gain, with `before`

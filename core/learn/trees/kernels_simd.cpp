@@ -1,5 +1,7 @@
 #include "core/learn/trees/kernels.h"
 
+#include <bit>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/learn/trees/kernels_simd.cpp"
 #include <hwy/foreach_target.h>
@@ -16,6 +18,7 @@ constexpr hn::CappedTag<std::uint32_t, vectorPadding> words;
 constexpr hn::RebindToSigned<decltype(words)> ints;
 constexpr hn::CappedTag<double, vectorPadding / 2> reals;
 constexpr hn::Rebind<std::int32_t, decltype(reals)> narrowInts;
+constexpr hn::CappedTag<std::uint8_t, 64> bytes;
 using Reals = hn::Vec<decltype(reals)>;
 
 // Ranks and counts stay below 2^31, and signed lanes compare and convert in one instruction.
@@ -46,13 +49,13 @@ HWY_INLINE Reals gainOf(const Gini& gini, Reals negatives, Reals positives) {
 
 void countSamples(std::span<const std::uint8_t> buckets, const std::uint8_t* labels,
                   const std::uint8_t* times, std::uint32_t* cells) {
-    const hn::Rebind<std::uint8_t, decltype(words)> bytes;
+    const hn::Rebind<std::uint8_t, decltype(words)> narrow;
     for (std::size_t row = 0; row < buckets.size(); ++row, times += samplesPerPass) {
         std::uint32_t* const cell =
             cells + (labels[row] * bucketCount + buckets[row]) * samplesPerPass;
         HWY_UNROLL(4)
         for (std::size_t lane = 0; lane < samplesPerPass; lane += hn::Lanes(words)) {
-            const auto added = hn::PromoteTo(words, hn::LoadU(bytes, times + lane));
+            const auto added = hn::PromoteTo(words, hn::LoadU(narrow, times + lane));
             hn::Store(hn::Add(hn::Load(words, cell + lane), added), words, cell + lane);
         }
     }
@@ -72,6 +75,56 @@ std::uint32_t sum(const std::uint32_t* cells, std::size_t count) {
             total, hn::IfThenElseZero(hn::FirstN(words, count - at), hn::LoadU(words, cells + at)));
     }
     return hn::GetLane(hn::SumOfLanes(words, total));
+}
+
+std::size_t markDrawn(std::span<const Draws> draws, std::uint8_t id, std::uint8_t* ids) {
+    std::size_t count = 0;
+    std::size_t row = 0;
+    for (; row + hn::Lanes(bytes) <= draws.size(); row += hn::Lanes(bytes)) {
+        const auto drawn = hn::Gt(hn::LoadU(bytes, &draws[row]), hn::Set(bytes, 1));
+        hn::StoreU(hn::IfThenElseZero(drawn, hn::Set(bytes, id)), bytes, ids + row);
+        count += hn::CountTrue(bytes, drawn);
+    }
+    for (; row < draws.size(); ++row) {
+        ids[row] = draws[row] > 1 ? id : 0;
+        count += draws[row] > 1 ? 1 : 0;
+    }
+    return count;
+}
+
+std::size_t findRows(std::span<const std::uint8_t> ids, std::uint8_t id,
+                     const std::uint8_t* buckets, Range<std::uint8_t> range, Row* found) {
+    const auto lowest = hn::Set(bytes, range.lowest);
+    const auto highest = hn::Set(bytes, range.highest);
+    Row* next = found;
+    Row first = 0;
+    for (; first + 64 <= ids.size(); first += 64) {
+        std::uint64_t bits = 0;
+        HWY_UNROLL(4)
+        for (std::size_t at = 0; at < 64; at += hn::Lanes(bytes)) {
+            const auto bucket = hn::LoadU(bytes, buckets + first + at);
+            const auto hit = hn::And(hn::Eq(hn::LoadU(bytes, &ids[first + at]), hn::Set(bytes, id)),
+                                     hn::Eq(hn::Clamp(bucket, lowest, highest), bucket));
+            std::uint64_t part = 0;
+            hn::StoreMaskBits(bytes, hit, reinterpret_cast<std::uint8_t*>(&part));
+            bits |= part << at;
+        }
+        // Writing several rows whether or not they exist keeps the loop's length predictable.
+        Row* const end = next + hwy::PopCount(bits);
+        do {
+            HWY_UNROLL(4)
+            for (int step = 0; step < 4; ++step, bits &= bits - 1) {
+                *next++ = first + static_cast<Row>(std::countr_zero(bits));
+            }
+        } while (next < end);
+        next = end;
+    }
+    for (Row row = first; row < ids.size(); ++row) {
+        if (ids[row] == id && buckets[row] >= range.lowest && buckets[row] <= range.highest) {
+            *next++ = row;
+        }
+    }
+    return next - found;
 }
 
 // The gain is convex in the two counts on the left, so within a bucket it is highest at an edge,
@@ -196,8 +249,9 @@ Counts countLeft(const double* values, const Tally* tallies, std::size_t count, 
 }
 
 const Kernels* kernelTable() {
-    static constexpr Kernels table{countSamples, subtract,  sum,        scanBuckets, tryEveryCut,
-                                   rankRange,    keepRanks, valueRange, countLeft};
+    static constexpr Kernels table{countSamples, subtract,    sum,         markDrawn,
+                                   findRows,     scanBuckets, tryEveryCut, rankRange,
+                                   keepRanks,    valueRange,  countLeft};
     return &table;
 }
 

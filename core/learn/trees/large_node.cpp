@@ -7,9 +7,9 @@
 
 namespace fraudlens::trees {
 
-void LargeNode::reserve(std::size_t rows) {
-    if (capacity_ <= rows) {
-        capacity_ = rows + 1;
+void LargeNode::clearList(std::size_t room) {
+    if (capacity_ < room + vectorPadding) {
+        capacity_ = room + vectorPadding;
         rows_ = std::make_unique_for_overwrite<Row[]>(capacity_);
     }
     listed_ = 0;
@@ -17,19 +17,27 @@ void LargeNode::reserve(std::size_t rows) {
 
 void LargeNode::takeSample(const Histograms& histograms) {
     histograms_ = histograms;
-    const std::span<const Draws> draws = owners_.draws;
-    reserve(draws.size());
-    owners_.ids.resize(draws.size());
-    std::uint8_t* const ids = owners_.ids.data();
-    Row* next = rows_.get();
-    const std::uint8_t id = id_;
-    for (Row row = 0; row < draws.size(); ++row) {
-        const bool drawn = draws[row] > 1;
-        ids[row] = id * drawn;
-        *next = row;
-        next += drawn;
+    owners_.ids.resize(owners_.draws.size());
+    held_ = kernels().markDrawn(owners_.draws, id_, owners_.ids.data());
+    listed_ = owners_.draws.size();
+}
+
+void LargeNode::refreshList() {
+    if (listed_ == held_ && rows_) {
+        return;
     }
-    listed_ = next - rows_.get();
+    if (listed_ > passCost()) {
+        clearList(held_);
+        listed_ = kernels().findRows(owners_.ids, id_, owners_.table.sorted(0).buckets().data(),
+                                     {0, bucketCount - 1}, rows_.get());
+        return;
+    }
+    Row* next = rows_.get();
+    for (const Row row : rows()) {
+        *next = row;
+        next += holds(row);
+    }
+    listed_ = held_;
 }
 
 double LargeNode::firstFrom(std::size_t feature, std::size_t bucket, Position begin) const {
@@ -112,22 +120,18 @@ std::size_t LargeNode::listBucket(std::size_t feature, std::size_t bucket,
 }
 
 void LargeNode::list(std::vector<Member>& members) {
-    Row* next = rows_.get();
-    for (const Row row : rows()) {
-        *next = row;
-        next += holds(row);
-    }
-    listed_ = next - rows_.get();
+    refreshList();
     members.resize(listed_);
     std::ranges::transform(rows(), members.begin(),
                            [&](Row row) { return Member{row, tallyOf(owners_.draws[row])}; });
 }
 
-void LargeNode::moveSide(std::size_t feature, Position end, bool left, LargeNode& child) {
+void LargeNode::moveSide(std::size_t feature, Position end, bool left, std::size_t count,
+                         LargeNode& child) {
     const SortedColumn& column = owners_.table.sorted(feature);
     const Position from = left ? 0 : end;
     const Position to = left ? end : column.size();
-    child.reserve(listed_);
+    child.clearList(std::min(held_, count));
 
     // The side's whole buckets, without those at its far end that hold none of the node's rows.
     std::size_t first = left ? 0 : column.bucketAt(end - 1) + 1;
@@ -142,11 +146,14 @@ void LargeNode::moveSide(std::size_t feature, Position end, bool left, LargeNode
     while (first < last && isEmpty(last - 1)) {
         --last;
     }
-    if (column.start(last) - column.start(first) < listed_) {
+    if (column.start(last) - column.start(first) <= std::min(held_, passCost())) {
         movePositions(column, column.start(first), column.start(last), child);
     } else {
-        moveBuckets(column, first, last, child);
+        moveBuckets(feature,
+                    {static_cast<std::uint8_t>(first), static_cast<std::uint8_t>(last - 1)}, child);
     }
+    child.held_ = child.listed_;
+    held_ -= child.held_;
     std::uint8_t* const ids = owners_.ids.data();
     const std::uint8_t id = child.id_;
     for (const Row row : child.rows()) {
@@ -166,21 +173,22 @@ void LargeNode::movePositions(const SortedColumn& column, Position begin, Positi
     child.listed_ = next - child.rows_.get();
 }
 
-void LargeNode::moveBuckets(const SortedColumn& column, std::size_t begin, std::size_t end,
-                            LargeNode& child) {
-    const std::span<const std::uint8_t> buckets = column.buckets();
-    Row* moved = child.rows_.get() + child.listed_;
-    Row* kept = rows_.get();
-    for (const Row row : rows()) {
-        const std::size_t held = holds(row);
-        const std::size_t moves = held & std::size_t{buckets[row] - begin < end - begin};
-        *moved = row;
-        *kept = row;
-        moved += moves;
-        kept += held - moves;
+void LargeNode::moveBuckets(std::size_t feature, Range<std::uint8_t> range, LargeNode& child) {
+    Row* next = child.rows_.get() + child.listed_;
+    if (held_ > passCost()) {
+        const std::uint8_t* const buckets = owners_.table.sorted(feature).buckets().data();
+        child.listed_ += kernels().findRows(owners_.ids, id_, buckets, range, next);
+        return;
     }
-    child.listed_ = moved - child.rows_.get();
-    listed_ = kept - rows_.get();
+    refreshList();
+    const RowMajor<std::uint8_t>& buckets = owners_.table.bucketsByRow();
+    const unsigned width = range.highest - range.lowest;
+#pragma GCC unroll 4
+    for (const Row row : rows()) {
+        *next = row;
+        next += static_cast<unsigned>(buckets.row(row)[feature] - range.lowest) <= width;
+    }
+    child.listed_ = next - child.rows_.get();
 }
 
 void LargeNode::recount(LargeNode& child, bool forThis, bool forChild) {
@@ -196,8 +204,8 @@ void LargeNode::recount(LargeNode& child, bool forThis, bool forChild) {
 }
 
 void LargeNode::release() {
+    refreshList();
     std::uint8_t* const ids = owners_.ids.data();
-    // Rows that were given away have been released already.
     for (const Row row : rows()) {
         ids[row] = 0;
     }

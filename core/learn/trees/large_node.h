@@ -41,9 +41,10 @@ public:
                                          const RankedRows& out) const;
     void list(std::vector<Member>& members);
 
-    /// Moves the rows on one side of the cut before `end` to `child`, leaving histograms as they
-    /// are.
-    void moveSide(std::size_t feature, Position end, bool left, LargeNode& child);
+    /// Moves the rows on one side of the cut before `end`, at most `count`, to `child`. The
+    /// histograms stay as they are.
+    void moveSide(std::size_t feature, Position end, bool left, std::size_t count,
+                  LargeNode& child);
     /// After `moveSide`, brings the histograms of this node, the child or both up to date.
     void recount(LargeNode& child, bool forThis, bool forChild);
     /// Gives up the node's rows, which frees its id.
@@ -55,15 +56,18 @@ private:
     [[nodiscard]] double firstFrom(std::size_t feature, std::size_t bucket, Position begin) const;
     [[nodiscard]] double lastBefore(std::size_t feature, std::size_t bucket, Position end) const;
     void movePositions(const SortedColumn& column, Position begin, Position end, LargeNode& child);
-    void moveBuckets(const SortedColumn& column, std::size_t begin, std::size_t end,
-                     LargeNode& child);
+    void moveBuckets(std::size_t feature, Range<std::uint8_t> range, LargeNode& child);
     [[nodiscard]] std::span<Row> rows() { return {rows_.get(), listed_}; }
-    void reserve(std::size_t rows);
+    void clearList(std::size_t room);
+    void refreshList();
+    /// A vector pass over all rows of the table costs as much as looking up this many.
+    [[nodiscard]] std::size_t passCost() const { return owners_.ids.size() / 16; }
 
     RowOwners& owners_;
     std::uint8_t id_;
     Histograms histograms_;
-    /// The node's rows, mixed with some that it has since given away.
+    std::size_t held_ = 0;
+    /// The node's rows, mixed with some that it has since given away. The root starts without any.
     std::unique_ptr<Row[]> rows_;
     std::size_t listed_ = 0;
     std::size_t capacity_ = 0;

@@ -5,37 +5,74 @@
 #include "core/learn/trees/kernels.h"
 
 namespace fraudlens::trees {
-namespace {
 
-Sample emptySample(const TrainingTable& table) {
-    Sample sample{.draws{table.labels().begin(), table.labels().end()}};
-    sample.histograms.clear(table.featureCount());
+void Sampler::clear(Sample& sample) const {
+    sample.draws.assign(table_.labels().begin(), table_.labels().end());
+    sample.histograms.clear(table_.featureCount());
+}
+
+const Sample& Sampler::whole() {
+    samples_.resize(1);
+    Sample& sample = samples_[0];
+    clear(sample);
+    for (const Row row : table_.trainingRows()) {
+        sample.draws[row] += 2;
+    }
+    countTogether(samples_);
     return sample;
 }
 
-/// Counts up to `samplesPerPass` samples at once: a row's draws in all of them are one vector.
-void countTogether(const TrainingTable& table, std::span<Sample> samples,
-                   const std::stop_token& stop) {
+std::span<const Sample> Sampler::bootstrap(std::span<const std::uint64_t> seeds) {
+    samples_.resize(seeds.size());
+    parallelFor(seeds.size(), [&](std::size_t at) {
+        const std::span<const Row> rows = table_.trainingRows();
+        // The chance that a row is drawn the 128 times that would overflow is below 1e-200.
+        std::vector<std::uint8_t> times(rows.size());
+        std::uint8_t* const timesOf = times.data();
+        Random random(seeds[at]);
+        for (std::size_t drawn = 0; drawn < rows.size();) {
+            throwIfStopped(stop_);
+            for (const std::size_t end = std::min(rows.size(), drawn + 65'536); drawn < end;
+                 ++drawn) {
+                timesOf[random.below(rows.size())] += 2;
+            }
+        }
+        clear(samples_[at]);
+        Draws* const draws = samples_[at].draws.data();
+#pragma GCC unroll 4
+        for (std::size_t index = 0; index < rows.size(); ++index) {
+            draws[rows[index]] += timesOf[index];
+        }
+    });
+    for (std::size_t first = 0; first < samples_.size(); first += samplesPerPass) {
+        countTogether(
+            std::span(samples_).subspan(first, std::min(samplesPerPass, samples_.size() - first)));
+    }
+    return samples_;
+}
+
+// A row's draws in all the samples make one vector, which is added to its bucket at once.
+void Sampler::countTogether(std::span<Sample> samples) {
     constexpr std::size_t blockRows = 2048;
-    const std::size_t rows = table.rowCount();
-    std::vector<std::uint8_t> times(rows * samplesPerPass);
+    const std::size_t rows = table_.rowCount();
+    times_.resize(rows * samplesPerPass);
     parallelFor((rows + blockRows - 1) / blockRows, [&](std::size_t block) {
-        throwIfStopped(stop);
+        throwIfStopped(stop_);
         const std::size_t end = std::min(rows, (block + 1) * blockRows);
         for (std::size_t lane = 0; lane < samples.size(); ++lane) {
             const Draws* const from = samples[lane].draws.data();
-            std::uint8_t* const to = &times[lane];
+            std::uint8_t* const to = &times_[lane];
 #pragma GCC unroll 4
             for (std::size_t row = block * blockRows; row < end; ++row) {
                 to[row * samplesPerPass] = from[row] >> 1U;
             }
         }
     });
-    parallelFor(table.featureCount(), [&](std::size_t feature) {
-        throwIfStopped(stop);
+    parallelFor(table_.featureCount(), [&](std::size_t feature) {
+        throwIfStopped(stop_);
         alignas(64) std::array<std::uint32_t, 2 * bucketCount * samplesPerPass> cells{};
-        kernels().countSamples(table.sorted(feature).buckets(), table.labels().data(), times.data(),
-                               cells.data());
+        kernels().countSamples(table_.sorted(feature).buckets(), table_.labels().data(),
+                               times_.data(), cells.data());
         for (std::size_t lane = 0; lane < samples.size(); ++lane) {
             for (std::size_t cell = 0; cell < 2 * bucketCount; ++cell) {
                 samples[lane].histograms.of(cell / bucketCount, feature)[cell % bucketCount] =
@@ -43,44 +80,6 @@ void countTogether(const TrainingTable& table, std::span<Sample> samples,
             }
         }
     });
-}
-
-} // namespace
-
-Sample wholeSample(const TrainingTable& table, const std::stop_token& stop) {
-    Sample sample = emptySample(table);
-    for (const Row row : table.trainingRows()) {
-        sample.draws[row] += 2;
-    }
-    countTogether(table, {&sample, 1}, stop);
-    return sample;
-}
-
-std::vector<Sample> bootstrapSamples(const TrainingTable& table,
-                                     std::span<const std::uint64_t> seeds,
-                                     const std::stop_token& stop) {
-    std::vector<Sample> samples(seeds.size());
-    parallelFor(seeds.size(), [&](std::size_t at) {
-        throwIfStopped(stop);
-        const std::span<const Row> rows = table.trainingRows();
-        // The chance that a row is drawn the 128 times that would overflow is below 1e-200.
-        std::vector<std::uint8_t> times(rows.size());
-        std::uint8_t* const timesOf = times.data();
-        Random random(seeds[at]);
-        for (std::size_t drawn = 0; drawn < rows.size(); ++drawn) {
-            timesOf[random.below(rows.size())] += 2;
-        }
-        samples[at] = emptySample(table);
-        Draws* const draws = samples[at].draws.data();
-        for (std::size_t index = 0; index < rows.size(); ++index) {
-            draws[rows[index]] += timesOf[index];
-        }
-    });
-    for (std::size_t first = 0; first < samples.size(); first += samplesPerPass) {
-        const std::size_t count = std::min(samplesPerPass, samples.size() - first);
-        countTogether(table, std::span(samples).subspan(first, count), stop);
-    }
-    return samples;
 }
 
 } // namespace fraudlens::trees

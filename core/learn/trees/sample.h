@@ -10,12 +10,25 @@ struct Sample {
     Histograms histograms;
 };
 
-/// Every training row, once.
-[[nodiscard]] Sample wholeSample(const TrainingTable& table, const std::stop_token& stop);
+/// Makes samples, which last until its next call.
+class Sampler {
+public:
+    Sampler(const TrainingTable& table, std::stop_token stop)
+        : table_(table), stop_(std::move(stop)) {}
 
-/// A bootstrap sample for each seed. Up to `samplesPerPass` cost as much to count as one.
-[[nodiscard]] std::vector<Sample> bootstrapSamples(const TrainingTable& table,
-                                                   std::span<const std::uint64_t> seeds,
-                                                   const std::stop_token& stop);
+    /// Every training row, once.
+    [[nodiscard]] const Sample& whole();
+    /// A bootstrap sample for each seed. Up to `samplesPerPass` cost as much to count as one.
+    [[nodiscard]] std::span<const Sample> bootstrap(std::span<const std::uint64_t> seeds);
+
+private:
+    void clear(Sample& sample) const;
+    void countTogether(std::span<Sample> samples);
+
+    const TrainingTable& table_;
+    std::stop_token stop_;
+    std::vector<Sample> samples_;
+    std::vector<std::uint8_t> times_;
+};
 
 } // namespace fraudlens::trees

@@ -70,8 +70,9 @@ SortedColumn::SortedColumn(std::span<const double> values, const std::stop_token
 
 // The upper half of the bits settles most of the order, and the lower half the runs that are left.
 void SortedColumn::sort(std::span<const double> values, const std::stop_token& stop) {
-    std::vector<SortItem> items(values.size());
-    std::vector<SortItem> spare(values.size());
+    std::vector<SortItem> storage(2 * values.size());
+    const std::span items = std::span(storage).first(values.size());
+    const std::span spare = std::span(storage).last(values.size());
     for (std::size_t row = 0; row < values.size(); ++row) {
         items[row] = (orderedBits(values[row]) >> 32U << 32U) | row;
     }
@@ -82,7 +83,7 @@ void SortedColumn::sort(std::span<const double> values, const std::stop_token& s
             ++end;
         }
         if (end - begin > 1) {
-            const std::span run = std::span(items).subspan(begin, end - begin);
+            const std::span run = items.subspan(begin, end - begin);
             for (SortItem& item : run) {
                 const auto row = static_cast<Row>(item);
                 item = (orderedBits(values[row]) << 32U) | row;
