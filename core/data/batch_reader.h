@@ -32,9 +32,10 @@ public:
     /// A wanted column that the file lacks is an InputError that names it, unless it is one of
     /// `ifPresent`, which follow the others in each table. `usual` is how the training file was
     /// read (Table::resolved); it settles a decimal mark or date order that this file leaves open.
+    /// The file is checked from end to end first, so its faults are thrown here.
     BatchReader(const std::filesystem::path& path, std::span<const ColumnSpec> wanted,
                 std::span<const ColumnSpec> ifPresent = {}, const ReadOptions& options = {},
-                const ReadOptions& usual = {});
+                const ReadOptions& usual = {}, std::stop_token stop = {});
     ~BatchReader();
     BatchReader(const BatchReader&) = delete;
     BatchReader& operator=(const BatchReader&) = delete;

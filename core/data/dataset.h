@@ -5,6 +5,9 @@
 
 namespace fraudlens {
 
+/// A larger set of equal rows is a common pattern, not copies of one record.
+inline constexpr std::size_t mostCopies = 20;
+
 /// The words for the classes, which follow the data: a churn table does not speak of frauds.
 struct Wording {
     std::string positive = "positive"; ///< A noun: "Catches 1 fraud".
@@ -40,6 +43,8 @@ struct Dataset {
     std::vector<std::uint32_t> givenFolds;
     /// The first row that equals this one in every feature and the label. Always present.
     std::vector<Row> firstEqualRow;
+    /// The labelled rows whose features equal those of a row of the other class.
+    std::size_t conflictingRows = 0;
 
     [[nodiscard]] bool hasLabel() const { return !labelColumn.empty(); }
 };

@@ -8,7 +8,7 @@
 
 namespace fraudlens {
 
-/// What a feature takes from its column.
+/// What a feature takes from its column. Hours run from 0 to 23, weekdays from 0, Monday, to 6.
 enum class FeatureKind { Number, Category, Hour, Weekday };
 
 /// All that is needed to make the same feature from another file.

@@ -13,8 +13,8 @@ struct Undo {
 
 /// Something that would make a result wrong, and what was done about it.
 struct Finding {
-    /// identifier, leak, constant, raw-time, group, stray-words, unlabelled, duplicates,
-    /// conflicting-labels, time-separation, title or label (none, one class, or undecided).
+    /// label, unlabelled, leak, time-separation, stray-words, mixed, identifier, raw-time, group,
+    /// duplicates, common-patterns, conflicting-labels, constant or title.
     std::string kind;
     std::string column; ///< Empty when it concerns the whole table.
     std::string message;
@@ -24,7 +24,8 @@ struct Finding {
 /// The gravest first.
 [[nodiscard]] std::vector<Finding> listFindings(const Dataset& data, std::stop_token stop = {});
 
-/// The rows that equal an earlier row in every feature and the label.
+/// The rows that equal an earlier one in every feature and the label, in sets of up to
+/// `mostCopies`.
 [[nodiscard]] std::size_t surplusCopies(const Dataset& data);
 
 } // namespace fraudlens

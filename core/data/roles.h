@@ -7,9 +7,9 @@
 namespace fraudlens {
 
 enum class Role { Label, Amount, Time, Group, Fold, Feature, Ignored };
-enum class TimeUnit { Seconds, Hours, Days };
+enum class TimeUnit { Seconds, Hours, Days, Milliseconds };
 
-/// "label", "amount"…, and "seconds", "hours", "days".
+/// "label", "amount"…, and "seconds", "hours", "days", "milliseconds".
 [[nodiscard]] std::string_view nameOf(Role role);
 [[nodiscard]] std::string_view nameOf(TimeUnit unit);
 [[nodiscard]] TimeUnit parseTimeUnit(std::string_view name);
@@ -25,7 +25,7 @@ struct RoleChoices {
     std::optional<std::string> group;
     std::optional<std::string> foldColumn;
     std::vector<std::string> features; ///< If there are any, only these are features.
-    std::vector<std::string> ignore;   ///< No features, and guessed for no role.
+    std::vector<std::string> ignore;   ///< No features; an amount, time or group keeps that role.
     std::vector<std::string> keep;     ///< Features, whatever would be guessed.
 
     bool operator==(const RoleChoices&) const = default;
@@ -39,6 +39,7 @@ struct ColumnRole {
     bool feature = true;             ///< The amount and the time can be features too.
     std::string reason;              ///< One sentence.
     Concern concern = Concern::None; ///< It stays when the user keeps the column all the same.
+    std::string objection;           ///< The concern in one sentence.
 
     bool operator==(const ColumnRole&) const = default;
 };
@@ -71,6 +72,9 @@ struct Roles {
 /// An unknown name, or a column that cannot play its stated role, is an InputError.
 [[nodiscard]] Roles guessRoles(const Table& table, const RoleChoices& choices = {},
                                std::stop_token stop = {});
+
+/// Why there are no two classes to tell apart; empty if there are.
+[[nodiscard]] std::string labelProblem(const Table& table, const Roles& roles);
 
 /// Throws the InputError that says why there are no two classes to tell apart, if there are none.
 void requireLabels(const Table& table, const Roles& roles);

@@ -8,7 +8,7 @@ namespace fraudlens {
 
 struct RowQuery {
     /// Conditions joined by "and". Each is `COLUMN OP VALUE` with one of = != < <= > >=, or a plain
-    /// word that any cell may contain. `COLUMN =` finds missing cells.
+    /// word that any cell may contain or equal. `COLUMN =` finds missing cells.
     std::string filter;
     std::optional<std::size_t> sortColumn;
     bool descending = false;

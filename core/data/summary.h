@@ -82,7 +82,7 @@ struct FeatureSummary {
     std::vector<CategoryBar>
         bars; ///< For a category, and in their own order for hours and weekdays.
     /// The largest gap between the classes' cumulative shares (Kolmogorov–Smirnov): 0 when they
-    /// look alike, 1 when one cut parts them.
+    /// look alike, 1 when one cut parts them. It comes from an even sample of a large class.
     double separation = 0;
 };
 

@@ -50,6 +50,8 @@ struct Column {
     /// Strays count as missing. Only the first few are kept.
     std::size_t strayCount = 0;
     std::vector<StrayCell> strays;
+    /// A category of mostly numbers, with too many words among them to be strays.
+    bool mostlyNumbers = false;
 
     [[nodiscard]] bool isCoded() const {
         return kind == ColumnKind::Category || kind == ColumnKind::Text;

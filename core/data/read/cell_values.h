@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cmath>
+#include <limits>
+#include <string_view>
+
+namespace fraudlens::reading {
+
+inline constexpr double noValue = std::numeric_limits<double>::quiet_NaN();
+
+/// A cell's value under each of two conventions; NaN where it breaks that convention's rules.
+struct Readings {
+    double first = noValue;  ///< With a decimal point, or with the day first.
+    double second = noValue; ///< With a decimal comma, or with the month first.
+
+    [[nodiscard]] bool any() const { return !std::isnan(first) || !std::isnan(second); }
+};
+
+// Every cell given to these functions is trimmed.
+
+/// Accepts thousands marks, currency and percent signs, and accountants' negatives.
+[[nodiscard]] Readings readNumber(std::string_view cell);
+
+/// Seconds since 1970, in UTC if the cell names a zone; for a time of day, since midnight.
+[[nodiscard]] Readings readDateTime(std::string_view cell);
+
+/// For a column known to hold dates: 20240131, a spreadsheet's day count, or Unix time.
+[[nodiscard]] Readings readNumberAsDate(std::string_view cell);
+
+/// Digits that a number would not keep: too many for a double, or a long run with a zero in front.
+[[nodiscard]] bool isDigitString(std::string_view cell);
+
+/// Empty, or a word for "missing" in any column: NA, null, a question mark.
+[[nodiscard]] bool isMissingWord(std::string_view cell);
+
+/// The same among numbers or dates, where "none", a dash and infinity are no values either.
+[[nodiscard]] bool isMissingValue(std::string_view cell);
+
+} // namespace fraudlens::reading

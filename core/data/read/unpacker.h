@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/data/read/source.h"
+
+#include <memory>
+
+struct archive;
+
+namespace fraudlens::reading {
+
+/// A source's bytes from the start, unpacked if it is compressed or an archive of one table.
+class Unpacker {
+public:
+    explicit Unpacker(const Source& source);
+
+    /// Fewer bytes than `size` only at the end.
+    std::size_t read(char* out, std::size_t size);
+
+    /// The share of the source that has been consumed.
+    [[nodiscard]] double progress() const;
+
+private:
+    void open();
+    /// The next file's name in the archive; empty after the last.
+    std::string nextMember();
+    std::string chooseMember(std::string first);
+    [[noreturn]] void failDamaged() const;
+
+    const Source& source_;
+    std::unique_ptr<archive, int (*)(archive*)> archive_;
+    bool ended_ = false;
+};
+
+} // namespace fraudlens::reading

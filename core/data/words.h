@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fraudlens {
+
+[[nodiscard]] constexpr bool isDigit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+[[nodiscard]] constexpr char lowerCase(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+/// For English keywords: letters outside ASCII stay as they are.
+[[nodiscard]] std::string lowerCase(std::string_view text);
+
+/// Without the spaces, no-break spaces, line ends and NULs around it.
+[[nodiscard]] std::string_view trimmed(std::string_view text);
+
+/// Whether `word`, in any letter case, is in a list of lower-case words parted by spaces.
+[[nodiscard]] bool isOneOf(std::string_view word, std::string_view list);
+
+/// What true, false, yes, no and their initials mean, in any letter case.
+[[nodiscard]] std::optional<bool> truthOf(std::string_view word);
+
+/// A cell or a name cut to a length that suits a message.
+[[nodiscard]] std::string shortened(std::string_view text, std::size_t most = 40);
+
+/// "a, b and 12 more".
+[[nodiscard]] std::string shortList(std::span<const std::string> items, std::size_t most);
+
+/// The place of exactly this name, or else of the only one that differs in letter case alone.
+[[nodiscard]] std::optional<std::size_t> findName(std::span<const std::string> names,
+                                                  std::string_view name);
+
+/// The end of a message that lists the names there are.
+[[nodiscard]] std::string noSuchColumn(std::span<const std::string> names, std::string_view name);
+
+/// A column's name as lower-case words: "isFlaggedFraud" and "IS_FLAGGED_FRAUD" are the same three.
+class NameWords {
+public:
+    explicit NameWords(std::string_view name);
+
+    [[nodiscard]] std::size_t size() const { return words_.size(); }
+    /// The words run together are one of the list.
+    [[nodiscard]] bool is(std::string_view list) const { return isOneOf(joined_, list); }
+    /// How many of the words are in the list.
+    [[nodiscard]] std::size_t count(std::string_view list) const;
+    [[nodiscard]] bool has(std::string_view list) const { return count(list) > 0; }
+    [[nodiscard]] bool endsWith(std::string_view list) const {
+        return !words_.empty() && isOneOf(words_.back(), list);
+    }
+    [[nodiscard]] const std::string& joined() const { return joined_; }
+
+private:
+    std::vector<std::string> words_;
+    std::string joined_;
+};
+
+} // namespace fraudlens
