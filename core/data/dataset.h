@@ -5,9 +5,6 @@
 
 namespace fraudlens {
 
-/// A larger set of equal rows is a common pattern, not copies of one record.
-inline constexpr std::size_t mostCopies = 20;
-
 /// The words for the classes, which follow the data: a churn table does not speak of frauds.
 struct Wording {
     std::string positive = "positive"; ///< A noun: "Catches 1 fraud".
@@ -19,6 +16,9 @@ struct Wording {
 /// Features and labels: immutable, and shared between threads. Every array has one value for each
 /// row of the table, or none at all when no column has that role.
 struct Dataset {
+    /// A larger set of equal rows is a common pattern, not copies of one record.
+    static constexpr std::size_t mostCopies = 20;
+
     std::shared_ptr<const Table> table;
     Roles roles;
     std::vector<Feature> features;

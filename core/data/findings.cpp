@@ -24,8 +24,8 @@ Repeats countRepeats(const Dataset& data, const std::stop_token& stop) {
                [&](Row index) { ++sizes[data.firstEqualRow[data.rows[index]]]; });
     Repeats repeats;
     for (const std::uint32_t size : sizes) {
-        repeats.surplus += size > 1 && size <= mostCopies ? size - 1 : 0;
-        repeats.inPatterns += size > mostCopies ? size : 0;
+        repeats.surplus += size > 1 && size <= Dataset::mostCopies ? size - 1 : 0;
+        repeats.inPatterns += size > Dataset::mostCopies ? size : 0;
     }
     return repeats;
 }
@@ -215,7 +215,7 @@ private:
             add("common-patterns", "",
                 fmt::format("{} fall into sets of more than {} equal rows. These count as common "
                             "patterns, not as copies.",
-                            rowsText(repeats.inPatterns), mostCopies));
+                            rowsText(repeats.inPatterns), Dataset::mostCopies));
         }
         if (data_.conflictingRows > 0) {
             add("conflicting-labels", "",

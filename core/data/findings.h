@@ -25,7 +25,7 @@ struct Finding {
 [[nodiscard]] std::vector<Finding> listFindings(const Dataset& data, std::stop_token stop = {});
 
 /// The rows that equal an earlier one in every feature and the label, in sets of up to
-/// `mostCopies`.
+/// `Dataset::mostCopies`.
 [[nodiscard]] std::size_t surplusCopies(const Dataset& data);
 
 } // namespace fraudlens
