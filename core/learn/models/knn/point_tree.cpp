@@ -107,11 +107,10 @@ Panel PointTree::panel(const Node& leaf) const {
     return {panels_.get() + leaf.panel, leaf.points(), panelStride(leaf.points()), columns_};
 }
 
-std::uint32_t PointTree::leafOf(const Matrix& matrix, Row row) const {
+std::uint32_t PointTree::leafOf(std::span<const float> point) const {
     std::uint32_t at = 0;
     while (!nodes_[at].isLeaf()) {
-        const Node& node = nodes_[at];
-        at = node.low + (matrix[node.column].values[row] > node.cut ? 1 : 0);
+        at = nodes_[at].childNearer(point);
     }
     return at;
 }
@@ -131,9 +130,9 @@ void PointTree::grow(const Space& space, const std::stop_token& stop) {
             cut = cut ? cut : anyCut(space, rows, nodes_[node.parent].column, stop);
             if (cut) {
                 node.column = static_cast<std::uint32_t>(cut->column);
-                node.cut = cut->value;
+                node.cut = static_cast<float>(space.scalings[cut->column](cut->value));
                 lowSizes[i] = partitionCell(rows, std::span(scratch).subspan(node.begin),
-                                            space.matrix[node.column].values, node.cut);
+                                            space.matrix[node.column].values, cut->value);
             }
         });
         for (const std::uint32_t lowSize : lowSizes) {

@@ -18,10 +18,13 @@ public:
         std::uint32_t depth = 0;
         std::uint32_t low = 0; ///< The first of its two children, or 0 in a leaf.
         std::uint32_t column = 0;
-        double cut = 0;        ///< Values up to it go low.
+        float cut = 0;         ///< Standardised. It only says where to look first.
         std::size_t panel = 0; ///< Where a leaf's points start.
 
         [[nodiscard]] bool isLeaf() const { return low == 0; }
+        [[nodiscard]] std::uint32_t childNearer(std::span<const float> point) const {
+            return low + (point[column] > cut ? 1 : 0);
+        }
         [[nodiscard]] std::uint32_t size() const { return end - begin; }
         /// Only rows that are all equal make a larger leaf, and one point stands for them.
         [[nodiscard]] std::uint32_t copies() const { return size() > leafPoints ? size() : 1; }
@@ -40,8 +43,8 @@ public:
         return node % 2 == 1 ? node + 1 : node - 1;
     }
 
-    /// The leaf whose cell holds this row.
-    [[nodiscard]] std::uint32_t leafOf(const Matrix& matrix, Row row) const;
+    /// The leaf whose cell holds this point.
+    [[nodiscard]] std::uint32_t leafOf(std::span<const float> point) const;
 
 private:
     void grow(const Space& space, const std::stop_token& stop);

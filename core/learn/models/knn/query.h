@@ -30,7 +30,6 @@ public:
     /// Writes the row's standardised values to `point`, which must be zero and outlive the query.
     void start(const Question& question, Row row, std::span<float> point);
 
-    [[nodiscard]] Row row() const { return row_; }
     [[nodiscard]] std::span<const float> point() const { return point_; }
 
     /// No row or box with a greater `float` distance can hold a neighbour or tie with one.

@@ -25,7 +25,7 @@ public:
         climbers_.resize(queries.size());
         forEachChunk(queries.size(), 1024, stop_, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
-                climbers_[i] = {&queries[i], tree_.leafOf(question_.tested, queries[i].row())};
+                climbers_[i] = {&queries[i], tree_.leafOf(queries[i].point())};
             }
         });
         std::ranges::stable_sort(climbers_, {}, [&](Climber at) { return tree_[at.node].begin; });
@@ -104,16 +104,11 @@ private:
                 }
             }
             if (reached.size() > visit.end) {
-                const std::uint32_t nearer = nearerChild(*reached[visit.end], node);
+                const std::uint32_t nearer = node.childNearer(reached[visit.end]->point());
                 visits.push_back({tree_.sibling(nearer), visit.end, reached.size()});
                 visits.push_back({nearer, visit.end, reached.size()});
             }
         }
-    }
-
-    [[nodiscard]] std::uint32_t nearerChild(const Query& query, const PointTree::Node& node) const {
-        const double cut = question_.space.scalings[node.column](node.cut);
-        return node.low + (query.point()[node.column] > static_cast<float>(cut) ? 1 : 0);
     }
 
     void scan(Query& query, const PointTree::Node& leaf) const {

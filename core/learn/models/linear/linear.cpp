@@ -8,7 +8,6 @@ namespace fraudlens {
 namespace {
 
 using linear::Loss;
-using linear::Objective;
 
 class LinearModel final : public Model {
 public:
@@ -29,45 +28,22 @@ private:
     LinearScore sum_;
 };
 
-/// The minimum for a few rows of each class, weighed up. It saves most passes over all of them.
-Eigen::VectorXd roughMinimum(const TrainingView& view, const ClassRows& classRows,
-                             std::span<const Scaling> scalings, Objective::Terms terms,
-                             const std::stop_token& stop) {
-    Eigen::VectorXd start = Eigen::VectorXd::Zero(std::ssize(scalings) + 1);
-    const std::size_t perClass = std::max<std::size_t>(8192, view.rows.size() / 32);
-    if (view.rows.size() < 4 * perClass) {
-        return start;
-    }
-    std::vector<Row> rows;
-    for (std::size_t label = 0; label < 2; ++label) {
-        const std::size_t all = classRows[label].size();
-        const std::size_t taken = std::min(all, perClass);
-        for (std::size_t i = 0; i < taken; ++i) {
-            rows.push_back(classRows[label][i * all / taken]);
-        }
-        terms.classWeights[label] *= static_cast<double>(all) / taken;
-    }
-    Objective objective(view, rows, scalings, terms, stop);
-    return minimise(objective, start, 1e-2);
+Link linkFor(Loss loss) {
+    return loss == Loss::Logistic ? Link::Logistic : Link::Gentle;
 }
 
-LinearScore fitLinear(const TrainingView& view, Link link, Objective::Terms terms, double c,
-                      const std::stop_token& stop) {
-    const ClassRows classRows = rowsByClass(view);
-    LinearScore sum{.link = link};
-    for (const Moments& column : columnMoments(view.matrix, classRows, stop)) {
+LinearScore fitLinear(const TrainingView& view, Loss loss, double c, const std::stop_token& stop) {
+    LinearScore sum{.link = linkFor(loss)};
+    for (const Moments& column : columnMoments(view.matrix, rowsByClass(view), stop)) {
         sum.scalings.push_back(column.standard);
     }
-    terms.classWeights = {c * view.classWeights[0], c * view.classWeights[1]};
-    Objective objective(view, view.rows, sum.scalings, terms, stop);
-    const Eigen::VectorXd best =
-        minimise(objective, roughMinimum(view, classRows, sum.scalings, terms, stop), 1e-10);
+    const Eigen::VectorXd best = linear::solve({view, sum.scalings, loss, c, stop});
     sum.weights.assign(best.begin(), best.end() - 1);
     sum.intercept = best[best.size() - 1];
     return sum;
 }
 
-ModelSpec withLinearModel(ModelSpec spec, Link link, const Objective::Terms& terms) {
+ModelSpec withLinearModel(ModelSpec spec, Loss loss) {
     spec.settings = {{.name = "c",
                       .label = "C",
                       .help = "Higher values follow the training rows more closely.",
@@ -78,11 +54,11 @@ ModelSpec withLinearModel(ModelSpec spec, Link link, const Objective::Terms& ter
     spec.makeLearner = [=](const Settings& settings) {
         return learnerFrom([=, c = settings.at("c")](const TrainingView& view, std::uint64_t,
                                                      const std::stop_token& stop) {
-            return std::make_unique<LinearModel>(fitLinear(view, link, terms, c, stop));
+            return std::make_unique<LinearModel>(fitLinear(view, loss, c, stop));
         });
     };
     spec.load = [=](const nlohmann::json& data, std::size_t columnCount) {
-        return std::make_unique<LinearModel>(LinearScore::load(data, columnCount, link));
+        return std::make_unique<LinearModel>(LinearScore::load(data, columnCount, linkFor(loss)));
     };
     return spec;
 }
@@ -94,16 +70,15 @@ ModelSpec logisticSpec() {
         {.id = "logistic",
          .name = "Logistic regression",
          .description = "A weighted sum of the features, read as a probability."},
-        Link::Logistic, {.loss = Loss::Logistic});
+        Loss::Logistic);
 }
 
 ModelSpec svmSpec() {
-    // The intercept is penalised like any weight, as in LIBLINEAR: that makes the minimum unique.
     return withLinearModel(
         {.id = "svm",
          .name = "Linear SVM",
          .description = "The flat boundary that keeps the classes furthest apart."},
-        Link::Gentle, {.loss = Loss::SquaredHinge, .interceptPenalty = 1});
+        Loss::SquaredHinge);
 }
 
 } // namespace fraudlens

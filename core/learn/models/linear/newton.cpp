@@ -13,9 +13,8 @@ constexpr Eigen::Index widestFactorised = 400;
 /// Keeps the Hessian definite when no row bends the loss and the intercept has no penalty.
 constexpr double leastCurvature = 1e-10;
 
-Eigen::VectorXd factorisedStep(const Objective& objective, const Eigen::VectorXd& gradient,
-                               std::size_t sampleRows) {
-    Eigen::MatrixXd hessian = objective.roughHessian(sampleRows);
+Eigen::VectorXd factorisedStep(const Objective& objective, const Eigen::VectorXd& gradient) {
+    Eigen::MatrixXd hessian = objective.hessian();
     hessian.diagonal().array() = hessian.diagonal().array() * (1 + 1e-13) + leastCurvature;
     return Eigen::LDLT<Eigen::Ref<Eigen::MatrixXd>>(hessian).solve(-gradient);
 }
@@ -41,28 +40,34 @@ Eigen::VectorXd conjugateGradientStep(const Objective& objective, const Eigen::V
     return step;
 }
 
-} // namespace
+/// A descent ends when a step promises less than either share.
+struct Patience {
+    int steps = 0;
+    double ofValue = 0;
+    double ofFirstPromise = 0;
+};
 
-Eigen::VectorXd minimise(Objective& objective, Eigen::VectorXd start, double tolerance) {
-    constexpr int mostSteps = 500;
+/// Follows `stepFrom(point, slope)`, shortening any step that overshoots.
+template <class StepFrom>
+Eigen::VectorXd descend(Objective& objective, Eigen::VectorXd point, const Patience& patience,
+                        const StepFrom& stepFrom) {
     constexpr double shortestLength = 1e-14;
-    Eigen::VectorXd point = std::move(start);
     Objective::Slope here = objective.moveTo(point);
-    std::size_t sampleRows = 8192;
-    for (int count = 0; count < mostSteps; ++count) {
-        const Eigen::VectorXd step = objective.size() <= widestFactorised
-                                         ? factorisedStep(objective, here.gradient, sampleRows)
-                                         : conjugateGradientStep(objective, here.gradient);
-        const double descent = -here.gradient.dot(step);
-        if (!(descent > tolerance * here.value)) {
-            return descent > 0 ? point + step : point;
+    double firstPromise = 0;
+    for (int count = 0; count < patience.steps; ++count) {
+        const Eigen::VectorXd step = stepFrom(point, here);
+        const double promise = -here.gradient.dot(step);
+        firstPromise = count == 0 ? promise : firstPromise;
+        if (!(promise > std::max(patience.ofValue * std::abs(here.value),
+                                 patience.ofFirstPromise * firstPromise))) {
+            return promise > 0 ? point + step : point;
         }
         double length = 1;
         Objective::Slope there = objective.moveTo(point + step);
-        while (!(there.value <= here.value - 1e-4 * length * descent)) {
+        while (!(there.value <= here.value - 1e-4 * length * promise)) {
             // To the lowest point of the parabola through what is known.
-            const double excess = there.value - here.value + length * descent;
-            length *= std::max(0.1, std::min(0.5, length * descent / (2 * excess)));
+            const double excess = there.value - here.value + length * promise;
+            length *= std::max(0.1, std::min(0.5, length * promise / (2 * excess)));
             if (length < shortestLength) {
                 return point;
             }
@@ -70,10 +75,46 @@ Eigen::VectorXd minimise(Objective& objective, Eigen::VectorXd start, double tol
         }
         point += length * step;
         here = std::move(there);
-        // A slow descent may be the sample's fault.
-        sampleRows += count >= 8 && sampleRows < (1U << 26U) ? sampleRows / 4 : 0;
     }
     return point;
+}
+
+Eigen::VectorXd newton(Objective& objective, const Eigen::VectorXd& start,
+                       const Patience& patience) {
+    return descend(objective, start, patience, [&](const auto&, const Objective::Slope& slope) {
+        return objective.size() <= widestFactorised
+                   ? factorisedStep(objective, slope.gradient)
+                   : conjugateGradientStep(objective, slope.gradient);
+    });
+}
+
+} // namespace
+
+Eigen::VectorXd solve(const Problem& problem) {
+    Objective all(problem);
+    const Eigen::VectorXd origin = Eigen::VectorXd::Zero(all.size());
+    std::size_t sampleRows =
+        std::max<std::size_t>({8192, 200 * problem.scalings.size(), all.rowCount() / 32});
+    if (all.rowCount() <= 2 * sampleRows) {
+        return newton(all, origin, {.steps = 500, .ofValue = 1e-10});
+    }
+
+    // Reading every row is the cost. So a sample proposes each step, and all rows supply the
+    // gradient and judge the step: the minimum is theirs, and takes a handful of passes.
+    std::ignore = all.moveTo(origin);
+    Objective firstSample = all.standIn(sampleRows / 2);
+    const Eigen::VectorXd start = newton(firstSample, origin, {.steps = 30, .ofValue = 1e-2});
+    int steps = 0;
+    return descend(all, start, {.steps = 200, .ofValue = 1e-9},
+                   [&](const Eigen::VectorXd& point, const Objective::Slope& slope) {
+                       // A slow descent is the sample's fault.
+                       sampleRows *= ++steps > 4 && sampleRows < 16 * all.rowCount() ? 2 : 1;
+                       Objective sample = all.standIn(sampleRows);
+                       sample.tiltToMatch(point, slope);
+                       const Patience patience{
+                           .steps = 12, .ofValue = 1e-9, .ofFirstPromise = 1e-2};
+                       return Eigen::VectorXd(newton(sample, point, patience) - point);
+                   });
 }
 
 } // namespace fraudlens::linear

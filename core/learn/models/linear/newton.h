@@ -4,9 +4,7 @@
 
 namespace fraudlens::linear {
 
-/// Newton's method from `start`, until a step would lower the objective by less than `tolerance`
-/// of its value.
-[[nodiscard]] Eigen::VectorXd minimise(Objective& objective, Eigen::VectorXd start,
-                                       double tolerance);
+/// The weights and then the intercept, solved by Newton's method.
+[[nodiscard]] Eigen::VectorXd solve(const Problem& problem);
 
 } // namespace fraudlens::linear

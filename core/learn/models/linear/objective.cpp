@@ -26,31 +26,44 @@ RowLosses hingeLosses(const Eigen::ArrayXd& margins) {
 
 } // namespace
 
-Objective::Objective(const TrainingView& view, std::span<const Row> rows,
-                     std::span<const Scaling> scalings, const Terms& terms, std::stop_token stop)
-    : view_(view), rows_(rows), scalings_(scalings), terms_(terms), stop_(std::move(stop)),
-      penalty_(Eigen::VectorXd::Ones(std::ssize(scalings) + 1)), curvatures_(rows.size()),
-      squaredLengths_(rows.size()) {
-    penalty_[size() - 1] = terms.interceptPenalty;
+Objective::Objective(const Problem& problem, std::vector<Row> rows)
+    : problem_(problem), penalty_(Eigen::VectorXd::Ones(std::ssize(problem.scalings) + 1)),
+      tilt_(Eigen::VectorXd::Zero(size())), rows_(std::move(rows)), weights_(rows_.size()),
+      curvatures_(rows_.size()), squaredLengths_(rows_.size()) {
+    // The SVM's intercept is penalised, as in LIBLINEAR: that makes its minimum unique.
+    penalty_[size() - 1] = problem.loss == Loss::Logistic ? 0 : 1;
+}
+
+Objective::Objective(const Problem& problem)
+    : Objective(problem, {problem.view.rows.begin(), problem.view.rows.end()}) {
+    std::ranges::transform(rows_, weights_.data(), [&](Row row) {
+        return problem.c * problem.view.classWeights[problem.view.labels[row]];
+    });
 }
 
 template <class Sum, class Add>
-Sum Objective::sumOver(std::span<const Row> rows, const Sum& zero, const Add& add) const {
+Sum Objective::sumOverBlocks(const Sum& zero, const Add& add) const {
+    const std::span<const Row> rows = rows_;
     constexpr std::size_t mostParts = 32;
-    const std::size_t blockRows = std::clamp<std::size_t>(65536 / size(), 32, 512);
+    const std::size_t blockRows = std::clamp<std::size_t>(32000 / size(), 40, 1000);
     const std::size_t partRows = (rows.size() / (mostParts * blockRows) + 1) * blockRows;
     std::vector<Sum> sums((rows.size() + partRows - 1) / partRows, zero);
-    forEachChunk(rows.size(), partRows, stop_, [&](std::size_t begin, std::size_t end) {
+    forEachChunk(rows.size(), partRows, problem_.stop, [&](std::size_t begin, std::size_t end) {
         Eigen::MatrixXd block(std::min(blockRows, end - begin), size());
         block.col(size() - 1).setOnes();
         for (std::size_t first = begin; first < end; first += blockRows) {
-            throwIfStopped(stop_);
+            throwIfStopped(problem_.stop);
             const auto some = rows.subspan(first, std::min(blockRows, end - first));
-            for (std::size_t column = 0; column < scalings_.size(); ++column) {
-                const auto values = view_.matrix[column].values;
-                const Scaling scaling = scalings_[column];
-                std::ranges::transform(some, block.col(column).data(),
-                                       [=](Row row) { return scaling(values[row]); });
+            for (std::size_t column = 0; column < problem_.scalings.size(); ++column) {
+                const auto values = problem_.view.matrix[column].values;
+                const Scaling scaling = problem_.scalings[column];
+                // Runs this short end before the processor would begin to read ahead by itself.
+                const auto next =
+                    problem_.view.matrix[(column + 1) % problem_.scalings.size()].values;
+                std::ranges::transform(some, block.col(column).data(), [=](Row row) {
+                    __builtin_prefetch(&next[row]);
+                    return scaling(values[row]);
+                });
             }
             add(sums[begin / partRows], Block(block.topRows(some.size())), first);
         }
@@ -67,15 +80,13 @@ Objective::Slope Objective::moveTo(const Eigen::VectorXd& point) {
     const auto add = [&](Eigen::VectorXd& sum, const Block& block, std::size_t first) {
         const Eigen::Index count = block.rows();
         Eigen::ArrayXd signs(count);
-        Eigen::ArrayXd weights(count);
         for (Eigen::Index i = 0; i < count; ++i) {
-            const std::uint8_t label = view_.labels[rows_[first + i]];
-            signs[i] = 2.0 * label - 1;
-            weights[i] = terms_.classWeights[label];
+            signs[i] = 2.0 * problem_.view.labels[rows_[first + i]] - 1;
         }
+        const auto weights = weights_.segment(first, count);
         const Eigen::ArrayXd margins = (block * point).array() * signs;
         const RowLosses losses =
-            terms_.loss == Loss::Logistic ? logisticLosses(margins) : hingeLosses(margins);
+            problem_.loss == Loss::Logistic ? logisticLosses(margins) : hingeLosses(margins);
         const Eigen::VectorXd pulls = losses.first * signs * weights;
         sum.head(size()) += block.transpose() * pulls;
         sum[size()] += (losses.value * weights).sum();
@@ -84,32 +95,50 @@ Objective::Slope Objective::moveTo(const Eigen::VectorXd& point) {
             squaredLengths_.segment(first, count) = block.rowwise().squaredNorm();
         }
     };
-    const auto sum = sumOver<Eigen::VectorXd>(rows_, Eigen::VectorXd::Zero(size() + 1), add);
+    const auto sum = sumOverBlocks<Eigen::VectorXd>(Eigen::VectorXd::Zero(size() + 1), add);
     lengthsKnown_ = true;
     const Eigen::VectorXd pull = penalty_.cwiseProduct(point);
-    return {sum[size()] + pull.dot(point) / 2, sum.head(size()) + pull};
+    return {sum[size()] + (pull / 2 + tilt_).dot(point), sum.head(size()) + pull + tilt_};
 }
 
-Eigen::MatrixXd Objective::roughHessian(std::size_t rows) const {
-    // Systematic sampling: a row is taken whenever the running importance passes another step.
-    const double step = rows_.size() <= rows ? 0 : (curvatures_ * squaredLengths_).sum() / rows;
-    std::vector<Row> taken;
-    std::vector<double> roots;
-    double running = step / 2;
+Objective Objective::standIn(std::size_t rows) const {
+    const auto labelAt = [&](std::size_t i) { return problem_.view.labels[rows_[i]]; };
+    std::array<double, 2> lengthSums{};
     for (std::size_t i = 0; i < rows_.size(); ++i) {
-        const double importance = curvatures_[i] * squaredLengths_[i];
-        running += std::min(importance, step);
-        if (running >= step && importance > 0) {
-            running -= step;
+        lengthSums[labelAt(i)] += squaredLengths_[i];
+    }
+    const double perBend = 0.6 * rows / std::max((curvatures_ * squaredLengths_).sum(), 1e-200);
+    const std::array perLength{0.2 * rows / lengthSums[0], 0.2 * rows / lengthSums[1]};
+
+    // Systematic sampling: a row is taken whenever the running chance passes a whole number.
+    std::vector<Row> taken;
+    std::vector<double> weights;
+    double running = 0.5;
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+        const double chance =
+            std::min(1.0, squaredLengths_[i] * (curvatures_[i] * perBend + perLength[labelAt(i)]));
+        running += chance;
+        if (running >= 1) {
+            running -= 1;
             taken.push_back(rows_[i]);
-            roots.push_back(std::sqrt(std::max(importance, step) / squaredLengths_[i]));
+            weights.push_back(weights_[i] / chance);
         }
     }
-    auto hessian = sumOver<Eigen::MatrixXd>(
-        taken, Eigen::MatrixXd::Zero(size(), size()),
+    Objective sample(problem_, std::move(taken));
+    std::ranges::copy(weights, sample.weights_.data());
+    return sample;
+}
+
+void Objective::tiltToMatch(const Eigen::VectorXd& point, const Slope& slope) {
+    tilt_ += slope.gradient - moveTo(point).gradient;
+}
+
+Eigen::MatrixXd Objective::hessian() const {
+    auto hessian = sumOverBlocks<Eigen::MatrixXd>(
+        Eigen::MatrixXd::Zero(size(), size()),
         [&](Eigen::MatrixXd& sum, const Block& block, std::size_t first) {
-            const Eigen::MatrixXd scaled =
-                Eigen::Map<const Eigen::VectorXd>(&roots[first], block.rows()).asDiagonal() * block;
+            const Eigen::VectorXd roots = curvatures_.segment(first, block.rows()).sqrt();
+            const Eigen::MatrixXd scaled = roots.asDiagonal() * block;
             sum.selfadjointView<Eigen::Lower>().rankUpdate(scaled.transpose());
         });
     hessian.diagonal() += penalty_;
@@ -117,8 +146,8 @@ Eigen::MatrixXd Objective::roughHessian(std::size_t rows) const {
 }
 
 Eigen::VectorXd Objective::hessianDiagonal() const {
-    return penalty_ + sumOver<Eigen::VectorXd>(
-                          rows_, Eigen::VectorXd::Zero(size()),
+    return penalty_ + sumOverBlocks<Eigen::VectorXd>(
+                          Eigen::VectorXd::Zero(size()),
                           [&](Eigen::VectorXd& sum, const Block& block, std::size_t first) {
                               const auto curvatures = curvatures_.segment(first, block.rows());
                               for (Eigen::Index column = 0; column < size(); ++column) {
@@ -130,8 +159,8 @@ Eigen::VectorXd Objective::hessianDiagonal() const {
 
 Eigen::VectorXd Objective::hessianTimes(const Eigen::VectorXd& direction) const {
     return penalty_.cwiseProduct(direction) +
-           sumOver<Eigen::VectorXd>(
-               rows_, Eigen::VectorXd::Zero(size()),
+           sumOverBlocks<Eigen::VectorXd>(
+               Eigen::VectorXd::Zero(size()),
                [&](Eigen::VectorXd& sum, const Block& block, std::size_t first) {
                    const Eigen::VectorXd bent =
                        (block * direction).array() * curvatures_.segment(first, block.rows());

@@ -8,51 +8,61 @@ namespace fraudlens::linear {
 
 enum class Loss { Logistic, SquaredHinge };
 
+struct Problem {
+    const TrainingView& view;
+    std::span<const Scaling> scalings;
+    Loss loss;
+    double c;
+    std::stop_token stop;
+};
+
 /// A weighted loss over standardised rows, plus half the squared length of the coefficients. The
 /// last coefficient is the intercept. Sums run over fixed parts, so threads change no bit.
 class Objective {
 public:
-    struct Terms {
-        Loss loss = Loss::Logistic;
-        std::array<double, 2> classWeights{1, 1}; ///< C is a factor of both.
-        double interceptPenalty = 0;
-    };
-
     /// The objective at one point.
     struct Slope {
         double value = 0;
         Eigen::VectorXd gradient;
     };
 
-    Objective(const TrainingView& view, std::span<const Row> rows,
-              std::span<const Scaling> scalings, const Terms& terms, std::stop_token stop);
+    /// Over all training rows.
+    explicit Objective(const Problem& problem);
 
     [[nodiscard]] Eigen::Index size() const { return penalty_.size(); }
+    [[nodiscard]] std::size_t rowCount() const { return rows_.size(); }
 
-    /// The Hessian's functions refer to the point last given here.
+    /// The functions below refer to the point last given here.
     [[nodiscard]] Slope moveTo(const Eigen::VectorXd& point);
 
-    /// The lower triangle, estimated from about `rows` of the rows that bend the loss most. It only
-    /// steers the steps: the minimum is that of all rows.
-    [[nodiscard]] Eigen::MatrixXd roughHessian(std::size_t rows) const;
-
+    /// Only its lower triangle is filled.
+    [[nodiscard]] Eigen::MatrixXd hessian() const;
     [[nodiscard]] Eigen::VectorXd hessianDiagonal() const;
     [[nodiscard]] Eigen::VectorXd hessianTimes(const Eigen::VectorXd& direction) const;
+
+    /// An estimate of this objective from at most about `rows` rows, weighed up. It favours those
+    /// that bend the loss now, and those far enough out to do so after a step.
+    [[nodiscard]] Objective standIn(std::size_t rows) const;
+
+    /// Adds a linear term, so that the gradient at `point` becomes that of `slope`.
+    void tiltToMatch(const Eigen::VectorXd& point, const Slope& slope);
 
 private:
     using Block = Eigen::Ref<Eigen::MatrixXd>;
 
-    /// Adds up what `add(sum, block, first)` makes of each block of `rows`, standardised.
-    template <class Sum, class Add>
-    [[nodiscard]] Sum sumOver(std::span<const Row> rows, const Sum& zero, const Add& add) const;
+    Objective(const Problem& problem, std::vector<Row> rows);
 
-    const TrainingView& view_;
-    std::span<const Row> rows_;
-    std::span<const Scaling> scalings_;
-    Terms terms_;
-    std::stop_token stop_;
+    /// Adds up what `add(sum, block, first)` makes of each block of standardised rows.
+    template <class Sum, class Add>
+    [[nodiscard]] Sum sumOverBlocks(const Sum& zero, const Add& add) const;
+
+    const Problem& problem_;
     Eigen::VectorXd penalty_;
-    Eigen::ArrayXd curvatures_; ///< For each row.
+    Eigen::VectorXd tilt_;
+    std::vector<Row> rows_;
+    /// For each row.
+    Eigen::ArrayXd weights_;
+    Eigen::ArrayXd curvatures_;
     Eigen::ArrayXd squaredLengths_;
     bool lengthsKnown_ = false;
 };

@@ -103,7 +103,8 @@ Phrase numberPhrase(const Condition& condition, const FeatureSpec& feature) {
 
 } // namespace
 
-Phrase phraseOf(const Condition& condition, const Input& input) {
+Phrase phraseOf(const Condition& condition, std::span<const Input> inputs) {
+    const Input& input = inputs[condition.column];
     switch (input.kind) {
     case InputKind::IsMissing:
         return missingPhrase(input.feature, condition.holds(1));
@@ -116,7 +117,10 @@ Phrase phraseOf(const Condition& condition, const Input& input) {
     }
     Phrase phrase = numberPhrase(condition, input.feature);
     const bool holdsIfMissing = condition.holds(input.fill);
-    return {phrase.text + (holdsIfMissing ? " (or missing)" : ""),
+    const bool metMissing = std::ranges::any_of(inputs, [&](const Input& other) {
+        return other.kind == InputKind::IsMissing && other.feature == input.feature;
+    });
+    return {phrase.text + (holdsIfMissing && metMissing ? " (or missing)" : ""),
             orNull(phrase.sql, input.feature, holdsIfMissing)};
 }
 

@@ -11,6 +11,8 @@ struct Phrase {
     std::string sql; ///< True for exactly the rows where the condition holds. Safe inside AND.
 };
 
-[[nodiscard]] Phrase phraseOf(const Condition& condition, const Input& input);
+/// `inputs` describes every column. The text mentions a missing number only where training met
+/// one; the SQL always provides for it.
+[[nodiscard]] Phrase phraseOf(const Condition& condition, std::span<const Input> inputs);
 
 } // namespace fraudlens::rules

@@ -93,6 +93,7 @@ public:
                 best = std::move(draft);
             }
         }
+        std::ranges::sort(best.conditions);
         return best.conditions;
     }
 

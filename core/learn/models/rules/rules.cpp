@@ -18,7 +18,7 @@ Rule describeRule(const std::vector<Condition>& conditions, const TrainingView& 
                   const std::stop_token& stop) {
     Rule rule{.conditions = conditions};
     for (const Condition& condition : conditions) {
-        const auto phrase = rules::phraseOf(condition, view.inputs.at(condition.column));
+        const auto phrase = rules::phraseOf(condition, view.inputs);
         rule.text += (rule.text.empty() ? "" : " and ") + phrase.text;
         rule.sql += (rule.sql.empty() ? "" : " AND ") + phrase.sql;
     }

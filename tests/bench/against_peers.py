@@ -1,0 +1,105 @@
+"""Single comparisons with a peer. Both sides fit one fold at a time with every thread."""
+
+from bench import DEBIAN_PYTHON, FOLDS, SHARED, TREES, Bench, Fold
+from report import at_least, duration, memory, speedup, table, times
+
+SOLVERS = {"logistic": ["lbfgs", "newton-cholesky", "newton-cg", "liblinear"], "svm": ["primal"]}
+
+
+def side_by_side(ours: Fold, peer: Fold) -> list[str]:
+    return [
+        f"{duration(fold.seconds)}, {memory(fold.megabytes)}, AP {fold.ap:.3f}"
+        for fold in (ours, peer)
+    ]
+
+
+def xgboost(bench: Bench) -> None:
+    folds = 2
+    ours = bench.our_folds(bench.file, ["xgboost"], folds)["xgboost"]
+    rows = []
+    for matrix in ("DMatrix", "QuantileDMatrix"):
+        arguments = [bench.arrays(bench.file), matrix, bench.threads, folds]
+        finished = bench.python("boosting.py", *arguments, interpreter=DEBIAN_PYTHON)
+        peer = Fold(**finished.json(), megabytes=finished.megabytes)
+        rows.append([matrix, *side_by_side(ours, peer), *speedup(peer.seconds / ours.seconds, 1)])
+    table(
+        "XGBoost against the same library from Python",
+        ["Python's input", "FraudLens", "Python", "Speed", "Must"],
+        rows,
+        f"The same settings; the mean of the first {folds} folds. The two draw different columns.",
+    )
+
+
+def linear(bench: Bench) -> None:
+    folds = 3
+    rows = []
+    for model, ours in bench.our_folds(bench.file, list(SOLVERS), folds).items():
+        tried = {
+            solver: bench.peer_fold(bench.file, f"{model}:{solver}", folds=folds)
+            for solver in SOLVERS[model]
+        }
+        solver, peer = min(tried.items(), key=lambda item: item[1].seconds)
+        rows.append(
+            [model, *side_by_side(ours, peer), solver, *speedup(peer.seconds / ours.seconds, 3)]
+        )
+    table(
+        "Linear models",
+        ["Model", "FraudLens", "scikit-learn", "Its quickest solver", "Speed", "Must"],
+        rows,
+        f"The mean of the first {folds} folds, standardising included. scikit-learn stops at its "
+        "default tolerance, which is looser than ours.",
+    )
+
+
+def common_positives(bench: Bench) -> None:
+    few_trees = 4 * bench.threads
+    files = [
+        (SHARED / "data/small/phoneme.csv", FOLDS, TREES),
+        (bench.simulated("half-and-half"), 1, few_trees),
+    ]
+    rows = []
+    for file, folds, trees in files:
+        for model, ours in bench.our_folds(file, ["forest", "extra-trees"], folds).items():
+            scikit = bench.peer_fold(file, model, trees=trees, folds=folds)
+            onedal = bench.peer_fold(file, model, onedal=True, folds=folds)
+            rows.append(
+                [
+                    f"{file.stem}, {model}",
+                    *side_by_side(ours, scikit),
+                    *speedup(scikit.seconds / ours.seconds, 3),
+                    side_by_side(ours, onedal)[1],
+                    times(onedal.seconds / ours.seconds),
+                    at_least(onedal.seconds / ours.seconds, 1),
+                ]
+            )
+    table(
+        "Common positives",
+        ["Table and model", "FraudLens", "scikit-learn", "Speed", "Must", "oneDAL", "Speed", "Aim"],
+        rows,
+        f"Time per fold: the mean of {FOLDS} on phoneme, and one on the {bench.half_rows:,} "
+        f"simulated rows. There scikit-learn grew {few_trees} trees, and its time is scaled to {TREES}.",
+    )
+
+
+def scoring(bench: Bench) -> None:
+    trees = 4 * bench.threads
+    ours = bench.probe("score", bench.file, "forest")["seconds"]
+    peer = bench.scikit(bench.file, "forest", "--trees", trees, "--score-with", TREES).json()
+    table(
+        "Scoring every row with a forest",
+        ["FraudLens", "scikit-learn", "Speed", "Must"],
+        [[duration(ours), duration(peer["seconds"]), *speedup(peer["seconds"] / ours, 3)]],
+        f"{TREES} trees, the best of three, without reading or writing. scikit-learn's forest "
+        f"repeats {trees} fitted trees, which if anything favours it.",
+    )
+
+
+def reading(bench: Bench) -> None:
+    ours = bench.probe("read", bench.file)["seconds"]
+    peer = bench.python("reading.py", bench.file).json()["seconds"]
+    table(
+        f"Reading {memory(bench.file.stat().st_size / 1e6)}",
+        ["FraudLens", "polars", "Speed", "Must", "Aim"],
+        [[duration(ours), duration(peer), *speedup(peer / ours, 1, 1.5)]],
+        "The best of three. polars is told that every column holds numbers.",
+    )
