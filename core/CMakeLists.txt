@@ -8,7 +8,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 # XGBoost's own CMake file asks for a program that Debian's package lacks.
 pkg_check_modules(xgboost REQUIRED IMPORTED_TARGET xgboost)
-pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy libhwy-contrib)
 
 add_library(fraudlens_core STATIC)
 fraudlens_add_folder(fraudlens_core ${CMAKE_CURRENT_SOURCE_DIR})

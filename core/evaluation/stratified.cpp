@@ -12,8 +12,6 @@
 namespace fraudlens {
 namespace {
 
-/// More equal rows than this are a common pattern, not copies of one record.
-constexpr std::uint32_t mostCopies = 20;
 constexpr std::uint32_t noneYet = std::numeric_limits<std::uint32_t>::max();
 
 class JoinedSets {
@@ -76,7 +74,7 @@ void Stratifier::makeUnits(bool joinCopies) {
     std::vector<std::uint32_t> firstOfGroup(data_.groups.size(), noneYet);
     for (std::uint32_t place = 0; place < rows.size(); ++place) {
         const Row record = data_.firstEqualRow[rows[place]];
-        if (joinCopies && copies[record] <= mostCopies) {
+        if (joinCopies && copies[record] <= Dataset::mostCopies) {
             sets.joinByKey(firstCopy[record], place);
         }
         if (!data_.groups.empty()) {
