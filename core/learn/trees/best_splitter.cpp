@@ -13,8 +13,9 @@ double halfway(double lower, double upper) {
 
 class BestSplitter final : public Splitter {
 public:
-    BestSplitter(const TrainingTable& table, const RowMajor<Position>& ranks, std::stop_token stop)
-        : table_(table), ranksByRow_(ranks), stop_(std::move(stop)) {}
+    BestSplitter(const TrainingTable& table, const RowMajor<Position>& ranks,
+                 const std::stop_token& stop)
+        : table_(table), ranksByRow_(ranks), stop_(stop) {}
 
     std::optional<Split> splitLarge(LargeNode& node, const Gini& gini, FeatureDraw& draw) override {
         search_.start(gini);
@@ -98,9 +99,9 @@ private:
         }
         // The sorted order holds all nodes' rows, so the node's own list can be the shorter way.
         if (positions / 4 > gini.node.total()) {
-            node.list(members_);
-            const RankedRows rows = talliesOf(members_);
-            gatherRanks(members_, feature, rows);
+            const std::vector<Member> members = node.members();
+            const RankedRows rows = talliesOf(members);
+            gatherRanks(members, feature, rows);
             search_.search(turn, rows, {});
             return;
         }
@@ -156,11 +157,10 @@ private:
 
     const TrainingTable& table_;
     const RowMajor<Position>& ranksByRow_;
-    std::stop_token stop_;
+    const std::stop_token& stop_;
     CutSearch search_;
     std::vector<BucketScan> scans_;
     std::vector<std::size_t> open_;
-    std::vector<Member> members_;
     std::vector<Position> ranks_;
     std::vector<Tally> tallies_;
 };

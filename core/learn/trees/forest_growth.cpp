@@ -7,16 +7,30 @@
 namespace fraudlens::trees {
 namespace {
 
-GrowthPlan planFor(const TrainingTable& table, const ForestSettings& settings) {
+/// The result keeps alive the row-major copy that its splitters read.
+std::function<std::unique_ptr<Splitter>()>
+splitterMaker(const TrainingTable& table, bool randomCuts, const std::stop_token& stop) {
+    if (randomCuts) {
+        return
+            [&, values = table.valuesByRow(stop)] { return randomSplitter(table, *values, stop); };
+    }
+    return [&, ranks = table.ranksByRow(stop)] { return bestSplitter(table, *ranks, stop); };
+}
+
+GrowthPlan planFor(const TrainingTable& table, const ForestSettings& settings,
+                   const std::stop_token& stop) {
     const std::size_t features = table.featureCount();
     const std::size_t perNode = settings.featuresPerNode == 0
                                     ? static_cast<std::size_t>(std::sqrt(features))
                                     : std::min(settings.featuresPerNode, features);
     // A large node pays for all features' histograms, and for walks through whole buckets.
     const std::size_t breakEven = 256 + 32 * features / perNode + table.rowCount() / 512;
-    return {.featuresPerNode = perNode,
+    return {.table = table,
+            .makeSplitter = splitterMaker(table, settings.randomCuts, stop),
+            .featuresPerNode = perNode,
             .maxDepth = settings.maxDepth == 0 ? table.rowCount() : settings.maxDepth,
-            .largeNodeRows = settings.largeNodeRows == 0 ? breakEven : settings.largeNodeRows};
+            .largeNodeRows = settings.largeNodeRows == 0 ? breakEven : settings.largeNodeRows,
+            .stop = stop};
 }
 
 } // namespace
@@ -24,16 +38,11 @@ GrowthPlan planFor(const TrainingTable& table, const ForestSettings& settings) {
 std::vector<Tree> growForest(const TrainingView& view, const ForestSettings& settings,
                              std::uint64_t seed, const std::stop_token& stop) {
     const TrainingTable table(view, stop);
-    const GrowthPlan plan = planFor(table, settings);
-    const auto values = settings.randomCuts ? table.valuesByRow(stop) : nullptr;
-    const auto ranks = settings.randomCuts ? nullptr : table.ranksByRow(stop);
-
+    const GrowthPlan plan = planFor(table, settings, stop);
     std::vector<Tree> trees(settings.trees);
     const auto grow = [&](std::size_t tree, const Sample& sample) {
         throwIfStopped(stop);
-        const std::unique_ptr<Splitter> splitter =
-            values ? randomSplitter(table, *values, stop) : bestSplitter(table, *ranks, stop);
-        trees[tree] = growTree(table, sample, *splitter, plan, deriveSeed(seed, tree), stop);
+        trees[tree] = growTree(plan, sample, deriveSeed(seed, tree));
     };
     Sampler sampler(table, stop);
     if (!settings.bootstrap) {

@@ -4,141 +4,170 @@
 
 #include <deque>
 
+// Both stages recurse into the smaller child and loop on the larger one, so the stack and the live
+// histograms grow with the logarithm of the rows, however deep the tree is.
+
 namespace fraudlens::trees {
 namespace {
 
-/// Both kinds of node recurse into the smaller child and loop on the larger one, so the stack and
-/// the live histograms grow with the logarithm of the rows, however deep the tree is.
-class Grower {
-public:
-    Grower(const TrainingTable& table, const Sample& sample, Splitter& splitter,
-           const GrowthPlan& plan, const std::stop_token& stop)
-        : owners_{table, sample.draws, {}, stop}, splitter_(splitter), plan_(plan),
-          draw_(table.featureCount(), plan.featuresPerNode) {
-        largeNode(0).takeSample(sample.histograms);
+/// A node that is still to be split or made a leaf.
+struct Place {
+    std::uint32_t node = 0;
+    std::uint32_t depth = 0;
+    Counts counts;
+    std::uint64_t seed = 0; ///< Each node has its own, so the order of the work does not matter.
+};
+
+struct Children {
+    Place smaller;
+    Place larger;
+    bool smallerIsLeft;
+};
+
+/// A tree, or a part of one, as it grows on one thread.
+struct Growth {
+    const GrowthPlan& plan;
+    std::unique_ptr<Splitter> splitter = plan.makeSplitter();
+    FeatureDraw draw{plan.table.featureCount(), plan.featuresPerNode};
+    Tree tree;
+
+    [[nodiscard]] bool canSplit(const Place& place) const {
+        return place.counts.isMixed() && place.depth < plan.maxDepth;
     }
 
-    Tree grow(std::uint64_t seed) && {
-        growLarge(0, {.counts = largeNode(0).histograms().below(0, bucketCount), .seed = seed});
-        tree_.finish();
-        return std::move(tree_);
+    Gini startNode(const Place& place) {
+        throwIfStopped(plan.stop);
+        draw.startNode(place.seed);
+        return {place.counts, plan.table.classWeights()};
+    }
+
+    Children branch(const Place& place, const Split& split) {
+        const std::uint32_t node = tree.branch(place.node, split.feature, split.cut);
+        const Place left{node, place.depth + 1, split.left, deriveSeed(place.seed, 0)};
+        const Place right{node + 1, place.depth + 1, place.counts - split.left,
+                          deriveSeed(place.seed, 1)};
+        return left.counts.total() <= right.counts.total() ? Children{left, right, true}
+                                                           : Children{right, left, false};
+    }
+
+    void makeLeaf(const Place& place) {
+        const auto [negativeWeight, positiveWeight] = plan.table.classWeights();
+        const double positives = positiveWeight * place.counts.positives;
+        const double cover = negativeWeight * place.counts.negatives + positives;
+        tree.nodes[place.node].value = positives / cover;
+        tree.covers[place.node] = cover;
+    }
+};
+
+struct SmallNode {
+    Place place;
+    std::vector<Member> members;
+};
+
+/// Grows a tree's large nodes, and lists the small ones that they end in.
+class LargeStage {
+public:
+    LargeStage(Growth& growth, const Sample& sample)
+        : growth_(growth), owners_{growth.plan.table, sample.draws, {}, growth.plan.stop} {
+        nodeAt(0).takeSample(sample.histograms);
+    }
+
+    std::vector<SmallNode> run(std::uint64_t seed) && {
+        grow(0, {.counts = nodeAt(0).histograms().below(0, bucketCount), .seed = seed});
+        return std::move(small_);
     }
 
 private:
-    struct Place {
-        std::uint32_t node = 0;
-        std::uint32_t depth = 0;
-        Counts counts;
-        std::uint64_t seed = 0;
-    };
-
-    struct Children {
-        Place smaller;
-        Place larger;
-        bool smallerIsLeft;
-    };
-
-    [[nodiscard]] bool canSplit(const Place& place) const {
-        return place.counts.isMixed() && place.depth < plan_.maxDepth;
-    }
     [[nodiscard]] bool isLarge(const Place& place) const {
-        return canSplit(place) && place.counts.total() >= plan_.largeNodeRows;
+        return growth_.canSplit(place) && place.counts.total() >= growth_.plan.largeNodeRows;
     }
 
-    LargeNode& largeNode(std::size_t level) {
+    LargeNode& nodeAt(std::size_t level) {
         if (levels_.size() == level) {
             levels_.emplace_back(owners_, static_cast<std::uint8_t>(level + 1));
         }
         return levels_[level];
     }
 
-    Gini startNode(const Place& place) {
-        throwIfStopped(owners_.stop);
-        draw_.startNode(place.seed);
-        return {place.counts, owners_.table.classWeights()};
-    }
-
-    Children branch(const Place& place, const Split& split) {
-        const std::uint32_t node = tree_.branch(place.node, split.feature, split.cut);
-        const Place left{node, place.depth + 1, split.left, childSeed(place.seed, true)};
-        const Place right{node + 1, place.depth + 1, place.counts - split.left,
-                          childSeed(place.seed, false)};
-        return left.counts.total() <= right.counts.total() ? Children{left, right, true}
-                                                           : Children{right, left, false};
-    }
-
-    void makeLeaf(const Place& place) {
-        const auto [negativeWeight, positiveWeight] = owners_.table.classWeights();
-        const double positives = positiveWeight * place.counts.positives;
-        const double cover = negativeWeight * place.counts.negatives + positives;
-        tree_.nodes[place.node].value = positives / cover;
-        tree_.covers[place.node] = cover;
-    }
-
-    void growLarge(std::size_t level, Place place) {
-        LargeNode& node = largeNode(level);
-        bool varies = true;
+    void grow(std::size_t level, Place place) {
+        LargeNode& node = nodeAt(level);
         while (isLarge(place)) {
-            const std::optional<Split> split = splitter_.splitLarge(node, startNode(place), draw_);
-            varies = split.has_value();
-            if (!varies) {
+            const std::optional<Split> split =
+                growth_.splitter->splitLarge(node, growth_.startNode(place), growth_.draw);
+            if (!split) {
                 break;
             }
-            const auto [smaller, larger, smallerIsLeft] = branch(place, *split);
-            if (canSplit(smaller) || canSplit(larger)) {
-                LargeNode& child = largeNode(level + 1);
+            const auto [smaller, larger, smallerIsLeft] = growth_.branch(place, *split);
+            if (growth_.canSplit(smaller) || growth_.canSplit(larger)) {
+                LargeNode& child = nodeAt(level + 1);
                 node.moveSide(split->feature, split->end, smallerIsLeft, smaller.counts.total(),
                               child);
                 node.recount(child, isLarge(larger), isLarge(smaller));
-                growLarge(level + 1, smaller);
+                grow(level + 1, smaller);
             } else {
-                makeLeaf(smaller);
+                growth_.makeLeaf(smaller);
             }
             place = larger;
         }
-        if (varies && canSplit(place)) {
-            node.list(members_);
-            splitter_.prefetch(members_);
-            growSmall(members_, place);
+        if (growth_.canSplit(place) && !isLarge(place)) {
+            small_.push_back({place, node.members()});
         } else {
-            makeLeaf(place);
+            growth_.makeLeaf(place);
         }
         if (level > 0) {
             node.release();
         }
     }
 
-    void growSmall(std::span<Member> members, Place place) {
-        while (canSplit(place)) {
-            const std::optional<Split> split =
-                splitter_.splitSmall(members, startNode(place), draw_);
-            if (!split) {
-                break;
-            }
-            const auto [smaller, larger, smallerIsLeft] = branch(place, *split);
-            const std::span<Member> left = members.first(split->end);
-            const std::span<Member> right = members.subspan(split->end);
-            growSmall(smallerIsLeft ? left : right, smaller);
-            members = smallerIsLeft ? right : left;
-            place = larger;
-        }
-        makeLeaf(place);
-    }
-
+    Growth& growth_;
     RowOwners owners_;
-    Splitter& splitter_;
-    GrowthPlan plan_;
-    FeatureDraw draw_;
     std::deque<LargeNode> levels_;
-    std::vector<Member> members_;
-    Tree tree_;
+    std::vector<SmallNode> small_;
 };
+
+void growSmall(Growth& growth, std::span<Member> members, Place place) {
+    while (growth.canSplit(place)) {
+        const std::optional<Split> split =
+            growth.splitter->splitSmall(members, growth.startNode(place), growth.draw);
+        if (!split) {
+            break;
+        }
+        const auto [smaller, larger, smallerIsLeft] = growth.branch(place, *split);
+        const std::span<Member> left = members.first(split->end);
+        const std::span<Member> right = members.subspan(split->end);
+        growSmall(growth, smallerIsLeft ? left : right, smaller);
+        members = smallerIsLeft ? right : left;
+        place = larger;
+    }
+    growth.makeLeaf(place);
+}
 
 } // namespace
 
-Tree growTree(const TrainingTable& table, const Sample& sample, Splitter& splitter,
-              const GrowthPlan& plan, std::uint64_t seed, const std::stop_token& stop) {
-    return Grower(table, sample, splitter, plan, stop).grow(seed);
+Tree growTree(const GrowthPlan& plan, const Sample& sample, std::uint64_t seed) {
+    Growth top{plan};
+    std::vector<SmallNode> small = LargeStage(top, sample).run(seed);
+    std::vector<Tree> branches(small.size());
+    parallelFor(small.size(), [&](std::size_t at) {
+        throwIfStopped(plan.stop);
+        Place root = small[at].place;
+        root.node = 0;
+        Growth growth{plan};
+        growth.splitter->prefetch(small[at].members);
+        growSmall(growth, small[at].members, root);
+        branches[at] = std::move(growth.tree);
+    });
+    std::size_t nodes = top.tree.nodes.size();
+    for (const Tree& branch : branches) {
+        nodes += branch.nodes.size() - 1;
+    }
+    top.tree.nodes.reserve(nodes);
+    top.tree.covers.reserve(nodes);
+    for (std::size_t at = 0; at < small.size(); ++at) {
+        top.tree.graft(small[at].place.node, branches[at]);
+    }
+    top.tree.finish();
+    return std::move(top.tree);
 }
 
 } // namespace fraudlens::trees

@@ -6,20 +6,17 @@
 
 namespace fraudlens::trees {
 
+/// What the trees of one fit have in common.
 struct GrowthPlan {
+    const TrainingTable& table;
+    std::function<std::unique_ptr<Splitter>()> makeSplitter;
     std::size_t featuresPerNode = 0;
     std::size_t maxDepth = 0;
     /// Nodes of this many rows keep histograms. It changes the speed and never the tree.
     std::size_t largeNodeRows = 0;
+    std::stop_token stop;
 };
 
-/// A node's random numbers come from its own seed, so the order of the work does not matter.
-[[nodiscard]] constexpr std::uint64_t childSeed(std::uint64_t seed, bool left) {
-    return deriveSeed(seed, left ? 0 : 1);
-}
-
-[[nodiscard]] Tree growTree(const TrainingTable& table, const Sample& sample, Splitter& splitter,
-                            const GrowthPlan& plan, std::uint64_t seed,
-                            const std::stop_token& stop);
+[[nodiscard]] Tree growTree(const GrowthPlan& plan, const Sample& sample, std::uint64_t seed);
 
 } // namespace fraudlens::trees

@@ -1,6 +1,6 @@
 #include "core/learn/trees/histograms.h"
 
-#include "core/base/error.h"
+#include "core/learn/trees/for_each_index.h"
 #include "core/learn/trees/kernels.h"
 
 namespace fraudlens::trees {
@@ -28,10 +28,7 @@ void Histograms::count(const TrainingTable& table, std::span<const Draws> draws,
     constexpr std::size_t ahead = 16;
     const RowMajor<std::uint8_t>& buckets = table.bucketsByRow();
     const std::size_t features = table.featureCount();
-    for (std::size_t at = 0; at < rows.size(); ++at) {
-        if (at % 4096 == 0) {
-            throwIfStopped(stop);
-        }
+    forEachIndex(0, rows.size(), stop, [&](std::size_t at) {
         if (at + ahead < rows.size()) {
             buckets.prefetch(rows[at + ahead]);
             __builtin_prefetch(&draws[rows[at + ahead]]);
@@ -51,7 +48,7 @@ void Histograms::count(const TrainingTable& table, std::span<const Draws> draws,
         for (; bucket != end; ++bucket, cells += featureStride) {
             cells[*bucket] += change;
         }
-    }
+    });
 }
 
 } // namespace fraudlens::trees

@@ -32,7 +32,9 @@ public:
     void remove(const Histograms& part);
 
 private:
-    static constexpr std::size_t featureStride = bucketCount;
+    /// The extra cache line keeps the features' first buckets, where all the rows of yes-or-no
+    /// columns fall, from competing for the same few cache sets.
+    static constexpr std::size_t featureStride = bucketCount + 16;
 
     void count(const TrainingTable& table, std::span<const Draws> draws, std::span<const Row> rows,
                std::uint32_t sign, const std::stop_token& stop);

@@ -119,11 +119,12 @@ std::size_t LargeNode::listBucket(std::size_t feature, std::size_t bucket,
     return count;
 }
 
-void LargeNode::list(std::vector<Member>& members) {
+std::vector<Member> LargeNode::members() {
     refreshList();
-    members.resize(listed_);
+    std::vector<Member> members(listed_);
     std::ranges::transform(rows(), members.begin(),
                            [&](Row row) { return Member{row, tallyOf(owners_.draws[row])}; });
+    return members;
 }
 
 void LargeNode::moveSide(std::size_t feature, Position end, bool left, std::size_t count,

@@ -39,7 +39,7 @@ public:
     /// Lists the node's rows in one bucket, for which `out` has room, and gives their number.
     [[nodiscard]] std::size_t listBucket(std::size_t feature, std::size_t bucket,
                                          const RankedRows& out) const;
-    void list(std::vector<Member>& members);
+    [[nodiscard]] std::vector<Member> members();
 
     /// Moves the rows on one side of the cut before `end`, at most `count`, to `child`. The
     /// histograms stay as they are.
@@ -61,7 +61,7 @@ private:
     void clearList(std::size_t room);
     void refreshList();
     /// A vector pass over all rows of the table costs as much as looking up this many.
-    [[nodiscard]] std::size_t passCost() const { return owners_.ids.size() / 16; }
+    [[nodiscard]] std::size_t passCost() const { return owners_.ids.size() / 48; }
 
     RowOwners& owners_;
     std::uint8_t id_;

@@ -12,8 +12,9 @@ double cutWithin(Range<double> range, double share) {
 
 class RandomSplitter final : public Splitter {
 public:
-    RandomSplitter(const TrainingTable& table, const RowMajor<double>& values, std::stop_token stop)
-        : table_(table), valuesByRow_(values), stop_(std::move(stop)) {}
+    RandomSplitter(const TrainingTable& table, const RowMajor<double>& values,
+                   const std::stop_token& stop)
+        : table_(table), valuesByRow_(values), stop_(stop) {}
 
     std::optional<Split> splitLarge(LargeNode& node, const Gini& gini, FeatureDraw& draw) override {
         double bestGain = noGain;
@@ -123,7 +124,7 @@ private:
 
     const TrainingTable& table_;
     const RowMajor<double>& valuesByRow_;
-    std::stop_token stop_;
+    const std::stop_token& stop_;
     const Kernels& kernels_ = kernels();
     std::vector<Candidate> candidates_;
     std::vector<Tally> tallies_;

@@ -2,8 +2,6 @@
 
 #include "core/base/error.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <bit>
 
@@ -45,16 +43,6 @@ std::size_t strideFor(std::size_t features) {
     return rounded - features <= features / 8 ? rounded : features;
 }
 
-/// Rows are read in no order, so with small pages most reads would miss the address cache.
-void preferHugePages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-    constexpr std::size_t hugePage = std::size_t{2} << 20U;
-    if (std::align(hugePage, hugePage, start, bytes) != nullptr) {
-        madvise(start, bytes / hugePage * hugePage, MADV_HUGEPAGE);
-    }
-#endif
-}
-
 } // namespace
 
 template <class Cell>
@@ -75,7 +63,6 @@ RowMajor<Cell>::RowMajor(const Matrix& matrix, const Source& source, const std::
     constexpr std::size_t blockRows = 2048;
     constexpr std::size_t groupSize = 32 / sizeof(Cell);
     const std::size_t rows = matrix[0].values.size();
-    preferHugePages(cells_.get(), rows * stride_ * sizeof(Cell));
     std::array<std::vector<Cell>, groupSize> storage;
     std::array<std::span<const Cell>, groupSize> columns;
     for (std::size_t first = 0; first < matrix.size(); first += groupSize) {

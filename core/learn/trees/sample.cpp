@@ -1,7 +1,7 @@
 #include "core/learn/trees/sample.h"
 
-#include "core/base/error.h"
 #include "core/base/random.h"
+#include "core/learn/trees/for_each_index.h"
 #include "core/learn/trees/kernels.h"
 
 namespace fraudlens::trees {
@@ -29,14 +29,9 @@ std::span<const Sample> Sampler::bootstrap(std::span<const std::uint64_t> seeds)
         // The chance that a row is drawn the 128 times that would overflow is below 1e-200.
         std::vector<std::uint8_t> times(rows.size());
         std::uint8_t* const timesOf = times.data();
-        Random random(seeds[at]);
-        for (std::size_t drawn = 0; drawn < rows.size();) {
-            throwIfStopped(stop_);
-            for (const std::size_t end = std::min(rows.size(), drawn + 65'536); drawn < end;
-                 ++drawn) {
-                timesOf[random.below(rows.size())] += 2;
-            }
-        }
+        forEachIndex(0, rows.size(), stop_, [=, random = Random(seeds[at])](std::size_t) mutable {
+            timesOf[random.below(rows.size())] += 2;
+        });
         clear(samples_[at]);
         Draws* const draws = samples_[at].draws.data();
 #pragma GCC unroll 4

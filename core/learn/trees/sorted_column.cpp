@@ -1,17 +1,17 @@
 #include "core/learn/trees/sorted_column.h"
 
-#include "core/base/error.h"
+#include "core/learn/trees/for_each_index.h"
+
+#include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
 #include <bit>
 #include <limits>
-#include <numeric>
-#include <ranges>
 
 namespace fraudlens::trees {
 namespace {
 
-/// Half of a value's bits above its row's number.
+/// Some of a value's bits above its row's number.
 using SortItem = std::uint64_t;
 
 /// Bits that compare as the values do. Adding zero turns -0 into 0.
@@ -20,33 +20,29 @@ std::uint64_t orderedBits(double value) {
     return static_cast<std::uint64_t>(bits ^ ((bits >> 63) | std::numeric_limits<int64_t>::min()));
 }
 
-void sortByUpperHalf(std::span<SortItem> items, std::span<SortItem> spare,
-                     const std::stop_token& stop) {
-    constexpr std::size_t digits = 2048;
-    if (items.size() < digits / 4) {
-        std::ranges::sort(items);
+/// The library's sort cannot be cancelled, so it gets only pieces that it ends quickly.
+void sortItems(std::span<SortItem> items, const hwy::Sorter& sorter, const std::stop_token& stop) {
+    constexpr std::size_t longestPiece = std::size_t{1} << 22U;
+    if (items.size() <= longestPiece) {
+        throwIfStopped(stop);
+        sorter(items.data(), items.size(), hwy::SortAscending());
         return;
     }
-    std::span<SortItem> from = items;
-    std::span<SortItem> to = spare.first(items.size());
-    for (unsigned shift = 32; shift < 64; shift += 11) {
-        throwIfStopped(stop);
-        std::array<std::uint32_t, digits> next{};
-        for (const SortItem item : from) {
-            ++next[(item >> shift) % digits];
-        }
-        if (next[(from[0] >> shift) % digits] == from.size()) {
-            continue;
-        }
-        std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
-        for (const SortItem item : from) {
-            to[next[(item >> shift) % digits]++] = item;
-        }
-        std::swap(from, to);
+    // The items are distinct, so the median of a sample has some on both sides.
+    std::array<SortItem, 63> sample{};
+    for (std::size_t at = 0; at < sample.size(); ++at) {
+        sample[at] = items[at * (items.size() / sample.size())];
     }
-    if (from.data() != items.data()) {
-        std::ranges::copy(from, items.begin());
-    }
+    std::ranges::sort(sample);
+    const SortItem pivot = sample[sample.size() / 2];
+    std::size_t lower = 0;
+    forEachIndex(0, items.size(), stop, [&](std::size_t at) {
+        const bool isLower = items[at] <= pivot;
+        std::swap(items[at], items[lower]);
+        lower += isLower;
+    });
+    sortItems(items.first(lower), sorter, stop);
+    sortItems(items.subspan(lower), sorter, stop);
 }
 
 } // namespace
@@ -56,44 +52,50 @@ SortedColumn::SortedColumn(std::span<const double> values, const std::stop_token
     sort(values, stop);
     placeBuckets(values);
     for (std::size_t bucket = 0; bucket < bucketCount; ++bucket) {
-        throwIfStopped(stop);
         const Position begin = starts_[bucket];
         const Position end = starts_[bucket + 1];
         lowest_[bucket] =
             begin < end ? values[rowAt(begin)] : std::numeric_limits<double>::infinity();
         hasOneValue_[bucket] = begin == end || values[rowAt(end - 1)] == lowest_[bucket];
-        for (Position position = begin; position < end; ++position) {
-            buckets_[rowAt(position)] = static_cast<std::uint8_t>(bucket);
-        }
+        forEachIndex(begin, end, stop, [=, this, buckets = buckets_.data()](std::size_t position) {
+            buckets[rowAt(position)] = static_cast<std::uint8_t>(bucket);
+        });
     }
 }
 
-// The upper half of the bits settles most of the order, and the lower half the runs that are left.
+// The bits that fit beside the row's number settle most of the order, and the rest any run left.
 void SortedColumn::sort(std::span<const double> values, const std::stop_token& stop) {
-    std::vector<SortItem> storage(2 * values.size());
-    const std::span items = std::span(storage).first(values.size());
-    const std::span spare = std::span(storage).last(values.size());
-    for (std::size_t row = 0; row < values.size(); ++row) {
-        items[row] = (orderedBits(values[row]) >> 32U << 32U) | row;
-    }
-    sortByUpperHalf(items, spare, stop);
-    for (std::size_t begin = 0, end = 0; begin < items.size(); begin = end) {
-        throwIfStopped(stop);
-        while (end < items.size() && items[end] >> 32U == items[begin] >> 32U) {
+    const auto rowBits = static_cast<unsigned>(std::bit_width(values.size()));
+    const SortItem rowMask = (SortItem{1} << rowBits) - 1;
+    const auto isTie = [=](SortItem a, SortItem b) { return (a ^ b) <= rowMask; };
+    const hwy::Sorter sorter;
+    const auto storage = std::make_unique_for_overwrite<SortItem[]>(values.size());
+    const std::span items(storage.get(), values.size());
+    forEachIndex(0, items.size(), stop, [=](std::size_t row) {
+        items[row] = (orderedBits(values[row]) & ~rowMask) | row;
+    });
+    sortItems(items, sorter, stop);
+
+    const auto record = [=, order = order_.data()](std::size_t at, bool isNew) {
+        order[at] = static_cast<Row>(items[at] & rowMask) | (isNew ? newValueBit : 0);
+    };
+    for (std::size_t begin = 0, end = 1; begin < items.size(); begin = end++) {
+        while (end < items.size() && isTie(items[begin], items[end])) {
             ++end;
         }
         if (end - begin > 1) {
-            const std::span run = items.subspan(begin, end - begin);
-            for (SortItem& item : run) {
-                const auto row = static_cast<Row>(item);
-                item = (orderedBits(values[row]) << 32U) | row;
+            forEachIndex(begin, end, stop, [=](std::size_t at) {
+                const SortItem row = items[at] & rowMask;
+                items[at] = (orderedBits(values[row]) << rowBits) | row;
+            });
+            if (const std::span run = items.subspan(begin, end - begin);
+                !std::ranges::is_sorted(run)) {
+                sortItems(run, sorter, stop);
             }
-            sortByUpperHalf(run, spare, stop);
+            forEachIndex(begin + 1, end, stop,
+                         [=](std::size_t at) { record(at, !isTie(items[at], items[at - 1])); });
         }
-        for (std::size_t at = begin; at < end; ++at) {
-            const bool isNew = at == begin || items[at] >> 32U != items[at - 1] >> 32U;
-            order_[at] = static_cast<Row>(items[at]) | (isNew ? newValueBit : 0);
-        }
+        record(begin, true);
     }
 }
 

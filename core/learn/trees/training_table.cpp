@@ -1,7 +1,7 @@
 #include "core/learn/trees/training_table.h"
 
-#include "core/base/error.h"
 #include "core/base/random.h"
+#include "core/learn/trees/for_each_index.h"
 
 #include <algorithm>
 #include <numeric>
@@ -57,10 +57,10 @@ TrainingTable::ranksByRow(const std::stop_token& stop) const {
         const SortedColumn& column = sorted(feature);
         ranks.resize(column.size());
         Position rank = 0;
-        for (Position position = 0; position < column.size(); ++position) {
+        forEachIndex(0, column.size(), stop, [&](Position position) {
             rank = std::max(rank, position * Position{column.startsValue(position)});
             ranks[column.rowAt(position)] = rank;
-        }
+        });
         return std::span<const Position>(ranks);
     };
     return RowMajor<Position>::shared(matrix_, ranksOf, stop);

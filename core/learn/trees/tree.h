@@ -30,6 +30,21 @@ struct Tree {
         return left;
     }
 
+    /// Puts another tree in the place of a leaf.
+    void graft(std::uint32_t leaf, const Tree& other) {
+        const auto offset = static_cast<std::uint32_t>(nodes.size() - 1);
+        const auto moved = [&](Node node) {
+            node.left += node.isLeaf() ? 0 : offset;
+            return node;
+        };
+        nodes[leaf] = moved(other.nodes[0]);
+        covers[leaf] = other.covers[0];
+        for (std::size_t node = 1; node < other.nodes.size(); ++node) {
+            nodes.push_back(moved(other.nodes[node]));
+            covers.push_back(other.covers[node]);
+        }
+    }
+
     /// Derives the other nodes' covers from those of the leaves.
     void finish() {
         for (std::size_t node = nodes.size(); node-- > 0;) {

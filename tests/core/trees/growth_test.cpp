@@ -2,6 +2,7 @@
 #include "core/base/random.h"
 #include "core/base/simd_targets.h"
 #include "core/learn/trees/counts.h"
+#include "core/learn/trees/sorted_column.h"
 #include "tests/core/trees/plain_forest.h"
 #include "tests/core/trees/tables.h"
 #include "tests/support/errors.h"
@@ -46,7 +47,7 @@ testing::AssertionResult sameTrees(const std::vector<Tree>& ours, const std::vec
 }
 
 /// On every instruction set, with no large nodes, only large nodes, and mixtures.
-void expectPlainResults(const TreeTable& table, ForestSettings settings, std::uint64_t seed) {
+void expectPlainResults(TreeTable table, ForestSettings settings, std::uint64_t seed) {
     const std::vector<Tree> plain = plainForest(table.view(), settings, seed);
     std::vector<double> scores;
     for (const Row row : table.allRows()) {
@@ -55,6 +56,9 @@ void expectPlainResults(const TreeTable& table, ForestSettings settings, std::ui
     const std::vector<std::string> sets = instructionSets();
     for (auto set = sets.rbegin(); set != sets.rend(); ++set) {
         useInstructionSet(*set);
+        for (MatrixColumn& column : table.matrix) {
+            column.cache = std::make_shared<Cache>();
+        }
         for (const std::size_t largeNodeRows :
              {std::size_t{0}, 1 + seed % 3 * 20, ~std::size_t{0}}) {
             settings.largeNodeRows = largeNodeRows;
@@ -66,8 +70,8 @@ void expectPlainResults(const TreeTable& table, ForestSettings settings, std::ui
 }
 
 TEST(TreeGrowth, EqualsThePlainVersionOnSmallTables) {
-    for (std::uint64_t seed = 0; seed < 120 && !HasFailure(); ++seed) {
-        const TreeTable table = awkwardTable(seed, 2 + seed * seed / 30, 1 + seed % 9);
+    for (std::uint64_t seed = 0; seed < 400 && !HasFailure(); ++seed) {
+        const TreeTable table = awkwardTable(seed, 2 + seed * seed / 200, 1 + seed % 9);
         for (ForestSettings settings : everyKindOfForest(2)) {
             settings.maxDepth = seed % 5 == 0 ? 1 + seed % 4 : 0;
             expectPlainResults(table, settings, seed);
@@ -76,7 +80,7 @@ TEST(TreeGrowth, EqualsThePlainVersionOnSmallTables) {
 }
 
 TEST(TreeGrowth, EqualsThePlainVersionWhereBucketsHoldManyValues) {
-    for (std::uint64_t seed = 200; seed < 216 && !HasFailure(); ++seed) {
+    for (std::uint64_t seed = 400; seed < 424 && !HasFailure(); ++seed) {
         const TreeTable table = awkwardTable(seed, seed % 8 == 0 ? 30'000 : 4'000, 2 + seed % 7);
         for (ForestSettings settings : everyKindOfForest(1)) {
             settings.maxDepth = 14;
@@ -87,7 +91,26 @@ TEST(TreeGrowth, EqualsThePlainVersionWhereBucketsHoldManyValues) {
 
 TEST(TreeGrowth, EqualsThePlainVersionWithManyTreesAndFeatures) {
     for (const ForestSettings& settings : everyKindOfForest(35)) {
-        expectPlainResults(awkwardTable(7, 150, 37), settings, 2);
+        expectPlainResults(overlappingTable(150, 37), settings, 2);
+    }
+}
+
+TEST(TreeGrowth, SortsAColumnThatIsTooLongForOnePiece) {
+    Random random(1);
+    std::vector<double> values(4'300'000);
+    for (double& value : values) {
+        value = 1 + static_cast<double>(random.below(1'000'000)) * 0x1p-52;
+    }
+    const trees::SortedColumn column(values, {});
+    std::vector<bool> seen(values.size());
+    double previous = 0;
+    for (trees::Position at = 0; at < values.size(); ++at) {
+        const Row row = column.rowAt(at);
+        ASSERT_TRUE(!seen[row] && values[row] >= previous &&
+                    column.startsValue(at) == (values[row] > previous))
+            << at;
+        seen[row] = true;
+        previous = values[row];
     }
 }
 
@@ -153,7 +176,7 @@ TEST(TreeGrowth, IsTheSameOnAnyNumberOfThreads) {
     for (const ForestSettings& settings : everyKindOfForest(40)) {
         std::vector<std::vector<Tree>> forests;
         for (const unsigned threads : {1U, 2U, 8U}) {
-            const TreeTable table = awkwardTable(3, 3000, 6);
+            const TreeTable table = overlappingTable(3000, 6);
             withThreads(threads,
                         [&] { forests.push_back(growForest(table.view(), settings, 5, {})); });
             EXPECT_TRUE(sameTrees(forests.back(), forests.front())) << threads;
@@ -163,9 +186,9 @@ TEST(TreeGrowth, IsTheSameOnAnyNumberOfThreads) {
 
 // The fits differ in one column, so the row-major copy of one must not serve the other.
 TEST(TreeStress, ConcurrentFitsShareOnlyWhatIsEqual) {
-    std::array tables{awkwardTable(3, 3000, 4), awkwardTable(3, 3000, 4)};
+    std::array tables{overlappingTable(3000, 4), overlappingTable(3000, 4)};
     tables[1].matrix = tables[0].matrix;
-    tables[1].matrix[2] = awkwardTable(9, 3000, 1).matrix[0];
+    tables[1].matrix[2] = overlappingTable(3000, 1).matrix[0];
     for (const ForestSettings& settings : everyKindOfForest(3)) {
         std::vector<std::vector<Tree>> forests(16);
         withThreads(4, [&] {
@@ -182,9 +205,9 @@ TEST(TreeStress, ConcurrentFitsShareOnlyWhatIsEqual) {
 
 TEST(TreeStress, AFitAfterACancelEqualsAFreshOne) {
     const ForestSettings few{.trees = 2, .bootstrap = true};
-    const std::vector<Tree> fresh = growForest(awkwardTable(3, 20'000, 6).view(), few, 1, {});
+    const std::vector<Tree> fresh = growForest(overlappingTable(20'000, 6).view(), few, 1, {});
     for (int delay = 0; delay < 6000; delay += 400) {
-        const TreeTable table = awkwardTable(3, 20'000, 6);
+        const TreeTable table = overlappingTable(20'000, 6);
         std::stop_source source;
         const std::jthread canceller([&] {
             std::this_thread::sleep_for(std::chrono::microseconds(delay));

@@ -56,7 +56,7 @@ TEST(TreeModels, ScoreALeafByItsWeightedShareOfPositives) {
 }
 
 TEST(TreeModels, FollowTheirDefinitionsAndSettings) {
-    const TreeTable table = awkwardTable(3, 300, 9);
+    const TreeTable table = overlappingTable(300, 9);
     const auto saved = [&](const trees::ForestSettings& settings) {
         return trees::saveForest(trees::growForest(table.view(), settings, 1, {}));
     };
@@ -164,7 +164,7 @@ TEST(TreeReasons, AreTheShapleyValues) {
 
 TEST(TreeReasons, AddUpToTheScoreWithManyFeatures) {
     for (const std::size_t features : {30, 400}) {
-        const TreeTable table = awkwardTable(3, 2000, features);
+        const TreeTable table = overlappingTable(2000, features);
         const auto model = fitSpec(extraTreesSpec(), table, {{"trees", 5}, {"features", 1}});
         const std::vector<double> scores = model->score(table.matrix, table.allRows(), {});
         for (Row row = 0; row < 10; ++row) {

@@ -79,6 +79,19 @@ TreeTable awkwardTable(std::uint64_t seed, std::size_t rows, std::size_t feature
     return table;
 }
 
+TreeTable overlappingTable(std::size_t rows, std::size_t features) {
+    Random random(features);
+    std::vector<std::vector<double>> columns(features);
+    std::vector<std::uint8_t> labels;
+    while (labels.size() < rows) {
+        labels.push_back(random.below(3) == 0 ? 1 : 0);
+        for (std::vector<double>& column : columns) {
+            column.push_back(random.normal() + 0.5 * labels.back());
+        }
+    }
+    return treeTable(std::move(columns), std::move(labels));
+}
+
 std::vector<trees::ForestSettings> everyKindOfForest(std::size_t trees) {
     return {{.trees = 1, .featuresPerNode = 1000},
             {.trees = trees, .featuresPerNode = 1000, .bootstrap = true},

@@ -23,6 +23,9 @@ struct TreeTable {
 /// the share of positives (from one row to all but one), the weights and the training rows.
 [[nodiscard]] TreeTable awkwardTable(std::uint64_t seed, std::size_t rows, std::size_t features);
 
+/// A third are positives, which overlap the negatives in every column, so that trees grow large.
+[[nodiscard]] TreeTable overlappingTable(std::size_t rows, std::size_t features);
+
 /// The settings of cart, bagging, forest and extra-trees.
 [[nodiscard]] std::vector<trees::ForestSettings> everyKindOfForest(std::size_t trees);
 
