@@ -51,7 +51,6 @@ struct Patience {
 template <class StepFrom>
 Eigen::VectorXd descend(Objective& objective, Eigen::VectorXd point, const Patience& patience,
                         const StepFrom& stepFrom) {
-    constexpr double shortestLength = 1e-14;
     Objective::Slope here = objective.moveTo(point);
     double firstPromise = 0;
     for (int count = 0; count < patience.steps; ++count) {
@@ -64,14 +63,12 @@ Eigen::VectorXd descend(Objective& objective, Eigen::VectorXd point, const Patie
         }
         double length = 1;
         Objective::Slope there = objective.moveTo(point + step);
-        while (!(there.value <= here.value - 1e-4 * length * promise)) {
-            // To the lowest point of the parabola through what is known.
-            const double excess = there.value - here.value + length * promise;
-            length *= std::max(0.1, std::min(0.5, length * promise / (2 * excess)));
-            if (length < shortestLength) {
-                return point;
-            }
+        if (!(there.value <= here.value - 1e-4 * promise)) {
+            length = objective.bestShareOf(point, step);
             there = objective.moveTo(point + length * step);
+            if (!(there.value < here.value)) {
+                return point; // Rounding hides whatever is left.
+            }
         }
         point += length * step;
         here = std::move(there);
@@ -88,6 +85,25 @@ Eigen::VectorXd newton(Objective& objective, const Eigen::VectorXd& start,
     });
 }
 
+/// Where the classes can be separated, as in most wide tables, Newton's method lets go of rows too
+/// early and then creeps from hinge to hinge. Relaxing a heavy penalty by stages keeps hold of
+/// them.
+Eigen::VectorXd hingeStart(Objective& objective, double c) {
+    constexpr double relaxation = 4;
+    double excess = 1;
+    while (excess < c * objective.size()) {
+        excess *= relaxation;
+    }
+    objective.scalePenalty(excess);
+    Eigen::VectorXd point = Eigen::VectorXd::Zero(objective.size());
+    while (excess > 1) {
+        point = newton(objective, point, {.steps = 20, .ofValue = 1e-3});
+        objective.scalePenalty(1 / relaxation);
+        excess /= relaxation;
+    }
+    return point;
+}
+
 } // namespace
 
 Eigen::VectorXd solve(const Problem& problem) {
@@ -96,7 +112,10 @@ Eigen::VectorXd solve(const Problem& problem) {
     std::size_t sampleRows =
         std::max<std::size_t>({8192, 200 * problem.scalings.size(), all.rowCount() / 32});
     if (all.rowCount() <= 2 * sampleRows) {
-        return newton(all, origin, {.steps = 500, .ofValue = 1e-10});
+        const bool wideHinge =
+            problem.loss == Loss::SquaredHinge && all.rowCount() < 8 * problem.scalings.size();
+        return newton(all, wideHinge ? hingeStart(all, problem.c) : origin,
+                      {.steps = 500, .ofValue = 1e-10});
     }
 
     // Reading every row is the cost. So a sample proposes each step, and all rows supply the

@@ -24,6 +24,10 @@ RowLosses hingeLosses(const Eigen::ArrayXd& margins) {
     return {shortfall.square(), -2 * shortfall, 2 * (shortfall > 0).cast<double>()};
 }
 
+RowLosses lossesAt(Loss loss, const Eigen::ArrayXd& margins) {
+    return loss == Loss::Logistic ? logisticLosses(margins) : hingeLosses(margins);
+}
+
 } // namespace
 
 Objective::Objective(const Problem& problem, std::vector<Row> rows)
@@ -76,6 +80,8 @@ Sum Objective::sumOverBlocks(const Sum& zero, const Add& add) const {
 }
 
 Objective::Slope Objective::moveTo(const Eigen::VectorXd& point) {
+    margins_.swap(earlierMargins_);
+    margins_.resize(weights_.size());
     // The loss rides along behind the gradient.
     const auto add = [&](Eigen::VectorXd& sum, const Block& block, std::size_t first) {
         const Eigen::Index count = block.rows();
@@ -85,11 +91,11 @@ Objective::Slope Objective::moveTo(const Eigen::VectorXd& point) {
         }
         const auto weights = weights_.segment(first, count);
         const Eigen::ArrayXd margins = (block * point).array() * signs;
-        const RowLosses losses =
-            problem_.loss == Loss::Logistic ? logisticLosses(margins) : hingeLosses(margins);
+        const RowLosses losses = lossesAt(problem_.loss, margins);
         const Eigen::VectorXd pulls = losses.first * signs * weights;
         sum.head(size()) += block.transpose() * pulls;
         sum[size()] += (losses.value * weights).sum();
+        margins_.segment(first, count) = margins;
         curvatures_.segment(first, count) = losses.second * weights;
         if (!lengthsKnown_) {
             squaredLengths_.segment(first, count) = block.rowwise().squaredNorm();
@@ -99,6 +105,31 @@ Objective::Slope Objective::moveTo(const Eigen::VectorXd& point) {
     lengthsKnown_ = true;
     const Eigen::VectorXd pull = penalty_.cwiseProduct(point);
     return {sum[size()] + (pull / 2 + tilt_).dot(point), sum.head(size()) + pull + tilt_};
+}
+
+double Objective::bestShareOf(const Eigen::VectorXd& start, const Eigen::VectorXd& step) const {
+    constexpr std::size_t partRows = 4096;
+    Eigen::VectorXd parts((rows_.size() + partRows - 1) / partRows);
+    const auto rises = [&](double share) {
+        forEachChunk(
+            rows_.size(), partRows, problem_.stop, [&](std::size_t begin, std::size_t end) {
+                const auto from = earlierMargins_.segment(begin, end - begin);
+                const Eigen::ArrayXd change = margins_.segment(begin, end - begin) - from;
+                parts[begin / partRows] = (lossesAt(problem_.loss, from + share * change).first *
+                                           change * weights_.segment(begin, end - begin))
+                                              .sum();
+            });
+        return parts.sum() + (penalty_.cwiseProduct(start + share * step) + tilt_).dot(step) >= 0;
+    };
+    double low = 0;
+    double high = 1;
+    // A hinge is sharp, so it must be placed closely; the smooth loss forgives a rough length.
+    const double precision = problem_.loss == Loss::Logistic ? 0.1 : 1e-7;
+    while (high - low > precision * high && high > 1e-20) {
+        const double middle = (low + high) / 2;
+        (rises(middle) ? high : low) = middle;
+    }
+    return high;
 }
 
 Objective Objective::standIn(std::size_t rows) const {

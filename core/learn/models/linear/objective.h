@@ -32,8 +32,16 @@ public:
     [[nodiscard]] Eigen::Index size() const { return penalty_.size(); }
     [[nodiscard]] std::size_t rowCount() const { return rows_.size(); }
 
+    /// Multiplies the penalty on the coefficients.
+    void scalePenalty(double factor) { penalty_ *= factor; }
+
     /// The functions below refer to the point last given here.
     [[nodiscard]] Slope moveTo(const Eigen::VectorXd& point);
+
+    /// How much of `step` from `start`, the last move, gives the least value. It needs no pass over
+    /// the columns, and errs on the far side so that a hinge at the minimum is met.
+    [[nodiscard]] double bestShareOf(const Eigen::VectorXd& start,
+                                     const Eigen::VectorXd& step) const;
 
     /// Only its lower triangle is filled.
     [[nodiscard]] Eigen::MatrixXd hessian() const;
@@ -62,6 +70,8 @@ private:
     std::vector<Row> rows_;
     /// For each row.
     Eigen::ArrayXd weights_;
+    Eigen::ArrayXd margins_;
+    Eigen::ArrayXd earlierMargins_;
     Eigen::ArrayXd curvatures_;
     Eigen::ArrayXd squaredLengths_;
     bool lengthsKnown_ = false;
