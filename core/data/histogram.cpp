@@ -1,6 +1,7 @@
 #include "core/data/summary.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace fraudlens {
@@ -26,13 +27,44 @@ std::vector<double> edgesOf(ValueRange range, Scale scale, std::size_t bins) {
     return edges;
 }
 
-/// Without branches, which values in no order would mispredict.
-std::size_t searchBin(std::span<const double> edges, double value) {
-    std::size_t bin = 0;
+/// Binary searches without branches, which values in no order would mispredict. Running several
+/// in step hides each one's wait for its loads.
+template <std::size_t Count>
+std::array<std::size_t, Count> searchBins(std::span<const double> edges,
+                                          const std::array<double, Count>& values) {
+    std::array<std::size_t, Count> bins{};
     for (std::size_t left = edges.size() - 1; left > 1; left -= left / 2) {
-        bin += static_cast<std::size_t>(edges[bin + left / 2] <= value) * (left / 2);
+#pragma GCC unroll 8
+        for (std::size_t lane = 0; lane < Count; ++lane) {
+            const std::size_t middle = bins[lane] + left / 2;
+            bins[lane] = edges[middle] <= values[lane] ? middle : bins[lane];
+        }
     }
-    return bin;
+    return bins;
+}
+
+std::size_t searchBin(std::span<const double> edges, double value) {
+    return searchBins(edges, std::array{value})[0];
+}
+
+void countRows(std::span<const double> values, const Dataset& data, Histogram& histogram) {
+    constexpr std::size_t lanes = 8;
+    const std::span<const double> edges = histogram.edges;
+    const std::span<const Row> rows = data.rows;
+    const std::array counts{histogram.negatives.data(), histogram.positives.data()};
+    for (std::size_t first = 0; first < rows.size(); first += lanes) {
+        const std::size_t used = std::min(lanes, rows.size() - first);
+        std::array<double, lanes> batch{};
+        for (std::size_t lane = 0; lane < used; ++lane) {
+            batch[lane] = values[rows[first + lane]];
+        }
+        const auto bins = searchBins(edges, batch);
+        for (std::size_t lane = 0; lane < used; ++lane) {
+            if (batch[lane] >= edges.front() && batch[lane] <= edges.back()) {
+                ++counts[data.labels[rows[first + lane]]][bins[lane]];
+            }
+        }
+    }
 }
 
 /// How many equally full bins would show as much detail: the exponential of the entropy.
@@ -121,12 +153,7 @@ Histogram makeHistogram(std::span<const double> values, const Dataset& data,
     histogram.edges = edgesOf(range, histogram.scale, options.bins);
     histogram.negatives.resize(options.bins);
     histogram.positives.resize(options.bins);
-    for (const Row row : data.rows) {
-        if (const double value = values[row]; value >= range.from && value <= range.to) {
-            auto& counts = data.labels[row] == 1 ? histogram.positives : histogram.negatives;
-            ++counts[searchBin(histogram.edges, value)];
-        }
-    }
+    countRows(values, data, histogram);
     return histogram;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/data/read/encoding.h"
+#include "core/data/read/short_decimal.h"
 #include "core/data/words.h"
 
 #include <fast_float/fast_float.h>
@@ -10,40 +11,57 @@
 namespace fraudlens::reading {
 namespace {
 
-/// Nearly every cell of a large file is a bare number. Parsing it where it stands also finds its
-/// end, so its bytes are read once. Gives that end, or null if the cell needs the general path.
-template <class IsEnd>
-[[gnu::always_inline]] inline const char* addBareNumber(Piece& piece, std::string_view text,
-                                                        const IsEnd& isEnd) {
-    constexpr std::ptrdiff_t longestBare = 40;
-    const char mark = piece.plan.second ? ',' : '.';
-    const char* const begin = text.data();
+char decimalMarkOf(const Plan& plan) {
+    return plan.second ? ',' : '.';
+}
+
+/// Adds a number that has no sign but a minus and no mark but the decimal one. False if it is the
+/// block's first that could also be a thousand, which the general path keeps as the example.
+[[gnu::always_inline]] inline bool addBare(Piece& piece, double value, bool marked,
+                                           bool likeThousand) {
+    Tally& tally = piece.tally;
+    if (likeThousand && tally.ambiguous == 0) {
+        return false;
+    }
+    std::size_t& ofThisMark = piece.plan.second ? tally.onlySecond : tally.onlyFirst;
+    ++(likeThousand ? tally.ambiguous : marked ? ofThisMark : tally.alike);
+    piece.numbers.push_back(value);
+    return true;
+}
+
+/// Nearly every cell of a large file is a short decimal. Parsing it where it stands also finds its
+/// end, so its bytes are read once.
+[[gnu::always_inline]] inline bool addInPlace(Piece& piece, Splitter& splitter) {
+    const ShortDecimal number = readShortDecimal(splitter.rest(), decimalMarkOf(piece.plan));
+    if (number.end == nullptr || !splitter.endsCell(number.end)) {
+        return false;
+    }
+    const bool likeThousand = number.decimals == 3 && number.wholeDigits <= 3 &&
+                              *(number.end - 4 - number.wholeDigits) != '0';
+    if (!addBare(piece, number.value, number.decimals > 0, likeThousand)) {
+        return false;
+    }
+    splitter.skipTo(number.end);
+    return true;
+}
+
+/// Any other bare number: one in quotes, with an exponent, or with every digit that a double has.
+bool addParsed(Piece& piece, std::string_view cell) {
+    const char mark = decimalMarkOf(piece.plan);
     double value = 0;
     const auto [end, error] = fast_float::from_chars_advanced(
-        begin, begin + text.size(), value,
+        cell.data(), cell.data() + cell.size(), value,
         fast_float::parse_options(fast_float::chars_format::general, mark));
-    if (error != std::errc() || !isEnd(end) || !(std::abs(value) < 1e15) ||
-        end - begin > longestBare) {
-        return nullptr;
+    if (error != std::errc() || end != cell.data() + cell.size() || !std::isfinite(value)) {
+        return false;
     }
-    const bool marked = std::find(begin, end, mark) != end;
-    if (!marked) {
-        if (end - begin >= 10 && *begin == '0') {
-            return nullptr; // Perhaps a digit string.
-        }
-        ++piece.tally.alike;
-    } else if (const char* const digits = begin + (*begin == '-' ? 1 : 0);
-               end - digits <= 7 && end - digits >= 5 && end[-4] == mark && *digits != '0' &&
-               isDigit(end[-3]) && isDigit(end[-2])) {
-        if (piece.tally.ambiguous == 0) {
-            return nullptr; // The general path keeps it as the example.
-        }
-        ++piece.tally.ambiguous;
-    } else {
-        ++(piece.plan.second ? piece.tally.onlySecond : piece.tally.onlyFirst);
-    }
-    piece.numbers.push_back(value);
-    return end;
+    cell.remove_prefix(cell.front() == '-' ? 1 : 0);
+    const auto whole = static_cast<std::size_t>(std::ranges::find(cell, mark) - cell.begin());
+    const bool marked = whole < cell.size();
+    const bool likeThousand = whole + 4 == cell.size() && whole >= 1 && whole <= 3 &&
+                              cell.front() != '0' &&
+                              std::ranges::all_of(cell.substr(whole + 1), isDigit);
+    return (marked || !isDigitString(cell)) && addBare(piece, value, marked, likeThousand);
 }
 
 [[noreturn]] void failRagged(const Layout& layout, std::size_t line, std::size_t cells,
@@ -64,7 +82,6 @@ template <class IsEnd>
 void parseRow(Splitter& splitter, const Layout& layout, std::span<Piece> pieces,
               const ReadLimits& limits) {
     const std::size_t line = splitter.line();
-    const auto endsCell = [&](const char* place) { return splitter.endsCell(place); };
     const bool commaParts = layout.separator == ',';
     std::size_t cells = 0;
     for (Piece& piece : pieces) {
@@ -76,11 +93,9 @@ void parseRow(Splitter& splitter, const Layout& layout, std::span<Piece> pieces,
             splitter.cell();
             continue;
         }
-        if (piece.plan.kind == ColumnKind::Number && !(piece.plan.second && commaParts)) {
-            if (const char* const end = addBareNumber(piece, splitter.rest(), endsCell)) {
-                splitter.skipTo(end);
-                continue;
-            }
+        if (piece.plan.kind == ColumnKind::Number && !(piece.plan.second && commaParts) &&
+            addInPlace(piece, splitter)) {
+            continue;
         }
         const std::size_t cellLine = splitter.line();
         piece.add(splitter.cell(), cellLine);
@@ -119,8 +134,7 @@ void Piece::add(std::string_view cell, std::size_t line) {
         return;
     }
     const bool number = plan.kind == ColumnKind::Number;
-    const auto endsCell = [&](const char* place) { return place == cell.data() + cell.size(); };
-    if (number && !cell.empty() && addBareNumber(*this, cell, endsCell) != nullptr) {
+    if (number && addParsed(*this, cell)) {
         return;
     }
     Readings readings = number ? readNumber(cell) : readDateTime(cell);

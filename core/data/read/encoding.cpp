@@ -27,6 +27,7 @@ bool isWellFormed(std::string_view text) {
 bool isAscii(std::string_view text) {
     std::array<std::uint64_t, 4> seen{};
     for (; text.size() >= sizeof seen; text.remove_prefix(sizeof seen)) {
+#pragma GCC unroll 4
         for (std::size_t lane = 0; lane < seen.size(); ++lane) {
             std::uint64_t word = 0;
             std::memcpy(&word, text.data() + lane * sizeof word, sizeof word);

@@ -123,6 +123,7 @@ private:
             }
         });
         report(job_.progress, wave.progress);
+        job_.source.requireUnchanged();
     }
 
     /// Refuses a table past the limits, and sizes the columns for the rows that are still to come.

@@ -21,6 +21,8 @@ Unpacker::Unpacker(const Source& source) : source_(source), archive_(nullptr, ar
     std::string first = nextMember();
     const int format = archive_format(archive_.get());
     ended_ = format == ARCHIVE_FORMAT_EMPTY;
+    plain_ = format == ARCHIVE_FORMAT_RAW && archive_filter_count(archive_.get()) == 1 &&
+             source.descriptor() >= 0;
     if (format != ARCHIVE_FORMAT_RAW && !ended_) {
         const std::string chosen = chooseMember(std::move(first));
         open();
@@ -104,18 +106,32 @@ std::string Unpacker::chooseMember(std::string first) {
 std::size_t Unpacker::read(char* out, std::size_t size) {
     std::size_t filled = 0;
     while (filled < size && !ended_) {
-        const la_ssize_t got = archive_read_data(archive_.get(), out + filled, size - filled);
-        if (got < 0) {
-            failDamaged();
-        }
+        const std::size_t got = readSome(out + filled, size - filled);
         ended_ = got == 0;
-        filled += static_cast<std::size_t>(got);
+        filled += got;
     }
     return filled;
 }
 
+std::size_t Unpacker::readSome(char* out, std::size_t size) {
+    if (!plain_) {
+        const la_ssize_t got = archive_read_data(archive_.get(), out, size);
+        if (got < 0) {
+            failDamaged();
+        }
+        return static_cast<std::size_t>(got);
+    }
+    const ssize_t got = ::pread(source_.descriptor(), out, size, offset_);
+    if (got < 0) {
+        source_.fail(fmt::format("reading failed: {}.", std::generic_category().message(errno)));
+    }
+    offset_ += got;
+    return static_cast<std::size_t>(got);
+}
+
 double Unpacker::progress() const {
-    const auto consumed = static_cast<double>(archive_filter_bytes(archive_.get(), -1));
+    const auto consumed =
+        static_cast<double>(plain_ ? offset_ : archive_filter_bytes(archive_.get(), -1));
     return ended_ ? 1 : std::clamp(consumed / static_cast<double>(source_.size()), 0.0, 1.0);
 }
 

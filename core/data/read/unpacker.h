@@ -21,6 +21,7 @@ public:
 
 private:
     void open();
+    std::size_t readSome(char* out, std::size_t size);
     /// The next file's name in the archive; empty after the last.
     std::string nextMember();
     std::string chooseMember(std::string first);
@@ -28,6 +29,8 @@ private:
 
     const Source& source_;
     std::unique_ptr<archive, int (*)(archive*)> archive_;
+    bool plain_ = false; ///< Then the file is read directly, which saves a copy.
+    std::int64_t offset_ = 0;
     bool ended_ = false;
 };
 

@@ -163,7 +163,10 @@ private:
         });
         orElse(role == Role::Feature, [&] { return asIdentifier(profile, column == 0, stop_); });
         orElse(role == Role::Feature, [&] { return asTimeCopy(profile); });
-        orElse(role != Role::Time && leakTest_, [&] { return (*leakTest_)(profile, stop_); });
+        // Classes that the time parts have a finding of their own, unless its gaps do the parting.
+        const bool gappy = 10 * profile.column->missing > table_.rowCount;
+        orElse(leakTest_ && (role != Role::Time || gappy),
+               [&] { return (*leakTest_)(profile, stop_); });
         return objection;
     }
 

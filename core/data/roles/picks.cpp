@@ -30,7 +30,9 @@ double latestOf(const Column& column) {
 
 /// The event's own date has a name that says so, a time of day, and no gaps.
 double scoreAsDate(const Profile& profile, std::size_t rows) {
-    if (!profile.column->hasDate || profile.name.has("dob birth birthday birthdate born")) {
+    const double gaps = static_cast<double>(profile.column->missing) / static_cast<double>(rows);
+    if (gaps > 0.5 || !profile.column->hasDate ||
+        profile.name.has("dob birth birthday birthdate born")) {
         return 0;
     }
     const bool otherEvent = profile.name.has(
@@ -39,7 +41,7 @@ double scoreAsDate(const Profile& profile, std::size_t rows) {
         "updated modified reported settled settlement chargeback account customer");
     return 100 + (profile.name.has(eventWords) ? 30 : 0) - (otherEvent ? 50 : 0) +
            (profile.name.is("time date datetime timestamp") ? 20 : 0) +
-           (profile.column->hasClock ? 10 : 0) - (2 * profile.filled < rows ? 40 : 0) +
+           (profile.column->hasClock ? 10 : 0) - 60 * gaps +
            std::min(latestOf(*profile.column) / 1e10, 0.9);
 }
 

@@ -1,0 +1,159 @@
+#include "core/base/random.h"
+#include "core/data/describe.h"
+#include "core/data/row_query.h"
+#include "core/data/simulated.h"
+#include "core/data/summary.h"
+#include "tests/core/data/tables.h"
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+#include <numeric>
+
+namespace fraudlens::test {
+namespace {
+
+std::size_t totalOf(const Histogram& histogram) {
+    return std::reduce(histogram.negatives.begin(), histogram.negatives.end()) +
+           std::reduce(histogram.positives.begin(), histogram.positives.end());
+}
+
+TEST(Summaries, MissingAndInfiniteValuesEnterNoFigure) {
+    const Dataset data = datasetOf("x,class\n1,0\n3,1\ninf,0\n-inf,0\nNaN,0\n");
+    const NumberSummary summary = summarizeNumbers(data.features.at(0).numbers);
+    EXPECT_EQ(summary.mean, 2);
+    EXPECT_EQ(summary.missing, 3U);
+    EXPECT_DOUBLE_EQ(summary.std, std::sqrt(2.0));
+    EXPECT_EQ(summary.q25, 1.5);
+    EXPECT_EQ(totalOf(summarize(data).features[0].histogram), 2U);
+}
+
+TEST(Summaries, AgreeWithTheReferenceOnTheUlbSample) {
+    SKIP_WITHOUT_SHARED();
+    const Dataset data = makeDataset(readTable(sharedPath("data/ulb-sample.csv")));
+    const Overview overview = summarize(data);
+    const NumberSummary& all = overview.amounts.value().all;
+    EXPECT_THAT((std::vector{all.mean, all.std, all.min, all.q25, all.median, all.q75, all.max}),
+                testing::Pointwise(testing::DoubleNear(1e-6),
+                                   {88.964833, 260.723039, 0.0, 5.49, 21.99, 76.28, 19656.53}));
+    EXPECT_NEAR(overview.amounts->positives.mean, 122.211321, 1e-6);
+    EXPECT_EQ(surplusCopies(data), 19U);
+    EXPECT_EQ(overview.timeStep, "hour");
+    EXPECT_EQ(overview.overTime->positives.size(), 48U);
+    EXPECT_LT(std::ranges::max(overview.features.back().histogram.negatives), 34749U / 5);
+    const auto best = std::ranges::max_element(overview.features, {}, &FeatureSummary::separation);
+    EXPECT_EQ(data.features[best - overview.features.begin()].spec.name, "V14");
+}
+
+TEST(Histograms, CountEachValueInTheBinWhoseEdgesHoldIt) {
+    for (std::uint64_t seed = 0; seed < 60; ++seed) {
+        Random random(seed);
+        const double size = std::array{1e-300, 1.0, 1.7e308}[seed % 3];
+        const Dataset data = datasetOf(csvOf("x,class", 203, [&](int row) {
+            const double value = std::pow(2 * random.uniform() - 1, 9);
+            return fmt::format("{},{}", size * (seed % 2 == 0 ? value : std::round(value)),
+                               row % 2);
+        }));
+        const std::vector<double>& values = data.table->columns[0].numbers;
+        HistogramOptions options{1 + random.below(120), static_cast<ScaleChoice>(random.below(3))};
+        if (seed % 5 == 0) {
+            options.from = 0;
+            options.to = size / 2;
+        }
+        const Histogram histogram = makeHistogram(values, data, options);
+        ASSERT_TRUE(std::ranges::is_sorted(histogram.edges));
+        std::vector<std::size_t> positives(options.bins);
+        for (Row row = 1; row < values.size(); row += 2) {
+            for (std::size_t bin = 0; bin < options.bins; ++bin) {
+                const double end = histogram.edges[bin + 1];
+                const bool below =
+                    values[row] < end || (values[row] == end && bin + 1 == options.bins);
+                positives[bin] += values[row] >= histogram.edges[bin] && below ? 1 : 0;
+            }
+        }
+        ASSERT_EQ(histogram.positives, positives) << seed;
+        ASSERT_TRUE(options.from || totalOf(histogram) == values.size()) << seed;
+    }
+}
+
+TEST(Bars, ShowTheCommonestValuesThenTheRest) {
+    const Dataset data = datasetOf("s,class\na,1\nb,0\nb,1\nb,0\nc,0\nd,1\n,0\na,1\n");
+    Texts shown;
+    for (const CategoryBar& bar : makeBars(data.features.at(0), data, 2)) {
+        shown.push_back(fmt::format("{} {} {:.2f}", bar.label, bar.count(), bar.positiveRate()));
+    }
+    EXPECT_THAT(shown, ElementsAre("b 3 0.33", "a 2 1.00", "2 others 2 0.50", "missing 1 0.00"));
+}
+
+TEST(RowQueries, FilterAndSort) {
+    const Table table =
+        tableOf("Amount,type,day\n150,CASH_OUT,2024-01-02 10:00\n-3,rock and roll,"
+                "2024-01-03 09:00\n,cash_in,2024-01-02 23:59\n150,,2024-01-01 00:00\n");
+    const auto rowsFor = [&](const RowQuery& query) { return queryRows(table, query); };
+    EXPECT_THAT(rowsFor({"amount > 100"}), ElementsAre(0, 3));
+    EXPECT_THAT(rowsFor({"Amount>=150 AND type = cash_out"}), ElementsAre(0));
+    EXPECT_THAT(rowsFor({"type = \"rock and roll\""}), ElementsAre(1));
+    EXPECT_THAT(rowsFor({"cash"}), ElementsAre(0, 2));
+    EXPECT_THAT(rowsFor({"-3"}), ElementsAre(1));
+    EXPECT_THAT(rowsFor({"day = 2024-01-02"}), ElementsAre(0, 2));
+    EXPECT_THAT(rowsFor({"Amount ="}), ElementsAre(2));
+    EXPECT_THAT(rowsFor({"Amount != 150"}), ElementsAre(1));
+    EXPECT_THAT(rowsFor({"", 0, true}), ElementsAre(0, 3, 1, 2));
+    EXPECT_THAT(rowsFor({"", 1, false, std::vector<Row>{3, 1, 0, 2}}), ElementsAre(2, 0, 1, 3));
+    EXPECT_THAT(inputErrorOf([&] { return rowsFor({"Amount > lots"}); }),
+                HasSubstr("holds numbers"));
+    EXPECT_THAT(inputErrorOf([&] { return rowsFor({"size > 1"}); }),
+                HasSubstr("no column \"size\""));
+}
+
+TEST(RowQueries, SortAsAStableSortDoes) {
+    Random random(1);
+    const Table table = tableOf(csvOf("x,y", 5000, [&](int) {
+        return fmt::format("{},1",
+                           std::round(20 * random.normal()) * std::pow(1.1, random.below(9)));
+    }));
+    std::vector<Row> rows = queryRows(table, {});
+    std::ranges::stable_sort(rows, {}, [&](Row row) { return table.columns[0].numbers[row]; });
+    EXPECT_EQ(queryRows(table, {.sortColumn = 0}), rows);
+}
+
+TEST(Opening, EveryStepCanBeCancelled) {
+    const Dataset data = makeDataset(simulatedTable({.rows = 500}));
+    std::stop_source source;
+    source.request_stop();
+    const std::stop_token stop = source.get_token();
+    EXPECT_THROW(static_cast<void>(guessRoles(*data.table, {}, stop)), Cancelled);
+    EXPECT_THROW(static_cast<void>(makeDataset(data.table, data.roles, stop)), Cancelled);
+    EXPECT_THROW(static_cast<void>(listFindings(data, stop)), Cancelled);
+    EXPECT_THROW(static_cast<void>(summarize(data, stop)), Cancelled);
+    EXPECT_THROW(static_cast<void>(queryRows(*data.table, {"amount > 1"}, stop)), Cancelled);
+}
+
+TEST(Simulated, IsSeededAndHasEveryRole) {
+    EXPECT_EQ(simulatedCsv({100, 1}), simulatedCsv({100, 1}));
+    EXPECT_NE(simulatedCsv({100, 1}), simulatedCsv({100, 2}));
+    const Dataset data = makeDataset(simulatedTable());
+    EXPECT_EQ(data.rows.size(), 40'000U);
+    EXPECT_EQ(data.positives, 200U);
+    EXPECT_TRUE(data.roles.amount && data.roles.group && data.timesAreDates);
+    EXPECT_LT(data.times.back() - data.times.front(), 28 * 86400);
+}
+
+TEST(Describe, GivesTheContractsFields) {
+    const Dataset data = datasetOf("x,caf\xE9,same,class\n1,a,7,0\n1,a,7,0\n4,,7,1\n");
+    const auto json = nlohmann::json::parse(describeJson(data).dump());
+    EXPECT_EQ(json["rows"], 3);
+    EXPECT_EQ(json["positives"], 1);
+    EXPECT_EQ(json["label"], "class");
+    EXPECT_EQ(json["positive"], "1");
+    EXPECT_EQ(json["duplicate_rows"], 1);
+    EXPECT_EQ(json["columns"][0]["q75"], 2.5);
+    EXPECT_EQ(json["columns"][1]["name"], "café");
+    EXPECT_EQ(json["columns"][1]["missing"], 1);
+    EXPECT_EQ(json["columns"][2]["feature"], false);
+    EXPECT_EQ(json["findings"][1]["kind"], "constant");
+    EXPECT_THAT(describeText(data), AllOf(HasSubstr("3 rows"), HasSubstr("same is left out")));
+}
+
+} // namespace
+} // namespace fraudlens::test
