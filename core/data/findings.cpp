@@ -78,8 +78,8 @@ private:
             without.label = "";
             without.positive.reset();
             add("label", label->name,
-                fmt::format("{} is taken as the label, though its name does not say so. {}",
-                            label->name, roles_.columns[*roles_.label].reason),
+                fmt::format("{} is only a guess at the label. {}", label->name,
+                            roles_.columns[*roles_.label].reason),
                 Undo{"It is no label", std::move(without)});
         }
         if (const std::size_t count = label->missing; count > 0) {

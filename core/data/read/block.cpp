@@ -61,7 +61,8 @@ bool addParsed(Piece& piece, std::string_view cell) {
     const bool likeThousand = whole + 4 == cell.size() && whole >= 1 && whole <= 3 &&
                               cell.front() != '0' &&
                               std::ranges::all_of(cell.substr(whole + 1), isDigit);
-    return (marked || !isDigitString(cell)) && addBare(piece, value, marked, likeThousand);
+    return (cell.size() > whole + 2 || !isDigitString(cell)) &&
+           addBare(piece, value, marked, likeThousand);
 }
 
 [[noreturn]] void failRagged(const Layout& layout, std::size_t line, std::size_t cells,

@@ -110,6 +110,8 @@ Readings readNumber(std::string_view cell) {
 bool isDigitString(std::string_view cell) {
     constexpr std::size_t exactDigits = 15;
     constexpr std::size_t longCode = 10;
+    // pandas writes whole numbers so in a column with gaps.
+    cell.remove_suffix(cell.ends_with(".0") ? 2 : 0);
     return cell.size() >= longCode && (cell.size() > exactDigits || cell.front() == '0') &&
            std::ranges::all_of(cell, isDigit);
 }

@@ -24,7 +24,7 @@ struct Readings {
 /// Seconds since 1970, in UTC if the cell names a zone; for a time of day, since midnight.
 [[nodiscard]] Readings readDateTime(std::string_view cell);
 
-/// For a column known to hold dates: 20240131, a spreadsheet's day count, or Unix time.
+/// For a column known to hold dates: a spreadsheet's day count, or Unix time.
 [[nodiscard]] Readings readNumberAsDate(std::string_view cell);
 
 /// Digits that a number would not keep: too many for a double, or a long run with a zero in front.

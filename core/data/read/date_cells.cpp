@@ -90,7 +90,9 @@ Readings eitherWay(double value) {
 }
 
 double compactDate(int digits) {
-    return midnightOf({digits / 10000, 4}, digits / 100 % 100, digits % 100);
+    const int year = digits / 10000;
+    return year >= 1900 && year < 2200 ? midnightOf({year, 4}, digits / 100 % 100, digits % 100)
+                                       : noValue;
 }
 
 Readings scanDate(DateScanner& scanner) {
@@ -107,8 +109,7 @@ Readings scanDate(DateScanner& scanner) {
     }
     const auto first = scanner.digits(8);
     if (first.count == 8) {
-        return eitherWay(scanner.peek() == 'T' || scanner.peek() == ' ' ? compactDate(first.value)
-                                                                        : noValue);
+        return eitherWay(compactDate(first.value));
     }
     scanner.takeWord(ordinals);
     const char mark = scanner.peek();
@@ -217,9 +218,7 @@ Readings readNumberAsDate(std::string_view cell) {
     if (number >= 1e4 && number < 1e5) {
         return eitherWay(std::round((number - sheetDayOf1970) * secondsPerDay));
     }
-    if (number >= 1e7 && number < 1e8) {
-        return eitherWay(compactDate(static_cast<int>(number)));
-    }
+
     if (number >= 1e8 && number < 1e13) {
         return eitherWay(number < 1e11 ? number : number / 1000);
     }

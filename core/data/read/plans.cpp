@@ -99,6 +99,15 @@ std::optional<bool> conventionOf(const Job& job, ColumnKind kind, const Tally& t
     return std::nullopt;
 }
 
+/// 20240131 is a number too, so it takes the column's name to make it a date.
+bool holdsCompactDates(std::string_view name, std::span<const std::string> cells) {
+    return NameWords(name).has("date dt day datum") &&
+           !std::ranges::all_of(cells, isMissingValue) &&
+           std::ranges::all_of(cells, [](const std::string& cell) {
+               return isMissingValue(cell) || readDateTime(cell).any();
+           });
+}
+
 } // namespace
 
 std::size_t placeOf(const Job& job, std::string_view name) {
@@ -114,6 +123,10 @@ std::vector<Plan> guessPlans(const Job& job, std::span<const ColumnSpec> wanted)
     std::vector<Tally> tallies;
     for (const std::vector<std::string>& cells : job.layout.sample) {
         Verdict verdict = judgeCells(cells);
+        if (verdict.kind == ColumnKind::Number &&
+            holdsCompactDates(job.layout.names[plans.size()], cells)) {
+            verdict = {.kind = ColumnKind::DateTime};
+        }
         plans.push_back({.kind = verdict.kind});
         tallies.push_back(std::move(verdict.tally));
     }

@@ -98,6 +98,11 @@ private:
     std::set<std::string> expected_;
 };
 
+bool isLoneTitle(const HeadRecord& record, std::size_t width) {
+    return width > 2 && record.filled() == 1 && !isMissingValue(trimmed(record.cells.front())) &&
+           !isValue(record.cells.front());
+}
+
 } // namespace
 
 TableStart findStart(const Head& head, std::optional<bool> header,
@@ -112,10 +117,12 @@ TableStart findStart(const Head& head, std::optional<bool> header,
         const HeadRecord& record = records[index];
         const bool full = record.fits(head.width) && 2 * record.filled() > head.width;
         const bool named = (index == 0 || index + 1 < records.size()) && test.looksLikeNames(index);
-        if (named && (!names || record.filled() > records[*names].filled())) {
+        if (named && !isLoneTitle(record, head.width) &&
+            (!names || record.filled() > records[*names].filled())) {
             names = index;
         }
-        if (full && (!named || !test.hasValueColumns())) {
+        const bool reachesTheEdge = full && !trimmed(record.cells[head.width - 1]).empty();
+        if (reachesTheEdge || (full && (!named || !test.hasValueColumns()))) {
             break;
         }
     }
@@ -125,8 +132,7 @@ TableStart findStart(const Head& head, std::optional<bool> header,
     // With no header to vouch for it, only a line of plain words is a title. Any other row of the
     // wrong width is a fault to report.
     std::size_t first = 0;
-    while (head.width > 2 && first + 1 < records.size() && records[first].cells.size() == 1 &&
-           !isValue(records[first].cells.front())) {
+    while (first + 1 < records.size() && isLoneTitle(records[first], head.width)) {
         ++first;
     }
     const bool misfitNames =

@@ -34,9 +34,9 @@ void noteWord(std::vector<std::string>& words, std::string_view word) {
 
 void Tally::add(const Readings& readings, std::string_view cell, std::size_t line,
                 std::size_t times) {
+    digitStrings += isDigitString(cell) ? times : 0;
     if (readings.first == readings.second) {
         alike += times;
-        digitStrings += isDigitString(cell) ? times : 0;
     } else if (!readings.any()) {
         words += times;
         noteWord(someWords, cell);
@@ -68,7 +68,8 @@ void Tally::add(const Tally& later, std::size_t firstLine) {
 }
 
 bool Tally::fits(std::span<const double> numbers) const {
-    if (digitStrings > onlyFirst + onlySecond + ambiguous) {
+    const auto hasFraction = [](double value) { return value > std::floor(value); };
+    if (digitStrings > 0 && std::ranges::none_of(numbers, hasFraction)) {
         return false;
     }
     const std::size_t strays = words + std::min(onlyFirst, onlySecond);

@@ -33,6 +33,7 @@ LabelName rateLabelName(const NameWords& name) {
 struct LabelCase {
     double score = 0;
     std::string reason;
+    bool commonFlag = false; ///< All that speaks for it is that it holds yes and no.
 };
 
 /// Names outweigh content, and content outweighs place.
@@ -73,9 +74,12 @@ LabelCase weighAsLabel(const Profile& profile, std::span<const LabelClass> class
         return {(flag || classes.size() <= 10 ? 30 : 10) + extras,
                 "It is the last column and has few values."};
     }
-    if (flag || holdsPositive) {
-        return {(two ? 20 : 1) + extras,
-                flag ? "It holds only yes and no, or 0 and 1." : "It holds the positive value."};
+    if (flag) {
+        const bool rare = 8 * affirmativeOf(classes)->count <= profile.filled;
+        return {20 + extras, "It holds only yes and no, or 0 and 1.", !rare && !holdsPositive};
+    }
+    if (holdsPositive) {
+        return {(two ? 20 : 1) + extras, "It holds the positive value."};
     }
     return {two && rarity > 0.6 ? 10 * rarity : 0, "It has two values, and one of them is rare."};
 }
@@ -97,7 +101,11 @@ std::optional<Pick> pickLabel(const Candidates& from, const std::optional<std::s
         cases[column] = weighAsLabel(profile, *classes, column + 1 == from.profiles.size(),
                                      positive && findClass(*classes, *positive) != nullptr);
     }
-    const auto best = bestColumn(from.columns, [&](auto column) { return cases[column].score; });
+    // Several common flags are the attributes of a table with no label.
+    const bool manyFlags = std::ranges::count_if(cases, &LabelCase::commonFlag) > 1;
+    const auto best = bestColumn(from.columns, [&](std::size_t column) {
+        return manyFlags && cases[column].commonFlag ? 0 : cases[column].score;
+    });
     return best ? std::optional(Pick{*best, cases[*best].reason}) : std::nullopt;
 }
 

@@ -44,6 +44,9 @@ TEST(Reading, FindsWhetherThereIsAHeader) {
     EXPECT_THAT(namesOf(tableOf("0,1,2,y\n.5,7,1,0\n.2,4,9,1\n")), ElementsAre("0", "1", "2", "y"));
     EXPECT_THAT(namesOf(tableOf("shop,2023,2024\na,7,1\nb,4,9\n")),
                 ElementsAre("shop", "2023", "2024"));
+    EXPECT_EQ(contentOf(tableOf("Title,,\n1,a,0\n")), contentOf(tableOf("1,a,0\n")));
+    EXPECT_THAT(namesOf(tableOf(",a,b\nr1,soon,x\nr2,1,y\nr3,2,z\n")),
+                ElementsAre("Column 1", "a", "b"));
     EXPECT_THAT(namesOf(tableOf("5,9\n1,2\n", {.header = true})), ElementsAre("5", "9"));
     EXPECT_EQ(tableOf("a,b\nc,d\n", {.header = false}).rowCount, 2U);
 }
@@ -98,6 +101,8 @@ TEST(Reading, SpellingsOfDates) {
         EXPECT_THAT(columnOf({cell}), ElementsAre("2024-01-31 13:05:00")) << cell;
     }
     EXPECT_THAT(columnOf({"12:05 AM", "23:59:59"}), ElementsAre("00:05:00", "23:59:59"));
+    EXPECT_EQ(contentOf(tableOf("tx_date,code\n20240131,20240131\n")),
+              "tx_date datetime: 2024-01-31\ncode number: 20240131\n");
     EXPECT_THAT(columnOf({"03.04.2024"}), ElementsAre("2024-04-03"));
     EXPECT_THAT(
         columnOf({"20240131", "45322", "1706659200"}, {.kinds = {{"a", ColumnKind::DateTime}}}),
@@ -191,6 +196,9 @@ TEST(Reading, NumbersAmongManyWordsAreNeverACategoryInSilence) {
 TEST(Reading, LongDigitStringsKeepEveryDigit) {
     const Texts cards = {"4992346398065154184", "4992346398065154185", "0012345678901", "60416207"};
     EXPECT_EQ(columnOf(cards), cards);
+    const Texts asFloats = {"60416207.0", "60416208.0", cards[1] + ".0"};
+    EXPECT_EQ(columnOf(asFloats), asFloats);
+    EXPECT_THAT(columnOf({"0.5", "10000000000000000"}), ElementsAre("0.5", "10000000000000000"));
     EXPECT_EQ(withLateRow("60416207", cards[1]).columns[0].text(30'000), cards[1]);
 }
 

@@ -57,6 +57,7 @@ TEST(Labels, AreFoundByNameAndByContent) {
 TEST(Labels, WithoutTwoClassesTheTableStillOpens) {
     for (const auto& [csv, problem] : std::vector<std::pair<const char*, const char*>>{
              {"x,gender\n.1,M\n.2,F\n.3,F\n", "--label"},
+             {"night,abroad,x\n1,0,.1\n0,1,.2\n0,0,.3\n", "--label"},
              {"x,class\n.1,0\n.2,0\n", "only one class"},
              {"x,class\n.1,a\n.2,b\n", "equally common"},
              {"x,class\n.1,a\n.2,b\n.3,c\n.4,c\n", "c (2 rows), a (1 row) and b (1 row). Name the "
