@@ -7,12 +7,20 @@
 namespace fraudlens::trees {
 namespace {
 
+/// Then so few rows reach small nodes that a copy of all values is not worth its memory.
+bool hasRareClass(const TrainingTable& table) {
+    const std::span<const Row> rows = table.trainingRows();
+    const std::size_t positives =
+        std::ranges::count(rows, 1, [&](Row row) { return table.labels()[row]; });
+    return std::min(positives, rows.size() - positives) < rows.size() / 200;
+}
+
 /// The result keeps alive the row-major copy that its splitters read.
 std::function<std::unique_ptr<Splitter>()>
 splitterMaker(const TrainingTable& table, bool randomCuts, const std::stop_token& stop) {
     if (randomCuts) {
-        return
-            [&, values = table.valuesByRow(stop)] { return randomSplitter(table, *values, stop); };
+        const auto values = hasRareClass(table) ? nullptr : table.valuesByRow(stop);
+        return [&, values] { return randomSplitter(table, values.get(), stop); };
     }
     return [&, ranks = table.ranksByRow(stop)] { return bestSplitter(table, *ranks, stop); };
 }
@@ -24,7 +32,7 @@ GrowthPlan planFor(const TrainingTable& table, const ForestSettings& settings,
                                     ? static_cast<std::size_t>(std::sqrt(features))
                                     : std::min(settings.featuresPerNode, features);
     // A large node pays for all features' histograms, and for walks through whole buckets.
-    const std::size_t breakEven = 256 + 32 * features / perNode + table.rowCount() / 512;
+    const std::size_t breakEven = 128 + 32 * features / perNode + table.rowCount() / 1024;
     return {.table = table,
             .makeSplitter = splitterMaker(table, settings.randomCuts, stop),
             .featuresPerNode = perNode,

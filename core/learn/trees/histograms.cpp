@@ -28,11 +28,13 @@ void Histograms::count(const TrainingTable& table, std::span<const Draws> draws,
     constexpr std::size_t ahead = 16;
     const RowMajor<std::uint8_t>& buckets = table.bucketsByRow();
     const std::size_t features = table.featureCount();
+    for (const Row row : rows.first(std::min(ahead, rows.size()))) {
+        buckets.prefetch(row);
+    }
     forEachIndex(0, rows.size(), stop, [&](std::size_t at) {
-        if (at + ahead < rows.size()) {
-            buckets.prefetch(rows[at + ahead]);
-            __builtin_prefetch(&draws[rows[at + ahead]]);
-        }
+        const Row later = rows[std::min(at + ahead, rows.size() - 1)];
+        buckets.prefetch(later);
+        __builtin_prefetch(&draws[later]);
         const Draws drawn = draws[rows[at]];
         const std::uint32_t change = sign * (drawn >> 1U);
         const std::uint8_t* bucket = buckets.row(rows[at]);

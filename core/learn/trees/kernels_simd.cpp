@@ -92,23 +92,14 @@ std::size_t markDrawn(std::span<const Draws> draws, std::uint8_t id, std::uint8_
     return count;
 }
 
-std::size_t findRows(std::span<const std::uint8_t> ids, std::uint8_t id,
-                     const std::uint8_t* buckets, Range<std::uint8_t> range, Row* found) {
-    const auto lowest = hn::Set(bytes, range.lowest);
-    const auto highest = hn::Set(bytes, range.highest);
-    Row* next = found;
-    Row first = 0;
-    for (; first + 64 <= ids.size(); first += 64) {
-        std::uint64_t bits = 0;
-        HWY_UNROLL(4)
-        for (std::size_t at = 0; at < 64; at += hn::Lanes(bytes)) {
-            const auto bucket = hn::LoadU(bytes, buckets + first + at);
-            const auto hit = hn::And(hn::Eq(hn::LoadU(bytes, &ids[first + at]), hn::Set(bytes, id)),
-                                     hn::Eq(hn::Clamp(bucket, lowest, highest), bucket));
-            std::uint64_t part = 0;
-            hn::StoreMaskBits(bytes, hit, reinterpret_cast<std::uint8_t*>(&part));
-            bits |= part << at;
-        }
+/// The rows from `first` whose bits are set.
+struct RowBits {
+    std::uint64_t bits;
+    Row first;
+};
+
+HWY_INLINE Row* listRows(std::span<const RowBits> groups, Row* next) {
+    for (auto [bits, first] : groups) {
         // Writing several rows whether or not they exist keeps the loop's length predictable.
         Row* const end = next + hwy::PopCount(bits);
         do {
@@ -118,6 +109,37 @@ std::size_t findRows(std::span<const std::uint8_t> ids, std::uint8_t id,
             }
         } while (next < end);
         next = end;
+    }
+    return next;
+}
+
+std::size_t findRows(std::span<const std::uint8_t> ids, std::uint8_t id,
+                     const std::uint8_t* buckets, Range<std::uint8_t> range, Row* found) {
+    const auto lowest = hn::Set(bytes, range.lowest);
+    const auto highest = hn::Set(bytes, range.highest);
+    std::array<RowBits, 256> groups;
+    const std::size_t whole = ids.size() / 64 * 64;
+    Row* next = found;
+    Row first = 0;
+    while (first < whole) {
+        RowBits* group = groups.data();
+        for (const std::size_t end = HWY_MIN(whole, first + 64 * groups.size()); first < end;
+             first += 64) {
+            std::uint64_t bits = 0;
+            HWY_UNROLL(4)
+            for (std::size_t at = 0; at < 64; at += hn::Lanes(bytes)) {
+                const auto bucket = hn::LoadU(bytes, buckets + first + at);
+                const auto held = hn::Eq(hn::LoadU(bytes, &ids[first + at]), hn::Set(bytes, id));
+                const auto inRange = hn::Eq(hn::Clamp(bucket, lowest, highest), bucket);
+                std::uint64_t part = 0;
+                hn::StoreMaskBits(bytes, hn::And(held, inRange),
+                                  reinterpret_cast<std::uint8_t*>(&part));
+                bits |= part << at;
+            }
+            *group = {bits, first};
+            group += bits != 0 ? 1 : 0;
+        }
+        next = listRows({groups.data(), group}, next);
     }
     for (Row row = first; row < ids.size(); ++row) {
         if (ids[row] == id && buckets[row] >= range.lowest && buckets[row] <= range.highest) {

@@ -12,7 +12,7 @@ double cutWithin(Range<double> range, double share) {
 
 class RandomSplitter final : public Splitter {
 public:
-    RandomSplitter(const TrainingTable& table, const RowMajor<double>& values,
+    RandomSplitter(const TrainingTable& table, const RowMajor<double>* values,
                    const std::stop_token& stop)
         : table_(table), valuesByRow_(values), stop_(stop) {}
 
@@ -67,7 +67,7 @@ public:
             }
             for (const std::uint32_t feature : features) {
                 throwIfStopped(stop_);
-                valuesByRow_.gather(members, feature, values);
+                gather(members, feature, values);
                 const double cut = cutWithin(kernels_.valueRange(values, size), draw.uniform());
                 const Counts left = kernels_.countLeft(values, tallies, size, cut);
                 if (const double gain = gini.gain(left); gain > bestGain) {
@@ -83,8 +83,10 @@ public:
     }
 
     void prefetch(std::span<const Member> members) const override {
-        for (const Member& member : members) {
-            valuesByRow_.prefetch(member.row);
+        if (valuesByRow_ != nullptr) {
+            for (const Member& member : members) {
+                valuesByRow_->prefetch(member.row);
+            }
         }
     }
 
@@ -97,6 +99,16 @@ private:
         Counts below;
         double bound;
     };
+
+    void gather(std::span<const Member> members, std::size_t feature, double* values) const {
+        if (valuesByRow_ != nullptr) {
+            valuesByRow_->gather(members, feature, values);
+        } else {
+            const std::span<const double> column = table_.values(feature);
+            std::ranges::transform(members, values,
+                                   [=](Member member) { return column[member.row]; });
+        }
+    }
 
     [[nodiscard]] Candidate bracket(const LargeNode& node, const Gini& gini, std::uint32_t feature,
                                     double cut) const {
@@ -123,7 +135,7 @@ private:
     }
 
     const TrainingTable& table_;
-    const RowMajor<double>& valuesByRow_;
+    const RowMajor<double>* valuesByRow_;
     const std::stop_token& stop_;
     const Kernels& kernels_ = kernels();
     std::vector<Candidate> candidates_;
@@ -133,7 +145,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Splitter> randomSplitter(const TrainingTable& table, const RowMajor<double>& values,
+std::unique_ptr<Splitter> randomSplitter(const TrainingTable& table, const RowMajor<double>* values,
                                          const std::stop_token& stop) {
     return std::make_unique<RandomSplitter>(table, values, stop);
 }

@@ -33,7 +33,8 @@ public:
         }
     }
 
-    void prefetch(Row row) const {
+    /// g++ drops calls to a function that only prefetches, unless it is inlined first.
+    [[gnu::always_inline]] void prefetch(Row row) const {
         for (std::size_t cell = 0; cell < stride_; cell += cellsPerLine) {
             __builtin_prefetch(this->row(row) + cell);
         }

@@ -9,6 +9,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <thread>
 
@@ -53,9 +54,10 @@ void expectPlainResults(TreeTable table, ForestSettings settings, std::uint64_t 
     for (const Row row : table.allRows()) {
         scores.push_back(plainScore(plain, table.matrix, row));
     }
-    const std::vector<std::string> sets = instructionSets();
-    for (auto set = sets.rbegin(); set != sets.rend(); ++set) {
-        useInstructionSet(*set);
+    std::vector<std::string> sets = instructionSets();
+    std::ranges::reverse(sets); // The best comes last, and stays chosen.
+    for (const std::string& set : sets) {
+        useInstructionSet(set);
         for (MatrixColumn& column : table.matrix) {
             column.cache = std::make_shared<Cache>();
         }
@@ -63,9 +65,9 @@ void expectPlainResults(TreeTable table, ForestSettings settings, std::uint64_t 
              {std::size_t{0}, 1 + seed % 3 * 20, ~std::size_t{0}}) {
             settings.largeNodeRows = largeNodeRows;
             EXPECT_TRUE(sameTrees(growForest(table.view(), settings, seed, {}), plain))
-                << *set << ", seed " << seed << ", large from " << largeNodeRows;
+                << set << ", seed " << seed << ", large from " << largeNodeRows;
         }
-        EXPECT_EQ(trees::scoreForest(plain, table.matrix, table.allRows(), {}), scores) << *set;
+        EXPECT_EQ(trees::scoreForest(plain, table.matrix, table.allRows(), {}), scores) << set;
     }
 }
 

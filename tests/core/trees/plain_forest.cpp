@@ -150,9 +150,9 @@ double plainScore(std::span<const Tree> forest, const Matrix& matrix, Row row) {
 
 std::vector<double> plainShapley(std::span<const Tree> forest, const Matrix& matrix, Row row) {
     const std::size_t features = matrix.size();
-    std::vector<double> worth;
-    for (std::uint64_t known = 0; known < std::uint64_t{1} << features; ++known) {
-        worth.push_back(expectedScore(forest, matrix, row, known));
+    std::vector<double> worth(std::size_t{1} << features);
+    for (std::uint64_t known = 0; known < worth.size(); ++known) {
+        worth[known] = expectedScore(forest, matrix, row, known);
     }
     const auto factorial = [](std::size_t n) { return std::tgamma(static_cast<double>(n) + 1); };
     std::vector<double> values(features);
