@@ -12,8 +12,9 @@ namespace fraudlens {
 namespace {
 
 std::vector<double> partsOfDates(std::span<const double> times, FeatureKind kind) {
-    constexpr std::int64_t week = 7 * 86400;
-    constexpr std::int64_t sinceMonday = 3 * 86400; // 1970 began on a Thursday.
+    constexpr std::int64_t day = 86400;
+    constexpr std::int64_t week = 7 * day;
+    constexpr std::int64_t sinceMonday = 3 * day; // 1970 began on a Thursday.
     std::vector<double> parts(times.size());
     std::ranges::transform(times, parts.begin(), [&](double time) {
         if (std::isnan(time)) {

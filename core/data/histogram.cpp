@@ -124,7 +124,7 @@ double Scale::value(double position) const {
 }
 
 std::optional<std::size_t> Histogram::binOf(double value) const {
-    if (edges.empty() || !(value >= edges.front() && value <= edges.back())) {
+    if (edges.empty() || std::isnan(value) || value < edges.front() || value > edges.back()) {
         return std::nullopt;
     }
     return searchBin(edges, value);

@@ -24,10 +24,13 @@ std::vector<std::uint32_t> rankLevels(const Column& column, const std::stop_toke
     std::vector<std::uint32_t> order(column.levels.size());
     std::iota(order.begin(), order.end(), 0U);
     const auto lower = [](char letter) { return static_cast<unsigned char>(lowerCase(letter)); };
-    std::ranges::stable_sort(order, [&](std::uint32_t one, std::uint32_t other) {
+    std::ranges::sort(order, [&](std::uint32_t one, std::uint32_t other) {
         throwIfStopped(stop);
-        return std::ranges::lexicographical_compare(column.levels[one], column.levels[other], {},
-                                                    lower, lower);
+        const std::string& left = column.levels[one];
+        const std::string& right = column.levels[other];
+        return std::ranges::equal(left, right, {}, lower, lower)
+                   ? left < right
+                   : std::ranges::lexicographical_compare(left, right, {}, lower, lower);
     });
     std::vector<std::uint32_t> ranks(order.size());
     for (std::uint32_t rank = 0; rank < order.size(); ++rank) {
@@ -63,10 +66,10 @@ void sortByKeys(std::vector<Row>& rows, std::vector<std::uint64_t> keys,
 
 void sortRows(std::vector<Row>& rows, const Column& column, bool descending,
               const std::stop_token& stop) {
-    const auto missing =
-        std::ranges::stable_partition(rows, [&](Row row) { return !column.isMissing(row); });
-    const std::vector<Row> last(missing.begin(), missing.end());
-    rows.resize(rows.size() - last.size());
+    const auto isMissing = [&](Row row) { return column.isMissing(row); };
+    std::vector<Row> last;
+    std::ranges::copy_if(rows, std::back_inserter(last), isMissing);
+    std::erase_if(rows, isMissing);
     const std::vector<std::uint32_t> ranks = rankLevels(column, stop);
     std::vector<std::uint64_t> keys(rows.size());
     forEachRow(rows.size(), stop, [&](Row index) {

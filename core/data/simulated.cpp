@@ -108,7 +108,7 @@ private:
     Payment ordinary() {
         Payment payment{.time = timeNear(14.5, 4.2), .card = random_.below(cards_.size())};
         buyAt(payment,
-              static_cast<std::size_t>(std::pow(random_.uniform(), 1.9) * merchants.size()), 1);
+              static_cast<std::size_t>(std::pow(random_.uniform(), 1.9) * merchants.size()), 1.0);
         payment.online = chance(merchants[payment.merchant].onlineShare);
         payment.distance = around(cards_[payment.card].radius, 0.9);
         payment.minutesSinceLast = around(600, 1.2);
@@ -174,7 +174,8 @@ std::string simulatedCsv(const Simulation& simulation) {
     for (std::size_t row = 0; row < simulation.rows; ++row) {
         payments.push_back(simulator.next(row < frauds));
     }
-    std::ranges::stable_sort(payments, {}, &Payment::time);
+    std::ranges::sort(payments, {},
+                      [](const Payment& one) { return std::pair(one.time, one.amount); });
 
     std::string csv = "transaction_id,time,card,amount,merchant_type,channel,km_from_home,"
                       "minutes_since_last,payments_last_24h,merchant_risk,device_trust,"

@@ -154,7 +154,8 @@ Layout findLayout(const Source& source, const ReadOptions& options, const ReadLi
         std::vector<std::string_view> cells;
         rows.record(cells);
         layout.headerCells.assign(top.cells.begin(), top.cells.begin() + std::ptrdiff_t(width));
-        layout.headerLine = validUtf8({text.data() + top.offset, rows.rest().data()});
+        layout.headerLine =
+            validUtf8(text.substr(top.offset, text.size() - rows.rest().size() - top.offset));
         layout.headerLine.erase(layout.headerLine.find_last_not_of("\r\n") + 1);
     }
     layout.dataOffset = start.size() - rows.rest().size();

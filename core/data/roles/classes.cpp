@@ -33,7 +33,9 @@ std::optional<std::vector<LabelClass>> classesOf(const Column& column, std::size
     if (values.size() > most) {
         return std::nullopt;
     }
-    std::ranges::stable_sort(values, std::greater(), &DistinctValue::count);
+    std::ranges::sort(values, std::greater(), [](const DistinctValue& value) {
+        return std::pair(value.count, ~value.firstRow);
+    });
     std::vector<LabelClass> classes;
     std::map<std::string, std::size_t> places;
     for (const DistinctValue& value : values) {
@@ -44,7 +46,9 @@ std::optional<std::vector<LabelClass>> classesOf(const Column& column, std::size
         }
         classes[place->second].count += value.count;
     }
-    std::ranges::stable_sort(classes, std::greater(), &LabelClass::count);
+    std::ranges::sort(classes, [](const LabelClass& one, const LabelClass& other) {
+        return std::tie(other.count, one.value) < std::tie(one.count, other.value);
+    });
     return classes;
 }
 

@@ -114,7 +114,7 @@ TimeCopyTest::TimeCopyTest(const Column* time) : time_(time) {
         }
     }
     const auto timeOf = [&](Row row) { return times[row]; };
-    std::ranges::stable_sort(rowsByTime_, {}, timeOf);
+    std::ranges::sort(rowsByTime_, {}, [&](Row row) { return std::pair(times[row], row); });
     rowsByTime_.erase(std::ranges::unique(rowsByTime_, {}, timeOf).begin(), rowsByTime_.end());
 }
 

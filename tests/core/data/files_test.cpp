@@ -95,8 +95,9 @@ TEST(Limits, AreRefusedByName) {
     EXPECT_THAT(faultOf(payments(300) + std::string(3 << 20, ',') + "\n1,x,0\n"),
                 HasSubstr("line 302: the row is past the limit of 10,000 columns"));
     EXPECT_EQ(faultOf("a,b\n1," + longCell.substr(1) + "\n"), "no error");
-    for (const std::string& cell : {longCell, "\"" + longCell + "\"", "\"" + longCell + longCell,
-                                    std::string(5 << 20, ' ') + "\"x\""}) {
+    for (const std::string& cell :
+         {longCell, "\"" + longCell + "\"", "\"" + std::string(2 << 20, 'x'),
+          std::string(5 << 20, ' ') + "\"x\""}) {
         EXPECT_THAT(faultOf(payments(300) + "1,x," + cell + "\n1,x,0\n"),
                     HasSubstr("line 302: a cell is longer than the limit of 1 MiB"));
     }

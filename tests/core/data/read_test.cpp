@@ -16,8 +16,7 @@ TEST(Reading, LayoutsGiveTheCleanTable) {
     for (const char* csv : {
              "amount;shop;class\r\n1,5;a b;0\r\n20;c;1",
              "amount|shop|class\r1.5|a b|0\r20|c|1\r",
-             "\uFEFF\"amount\"\t\"shop\"\t\"class\"\n\"1.5\"\t\"a "
-             "b\"\t\"0\"\n\"20\"\t\"c\"\t\"1\"\n",
+             "\uFEFF\"amount\"\tshop\tclass\n\"1.5\"\t\"a b\"\t0\n20\tc\t\"1\"\n",
              " amount , shop , class \n 1.5 , \"a b\" , 0 \n 20 , c , 1 \n",
              "\n\namount,shop,class\n\n1.5,a b,0\n  \n,,\n20,c,1\n\"\",\"\",\"\"\n\n",
              "Payments, March 2024\n\namount,shop,class\n1.5,a b,0\n20,c,1\n",

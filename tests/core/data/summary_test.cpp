@@ -113,7 +113,8 @@ TEST(RowQueries, SortAsAStableSortDoes) {
                            std::round(20 * random.normal()) * std::pow(1.1, random.below(9)));
     }));
     std::vector<Row> rows = queryRows(table, {});
-    std::ranges::stable_sort(rows, {}, [&](Row row) { return table.columns[0].numbers[row]; });
+    std::ranges::sort(rows, {},
+                      [&](Row row) { return std::pair(table.columns[0].numbers[row], row); });
     EXPECT_EQ(queryRows(table, {.sortColumn = 0}), rows);
 }
 
