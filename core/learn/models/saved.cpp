@@ -26,7 +26,7 @@ std::size_t index(const nlohmann::json& value, std::size_t end) {
 
 std::vector<double> numbers(const nlohmann::json& values, std::size_t count, double min,
                             double max) {
-    const nlohmann::json& checked = list(values, count, count);
+    const auto checked = list(values, count, count);
     std::vector<double> result;
     result.reserve(count);
     for (const nlohmann::json& value : checked) {
@@ -35,9 +35,10 @@ std::vector<double> numbers(const nlohmann::json& values, std::size_t count, dou
     return result;
 }
 
-const nlohmann::json& list(const nlohmann::json& values, std::size_t min, std::size_t max) {
+std::span<const nlohmann::json> list(const nlohmann::json& values, std::size_t min,
+                                     std::size_t max) {
     require(values.is_array() && values.size() >= min && values.size() <= max, "a list");
-    return values;
+    return values.get_ref<const nlohmann::json::array_t&>();
 }
 
 } // namespace fraudlens::saved

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <limits>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -25,8 +26,8 @@ void require(bool sound, std::string_view part);
 [[nodiscard]] std::vector<double> numbers(const nlohmann::json& values, std::size_t count,
                                           double min = -anyFinite, double max = anyFinite);
 
-/// The array itself, once its length is known to be in [min, max].
-[[nodiscard]] const nlohmann::json& list(const nlohmann::json& values, std::size_t min,
-                                         std::size_t max);
+/// The items of an array whose length is in [min, max].
+[[nodiscard]] std::span<const nlohmann::json> list(const nlohmann::json& values, std::size_t min,
+                                                   std::size_t max);
 
 } // namespace fraudlens::saved

@@ -28,7 +28,7 @@ public:
                 climbers_[i] = {&queries[i], tree_.leafOf(queries[i].point())};
             }
         });
-        std::ranges::stable_sort(climbers_, {}, [&](Climber at) { return tree_[at.node].begin; });
+        std::ranges::sort(climbers_, {}, [&](Climber at) { return tree_[at.node].begin; });
         forEachChunk(climbers_.size(), 256, stop_, [&](std::size_t begin, std::size_t end) {
             for (const Climber& climber : std::span(climbers_).subspan(begin, end - begin)) {
                 if (wants(*climber.query, climber.node)) {

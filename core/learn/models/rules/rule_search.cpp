@@ -162,7 +162,9 @@ private:
             drafts[column] = bestInColumn(conditions, rows, column);
         });
         std::erase_if(drafts, [](const Draft& draft) { return draft.conditions.empty(); });
-        std::ranges::stable_sort(drafts, std::greater(), &Draft::worth);
+        std::ranges::sort(drafts, {}, [](const Draft& draft) {
+            return std::pair(-draft.worth, draft.conditions.back().column);
+        });
         return extensions_[conditions] = std::move(drafts);
     }
 

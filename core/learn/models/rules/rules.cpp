@@ -71,7 +71,8 @@ bool Rule::fires(const Matrix& matrix, Row row) const {
 }
 
 RulesModel::RulesModel(std::vector<Rule> rules) : rules_(std::move(rules)) {
-    std::ranges::stable_sort(rules_, std::greater(), &Rule::precision);
+    std::ranges::sort(
+        rules_, {}, [](const Rule& rule) { return std::pair(-rule.precision(), rule.conditions); });
 }
 
 std::string RulesModel::whereClause() const {

@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 #include <xgboost/c_api.h>
 
+#include <chrono>
 #include <cmath>
 #include <map>
 
@@ -59,6 +60,30 @@ private:
     Eigen::ArrayXf second_;
     double base_ = 0;
     float least_ = 0;
+};
+
+/// XGBoost's threads spin while they wait for each other, so on a busy machine two can be ten times
+/// as slow as one. This falls back on one thread, for longer each time that happens.
+class ThreadPacer {
+public:
+    using Clock = std::chrono::steady_clock;
+
+    [[nodiscard]] unsigned allow(unsigned threads) const { return roundsAlone_ > 0 ? 1 : threads; }
+
+    void roundTook(Clock::duration time, unsigned threads) {
+        if (threads == 1) {
+            timeAlone_ = time;
+            roundsAlone_ = std::max(0, roundsAlone_ - 1);
+        } else if (time > 2 * timeAlone_) {
+            roundsAlone_ = nextPause_;
+            nextPause_ *= 3;
+        }
+    }
+
+private:
+    Clock::duration timeAlone_{};
+    int roundsAlone_ = 2; ///< The first round also sets up, so the second is the yardstick.
+    int nextPause_ = 2;
 };
 
 Handle makeBooster(DMatrixHandle rows, const BoostSettings& settings, std::uint64_t seed) {
@@ -135,15 +160,17 @@ BoostedTrees boost(const TrainingView& view, const BoostSettings& settings, std:
         }
         const Handle rows = binnedRows(view, columns, threads(), stop);
         const Handle booster = makeBooster(rows.get(), settings, seed);
-        unsigned threadsSet = 0;
+        ThreadPacer pacer;
+        unsigned inUse = 0;
         for (std::size_t tree = 0; tree < settings.trees; ++tree) {
             throwIfStopped(stop);
-            if (threadsSet != threads()) {
-                threadsSet = threads();
-                check(XGBoosterSetParam(booster.get(), "nthread",
-                                        std::to_string(threadsSet).c_str()));
+            if (const unsigned wanted = pacer.allow(threads()); wanted != inUse) {
+                inUse = wanted;
+                check(XGBoosterSetParam(booster.get(), "nthread", std::to_string(inUse).c_str()));
             }
+            const auto start = ThreadPacer::Clock::now();
             gradients.boostOnce(booster.get(), rows.get());
+            pacer.roundTook(ThreadPacer::Clock::now() - start, inUse);
         }
         result = {gradients.base(), copyTrees(booster.get(), columns, stop)};
     });
