@@ -1,6 +1,6 @@
 #include "core/base/random.h"
 #include "core/base/simd_targets.h"
-#include "core/learn/models/moments.h"
+#include "core/learn/models/knn/search.h"
 #include "tests/core/learn/examples.h"
 
 #include <gmock/gmock.h>
@@ -103,6 +103,27 @@ TEST(Neighbours, MatchThePlainVersionOnEveryInstructionSet) {
             EXPECT_NEAR(shares[0], 1 - expected[i], 1e-12) << seed;
         }
     }
+}
+
+TEST(Neighbours, AreTheSameWhenTheNegativesFillSeveralTrees) {
+    std::size_t mostTrees = 0;
+    for (std::uint64_t seed = 0; seed < 60; ++seed) {
+        Random random(seed);
+        const Example example = awkwardExample(random);
+        const ClassRows rows = rowsByClass({example.matrix, {}, example.labels, example.train});
+        knn::Space space{.matrix = example.matrix};
+        for (const Moments& column : columnMoments(example.matrix, rows, {})) {
+            space.scalings.push_back(column.standard);
+        }
+        const knn::Index index(space, rows, {}, 600);
+        mostTrees = std::max(mostTrees, index.negatives().size());
+        EXPECT_EQ(index.rows(), rows);
+        EXPECT_THAT(
+            knn::neighbourShares({space, example.matrix, 3}, index, example.test, {}),
+            ::testing::Pointwise(::testing::DoubleNear(1e-14), plainNeighbourScores(example, 3)))
+            << seed;
+    }
+    EXPECT_EQ(mostTrees, 5);
 }
 
 TEST(Neighbours, RowsEqualToTheTestedOneShareThePlacesInAnyOrder) {

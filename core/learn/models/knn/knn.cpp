@@ -25,19 +25,18 @@ public:
     /// `rowNames` is empty unless the matrix holds only the rows that a saved model kept.
     NeighbourModel(const TrainingView& view, const ClassRows& rows, std::size_t k,
                    std::vector<Row> rowNames, const std::stop_token& stop)
-        : space_(standardSpace(view.matrix, rows, stop)), negatives_(space_, rows[0], stop),
-          positives_(space_, rows[1], stop), k_(std::min(k, view.rows.size())),
-          rowNames_(std::move(rowNames)) {}
+        : space_(standardSpace(view.matrix, rows, stop)), index_(space_, rows, stop),
+          k_(std::min(k, view.rows.size())), rowNames_(std::move(rowNames)) {}
 
     [[nodiscard]] std::vector<double> score(const Matrix& matrix, std::span<const Row> rows,
                                             const std::stop_token& stop) const override {
-        return knn::neighbourShares({space_, matrix, k_}, negatives_, positives_, rows, stop);
+        return knn::neighbourShares({space_, matrix, k_}, index_, rows, stop);
     }
 
     [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
         Reasons reasons;
         for (const auto& [trained, positive, distance] :
-             knn::nearestRows({space_, matrix, k_}, negatives_, positives_, row)) {
+             knn::nearestRows({space_, matrix, k_}, index_, row)) {
             reasons.neighbours.push_back({nameOf(trained), positive, distance});
         }
         auto& all = reasons.neighbours;
@@ -53,11 +52,9 @@ public:
 
     /// The negatives, then the positives, each ascending: loading then repeats the fit exactly.
     [[nodiscard]] nlohmann::json save() const override {
-        std::vector<Row> rows;
-        for (const knn::PointTree* tree : {&negatives_, &positives_}) {
-            const auto added = rows.insert(rows.end(), tree->rows().begin(), tree->rows().end());
-            std::sort(added, rows.end());
-        }
+        const ClassRows byClass = index_.rows();
+        std::vector<Row> rows = byClass[0];
+        rows.insert(rows.end(), byClass[1].begin(), byClass[1].end());
         auto columns = nlohmann::json::array();
         std::vector<double> values(rows.size());
         for (const MatrixColumn& column : space_.matrix) {
@@ -65,7 +62,7 @@ public:
             columns.emplace_back(values);
         }
         std::ranges::transform(rows, rows.begin(), [&](Row at) { return nameOf(at); });
-        nlohmann::json data{{"k", k_}, {"negatives", negatives_.rows().size()}, {"rows", rows}};
+        nlohmann::json data{{"k", k_}, {"negatives", byClass[0].size()}, {"rows", rows}};
         data["columns"] = std::move(columns);
         return data;
     }
@@ -74,8 +71,7 @@ private:
     [[nodiscard]] Row nameOf(Row row) const { return rowNames_.empty() ? row : rowNames_[row]; }
 
     knn::Space space_;
-    knn::PointTree negatives_;
-    knn::PointTree positives_;
+    knn::Index index_;
     std::size_t k_;
     std::vector<Row> rowNames_;
 };

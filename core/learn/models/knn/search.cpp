@@ -22,10 +22,14 @@ public:
 
     /// Searches each query's own leaf.
     void enter(std::span<Query> queries) {
-        climbers_.resize(queries.size());
-        forEachChunk(queries.size(), 1024, stop_, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = begin; i < end; ++i) {
-                climbers_[i] = {&queries[i], tree_.leafOf(queries[i].point())};
+        for (Query& query : queries) {
+            if (isOpen(query)) {
+                climbers_.push_back({&query, 0});
+            }
+        }
+        forEachChunk(climbers_.size(), 1024, stop_, [&](std::size_t begin, std::size_t end) {
+            for (Climber& climber : std::span(climbers_).subspan(begin, end - begin)) {
+                climber.node = tree_.leafOf(climber.query->point());
             }
         });
         std::ranges::sort(climbers_, {}, [&](Climber at) { return tree_[at.node].begin; });
@@ -57,6 +61,8 @@ public:
             });
         }
     }
+
+    void finish() { upTo(tree_.rows().size()); }
 
     /// Only once every positive has been offered.
     void dropQueriesWithoutPositives() { dropping_ = true; }
@@ -148,8 +154,8 @@ private:
     std::vector<Climber> climbers_; ///< In the order of the leaves.
 };
 
-void scoreSlab(const Question& question, const PointTree& negatives, const PointTree& positives,
-               std::span<const Row> rows, std::span<double> scores, const std::stop_token& stop) {
+void scoreSlab(const Question& question, const Index& index, std::span<const Row> rows,
+               std::span<double> scores, const std::stop_token& stop) {
     const std::size_t width = question.space.paddedColumns();
     std::vector<float> points(rows.size() * width);
     std::vector<Query> queries(rows.size());
@@ -159,15 +165,21 @@ void scoreSlab(const Question& question, const PointTree& negatives, const Point
         }
     });
 
-    Climb amongNegatives(question, negatives, false, stop);
-    Climb amongPositives(question, positives, true, stop);
+    Climb amongNegatives(question, index.negatives()[0], false, stop);
+    Climb amongPositives(question, index.positives(), true, stop);
     // Some near negatives first: they narrow the reach within which positives must be found.
     amongNegatives.enter(queries);
-    amongNegatives.upTo(positives.rows().size() / 16);
+    amongNegatives.upTo(index.positives().rows().size() / 16);
     amongPositives.enter(queries);
-    amongPositives.upTo(positives.rows().size());
+    amongPositives.finish();
     amongNegatives.dropQueriesWithoutPositives();
-    amongNegatives.upTo(negatives.rows().size());
+    amongNegatives.finish();
+    for (const PointTree& tree : index.negatives().subspan(1)) {
+        Climb amongMore(question, tree, false, stop);
+        amongMore.dropQueriesWithoutPositives();
+        amongMore.enter(queries);
+        amongMore.finish();
+    }
 
     forEachChunk(rows.size(), 64, stop, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
@@ -199,15 +211,14 @@ std::vector<Row> rowsInReach(const PointTree& tree, const Query& query) {
 
 } // namespace
 
-std::vector<double> neighbourShares(const Question& question, const PointTree& negatives,
-                                    const PointTree& positives, std::span<const Row> rows,
-                                    const std::stop_token& stop) {
+std::vector<double> neighbourShares(const Question& question, const Index& index,
+                                    std::span<const Row> rows, const std::stop_token& stop) {
     constexpr std::size_t leastSlabBytes = std::size_t{16} << 20U;
     const std::size_t pointBytes = question.space.paddedColumns() * sizeof(float);
     const std::size_t queryBytes =
         sizeof(Query) + pointBytes + (question.k + 1) * sizeof(Query::Candidate);
-    // Each slab may read the whole of both trees, so slabs grow with them.
-    const std::size_t treeBytes = (negatives.rows().size() + positives.rows().size()) * pointBytes;
+    // Each slab may read the whole index, so slabs grow with it.
+    const std::size_t treeBytes = index.rowCount() * pointBytes;
     const std::size_t slab = std::clamp<std::size_t>(
         std::max(leastSlabBytes, treeBytes / 4) / queryBytes, 1, std::size_t{1} << 19U);
 
@@ -215,28 +226,27 @@ std::vector<double> neighbourShares(const Question& question, const PointTree& n
     std::vector<double> scores(rows.size());
     for (std::size_t begin = 0; begin < rows.size(); begin += slab) {
         const std::size_t count = std::min(slab, rows.size() - begin);
-        scoreSlab(question, negatives, positives, rows.subspan(begin, count),
+        scoreSlab(question, index, rows.subspan(begin, count),
                   std::span(scores).subspan(begin, count), stop);
     }
     return scores;
 }
 
-std::vector<NearRow> nearestRows(const Question& question, const PointTree& negatives,
-                                 const PointTree& positives, Row row) {
+std::vector<NearRow> nearestRows(const Question& question, const Index& index, Row row) {
     std::vector<float> point(question.space.paddedColumns());
     Query query;
     query.start(question, row, point);
-    for (const PointTree* tree : {&positives, &negatives}) {
-        Climb climb(question, *tree, tree == &positives, {});
+    for (const PointTree& tree : index.trees()) {
+        Climb climb(question, tree, &tree == &index.positives(), {});
         climb.enter({&query, 1});
-        climb.upTo(tree->rows().size());
+        climb.finish();
     }
 
     // The query only counts tied rows, so a second look within its final reach names them.
     std::vector<NearRow> near;
-    for (const PointTree* tree : {&positives, &negatives}) {
-        for (const Row trained : rowsInReach(*tree, query)) {
-            near.push_back({trained, tree == &positives,
+    for (const PointTree& tree : index.trees()) {
+        for (const Row trained : rowsInReach(tree, query)) {
+            near.push_back({trained, &tree == &index.positives(),
                             question.space.distance(question.tested, row, trained)});
         }
     }

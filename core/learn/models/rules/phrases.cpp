@@ -53,7 +53,8 @@ Phrase levelPhrase(const FeatureSpec& feature, std::vector<std::string> levels, 
         levels.emplace_back("missing");
     }
     return {fmt::format("{} is {}{}{}", feature.column, among ? "" : "not ",
-                        levels.size() > 2 ? "one of " : "", formatList(levels, "or")),
+                        levels.size() > (among ? 2U : 1U) ? "one of " : "",
+                        formatList(levels, "or")),
             orNull(sql, feature, listsMissing == among)};
 }
 
