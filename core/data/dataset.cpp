@@ -145,11 +145,12 @@ double dayIn(TimeUnit unit) {
 
 } // namespace
 
-std::vector<std::uint8_t> labelsOf(const Column& column, std::string_view positive) {
+std::vector<std::uint8_t> labelsOf(const Column& column, std::string_view positive,
+                                   const std::stop_token& stop) {
     const std::string key = guessing::classKey(positive);
     std::vector<std::uint32_t> codes;
     std::vector<std::uint8_t> ofValue;
-    for (const DistinctValue& value : distinctValues(column, missingCode, {}, &codes)) {
+    for (const DistinctValue& value : distinctValues(column, missingCode, stop, &codes)) {
         ofValue.push_back(guessing::classKey(column.text(value.firstRow)) == key ? 1 : 0);
     }
     std::vector<std::uint8_t> labels(codes.size());
@@ -167,7 +168,7 @@ Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles, std:
     if (roles.positive) {
         data.labelColumn = columns[*roles.label].name;
         data.positiveValue = *roles.positive;
-        data.labels = labelsOf(columns[*roles.label], *roles.positive);
+        data.labels = labelsOf(columns[*roles.label], *roles.positive, stop);
     }
     data.labels.resize(data.table->rowCount);
     findEqualRows(data, data.labels, stop);

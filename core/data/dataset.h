@@ -60,6 +60,7 @@ struct Dataset {
 inline constexpr std::uint8_t noLabel = 2;
 
 /// For each row: 1 if it holds the positive value, `noLabel` if it is missing, else 0.
-[[nodiscard]] std::vector<std::uint8_t> labelsOf(const Column& column, std::string_view positive);
+[[nodiscard]] std::vector<std::uint8_t> labelsOf(const Column& column, std::string_view positive,
+                                                 const std::stop_token& stop = {});
 
 } // namespace fraudlens

@@ -34,7 +34,8 @@ private:
 /// Finds the columns that part the classes on their own, all but perfectly.
 class LeakTest {
 public:
-    LeakTest(const Table& table, const Column& label, std::string_view positive);
+    LeakTest(const Table& table, const Column& label, std::string_view positive,
+             const std::stop_token& stop);
 
     [[nodiscard]] Objection operator()(const Profile& profile, const std::stop_token& stop) const;
 

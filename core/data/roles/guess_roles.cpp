@@ -172,7 +172,7 @@ private:
 
     void decideFeatures() {
         if (roles_.positive) {
-            leakTest_.emplace(table_, table_.columns[*roles_.label], *roles_.positive);
+            leakTest_.emplace(table_, table_.columns[*roles_.label], *roles_.positive, stop_);
         }
         const TimeCopyTest asTimeCopy(roles_.time ? &table_.columns[*roles_.time] : nullptr);
         for (const auto& column : {roles_.label, roles_.foldColumn}) {

@@ -50,6 +50,9 @@ TEST(Labels, AreFoundByNameAndByContent) {
     EXPECT_EQ(labelIn("weekend,zq,x,n"), "zq");
     EXPECT_EQ(labelIn("Outcome,zq,x,n"), "Outcome");
     EXPECT_EQ(labelIn("fraud,zq,y,class"), "fraud");
+    EXPECT_EQ(labelIn("survived,zq,x,class"), "survived");
+    EXPECT_EQ(datasetOf("fraud_reported,class\nY,first\nN,second\nN,second\n").labelColumn,
+              "fraud_reported");
     EXPECT_EQ(datasetOf("label,score\n1,.75\n1,.5\n0,.25\n").positives, 2U);
     EXPECT_EQ(datasetOf("truth,fraud_score\n1,1\n0,1\n0,0\n").labelColumn, "truth");
 }
