@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -43,6 +45,16 @@ std::size_t strideFor(std::size_t features) {
     return rounded - features <= features / 8 ? rounded : features;
 }
 
+/// Only a hint: nothing changes if the system declines.
+void preferHugePages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t hugePage = std::size_t{2} << 20U;
+    if (std::align(hugePage, hugePage, start, bytes) != nullptr) {
+        madvise(start, bytes / hugePage * hugePage, MADV_HUGEPAGE);
+    }
+#endif
+}
+
 } // namespace
 
 template <class Cell>
@@ -63,6 +75,10 @@ RowMajor<Cell>::RowMajor(const Matrix& matrix, const Source& source, const std::
     constexpr std::size_t blockRows = 2048;
     constexpr std::size_t groupSize = 32 / sizeof(Cell);
     const std::size_t rows = matrix[0].values.size();
+    if constexpr (sizeof(Cell) == 1) {
+        // Buckets are read most often, and in long tables nearly every read is on another page.
+        preferHugePages(cells_.get(), rows * stride_);
+    }
     std::array<std::vector<Cell>, groupSize> storage;
     std::array<std::span<const Cell>, groupSize> columns;
     for (std::size_t first = 0; first < matrix.size(); first += groupSize) {
