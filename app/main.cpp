@@ -1,3 +1,95 @@
-int main() {
-    return 0;
+#include "app/command.h"
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+#include "core/base/simd_targets.h"
+
+#include <CLI/CLI.hpp>
+
+#include <csignal>
+#include <iostream>
+
+namespace fraudlens {
+namespace {
+
+constexpr int badInput = 2;
+
+void addOption(CLI::App& parser, const Command::Option& option) {
+    const auto read = [&option](const std::string& value) {
+        try {
+            option.read(value);
+        } catch (const InputError& error) {
+            throw InputError(option.name + ": " + error.what());
+        }
+    };
+    if (option.valueName.empty()) {
+        parser.add_flag_callback(
+                  option.name, [read] { read(""); }, option.help)
+            ->group(option.group);
+        return;
+    }
+    parser.add_option(option.name)
+        ->description(option.help)
+        ->each(read)
+        ->type_name(option.valueName)
+        ->group(option.group)
+        ->required(option.required || !option.name.starts_with('-'))
+        ->multi_option_policy(option.repeatable ? CLI::MultiOptionPolicy::TakeAll
+                                                : CLI::MultiOptionPolicy::Throw);
+}
+
+int runProgram(int argc, char** argv) {
+    CLI::App parser("FraudLens finds rare events in tables. Without a command it opens its window.",
+                    "fraudlens");
+    parser.set_version_flag("--version", "FraudLens " FRAUDLENS_VERSION);
+    parser.require_subcommand(0, 1);
+    std::string file;
+    bool simulated = false;
+    parser.add_option("FILE", file, "A table, project or model to open in the window");
+    parser.add_flag("--simulated", simulated, "Open the built-in simulated transactions");
+
+    unsigned threads = 0;
+    std::vector commands{describeCommand(), evaluateCommand(), thresholdCommand(),
+                         trainCommand(),    scoreCommand(),    explainCommand(),
+                         reportCommand(),   unusualCommand(),  simulateCommand()};
+    for (Command& command : commands) {
+        command.startGroup("Machine");
+        command.add({"--threads", "N", "Worker threads; every core by default",
+                     [&](const std::string& text) { threads = wholeOption(text, 0, 1024); }});
+        command.add(
+            {"--instruction-set", "NAME", "Such as avx2; the best by default", useInstructionSet});
+        CLI::App* const sub = parser.add_subcommand(command.name, command.summary);
+        for (const Command::Option& option : command.options) {
+            addOption(*sub, option);
+        }
+    }
+    try {
+        parser.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return parser.exit(error) == 0 ? 0 : badInput;
+    }
+    for (const Command& command : commands) {
+        if (parser.got_subcommand(command.name)) {
+            withThreads(threads, command.run);
+            if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+                throw InputError("Cannot write to standard output.");
+            }
+            return 0;
+        }
+    }
+    return runWindow(file, simulated);
+}
+
+} // namespace
+} // namespace fraudlens
+
+int main(int argc, char** argv) {
+    // A write past the file size limit then fails as a full disk does, and is cleaned up.
+    std::signal(SIGXFSZ, SIG_IGN);
+    try {
+        return fraudlens::runProgram(argc, argv);
+    } catch (const std::exception& error) {
+        std::cerr << "fraudlens: " << fraudlens::causeOf(error) << '\n';
+        return dynamic_cast<const fraudlens::InputError*>(&error) != nullptr ? fraudlens::badInput
+                                                                             : 1;
+    }
 }

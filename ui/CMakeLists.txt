@@ -9,3 +9,6 @@ target_link_libraries(fraudlens_ui PUBLIC fraudlens_core Qt6::Widgets PRIVATE Qt
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)
 qt_add_resources(fraudlens_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
   FILES ${resources})
+
+# Widgets spend their time inside Qt, so heavier optimisation would only slow the build.
+target_compile_options(fraudlens_ui PRIVATE -O1)

@@ -77,6 +77,11 @@ std::string formatDuration(double seconds) {
     return fmt::format("{}:{:02}", whole / 60, whole % 60);
 }
 
+std::string formatTimeLeft(double seconds) {
+    const long whole = std::lround(std::ceil(seconds));
+    return fmt::format("{}:{:02} left", whole / 60, whole % 60);
+}
+
 std::string formatDate(double seconds) {
     using namespace std::chrono;
     const year_month_day date{sys_days(days(std::lround(std::floor(seconds / 86400))))};

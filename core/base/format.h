@@ -28,6 +28,9 @@ namespace fraudlens {
 /// "12 ms", "4.2 s", "3:05".
 [[nodiscard]] std::string formatDuration(double seconds);
 
+/// "0:38 left".
+[[nodiscard]] std::string formatTimeLeft(double seconds);
+
 /// Seconds since 1970 as "2018-07-25".
 [[nodiscard]] std::string formatDate(double seconds);
 

@@ -1,6 +1,7 @@
 #include "core/evaluation/run.h"
 
 #include "core/base/error.h"
+#include "core/base/format.h"
 #include "core/evaluation/fit.h"
 
 #include <algorithm>
@@ -14,14 +15,19 @@ public:
     Run(const Dataset& data, const Plan& plan, std::vector<ModelResult> results,
         const RunListener& listener, const std::stop_token& stop)
         : data_(data), plan_(plan), listener_(listener), stop_(stop), results_(std::move(results)) {
-        for (std::size_t split = 0; split < plan.splits.size(); ++split) {
-            for (std::size_t model = 0; model < results_.size(); ++model) {
-                results_[model].failure.clear();
+        for (std::size_t model = 0; model < results_.size(); ++model) {
+            results_[model].failure.clear();
+            for (std::size_t split = 0; split < plan.splits.size(); ++split) {
                 if (!results_[model].folds[split]) {
                     jobs_.push_back({model, split});
                 }
             }
         }
+        // One fold of every model, then their main curves, then the repeats. Within a stage a
+        // model's folds run together, as they share memory.
+        std::ranges::stable_sort(jobs_, {}, [&](const Job& job) {
+            return std::pair(job.split > 0, plan.splits[job.split].repeat > 0);
+        });
     }
 
     std::vector<ModelResult> finish() {
@@ -117,6 +123,11 @@ private:
 };
 
 } // namespace
+
+std::string progressText(const RunProgress& progress) {
+    return formatCount(progress.done) + " of " + formatCount(progress.total, "fit", "fits") +
+           (progress.secondsLeft ? ", " + formatTimeLeft(*progress.secondsLeft) : "");
+}
 
 std::vector<ModelResult> resume(const Dataset& data, const Plan& plan,
                                 std::vector<ModelResult> results, const RunListener& listener,

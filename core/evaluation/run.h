@@ -12,6 +12,9 @@ struct RunProgress {
     std::optional<double> secondsLeft; ///< Known once every model has finished a fold.
 };
 
+/// "41 of 150 fits, 0:38 left".
+[[nodiscard]] std::string progressText(const RunProgress& progress);
+
 struct RunEvent {
     enum class Kind { FoldDone, ModelDone, ModelFailed };
 

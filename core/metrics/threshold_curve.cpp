@@ -113,14 +113,18 @@ ThresholdCurve ThresholdCurve::corners() const {
     return curve;
 }
 
-ThresholdCurve curveOf(std::span<const double> scores, std::span<const Row> rows,
-                       std::span<const std::uint8_t> labels) {
+std::vector<ScoredRow> rankedRows(std::span<const double> scores, std::span<const Row> rows) {
     std::vector<ScoredRow> ranked(rows.size());
     for (std::size_t index = 0; index < rows.size(); ++index) {
         ranked[index] = {.score = scores[index], .row = rows[index]};
     }
     rankRows(ranked);
-    return {ranked, labels};
+    return ranked;
+}
+
+ThresholdCurve curveOf(std::span<const double> scores, std::span<const Row> rows,
+                       std::span<const std::uint8_t> labels) {
+    return {rankedRows(scores, rows), labels};
 }
 
 } // namespace fraudlens

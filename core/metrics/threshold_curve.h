@@ -18,6 +18,10 @@ struct ScoredRow {
 /// Highest score first; equal scores in row order.
 void rankRows(std::vector<ScoredRow>& rows);
 
+/// `scores` stand in the order of `rows`.
+[[nodiscard]] std::vector<ScoredRow> rankedRows(std::span<const double> scores,
+                                                std::span<const Row> rows);
+
 struct Areas {
     double averagePrecision = 0;
     double trapezoid = 0;

@@ -1,0 +1,30 @@
+#include "app/aim_options.h"
+
+#include "core/base/error.h"
+
+namespace fraudlens {
+
+void AimOptions::addTo(Command& command) {
+    command.startGroup("Threshold");
+    command.add({"--at", "T", "Alert at this score or more", into(at, numberOption)});
+    command.add({"--goal", "GOAL",
+                 "max-f1 (the default), precision:P, recall:R, alerts:N, alerts-per-day:N, "
+                 "groups-per-day:N or savings",
+                 [this](const std::string& text) {
+                     aim.goal = parseGoal(text);
+                     goalStated = true;
+                 }});
+    command.add({"--review-cost", "X", "What reviewing one alert costs",
+                 into(aim.reviewCost, numberOption)});
+    command.add({"--true-share", "SHARE", "The real share of positives, if the file is a sample",
+                 into(aim.trueShare, numberOption)});
+}
+
+void AimOptions::check(const Dataset& data) const {
+    if (at && goalStated) {
+        throw InputError("Give --at or --goal, not both.");
+    }
+    checkAim(data, aim);
+}
+
+} // namespace fraudlens

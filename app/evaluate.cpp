@@ -1,0 +1,136 @@
+#include "app/qt_start.h"
+#include "app/run_options.h"
+#include "app/terminal.h"
+#include "core/base/error.h"
+#include "core/tuning/figures.h"
+#include "core/tuning/recommendation.h"
+#include "core/tuning/result_files.h"
+#include "core/tuning/sentences.h"
+#include "ui/charts/chart_export.h"
+#include "ui/plots/result_plots.h"
+
+#include <nlohmann/json.hpp>
+
+namespace fraudlens {
+namespace {
+
+struct EvaluateOptions {
+    RunOptions run;
+    bool json = false;
+    std::optional<std::filesystem::path> scores;
+    std::optional<std::filesystem::path> figures;
+    std::optional<std::filesystem::path> plot;
+    PictureSize size;
+};
+
+/// Before the run, so that it is not made in vain.
+void checkOutputs(const EvaluateOptions& options) {
+    std::vector<std::filesystem::path> taken;
+    for (const auto& output : {options.scores, options.figures, options.plot}) {
+        if (output) {
+            checkWritable({*output, {options.run.table.path()}});
+            if (std::ranges::count(taken, weakly_canonical(absolute(*output))) > 0) {
+                throw InputError(output->string() + " is named for two outputs.");
+            }
+            taken.push_back(weakly_canonical(absolute(*output)));
+        }
+    }
+    if (options.plot) {
+        checkPicture(*options.plot, options.size);
+    }
+}
+
+void printComparison(const Comparison& comparison, const Setup& setup) {
+    const std::vector<Placing> placings = rank(comparison, setup.rankBy);
+    printLine(methodCaption(comparison));
+    printLine(comparison.plan->reason);
+    printText("\n" + gridText(comparisonGrid(comparison, placings)) + "\n");
+    printLine(tiesSentence(placings));
+    const Standing& chosen = chosenStanding(comparison, setup);
+    if (!chosen.hasCurve()) {
+        return;
+    }
+    if (!setup.threshold && !chosen.tuning->choice.met) {
+        printLine(unmetSentence(*chosen.tuning, comparison.data->wording, comparison.aim));
+        return;
+    }
+    const Recommendation advice = recommend(comparison, chosen, setup.threshold);
+    printText(advice.sentence + "\n\n" + gridText(advice.figures));
+}
+
+void writePlot(const EvaluateOptions& options, const Comparison& comparison, const Setup& setup) {
+    const Standing& chosen = chosenStanding(comparison, setup);
+    if (chosen.hasCurve()) {
+        const auto application = startQt(Screen::NotNeeded);
+        const Focus focus{comparison, setup.entries, chosen,
+                          setup.threshold.value_or(chosen.tuning->choice.point.threshold)};
+        exportChart({*options.plot}, resultPlot(focus, ResultView::PrecisionRecall), options.size);
+    }
+}
+
+void runEvaluate(const EvaluateOptions& options) {
+    checkOutputs(options);
+    const Prepared prepared = options.run.prepare();
+    const Setup& setup = prepared.setup;
+    const bool withThresholds = options.run.aim.asksForThreshold();
+    const bool tuned = !options.json || withThresholds || options.figures;
+    const auto plan = std::make_shared<const Plan>(
+        makePlan(prepared.data(), setup.validation, tuned ? InnerSplits::Make : InnerSplits::Skip));
+    const std::vector<ModelResult> results = runModels(prepared, *plan);
+    if (std::ranges::none_of(results, &ModelResult::complete)) {
+        requireNoFailure(results);
+    }
+    const Comparison comparison =
+        compare(prepared.open.data, plan,
+                tuned || options.plot ? results : std::vector<ModelResult>(), setup.aim);
+    if (options.scores) {
+        writeScores({*options.scores}, prepared.data(), *plan, results);
+    }
+    if (options.figures) {
+        writeFigures({*options.figures}, comparison);
+    }
+    if (options.plot) {
+        writePlot(options, comparison, setup);
+    }
+    if (options.json) {
+        nlohmann::ordered_json json = evaluationJson(*plan, results, setup.aim.trueShare);
+        for (std::size_t model = 0; withThresholds && model < results.size(); ++model) {
+            json["models"][model]["threshold"] = thresholdJson(
+                *comparison.standings[model].tuning, prepared.data(), setup.aim, setup.threshold);
+        }
+        printJson(json);
+    } else {
+        printComparison(comparison, setup);
+    }
+    requireNoFailure(results);
+}
+
+} // namespace
+
+Command evaluateCommand() {
+    const auto options = std::make_shared<EvaluateOptions>();
+    Command command{"evaluate", "Validate and compare models"};
+    command.addFlag("--json", "Print JSON", options->json);
+    options->run.addTo(command, RunOptions::Models::Many);
+    command.startGroup("Outputs");
+    command.add({"--scores", "CSV", "Write every out-of-fold score", into(options->scores)});
+    command.add({"--figures", "CSV", "Write each model's figures", into(options->figures)});
+    command.add(
+        {"--plot", "PICTURE", "Draw the curves, as .png, .svg or .pdf", into(options->plot)});
+    command.add({"--size", "WxH", "The picture's inches; 6x4 by default",
+                 [&size = options->size](const std::string& text) {
+                     const std::size_t cross = text.find_first_of("xX");
+                     if (cross == std::string::npos) {
+                         throw InputError("Write the width and height in inches, as in 6x4.");
+                     }
+                     size.width = numberOption(text.substr(0, cross));
+                     size.height = numberOption(text.substr(cross + 1));
+                 }});
+    command.add(
+        {"--dpi", "N", "A PNG's density; 300 by default",
+         into(options->size.dpi, [](const auto& text) { return wholeOption(text, 30, 2400); })});
+    command.run = [options] { runEvaluate(*options); };
+    return command;
+}
+
+} // namespace fraudlens

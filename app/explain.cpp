@@ -1,0 +1,138 @@
+#include "app/run_options.h"
+#include "app/terminal.h"
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/evaluation/fit.h"
+#include "core/explain/importance.h"
+#include "core/explain/learned.h"
+#include "core/explain/row_reasons.h"
+#include "core/learn/catalogue.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace fraudlens {
+namespace {
+
+struct ExplainOptions {
+    RunOptions run;
+    std::optional<Row> row;
+    bool json = false;
+};
+
+nlohmann::ordered_json explanationJson(const RowExplanation& explanation, const Wording& words) {
+    using nlohmann::ordered_json;
+    ordered_json json{{"score", explanation.score},
+                      {"sentence", reasonSentence(explanation, words)}};
+    for (const auto& [neighbour, made] : explanation.neighbours) {
+        json["neighbours"].push_back({{"row", neighbour.row},
+                                      {"label", neighbour.positive ? 1 : 0},
+                                      {"distance", neighbour.distance},
+                                      {"share", neighbour.share},
+                                      {"made_by_smote", made}});
+    }
+    if (!explanation.neighbours.empty()) {
+        return json;
+    }
+    if (explanation.scale != ReasonScale::NoSum) {
+        json["scale"] = explanation.scale == ReasonScale::Score ? "score" : "log-odds";
+        json["base"] = explanation.base;
+        json["total"] = explanation.total;
+    }
+    json["reasons"] = ordered_json::array();
+    for (const Reason& reason : explanation.reasons) {
+        json["reasons"].push_back(
+            {{"feature", reason.column},
+             {"value", reason.number ? ordered_json(*reason.number) : ordered_json(reason.value)},
+             {"contribution", reason.contribution}});
+    }
+    return json;
+}
+
+void printExplanation(const RowExplanation& explanation, const Wording& words) {
+    Grid grid{{"Column", "Value", "Contribution"}};
+    for (const Reason& reason : explanation.reasons) {
+        grid.push_back({reason.column, reason.value, formatNumber(reason.contribution)});
+    }
+    if (!explanation.neighbours.empty()) {
+        grid = {{"Row", "Class", "Distance"}};
+    }
+    for (const auto& [neighbour, made] : explanation.neighbours) {
+        grid.push_back({fmt::format("{}{}", made ? "made from " : "", neighbour.row),
+                        neighbour.positive ? words.positive : words.negatives,
+                        formatNumber(neighbour.distance)});
+    }
+    printText(reasonSentence(explanation, words) + "\n\n" + gridText(grid));
+}
+
+void explainOneRow(const Prepared& prepared, Row row, bool json) {
+    const Dataset& data = prepared.data();
+    const Entry& entry = prepared.entries.front();
+    if (row >= data.table->rowCount) {
+        throw InputError(fmt::format("{} has rows 0 to {}, and no row {}.", data.table->name,
+                                     data.table->rowCount - 1, row));
+    }
+    FittedModel fitted;
+    if (data.hasLabel() || entry.isColumn() || modelSpec(entry.model).usesLabels) {
+        requireLabels(prepared.open.table(), prepared.open.roles);
+        const Plan plan = makePlan(data, prepared.setup.validation, InnerSplits::Skip);
+        fitted = fitSplit(data, plan, splitTesting(data, plan, row), entry);
+    } else {
+        fitted = fitAllRows(data, entry, prepared.setup.validation.seed);
+    }
+    const RowExplanation explanation = explainRow(fitted, data.features, row);
+    json ? printJson(explanationJson(explanation, data.wording))
+         : printExplanation(explanation, data.wording);
+}
+
+void explainModel(const Prepared& prepared, bool asJson) {
+    const Entry& entry = prepared.entries.front();
+    const Setup& setup = prepared.setup;
+    const Plan plan = makePlan(prepared.data(), setup.validation, InnerSplits::Skip);
+    const Importance importance = [&] {
+        ProgressLine line("Shuffling");
+        return measureImportance(
+            prepared.data(), plan, entry, setup.aim.trueShare, [&](const Importance& soFar) {
+                line.show(fmt::format("{} of {} folds", soFar.front().drop.folds.size(),
+                                      plan.firstRepeat().size()));
+            });
+    }();
+    nlohmann::ordered_json json;
+    Grid grid{{"Column", "Drop in AP", "Std"}};
+    for (const auto& [column, drop] : importance) {
+        json["importance"].push_back({{"feature", column}, {"mean", drop.mean}, {"std", drop.std}});
+        grid.push_back({column, fmt::format("{:.4f}", drop.mean), fmt::format("{:.4f}", drop.std)});
+    }
+    std::string text = gridText(grid);
+    if (canShowLearned(entry)) {
+        const Learned learned = showLearned(prepared.data(), entry, setup.validation.seed);
+        text += "\n" + learned.sentence + "\n\n" + gridText(learned.table) + learned.sql;
+        json["learned"] = learned.table;
+        if (!learned.sql.empty()) {
+            json["sql"] = learned.sql;
+            text += '\n';
+        }
+    }
+    asJson ? printJson(json) : printText(text);
+}
+
+} // namespace
+
+Command explainCommand() {
+    const auto options = std::make_shared<ExplainOptions>();
+    Command command{"explain", "Show which columns drive a model, or why one row got its score"};
+    command.add(
+        {"--row", "N", "Explain this row, counted from 0", into(options->row, [](const auto& text) {
+             return static_cast<Row>(wholeOption(text, 0, 1LL << 31));
+         })});
+    command.addFlag("--json", "Print JSON", options->json);
+    options->run.addTo(command, RunOptions::Models::One);
+    command.run = [options] {
+        const Prepared prepared = options->run.prepare(!options->row);
+        options->row ? explainOneRow(prepared, *options->row, options->json)
+                     : explainModel(prepared, options->json);
+    };
+    return command;
+}
+
+} // namespace fraudlens

@@ -1,0 +1,56 @@
+#include "ui/report/report.h"
+
+#include "app/qt_start.h"
+#include "app/run_options.h"
+#include "app/terminal.h"
+#include "core/tuning/recommendation.h"
+#include "core/tuning/result_files.h"
+
+#include <nlohmann/json.hpp>
+
+namespace fraudlens {
+namespace {
+
+struct ReportOptions {
+    RunOptions run;
+    std::filesystem::path out;
+    bool json = false;
+};
+
+void runReport(const ReportOptions& options) {
+    const Destination destination{options.out, {options.run.table.path()}};
+    checkReport(destination);
+    Prepared prepared = options.run.prepare();
+    Setup& setup = prepared.setup;
+    explore(prepared.open);
+    const auto comparison = std::make_shared<const Comparison>(runComparison(prepared));
+    const Standing& chosen = chosenStanding(*comparison, setup);
+    setup.selected = chosen.id();
+    const ReportContent content =
+        prepareReport(std::make_shared<const OpenData>(prepared.open), comparison, setup,
+                      ProgressLine("Finding what drives it").asShare());
+    const auto application = startQt(Screen::NotNeeded);
+    writeReport(destination, content);
+    if (options.json) {
+        printJson({{"id", chosen.id()},
+                   {"threshold",
+                    thresholdJson(*chosen.tuning, prepared.data(), setup.aim, setup.threshold)}});
+    } else {
+        printLine(recommend(*comparison, chosen, setup.threshold).sentence);
+    }
+}
+
+} // namespace
+
+Command reportCommand() {
+    const auto options = std::make_shared<ReportOptions>();
+    Command command{"report", "Compare models and write a report for someone who decides"};
+    command.add(
+        {"--out", "REPORT", "Where to write it, as .pdf or .html", into(options->out), true});
+    command.addFlag("--json", "Print JSON", options->json);
+    options->run.addTo(command, RunOptions::Models::Many);
+    command.run = [options] { runReport(*options); };
+    return command;
+}
+
+} // namespace fraudlens

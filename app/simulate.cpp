@@ -1,0 +1,24 @@
+#include "app/command.h"
+#include "core/base/output_file.h"
+#include "core/data/simulated.h"
+
+#include <memory>
+
+namespace fraudlens {
+
+Command simulateCommand() {
+    struct Options {
+        std::filesystem::path out;
+        Simulation simulation;
+    };
+    const auto options = std::make_shared<Options>();
+    Command command{"simulate", "Write the built-in simulated transactions"};
+    command.add({"--out", "CSV", "Where to write them", into(options->out), true});
+    command.add({"--seed", "N", "Another seed gives other rows",
+                 into(options->simulation.seed,
+                      [](const auto& text) { return wholeOption(text, 0, 1LL << 53); })});
+    command.run = [options] { writeFile({options->out}, simulatedCsv(options->simulation)); };
+    return command;
+}
+
+} // namespace fraudlens

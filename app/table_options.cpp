@@ -1,0 +1,108 @@
+#include "app/table_options.h"
+
+#include "app/terminal.h"
+#include "core/base/error.h"
+
+#include <ranges>
+
+namespace fraudlens {
+
+void addReadOptions(Command& command, ReadOptions& options) {
+    command.startGroup("Reading (worked out from the file by default)");
+    command.add({"--separator", "NAME", "comma, semicolon, tab or pipe",
+                 into(options.separator, parseSeparator)});
+    command.add({"--header", "yes|no", "Whether the first row names the columns",
+                 into(options.header, [](const std::string& text) {
+                     if (text != "yes" && text != "no") {
+                         throw InputError("Write yes or no.");
+                     }
+                     return text == "yes";
+                 })});
+    command.add(
+        {"--decimal", "point|comma", "The decimal mark", into(options.decimal, parseDecimalMark)});
+    command.add({"--date-order", "ORDER", "day-first or month-first",
+                 into(options.dateOrder, parseDateOrder)});
+    command.add({"--encoding", "NAME", "Such as windows-1252", into(options.encoding)});
+}
+
+void TableOptions::addTo(Command& command) {
+    command.add({"FILE", "PATH", "The table", [this](const std::string& text) {
+                     if (text.empty()) {
+                         throw InputError("The name is empty.");
+                     }
+                     source_.path = text;
+                 }});
+    addReadOptions(command, source_.read);
+    command.add({.name = "--kind",
+                 .valueName = "COLUMN=KIND",
+                 .help = "number, category, datetime or text",
+                 .read =
+                     [this](const std::string& text) {
+                         const std::size_t equals = text.rfind('=');
+                         if (equals == std::string::npos) {
+                             throw InputError("Write COLUMN=KIND, as in zip=category.");
+                         }
+                         source_.read.kinds[text.substr(0, equals)] =
+                             parseColumnKind(text.substr(equals + 1));
+                     },
+                 .repeatable = true});
+
+    RoleChoices& roles = source_.roles;
+    command.startGroup("Columns (guessed by default; \"none\" leaves a role empty)");
+    command.add({"--label", "COLUMN", "What to predict", into(roles.label)});
+    command.add(
+        {"--positive", "VALUE", "The label's value that is looked for", into(roles.positive)});
+    command.add({"--amount", "COLUMN", "Each row's money", into(roles.amount)});
+    command.add({"--time", "COLUMN", "When each row happened", into(roles.time)});
+    command.add({"--time-unit", "UNIT", "seconds, hours or days, for a numeric time",
+                 into(roles.timeUnit, parseTimeUnit)});
+    command.add(
+        {"--group", "COLUMN", "The card or customer; its rows share a fold", into(roles.group)});
+    command.add({"--fold-column", "COLUMN", "Names each row's test fold", into(roles.foldColumn)});
+    for (const auto& [name, help, list] :
+         {std::tuple("--features", "Use only these as features", &roles.features),
+          {"--ignore", "Leave these out", &roles.ignore},
+          {"--keep", "Use these as features, whatever the findings say", &roles.keep}}) {
+        command.add({.name = name,
+                     .valueName = "A,B",
+                     .help = help,
+                     .read = [names = list](const std::string& text) { names->push_back(text); },
+                     .repeatable = true});
+    }
+}
+
+std::shared_ptr<const Table> TableOptions::read() const {
+    ProgressLine line("Reading");
+    return readSource(source_, line.asShare());
+}
+
+OpenData TableOptions::open(std::shared_ptr<const Table> table,
+                            std::span<const Entry> entries) const {
+    Source source = source_;
+    for (auto* names : {&source.roles.features, &source.roles.ignore, &source.roles.keep}) {
+        *names = splitNames(*names, *table);
+    }
+    return assignRoles(std::move(table), std::move(source), entries);
+}
+
+std::vector<std::string> splitNames(const std::vector<std::string>& values, const Table& table,
+                                    std::string_view prefix) {
+    std::vector<std::string> names;
+    for (const std::string& value : values) {
+        if (value.starts_with(prefix) && table.find(value.substr(prefix.size()))) {
+            names.push_back(value);
+            continue;
+        }
+        for (const auto part : value | std::views::split(',')) {
+            std::string name(part.begin(), part.end());
+            name.erase(name.find_last_not_of(' ') + 1);
+            name.erase(0, name.find_first_not_of(' '));
+            if (!name.empty()) {
+                names.push_back(std::move(name));
+            }
+        }
+    }
+    return names;
+}
+
+} // namespace fraudlens

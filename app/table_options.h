@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/command.h"
+#include "core/store/open_data.h"
+
+namespace fraudlens {
+
+/// The options that say how a file is written.
+void addReadOptions(Command& command, ReadOptions& options);
+
+/// FILE, and the options that say how to read it and what its columns are.
+class TableOptions {
+public:
+    void addTo(Command& command);
+
+    [[nodiscard]] std::shared_ptr<const Table> read() const;
+    [[nodiscard]] OpenData open(std::shared_ptr<const Table> table,
+                                std::span<const Entry> entries = {}) const;
+    [[nodiscard]] const std::filesystem::path& path() const { return source_.path; }
+    [[nodiscard]] bool statesFolds() const { return source_.roles.foldColumn.has_value(); }
+
+private:
+    Source source_;
+};
+
+/// Splits each value at its commas, unless the whole of it is `prefix` and a column's name.
+[[nodiscard]] std::vector<std::string> splitNames(const std::vector<std::string>& values,
+                                                  const Table& table, std::string_view prefix = "");
+
+} // namespace fraudlens

@@ -1,0 +1,45 @@
+#include "app/terminal.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+namespace fraudlens {
+namespace {
+
+void replaceLine(const std::string& line) {
+    if (::isatty(STDERR_FILENO) != 0) {
+        fmt::print(stderr, "\r\033[K{}", line);
+    }
+}
+
+} // namespace
+
+ProgressLine::~ProgressLine() {
+    if (::isatty(STDERR_FILENO) != 0) {
+        std::fputs("\r\033[K", stderr);
+    }
+}
+
+void ProgressLine::show(const std::string& detail) {
+    const std::scoped_lock lock(mutex_);
+    replaceLine(title_ + ": " + detail);
+}
+
+Progress ProgressLine::asShare() {
+    return [this](double done) { show(fmt::format("{:.0f}%", 100 * done)); };
+}
+
+void printText(const std::string& text) {
+    std::fwrite(text.data(), 1, text.size(), stdout);
+}
+
+void printLine(const std::string& line) {
+    printText(line.empty() ? line : line + '\n');
+}
+
+void printJson(const nlohmann::ordered_json& json) {
+    printLine(json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+}
+
+} // namespace fraudlens

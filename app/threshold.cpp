@@ -1,0 +1,76 @@
+#include "app/aim_options.h"
+#include "app/table_options.h"
+#include "app/terminal.h"
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/tuning/figures.h"
+#include "core/tuning/result_files.h"
+#include "core/tuning/sentences.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace fraudlens {
+namespace {
+
+struct ThresholdOptions {
+    TableOptions table;
+    AimOptions aim;
+    std::string column;
+    bool json = false;
+};
+
+void printTuning(const Tuning& tuning, const Dataset& data, const AimOptions& options) {
+    const OperatingPoint point = options.at ? tuning.curve.at(*options.at) : tuning.choice.point;
+    const Confusion& counts = point.counts;
+    const Areas areas = tuning.corners.areas();
+    printLine(fmt::format("AP {:.4f}, PR AUC (trapezoid) {:.4f}, ROC AUC {:.4f}.",
+                          areas.averagePrecision, areas.trapezoid, areas.roc));
+    printLine(
+        fmt::format("Threshold: {}. {}",
+                    counts.alerts() == 0 && !options.at ? "none" : formatExact(point.threshold),
+                    outcomeSentence(counts, data.wording, tuning.tested->days)));
+    printLine("\n" +
+              gridText({{"", "Alert", "No alert"},
+                        {data.wording.positives, formatCount(counts.tp), formatCount(counts.fn)},
+                        {data.wording.negatives, formatCount(counts.fp), formatCount(counts.tn)}}));
+    printText(gridText(
+        thresholdGrid(counts, options.at ? std::nullopt : tuning.checked, data, options.aim)));
+    if (!options.at) {
+        printLine(tuning.checked ? checkedSentence(tuning, data, options.aim)
+                                 : "These rows chose the threshold, so they flatter it. "
+                                   "--fold-column adds figures checked on other rows.");
+    }
+}
+
+void runThreshold(const ThresholdOptions& options) {
+    const OpenData open = options.table.open(options.table.read(),
+                                             std::array{parseEntry("column=" + options.column)});
+    requireLabels(open.table(), open.roles);
+    const Dataset& data = *open.data;
+    const Aim& aim = options.aim.aim;
+    options.aim.check(data);
+    const Tuning tuning =
+        tune(data, std::make_shared<const TestedRows>(testedRows(data, options.column)), aim);
+    if (!options.aim.at && !tuning.choice.met) {
+        throw InputError(open.table().name + ": " + unmetSentence(tuning, data.wording, aim));
+    }
+    options.json ? printJson(thresholdJson(tuning, data, aim, options.aim.at))
+                 : printTuning(tuning, data, options.aim);
+}
+
+} // namespace
+
+Command thresholdCommand() {
+    const auto options = std::make_shared<ThresholdOptions>();
+    Command command{"threshold", "Judge and tune scores that are already in a file"};
+    command.add({"--score", "COLUMN", "The scores; higher means more suspect",
+                 into(options->column), true});
+    command.addFlag("--json", "Print JSON", options->json);
+    options->table.addTo(command);
+    options->aim.addTo(command);
+    command.run = [options] { runThreshold(*options); };
+    return command;
+}
+
+} // namespace fraudlens

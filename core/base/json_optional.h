@@ -1,0 +1,21 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <optional>
+
+/// An unset value is null.
+template <class Value>
+struct nlohmann::adl_serializer<std::optional<Value>> {
+    // NOLINTBEGIN(readability-identifier-naming): the library fixes these names.
+    template <class Json>
+    static void to_json(Json& json, const std::optional<Value>& value) {
+        json = value ? Json(*value) : Json();
+    }
+
+    template <class Json>
+    static void from_json(const Json& json, std::optional<Value>& value) {
+        value = json.is_null() ? std::nullopt : std::optional(json.template get<Value>());
+    }
+    // NOLINTEND(readability-identifier-naming)
+};

@@ -1,0 +1,111 @@
+#include "core/explain/learned.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/evaluation/fit.h"
+#include "core/learn/models/handmade.h"
+#include "core/learn/models/rules/rules.h"
+#include "core/learn/pipeline/encode.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fraudlens {
+namespace {
+
+std::string inputName(const Input& input) {
+    switch (input.kind) {
+    case InputKind::IsMissing:
+        return input.feature.name + " is missing";
+    case InputKind::IsLevel:
+        return input.feature.name + " is " +
+               (input.levels.front().empty() ? "missing" : input.levels.front());
+    case InputKind::LevelValue:
+        return input.feature.name + " (its value's rate)";
+    case InputKind::Value:
+        break;
+    }
+    return input.feature.name;
+}
+
+Learned handmadeLearned(const Dataset& data, const FittedModel& fitted,
+                        std::span<const ClassMeans> means, const std::stop_token& stop) {
+    const Wording& words = data.wording;
+    Learned learned{.table = {{"Feature", "Mean, " + words.negatives, "Midpoint",
+                               "Mean, " + words.positives, "Votes when"}}};
+    const Matrix matrix = encode(fitted.inputs, data.features);
+    std::vector<std::uint32_t> votes(data.labels.size());
+    for (std::size_t column = 0; column < means.size(); ++column) {
+        throwIfStopped(stop);
+        const ClassMeans& mean = means[column];
+        learned.table.push_back({inputName(fitted.inputs[column]), formatNumber(mean.negative),
+                                 formatNumber(mean.midpoint()), formatNumber(mean.positive),
+                                 mean.positive > mean.negative   ? "above"
+                                 : mean.positive < mean.negative ? "below"
+                                                                 : "never"});
+        for (const Row row : data.rows) {
+            votes[row] += mean.votesFor(matrix[column].values[row]) ? 1 : 0;
+        }
+    }
+    Histogram& counts = learned.votes.emplace();
+    counts.negatives.resize(means.size() + 1);
+    counts.positives.resize(means.size() + 1);
+    for (std::size_t edge = 0; edge <= means.size() + 1; ++edge) {
+        counts.edges.push_back(edge - 0.5);
+    }
+    std::array<double, 2> sums{};
+    for (const Row row : data.rows) {
+        ++(data.labels[row] != 0 ? counts.positives : counts.negatives)[votes[row]];
+        sums[data.labels[row]] += votes[row];
+    }
+    learned.sentence = fmt::format(
+        "A feature votes when a row lies on the same side of its midpoint as the {0}. Over all "
+        "rows, {0} get {1:.1f} of {2} votes on average, and the rest {3:.1f}.",
+        words.positives, sums[1] / data.positives, means.size(),
+        sums[0] / (data.rows.size() - data.positives));
+    return learned;
+}
+
+Learned rulesLearned(const Dataset& data, const FittedModel& fitted, const RulesModel& model) {
+    Learned learned{.sentence =
+                        model.rules().empty()
+                            ? "No rule does better than chance on these rows."
+                            : "Fitted and counted on all rows, so these figures are in-sample and "
+                              "flatter the rules. The curve under Evaluate is the validated one.",
+                    .table = {{"Rule", "Alerts", "Caught", "Precision (in-sample)"}},
+                    .sql = model.whereClause()};
+    // Counted afresh, since balancing changes the rows that the model itself counted.
+    const Matrix matrix = encode(fitted.inputs, data.features);
+    for (const Rule& rule : model.rules()) {
+        double alerts = 0;
+        double caught = 0;
+        for (const Row row : data.rows) {
+            const bool fires = rule.fires(matrix, row);
+            alerts += fires ? 1 : 0;
+            caught += fires ? data.labels[row] : 0;
+        }
+        learned.table.push_back(
+            {rule.text, formatCount(alerts), formatCount(caught), formatPercent(caught / alerts)});
+        learned.text += rule.text + '\n';
+    }
+    return learned;
+}
+
+} // namespace
+
+bool canShowLearned(const Entry& entry) {
+    return entry.model == "rules" || entry.model.starts_with("handmade");
+}
+
+Learned showLearned(const Dataset& data, const Entry& entry, std::uint64_t seed,
+                    const std::stop_token& stop) {
+    const FittedModel fitted = fitAllRows(data, entry, seed, stop);
+    if (const auto* rules = dynamic_cast<const RulesModel*>(fitted.model.get())) {
+        return rulesLearned(data, fitted, *rules);
+    }
+    return handmadeLearned(data, fitted, dynamic_cast<const HandmadeModel&>(*fitted.model).means(),
+                           stop);
+}
+
+} // namespace fraudlens

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/base/grid.h"
+#include "core/data/summary.h"
+#include "core/learn/pipeline/fitted_model.h"
+
+namespace fraudlens {
+
+/// What a hand-made or rules model learns from all rows, in words and figures.
+struct Learned {
+    std::string sentence;
+    Grid table;
+    std::optional<Histogram> votes; ///< Hand-made: how many rows of each class get each count.
+    std::string text;               ///< Rules: one on each line.
+    std::string sql;
+};
+
+[[nodiscard]] bool canShowLearned(const Entry& entry);
+
+[[nodiscard]] Learned showLearned(const Dataset& data, const Entry& entry, std::uint64_t seed,
+                                  const std::stop_token& stop = {});
+
+} // namespace fraudlens

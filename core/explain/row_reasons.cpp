@@ -1,0 +1,148 @@
+#include "core/explain/row_reasons.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/learn/pipeline/encode.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace fraudlens {
+namespace {
+
+constexpr std::size_t reasonsInASentence = 3;
+
+std::vector<Reason> gatherByColumn(std::span<const Input> inputs,
+                                   std::span<const double> contributions,
+                                   std::span<const Feature> oneRow) {
+    std::map<std::string, double> sums;
+    for (std::size_t input = 0; input < contributions.size(); ++input) {
+        sums[inputs[input].feature.column] += contributions[input];
+    }
+    std::vector<Reason> reasons;
+    for (const Feature& feature : oneRow) {
+        if (!sums.contains(feature.spec.column)) {
+            continue;
+        }
+        const bool isNumber = feature.spec.kind == FeatureKind::Number && feature.missing == 0;
+        const std::string value = briefValue(feature, 0);
+        if (reasons.empty() || reasons.back().column != feature.spec.column) {
+            reasons.push_back({feature.spec.column, value,
+                               isNumber ? std::optional(feature.numbers[0]) : std::nullopt,
+                               sums[feature.spec.column]});
+        } else if (reasons.back().value != value) {
+            reasons.back().value += ", " + value;
+        }
+    }
+    std::ranges::stable_sort(reasons, std::greater(),
+                             [](const Reason& reason) { return std::abs(reason.contribution); });
+    return reasons;
+}
+
+std::vector<std::string> strongest(const RowExplanation& explanation, double sign) {
+    std::vector<std::string> named;
+    for (const Reason& reason : explanation.reasons) {
+        if (reason.contribution * sign > 0 && named.size() < reasonsInASentence) {
+            named.push_back(reason.column + " = " + reason.value);
+        }
+    }
+    return named;
+}
+
+std::string neighboursPhrase(const RowExplanation& explanation, const Wording& words) {
+    double share = 0;
+    for (const NearRow& near : explanation.neighbours) {
+        share += near.neighbour.positive ? near.neighbour.share : 0;
+    }
+    return fmt::format("{} of its nearest training rows are {}",
+                       formatPercent(std::min(share, 1.0)), words.positives);
+}
+
+} // namespace
+
+RowExplanation explainRow(const FittedModel& fitted, std::span<const Feature> features, Row row) {
+    const std::vector<Feature> oneRow = takeRows(features, std::array{row});
+    const Matrix matrix = encode(fitted.inputs, oneRow);
+    const Reasons reasons = fitted.model->explain(matrix, 0);
+    RowExplanation explanation{.score = fitted.model->score(matrix, std::array{Row{0}}, {}).front(),
+                               .scale = reasons.scale,
+                               .base = reasons.base,
+                               .total = reasons.base,
+                               .reasons =
+                                   gatherByColumn(fitted.inputs, reasons.contributions, oneRow)};
+    for (const Reason& reason : explanation.reasons) {
+        explanation.total += reason.contribution;
+    }
+    for (Neighbour neighbour : reasons.neighbours) {
+        const bool renumbered = neighbour.row < fitted.sourceRows.size();
+        const bool made = renumbered && neighbour.row >= fitted.realRows;
+        neighbour.row = renumbered ? fitted.sourceRows[neighbour.row] : neighbour.row;
+        explanation.neighbours.push_back({neighbour, made});
+    }
+    return explanation;
+}
+
+std::string reasonSentence(const RowExplanation& explanation, const Wording& words) {
+    const std::string score = "Scores " + formatNumber(explanation.score, 3);
+    if (!explanation.neighbours.empty()) {
+        return fmt::format("{}, as {}.", score, neighboursPhrase(explanation, words));
+    }
+    const std::vector<std::string> up = strongest(explanation, 1);
+    const std::vector<std::string> down = strongest(explanation, -1);
+    if (up.empty() && down.empty()) {
+        return score + ", and none of its values raises that.";
+    }
+    if (explanation.scale == ReasonScale::NoSum) {
+        return fmt::format("{}, chiefly because {}.", score, formatList(up));
+    }
+    const bool raised = explanation.total >= explanation.base ? !up.empty() : down.empty();
+    const std::vector<std::string>& against = raised ? down : up;
+    return fmt::format("{}, {} most by {}{}.", score, raised ? "raised" : "lowered",
+                       formatList(raised ? up : down),
+                       against.empty() ? "" : ", despite " + against.front());
+}
+
+std::string briefReasons(const RowExplanation& explanation, const Wording& words) {
+    return explanation.neighbours.empty()
+               ? fmt::format("{}", fmt::join(strongest(explanation, 1), ", "))
+               : neighboursPhrase(explanation, words);
+}
+
+std::string briefValue(const Feature& feature, Row row) {
+    const std::string text = feature.text(row);
+    const bool longNumber = feature.spec.kind == FeatureKind::Number && text.size() > 8;
+    return text.empty() ? "missing" : longNumber ? formatNumber(feature.numbers[row]) : text;
+}
+
+std::vector<std::size_t> featuresToShow(const RowExplanation& explanation, const Dataset& data,
+                                        const Overview& overview, std::size_t most) {
+    std::map<std::string_view, double> weights;
+    for (const Reason& reason : explanation.reasons) {
+        weights[reason.column] = std::abs(reason.contribution);
+    }
+    std::vector<std::size_t> features(data.features.size());
+    std::iota(features.begin(), features.end(), std::size_t{0});
+    std::ranges::stable_sort(features, std::greater(), [&](std::size_t feature) {
+        return std::pair(weights[data.features[feature].spec.column],
+                         overview.features[feature].separation);
+    });
+    features.resize(std::min(features.size(), most));
+    return features;
+}
+
+const Split& splitTesting(const Dataset& data, const Plan& plan, Row row) {
+    for (const Split& split : plan.firstRepeat()) {
+        if (std::ranges::binary_search(split.test, row)) {
+            return split;
+        }
+    }
+    throw InputError(fmt::format("This row was never tested, so it has no honest score: {}.",
+                                 std::ranges::binary_search(data.rows, row)
+                                     ? "it lies outside the test rows of " + plan.description
+                                     : "it has no label"));
+}
+
+} // namespace fraudlens

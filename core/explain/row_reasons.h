@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/data/summary.h"
+#include "core/evaluation/validation.h"
+#include "core/learn/pipeline/fitted_model.h"
+
+namespace fraudlens {
+
+/// One of the user's columns, with all that was made from it gathered.
+struct Reason {
+    std::string column;
+    std::string value;            ///< For display.
+    std::optional<double> number; ///< If the column is a number and this row has one.
+    double contribution = 0;
+};
+
+struct NearRow {
+    Neighbour neighbour;
+    bool made = false; ///< By SMOTE, starting from that row.
+};
+
+struct RowExplanation {
+    double score = 0;
+    ReasonScale scale = ReasonScale::NoSum;
+    double base = 0;
+    double total = 0;
+    std::vector<Reason> reasons; ///< The weightiest first.
+    std::vector<NearRow> neighbours;
+};
+
+[[nodiscard]] RowExplanation explainRow(const FittedModel& fitted,
+                                        std::span<const Feature> features, Row row);
+
+[[nodiscard]] std::string reasonSentence(const RowExplanation& explanation, const Wording& words);
+
+/// "V14 = -7.2, Amount = 1": what raised the score most, for a table's cell.
+[[nodiscard]] std::string briefReasons(const RowExplanation& explanation, const Wording& words);
+
+/// A feature's value in a few digits, or "missing".
+[[nodiscard]] std::string briefValue(const Feature& feature, Row row);
+
+/// The features behind the weightiest reasons; where a model gives none, those that separate best.
+[[nodiscard]] std::vector<std::size_t> featuresToShow(const RowExplanation& explanation,
+                                                      const Dataset& data, const Overview& overview,
+                                                      std::size_t most);
+
+/// The split of the first repeat that tests a row. A row that none tests is an InputError.
+[[nodiscard]] const Split& splitTesting(const Dataset& data, const Plan& plan, Row row);
+
+} // namespace fraudlens

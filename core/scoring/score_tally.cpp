@@ -1,0 +1,128 @@
+#include "core/scoring/score_tally.h"
+
+#include "core/base/format.h"
+#include "core/learn/pipeline/encode.h"
+#include "core/tuning/figures.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace fraudlens {
+namespace {
+
+/// More than twice or less than half as many, and more than chance would explain.
+bool farFrom(double seen, double expected) {
+    return (seen > 2 * expected || seen < expected / 2) &&
+           std::abs(seen - expected) > 3 * std::sqrt(std::max(expected, 1.0));
+}
+
+double alertRate(const Confusion& counts) {
+    return counts.alerts() / counts.rows();
+}
+
+} // namespace
+
+ScoreTally::ScoreTally(const TrainedModel& model)
+    : model_(model), profiles_(model.profiles.begin(), model.profiles.end()) {}
+
+std::vector<Feature> modelFeatures(const TrainedModel& model,
+                                   const std::shared_ptr<const Table>& table) {
+    return makeFeatures(table, featuresOf(model.fitted.inputs));
+}
+
+std::vector<double> ScoreTally::score(const std::shared_ptr<const Table>& table,
+                                      const std::stop_token& stop) {
+    const std::vector<Feature> features = modelFeatures(model_, table);
+    std::vector<double> scores = model_.fitted.score(features, firstRows(table->rowCount), stop);
+    parallelFor(features.size(), [&](std::size_t index) { profiles_[index].add(features[index]); });
+    for (const ColumnSpec& spec : model_.columns) {
+        if (const Column& column = table->columns[table->require(spec.name)];
+            !column.strays.empty()) {
+            strays_.try_emplace(spec.name, 0, column.strays.front()).first->second.first +=
+                column.strayCount;
+        }
+    }
+    const auto labelColumn = model_.label ? table->find(model_.label->name) : std::nullopt;
+    const std::vector<std::uint8_t> labels =
+        labelColumn ? labelsOf(table->columns[*labelColumn], model_.positiveValue)
+                    : std::vector(scores.size(), noLabel);
+    for (std::size_t row = 0; row < scores.size(); ++row) {
+        const bool alert = isAlert(scores[row], model_.threshold);
+        summary_.alerts += alert ? 1 : 0;
+        if (labels[row] != noLabel) {
+            (summary_.counts ? *summary_.counts : summary_.counts.emplace())
+                .add(labels[row] == 1, alert, 0);
+        }
+    }
+    summary_.rows += scores.size();
+    return scores;
+}
+
+ScoreSummary ScoreTally::summary() const {
+    ScoreSummary summary = summary_;
+    if (const auto& promise = model_.promise;
+        promise && farFrom(summary.alerts, alertRate(promise->counts) * summary.rows)) {
+        summary.warnings.push_back(
+            fmt::format("{} of the rows are alerts, far from the {} that validation expects.",
+                        formatPercent(static_cast<double>(summary.alerts) / summary.rows),
+                        formatPercent(alertRate(promise->counts))));
+    }
+    for (std::size_t index = 0; index < profiles_.size(); ++index) {
+        const FeatureSpec& feature = model_.profiles[index].feature;
+        // One day's file rightly holds one weekday, and one morning's a few hours.
+        const bool fromClock =
+            feature.kind == FeatureKind::Hour || feature.kind == FeatureKind::Weekday;
+        if (!fromClock && profiles_[index].hasMoved()) {
+            summary.moved.push_back(feature.name);
+        }
+        if (const std::size_t unseen = profiles_[index].unseen(); unseen > 0) {
+            summary.unseen[feature.column] = unseen;
+            summary.warnings.push_back(
+                fmt::format("{} an unseen value of {}, which training never met.",
+                            formatCount(unseen, "row has", "rows have"), feature.column));
+        }
+    }
+    if (!summary.moved.empty()) {
+        summary.warnings.push_back(fmt::format(
+            "The values of {} have moved far from the training data.", formatList(summary.moved)));
+    }
+    for (const auto& [column, strays] : strays_) {
+        summary.warnings.push_back(fmt::format(
+            "{} of {} could not be read and counted as missing, such as \"{}\" on line {}.",
+            formatCount(strays.first, "cell", "cells"), column, strays.second.text,
+            strays.second.line));
+    }
+    return summary;
+}
+
+std::string alertsSentence(const ScoreSummary& summary) {
+    return fmt::format("{} in {} ({}).", formatCount(summary.alerts, "alert", "alerts"),
+                       formatCount(summary.rows, "row", "rows"),
+                       formatPercent(static_cast<double>(summary.alerts) / summary.rows));
+}
+
+Grid promiseGrid(const TrainedModel& model, const ScoreSummary* summary) {
+    Grid grid{{""}, {"Precision"}, {"Recall"}, {"F1"}, {"Alert rate"}};
+    const auto addColumn = [&](const std::string& title, const std::optional<Confusion>& counts,
+                               double rate) {
+        const Grid figures = thresholdGrid(counts.value_or(Confusion()), {}, {}, {});
+        grid.front().push_back(title);
+        for (std::size_t line = 1; line + 1 < grid.size(); ++line) {
+            const bool defined = counts && (line == 1 || counts->positives() > 0);
+            grid[line].push_back(defined ? figures[line][1] : counts ? "–" : "no labels");
+        }
+        grid.back().push_back(formatPercent(rate));
+    };
+    if (summary != nullptr) {
+        addColumn("This file", summary->counts,
+                  static_cast<double>(summary->alerts) / summary->rows);
+    }
+    if (model.promise) {
+        addColumn(model.promise->checked ? "Promised (checked)" : "Promised", model.promise->counts,
+                  alertRate(model.promise->counts));
+    }
+    return grid.front().size() > 1 ? grid : Grid();
+}
+
+} // namespace fraudlens

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/base/output_file.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <functional>
+#include <stop_token>
+
+namespace fraudlens {
+
+/// The contents of a model or project file: a zip archive of a JSON document and packed arrays.
+struct Package {
+    std::string document;
+    std::string arrays;
+};
+
+void writePackage(const Destination& destination, const Package& package,
+                  const std::stop_token& stop = {});
+
+/// `kind` is "model" or "project". A cut-off or corrupt file is an InputError.
+[[nodiscard]] Package readPackage(const std::filesystem::path& path, std::string_view kind,
+                                  const std::stop_token& stop = {});
+
+[[nodiscard]] nlohmann::json startDocument(std::string_view kind, int version);
+[[nodiscard]] std::string documentText(const nlohmann::json& document);
+
+/// Parses a document of this kind and at most this version, and hands it to `read`. Whatever is
+/// wrong with it, or is thrown by `read`, becomes an InputError that names the file.
+void readDocument(const Package& package, std::string_view name, std::string_view kind, int version,
+                  const std::function<void(const nlohmann::json&)>& read);
+
+/// For `read`: throws unless what a file states is possible.
+void requireSound(bool sound, const char* what);
+
+} // namespace fraudlens

@@ -1,0 +1,95 @@
+#include "core/tuning/recommendation.h"
+
+#include "core/base/format.h"
+#include "core/tuning/figures.h"
+#include "core/tuning/sentences.h"
+
+#include <fmt/format.h>
+
+namespace fraudlens {
+namespace {
+
+std::string moneySentence(const Confusion& counts, const Tuning& tuning, const Dataset& data,
+                          const Aim& aim) {
+    if (data.amounts.empty()) {
+        return "The data has no amount column, so no money is counted.";
+    }
+    const double all = tuning.curve.point(tuning.curve.size() - 1).counts.amountCaught;
+    const std::string caught =
+        fmt::format("The {} caught are worth {} of {} ({}).", data.wording.positives,
+                    formatAmount(counts.amountCaught), formatAmount(all),
+                    formatPercent(counts.amountCaught / all));
+    if (!aim.reviewCost) {
+        return caught + " No cost of review was stated, so none is taken off.";
+    }
+    const double savings = counts.savings(*aim.reviewCost);
+    return fmt::format("{} Reviews at {} each cost {}, which leaves {} of {}.", caught,
+                       formatAmount(*aim.reviewCost),
+                       formatAmount(*aim.reviewCost * counts.alerts()),
+                       savings < 0 ? "a loss" : "savings", formatAmount(std::abs(savings)));
+}
+
+std::string settingsText(const Entry& entry) {
+    if (entry.isColumn()) {
+        return "Read from the file.";
+    }
+    std::vector<std::string> parts{entry.model};
+    for (const auto& [name, value] : fullSettings(entry)) {
+        parts.push_back(name + " " + formatExact(value));
+    }
+    parts.push_back(
+        fmt::format("balancing {}", balanceIds[static_cast<std::size_t>(entry.balance)]));
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+} // namespace
+
+Recommendation recommend(const Comparison& comparison, const Standing& standing,
+                         std::optional<double> stated) {
+    const Dataset& data = *comparison.data;
+    const Aim& aim = comparison.aim;
+    const Tuning& tuning = *standing.tuning;
+    const OperatingPoint point = stated ? tuning.curve.at(*stated) : tuning.choice.point;
+    const Confusion& expected = stated ? point.counts : tuning.expected();
+    const std::string name = entryName(standing.result.entry);
+    std::string outcome = outcomeSentence(expected, data.wording, tuning.tested->days);
+    outcome.front() = static_cast<char>(std::tolower(outcome.front()));
+    return {
+        .threshold = point.threshold,
+        .sentence =
+            point.threshold == noAlertsThreshold
+                ? fmt::format("Raise no alerts with {}: no threshold saves money.", name)
+                : fmt::format("{} {} and alert at a score of {} or more: in validation that {}",
+                              stated ? "Use"
+                                     : "For " + goalPhrase(aim.goal, data.wording) + ", use",
+                              name, formatNumber(point.threshold, 6), outcome),
+        .figures = thresholdGrid(point.counts, stated ? std::nullopt : tuning.checked, data, aim),
+        .trust = stated ? "This threshold was set by hand. If these rows guided it, the figures "
+                          "may flatter it."
+                        : checkedSentence(tuning, data, aim),
+        .money = moneySentence(expected, tuning, data, aim)};
+}
+
+Grid methodGrid(const Comparison& comparison) {
+    const Dataset& data = *comparison.data;
+    const Plan& plan = *comparison.plan;
+    std::vector<std::string> features;
+    for (const Feature& feature : data.features) {
+        features.push_back(feature.spec.name);
+    }
+    Grid grid{{"Setting", "Value"},
+              {"Validation", plan.description + ". " + plan.reason},
+              {"Goal", goalPhrase(comparison.aim.goal, data.wording)},
+              {"True share", comparison.aim.trueShare ? formatPercent(comparison.aim.trueShare)
+                                                      : "as in the file"},
+              {"Seed", std::to_string(plan.validation.seed)},
+              {"Features", fmt::format("{}", fmt::join(features, ", "))}};
+    for (const Standing& standing : comparison.standings) {
+        grid.push_back({entryName(standing.result.entry), settingsText(standing.result.entry)});
+    }
+    grid.push_back({"Data fingerprint", data.table->fingerprint});
+    grid.push_back({"Made with", "FraudLens " FRAUDLENS_VERSION});
+    return grid;
+}
+
+} // namespace fraudlens

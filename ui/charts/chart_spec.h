@@ -1,0 +1,94 @@
+#pragma once
+
+#include "core/tuning/curve_shapes.h"
+
+#include <QColor>
+#include <QString>
+
+namespace fraudlens {
+
+struct Tick {
+    double position = 0;
+    QString label;
+};
+
+struct Axis {
+    enum class Format { Number, Percent, Date, Hidden };
+
+    QString title;
+    double min = 0; ///< Positions on `scale`, as are the coordinates of everything drawn.
+    double max = 1;
+    Format format = Format::Number;
+    Scale scale;
+    std::vector<Tick> names; ///< In place of numbers.
+};
+
+/// Wherever a colour is left invalid, the text's colour is used.
+struct Line {
+    std::vector<PlotPoint> points;
+    QColor colour;
+    double width = 2;
+    Qt::PenStyle style = Qt::SolidLine;
+    bool faint = false;
+    bool filled = false; ///< Down to zero.
+};
+
+struct Block {
+    PlotPoint from;
+    PlotPoint to;
+    QColor colour;
+    bool faint = false;
+};
+
+/// A straight line over the blocks.
+struct Stroke {
+    PlotPoint from;
+    PlotPoint to;
+    QColor colour;
+    double width = 1;
+};
+
+struct Diamond {
+    PlotPoint at;
+    QColor colour;
+};
+
+/// Text to the right of a point.
+struct Note {
+    PlotPoint at;
+    QString text;
+};
+
+struct LegendEntry {
+    enum class Key { Line, Block, Diamond, Ring };
+
+    QString text;
+    QColor colour;
+    Qt::PenStyle style = Qt::SolidLine;
+    Key key = Key::Line;
+};
+
+/// The chosen point, or without `y` a line across the plot.
+struct Marker {
+    double x = 0;
+    std::optional<double> y;
+    QColor colour;
+    QString label; ///< For the legend of an export.
+};
+
+/// All that a chart shows, with no tie to a size, a theme or a device.
+struct ChartSpec {
+    QString title;
+    QString caption; ///< Under an export, so that it stands alone.
+    Axis x;
+    Axis y;
+    std::vector<Line> lines;
+    std::vector<Block> blocks;
+    std::vector<Stroke> strokes;
+    std::vector<Diamond> diamonds;
+    std::vector<Note> notes;
+    std::vector<LegendEntry> legend;
+    std::optional<Marker> marker;
+};
+
+} // namespace fraudlens

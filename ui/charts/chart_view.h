@@ -1,0 +1,70 @@
+#pragma once
+
+#include "ui/charts/chart_frame.h"
+
+#include <QPixmap>
+#include <QWidget>
+
+#include <functional>
+
+class QPushButton;
+
+namespace fraudlens {
+
+/// Shows a ChartSpec, or a hint while there is none. Its menu exports and copies it.
+class ChartView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ChartView(const char* id, ChartUse use = ChartUse::Screen);
+
+    void setChart(ChartSpec spec);
+    void setHint(const QString& hint);
+    void setMarker(std::optional<Marker> marker);
+
+    /// Gives the tooltip for a point of the plot.
+    void setHover(std::function<QString(PlotPoint)> hover);
+    /// Lets a drag move the marker, which reports through `dragged` and `stepped`.
+    void enableMarkerDrag();
+    /// Lets a drag, the wheel and + and − ask for a range of x through `zoomed`.
+    void enableZoom() { drag_ = Drag::Zoom; }
+
+    [[nodiscard]] const std::optional<ChartSpec>& chart() const { return spec_; }
+    [[nodiscard]] const ChartFrame& frame() const { return frame_; }
+
+    void exportChart();
+    void copyChart() const;
+    /// For the heading above the chart.
+    [[nodiscard]] QPushButton* makeExportButton();
+
+signals:
+    void dragged(fraudlens::PlotPoint point);
+    void stepped(int steps);
+    void zoomed(double from, double to);
+    void chartChanged();
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    enum class Drag { None, Marker, Zoom };
+
+    void zoomAround(double centre, double factor);
+
+    ChartUse use_;
+    Drag drag_ = Drag::None;
+    std::optional<ChartSpec> spec_;
+    QString hint_;
+    std::function<QString(PlotPoint)> hover_;
+    QPixmap picture_; ///< Without the marker; null when it must be drawn again.
+    ChartFrame frame_;
+    std::optional<QLineF> zoomDrag_;
+};
+
+} // namespace fraudlens

@@ -1,0 +1,97 @@
+#include "ui/charts/ticks.h"
+
+#include "core/base/format.h"
+#include "ui/common/text.h"
+
+#include <QDateTime>
+#include <QLocale>
+
+#include <algorithm>
+#include <cmath>
+
+namespace fraudlens {
+namespace {
+
+constexpr double secondsInDay = 86'400;
+
+double roundStep(double rough) {
+    const double power = std::pow(10.0, std::floor(std::log10(rough)));
+    const double leading = rough / power;
+    return power * (leading <= 1.2 ? 1 : leading <= 2.6 ? 2 : leading <= 6 ? 5 : 10);
+}
+
+double dateStep(double rough) {
+    for (const double hours :
+         {1. / 60, 1. / 6, 1., 3., 6., 12., 24., 48., 168., 336., 672., 2184.}) {
+        if (hours * 3600 >= rough) {
+            return hours * 3600;
+        }
+    }
+    return roundStep(rough / (365.25 * secondsInDay)) * 365.25 * secondsInDay;
+}
+
+QString tickLabel(double value, double step, Axis::Format format) {
+    if (format == Axis::Format::Date) {
+        return QLocale::c().toString(QDateTime::fromSecsSinceEpoch(std::llround(value), Qt::UTC),
+                                     step < secondsInDay        ? "d MMM HH:mm"
+                                     : step < 80 * secondsInDay ? "d MMM"
+                                                                : "MMM yyyy");
+    }
+    if (format == Axis::Format::Percent) {
+        return qs(formatNumber(100 * value, 6) + "%");
+    }
+    for (const auto& [unit, letter] : {std::pair(1e9, "bn"), {1e6, "M"}, {1e3, "k"}}) {
+        if (value != 0 && step >= unit && std::abs(value) < 1e4 * unit) {
+            return qs(formatNumber(value / unit, 6) + letter);
+        }
+    }
+    return qs(formatNumber(value, step >= 1 ? 4 : 12));
+}
+
+/// Zero and the powers of ten beyond the knee, every few if there are many.
+std::vector<Tick> powerTicks(const Axis& axis, double wanted) {
+    const double reach = std::max(-axis.scale.value(axis.min), axis.scale.value(axis.max));
+    const int first = static_cast<int>(std::ceil(std::log10(axis.scale.knee * 1.5)));
+    const int last = static_cast<int>(std::clamp(std::log10(reach), -308.0, 308.0));
+    const int stride = static_cast<int>(
+        std::max(1.0, std::ceil((last - first + 1) * (axis.min < 0 ? 2 : 1) / (1.5 * wanted))));
+    std::vector<Tick> ticks{{0, "0"}};
+    for (int exponent = last; exponent >= first; exponent -= stride) {
+        const double power = std::pow(10.0, exponent);
+        for (const double value : {-power, power}) {
+            ticks.push_back({axis.scale.position(value), tickLabel(value, power, axis.format)});
+        }
+    }
+    std::erase_if(ticks, [&](const Tick& tick) {
+        return tick.position < axis.min || tick.position > axis.max;
+    });
+    std::ranges::sort(ticks, {}, &Tick::position);
+    return ticks;
+}
+
+} // namespace
+
+std::vector<Tick> makeTicks(const Axis& axis, double wanted) {
+    if (!axis.names.empty() || axis.format == Axis::Format::Hidden) {
+        return axis.names;
+    }
+    wanted = std::clamp(wanted, 2.0, 10.0);
+    std::vector<Tick> ticks = axis.scale.isLog() ? powerTicks(axis, wanted) : std::vector<Tick>();
+    if (ticks.size() > 1) {
+        return ticks;
+    }
+    ticks.clear();
+    const double low = axis.scale.value(axis.min);
+    const double high = axis.scale.value(axis.max);
+    const double rough = high / wanted - low / wanted;
+    const double step = axis.format == Axis::Format::Date ? dateStep(rough) : roundStep(rough);
+    for (int count = 0; count <= 2 * wanted + 2; ++count) {
+        const double value = (std::ceil(low / step) + count) * step;
+        if (value <= high + step * 1e-9) {
+            ticks.push_back({axis.scale.position(value), tickLabel(value, step, axis.format)});
+        }
+    }
+    return ticks;
+}
+
+} // namespace fraudlens

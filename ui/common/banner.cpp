@@ -1,0 +1,42 @@
+#include "ui/common/banner.h"
+
+#include "ui/common/widgets.h"
+
+#include <QAccessible>
+
+namespace fraudlens {
+
+Banner::Banner() : label_(makeLabel()) {
+    setLayout(
+        across({{label_, 1}, makeButton("dismiss", "Dismiss", {}, [this] { hide(); }, "link")}));
+    hide();
+}
+
+Banner& Banner::above(const QWidget* widget) {
+    const QWidget* window = widget->window();
+    auto* banner = window->findChild<Banner*>();
+    return banner != nullptr ? *banner : above(window->parentWidget());
+}
+
+void Banner::showProblem(const QString& text) {
+    present(text, "problem");
+}
+
+void Banner::showNotice(const QString& text) {
+    present(text, "done");
+}
+
+QString Banner::text() const {
+    return isHidden() ? QString() : label_->text();
+}
+
+void Banner::present(const QString& text, const char* look) {
+    label_->setText(text);
+    setAccessibleName(text);
+    setLook(this, look);
+    show();
+    QAccessibleEvent alert(this, QAccessible::Alert);
+    QAccessible::updateAccessibility(&alert);
+}
+
+} // namespace fraudlens

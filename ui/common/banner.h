@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QFrame>
+
+class QLabel;
+
+namespace fraudlens {
+
+/// A message across the top of the window, which blocks nothing.
+class Banner : public QFrame {
+    Q_OBJECT
+
+public:
+    Banner();
+
+    /// The banner of the window, or of the dialog, that holds `widget`.
+    static Banner& above(const QWidget* widget);
+
+    void showProblem(const QString& text);
+    void showNotice(const QString& text);
+    /// Empty while hidden.
+    [[nodiscard]] QString text() const;
+
+private:
+    void present(const QString& text, const char* look);
+
+    QLabel* label_;
+};
+
+} // namespace fraudlens

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QStringList>
+
+#include <filesystem>
+#include <functional>
+
+class QWidget;
+
+namespace fraudlens {
+
+using PathHandler = std::function<void(const std::filesystem::path&)>;
+
+inline constexpr auto tableFilter = "Tables (*.csv *.tsv *.txt *.gz *.xz *.zip)";
+inline constexpr auto csvFilter = "CSV (*.csv)";
+inline constexpr auto modelFilter = "FraudLens model (*.flmodel)";
+inline constexpr auto projectFilter = "FraudLens project (*.fraudlens)";
+
+/// Both start in the folder that was last used, and call `then` only when a file is chosen.
+void askToOpen(QWidget* parent, const QString& title, const QStringList& filters,
+               const PathHandler& then);
+
+/// A name typed without an extension gets that of the chosen filter.
+void askToSave(QWidget* parent, const QString& title, const QString& name,
+               const QStringList& filters, const PathHandler& then);
+
+} // namespace fraudlens

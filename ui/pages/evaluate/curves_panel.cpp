@@ -1,0 +1,89 @@
+#include "ui/pages/evaluate/curves_panel.h"
+
+#include "core/metrics/slider_scale.h"
+#include "ui/charts/chart_view.h"
+#include "ui/common/widgets.h"
+#include "ui/plots/result_plots.h"
+#include "ui/workspace/evaluation.h"
+
+#include <QTabBar>
+
+namespace fraudlens {
+namespace {
+
+class CurvesPanel : public QWidget {
+public:
+    explicit CurvesPanel(Evaluation& evaluation) : evaluation_(evaluation) {
+        for (const char* title :
+             {"Precision–recall", "By threshold", "ROC", "Gain", "Scores", "Windows"}) {
+            views_->addTab(title);
+        }
+        views_->setDrawBase(false);
+        views_->setExpanding(false);
+        chart_->enableMarkerDrag();
+        setLayout(down(
+            {makeCard(down({across({{views_, 1}, chart_->makeExportButton()}), {chart_, 1}}))}));
+
+        connect(views_, &QTabBar::currentChanged, this, &CurvesPanel::refresh);
+        connect(&evaluation, &Evaluation::comparisonChanged, this, &CurvesPanel::refresh);
+        connect(&evaluation, &Evaluation::runningChanged, this, &CurvesPanel::refresh);
+        connect(&evaluation, &Evaluation::thresholdChanged, this, [this] {
+            if (evaluation_.chosen() != nullptr) {
+                chart_->setMarker(resultMarker(focus(), view()));
+            }
+        });
+        connect(chart_, &ChartView::dragged, this, [this](PlotPoint point) {
+            evaluation_.setThreshold(thresholdAtPoint(focus(), view(), point));
+        });
+        connect(chart_, &ChartView::stepped, this, [this](int right) {
+            if (evaluation_.chosen() != nullptr) {
+                // On a curve, right means more recall, so a lower threshold.
+                const bool alongScores =
+                    view() == ResultView::ByThreshold || view() == ResultView::Scores;
+                evaluation_.setThreshold(stepThreshold(
+                    focus().chosen.tuning->curve, focus().threshold, alongScores ? right : -right));
+            }
+        });
+        refresh();
+    }
+
+private:
+    [[nodiscard]] ResultView view() const {
+        return static_cast<ResultView>(views_->currentIndex());
+    }
+
+    [[nodiscard]] Focus focus() const {
+        return {*evaluation_.comparison(), evaluation_.setup().entries, *evaluation_.chosen(),
+                evaluation_.threshold()};
+    }
+
+    void refresh() {
+        const auto& comparison = evaluation_.comparison();
+        const bool byTime = comparison && comparison->plan->splits.front().window;
+        if (!byTime && view() == ResultView::Windows) {
+            views_->setCurrentIndex(0);
+        }
+        if (views_->isTabVisible(views_->count() - 1) != byTime) {
+            views_->setTabVisible(views_->count() - 1, byTime);
+        }
+        if (evaluation_.chosen() != nullptr) {
+            chart_->setChart(resultPlot(focus(), view()));
+        } else {
+            chart_->setHint(evaluation_.running()
+                                ? "The first curve appears as soon as a fold ends."
+                                : "Tick some models and press Run. Their curves stream in here.");
+        }
+    }
+
+    Evaluation& evaluation_;
+    QTabBar* views_ = named(new QTabBar, "views", "Chart");
+    ChartView* chart_ = new ChartView("curves");
+};
+
+} // namespace
+
+QWidget* makeCurvesPanel(Evaluation& evaluation) {
+    return new CurvesPanel(evaluation);
+}
+
+} // namespace fraudlens

@@ -1,0 +1,38 @@
+#include "ui/pages/evaluate/evaluate_page.h"
+
+#include "ui/common/widgets.h"
+#include "ui/pages/evaluate/curves_panel.h"
+#include "ui/pages/evaluate/models_panel.h"
+#include "ui/pages/evaluate/ranking_panel.h"
+#include "ui/pages/evaluate/threshold_panel.h"
+#include "ui/workspace/workspace.h"
+
+namespace fraudlens {
+
+EvaluatePage::EvaluatePage(Workspace& workspace) {
+    Evaluation& evaluation = workspace.evaluation();
+    const int em = fontMetrics().height();
+    auto* models = new ModelsPanel(workspace);
+    QWidget* curves = makeCurvesPanel(evaluation);
+    auto* threshold = new ThresholdPanel(evaluation);
+    threshold->setMinimumWidth(23 * em);
+    models->setMinimumWidth(14 * em);
+    QWidget* top = makeSplitter(Qt::Horizontal, {{curves, 600}, {threshold, -24 * em}});
+    QWidget* results =
+        makeSplitter(Qt::Vertical, {{top, 430}, {makeRankingPanel(evaluation), 222}});
+    QLabel* stale = named(
+        makeLabel("These results are out of date: the data, its columns or the validation have "
+                  "changed since they were made. Run again to renew them.",
+                  "notice"),
+        "outOfDate", {});
+    stale->hide();
+    setLayout(
+        down({stale, {makeSplitter(Qt::Horizontal, {{models, -15 * em}, {results, 960}}), 1}}, 8));
+
+    const auto follow = [&evaluation, stale] { stale->setVisible(evaluation.outOfDate()); };
+    connect(&evaluation, &Evaluation::planChanged, this, follow);
+    connect(&evaluation, &Evaluation::runningChanged, this, follow);
+    connect(threshold, &ThresholdPanel::outcomeClicked, this, &EvaluatePage::outcomeClicked);
+}
+
+} // namespace fraudlens

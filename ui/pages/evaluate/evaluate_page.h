@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/tuning/tested_rows.h"
+
+#include <QWidget>
+
+namespace fraudlens {
+
+class Workspace;
+
+/// Which model finds the positives, and where do I draw the line?
+class EvaluatePage : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit EvaluatePage(Workspace& workspace);
+
+signals:
+    void outcomeClicked(fraudlens::Outcome outcome);
+};
+
+} // namespace fraudlens

@@ -1,0 +1,130 @@
+#include "ui/pages/evaluate/goal_controls.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "ui/common/widgets.h"
+#include "ui/workspace/evaluation.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+
+namespace fraudlens {
+namespace {
+
+bool isShare(const Goal& goal) {
+    return goal.kind == GoalKind::Precision || goal.kind == GoalKind::Recall;
+}
+
+/// Nothing for an empty box. A percentage is read as its decimal text, so 99.9% is exactly 0.999.
+std::optional<double> typedNumber(const QLineEdit* box, bool percent) {
+    const QString text = box->text().remove('%').trimmed();
+    if (text.isEmpty()) {
+        return std::nullopt;
+    }
+    const std::optional<double> value = parseExact(text.toStdString() + (percent ? "e-2" : ""));
+    if (!value) {
+        throw InputError("\"" + text.toStdString() +
+                         "\" is not a number. Write it as in 1500 or 2.5.");
+    }
+    return value;
+}
+
+QString shownNumber(std::optional<double> value, bool percent) {
+    return value ? QString::number(*value * (percent ? 100 : 1), 'g', 12) : QString();
+}
+
+} // namespace
+
+GoalControls::GoalControls(Evaluation& evaluation)
+    : evaluation_(evaluation),
+      kind_(named(new QComboBox, "goal", "Goal", "What the threshold should achieve.")),
+      value_(named(new QLineEdit, "goalValue", "The goal's number")), unit_(makeCaption("%")),
+      cost_(named(new QLineEdit, "reviewCost", "Cost of one review",
+                  "What reviewing one alert costs, in the amounts' currency.")),
+      share_(named(new QLineEdit, "trueShare", "True share in percent",
+                   "If this file is a sample: the real share of positives. Every figure is "
+                   "reweighted to it.")),
+      refusal_(named(makeLabel({}, "problem"), "refusal", {})) {
+    kind_->addItems({"Best F1", "Precision of at least", "Recall of at least",
+                     "Alerts in all, at most", "Alerts a day, at most", "Groups a day, at most",
+                     "Greatest savings"});
+    cost_->setPlaceholderText("none");
+    share_->setPlaceholderText("as in file");
+    value_->setFixedWidth(64);
+    refusal_->hide();
+    QPushButton* go =
+        makeButton("goToGoal", "&Go to goal", "Move the slider back to the goal's threshold.",
+                   [this] { apply(); });
+    setLayout(down({across({{kind_, 1}, value_, unit_, go}),
+                    across({makeCaption("Review cost", "muted"), cost_,
+                            makeCaption("True share", "muted"), share_, makeCaption("%", "muted")}),
+                    refusal_}));
+
+    connect(kind_, &QComboBox::activated, this, [this] {
+        const Goal goal = goalOfKind();
+        value_->setText(goal.kind == GoalKind::Precision ? "90"
+                        : goal.kind == GoalKind::Recall  ? "80"
+                                                         : "100");
+        showKind();
+        apply();
+    });
+    for (QLineEdit* box : {value_, cost_, share_}) {
+        connect(box, &QLineEdit::editingFinished, this, [this, box] {
+            if (box->isModified()) {
+                box->setModified(false);
+                apply();
+            }
+        });
+    }
+    connect(&evaluation, &Evaluation::aimChanged, this, &GoalControls::showAim);
+    connect(&evaluation, &Evaluation::aimRefused, this,
+            [this](const QString& cause) { showText(refusal_, cause); });
+    connect(&evaluation, &Evaluation::comparisonChanged, this, [this] {
+        if (const auto& comparison = evaluation_.comparison()) {
+            kind_->setItemText(static_cast<int>(GoalKind::GroupsPerDay),
+                               capitalised(comparison->data->wording.groups) + " a day, at most");
+        }
+    });
+}
+
+Goal GoalControls::goalOfKind() const {
+    return {.kind = static_cast<GoalKind>(kind_->currentIndex())};
+}
+
+void GoalControls::showKind() {
+    value_->setVisible(goalOfKind().hasValue());
+    unit_->setVisible(isShare(goalOfKind()));
+}
+
+void GoalControls::showAim() {
+    const Aim& aim = evaluation_.setup().aim;
+    kind_->setCurrentIndex(static_cast<int>(aim.goal.kind));
+    for (const auto& [box, text] :
+         {std::pair(value_, shownNumber(aim.goal.value, isShare(aim.goal))),
+          {cost_, shownNumber(aim.reviewCost, false)},
+          {share_, shownNumber(aim.trueShare, true)}}) {
+        if (!box->isModified()) {
+            box->setText(text);
+        }
+    }
+    refusal_->hide();
+    showKind();
+}
+
+void GoalControls::apply() {
+    try {
+        Aim aim{goalOfKind(), typedNumber(cost_, false), typedNumber(share_, true)};
+        if (aim.goal.hasValue()) {
+            aim.goal.value = typedNumber(value_, isShare(aim.goal)).value_or(-1);
+        }
+        if (aim.goal.value < 0 || (isShare(aim.goal) && aim.goal.value > 1)) {
+            throw InputError(isShare(aim.goal) ? "State a percentage from 0 to 100."
+                                               : "State a budget of 0 or more.");
+        }
+        evaluation_.setAim(aim);
+    } catch (const InputError& error) {
+        showText(refusal_, error.what());
+    }
+}
+
+} // namespace fraudlens

@@ -1,0 +1,170 @@
+#include "ui/pages/evaluate/models_panel.h"
+
+#include "core/learn/catalogue.h"
+#include "ui/charts/chart_view.h"
+#include "ui/common/colours.h"
+#include "ui/common/widgets.h"
+#include "ui/pages/evaluate/entry_dialog.h"
+#include "ui/pages/evaluate/validation_dialog.h"
+#include "ui/plots/result_plots.h"
+#include "ui/workspace/workspace.h"
+
+#include <QListWidget>
+#include <QMenu>
+
+namespace fraudlens {
+namespace {
+
+QString describeEntry(const Entry& entry) {
+    return entry.isColumn() ? "Scores that another tool left in this column."
+                            : qs(modelSpec(entry.model).description);
+}
+
+} // namespace
+
+ModelsPanel::ModelsPanel(Workspace& workspace)
+    : workspace_(workspace), evaluation_(workspace.evaluation()),
+      list_(named(new QListWidget, "models", "Models")), description_(makeLabel({}, "muted")),
+      settings_(makeButton(
+          "settings", "Settings…", "The highlighted model's settings and balancing.",
+          [this] { editCurrent(); }, "link")),
+      plan_(named(makeLabel(), "plan", {})), reason_(makeLabel({}, "muted")),
+      timeline_(new ChartView("timeline", ChartUse::Thumbnail)),
+      run_(makeButton(
+          "run", "Run", "Validate the ticked models (Ctrl+R).",
+          [this] { evaluation_.running() ? evaluation_.cancel() : evaluation_.run(); },
+          "primary")) {
+    list_->setIconSize({10, 10});
+    list_->setWordWrap(true);
+    list_->setTextElideMode(Qt::ElideNone);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    description_->setAlignment(Qt::AlignTop);
+    timeline_->setFixedHeight(72);
+    timeline_->setToolTip("One line for each window: training in blue, testing in orange.");
+    auto* menu = new QMenu(this);
+    QPushButton* add = makeButton(
+        "add", "Add…", "Compare the highlighted model with other balancing, or a column of scores.",
+        [] {}, "link");
+    connect(add, &QPushButton::clicked, menu, [this, add, menu] {
+        fillAddMenu(*menu);
+        menu->popup(add->mapToGlobal(add->rect().bottomLeft()));
+    });
+    QPushButton* change = makeButton(
+        "validation", "Change…", "Folds, a hold-out, given folds or windows of time.",
+        [this] { showValidationSettings(this, workspace_); }, "link");
+    setLayout(
+        down({{makeCard(down({across({makeCaption("Models", "heading"), Stretch(), add, settings_}),
+                              {list_, 1},
+                              description_})),
+               1},
+              makeCard(down({across({makeCaption("Validation", "heading"), Stretch(), change}),
+                             plan_, reason_, timeline_})),
+              run_}));
+
+    connect(list_, &QListWidget::itemChanged, this, [this](QListWidgetItem* item) {
+        evaluation_.setTicked(list_->row(item), item->checkState() == Qt::Checked);
+    });
+    connect(list_, &QListWidget::currentRowChanged, this, &ModelsPanel::refreshCurrent);
+    connect(&evaluation_, &Evaluation::entriesChanged, this, &ModelsPanel::refreshEntries);
+    connect(&evaluation_, &Evaluation::planChanged, this, &ModelsPanel::refreshPlan);
+    connect(&evaluation_, &Evaluation::runningChanged, this, &ModelsPanel::refreshRun);
+}
+
+void ModelsPanel::refreshEntries() {
+    const std::vector<ListedEntry>& entries = evaluation_.setup().entries;
+    const QSignalBlocker quiet(list_);
+    const bool added = list_->count() > 0 && list_->count() < std::ssize(entries);
+    while (list_->count() > std::ssize(entries)) {
+        delete list_->takeItem(list_->count() - 1);
+    }
+    for (int place = 0; place < std::ssize(entries); ++place) {
+        const auto& [entry, ticked] = entries[place];
+        QListWidgetItem* item =
+            place < list_->count() ? list_->item(place) : new QListWidgetItem(list_);
+        item->setText(qs(entryName(entry)));
+        item->setToolTip(plainTip(describeEntry(entry)));
+        item->setCheckState(ticked ? Qt::Checked : Qt::Unchecked);
+        item->setData(Qt::DecorationRole, entryLook(entries, entry.id).colour);
+        if (list_->currentRow() < 0 && entry.model == "forest") {
+            list_->setCurrentRow(place);
+        }
+    }
+    if (added) {
+        list_->setCurrentRow(list_->count() - 1);
+    }
+    refreshCurrent();
+    refreshRun();
+}
+
+void ModelsPanel::refreshCurrent() {
+    if (list_->currentRow() >= 0) {
+        const Entry& entry = evaluation_.setup().entries.at(list_->currentRow()).entry;
+        description_->setText(describeEntry(entry));
+        settings_->setEnabled(!entry.isColumn());
+    }
+}
+
+void ModelsPanel::editCurrent() {
+    showEntrySettings(this, evaluation_, std::max(list_->currentRow(), 0));
+}
+
+void ModelsPanel::fillAddMenu(QMenu& menu) {
+    constexpr int mostColumnsOffered = 200;
+    menu.clear();
+    const auto place = static_cast<std::size_t>(std::max(list_->currentRow(), 0));
+    const Entry current = evaluation_.setup().entries.at(place).entry;
+    for (const Balance balance : {Balance::Smote, Balance::Undersample, Balance::Weights}) {
+        if (!current.isColumn()) {
+            Entry variant = current;
+            variant.balance = balance;
+            const bool possible = canBalance(modelSpec(current.model), balance);
+            menu.addAction(withoutMnemonic(qs(entryName(variant))) +
+                               (possible ? "" : ": it cannot use this"),
+                           this, [this, variant] { evaluation_.addEntry(variant); })
+                ->setEnabled(possible);
+        }
+    }
+    menu.addSeparator();
+    QMenu* columns = menu.addMenu("Scores from a column");
+    const OpenData& open = *workspace_.open();
+    for (std::size_t index = 0; index < open.table().columns.size(); ++index) {
+        const Column& column = open.table().columns[index];
+        if (column.kind == ColumnKind::Number && index != open.roles.label &&
+            columns->actions().size() < mostColumnsOffered) {
+            columns->addAction(withoutMnemonic(qs(column.name)), this,
+                               [this, name = column.name] { workspace_.addScoreColumn(name); });
+        }
+    }
+    columns->setEnabled(!columns->isEmpty());
+    if (place >= catalogue().size()) {
+        menu.addSeparator();
+        menu.addAction("Remove " + withoutMnemonic(qs(entryName(current))), this,
+                       [this, place] { evaluation_.removeEntry(place); });
+    }
+}
+
+void ModelsPanel::refreshPlan() {
+    const Plan* plan = evaluation_.plan();
+    const QString& problem = evaluation_.planProblem();
+    plan_->setText(plan != nullptr     ? capitalised(plan->description) + "."
+                   : problem.isEmpty() ? "Dealing the rows…"
+                                       : problem);
+    setLook(plan_, problem.isEmpty() ? "" : "problem");
+    showText(reason_, plan != nullptr ? qs(plan->reason) : QString());
+    timeline_->setVisible(plan != nullptr && plan->splits.front().window);
+    if (!timeline_->isHidden()) {
+        timeline_->setChart(timelinePlot(*workspace_.open()->data, *plan));
+    }
+    refreshRun();
+}
+
+void ModelsPanel::refreshRun() {
+    const bool finished = !evaluation_.needsRun() && !evaluation_.setup().ticked().empty();
+    run_->setText(evaluation_.running()     ? "Cancel"
+                  : finished                ? "Up to date"
+                  : evaluation_.outOfDate() ? "Run again"
+                                            : "Run");
+    run_->setEnabled(evaluation_.running() || !finished);
+}
+
+} // namespace fraudlens

@@ -1,0 +1,103 @@
+#include "ui/pages/evaluate/ranking_panel.h"
+
+#include "core/tuning/figures.h"
+#include "core/tuning/sentences.h"
+#include "ui/common/colours.h"
+#include "ui/common/table_views.h"
+#include "ui/pages/parts/chart_card.h"
+#include "ui/plots/result_plots.h"
+#include "ui/workspace/evaluation.h"
+
+#include <QComboBox>
+#include <QHeaderView>
+#include <QScopedValueRollback>
+#include <QStandardItemModel>
+
+namespace fraudlens {
+namespace {
+
+class RankingPanel : public QWidget {
+public:
+    explicit RankingPanel(Evaluation& evaluation) : evaluation_(evaluation) {
+        table_->setSelectionMode(QTableView::SingleSelection);
+        table_->setIconSize({10, 10});
+        rankBy_->addItems({"Rank by AP", "Rank by the goal"});
+        QWidget* tableCard =
+            makeCard(down({{table_, 1}, {hint_, 1}, across({{ties_, 1}, rankBy_})}));
+        setLayout(down({makeSplitter(
+            Qt::Horizontal, {{tableCard, 620},
+                             {makeChartCard(boxes_, "Average precision over the folds"), 340}})}));
+
+        connect(&evaluation, &Evaluation::comparisonChanged, this, &RankingPanel::refresh);
+        connect(rankBy_, &QComboBox::activated, this,
+                [this](int by) { evaluation_.setRankBy(static_cast<RankBy>(by)); });
+        connect(table_->horizontalHeader(), &QHeaderView::sectionClicked, this, [this](int column) {
+            if (column == 1 || column == 2) {
+                evaluation_.setRankBy(column == 1 ? RankBy::AveragePrecision : RankBy::Goal);
+            }
+        });
+        disconnect(table_->horizontalHeader(), &QHeaderView::sectionPressed, table_, nullptr);
+        const auto select = [this](const QModelIndex& index) {
+            if (!refreshing_ && index.isValid()) {
+                evaluation_.select(std::string(evaluation_.placings()[index.row()].standing->id()));
+            }
+        };
+        connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, select);
+        connect(table_, &QTableView::clicked, this, select);
+        refresh();
+    }
+
+private:
+    void refresh() {
+        const std::span<const Placing> placings = evaluation_.placings();
+        const QScopedValueRollback guard(refreshing_, true);
+        table_->setVisible(!placings.empty());
+        rankBy_->setVisible(!placings.empty());
+        hint_->setVisible(placings.empty());
+        ties_->setText(qs(tiesSentence(placings)));
+        if (placings.empty()) {
+            table_->setGrid({});
+            boxes_->setHint("How much each model's AP varies from fold to fold appears here.");
+            return;
+        }
+        const Comparison& comparison = *evaluation_.comparison();
+        const std::vector<ListedEntry>& entries = evaluation_.setup().entries;
+        rankBy_->setCurrentIndex(static_cast<int>(evaluation_.setup().rankBy));
+        const Grid grid = comparisonGrid(comparison, placings);
+        table_->setGrid(grid);
+        QStandardItemModel& items = table_->items();
+        const std::vector<std::string> help = comparisonHelp(comparison);
+        for (int column = 0; column < items.columnCount(); ++column) {
+            items.horizontalHeaderItem(column)->setToolTip(plainTip(qs(help[column])));
+        }
+        for (int row = 0; row < items.rowCount(); ++row) {
+            const Standing& standing = *placings[row].standing;
+            items.item(row)->setData(entryLook(entries, standing.id()).colour, Qt::DecorationRole);
+            items.item(row, items.columnCount() - 1)
+                ->setToolTip(plainTip(qs(standing.result.failure)));
+            if (&standing == evaluation_.chosen()) {
+                table_->selectRow(row);
+            }
+        }
+        table_->fitColumns();
+        boxes_->setChart(boxPlot(comparison, placings, entries));
+    }
+
+    Evaluation& evaluation_;
+    bool refreshing_ = false;
+    GridTable* table_ = named(new GridTable, "ranking", "Model results");
+    QLabel* hint_ = makeHint("Each model's figures appear here as its folds end.");
+    QLabel* ties_ = named(makeLabel({}, "muted"), "ties", {});
+    QComboBox* rankBy_ =
+        named(new QComboBox, "rankBy", "Rank the models",
+              "By the goal: which model does best at the chosen goal, on checked figures.");
+    ChartView* boxes_ = new ChartView("boxes");
+};
+
+} // namespace
+
+QWidget* makeRankingPanel(Evaluation& evaluation) {
+    return new RankingPanel(evaluation);
+}
+
+} // namespace fraudlens

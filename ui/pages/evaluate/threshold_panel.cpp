@@ -1,0 +1,111 @@
+#include "ui/pages/evaluate/threshold_panel.h"
+
+#include "core/base/format.h"
+#include "core/tuning/figures.h"
+#include "core/tuning/sentences.h"
+#include "ui/common/table_views.h"
+#include "ui/common/widgets.h"
+#include "ui/pages/evaluate/goal_controls.h"
+#include "ui/pages/parts/outcomes.h"
+#include "ui/pages/parts/threshold_control.h"
+#include "ui/workspace/evaluation.h"
+
+#include <QScrollArea>
+#include <QStandardItemModel>
+
+namespace fraudlens {
+
+ThresholdPanel::ThresholdPanel(Evaluation& evaluation)
+    : evaluation_(evaluation), title_(makeLabel({}, "heading")),
+      hint_(makeHint("Once a model has a curve, choose here how many alerts it should raise.")),
+      sentence_(named(makeLabel({}, "heading"), "sentence", {})),
+      figures_(named(new GridTable, "figures", "Figures")),
+      trust_(named(makeLabel({}, "muted"), "trust", {})) {
+    setLook(this, "card");
+    figures_->setFocusPolicy(Qt::ClickFocus);
+    QBoxLayout* parts = down({makeThresholdControl(evaluation), new GoalControls(evaluation),
+                              sentence_, makeMatrix(), figures_, trust_, Stretch()});
+    parts->setSpacing(5);
+    body_ = makeScrolling(makePane(parts));
+    setLayout(down({title_, {body_, 1}, {hint_, 1}}));
+    layout()->setContentsMargins(8, 6, 8, 2);
+    connect(&evaluation, &Evaluation::thresholdChanged, this, &ThresholdPanel::refresh);
+    refresh();
+}
+
+QLayout* ThresholdPanel::makeMatrix() {
+    auto* matrix = new QGridLayout;
+    matrix->setSpacing(3);
+    for (int place = 0; place < std::ssize(outcomeCells); ++place) {
+        const OutcomeCell& cell = outcomeCells[place];
+        cells_[place] = makeButton(
+            cell.id, {}, cell.help + QString(" Click to list them."),
+            [this, outcome = cell.outcome] { emit outcomeClicked(outcome); }, "cell");
+        cells_[place]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        cells_[place]->setCursor(Qt::PointingHandCursor);
+        matrix->addWidget(cells_[place], place / 2, 1 + place % 2);
+    }
+    for (int side = 0; side < 2; ++side) {
+        classNames_[side] = makeCaption({}, "muted");
+        matrix->addWidget(classNames_[side], side, 0);
+        matrix->setColumnStretch(1 + side, 1);
+    }
+    return matrix;
+}
+
+void ThresholdPanel::refresh() {
+    const Standing* chosen = evaluation_.chosen();
+    body_->setVisible(chosen != nullptr);
+    hint_->setVisible(chosen == nullptr);
+    title_->setText(chosen != nullptr ? qs("Threshold: " + entryName(chosen->result.entry))
+                                      : "Threshold");
+    if (chosen == nullptr) {
+        return;
+    }
+    const Tuning& tuning = *chosen->tuning;
+    const Comparison& comparison = *evaluation_.comparison();
+    const Wording& words = comparison.data->wording;
+    const Confusion counts = tuning.curve.at(evaluation_.threshold()).counts;
+    std::string sentence = outcomeSentence(counts, words, tuning.tested->days);
+    if (const auto groups = tuning.groupsPerDay(evaluation_.threshold())) {
+        sentence += " They fall on " + formatNumber(*groups, 3) + " " + words.groups + " a day.";
+    }
+    sentence_->setText(qs(sentence));
+    classNames_[0]->setText(
+        fontMetrics().elidedText(capitalised(words.positives), Qt::ElideRight, 90));
+    classNames_[1]->setText(
+        fontMetrics().elidedText(capitalised(words.negatives), Qt::ElideRight, 90));
+    for (std::size_t place = 0; place < cells_.size(); ++place) {
+        cells_[place]->setText(outcomeText(outcomeCells[place], counts));
+    }
+    showFigures(counts);
+    trust_->setText(
+        qs(evaluation_.setup().threshold
+               ? "Set by hand on these rows, which may flatter it. Go to goal for checked figures."
+           : tuning.choice.met ? checkedSentence(tuning, *comparison.data, comparison.aim)
+                               : unmetSentence(tuning, words, comparison.aim)));
+}
+
+void ThresholdPanel::showFigures(const Confusion& counts) {
+    const Comparison& comparison = *evaluation_.comparison();
+    const std::optional<Checked> checked =
+        evaluation_.setup().threshold ? std::nullopt : evaluation_.chosen()->tuning->checked;
+    Grid grid = thresholdGrid(counts, checked, *comparison.data, comparison.aim);
+    grid.front().back() = "At the slider";
+    figures_->setGrid(grid);
+    figures_->fitHeight();
+    int line = 0;
+    for (const Figure& figure : thresholdFigures(counts, *comparison.data, comparison.aim)) {
+        for (int column = 0; column < figures_->items().columnCount(); ++column) {
+            QStandardItem* item = figures_->items().item(line, column);
+            item->setToolTip(plainTip(qs(figure.help)));
+        }
+        ++line;
+    }
+    figures_->items().horizontalHeaderItem(1)->setToolTip(
+        plainTip(checked ? "Each fold counted at the threshold that the other rows chose: what to "
+                           "expect on new data."
+                         : ""));
+}
+
+} // namespace fraudlens

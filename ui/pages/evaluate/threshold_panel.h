@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/tuning/tested_rows.h"
+
+#include <QFrame>
+
+#include <array>
+
+class QLabel;
+class QPushButton;
+
+namespace fraudlens {
+
+class Evaluation;
+class GridTable;
+
+/// Where do I draw the line, and can I trust that?
+class ThresholdPanel : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit ThresholdPanel(Evaluation& evaluation);
+
+signals:
+    void outcomeClicked(fraudlens::Outcome outcome);
+
+private:
+    [[nodiscard]] QLayout* makeMatrix();
+    void refresh();
+    void showFigures(const Confusion& counts);
+
+    Evaluation& evaluation_;
+    QLabel* title_;
+    QLabel* hint_;
+    QWidget* body_;
+    QLabel* sentence_;
+    std::array<QLabel*, 2> classNames_{};
+    std::array<QPushButton*, 4> cells_{};
+    GridTable* figures_;
+    QLabel* trust_;
+};
+
+} // namespace fraudlens

@@ -1,0 +1,84 @@
+#include "ui/pages/explain/reasons_panel.h"
+
+#include "core/base/format.h"
+#include "ui/charts/chart_view.h"
+#include "ui/common/widgets.h"
+#include "ui/plots/explain_plots.h"
+#include "ui/workspace/workspace.h"
+
+namespace fraudlens {
+
+ReasonsPanel::ReasonsPanel(Workspace& workspace)
+    : workspace_(workspace), title_(makeCaption({}, "heading")),
+      sentence_(named(makeLabel(), "reason", {})), bars_(new ChartView("reasons")) {
+    auto* grid = new QGridLayout;
+    grid->setContentsMargins({});
+    for (int place = 0; place < std::ssize(values_); ++place) {
+        valueNames_[place] = makeCaption({}, "muted");
+        valueNames_[place]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        values_[place] = new ChartView("value", ChartUse::Thumbnail);
+        QBoxLayout* tile = down({valueNames_[place], {values_[place], 1}});
+        tile->setSpacing(0);
+        grid->addLayout(tile, place / 2, place % 2);
+    }
+    valuesPane_ = makePane(grid);
+    setLayout(down({makeCard(down({across({{title_, 1}, bars_->makeExportButton()}),
+                                   sentence_,
+                                   {bars_, 5},
+                                   {valuesPane_, 6}}))}));
+
+    connect(&workspace.explainer(), &Explainer::explained, this, &ReasonsPanel::showExplanation);
+    connect(&workspace.explainer(), &Explainer::notExplained, this,
+            [this](Row, const QString& cause) {
+                sentence_->setText(cause);
+                bars_->setHint({});
+            });
+}
+
+void ReasonsPanel::showHint(const QString& hint) {
+    title_->setText("Reasons");
+    sentence_->clear();
+    bars_->setHint(hint);
+    valuesPane_->hide();
+}
+
+void ReasonsPanel::showRow(Row row) {
+    showHint(
+        "Finding the reasons. The model of this row's fold may have to be fitted again first.");
+    title_->setText(qs("Row " + formatCount(row + 1)));
+    workspace_.explainer().explain(row);
+}
+
+void ReasonsPanel::showExplanation(Row row, const RowExplanation& explanation) {
+    const OpenData& open = *workspace_.open();
+    const Dataset& dataset = *open.data;
+    QString title = qs("Row " + formatCount(row + 1));
+    if (dataset.hasLabel()) {
+        title += qs(": " + (dataset.labels[row] != 0 ? dataset.wording.positive
+                                                     : dataset.wording.negatives));
+    }
+    title_->setText(title);
+    sentence_->setText(qs(reasonSentence(explanation, dataset.wording)));
+    ChartSpec bars = reasonsPlot(explanation, dataset.wording, true);
+    bars.title = title + ". " + bars.title;
+    bars_->setChart(std::move(bars));
+
+    const std::vector<std::size_t> features =
+        featuresToShow(explanation, dataset, open.overview, values_.size());
+    for (std::size_t place = 0; place < values_.size(); ++place) {
+        if (place >= features.size()) {
+            valueNames_[place]->clear();
+            values_[place]->setHint({});
+            continue;
+        }
+        const Feature& feature = dataset.features[features[place]];
+        const QString name = qs(feature.spec.name + " = " + briefValue(feature, row));
+        valueNames_[place]->setText(
+            fontMetrics().elidedText(name, Qt::ElideMiddle, width() / 2 - 16));
+        values_[place]->setToolTip(plainTip(name));
+        values_[place]->setChart(valuePlot(open, features[place], row));
+    }
+    valuesPane_->show();
+}
+
+} // namespace fraudlens

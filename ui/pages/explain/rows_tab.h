@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/tuning/tested_rows.h"
+
+#include <QWidget>
+
+#include <array>
+
+class QPushButton;
+
+namespace fraudlens {
+
+class ReasonsPanel;
+class RowsView;
+class Workspace;
+
+/// The rows behind each cell of the confusion matrix, and the selected row's reasons.
+class RowsTab : public QWidget {
+public:
+    explicit RowsTab(Workspace& workspace);
+
+    void showOutcome(Outcome outcome);
+    void showRow(Row row);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void choose(std::optional<Outcome> outcome, bool costliestFirst);
+    void refresh();
+
+    Workspace& workspace_;
+    std::optional<Outcome> outcome_ = Outcome::Caught; ///< Unset lists every row.
+    std::array<QPushButton*, 4> cells_{};
+    QPushButton* all_;
+    QPushButton* costliest_;
+    QWidget* choices_;
+    RowsView* rows_;
+    ReasonsPanel* reasons_;
+    std::tuple<const void*, double, std::optional<Outcome>> listed_;
+};
+
+} // namespace fraudlens

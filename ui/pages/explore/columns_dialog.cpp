@@ -1,0 +1,189 @@
+#include "ui/pages/explore/columns_dialog.h"
+
+#include "core/base/format.h"
+#include "ui/common/banner.h"
+#include "ui/common/table_views.h"
+#include "ui/common/widgets.h"
+#include "ui/workspace/workspace.h"
+
+#include <QComboBox>
+#include <QDialog>
+#include <QHeaderView>
+#include <QMenu>
+#include <QShortcut>
+#include <QStandardItemModel>
+
+namespace fraudlens {
+namespace {
+
+class ColumnsDialog : public QDialog {
+public:
+    ColumnsDialog(QWidget* parent, Workspace& workspace)
+        : QDialog(parent->window()), workspace_(workspace) {
+        setObjectName("columnsDialog");
+        setWindowTitle("Columns");
+        resize(std::min(parent->window()->width() - 60, 1400), parent->window()->height() * 5 / 6);
+        table_->setModel(items_);
+        table_->setSelectionBehavior(QTableView::SelectItems);
+        table_->setSelectionMode(QTableView::SingleSelection);
+        table_->setAlternatingRowColors(true);
+        table_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
+        table_->horizontalHeader()->setResizeContentsPrecision(100);
+        items_->setHorizontalHeaderLabels(
+            {"Column", "Kind", "Role", "Feature", "Missing", "Sample values", "Why"});
+        unit_->addItems({"seconds", "hours", "days", "milliseconds"});
+        unit_->setPlaceholderText("not stated");
+        QPushButton* reset =
+            makeButton("reset", "&Reset to the guesses", {}, [this] { workspace_.setRoles({}); });
+        setLayout(
+            down({banner_,
+                  makeLabel("Click a kind, a role or a tick to change it, or press Space on it.",
+                            "muted"),
+                  {makeCard(down({table_})), 1},
+                  across({makeCaption("Positive value"), makePositivePicker(workspace),
+                          makeCaption("Time unit"), unit_, Stretch(), reset,
+                          makeButton(
+                              "close", "Close", {}, [this] { accept(); }, "primary")})},
+                 8));
+        connect(&workspace, &Workspace::dataChanged, this, &ColumnsDialog::refresh);
+        connect(&workspace.activities(), &Activities::problem, banner_, &Banner::showProblem);
+        connect(table_, &QTableView::clicked, this, &ColumnsDialog::change);
+        connect(new QShortcut(Qt::Key_Space, table_, nullptr, nullptr, Qt::WidgetShortcut),
+                &QShortcut::activated, this, [this] { change(table_->currentIndex()); });
+        connect(unit_, &QComboBox::textActivated, this, [this](const QString& unit) {
+            RoleChoices choices = workspace_.open()->source.roles;
+            choices.timeUnit = parseTimeUnit(unit.toStdString());
+            workspace_.setRoles(choices);
+        });
+        refresh();
+        table_->setCurrentIndex(items_->index(0, RoleField));
+        table_->setFocus();
+    }
+
+private:
+    enum Field {
+        NameField,
+        KindField,
+        RoleField,
+        FeatureField,
+        MissingField,
+        SampleField,
+        WhyField
+    };
+
+    void refresh() {
+        const OpenData& open = *workspace_.open();
+        const std::vector<Column>& columns = open.table().columns;
+        banner_->hide();
+        items_->setRowCount(static_cast<int>(columns.size()));
+        for (int row = 0; row < items_->rowCount(); ++row) {
+            const Column& column = columns[row];
+            const ColumnRole& role = open.roles.columns[row];
+            QStringList samples;
+            for (const std::string& value : sampleValues(column, 3)) {
+                samples.push_back(qs(value).left(19));
+            }
+            const QStringList cells{qs(column.name),
+                                    capitalised(nameOf(column.kind)) + " ▾",
+                                    capitalised(nameOf(role.role)) + " ▾",
+                                    role.feature ? "☑ yes" : "☐ no",
+                                    qs(formatCount(column.missing)),
+                                    samples.join(", "),
+                                    qs(role.reason)};
+            for (int field = 0; field < cells.size(); ++field) {
+                items_->setData(items_->index(row, field), cells[field]);
+                items_->setData(items_->index(row, field), plainTip(cells[field]), Qt::ToolTipRole);
+            }
+        }
+        table_->resizeColumnsToContents();
+        for (const int field : {NameField, SampleField}) {
+            table_->setColumnWidth(field, std::min(table_->columnWidth(field), width() / 5 + 30));
+        }
+        unit_->setEnabled(open.roles.time && !open.data->timesAreDates);
+        unit_->setCurrentIndex(
+            open.roles.timeUnit ? unit_->findText(qs(nameOf(*open.roles.timeUnit))) : -1);
+    }
+
+    template <class Choice, class Apply>
+    void offer(const QModelIndex& cell, std::initializer_list<Choice> choices, Choice current,
+               Apply apply) {
+        auto* menu = new QMenu(this);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        for (const Choice choice : choices) {
+            QAction* action = menu->addAction(capitalised(nameOf(choice)), this,
+                                              [apply, choice] { apply(choice); });
+            action->setCheckable(true);
+            action->setChecked(choice == current);
+        }
+        menu->popup(table_->viewport()->mapToGlobal(table_->visualRect(cell).bottomLeft()));
+    }
+
+    void change(const QModelIndex& cell) {
+        const std::shared_ptr<const OpenData> open = workspace_.open();
+        const auto column = static_cast<std::size_t>(cell.row());
+        if (cell.column() == FeatureField) {
+            workspace_.setRoles(withFeature(open->table(), open->roles, column,
+                                            !open->roles.columns[column].feature));
+        } else if (cell.column() == RoleField) {
+            using enum Role;
+            offer(cell, {Label, Amount, Time, Group, Fold, Feature, Ignored},
+                  open->roles.columns[column].role, [this, open, column](Role role) {
+                      workspace_.setRoles(withRole(open->table(), open->roles, column, role));
+                  });
+        } else if (cell.column() == KindField) {
+            using enum ColumnKind;
+            offer(cell, {Number, Category, DateTime, Text}, open->table().columns[column].kind,
+                  [this, open, column](ColumnKind kind) {
+                      ReadOptions options = open->source.read;
+                      options.kinds[open->table().columns[column].name] = kind;
+                      workspace_.setReadOptions(options);
+                  });
+        }
+    }
+
+    Workspace& workspace_;
+    Banner* banner_ = new Banner;
+    QStandardItemModel* items_ = new QStandardItemModel(this);
+    QTableView* table_ = named(new CopyableTable, "columns", "Columns");
+    QComboBox* unit_ =
+        named(new QComboBox, "timeUnit", "Time unit", "What one step of a numeric time column is.");
+};
+
+} // namespace
+
+void showColumns(QWidget* parent, Workspace& workspace) {
+    openDialog(new ColumnsDialog(parent, workspace));
+}
+
+QComboBox* makePositivePicker(Workspace& workspace) {
+    constexpr int mostListed = 1000;
+    auto* picker = named(new QComboBox, "positive", "Positive value",
+                         "The class to look for, against all the rest.");
+    picker->setPlaceholderText("Pick one");
+    picker->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    const auto follow = [&workspace, picker] {
+        const Roles& roles = workspace.open()->roles;
+        picker->clear();
+        for (const auto& [value, count] : roles.classes) {
+            if (picker->count() < mostListed || value == roles.positive) {
+                picker->addItem(qs(value).left(40) +
+                                    qs(" (" + formatCount(count, "row", "rows") + ")"),
+                                qs(value));
+            }
+        }
+        picker->setEnabled(roles.classes.size() > 1);
+        picker->setCurrentIndex(roles.positive ? picker->findData(qs(*roles.positive)) : -1);
+    };
+    QObject::connect(&workspace, &Workspace::dataChanged, picker, follow);
+    QObject::connect(picker, &QComboBox::activated, picker, [&workspace, picker] {
+        RoleChoices choices = workspace.open()->source.roles;
+        choices.positive = picker->currentData().toString().toStdString();
+        workspace.setRoles(choices);
+    });
+    if (workspace.open()) {
+        follow();
+    }
+    return picker;
+}
+
+} // namespace fraudlens

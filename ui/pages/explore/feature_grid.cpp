@@ -1,0 +1,168 @@
+#include "ui/pages/explore/feature_grid.h"
+
+#include "ui/charts/chart_painter.h"
+#include "ui/common/widgets.h"
+#include "ui/plots/data_plots.h"
+
+#include <QApplication>
+#include <QCollator>
+#include <QPainter>
+#include <QPixmapCache>
+#include <QScrollBar>
+#include <QStandardItemModel>
+#include <QStyledItemDelegate>
+#include <QTimer>
+
+#include <numeric>
+
+namespace fraudlens {
+
+class FeatureGrid::Delegate : public QStyledItemDelegate {
+public:
+    explicit Delegate(FeatureGrid* grid) : QStyledItemDelegate(grid), grid_(grid) {}
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        painter->save();
+        grid_->paintTile(*painter, option, index.data(Qt::UserRole).toUInt());
+        painter->restore();
+    }
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/,
+                                 const QModelIndex& /*index*/) const override {
+        return grid_->gridSize();
+    }
+
+private:
+    FeatureGrid* grid_;
+};
+
+FeatureGrid::FeatureGrid() : items_(new QStandardItemModel(this)) {
+    named(this, "features", "Features");
+    setModel(items_);
+    setItemDelegate(new Delegate(this));
+    setViewMode(IconMode);
+    setMovement(Static);
+    setResizeMode(Adjust);
+    setEditTriggers(NoEditTriggers);
+    setVerticalScrollMode(ScrollPerPixel);
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+    viewport()->setAttribute(Qt::WA_Hover);
+    viewport()->setCursor(Qt::PointingHandCursor);
+    const auto choose = [this] {
+        if (const auto feature = currentFeature();
+            feature && QApplication::activeModalWidget() == nullptr) {
+            emit featureChosen(*feature);
+        }
+    };
+    connect(this, &QListView::clicked, this, choose);
+    connect(this, &QListView::activated, this, choose);
+}
+
+void FeatureGrid::setFeatures(std::shared_ptr<const OpenData> open, Order order) {
+    open_ = std::move(open);
+    static int generations = 0;
+    generation_ = ++generations;
+    const auto nameOf = [&](uint feature) { return qs(open_->data->features[feature].spec.name); };
+    std::vector<uint> features(open_->data->features.size());
+    std::iota(features.begin(), features.end(), 0U);
+    if (order == Order::Separation) {
+        std::ranges::stable_sort(features, std::greater(), [&](uint feature) {
+            return open_->overview.features[feature].separation;
+        });
+    } else if (order == Order::Name) {
+        QCollator collator(QLocale::English);
+        collator.setNumericMode(true);
+        std::ranges::stable_sort(features,
+                                 [&](uint a, uint b) { return collator(nameOf(a), nameOf(b)); });
+    }
+    items_->clear();
+    for (const uint feature : features) {
+        auto* item = new QStandardItem(nameOf(feature));
+        item->setData(feature, Qt::UserRole);
+        item->setToolTip(plainTip(nameOf(feature) +
+                                  "\nClick to enlarge. The figure is how well it separates "
+                                  "the classes, from 0 (not at all) to 1 (fully)."));
+        items_->appendRow(item);
+    }
+}
+
+std::optional<std::size_t> FeatureGrid::currentFeature() const {
+    return currentIndex().isValid() ? std::optional(currentIndex().data(Qt::UserRole).toUInt())
+                                    : std::nullopt;
+}
+
+void FeatureGrid::paintEvent(QPaintEvent* event) {
+    painting_.start();
+    QListView::paintEvent(event);
+    if (items_->rowCount() == 0) {
+        QPainter(viewport())
+            .drawText(viewport()->rect(), Qt::AlignCenter,
+                      "No column is a feature. Switch some on under Columns.");
+    }
+}
+
+void FeatureGrid::resizeEvent(QResizeEvent* event) {
+    const int line = fontMetrics().height();
+    const int room = viewport()->width() - 2;
+    const int columns = std::max(1, room / (14 * line));
+    setGridSize({room / columns, std::min(room / columns * 3 / 5, 10 * line)});
+    QListView::resizeEvent(event);
+    verticalScrollBar()->setSingleStep(2 * line);
+}
+
+void FeatureGrid::paintTile(QPainter& painter, const QStyleOptionViewItem& option,
+                            std::size_t feature) {
+    // Tiles that would stall the window wait for the next turn.
+    constexpr int paintBudgetMs = 25;
+    const QPalette colours = QApplication::palette();
+    const int line = fontMetrics().height();
+    const QRect tile = option.rect.adjusted(2, 2, -2, -2);
+    const QRect title(tile.left() + 6, tile.top() + 3, tile.width() - 12, line);
+    const QRect plot = tile.adjusted(4, line + 3, -4, -2);
+    const QString key = QString("tile %1 %2 %3 %4 %5")
+                            .arg(generation_)
+                            .arg(feature)
+                            .arg(plot.width() * devicePixelRatio())
+                            .arg(plot.height())
+                            .arg(colours.base().color().rgb());
+    QPixmap picture;
+    if (!QPixmapCache::find(key, &picture) && painting_.elapsed() < paintBudgetMs) {
+        picture = QPixmap(plot.size() * devicePixelRatio());
+        picture.setDevicePixelRatio(devicePixelRatio());
+        picture.fill(colours.base().color());
+        ChartSpec spec = featurePlot(*open_, feature, 6);
+        if (open_->overview.features[feature].bars.empty()) {
+            spec.y.format = Axis::Format::Hidden;
+        }
+        QPainter cached(&picture);
+        paintChart(cached, {{0, 0}, plot.size()}, spec,
+                   screenStyle(colours, font(), ChartUse::Thumbnail));
+        cached.end();
+        QPixmapCache::insert(key, picture);
+    }
+    if (picture.isNull()) {
+        QTimer::singleShot(0, viewport(), qOverload<>(&QWidget::update));
+    }
+    painter.drawPixmap(plot.topLeft(), picture);
+
+    const FeatureSummary& summary = open_->overview.features[feature];
+    QString figure = open_->data->hasLabel() ? QString::number(summary.separation, 'f', 2) : "";
+    if (summary.bars.empty() && summary.histogram.scale.isLog()) {
+        figure.prepend("log   ");
+    }
+    painter.setPen(colours.placeholderText().color());
+    painter.drawText(title, Qt::AlignRight, figure);
+    painter.setPen(colours.text().color());
+    painter.drawText(title, Qt::AlignLeft,
+                     fontMetrics().elidedText(
+                         qs(open_->data->features[feature].spec.name).simplified(), Qt::ElideMiddle,
+                         title.width() - fontMetrics().horizontalAdvance(figure) - 6));
+    if (option.state.testAnyFlags(QStyle::State_MouseOver | QStyle::State_HasFocus)) {
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(colours.highlight().color());
+        painter.drawRoundedRect(tile, 4, 4);
+    }
+}
+
+} // namespace fraudlens

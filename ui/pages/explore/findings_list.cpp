@@ -1,0 +1,83 @@
+#include "ui/pages/explore/findings_list.h"
+
+#include "core/base/format.h"
+#include "ui/common/widgets.h"
+#include "ui/workspace/workspace.h"
+
+#include <QScrollArea>
+
+namespace fraudlens {
+namespace {
+
+constexpr std::size_t mostFindingsListed = 60;
+
+/// As tall as its findings, up to a share of the window; then it scrolls.
+class FindingsArea : public QScrollArea {
+public:
+    explicit FindingsArea(Workspace& workspace) : workspace_(workspace) {
+        named(this, "findings", "Findings");
+        setLook(this, "bare");
+        setWidgetResizable(true);
+        setFocusPolicy(Qt::NoFocus);
+        connect(&workspace, &Workspace::dataChanged, this, &FindingsArea::refresh);
+    }
+
+protected:
+    void resizeEvent(QResizeEvent* event) override {
+        QScrollArea::resizeEvent(event);
+        fit();
+    }
+
+private:
+    void fit() {
+        if (widget() != nullptr) {
+            setFixedHeight(
+                std::min(widget()->heightForWidth(viewport()->width()), window()->height() / 7));
+        }
+    }
+
+    void refresh() {
+        const std::span<const Finding> all = workspace_.open()->findings;
+        QBoxLayout* lines = down({});
+        lines->setSpacing(0);
+        for (const Finding& finding : all.first(std::min(all.size(), mostFindingsListed))) {
+            QBoxLayout* line = across({{makeLabel(qs(finding.message)), 1}}, 1);
+            if (finding.undo) {
+                const auto apply = [this, undo = *finding.undo] {
+                    undo.choices ? workspace_.setRoles(*undo.choices)
+                                 : workspace_.setReadOptions(*undo.readOptions);
+                };
+                line->addWidget(makeButton("undo", withoutMnemonic(qs(finding.undo->label)),
+                                           qs(finding.message), apply, "link"));
+            }
+            lines->addLayout(line);
+        }
+        if (all.size() > mostFindingsListed) {
+            lines->addWidget(makeLabel(
+                qs(formatCount(all.size() - mostFindingsListed) + " more are under Columns."),
+                "muted"));
+        }
+        setWidget(makePane(lines));
+        fit();
+    }
+
+    Workspace& workspace_;
+};
+
+} // namespace
+
+QWidget* makeFindingsList(Workspace& workspace) {
+    QLabel* title = makeCaption({}, "heading");
+    title->setAlignment(Qt::AlignTop);
+    title->setMargin(2);
+    auto* frame = new QFrame;
+    setLook(frame, "notice");
+    frame->setLayout(across({title, {new FindingsArea(workspace), 1}}));
+    QObject::connect(&workspace, &Workspace::dataChanged, frame, [&workspace, frame, title] {
+        title->setText(qs(formatCount(workspace.open()->findings.size(), "finding", "findings")));
+        frame->setHidden(workspace.open()->findings.empty());
+    });
+    return frame;
+}
+
+} // namespace fraudlens

@@ -1,0 +1,119 @@
+#include "ui/pages/parts/rows_view.h"
+
+#include "core/base/format.h"
+#include "ui/common/file_dialogs.h"
+#include "ui/common/table_views.h"
+#include "ui/common/widgets.h"
+#include "ui/workspace/workspace.h"
+
+#include <QHeaderView>
+#include <QLineEdit>
+
+namespace fraudlens {
+
+RowsView::RowsView(Workspace& workspace, const char* id)
+    : model_(new RowsModel(workspace.activities(), this)),
+      filter_(named(new QLineEdit, "filter", "Filter the rows",
+                    "A word that any cell may hold, or conditions such as: Amount > 100 and type = "
+                    "CASH_OUT")),
+      count_(makeLabel({}, "muted")), table_(named(new CopyableTable, "rows", "Rows")) {
+    setObjectName(id);
+    filter_->setPlaceholderText("Filter: a word, or Amount > 100");
+    filter_->setClearButtonEnabled(true);
+    table_->setModel(model_);
+    table_->setAlternatingRowColors(true);
+    QHeaderView* const header = table_->horizontalHeader();
+    header->setSectionsClickable(true);
+    header->setSortIndicatorShown(true);
+    QPushButton* const save = makeButton(
+        "exportRows", "Export rows…", "Save the listed rows as CSV.",
+        [this, &workspace] {
+            askToSave(this, "Export rows", "rows", {csvFilter},
+                      [this, &workspace](const auto& path) {
+                          model_->exportTo(workspace.destination(path));
+                      });
+        },
+        "link");
+    save->setEnabled(false);
+    setLayout(down({across({{filter_, 1}, {count_, 1}, save}), {table_, 1}}));
+
+    connect(filter_, &QLineEdit::textChanged, model_, &RowsModel::setFilter);
+    connect(header, &QHeaderView::sortIndicatorChanged, model_, &RowsModel::sort);
+    connect(model_, &RowsModel::filterRefused, count_, &QLabel::setText);
+    connect(model_, &RowsModel::modelReset, this, [this, save] {
+        save->setEnabled(model_->rowCount() > 0);
+        onListed();
+    });
+    connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            [this](const QModelIndex& index) {
+                if (index.isValid() && chosen_ != model_->list().rows[index.row()]) {
+                    chosen_ = model_->list().rows[index.row()];
+                    emit rowChosen(*chosen_);
+                }
+            });
+    connect(table_, &QTableView::activated, this, [this](const QModelIndex& index) {
+        emit rowActivated(model_->list().rows[index.row()]);
+    });
+    const auto sortAction = [this](const QString& text, Qt::SortOrder order) {
+        table_->addAction(text, this,
+                          [this, order] { model_->sort(table_->currentIndex().column(), order); });
+    };
+    sortAction("Sort by this column, lowest first", Qt::AscendingOrder);
+    sortAction("Sort by this column, highest first", Qt::DescendingOrder);
+}
+
+void RowsView::clear() {
+    chosen_.reset();
+    model_->clear();
+    filter_->clear();
+}
+
+void RowsView::pick(Row row) {
+    chosen_ = row;
+    filter_->clear();
+    emit rowChosen(row);
+}
+
+void RowsView::onListed() {
+    const std::vector<Row>& rows = model_->list().rows;
+    count_->setText(!model_->list().table ? ""
+                    : rows.empty()        ? "No rows here."
+                                          : qs(formatCount(rows.size(), "row", "rows")));
+    {
+        const QSignalBlocker quiet(table_->horizontalHeader());
+        const auto [column, order] = model_->sorting();
+        table_->horizontalHeader()->setSortIndicator(column, order);
+    }
+    if (rows.empty()) {
+        chosen_.reset();
+        emit emptied();
+        return;
+    }
+    fitColumns();
+    const auto kept = std::ranges::find(rows, chosen_);
+    table_->selectRow(kept == rows.end() ? 0 : static_cast<int>(kept - rows.begin()));
+}
+
+void RowsView::fitColumns() {
+    constexpr int sampledRows = 8;
+    constexpr int mostMeasured = 200;
+    QStringList headers;
+    for (int column = 0; column < std::min(model_->columnCount(), mostMeasured); ++column) {
+        headers.push_back(model_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString());
+    }
+    if (std::exchange(fittedHeaders_, headers) == headers) {
+        return;
+    }
+    const QFontMetrics metrics = fontMetrics();
+    for (int column = 0; column < headers.size(); ++column) {
+        int width = std::max(metrics.horizontalAdvance(headers[column]) + 16,
+                             metrics.horizontalAdvance("0000000"));
+        for (int row = 0; row < std::min(model_->rowCount(), sampledRows); ++row) {
+            const QString cell = model_->index(row, column).data().toString();
+            width = std::max(width, cell == "…" ? 340 : metrics.horizontalAdvance(cell + "00"));
+        }
+        table_->setColumnWidth(column, std::min(width, 340) + 12);
+    }
+}
+
+} // namespace fraudlens

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ui/workspace/rows_model.h"
+
+#include <QWidget>
+
+class QLabel;
+class QLineEdit;
+class QTableView;
+
+namespace fraudlens {
+
+class Workspace;
+
+/// A table of rows that filters, sorts, copies and exports.
+class RowsView : public QWidget {
+    Q_OBJECT
+
+public:
+    RowsView(Workspace& workspace, const char* id);
+
+    [[nodiscard]] RowsModel& model() const { return *model_; }
+    /// Forgets the rows, filter and order, for another table.
+    void clear();
+    /// Selects this row now or when it is next listed.
+    void pick(Row row);
+
+signals:
+    void rowChosen(fraudlens::Row row);
+    void rowActivated(fraudlens::Row row);
+    void emptied();
+
+private:
+    void onListed();
+    void fitColumns();
+
+    RowsModel* model_;
+    QLineEdit* filter_;
+    QLabel* count_;
+    QTableView* table_;
+    std::optional<Row> chosen_;
+    QStringList fittedHeaders_;
+};
+
+} // namespace fraudlens

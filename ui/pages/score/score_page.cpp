@@ -1,0 +1,155 @@
+#include "ui/pages/score/score_page.h"
+
+#include "core/learn/catalogue.h"
+#include "ui/common/file_dialogs.h"
+#include "ui/common/table_views.h"
+#include "ui/common/widgets.h"
+#include "ui/pages/parts/rows_view.h"
+#include "ui/pages/score/transaction_panel.h"
+#include "ui/workspace/workspace.h"
+
+#include <QCheckBox>
+
+namespace fraudlens {
+
+ScorePage::ScorePage(Workspace& workspace) : workspace_(workspace) {
+    QWidget* modelCard = makeModelCard();
+    QWidget* fileCard = makeFileCard();
+    transaction_ = new TransactionPanel(workspace);
+    work_ = makeSplitter(Qt::Horizontal, {{fileCard, 760}, {transaction_, 420}});
+    modelHint_ = makeHint("Fit and save the chosen model, or open a saved one.\nIt can then score "
+                          "a new file, or one row that you type.");
+    setLayout(down({modelCard, {work_, 1}, {modelHint_, 1}}, 8));
+
+    Scorer& scorer = workspace.scorer();
+    connect(&scorer, &Scorer::scoredChanged, this, &ScorePage::refreshFile);
+    connect(&workspace.evaluation(), &Evaluation::comparisonChanged, this,
+            &ScorePage::refreshModel);
+    connect(&workspace.evaluation(), &Evaluation::planChanged, this, &ScorePage::refreshModel);
+    connect(everyRow_, &QCheckBox::toggled, this, &ScorePage::listRows);
+    connect(rows_, &RowsView::rowChosen, this, [this, &scorer](Row row) {
+        transaction_->setCells(cellsOfRow(*scorer.model(), *scorer.scored()->ranked.table, row));
+    });
+    refreshFile();
+}
+
+QWidget* ScorePage::makeModelCard() {
+    model_ = named(makeLabel(), "modelSentence", {});
+    fit_ = makeButton(
+        "fitAndSave", {},
+        "Fit the model chosen under Evaluate on all rows, and save it with its threshold.",
+        [this] { askToFitAndSave(); }, "primary");
+    QPushButton* open = makeButton("openModel", "Open a &model…", {}, [this] {
+        askToOpen(this, "Open a model", {modelFilter},
+                  [this](const auto& path) { workspace_.scorer().openModel(path); });
+    });
+    promise_ =
+        named(new GridTable, "promise", "Results beside what validation promised",
+              "Brackets hold 95% intervals. A file needs its labels for precision and recall.");
+    promise_->setFixedWidth(26 * fontMetrics().height());
+    promise_->setFocusPolicy(Qt::ClickFocus);
+    QWidget* card = makeCard(across({{down({makeCaption("Model", "heading"), model_, Stretch(),
+                                            across({fit_, open, Stretch()})}),
+                                      1},
+                                     promise_}));
+    card->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    return card;
+}
+
+QWidget* ScorePage::makeFileCard() {
+    summary_ = named(makeLabel({}, "heading"), "scoreSummary", {});
+    everyRow_ =
+        named(new QCheckBox("All rows"), "scoredAll", {}, "List the rows without an alert too.");
+    QPushButton* open = makeButton(
+        "scoreFile", "&Score a file…", "Its columns are matched by name; labels are optional.",
+        [this] {
+            askToOpen(this, "Score a file", {tableFilter},
+                      [this](const auto& path) { workspace_.scorer().scoreFile(path); });
+        },
+        "primary");
+    export_ =
+        makeButton("exportScored", "E&xport scored file…",
+                   "Every row in order, with score and alert added.", [this] {
+                       askToSave(this, "Export the scored file",
+                                 qs(workspace_.scorer().scored()->path.stem().string()) + " scored",
+                                 {csvFilter}, [this](const auto& path) {
+                                     workspace_.scorer().exportScored(workspace_.destination(path));
+                                 });
+                   });
+    warnings_ = named(makeLabel({}, "notice"), "warnings", {});
+    warnings_->setMaximumHeight(9 * fontMetrics().height());
+    rows_ = new RowsView(workspace_, "scoredRows");
+    fileHint_ = makeHint(
+        "Choose a file to score, or drop one here. Its alerts are listed with their reasons.");
+    return makeCard(down({across({{summary_, 1}, everyRow_, open, export_}),
+                          warnings_,
+                          {rows_, 1},
+                          {fileHint_, 1}}));
+}
+
+void ScorePage::askToFitAndSave() {
+    const Entry& entry = workspace_.evaluation().chosen()->result.entry;
+    const bool holdsRows = !entry.isColumn() && modelSpec(entry.model).keepsTrainingRows;
+    askToSave(this, holdsRows ? "Save the model (it holds the training rows)" : "Save the model",
+              qs(entry.id), {modelFilter},
+              [this](const auto& path) { workspace_.fitAndSave(path); });
+}
+
+void ScorePage::refreshModel() {
+    const auto& model = workspace_.scorer().model();
+    const Standing* chosen = workspace_.evaluation().chosen();
+    const bool fittable = workspace_.hasFinishedModel() && !chosen->result.entry.isColumn();
+    fit_->setText(fittable ? "Fit &and save " +
+                                 withoutMnemonic(qs(entryName(chosen->result.entry))) + "…"
+                           : "Fit &and save…");
+    fit_->setEnabled(fittable);
+    setLook(fit_, model ? "" : "primary");
+    model_->setText(model ? qs(modelSentence(*model))
+                    : fittable
+                        ? "No model is fitted on all rows yet."
+                        : "Fitting needs a model with finished, current results under Evaluate.");
+    work_->setVisible(model != nullptr);
+    modelHint_->setVisible(!model);
+}
+
+void ScorePage::refreshFile() {
+    const auto& model = workspace_.scorer().model();
+    const auto& scored = workspace_.scorer().scored();
+    refreshModel();
+    const Grid promise = model ? promiseGrid(*model, scored ? &scored->summary : nullptr) : Grid();
+    promise_->setGrid(promise);
+    promise_->fitHeight();
+    promise_->setVisible(!promise.empty());
+    summary_->setText(scored
+                          ? qs(scored->ranked.table->name + ": " + alertsSentence(scored->summary))
+                          : "New file");
+    QStringList warnings;
+    for (const std::string& warning :
+         scored ? scored->summary.warnings : std::vector<std::string>()) {
+        warnings.push_back(qs(warning));
+    }
+    showText(warnings_, warnings.join(' '));
+    warnings_->setToolTip(plainTip(warnings.join('\n')));
+    for (QWidget* part : std::initializer_list<QWidget*>{everyRow_, export_, rows_}) {
+        part->setVisible(scored != nullptr);
+    }
+    fileHint_->setVisible(!scored);
+    rows_->clear();
+    rows_->model().setOrder({RowOrder::Key::Score, 0, true});
+    listRows();
+}
+
+void ScorePage::listRows() {
+    if (const auto scored = workspace_.scorer().scored()) {
+        rows_->model().setRows(
+            [scored, all = everyRow_->isChecked()] {
+                return all ? scored->ranked : scored->alerts;
+            },
+            [scored, model = workspace_.scorer().model()](Row row) {
+                return briefReasons(explainRow(model->fitted, scored->features, row),
+                                    model->wording);
+            });
+    }
+}
+
+} // namespace fraudlens

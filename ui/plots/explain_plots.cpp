@@ -1,0 +1,204 @@
+#include "ui/plots/explain_plots.h"
+
+#include "core/base/format.h"
+#include "ui/common/colours.h"
+#include "ui/common/text.h"
+#include "ui/plots/data_plots.h"
+
+#include <QStringList>
+
+#include <cmath>
+
+namespace fraudlens {
+namespace {
+
+constexpr std::size_t mostReasons = 8;
+
+/// Bars from zero with their figures beside them, on an axis that holds both.
+class SignedBars {
+public:
+    explicit SignedBars(ChartSpec spec) : spec_(std::move(spec)) { spec_.x.max = 1e-9; }
+
+    void add(const QString& name, double value, const QColor& colour, const std::string& figure) {
+        spec_.blocks.push_back(rowBar(spec_.blocks.size(), 0, value, colour));
+        spec_.notes.push_back(
+            {{std::max(value, 0.0), -static_cast<double>(names_.size())}, qs(figure)});
+        spec_.x.min = std::min(spec_.x.min, value);
+        spec_.x.max = std::max(spec_.x.max, value);
+        names_.push_back(name);
+    }
+
+    /// Widens the last bar's reach by a line from `low` to `high`.
+    void addSpread(double low, double high) {
+        PlotPoint& note = spec_.notes.back().at;
+        spec_.strokes.push_back({{low, note.y}, {high, note.y}});
+        note.x = std::max(note.x, high);
+        spec_.x.min = std::min(spec_.x.min, low);
+        spec_.x.max = std::max(spec_.x.max, high);
+    }
+
+    ChartSpec finish() {
+        spec_.y = namedRows(names_);
+        spec_.x.max += 0.35 * (spec_.x.max - spec_.x.min);
+        spec_.strokes.push_back({{0, spec_.y.min}, {0, spec_.y.max}, neutralColour});
+        return std::move(spec_);
+    }
+
+private:
+    ChartSpec spec_;
+    QStringList names_;
+};
+
+ChartSpec neighboursPlot(const RowExplanation& explanation, const Wording& words,
+                         bool rowsAreKnown) {
+    SignedBars bars({.title = "The nearest training rows",
+                     .caption = qs(reasonSentence(explanation, words)),
+                     .x = {.title = "Distance, in standard deviations"}});
+    const std::span<const NearRow> all = explanation.neighbours;
+    constexpr std::size_t most = 12;
+    for (const auto& [neighbour, made] : all.first(std::min(all.size(), most))) {
+        const std::string place =
+            (made ? "Made from row " : "Row ") + formatCount(neighbour.row + 1);
+        const std::string& label = neighbour.positive ? words.positive : words.negatives;
+        bars.add(rowsAreKnown ? qs(place + ": " + label) : capitalised(label), neighbour.distance,
+                 neighbour.positive ? positiveColour : negativeColour,
+                 formatNumber(neighbour.distance, 3));
+    }
+    if (all.size() > most) {
+        bars.add(qs(formatCount(all.size() - most) + " more"), all.back().neighbour.distance,
+                 neutralColour, formatNumber(all.back().neighbour.distance, 3));
+    }
+    return bars.finish();
+}
+
+std::string signedNumber(double value) {
+    return (value > 0 ? "+" : "") + formatNumber(value, 2);
+}
+
+} // namespace
+
+ChartSpec reasonsPlot(const RowExplanation& explanation, const Wording& words, bool rowsAreKnown) {
+    if (!explanation.neighbours.empty()) {
+        return neighboursPlot(explanation, words, rowsAreKnown);
+    }
+    const std::string axis =
+        explanation.scale == ReasonScale::NoSum
+            ? "Weight in the score"
+            : std::string(explanation.scale == ReasonScale::Score ? "Score" : "Log-odds") +
+                  ": from " + formatNumber(explanation.base, 3) + " to " +
+                  formatNumber(explanation.total, 3);
+    SignedBars bars({.title = "Why this row got its score",
+                     .caption = qs(reasonSentence(explanation, words)),
+                     .x = {.title = qs(axis)}});
+    double rest = 0;
+    std::size_t others = 0;
+    for (const Reason& reason : explanation.reasons) {
+        if (&reason < explanation.reasons.data() + mostReasons && reason.contribution != 0) {
+            bars.add(qs(reason.column + " = " + reason.value), reason.contribution,
+                     reason.contribution > 0 ? positiveColour : negativeColour,
+                     signedNumber(reason.contribution));
+        } else {
+            rest += reason.contribution;
+            ++others;
+        }
+    }
+    if (others == explanation.reasons.size()) {
+        bars.add("Every column", 0, neutralColour, "0");
+    } else if (others > 0 && explanation.scale != ReasonScale::NoSum) {
+        bars.add(qs(formatCount(others, "other", "others")), rest, neutralColour,
+                 signedNumber(rest));
+    }
+    return bars.finish();
+}
+
+ChartSpec valuePlot(const OpenData& open, std::size_t feature, Row row) {
+    const Feature& source = open.data->features[feature];
+    const FeatureSummary& summary = open.overview.features[feature];
+    const std::string value = source.text(row);
+    if (summary.bars.empty()) {
+        ChartSpec spec = featurePlot(open, feature, 0);
+        spec.y.format = Axis::Format::Hidden;
+        if (!value.empty()) {
+            spec.marker = Marker{.x = spec.x.scale.position(source.numbers[row]),
+                                 .label = qs("This row: " + value)};
+        }
+        return spec;
+    }
+    std::vector<CategoryBar> bars = summary.bars;
+    auto own = std::ranges::find_if(bars, [&](const CategoryBar& bar) {
+        return value.empty() ? bar.kind == CategoryBar::Kind::Missing
+                             : bar.kind == CategoryBar::Kind::Rest || bar.label == value;
+    });
+    if (source.isCategory() && own != bars.end()) {
+        std::rotate(bars.begin(), own, own + 1);
+        own = bars.begin();
+    }
+    ChartSpec spec = source.isCategory() ? categoryPlot(bars, qs(source.spec.name), *open.data, 4)
+                                         : featurePlot(open, feature, 0);
+    for (std::ptrdiff_t bar = 0; bar < std::ssize(spec.blocks); ++bar) {
+        spec.blocks[bar].faint = bar != own - bars.begin();
+    }
+    return spec;
+}
+
+ChartSpec importancePlot(const Importance& importance, const Entry& entry, std::size_t most) {
+    const std::size_t folds = importance.front().drop.folds.size();
+    SignedBars bars(
+        {.title = qs("What drives " + entryName(entry)),
+         .caption = qs("The mean over " + formatCount(folds, "fold", "folds") +
+                       " of held-out rows; lines span one standard deviation each way."),
+         .x = {.title = "Drop in AP when the column is shuffled"}});
+    for (const auto& [column, drop] :
+         std::span(importance).first(std::min(importance.size(), most))) {
+        bars.add(qs(column), drop.mean, negativeColour,
+                 QString::number(drop.mean, 'f', 3).toStdString());
+        bars.addSpread(drop.mean - drop.std, drop.mean + drop.std);
+    }
+    return bars.finish();
+}
+
+ChartSpec responsePlot(const OpenData& open, const Response& response, const Entry& entry) {
+    const Dataset& data = *open.data;
+    const FeatureSummary& summary = open.overview.features[response.feature];
+    const QString name = qs(data.features[response.feature].spec.name);
+    ChartSpec spec = histogramPlot(summary.histogram, name, data);
+    for (Line& bins : spec.lines) {
+        bins.faint = true;
+        for (PlotPoint& point : bins.points) {
+            point.y *= 0.6 / spec.y.max;
+        }
+    }
+    spec.title = qs(entryName(entry)) + ": how the score moves with " + name;
+    spec.caption =
+        "The mean score of held-out rows when this one value is replaced and all else stays.";
+    spec.y = {.title = "Mean score"};
+    spec.notes.clear();
+    spec.legend.clear();
+    QStringList values;
+    for (const double bar : summary.bars.empty() ? std::span<const double>() : response.values) {
+        values.push_back(qs(summary.bars[static_cast<std::size_t>(bar)].label));
+    }
+    for (const auto& [scores, words, colour, half] :
+         {std::tuple(&response.negatives, data.wording.negatives, negativeColour, -0.4),
+          {&response.positives, data.wording.positives, positiveColour, 0.4}}) {
+        Line line{.colour = colour, .width = 2.4};
+        for (std::size_t point = 0; point < scores->size(); ++point) {
+            const double y = -static_cast<double>(point);
+            if (summary.bars.empty()) {
+                line.points.push_back(
+                    {spec.x.scale.position(response.values[point]), (*scores)[point]});
+            } else {
+                spec.blocks.push_back({{0, y}, {(*scores)[point], y + half}, colour});
+            }
+        }
+        spec.lines.push_back(std::move(line));
+        spec.legend.push_back({capitalised(words), colour});
+    }
+    if (!summary.bars.empty()) {
+        spec.x = {.title = "Mean score"};
+        spec.y = namedRows(values);
+    }
+    return spec;
+}
+
+} // namespace fraudlens

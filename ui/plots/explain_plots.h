@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/explain/importance.h"
+#include "core/explain/response.h"
+#include "core/explain/row_reasons.h"
+#include "core/store/open_data.h"
+#include "ui/charts/chart_spec.h"
+
+namespace fraudlens {
+
+/// The weightiest reasons, then the rest as one bar; or a k-NN model's neighbours.
+[[nodiscard]] ChartSpec reasonsPlot(const RowExplanation& explanation, const Wording& words,
+                                    bool rowsAreKnown);
+
+/// A feature's two class histograms, or its bars, with one row's value marked.
+[[nodiscard]] ChartSpec valuePlot(const OpenData& open, std::size_t feature, Row row);
+
+[[nodiscard]] ChartSpec importancePlot(const Importance& importance, const Entry& entry,
+                                       std::size_t most);
+
+[[nodiscard]] ChartSpec responsePlot(const OpenData& open, const Response& response,
+                                     const Entry& entry);
+
+} // namespace fraudlens

@@ -1,0 +1,250 @@
+#include "ui/plots/result_plots.h"
+
+#include "core/base/format.h"
+#include "core/tuning/figures.h"
+#include "core/tuning/sentences.h"
+#include "ui/common/colours.h"
+#include "ui/common/text.h"
+#include "ui/plots/data_plots.h"
+
+#include <QStringList>
+
+#include <numeric>
+
+namespace fraudlens {
+namespace {
+
+constexpr std::size_t mostFaintFolds = 30;
+
+std::optional<CurveView> curveViewOf(ResultView view) {
+    switch (view) {
+    case ResultView::PrecisionRecall:
+        return CurveView::PrecisionRecall;
+    case ResultView::Roc:
+        return CurveView::Roc;
+    case ResultView::Gain:
+        return CurveView::Gain;
+    default:
+        return std::nullopt;
+    }
+}
+
+QString nameOf(const Standing& standing) {
+    return qs(entryName(standing.result.entry));
+}
+
+ChartSpec curveFrame(const Focus& focus, CurveView view) {
+    const QString caught =
+        qs("Recall (share of " + focus.comparison.data->wording.positives + " caught)");
+    const double chance = focus.chosen.tuning->curve.chance();
+    ChartSpec spec{.caption = qs(curveCaption(focus.comparison)), .y = {.title = "Recall"}};
+    Line guessing{.points = {{0, 0}, {1, 1}}, .width = 1, .style = Qt::DashLine};
+    if (view == CurveView::PrecisionRecall) {
+        spec.title = "Precision against recall";
+        spec.x.title = caught;
+        spec.y.title = "Precision";
+        guessing.points = {{0, chance}, {1, chance}};
+    } else {
+        spec.title = view == CurveView::Roc ? "ROC curve" : "Gain";
+        spec.x.title = view == CurveView::Roc ? "False alarm rate" : "Share of the rows reviewed";
+    }
+    spec.lines.push_back(std::move(guessing));
+    return spec;
+}
+
+ChartSpec curvesPlot(const Focus& focus, CurveView view) {
+    const Comparison& comparison = focus.comparison;
+    ChartSpec spec = curveFrame(focus, view);
+    const EntryLook chosenLook = entryLook(focus.entries, focus.chosen.id());
+    const std::size_t folds = comparison.plan->reportedCount;
+    for (std::size_t index = 0; folds > 1 && index < std::min(folds, mostFaintFolds); ++index) {
+        if (const auto& fold = focus.chosen.result.folds[index]) {
+            spec.lines.push_back(
+                {.points = outline(fold->corners.withTrueShare(comparison.aim.trueShare), view),
+                 .colour = chosenLook.colour,
+                 .width = 0.8,
+                 .faint = true});
+        }
+    }
+    for (const Placing& placing : rank(comparison, RankBy::AveragePrecision)) {
+        const Standing& standing = *placing.standing;
+        if (!standing.hasCurve()) {
+            continue;
+        }
+        const auto [colour, style] = entryLook(focus.entries, standing.id());
+        const std::string figure = view == CurveView::Roc
+                                       ? "AUC " + formatSpread(standing.areas.roc)
+                                       : "AP " + formatSpread(standing.areas.averagePrecision);
+        spec.legend.push_back({nameOf(standing) + ": " + qs(figure), colour, style});
+        if (&standing != &focus.chosen) {
+            spec.lines.push_back({outline(standing.tuning->corners, view), colour, 1.6, style});
+        }
+    }
+    spec.lines.push_back(
+        {outline(focus.chosen.tuning->corners, view), chosenLook.colour, 2.8, chosenLook.style});
+    const std::string chance =
+        view == CurveView::PrecisionRecall
+            ? "Chance: " + formatNumber(focus.chosen.tuning->curve.chance(), 2)
+            : "Chance";
+    spec.legend.push_back({qs(chance), {}, Qt::DashLine});
+    if (view == CurveView::Roc) {
+        spec.caption.replace("AP ", "AUC ");
+    }
+    return spec;
+}
+
+ChartSpec byThresholdPlot(const Focus& focus) {
+    const Comparison& comparison = focus.comparison;
+    const std::vector<OperatingPoint> points = evenThresholds(focus.chosen.tuning->curve, 500);
+    const double margin = focus.chosen.tuning->curve.size() == 1 ? 0.005 : 0;
+    ChartSpec spec{
+        .title = nameOf(focus.chosen) + " by threshold",
+        .caption = qs(methodCaption(comparison)),
+        .x = {"Threshold", points.front().threshold - margin, points.back().threshold + margin},
+        .y = {.format = Axis::Format::Percent}};
+    const auto add = [&](const std::string& name, QRgb colour, Qt::PenStyle style,
+                         const auto& figure) {
+        Line& line = spec.lines.emplace_back(Line{.colour = QColor(colour), .style = style});
+        for (const OperatingPoint& point : points) {
+            const double y = figure(point.counts);
+            line.points.push_back({point.threshold, y >= 0 && y <= 1 ? y : qQNaN()});
+        }
+        spec.legend.push_back({qs(name), line.colour, style});
+    };
+    add("Precision", 0x1479C0, Qt::SolidLine, [](const Confusion& at) { return *at.precision(); });
+    add("Recall", 0xD55E00, Qt::SolidLine, [](const Confusion& at) { return at.recall(); });
+    add("F1", 0x009E73, Qt::SolidLine, [](const Confusion& at) { return at.f1(); });
+    // Counts and money share the axis as parts of a stated whole.
+    const Confusion& all = points.front().counts;
+    const double alerts = std::min(all.rows(), 4 * all.positives());
+    add("Alerts (100% = " + formatCount(alerts) + ")", 0x8C8C8C, Qt::DashLine,
+        [&](const Confusion& at) { return at.alerts() / alerts; });
+    if (savingsOf(all, *comparison.data, comparison.aim) && all.amountCaught > 0) {
+        add("Savings (100% = " + formatCount(all.amountCaught) + ")", 0xCC79A7, Qt::SolidLine,
+            [&](const Confusion& at) {
+                return std::max(at.savings(*comparison.aim.reviewCost), 0.0) / all.amountCaught;
+            });
+    }
+    return spec;
+}
+
+ChartSpec scoresPlot(const Focus& focus) {
+    ChartSpec spec = histogramPlot(scoreHistogram(focus.chosen.tuning->curve, 50), "Score",
+                                   *focus.comparison.data);
+    spec.title = nameOf(focus.chosen) + ": each class's scores";
+    spec.caption = qs(methodCaption(focus.comparison));
+    return spec;
+}
+
+ChartSpec windowsPlot(const Focus& focus) {
+    const Comparison& comparison = focus.comparison;
+    const Dataset& data = *comparison.data;
+    const std::span<const Split> splits = comparison.plan->reported();
+    ChartSpec spec{
+        .title = "AP in each test window",
+        .caption = qs(methodCaption(comparison)),
+        .x = timeAxis(data, splits.front().window->testStart, splits.back().window->testEnd),
+        .y = {.title = "Average precision"}};
+    for (const Standing& standing : comparison.standings) {
+        const auto [colour, style] = entryLook(focus.entries, standing.id());
+        Line line{{}, colour, &standing == &focus.chosen ? 2.8 : 1.6, style};
+        auto figure = standing.areas.averagePrecision.folds.begin();
+        for (std::size_t index = 0; index < splits.size(); ++index) {
+            if (standing.result.folds[index]) {
+                const TimeWindow& window = *splits[index].window;
+                line.points.push_back(
+                    {timePosition(data, std::midpoint(window.testStart, window.testEnd)),
+                     *figure++});
+                spec.diamonds.push_back({line.points.back(), colour});
+            }
+        }
+        spec.lines.push_back(std::move(line));
+        spec.legend.push_back({nameOf(standing), colour, style});
+    }
+    return spec;
+}
+
+} // namespace
+
+ChartSpec resultPlot(const Focus& focus, ResultView view) {
+    const std::optional<CurveView> curve = curveViewOf(view);
+    ChartSpec spec = curve                             ? curvesPlot(focus, *curve)
+                     : view == ResultView::ByThreshold ? byThresholdPlot(focus)
+                     : view == ResultView::Scores      ? scoresPlot(focus)
+                                                       : windowsPlot(focus);
+    spec.marker = resultMarker(focus, view);
+    return spec;
+}
+
+std::optional<Marker> resultMarker(const Focus& focus, ResultView view) {
+    if (view == ResultView::Windows) {
+        return std::nullopt;
+    }
+    const Confusion counts = focus.chosen.tuning->curve.at(focus.threshold).counts;
+    const std::string figures = counts.alerts() == 0
+                                    ? ": no alerts"
+                                    : " at " + formatNumber(focus.threshold) + ": precision " +
+                                          formatPercent(counts.precision()) + ", recall " +
+                                          formatPercent(counts.recall());
+    Marker marker{.x = focus.threshold, .label = nameOf(focus.chosen) + qs(figures)};
+    if (const std::optional<CurveView> curve = curveViewOf(view)) {
+        const PlotPoint point = plotPoint(counts, *curve);
+        marker.x = point.x;
+        marker.y = point.y;
+        marker.colour = entryLook(focus.entries, focus.chosen.id()).colour;
+    }
+    return marker;
+}
+
+double thresholdAtPoint(const Focus& focus, ResultView view, PlotPoint point) {
+    const ThresholdCurve& curve = focus.chosen.tuning->curve;
+    const std::optional<CurveView> curveView = curveViewOf(view);
+    return curveView
+               ? nearestThreshold(curve, *curveView, point)
+               : curve.point(std::max<std::size_t>(curve.pointsAlerted(point.x), 1) - 1).threshold;
+}
+
+ChartSpec boxPlot(const Comparison& comparison, std::span<const Placing> placings,
+                  std::span<const ListedEntry> entries) {
+    ChartSpec spec{
+        .title = "Average precision over the folds",
+        .caption = qs(methodCaption(comparison) + " Boxes span the quartiles, lines the range."),
+        .legend = {{"Median", {}}, {"Mean", {}, {}, LegendEntry::Key::Diamond}}};
+    QStringList names;
+    for (const Placing& placing : placings) {
+        const Spread& spread = placing.standing->areas.averagePrecision;
+        const QColor colour = entryLook(entries, placing.standing->id()).colour;
+        const double y = -static_cast<double>(names.size());
+        if (!spread.folds.empty()) {
+            spec.blocks.push_back(rowBar(names.size(), spread.q25, spread.q75, colour));
+            spec.strokes.push_back({{spread.min, y}, {spread.max, y}, colour, 1.5});
+            spec.strokes.push_back({{spread.median, y - 0.42}, {spread.median, y + 0.42}, {}, 1.5});
+            spec.diamonds.push_back({{spread.mean, y}});
+        }
+        names.push_back(nameOf(*placing.standing));
+    }
+    spec.y = namedRows(names);
+    return spec;
+}
+
+ChartSpec timelinePlot(const Dataset& data, const Plan& plan) {
+    const std::span<const Split> splits = plan.reported();
+    ChartSpec spec{
+        .title = "Training and test windows",
+        .caption = qs(data.table->name + ": " + plan.description + "."),
+        .x = timeAxis(data, splits.front().window->trainStart, splits.back().window->testEnd),
+        .y = {.min = 0.5 - splits.size(), .max = 0.5, .format = Axis::Format::Hidden},
+        .legend = {{"Train", negativeColour, {}, LegendEntry::Key::Block},
+                   {"Test", positiveColour, {}, LegendEntry::Key::Block}}};
+    for (const Split& split : splits) {
+        const auto [trainStart, trainEnd, testStart, testEnd] = *split.window;
+        for (const auto& [from, to, colour] : {std::tuple(trainStart, trainEnd, negativeColour),
+                                               {testStart, testEnd, positiveColour}}) {
+            spec.blocks.push_back(
+                rowBar(split.fold, timePosition(data, from), timePosition(data, to), colour));
+        }
+    }
+    return spec;
+}
+
+} // namespace fraudlens

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/store/setup.h"
+#include "ui/charts/chart_spec.h"
+
+namespace fraudlens {
+
+enum class ResultView { PrecisionRecall, ByThreshold, Roc, Gain, Scores, Windows };
+
+/// A comparison, with the model and threshold that the user is looking at.
+struct Focus {
+    const Comparison& comparison;
+    std::span<const ListedEntry> entries; ///< For the colours.
+    const Standing& chosen;               ///< It has a curve.
+    double threshold;
+};
+
+[[nodiscard]] ChartSpec resultPlot(const Focus& focus, ResultView view);
+[[nodiscard]] std::optional<Marker> resultMarker(const Focus& focus, ResultView view);
+
+/// The threshold that a point of a view stands for.
+[[nodiscard]] double thresholdAtPoint(const Focus& focus, ResultView view, PlotPoint point);
+
+/// Each model's AP over the folds, in the given order.
+[[nodiscard]] ChartSpec boxPlot(const Comparison& comparison, std::span<const Placing> placings,
+                                std::span<const ListedEntry> entries);
+
+/// The training, gap and test days of each window.
+[[nodiscard]] ChartSpec timelinePlot(const Dataset& data, const Plan& plan);
+
+} // namespace fraudlens

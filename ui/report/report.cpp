@@ -1,0 +1,97 @@
+#include "ui/report/report.h"
+
+#include "core/base/error.h"
+#include "core/tuning/sentences.h"
+#include "ui/charts/chart_export.h"
+#include "ui/report/report_html.h"
+
+#include <QAbstractTextDocumentLayout>
+#include <QBuffer>
+#include <QPainter>
+#include <QPdfWriter>
+#include <QTextDocument>
+
+namespace fraudlens {
+namespace {
+
+QByteArray reportPdf(const QString& html) {
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    QPdfWriter pdf(&buffer);
+    pdf.setPageSize(QPageSize::A4);
+    pdf.setPageMargins({18, 16, 18, 16}, QPageLayout::Millimeter);
+    pdf.setResolution(96);
+    pdf.setTitle("FraudLens report");
+    pdf.setCreator("FraudLens");
+    QTextDocument document;
+    QFont font;
+    font.setHintingPreference(QFont::PreferNoHinting);
+    document.setDefaultFont(font);
+    document.setUseDesignMetrics(true);
+    document.documentLayout()->setPaintDevice(&pdf);
+    document.setHtml(html);
+    const QRectF page(0, 0, pdf.width(), pdf.height());
+    document.setPageSize(page.size());
+    QPainter painter(&pdf);
+    painter.setRenderHint(QPainter::LosslessImageRendering);
+    for (int number = 0; number < document.pageCount(); ++number) {
+        if (number > 0) {
+            pdf.newPage();
+        }
+        // Black whatever the window's theme.
+        QAbstractTextDocumentLayout::PaintContext context;
+        context.palette.setColor(QPalette::Text, Qt::black);
+        context.clip = page.translated(0, number * page.height());
+        painter.setTransform(QTransform::fromTranslate(0, -context.clip.top()));
+        painter.setClipRect(context.clip);
+        document.documentLayout()->draw(&painter, context);
+    }
+    painter.end();
+    return buffer.data();
+}
+
+} // namespace
+
+void checkReport(const Destination& destination) {
+    if (!QStringList{".pdf", ".html"}.contains(lowerExtension(destination.path))) {
+        throw InputError("Cannot write " + destination.path.string() +
+                         ": a report's name must end in .pdf or .html.");
+    }
+    checkWritable(destination);
+}
+
+ReportContent prepareReport(std::shared_ptr<const OpenData> open,
+                            std::shared_ptr<const Comparison> comparison, Setup setup,
+                            const Progress& progress, const std::stop_token& stop) {
+    const Standing& chosen = *comparison->find(setup.selected);
+    if (!chosen.result.failure.empty()) {
+        throw InputError(chosen.result.failure);
+    }
+    if (!comparison->complete()) {
+        throw InputError("A report needs every fold of the ticked models. Finish the run first.");
+    }
+    if (!setup.threshold && !chosen.tuning->choice.met) {
+        throw InputError(unmetSentence(*chosen.tuning, open->data->wording, comparison->aim));
+    }
+    Importance importance;
+    if (!chosen.result.entry.isColumn()) {
+        const double folds = comparison->plan->firstRepeat().size();
+        importance = measureImportance(
+            *comparison->data, *comparison->plan, chosen.result.entry, comparison->aim.trueShare,
+            [&](const Importance& soFar) {
+                report(progress, soFar.front().drop.folds.size() / folds);
+            },
+            stop);
+    }
+    return {std::move(open), std::move(comparison), std::move(setup), std::move(importance)};
+}
+
+void writeReport(const Destination& destination, const ReportContent& content) {
+    checkReport(destination);
+    const QString html = reportHtml(content);
+    const QByteArray bytes =
+        lowerExtension(destination.path) == ".pdf" ? reportPdf(html) : html.toUtf8();
+    writeFile(destination, {bytes.constData(), static_cast<std::size_t>(bytes.size())});
+}
+
+} // namespace fraudlens

@@ -1,0 +1,102 @@
+#include "ui/report/report_html.h"
+
+#include "core/tuning/figures.h"
+#include "core/tuning/recommendation.h"
+#include "core/tuning/sentences.h"
+#include "ui/charts/chart_export.h"
+#include "ui/common/text.h"
+#include "ui/plots/data_plots.h"
+#include "ui/plots/explain_plots.h"
+#include "ui/plots/result_plots.h"
+
+#include <QDate>
+#include <QFile>
+#include <QMap>
+
+namespace fraudlens {
+namespace {
+
+QString escaped(std::string_view text) {
+    return qs(text).toHtmlEscaped();
+}
+
+QString tableHtml(const Grid& grid, const char* figureAlignment = "right") {
+    QString html = R"(<table width="100%" cellspacing="0" cellpadding="3">)";
+    for (const auto& line : grid) {
+        const QString tag = &line == grid.data() ? "th" : "td";
+        html += "<tr>";
+        for (const std::string& cell : line) {
+            html += "<" + tag + " align=\"" + (&cell == line.data() ? "left" : figureAlignment) +
+                    "\">" + escaped(cell) + "</" + tag + ">";
+        }
+        html += "</tr>\n";
+    }
+    return html + "</table>";
+}
+
+QString pictureHtml(const ChartSpec& spec, double height) {
+    const PictureSize size{6.6, height, 200};
+    return QString(R"(<p><img width="%1" height="%2" src="data:image/png;base64,)")
+               .arg(qRound(size.width * 96))
+               .arg(qRound(size.height * 96)) +
+           chartPng(spec, size).toBase64() + R"(" alt=")" + spec.title.toHtmlEscaped() + "\"></p>";
+}
+
+QString findingsHtml(std::span<const Finding> findings) {
+    QString items;
+    for (const Finding& finding : findings) {
+        items += "<li>" + escaped(finding.message) + "</li>\n";
+    }
+    return findings.empty() ? "<p>Nothing was found that would make a result wrong.</p>"
+                            : "<ul>" + items + "</ul>";
+}
+
+/// In one pass, so that a user's text is never taken for a blank.
+QString fillBlanks(const QMap<QString, QString>& parts) {
+    QFile file(":/report/report.html");
+    file.open(QIODevice::ReadOnly);
+    const QStringList pieces = QString::fromUtf8(file.readAll()).split("{{");
+    QString html = pieces.front();
+    for (const QString& piece : pieces.mid(1)) {
+        html += parts.value(piece.section("}}", 0, 0)) + piece.section("}}", 1);
+    }
+    return html;
+}
+
+} // namespace
+
+QString reportHtml(const ReportContent& content) {
+    const OpenData& open = *content.open;
+    const Comparison& comparison = *content.comparison;
+    const Setup& setup = content.setup;
+    const Dataset& data = *comparison.data;
+    const Standing& chosen = *comparison.find(setup.selected);
+    const Recommendation advice = recommend(comparison, chosen, setup.threshold);
+    const Focus focus{comparison, setup.entries, chosen, advice.threshold};
+    const std::vector<Placing> placings = rank(comparison, setup.rankBy);
+    const bool byTime = comparison.plan->splits.front().window.has_value();
+    return fillBlanks({
+        {"name", escaped(data.table->name)},
+        {"date", QDate::currentDate().toString(Qt::ISODate)},
+        {"recommendation", escaped(advice.sentence)},
+        {"figures", tableHtml(advice.figures)},
+        {"trust", escaped(advice.trust)},
+        {"money", escaped(advice.money)},
+        {"curve", pictureHtml(resultPlot(focus, ResultView::PrecisionRecall), 4.4)},
+        {"headline", escaped(dataHeadline(data))},
+        {"roles", escaped(rolesLine(open))},
+        {"findings", findingsHtml(open.findings)},
+        {"comparison", tableHtml(comparisonGrid(comparison, placings))},
+        {"ties", escaped(tiesSentence(placings))},
+        {"spread", pictureHtml(byTime ? resultPlot(focus, ResultView::Windows)
+                                      : boxPlot(comparison, placings, setup.entries),
+                               3.3)},
+        {"drivers",
+         content.importance.empty()
+             ? "<p>These scores come from another tool, so what drives them is unknown.</p>"
+             : pictureHtml(importancePlot(content.importance, chosen.result.entry, 12), 3.3)},
+        {"method", tableHtml(methodGrid(comparison), "left")},
+    });
+}
+
+} // namespace fraudlens

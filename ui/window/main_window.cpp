@@ -1,0 +1,192 @@
+#include "ui/window/main_window.h"
+
+#include "ui/charts/chart_view.h"
+#include "ui/common/banner.h"
+#include "ui/common/widgets.h"
+#include "ui/pages/evaluate/evaluate_page.h"
+#include "ui/pages/explain/explain_page.h"
+#include "ui/pages/explore/explore_page.h"
+#include "ui/pages/score/score_page.h"
+#include "ui/window/status_line.h"
+#include "ui/window/welcome_page.h"
+
+#include <QActionGroup>
+#include <QCloseEvent>
+#include <QDialog>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QStackedWidget>
+#include <QStatusBar>
+#include <QToolBar>
+
+namespace fraudlens {
+namespace {
+
+QString droppedFile(const QDropEvent* event) {
+    const QList<QUrl> urls = event->mimeData()->urls();
+    return urls.size() == 1 ? urls.front().toLocalFile() : QString();
+}
+
+} // namespace
+
+MainWindow::MainWindow() : banner_(new Banner), pages_(new QStackedWidget) {
+    setWindowIcon(QIcon(":/icons/fraudlens.svg"));
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    addRail();
+    addFileMenu();
+    addEditMenu();
+    addViewMenu();
+    addRunMenu();
+    addHelpMenu();
+    setCentralWidget(makePane(down({banner_, {pages_, 1}})));
+    centralWidget()->layout()->setSpacing(0);
+    addPages();
+    setStatusBar(makeStatusLine(workspace_.activities()));
+
+    connect(&workspace_.activities(), &Activities::problem, banner_, &Banner::showProblem);
+    connect(&workspace_.activities(), &Activities::notice, banner_, &Banner::showNotice);
+    connect(&workspace_, &Workspace::savedChanged, this, &MainWindow::refresh);
+    connect(&workspace_, &Workspace::dataChanged, this, &MainWindow::refresh);
+    for (const auto change :
+         {&Evaluation::comparisonChanged, &Evaluation::planChanged, &Evaluation::runningChanged}) {
+        connect(&workspace_.evaluation(), change, this, &MainWindow::refresh);
+    }
+    connect(&workspace_, &Workspace::opened, this, [this] {
+        banner_->hide();
+        showPage(workspace_.evaluation().results() ? Evaluate : Explore);
+    });
+    connect(&workspace_.scorer(), &Scorer::modelChanged, this, [this] {
+        refresh();
+        showPage(Score);
+    });
+    if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
+        resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
+    }
+    refresh();
+}
+
+MainWindow::~MainWindow() {
+    // Widgets refer to the workspace, which as a member would go before them.
+    qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
+    delete takeCentralWidget();
+}
+
+void MainWindow::addPages() {
+    auto* explore = new ExplorePage(workspace_);
+    pages_->addWidget(explore);
+    auto* evaluate = new EvaluatePage(workspace_);
+    pages_->addWidget(evaluate);
+    auto* explain = new ExplainPage(workspace_);
+    pages_->addWidget(explain);
+    scorePage_ = new ScorePage(workspace_);
+    pages_->addWidget(scorePage_);
+    pages_->setCurrentIndex(pages_->addWidget(makeWelcomePage(files_)));
+
+    connect(explore, &ExplorePage::nextRequested, this,
+            [this] { showPage(pageActions_[Evaluate]->isVisible() ? Evaluate : Explain); });
+    connect(explore, &ExplorePage::rowActivated, this, [this, explain](Row row) {
+        if (workspace_.explainer().entry() != nullptr) {
+            explain->showRow(row);
+            showPage(Explain);
+        }
+    });
+    connect(evaluate, &EvaluatePage::outcomeClicked, this, [this, explain](Outcome outcome) {
+        explain->showOutcome(outcome);
+        showPage(Explain);
+    });
+}
+
+void MainWindow::addRail() {
+    rail_ = named(new QToolBar, "rail", "Pages");
+    rail_->setMovable(false);
+    rail_->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
+    addToolBar(Qt::LeftToolBarArea, rail_);
+    auto* group = new QActionGroup(this);
+    for (const auto& [page, name, question] :
+         {std::tuple(Explore, "Explore", "What is in this file?"),
+          {Evaluate, "Evaluate", "Which model does best, and where do I draw the line?"},
+          {Explain, "Explain", "Why was this row flagged?"},
+          {Score, "Score", "Use the model on new rows."}}) {
+        const QString id = QString(name).toLower();
+        QAction* action = rail_->addAction(QIcon(":/icons/" + id + ".svg"), name, this,
+                                           [this, shown = page] { showPage(shown); });
+        action->setObjectName(id);
+        action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(page + 1)));
+        action->setToolTip(question + (" (" + action->shortcut().toString() + ")"));
+        action->setCheckable(true);
+        rail_->widgetForAction(action)->setFocusPolicy(Qt::TabFocus);
+        pageActions_[page] = group->addAction(action);
+    }
+}
+
+void MainWindow::showPage(Page page) {
+    pageActions_[page]->setChecked(true);
+    pages_->setCurrentIndex(page);
+}
+
+void MainWindow::refresh() {
+    const auto& open = workspace_.open();
+    const bool hasResults = workspace_.evaluation().results().has_value();
+    const bool hasClasses = open && open->roles.classes.size() > 1;
+    pageActions_[Explore]->setVisible(open != nullptr);
+    pageActions_[Evaluate]->setVisible(hasClasses || hasResults);
+    pageActions_[Explain]->setVisible(hasResults || (open && !hasClasses));
+    pageActions_[Score]->setVisible(hasResults || workspace_.scorer().model());
+    rail_->setVisible(open || workspace_.scorer().model());
+    if (pages_->currentIndex() <= Score && !pageActions_[pages_->currentIndex()]->isVisible()) {
+        showPage(Explore);
+    }
+    for (const auto& [action, possible] : conditions_) {
+        action->setEnabled(possible());
+    }
+    QString name =
+        open ? qs(std::filesystem::path(open->table().name).filename().string()) : QString();
+    if (!workspace_.projectPath().empty()) {
+        name = qs(workspace_.projectPath().filename().string()) + " (" + name + ")";
+    }
+    setWindowTitle(open ? name.replace("[*]", "[*][*]") + "[*] — FraudLens" : "FraudLens[*]");
+    setWindowModified(workspace_.hasUnsavedResults());
+}
+
+ChartView* MainWindow::chartInUse() const {
+    QList<ChartView*> charts = pages_->currentWidget()->findChildren<ChartView*>();
+    charts.removeIf([](const ChartView* chart) { return !chart->isVisible() || !chart->chart(); });
+    if (charts.empty()) {
+        banner_->showProblem("There is no chart in sight yet.");
+        return nullptr;
+    }
+    return std::ranges::max(charts, {}, [](const ChartView* chart) {
+        return std::pair(chart->hasFocus(), chart->width() * chart->height());
+    });
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    QSettings().setValue("geometry", saveGeometry());
+    if (!mayClose_ && workspace_.hasUnsavedResults()) {
+        event->ignore();
+        files_.confirmLeaving([this] {
+            mayClose_ = true;
+            close();
+        });
+    }
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    event->setAccepted(!droppedFile(event).isEmpty());
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    const QString file = droppedFile(event);
+    const bool isTable = !file.endsWith(".flmodel") && !file.endsWith(qs(projectExtension));
+    if (isTable && pages_->currentIndex() == Score && workspace_.scorer().model()) {
+        workspace_.scorer().scoreFile(pathOf(file));
+    } else {
+        files_.open(pathOf(file));
+    }
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+} // namespace fraudlens

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "ui/window/file_actions.h"
+
+#include <QMainWindow>
+
+#include <array>
+
+class QStackedWidget;
+
+namespace fraudlens {
+
+class Banner;
+class ChartView;
+class ScorePage;
+
+class MainWindow : public QMainWindow {
+public:
+    enum Page { Explore, Evaluate, Explain, Score };
+
+    MainWindow();
+    ~MainWindow() override;
+
+    [[nodiscard]] Workspace& workspace() { return workspace_; }
+    [[nodiscard]] FileActions& files() { return files_; }
+    void showPage(Page page);
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void addPages();
+    void addRail();
+    void addFileMenu();
+    void addEditMenu();
+    void addViewMenu();
+    void addRunMenu();
+    void addHelpMenu();
+    /// An action that is enabled while `possible` holds.
+    void addCommand(QMenu* menu, const char* id, const QString& text, const QKeySequence& keys,
+                    const std::function<void()>& perform, std::function<bool()> possible = {});
+    void refresh();
+    /// The chart with the focus, or else the largest in sight.
+    [[nodiscard]] ChartView* chartInUse() const;
+
+    Workspace workspace_;
+    FileActions files_{this, workspace_};
+    Banner* banner_;
+    QStackedWidget* pages_;
+    ScorePage* scorePage_ = nullptr;
+    QToolBar* rail_ = nullptr;
+    std::array<QAction*, 4> pageActions_{};
+    std::vector<std::pair<QAction*, std::function<bool()>>> conditions_;
+    bool mayClose_ = false;
+};
+
+} // namespace fraudlens

@@ -1,0 +1,57 @@
+#include "ui/window/status_line.h"
+
+#include "ui/common/widgets.h"
+#include "ui/workspace/job.h"
+
+#include <QProgressBar>
+#include <QStatusBar>
+#include <QTimer>
+
+namespace fraudlens {
+
+QStatusBar* makeStatusLine(Activities& activities) {
+    constexpr int progressSteps = 1000;
+    QLabel* text = named(makeCaption(), "activity", {});
+    auto* progress = named(new QProgressBar, "progress", "Progress");
+    progress->setTextVisible(false);
+    progress->setFixedSize(200, 10);
+    QPushButton* cancel = makeButton(
+        "cancel", "Cancel", "Stop this work (Esc).",
+        [&activities] {
+            if (Job* job = activities.current()) {
+                job->cancel();
+            }
+        },
+        "link");
+    QWidget* line = makePane(across({progress, text, cancel, Stretch()}));
+    line->layout()->setContentsMargins(8, 0, 8, 0);
+    auto* bar = new QStatusBar;
+    bar->setSizeGripEnabled(false);
+    bar->addWidget(line, 1);
+    bar->setFixedHeight(text->fontMetrics().height() + 10);
+    line->hide();
+
+    // Work that ends at once should not flash by.
+    auto* delay = new QTimer(bar);
+    delay->setSingleShot(true);
+    delay->setInterval(120);
+    QObject::connect(delay, &QTimer::timeout, line, &QWidget::show);
+    QObject::connect(
+        &activities, &Activities::changed, bar, [&activities, text, progress, line, delay] {
+            const Job* job = activities.current();
+            if (job == nullptr) {
+                delay->stop();
+                line->hide();
+                return;
+            }
+            text->setText(job->title() + (job->detail().isEmpty() ? "…" : ": " + job->detail()));
+            progress->setMaximum(job->progress() ? progressSteps : 0);
+            progress->setValue(qRound(job->progress().value_or(0) * progressSteps));
+            if (line->isHidden() && !delay->isActive()) {
+                delay->start();
+            }
+        });
+    return bar;
+}
+
+} // namespace fraudlens

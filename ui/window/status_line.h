@@ -1,0 +1,12 @@
+#pragma once
+
+class QStatusBar;
+
+namespace fraudlens {
+
+class Activities;
+
+/// Shows the work in hand with its progress, time left and Cancel.
+[[nodiscard]] QStatusBar* makeStatusLine(Activities& activities);
+
+} // namespace fraudlens

@@ -1,0 +1,121 @@
+#include "ui/workspace/explainer.h"
+
+#include "core/base/error.h"
+
+#include <utility>
+
+namespace fraudlens {
+
+Explainer::Explainer(Activities& activities, Evaluation& evaluation)
+    : evaluation_(evaluation), unusualJob_(activities), rowJob_(activities),
+      importanceJob_(activities), responseJob_(activities), learnJob_(activities) {
+    connect(&evaluation, &Evaluation::thresholdChanged, this, &Explainer::follow);
+    connect(&evaluation, &Evaluation::planChanged, this, &Explainer::follow);
+    connect(&importanceJob_, &Job::busyChanged, this, &Explainer::importanceChanged);
+}
+
+void Explainer::setData(std::shared_ptr<const OpenData> open) {
+    open_ = std::move(open);
+    unusual_.reset();
+    models_.reset();
+    unusualJob_.cancel();
+    forget();
+}
+
+void Explainer::follow() {
+    const Standing* chosen = evaluation_.chosen();
+    const Comparison* comparison = evaluation_.comparison().get();
+    if (chosen == nullptr || evaluation_.outOfDate() || comparison->data != open_->data) {
+        if (std::exchange(models_, nullptr)) {
+            forget();
+        }
+    } else if (!models_ || models_->entry() != chosen->result.entry ||
+               &models_->plan() != comparison->plan.get() ||
+               trueShare_ != comparison->aim.trueShare) {
+        models_ =
+            std::make_shared<FoldModels>(comparison->data, comparison->plan, chosen->result.entry);
+        trueShare_ = comparison->aim.trueShare;
+        forget();
+    }
+}
+
+void Explainer::forget() {
+    importance_.clear();
+    for (Job* job : {&rowJob_, &importanceJob_, &responseJob_, &learnJob_}) {
+        job->cancel();
+    }
+    emit subjectChanged();
+}
+
+void Explainer::findUnusualRows() {
+    if (unusual_ || unusualJob_.busy()) {
+        return;
+    }
+    unusualJob_.start(
+        "Ranking unusual rows",
+        [data = open_->data, seed = evaluation_.setup().validation.seed](const Job::Context& job) {
+            return std::make_shared<const UnusualRows>(findUnusual(*data, seed, job.stop));
+        },
+        [this](std::shared_ptr<const UnusualRows> found) {
+            unusual_ = std::move(found);
+            forget();
+        });
+}
+
+void Explainer::explain(Row row) {
+    if (!models_ && !unusual_) {
+        return;
+    }
+    rowJob_.start(
+        "Finding this row's reasons",
+        [row, data = open_->data, models = models_, unusual = unusual_](const Job::Context& job) {
+            return explainRow(unusual
+                                  ? unusual->fitted
+                                  : *models->of(splitTesting(*data, models->plan(), row), job.stop),
+                              data->features, row);
+        },
+        [this, row](const RowExplanation& explanation) { emit explained(row, explanation); },
+        [this, row](const std::exception& error) { emit notExplained(row, causeOf(error)); });
+}
+
+void Explainer::measure() {
+    const auto show = [this](const Importance& soFar) {
+        importance_ = soFar;
+        emit importanceChanged();
+    };
+    importanceJob_.start(
+        "Shuffling each column",
+        [show, models = models_, share = trueShare_](const Job::Context& job) {
+            const double folds = models->plan().firstRepeat().size();
+            const auto onFold = [&](const Importance& soFar) {
+                job.post([show, soFar] { show(soFar); });
+                job.progress(soFar.front().drop.folds.size() / folds);
+            };
+            return measureImportance(models->data(), models->plan(), models->entry(), share, onFold,
+                                     job.stop);
+        },
+        show);
+}
+
+void Explainer::respondTo(std::size_t feature) {
+    responseJob_.start(
+        "Moving one feature",
+        [feature, open = open_, models = models_](const Job::Context& job) {
+            const Split& split = models->plan().splits.front();
+            return measureResponse(*open->data, *models->of(split, job.stop), split.test, feature,
+                                   open->overview.features[feature], job.stop);
+        },
+        [this](const Response& response) { emit responded(response); });
+}
+
+void Explainer::learn() {
+    learnJob_.start(
+        "Fitting on all rows",
+        [models = models_](const Job::Context& job) {
+            return showLearned(models->data(), models->entry(), models->plan().validation.seed,
+                               job.stop);
+        },
+        [this](const Learned& found) { emit learned(found); });
+}
+
+} // namespace fraudlens

@@ -1,0 +1,102 @@
+#pragma once
+
+#include "core/base/progress.h"
+
+#include <QElapsedTimer>
+#include <QObject>
+
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+namespace fraudlens {
+
+class Job;
+
+/// What the window is busy with, and what it has to tell the user.
+class Activities : public QObject {
+    Q_OBJECT
+
+public:
+    /// The titled job that began last, or null.
+    [[nodiscard]] Job* current() const;
+    [[nodiscard]] bool idle() const { return busy_.empty(); }
+
+signals:
+    void changed();
+    void problem(const QString& text);
+    void notice(const QString& text);
+
+private:
+    friend class Job;
+    std::vector<Job*> busy_;
+};
+
+/// Runs one piece of work at a time off the window's thread, and is the only place where threads
+/// meet Qt. Each start is numbered, and whatever an earlier one still sends is dropped.
+class Job : public QObject {
+    Q_OBJECT
+
+public:
+    /// The work's way back to the window.
+    struct Context {
+        std::stop_token stop;
+        std::function<void(std::function<void()>)> post;
+        Progress progress;
+    };
+    using Failure = std::function<void(const std::exception&)>;
+
+    explicit Job(Activities& activities) : activities_(activities) {}
+    ~Job() override;
+
+    /// Cancels any earlier work. `work(context)` runs on a worker, so it may capture only values;
+    /// `done` receives its result on this thread. A title shows in the status bar. Without
+    /// `failed`, an error becomes a problem.
+    template <class Work, class Done>
+    void start(const QString& title, Work work, Done done, Failure failed = {}) {
+        launch(
+            title,
+            [work = std::move(work), done = std::move(done)](const Context& context) -> Finish {
+                return [done, result = work(context)]() mutable { done(std::move(result)); };
+            },
+            std::move(failed));
+    }
+
+    /// Returns at once.
+    void cancel();
+
+    void setProgress(double done, const QString& detail = {});
+
+    [[nodiscard]] bool busy() const { return busy_; }
+    [[nodiscard]] const QString& title() const { return title_; }
+    [[nodiscard]] const QString& detail() const { return detail_; }
+    [[nodiscard]] std::optional<double> progress() const { return progress_; }
+
+signals:
+    void busyChanged();
+
+private:
+    using Finish = std::function<void()>;
+
+    void launch(const QString& title, std::function<Finish(const Context&)> work, Failure failed);
+    void serve(const std::stop_token& quit);
+    void setBusy(bool busy);
+
+    Activities& activities_;
+    std::uint64_t number_ = 0;
+    bool busy_ = false;
+    QString title_;
+    QString detail_;
+    std::optional<double> progress_;
+    QElapsedTimer clock_;
+    std::stop_source stop_;
+
+    std::mutex mutex_;
+    std::condition_variable_any wake_;
+    std::function<void()> waiting_;
+    std::jthread worker_;
+};
+
+} // namespace fraudlens

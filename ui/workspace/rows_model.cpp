@@ -1,0 +1,199 @@
+#include "ui/workspace/rows_model.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "ui/common/text.h"
+
+#include <QTimer>
+
+namespace fraudlens {
+
+RowsModel::RowsModel(Activities& activities, QObject* parent)
+    : QAbstractTableModel(parent), activities_(activities), listJob_(activities),
+      annotateJob_(activities), exportJob_(activities) {}
+
+void RowsModel::setRows(Lister lister, Annotator annotator) {
+    lister_ = std::move(lister);
+    nextAnnotator_ = std::move(annotator);
+    relist();
+}
+
+void RowsModel::clear() {
+    listJob_.cancel();
+    annotateJob_.cancel();
+    lister_ = {};
+    annotator_ = nextAnnotator_ = {};
+    filter_.clear();
+    order_ = {};
+    beginResetModel();
+    list_ = std::make_shared<RowList>();
+    endResetModel();
+}
+
+void RowsModel::setFilter(const QString& filter) {
+    filter_ = filter.toStdString();
+    relist();
+}
+
+void RowsModel::setOrder(const RowOrder& order) {
+    order_ = order;
+    relist();
+}
+
+void RowsModel::sort(int column, Qt::SortOrder order) {
+    const int tableColumn = column - firstTableColumn();
+    using enum RowOrder::Key;
+    setOrder({.key = tableColumn >= 0 ? Column
+                     : column > 0     ? Score
+                                      : File,
+              .column = static_cast<std::size_t>(std::max(tableColumn, 0)),
+              .descending = order == Qt::DescendingOrder});
+}
+
+std::pair<int, Qt::SortOrder> RowsModel::sorting() const {
+    const int column = order_.key == RowOrder::Key::Column
+                           ? firstTableColumn() + static_cast<int>(order_.column)
+                       : order_.key == RowOrder::Key::Score && !list_->scores.empty() ? 1
+                                                                                      : 0;
+    return {column, order_.descending ? Qt::DescendingOrder : Qt::AscendingOrder};
+}
+
+void RowsModel::relist() {
+    if (!lister_) {
+        return;
+    }
+    listJob_.start(
+        "Listing rows",
+        [lister = lister_, filter = filter_, order = order_](const Job::Context& job) {
+            return std::make_shared<const RowList>(arrange(lister(), filter, order, job.stop));
+        },
+        [this](std::shared_ptr<const RowList> list) {
+            annotateJob_.cancel();
+            beginResetModel();
+            list_ = std::move(list);
+            annotator_ = nextAnnotator_;
+            annotations_.clear();
+            endResetModel();
+        },
+        [this](const std::exception& error) {
+            // The old rows may belong to another list, so none are shown.
+            beginResetModel();
+            list_ = std::make_shared<RowList>(RowList{.table = list_->table});
+            endResetModel();
+            emit filterRefused(causeOf(error));
+        });
+}
+
+void RowsModel::exportTo(const Destination& destination) {
+    exportJob_.start(
+        "Writing the rows",
+        [destination, list = list_](const Job::Context& job) {
+            writeList(destination, *list, job.stop);
+            return qs("Saved " + destination.path.string() + ".");
+        },
+        [this](const QString& saved) { emit activities_.notice(saved); });
+}
+
+int RowsModel::firstTableColumn() const {
+    return list_->scores.empty() ? 1 : annotator_ ? 3 : 2;
+}
+
+int RowsModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(list_->rows.size());
+}
+
+int RowsModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() || !list_->table
+               ? 0
+               : firstTableColumn() + static_cast<int>(list_->table->columns.size());
+}
+
+bool RowsModel::isNumeric(int column) const {
+    return column < firstTableColumn()
+               ? column < 2
+               : list_->table->columns[column - firstTableColumn()].kind == ColumnKind::Number;
+}
+
+QVariant RowsModel::data(const QModelIndex& index, int role) const {
+    if (role == Qt::TextAlignmentRole) {
+        return headerData(index.column(), Qt::Horizontal, role);
+    }
+    if (role == Qt::ToolTipRole) {
+        return plainTip(data(index, Qt::EditRole).toString().left(500));
+    }
+    if (role != Qt::DisplayRole && role != Qt::EditRole) {
+        return {};
+    }
+    const Row row = list_->rows[index.row()];
+    const bool brief = role == Qt::DisplayRole;
+    if (index.column() >= firstTableColumn()) {
+        const Column& column = list_->table->columns[index.column() - firstTableColumn()];
+        const std::string text = column.text(row);
+        const bool longFraction = column.kind == ColumnKind::Number && text.size() > 12 &&
+                                  std::abs(column.numbers[row]) < 1e5;
+        return brief && longFraction ? qs(formatNumber(column.numbers[row], 6))
+               : brief               ? qs(text).left(200)
+                                     : qs(text);
+    }
+    if (index.column() == 1) {
+        const double score = list_->scores[index.row()];
+        return qs(brief ? formatNumber(score, 5) : formatExact(score));
+    }
+    return index.column() == 0 ? QString::number(row + 1) : annotation(index.row());
+}
+
+QVariant RowsModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation != Qt::Horizontal || section >= columnCount()) {
+        return {};
+    }
+    if (role == Qt::TextAlignmentRole) {
+        return QVariant::fromValue((isNumeric(section) ? Qt::AlignRight : Qt::AlignLeft) |
+                                   Qt::AlignVCenter);
+    }
+    if (role != Qt::DisplayRole) {
+        return {};
+    }
+    return section < firstTableColumn()
+               ? QStringList{"Row", "Score", "Why"}[section]
+               : qs(list_->table->columns[section - firstTableColumn()].name);
+}
+
+QString RowsModel::annotation(int place) const {
+    const auto known = annotations_.find(list_->rows[place]);
+    if (known != annotations_.end()) {
+        return known->second;
+    }
+    auto* const self = const_cast<RowsModel*>(this);
+    QTimer::singleShot(0, self, [self, place] { self->annotateFrom(place); });
+    return "…";
+}
+
+void RowsModel::annotateFrom(int place) {
+    constexpr int rowsAtOnce = 10;
+    constexpr std::size_t mostKept = 20'000;
+    if (annotateJob_.busy() || !annotator_ || place >= rowCount() ||
+        annotations_.contains(list_->rows[place])) {
+        return;
+    }
+    annotateJob_.start(
+        {},
+        [annotator = annotator_, list = list_, place,
+         end = std::min(place + rowsAtOnce, rowCount())](const Job::Context& job) {
+            std::map<Row, QString> found;
+            for (int next = place; next < end; ++next) {
+                throwIfStopped(job.stop);
+                found[list->rows[next]] = qs(annotator(list->rows[next]));
+            }
+            return found;
+        },
+        [this](std::map<Row, QString> found) {
+            if (annotations_.size() > mostKept) {
+                annotations_.clear();
+            }
+            annotations_.merge(found);
+            // The view then asks again for the rows that it shows.
+            emit dataChanged(index(0, 2), index(rowCount() - 1, 2));
+        });
+}
+
+} // namespace fraudlens

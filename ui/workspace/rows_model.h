@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/explain/row_list.h"
+#include "ui/workspace/job.h"
+
+#include <QAbstractTableModel>
+
+#include <map>
+
+namespace fraudlens {
+
+/// A list of rows for a table view. Listing, filtering and sorting happen off the window's thread,
+/// and cells are made only as they are shown.
+class RowsModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    using Lister = std::function<RowList()>;
+    using Annotator = std::function<std::string(Row)>;
+
+    RowsModel(Activities& activities, QObject* parent);
+
+    /// Both run on a worker. An annotator adds a "Why" column after the score.
+    void setRows(Lister lister, Annotator annotator = {});
+    void clear();
+    void setFilter(const QString& filter);
+    void setOrder(const RowOrder& order);
+    void sort(int column, Qt::SortOrder order) override;
+    void exportTo(const Destination& destination);
+
+    [[nodiscard]] const RowList& list() const { return *list_; }
+    /// The view's column that the rows are sorted by, and which way.
+    [[nodiscard]] std::pair<int, Qt::SortOrder> sorting() const;
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation,
+                                      int role) const override;
+
+signals:
+    void filterRefused(const QString& cause);
+
+private:
+    void relist();
+    [[nodiscard]] int firstTableColumn() const;
+    [[nodiscard]] bool isNumeric(int column) const;
+    [[nodiscard]] QString annotation(int place) const;
+    void annotateFrom(int place);
+
+    Activities& activities_;
+    Lister lister_;
+    Annotator nextAnnotator_;
+    Annotator annotator_;
+    std::string filter_;
+    RowOrder order_;
+    std::shared_ptr<const RowList> list_ = std::make_shared<RowList>();
+    std::map<Row, QString> annotations_;
+    Job listJob_;
+    Job annotateJob_;
+    Job exportJob_;
+};
+
+} // namespace fraudlens

@@ -1,0 +1,89 @@
+#include "ui/workspace/scorer.h"
+
+#include "core/store/model_file.h"
+#include "ui/common/text.h"
+
+namespace fraudlens {
+
+Scorer::Scorer(Activities& activities)
+    : activities_(activities), modelJob_(activities), fileJob_(activities), exportJob_(activities),
+      typedJob_(activities) {}
+
+void Scorer::use(std::shared_ptr<const TrainedModel> model, const std::filesystem::path& path) {
+    fileJob_.cancel();
+    typedJob_.cancel();
+    model_ = std::move(model);
+    modelPath_ = path;
+    scored_.reset();
+    emit modelChanged();
+    emit scoredChanged();
+}
+
+void Scorer::fitAndSave(const std::shared_ptr<const Comparison>& comparison, const std::string& id,
+                        std::optional<double> threshold, const Destination& destination) {
+    modelJob_.start(
+        "Fitting on all rows",
+        [=](const Job::Context& job) {
+            checkWritable(destination);
+            auto model = std::make_shared<const TrainedModel>(
+                train(*comparison, *comparison->find(id), threshold, job.stop));
+            saveModel(destination, *model, job.stop);
+            return model;
+        },
+        [this, path = destination.path](std::shared_ptr<const TrainedModel> model) {
+            use(std::move(model), path);
+            emit activities_.notice(
+                qs("Saved " + path.string() + ". " + savingNotice(*model_)).trimmed());
+        });
+}
+
+void Scorer::openModel(const std::filesystem::path& path) {
+    modelJob_.start(
+        "Opening the model",
+        [path](const Job::Context& job) {
+            return std::make_shared<const TrainedModel>(loadModel(path, job.stop));
+        },
+        [this, path](std::shared_ptr<const TrainedModel> model) { use(std::move(model), path); });
+}
+
+void Scorer::scoreFile(const std::filesystem::path& path, const ReadOptions& options) {
+    fileJob_.start(
+        qs("Scoring " + path.filename().string()),
+        [model = model_, path, options](const Job::Context& job) {
+            return std::make_shared<const ScoredTable>(scoreTable(*model, path, options, job.stop));
+        },
+        [this](std::shared_ptr<const ScoredTable> scored) {
+            scored_ = std::move(scored);
+            emit scoredChanged();
+        },
+        [this, path](const std::exception& error) {
+            if (const auto* unclear = dynamic_cast<const AmbiguousFile*>(&error)) {
+                emit ambiguous(path, unclear->ambiguity());
+            } else {
+                emit activities_.problem(causeOf(error));
+            }
+        });
+}
+
+void Scorer::exportScored(Destination destination) {
+    destination.inputs.push_back(modelPath_);
+    exportJob_.start(
+        "Writing the scored file",
+        [model = model_, scored = scored_, destination](const Job::Context& job) {
+            return writeScoredFile(*model, scored->path, scored->options, destination, job.progress,
+                                   job.stop);
+        },
+        [this, destination](const ScoreSummary& summary) {
+            emit activities_.notice(
+                qs("Saved " + destination.path.string() + ": " + alertsSentence(summary)));
+        });
+}
+
+void Scorer::scoreTyped(const std::vector<std::string>& cells) {
+    typedJob_.start(
+        {}, [model = model_, cells](const Job::Context&) { return scoreCells(*model, cells); },
+        [this](const RowExplanation& explanation) { emit typedScored(explanation); },
+        [this](const std::exception& error) { emit typedRefused(causeOf(error)); });
+}
+
+} // namespace fraudlens

@@ -1,0 +1,148 @@
+#include "ui/workspace/workspace.h"
+
+#include "ui/common/text.h"
+
+namespace fraudlens {
+
+Workspace::Workspace() {
+    connect(&evaluation_, &Evaluation::edited, this, &Workspace::markEdited);
+    connect(&scorer_, &Scorer::ambiguous, this,
+            [this](const auto& path, const Ambiguity& ambiguity) {
+                emit ambiguous(ambiguity, [this, path](const ReadOptions& options) {
+                    scorer_.scoreFile(path, options);
+                });
+            });
+}
+
+void Workspace::load(const Source& source, const std::shared_ptr<const Table>& table,
+                     const std::vector<Entry>& entries, const Opened& then) {
+    openJob_.start(
+        table ? "Applying the change" : qs("Opening " + source.path.filename().string()).trimmed(),
+        [source, table, entries](const Job::Context& job) {
+            // Reading is most of the work, but not all.
+            const Progress reading = [&](double done) { job.progress(0.8 * done); };
+            auto open = std::make_shared<OpenData>(assignRoles(
+                table ? table : readSource(source, reading, job.stop), source, entries, job.stop));
+            job.progress(0.9);
+            explore(*open, job.stop);
+            return open;
+        },
+        then,
+        [this, source, entries, then](const std::exception& error) {
+            const auto* unclear = dynamic_cast<const AmbiguousFile*>(&error);
+            if (unclear == nullptr) {
+                emit activities_.problem(causeOf(error));
+                return;
+            }
+            emit ambiguous(unclear->ambiguity(),
+                           [this, source, entries, then](const ReadOptions& options) {
+                               load({source.path, options, source.roles}, nullptr, entries, then);
+                           });
+        });
+}
+
+void Workspace::openData(const Source& source) {
+    load(source, nullptr, {}, [this](auto open) { startWith(std::move(open), std::nullopt, {}); });
+}
+
+void Workspace::openProject(const std::filesystem::path& path) {
+    openJob_.start(
+        "Opening the project",
+        [path](const Job::Context& job) { return loadProject(path, job.stop); },
+        [this, path](const Project& project) { openWithData(project, path); });
+}
+
+void Workspace::openWithData(const Project& project, const std::filesystem::path& path) {
+    const std::filesystem::path& data = project.source.path;
+    if (std::error_code error; !data.empty() && !exists(data, error)) {
+        emit dataMissing(data,
+                         [this, moved = project, path](const std::filesystem::path& place) mutable {
+                             moved.source.path = place;
+                             openWithData(moved, path);
+                         });
+        return;
+    }
+    load(project.source, nullptr, {}, [this, project, path](auto open) {
+        startWith(std::move(open), project, path);
+        if (project.results &&
+            project.results->data->table->fingerprint != open_->table().fingerprint) {
+            emit activities_.problem(
+                qs(open_->table().name) +
+                " has changed since these results were made, so they are out of date.");
+        }
+    });
+}
+
+void Workspace::startWith(std::shared_ptr<const OpenData> open,
+                          const std::optional<Project>& project,
+                          const std::filesystem::path& projectPath) {
+    open_ = std::move(open);
+    projectPath_ = projectPath;
+    savedEdits_ = ++edits_;
+    explainer_.setData(open_);
+    evaluation_.reset(open_, project ? project->setup : Setup{.entries = catalogueEntries()},
+                      project ? project->results : std::nullopt);
+    emit dataChanged();
+    emit opened(project ? projectPath : open_->source.path);
+    emit savedChanged();
+}
+
+void Workspace::reviseData(const Source& source, const std::shared_ptr<const Table>& table) {
+    load(source, table, evaluation_.setup().ticked(), [this](auto open) {
+        open_ = std::move(open);
+        explainer_.setData(open_);
+        evaluation_.setData(open_);
+        emit dataChanged();
+        markEdited();
+    });
+}
+
+void Workspace::setRoles(const RoleChoices& roles) {
+    reviseData({open_->source.path, open_->source.read, roles}, open_->data->table);
+}
+
+void Workspace::setReadOptions(const ReadOptions& options) {
+    reviseData({open_->source.path, options, open_->source.roles}, nullptr);
+}
+
+void Workspace::addScoreColumn(const std::string& column) {
+    evaluation_.addEntry({.scoreColumn = column});
+    if (open_->roles.columns[open_->table().require(column)].feature) {
+        setRoles(open_->source.roles);
+    }
+}
+
+void Workspace::markEdited() {
+    if (edits_++ == savedEdits_ || hasUnsavedResults()) {
+        emit savedChanged();
+    }
+}
+
+bool Workspace::hasUnsavedResults() const {
+    return edits_ != savedEdits_ && (evaluation_.results() || !projectPath_.empty());
+}
+
+void Workspace::saveProject(const std::filesystem::path& path, const std::function<void()>& then) {
+    saveJob_.start(
+        "Saving the project",
+        [path, project = Project{open_->source, evaluation_.setup(), evaluation_.results()}](
+            const Job::Context& job) {
+            fraudlens::saveProject(path, project, job.stop);
+            return path;
+        },
+        [this, then, edits = edits_,
+         table = std::weak_ptr(open_->data->table)](const std::filesystem::path& saved) {
+            // Another file may have been opened meanwhile.
+            if (table.lock() == open_->data->table) {
+                projectPath_ = saved;
+                savedEdits_ = edits;
+                emit savedChanged();
+            }
+            emit activities_.notice(qs("Saved " + saved.string() + "."));
+            if (then) {
+                then();
+            }
+        });
+}
+
+} // namespace fraudlens

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "ui/workspace/explainer.h"
+#include "ui/workspace/scorer.h"
+
+namespace fraudlens {
+
+using SettleFile = std::function<void(const ReadOptions&)>;
+using LocateFile = std::function<void(const std::filesystem::path&)>;
+
+/// The open data and all that is made from it. Widgets show it and ask it for changes.
+class Workspace : public QObject {
+    Q_OBJECT
+
+public:
+    Workspace();
+
+    /// Null until a file has opened.
+    [[nodiscard]] const std::shared_ptr<const OpenData>& open() const { return open_; }
+    [[nodiscard]] Activities& activities() { return activities_; }
+    [[nodiscard]] Evaluation& evaluation() { return evaluation_; }
+    [[nodiscard]] Explainer& explainer() { return explainer_; }
+    [[nodiscard]] Scorer& scorer() { return scorer_; }
+
+    /// A failure leaves the open data and results as they are.
+    void openData(const Source& source);
+    void openProject(const std::filesystem::path& path);
+    void setRoles(const RoleChoices& roles);
+    void setReadOptions(const ReadOptions& options);
+    /// Compares a column of scores from another tool, which stops being a feature.
+    void addScoreColumn(const std::string& column);
+
+    [[nodiscard]] const std::filesystem::path& projectPath() const { return projectPath_; }
+    [[nodiscard]] bool hasUnsavedResults() const;
+    /// Calls `then`, if given, once the file is safely written.
+    void saveProject(const std::filesystem::path& path, const std::function<void()>& then = {});
+
+    /// An output that must not replace any open file.
+    [[nodiscard]] Destination destination(const std::filesystem::path& path) const;
+    /// Whether the chosen model's results are complete and current, so can be put to use.
+    [[nodiscard]] bool hasFinishedModel() const;
+    void exportScores(const std::filesystem::path& path);
+    void exportFigures(const std::filesystem::path& path);
+    void exportReport(const std::filesystem::path& path);
+    void fitAndSave(const std::filesystem::path& path);
+    [[nodiscard]] QString command() const;
+
+signals:
+    /// Another file has opened; `dataChanged` comes first.
+    void opened(const std::filesystem::path& path);
+    void dataChanged();
+    void savedChanged();
+    /// `settle` opens the file again with the answer.
+    void ambiguous(const fraudlens::Ambiguity& ambiguity, const fraudlens::SettleFile& settle);
+    /// `locate` opens the project with its data at another place.
+    void dataMissing(const std::filesystem::path& path, const fraudlens::LocateFile& locate);
+
+private:
+    using Opened = std::function<void(std::shared_ptr<const OpenData>)>;
+
+    /// Reads the file unless `table` is given.
+    void load(const Source& source, const std::shared_ptr<const Table>& table,
+              const std::vector<Entry>& entries, const Opened& then);
+    void reviseData(const Source& source, const std::shared_ptr<const Table>& table);
+    void startWith(std::shared_ptr<const OpenData> open, const std::optional<Project>& project,
+                   const std::filesystem::path& projectPath);
+    void openWithData(const Project& project, const std::filesystem::path& path);
+    void markEdited();
+    void startExport(const std::filesystem::path& path,
+                     const std::function<void(const Destination&, const std::stop_token&)>& write);
+
+    Activities activities_;
+    std::shared_ptr<const OpenData> open_;
+    std::filesystem::path projectPath_;
+    std::uint64_t edits_ = 0;
+    std::uint64_t savedEdits_ = 0;
+    Evaluation evaluation_{activities_};
+    Explainer explainer_{activities_, evaluation_};
+    Scorer scorer_{activities_};
+    Job openJob_{activities_};
+    Job saveJob_{activities_};
+    std::map<std::filesystem::path, Job> exportJobs_; ///< One export never cancels another.
+};
+
+} // namespace fraudlens

@@ -1,0 +1,87 @@
+// The half of Workspace that hands results to the outside.
+#include "core/tuning/result_files.h"
+#include "ui/common/text.h"
+#include "ui/report/report.h"
+#include "ui/workspace/workspace.h"
+
+namespace fraudlens {
+
+Destination Workspace::destination(const std::filesystem::path& path) const {
+    return {path,
+            {open_ ? open_->source.path : "", projectPath_,
+             scorer_.scored() ? scorer_.scored()->path : ""}};
+}
+
+bool Workspace::hasFinishedModel() const {
+    const Standing* chosen = evaluation_.chosen();
+    return chosen != nullptr && chosen->result.complete() && !evaluation_.outOfDate() &&
+           evaluation_.comparison()->data == open_->data;
+}
+
+void Workspace::startExport(
+    const std::filesystem::path& path,
+    const std::function<void(const Destination&, const std::stop_token&)>& write) {
+    exportJobs_.try_emplace(path, activities_)
+        .first->second.start(
+            qs("Writing " + path.filename().string()),
+            [write, target = destination(path)](const Job::Context& job) {
+                write(target, job.stop);
+                return qs("Saved " + target.path.string() + ".");
+            },
+            [this](const QString& saved) { emit activities_.notice(saved); });
+}
+
+void Workspace::exportScores(const std::filesystem::path& path) {
+    startExport(path, [shown = evaluation_.comparison()](const Destination& target,
+                                                         const auto& stop) {
+        std::vector<ModelResult> results;
+        std::ranges::transform(shown->standings, std::back_inserter(results), &Standing::result);
+        writeScores(target, *shown->data, *shown->plan, results, stop);
+    });
+}
+
+void Workspace::exportFigures(const std::filesystem::path& path) {
+    startExport(path, [shown = evaluation_.comparison()](const Destination& target, const auto&) {
+        writeFigures(target, *shown);
+    });
+}
+
+void Workspace::exportReport(const std::filesystem::path& path) {
+    Setup setup = evaluation_.setup();
+    setup.selected = evaluation_.chosen()->id();
+    const Destination target = destination(path);
+    exportJobs_.try_emplace(path, activities_)
+        .first->second.start(
+            "Preparing the report",
+            [target, setup, open = open_,
+             shown = evaluation_.comparison()](const Job::Context& job) {
+                checkReport(target);
+                return prepareReport(open, shown, setup, job.progress, job.stop);
+            },
+            [this, target](const ReportContent& content) {
+                try {
+                    writeReport(target, content);
+                    emit activities_.notice(qs("Saved " + target.path.string() + "."));
+                } catch (const std::exception& error) {
+                    emit activities_.problem(causeOf(error));
+                }
+            });
+}
+
+void Workspace::fitAndSave(const std::filesystem::path& path) {
+    scorer_.fitAndSave(evaluation_.comparison(), evaluation_.chosen()->id(),
+                       evaluation_.setup().threshold, destination(path));
+}
+
+QString Workspace::command() const {
+    Setup setup = evaluation_.setup();
+    if (evaluation_.plan() != nullptr) {
+        setup.validation = evaluation_.plan()->validation;
+    }
+    if (evaluation_.chosen() != nullptr) {
+        setup.selected = evaluation_.chosen()->id();
+    }
+    return qs(commandLine(open_->source, setup, *open_->data));
+}
+
+} // namespace fraudlens
