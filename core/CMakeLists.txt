@@ -4,6 +4,7 @@ find_package(FastFloat REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(LibArchive REQUIRED)
 find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 # XGBoost's own CMake file asks for a program that Debian's package lacks.
@@ -19,4 +20,4 @@ target_compile_definitions(fraudlens_core
 target_link_libraries(fraudlens_core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::hwy
   PRIVATE Eigen3::Eigen FastFloat::fast_float ICU::uc LibArchive::LibArchive TBB::tbb
-          PkgConfig::xgboost)
+          ZLIB::ZLIB PkgConfig::xgboost)
