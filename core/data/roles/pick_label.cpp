@@ -50,7 +50,7 @@ LabelCase weighAsLabel(const Profile& profile, std::span<const LabelClass> class
     if (name >= LabelName::Likely && discrete &&
         (classes.size() <= 2 || name == LabelName::Certain || profile.column->isCoded())) {
         // `class` and `y` also name ordinary features, which seldom hold just yes and no.
-        const double base = flag ? 160 : two ? 130 : classes.size() > 2 ? 30 : 100;
+        const double base = flag ? 175 : two ? 130 : classes.size() > 2 ? 30 : 100;
         const double certain =
             name == LabelName::Certain ? (profile.name.has("fraud") ? 30 : 25) : 0;
         return {base + certain + extras - static_cast<double>(profile.name.size()),
@@ -63,7 +63,7 @@ LabelCase weighAsLabel(const Profile& profile, std::span<const LabelClass> class
         return {70 + extras, "It has two values, and its name suggests an outcome."};
     }
     if (two && findClass(classes, "fraud") != nullptr) {
-        return {155 + extras, "One of its two values is \"fraud\"."};
+        return {170 + extras, "One of its two values is \"fraud\"."};
     }
     if (last && two) {
         return {(profile.column->unnamed || flag ? 40 : 15) + extras,
