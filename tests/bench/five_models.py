@@ -5,7 +5,7 @@ from report import duration, memory, speedup, table, times, verdict
 
 MODELS = ["cart", "knn", "bagging", "forest", "extra-trees"]
 REPEATS = 3
-SCIKIT_TREES_PER_THREAD = {"bagging": 1, "forest": 4, "extra-trees": 10}
+SCIKIT_TREES_PER_THREAD = {"bagging": 2, "forest": 4, "extra-trees": 10}
 
 
 def scikit_fold(bench: Bench, model: str) -> tuple[Fold, str]:
@@ -59,7 +59,8 @@ def against_peers(bench: Bench) -> None:
         f"FraudLens ran all {splits} folds, and its times include reading the file. Each peer ran "
         f"the first fold, without reading, and its time is multiplied by {splits}. Where fewer "
         f"trees are named, the time is scaled to {TREES} and the AP is that of the few. "
-        "scikit-learn's cart uses one thread, so its time is divided by the threads.",
+        "scikit-learn's cart uses one thread, so its time is divided by the threads. "
+        "A peer's memory includes its interpreter and its copies of the table.",
     )
     table(
         "Five models: targets",

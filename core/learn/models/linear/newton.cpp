@@ -120,8 +120,7 @@ Eigen::VectorXd solve(const Problem& problem) {
 
     // Reading every row is the cost. So a sample proposes each step, and all rows supply the
     // gradient and judge the step: the minimum is theirs, and takes a handful of passes.
-    std::ignore = all.moveTo(origin);
-    Objective firstSample = all.standIn(sampleRows / 2);
+    Objective firstSample = all.standIn(2 * sampleRows);
     const Eigen::VectorXd start = newton(firstSample, origin, {.steps = 30, .ofValue = 1e-2});
     int steps = 0;
     return descend(all, start, {.steps = 200, .ofValue = 1e-9},

@@ -33,7 +33,10 @@ RowLosses lossesAt(Loss loss, const Eigen::ArrayXd& margins) {
 Objective::Objective(const Problem& problem, std::vector<Row> rows)
     : problem_(problem), penalty_(Eigen::VectorXd::Ones(std::ssize(problem.scalings) + 1)),
       tilt_(Eigen::VectorXd::Zero(size())), rows_(std::move(rows)), weights_(rows_.size()),
-      curvatures_(rows_.size()), squaredLengths_(rows_.size()) {
+      signs_(rows_.size()), curvatures_(Eigen::ArrayXd::Zero(rows_.size())),
+      squaredLengths_(Eigen::ArrayXd::Ones(rows_.size())) {
+    std::ranges::transform(rows_, signs_.data(),
+                           [&](Row row) { return 2.0 * problem.view.labels[row] - 1; });
     // The SVM's intercept is penalised, as in LIBLINEAR: that makes its minimum unique.
     penalty_[size() - 1] = problem.loss == Loss::Logistic ? 0 : 1;
 }
@@ -85,10 +88,7 @@ Objective::Slope Objective::moveTo(const Eigen::VectorXd& point) {
     // The loss rides along behind the gradient.
     const auto add = [&](Eigen::VectorXd& sum, const Block& block, std::size_t first) {
         const Eigen::Index count = block.rows();
-        Eigen::ArrayXd signs(count);
-        for (Eigen::Index i = 0; i < count; ++i) {
-            signs[i] = 2.0 * problem_.view.labels[rows_[first + i]] - 1;
-        }
+        const auto signs = signs_.segment(first, count);
         const auto weights = weights_.segment(first, count);
         const Eigen::ArrayXd margins = (block * point).array() * signs;
         const RowLosses losses = lossesAt(problem_.loss, margins);
@@ -133,24 +133,23 @@ double Objective::bestShareOf(const Eigen::VectorXd& start, const Eigen::VectorX
 }
 
 Objective Objective::standIn(std::size_t rows) const {
-    const auto labelAt = [&](std::size_t i) { return problem_.view.labels[rows_[i]]; };
-    std::array<double, 2> lengthSums{};
-    for (std::size_t i = 0; i < rows_.size(); ++i) {
-        lengthSums[labelAt(i)] += squaredLengths_[i];
-    }
+    const double length = squaredLengths_.sum();
+    const double positiveLength = (squaredLengths_ * signs_.max(0)).sum();
+    const double perPositive = 0.2 * rows / positiveLength;
+    const double perNegative = 0.2 * rows / std::max(length - positiveLength, 1.0);
     const double perBend = 0.6 * rows / std::max((curvatures_ * squaredLengths_).sum(), 1e-200);
-    const std::array perLength{0.2 * rows / lengthSums[0], 0.2 * rows / lengthSums[1]};
 
-    // Systematic sampling: a row is taken whenever the running chance passes a whole number.
+    // Systematic sampling: a row is taken whenever the running chance, in 2^-32, carries over.
     std::vector<Row> taken;
     std::vector<double> weights;
-    double running = 0.5;
+    std::uint64_t running = 1U << 31U;
     for (std::size_t i = 0; i < rows_.size(); ++i) {
-        const double chance =
-            std::min(1.0, squaredLengths_[i] * (curvatures_[i] * perBend + perLength[labelAt(i)]));
-        running += chance;
-        if (running >= 1) {
-            running -= 1;
+        const double perLength =
+            curvatures_[i] * perBend + (signs_[i] > 0 ? perPositive : perNegative);
+        const double chance = std::min(1.0, squaredLengths_[i] * perLength);
+        running += static_cast<std::int64_t>(chance * 0x1p32);
+        if (running >> 32U != 0) {
+            running &= 0xFFFFFFFFU;
             taken.push_back(rows_[i]);
             weights.push_back(weights_[i] / chance);
         }

@@ -49,7 +49,8 @@ public:
     [[nodiscard]] Eigen::VectorXd hessianTimes(const Eigen::VectorXd& direction) const;
 
     /// An estimate of this objective from at most about `rows` rows, weighed up. It favours those
-    /// that bend the loss now, and those far enough out to do so after a step.
+    /// that bend the loss now, and those far enough out to do so after a step. Before any
+    /// move it draws evenly from each class.
     [[nodiscard]] Objective standIn(std::size_t rows) const;
 
     /// Adds a linear term, so that the gradient at `point` becomes that of `slope`.
@@ -70,6 +71,7 @@ private:
     std::vector<Row> rows_;
     /// For each row.
     Eigen::ArrayXd weights_;
+    Eigen::ArrayXd signs_;
     Eigen::ArrayXd margins_;
     Eigen::ArrayXd earlierMargins_;
     Eigen::ArrayXd curvatures_;
