@@ -7,13 +7,15 @@
 #include <archive_entry.h>
 #include <fmt/format.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <vector>
 
 namespace fraudlens::reading {
 
-Unpacker::Unpacker(const Source& source) : source_(source), archive_(nullptr, archive_read_free) {
+Unpacker::Unpacker(const Source& source)
+    : source_(source), archive_(nullptr, archive_read_free), gzip_(nullptr, gzclose) {
     if (source.size() == 0) {
         source.fail("the file is empty.");
     }
@@ -21,8 +23,13 @@ Unpacker::Unpacker(const Source& source) : source_(source), archive_(nullptr, ar
     std::string first = nextMember();
     const int format = archive_format(archive_.get());
     ended_ = format == ARCHIVE_FORMAT_EMPTY;
-    plain_ = format == ARCHIVE_FORMAT_RAW && archive_filter_count(archive_.get()) == 1 &&
-             source.descriptor() >= 0;
+    if (format == ARCHIVE_FORMAT_RAW && source.descriptor() >= 0) {
+        const int filters = archive_filter_count(archive_.get());
+        plain_ = filters == 1;
+        if (filters == 2 && archive_filter_code(archive_.get(), 0) == ARCHIVE_FILTER_GZIP) {
+            openGzip();
+        }
+    }
     if (format != ARCHIVE_FORMAT_RAW && !ended_) {
         const std::string chosen = chooseMember(std::move(first));
         open();
@@ -53,6 +60,15 @@ void Unpacker::open() {
     }
     if (status != ARCHIVE_OK) {
         failDamaged();
+    }
+}
+
+void Unpacker::openGzip() {
+    if (::lseek(source_.descriptor(), 0, SEEK_SET) == 0) {
+        gzip_.reset(gzdopen(::dup(source_.descriptor()), "rb"));
+    }
+    if (!gzip_) {
+        source_.fail(fmt::format("reading failed: {}.", std::generic_category().message(errno)));
     }
 }
 
@@ -114,6 +130,16 @@ std::size_t Unpacker::read(char* out, std::size_t size) {
 }
 
 std::size_t Unpacker::readSome(char* out, std::size_t size) {
+    if (gzip_) {
+        const std::size_t got = gzfread(out, 1, size, gzip_.get());
+        int status = Z_OK;
+        gzerror(gzip_.get(), &status);
+        if (status != Z_OK) {
+            source_.fail("the file cannot be unpacked; it is cut off or damaged.");
+        }
+        offset_ = gzoffset(gzip_.get());
+        return got;
+    }
     if (!plain_) {
         const la_ssize_t got = archive_read_data(archive_.get(), out, size);
         if (got < 0) {
@@ -131,7 +157,7 @@ std::size_t Unpacker::readSome(char* out, std::size_t size) {
 
 double Unpacker::progress() const {
     const auto consumed =
-        static_cast<double>(plain_ ? offset_ : archive_filter_bytes(archive_.get(), -1));
+        static_cast<double>(plain_ || gzip_ ? offset_ : archive_filter_bytes(archive_.get(), -1));
     return ended_ ? 1 : std::clamp(consumed / static_cast<double>(source_.size()), 0.0, 1.0);
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 
 struct archive;
+struct gzFile_s;
 
 namespace fraudlens::reading {
 
@@ -21,6 +22,7 @@ public:
 
 private:
     void open();
+    void openGzip();
     std::size_t readSome(char* out, std::size_t size);
     /// The next file's name in the archive; empty after the last.
     std::string nextMember();
@@ -29,6 +31,8 @@ private:
 
     const Source& source_;
     std::unique_ptr<archive, int (*)(archive*)> archive_;
+    /// Takes over a gzip file, whose checksum libarchive does not check.
+    std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> gzip_;
     bool plain_ = false; ///< Then the file is read directly, which saves a copy.
     std::int64_t offset_ = 0;
     bool ended_ = false;

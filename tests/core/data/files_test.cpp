@@ -51,7 +51,25 @@ TEST(Archives, GiveThePlainTable) {
         const Table table = readTable(folder.write("t", bytes));
         EXPECT_TRUE(contentOf(table) == contentOf(plain));
         EXPECT_EQ(table.fingerprint, plain.fingerprint);
-        EXPECT_THAT(faultOf(bytes.substr(0, bytes.size() / 2)), HasSubstr("cut off or damaged"));
+        const auto cutOff = folder.write("t", bytes.substr(0, bytes.size() / 2));
+        EXPECT_THAT(inputErrorOf([&] { return readTable(cutOff); }),
+                    HasSubstr("cut off or damaged"));
+    }
+}
+
+TEST(Archives, ADamagedByteNeverGivesAnotherTable) {
+    const TempFolder folder;
+    const std::string csv = payments(30);
+    for (const char* format : {"gz", "xz", "zip"}) {
+        const std::string bytes = packed(format, {{"t.csv", csv}});
+        for (std::size_t place = 0; place < bytes.size(); ++place) {
+            std::string damaged = bytes;
+            damaged[place] ^= 1;
+            std::string content = contentOf(tableOf(csv));
+            inputErrorOf(
+                [&] { return content = contentOf(readTable(folder.write("t", damaged))); });
+            ASSERT_EQ(content, contentOf(tableOf(csv))) << format << " at " << place;
+        }
     }
 }
 
