@@ -7,7 +7,6 @@
 #include <archive_entry.h>
 #include <fmt/format.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <vector>

@@ -2,10 +2,11 @@
 
 #include "core/data/read/source.h"
 
+#include <zlib.h>
+
 #include <memory>
 
 struct archive;
-struct gzFile_s;
 
 namespace fraudlens::reading {
 
