@@ -20,6 +20,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   # g++ 12 reports overlapping copies that cannot happen inside std::string.
   add_compile_options(-Wno-restrict)
 endif()
+# g++ takes a source inside a folder's unit for a header, where anonymous types would be a fault.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 # Fused multiply-add would make scores depend on the instruction set.
 add_compile_options(-ffp-contract=off)
 
@@ -32,6 +34,7 @@ if(FRAUDLENS_FUZZ)
 endif()
 add_subdirectory(ui)
 add_subdirectory(app)
+add_subdirectory(packaging)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

@@ -1,5 +1,6 @@
 # Adds every source below FOLDER to TARGET, so a new file needs no line in CMake.
-# The lint preset reads each folder as one unit, which parses the library headers once.
+# The presets compile each folder as one unit, which parses the library headers once; so names in
+# anonymous namespaces must differ within a folder.
 function(fraudlens_add_folder target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
   target_sources(${target} PRIVATE ${sources})

@@ -32,10 +32,10 @@ foreach(folder IN LISTS folders)
     PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
 endforeach()
 
-if(TARGET cli_tests)
-  add_dependencies(cli_tests fraudlens)
-  target_compile_definitions(cli_tests PRIVATE FRAUDLENS_PROGRAM="$<TARGET_FILE:fraudlens>")
-endif()
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt)
-  add_subdirectory(bench EXCLUDE_FROM_ALL)
-endif()
+add_dependencies(cli_tests fraudlens)
+target_compile_definitions(cli_tests PRIVATE FRAUDLENS_PROGRAM="$<TARGET_FILE:fraudlens>")
+
+add_subdirectory(bench EXCLUDE_FROM_ALL)
+
+# At -Og, g++ 12 takes std::stop_source's own constructor for a use of an unset value.
+target_compile_options(core_evaluation_tests PRIVATE -O1)

@@ -55,6 +55,10 @@ std::vector<double> ScoreTally::score(const std::shared_ptr<const Table>& table,
                 .add(labels[row] == 1, alert, 0);
         }
     }
+    if (summary_.rows == 0 && table->fingerprint == model_.trainingFingerprint) {
+        summary_.warnings.emplace_back("The model was fitted on these very rows, so its results "
+                                       "here say nothing about new ones.");
+    }
     summary_.rows += scores.size();
     return scores;
 }

@@ -23,6 +23,7 @@ TrainedModel train(const Dataset& data, const Entry& entry, std::uint64_t seed, 
         .usual = {.decimal = table.resolved.decimal, .dateOrder = table.resolved.dateOrder},
         .wording = data.wording,
         .trainedOn = table.name,
+        .trainingFingerprint = table.fingerprint,
         .trainingRows = data.rows.size()};
     if (data.hasLabel()) {
         model.label = table.columns[table.require(data.labelColumn)].spec();

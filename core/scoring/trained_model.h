@@ -29,6 +29,7 @@ struct TrainedModel {
     std::vector<Profile> profiles;
     Wording wording;
     std::string trainedOn;
+    std::string trainingFingerprint;
     std::size_t trainingRows = 0;
 };
 

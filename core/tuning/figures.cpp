@@ -112,6 +112,16 @@ Grid thresholdGrid(const Confusion& counts, const std::optional<Checked>& checke
     return grid;
 }
 
+std::string formatThreshold(const ThresholdCurve& curve, double threshold) {
+    for (int digits = 3; digits < 17; ++digits) {
+        const std::optional<double> rounded = parseExact(fmt::format("{:.{}g}", threshold, digits));
+        if (rounded && curve.pointsAlerted(*rounded) == curve.pointsAlerted(threshold)) {
+            return formatExact(*rounded);
+        }
+    }
+    return formatExact(threshold);
+}
+
 std::string formatSpread(const Spread& spread) {
     if (spread.folds.empty()) {
         return {};

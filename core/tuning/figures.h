@@ -21,6 +21,9 @@ struct Figure {
 [[nodiscard]] Grid thresholdGrid(const Confusion& counts, const std::optional<Checked>& checked,
                                  const Dataset& data, const Aim& aim);
 
+/// As few digits as still raise the very same alerts.
+[[nodiscard]] std::string formatThreshold(const ThresholdCurve& curve, double threshold);
+
 /// "0.856 (0.041)", or the mean alone for one fold.
 [[nodiscard]] std::string formatSpread(const Spread& spread);
 

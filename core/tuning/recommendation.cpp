@@ -62,7 +62,7 @@ Recommendation recommend(const Comparison& comparison, const Standing& standing,
                 : fmt::format("{} {} and alert at a score of {} or more: in validation that {}",
                               stated ? "Use"
                                      : "For " + goalPhrase(aim.goal, data.wording) + ", use",
-                              name, formatNumber(point.threshold, 6), outcome),
+                              name, formatThreshold(tuning.curve, point.threshold), outcome),
         .figures = thresholdGrid(point.counts, stated ? std::nullopt : tuning.checked, data, aim),
         .trust = stated ? "This threshold was set by hand. If these rows guided it, the figures "
                           "may flatter it."

@@ -8,7 +8,10 @@ namespace fraudlens {
 
 Banner::Banner() : label_(makeLabel()) {
     setLayout(
-        across({{label_, 1}, makeButton("dismiss", "Dismiss", {}, [this] { hide(); }, "link")}));
+        across({{label_, 1}, makeButton("dismiss", "Dismiss", {}, [this] { hide(); }, "link")}, 5));
+    fade_.setSingleShot(true);
+    fade_.setInterval(12'000);
+    connect(&fade_, &QTimer::timeout, this, &QWidget::hide);
     hide();
 }
 
@@ -20,10 +23,12 @@ Banner& Banner::above(const QWidget* widget) {
 
 void Banner::showProblem(const QString& text) {
     present(text, "problem");
+    fade_.stop();
 }
 
 void Banner::showNotice(const QString& text) {
     present(text, "done");
+    fade_.start();
 }
 
 QString Banner::text() const {

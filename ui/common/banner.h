@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QFrame>
+#include <QTimer>
 
 class QLabel;
 
@@ -25,6 +26,7 @@ private:
     void present(const QString& text, const char* look);
 
     QLabel* label_;
+    QTimer fade_; ///< A notice goes by itself; a problem stays.
 };
 
 } // namespace fraudlens

@@ -57,7 +57,7 @@ void CopyableTable::copy(bool all) {
         return sheetLine(cells, '\t');
     };
     std::string text =
-        line([&](int column) { return model()->headerData(column, Qt::Horizontal); });
+        line([&](int column) { return model()->headerData(column, Qt::Horizontal, Qt::EditRole); });
     for (const auto& [first, end] : ranges) {
         for (int row = first; row < end; ++row) {
             text +=

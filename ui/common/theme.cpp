@@ -42,6 +42,7 @@ void applyTheme(Theme theme) {
     QString sheet = QString::fromUtf8(file.readAll());
     const QColor base = palette.base().color();
     sheet.replace("@muted", palette.placeholderText().color().name())
+        .replace("@handle", blend(base, palette.text().color(), 0.3).name())
         .replace("@chosen", blend(base, palette.highlight().color(), 0.2).name())
         .replace("@notice", blend(base, QColor(0xE69F00), 0.18).name())
         .replace("@problem", blend(base, QColor(0xD83A2E), 0.18).name());

@@ -30,7 +30,13 @@ QBoxLayout* makeBox(QBoxLayout::Direction direction, std::initializer_list<Part>
 } // namespace
 
 void setLook(QWidget* widget, const char* look) {
+    if (widget->property("look") == look) {
+        return;
+    }
     widget->setProperty("look", QString(look));
+    if (auto* label = qobject_cast<QLabel*>(widget)) {
+        label->setMargin(QStringList{"notice", "problem", "done"}.contains(look) ? 5 : 0);
+    }
     if (widget->testAttribute(Qt::WA_WState_Polished)) {
         widget->style()->unpolish(widget);
         widget->style()->polish(widget);
@@ -100,6 +106,8 @@ QScrollArea* makeScrolling(QWidget* content) {
     setLook(area, "bare");
     area->setFocusPolicy(Qt::NoFocus);
     area->setWidgetResizable(true);
+    // Its wrapped text decides its height, not a guess made at another width.
+    content->setMinimumHeight(1);
     area->setWidget(content);
     return area;
 }

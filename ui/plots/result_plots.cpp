@@ -82,6 +82,8 @@ ChartSpec curvesPlot(const Focus& focus, CurveView view) {
     }
     spec.lines.push_back(
         {outline(focus.chosen.tuning->corners, view), chosenLook.colour, 2.8, chosenLook.style});
+    // Chance goes on top, or the constant model would hide it.
+    std::rotate(spec.lines.begin(), spec.lines.begin() + 1, spec.lines.end());
     const std::string chance =
         view == CurveView::PrecisionRecall
             ? "Chance: " + formatNumber(focus.chosen.tuning->curve.chance(), 2)
@@ -181,11 +183,12 @@ std::optional<Marker> resultMarker(const Focus& focus, ResultView view) {
         return std::nullopt;
     }
     const Confusion counts = focus.chosen.tuning->curve.at(focus.threshold).counts;
-    const std::string figures = counts.alerts() == 0
-                                    ? ": no alerts"
-                                    : " at " + formatNumber(focus.threshold) + ": precision " +
-                                          formatPercent(counts.precision()) + ", recall " +
-                                          formatPercent(counts.recall());
+    const std::string figures =
+        counts.alerts() == 0
+            ? ": no alerts"
+            : " at " + formatThreshold(focus.chosen.tuning->curve, focus.threshold) +
+                  ": precision " + formatPercent(counts.precision()) + ", recall " +
+                  formatPercent(counts.recall());
     Marker marker{.x = focus.threshold, .label = nameOf(focus.chosen) + qs(figures)};
     if (const std::optional<CurveView> curve = curveViewOf(view)) {
         const PlotPoint point = plotPoint(counts, *curve);

@@ -150,12 +150,14 @@ QVariant RowsModel::headerData(int section, Qt::Orientation orientation, int rol
         return QVariant::fromValue((isNumeric(section) ? Qt::AlignRight : Qt::AlignLeft) |
                                    Qt::AlignVCenter);
     }
-    if (role != Qt::DisplayRole) {
+    if (role != Qt::DisplayRole && role != Qt::EditRole) {
         return {};
     }
-    return section < firstTableColumn()
-               ? QStringList{"Row", "Score", "Why"}[section]
-               : qs(list_->table->columns[section - firstTableColumn()].name);
+    const QString name = section < firstTableColumn()
+                             ? QStringList{"Row", "Score", "Why"}.at(section)
+                             : qs(list_->table->columns[section - firstTableColumn()].name);
+    const bool marked = role == Qt::DisplayRole && sorting().first == section;
+    return marked ? name + (order_.descending ? " ▾" : " ▴") : name;
 }
 
 QString RowsModel::annotation(int place) const {

@@ -29,6 +29,8 @@ public:
     void exportTo(const Destination& destination);
 
     [[nodiscard]] const RowList& list() const { return *list_; }
+    /// Where the table's own columns begin.
+    [[nodiscard]] int firstTableColumn() const;
     /// The view's column that the rows are sorted by, and which way.
     [[nodiscard]] std::pair<int, Qt::SortOrder> sorting() const;
 
@@ -43,7 +45,7 @@ signals:
 
 private:
     void relist();
-    [[nodiscard]] int firstTableColumn() const;
+
     [[nodiscard]] bool isNumeric(int column) const;
     [[nodiscard]] QString annotation(int place) const;
     void annotateFrom(int place);

@@ -15,9 +15,9 @@ EvaluatePage::EvaluatePage(Workspace& workspace) {
     auto* models = new ModelsPanel(workspace);
     QWidget* curves = makeCurvesPanel(evaluation);
     auto* threshold = new ThresholdPanel(evaluation);
-    threshold->setMinimumWidth(23 * em);
+    threshold->setMinimumWidth(24 * em);
     models->setMinimumWidth(14 * em);
-    QWidget* top = makeSplitter(Qt::Horizontal, {{curves, 600}, {threshold, -24 * em}});
+    QWidget* top = makeSplitter(Qt::Horizontal, {{curves, 600}, {threshold, -26 * em}});
     QWidget* results =
         makeSplitter(Qt::Vertical, {{top, 430}, {makeRankingPanel(evaluation), 222}});
     QLabel* stale = named(

@@ -23,11 +23,12 @@ ThresholdPanel::ThresholdPanel(Evaluation& evaluation)
       trust_(named(makeLabel({}, "muted"), "trust", {})) {
     setLook(this, "card");
     figures_->setFocusPolicy(Qt::ClickFocus);
-    QBoxLayout* parts = down({makeThresholdControl(evaluation), new GoalControls(evaluation),
-                              sentence_, makeMatrix(), figures_, trust_, Stretch()});
+    QBoxLayout* parts =
+        down({across({{title_, 1}, makeThresholdBox(evaluation)}), makeThresholdSlider(evaluation),
+              new GoalControls(evaluation), sentence_, makeMatrix(), figures_, trust_, Stretch()});
     parts->setSpacing(5);
     body_ = makeScrolling(makePane(parts));
-    setLayout(down({title_, {body_, 1}, {hint_, 1}}));
+    setLayout(down({{body_, 1}, {hint_, 1}}));
     layout()->setContentsMargins(8, 6, 8, 2);
     connect(&evaluation, &Evaluation::thresholdChanged, this, &ThresholdPanel::refresh);
     refresh();
@@ -57,11 +58,10 @@ void ThresholdPanel::refresh() {
     const Standing* chosen = evaluation_.chosen();
     body_->setVisible(chosen != nullptr);
     hint_->setVisible(chosen == nullptr);
-    title_->setText(chosen != nullptr ? qs("Threshold: " + entryName(chosen->result.entry))
-                                      : "Threshold");
     if (chosen == nullptr) {
         return;
     }
+    title_->setText(qs("Threshold: " + entryName(chosen->result.entry)));
     const Tuning& tuning = *chosen->tuning;
     const Comparison& comparison = *evaluation_.comparison();
     const Wording& words = comparison.data->wording;

@@ -17,7 +17,8 @@ ExplainPage::ExplainPage(Workspace& workspace)
       header_(makePane(across({makeCaption("Model", "heading"),
                                model_,
                                makeCaption("    Threshold", "heading"),
-                               {makeThresholdControl(workspace.evaluation()), 1}}))),
+                               {makeThresholdSlider(workspace.evaluation()), 1},
+                               makeThresholdBox(workspace.evaluation())}))),
       unusualNote_(makeLabel(
           "With no label to learn from, an isolation forest ranks the rows by how unusual they "
           "are. Unusual does not mean wrong.",

@@ -38,6 +38,7 @@ RowsTab::RowsTab(Workspace& workspace) : workspace_(workspace) {
     connect(&workspace.evaluation(), &Evaluation::thresholdChanged, this, &RowsTab::refresh);
     connect(&workspace.explainer(), &Explainer::subjectChanged, this, [this] {
         rows_->clear();
+        rows_->setLeadingColumn(workspace_.open()->roles.amount);
         listed_ = {};
         choose(outcome_, false);
     });

@@ -81,7 +81,9 @@ private:
             const ColumnRole& role = open.roles.columns[row];
             QStringList samples;
             for (const std::string& value : sampleValues(column, 3)) {
-                samples.push_back(qs(value).left(19));
+                const qsizetype most = column.kind == ColumnKind::Number ? 9 : 20;
+                samples.push_back(qs(value).size() > most ? qs(value).left(most - 1) + "…"
+                                                          : qs(value));
             }
             const QStringList cells{qs(column.name),
                                     capitalised(nameOf(column.kind)) + " ▾",
@@ -96,9 +98,17 @@ private:
             }
         }
         table_->resizeColumnsToContents();
-        for (const int field : {NameField, SampleField}) {
-            table_->setColumnWidth(field, std::min(table_->columnWidth(field), width() / 5 + 30));
+        for (int field = NameField; field < WhyField; ++field) {
+            table_->setColumnWidth(field, std::min(table_->columnWidth(field) + 12, width() / 5));
         }
+        table_->setColumnWidth(
+            WhyField, std::max(280, width() - 60 - table_->columnViewportPosition(WhyField)));
+        table_->setWordWrap(items_->rowCount() <= 500);
+        if (table_->wordWrap()) {
+            table_->verticalHeader()->setMinimumSectionSize(fontMetrics().height() + 6);
+            table_->resizeRowsToContents();
+        }
+
         unit_->setEnabled(open.roles.time && !open.data->timesAreDates);
         unit_->setCurrentIndex(
             open.roles.timeUnit ? unit_->findText(qs(nameOf(*open.roles.timeUnit))) : -1);

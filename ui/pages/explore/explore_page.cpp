@@ -55,10 +55,12 @@ ExplorePage::ExplorePage(Workspace& workspace)
 }
 
 QLayout* ExplorePage::makeSummaryCards() {
-    balance_->setMinimumHeight(104);
-    return across({{makeChartCard(balance_, "Class balance"), 5},
-                   {makeCard(down({makeCaption("Amount", "heading"), amounts_, noAmounts_})), 12},
-                   {makeChartCard(overTime_, "Over time"), 6}});
+    balance_->setMinimumHeight(7 * fontMetrics().height());
+    amounts_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    return across(
+        {{makeChartCard(balance_, "Class balance"), 6},
+         {makeCard(down({makeCaption("Amount", "heading"), {amounts_, 1}, {noAmounts_, 1}})), 12},
+         {makeChartCard(overTime_, "Over time"), 7}});
 }
 
 QWidget* ExplorePage::makeTabs() {

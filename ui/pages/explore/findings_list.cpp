@@ -5,6 +5,7 @@
 #include "ui/workspace/workspace.h"
 
 #include <QScrollArea>
+#include <QScrollBar>
 
 namespace fraudlens {
 namespace {
@@ -19,6 +20,8 @@ public:
         setLook(this, "bare");
         setWidgetResizable(true);
         setFocusPolicy(Qt::NoFocus);
+        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        verticalScrollBar()->setMinimumHeight(1);
         connect(&workspace, &Workspace::dataChanged, this, &FindingsArea::refresh);
     }
 
@@ -58,6 +61,7 @@ private:
                 "muted"));
         }
         setWidget(makePane(lines));
+        widget()->setMinimumHeight(1);
         fit();
     }
 
@@ -72,7 +76,7 @@ QWidget* makeFindingsList(Workspace& workspace) {
     title->setMargin(2);
     auto* frame = new QFrame;
     setLook(frame, "notice");
-    frame->setLayout(across({title, {new FindingsArea(workspace), 1}}));
+    frame->setLayout(across({title, {new FindingsArea(workspace), 1}}, 4));
     QObject::connect(&workspace, &Workspace::dataChanged, frame, [&workspace, frame, title] {
         title->setText(qs(formatCount(workspace.open()->findings.size(), "finding", "findings")));
         frame->setHidden(workspace.open()->findings.empty());

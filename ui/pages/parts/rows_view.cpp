@@ -24,7 +24,7 @@ RowsView::RowsView(Workspace& workspace, const char* id)
     table_->setAlternatingRowColors(true);
     QHeaderView* const header = table_->horizontalHeader();
     header->setSectionsClickable(true);
-    header->setSortIndicatorShown(true);
+
     QPushButton* const save = makeButton(
         "exportRows", "Export rows…", "Save the listed rows as CSV.",
         [this, &workspace] {
@@ -90,8 +90,20 @@ void RowsView::onListed() {
         return;
     }
     fitColumns();
+    placeLeadingColumn();
     const auto kept = std::ranges::find(rows, chosen_);
     table_->selectRow(kept == rows.end() ? 0 : static_cast<int>(kept - rows.begin()));
+}
+
+void RowsView::placeLeadingColumn() {
+    QHeaderView* const header = table_->horizontalHeader();
+    for (int section = 0; header->sectionsMoved() && section < header->count(); ++section) {
+        header->moveSection(header->visualIndex(section), section);
+    }
+    const int first = model_->firstTableColumn();
+    if (leading_ && first + static_cast<int>(*leading_) < header->count()) {
+        header->moveSection(first + static_cast<int>(*leading_), first);
+    }
 }
 
 void RowsView::fitColumns() {
@@ -99,7 +111,7 @@ void RowsView::fitColumns() {
     constexpr int mostMeasured = 200;
     QStringList headers;
     for (int column = 0; column < std::min(model_->columnCount(), mostMeasured); ++column) {
-        headers.push_back(model_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString());
+        headers.push_back(model_->headerData(column, Qt::Horizontal, Qt::EditRole).toString());
     }
     if (std::exchange(fittedHeaders_, headers) == headers) {
         return;

@@ -24,6 +24,8 @@ public:
     void clear();
     /// Selects this row now or when it is next listed.
     void pick(Row row);
+    /// Shows one of the table's columns before the others.
+    void setLeadingColumn(std::optional<std::size_t> column) { leading_ = column; }
 
 signals:
     void rowChosen(fraudlens::Row row);
@@ -33,12 +35,14 @@ signals:
 private:
     void onListed();
     void fitColumns();
+    void placeLeadingColumn();
 
     RowsModel* model_;
     QLineEdit* filter_;
     QLabel* count_;
     QTableView* table_;
     std::optional<Row> chosen_;
+    std::optional<std::size_t> leading_;
     QStringList fittedHeaders_;
 };
 

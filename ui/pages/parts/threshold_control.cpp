@@ -69,20 +69,30 @@ private:
 
 } // namespace
 
-QWidget* makeThresholdControl(Evaluation& evaluation) {
+QWidget* makeThresholdSlider(Evaluation& evaluation) {
     auto* slider = named(new ThresholdSlider(evaluation), "slider", "Threshold",
                          "Left raises more alerts, right fewer. Arrow keys step one score.");
+    slider->setEnabled(false);
+    QObject::connect(&evaluation, &Evaluation::thresholdChanged, slider, [&evaluation, slider] {
+        slider->setEnabled(evaluation.chosen() != nullptr);
+        if (evaluation.chosen() != nullptr) {
+            slider->follow();
+        }
+    });
+    return slider;
+}
+
+QWidget* makeThresholdBox(Evaluation& evaluation) {
     auto* box = named(new QLineEdit, "threshold", "Threshold value",
                       "A row is an alert at this score or more.");
     box->setPlaceholderText("no alerts");
     box->setFixedWidth(box->fontMetrics().horizontalAdvance("0.00000000000000000") + 12);
-    QWidget* control = makePane(across({{slider, 1}, box}));
-    const auto follow = [&evaluation, control, slider, box] {
-        control->setEnabled(evaluation.chosen() != nullptr);
+    const auto follow = [&evaluation, box] {
+        box->setEnabled(evaluation.chosen() != nullptr);
         if (evaluation.chosen() == nullptr) {
+            box->clear();
             return;
         }
-        slider->follow();
         // Results that stream in must not wipe what is being typed.
         if (!box->hasFocus() || !box->isModified()) {
             const double threshold = evaluation.threshold();
@@ -90,8 +100,8 @@ QWidget* makeThresholdControl(Evaluation& evaluation) {
             box->setCursorPosition(0);
         }
     };
-    QObject::connect(&evaluation, &Evaluation::thresholdChanged, control, follow);
-    QObject::connect(box, &QLineEdit::editingFinished, control, [&evaluation, box, follow] {
+    QObject::connect(&evaluation, &Evaluation::thresholdChanged, box, follow);
+    QObject::connect(box, &QLineEdit::editingFinished, box, [&evaluation, box, follow] {
         if (!box->isModified()) {
             return;
         }
@@ -105,7 +115,7 @@ QWidget* makeThresholdControl(Evaluation& evaluation) {
         follow();
     });
     follow();
-    return control;
+    return box;
 }
 
 } // namespace fraudlens

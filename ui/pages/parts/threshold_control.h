@@ -6,7 +6,8 @@ namespace fraudlens {
 
 class Evaluation;
 
-/// A slider over the chosen model's scores, and a box with the exact threshold.
-[[nodiscard]] QWidget* makeThresholdControl(Evaluation& evaluation);
+/// Both follow the chosen model's threshold and set it.
+[[nodiscard]] QWidget* makeThresholdSlider(Evaluation& evaluation);
+[[nodiscard]] QWidget* makeThresholdBox(Evaluation& evaluation);
 
 } // namespace fraudlens

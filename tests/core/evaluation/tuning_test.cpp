@@ -1,0 +1,98 @@
+#include "core/tuning/sentences.h"
+#include "tests/support/errors.h"
+#include "tests/support/planted.h"
+
+#include <gmock/gmock.h>
+
+namespace fraudlens::test {
+namespace {
+
+Tuning tuneColumn(const Dataset& data, const Aim& aim) {
+    checkAim(data, aim);
+    return tune(data, std::make_shared<const TestedRows>(testedRows(data, "score")), aim);
+}
+
+TEST(Checked, AThresholdLooksBestOnTheRowsThatChoseIt) {
+    const auto data =
+        datasetOf("fraud,score,fold\n1,.8,A\n0,.6,A\n1,.4,B\n0,.2,B\n", {.foldColumn = "fold"});
+    const Tuning tuning = tuneColumn(*data, {});
+    EXPECT_DOUBLE_EQ(tuning.choice.point.counts.f1(), 0.8);
+    EXPECT_DOUBLE_EQ(tuning.checked->counts.f1(), 0.5);
+}
+
+TEST(Checked, ABudgetIsScaledByTheChoosingRows) {
+    const auto data = datasetOf(
+        "fraud,score,fold\n1,.9,A\n0,.7,A\n0,.5,A\n0,.3,A\n1,.8,B\n0,.6,B\n0,.4,B\n0,.2,B\n",
+        {.foldColumn = "fold"});
+    // Each half may spend 2 of the 4: B picks .6 for A, and A picks .7 for B.
+    EXPECT_EQ(tuneColumn(*data, {.goal = parseGoal("alerts:4")}).checked->counts.alerts(), 3);
+}
+
+TEST(Checked, ByTimeOnlyRowsAGapEarlierChoose) {
+    const auto data = datasetOf("fraud,score,day\n1,.9,0\n0,.1,0\n1,.2,1\n0,.1,1\n1,.5,2\n0,.3,2\n",
+                                {.time = "day", .timeUnit = TimeUnit::Days});
+    TestedRows tested = testedRows(*data, "score");
+    for (ScoredRow& row : tested.ranked) {
+        row.fold = row.row / 2;
+    }
+    const std::vector<ScoredRow> inner{{.95, 0}, {0, 1}};
+    tested.folds = {{TimeWindow{-2, -1, 0, 1}, inner},
+                    {TimeWindow{-1, 0, 1, 2}, inner},
+                    {TimeWindow{0, 1, 2, 3}, {}}};
+    // Day 1 would choose .2 for day 2, but only day 0 may, and it chooses .9.
+    EXPECT_EQ(tune(*data, std::make_shared<const TestedRows>(tested), {}).checked->counts.alerts(),
+              0);
+}
+
+TEST(Checked, AHoldOutGetsItsThresholdFromAnInnerValidation) {
+    const Comparison comparison = comparisonOf(datasetOf(plantedCsv(2000)), {"forest:trees=20"},
+                                               {.protocol = Protocol::HoldOut});
+    const Tuning& tuning = *comparison.standings[0].tuning;
+    EXPECT_EQ(tuning.tested->folds[0].inner.size(), comparison.plan->splits[0].trainRows);
+    EXPECT_EQ(tuning.checked->counts.rows(), comparison.plan->splits[0].test.size());
+    EXPECT_LE(tuning.checked->counts.f1(), tuning.choice.point.counts.f1());
+}
+
+TEST(DailyBudget, CanCountCardsInsteadOfRows) {
+    const auto data = datasetOf(
+        "fraud,score,day,card\n1,.9,0,a\n1,.8,0,a\n1,.7,1,a\n0,.6,1,a\n0,.5,1,b\n0,.4,0,c\n",
+        {.time = "day", .timeUnit = TimeUnit::Days, .group = "card"});
+    EXPECT_EQ(tuneColumn(*data, {.goal = parseGoal("alerts-per-day:1")}).choice.point.threshold,
+              .8);
+    const Tuning cards = tuneColumn(*data, {.goal = parseGoal("groups-per-day:1")});
+    EXPECT_EQ(cards.choice.point.threshold, .6);
+    EXPECT_EQ(cards.groupsPerDay(.6), 1);
+}
+
+TEST(TrueShare, WeighsNegativesInAlertsAndBudgets) {
+    const auto data = datasetOf("fraud,score\n1,.9\n0,.8\n1,.7\n0,.1\n");
+    const Tuning tuning = tuneColumn(*data, {.goal = parseGoal("alerts:11"), .trueShare = 0.1});
+    EXPECT_EQ(tuning.choice.point.threshold, .7);
+    EXPECT_NEAR(tuning.choice.point.counts.fp, 9, 1e-12);
+}
+
+TEST(Aims, ThatCannotBeJudgedAreRefused) {
+    const auto data = datasetOf("fraud,score\n1,.9\n0,.8\n0,.1\n");
+    for (const auto& [aim, cause] :
+         {std::pair(Aim{.goal = parseGoal("savings"), .reviewCost = 1}, "amount column"),
+          {Aim{.reviewCost = -1}, "negative"},
+          {Aim{.trueShare = 1.5}, "between 0 and 1"},
+          {Aim{.goal = parseGoal("alerts-per-day:5")}, "time column"}}) {
+        EXPECT_THAT(inputErrorOf([&, asked = aim] { checkAim(*data, asked); }),
+                    testing::HasSubstr(cause));
+    }
+}
+
+TEST(Ranking, SaysWhichModelsCannotBeToldApart) {
+    const Comparison comparison = comparisonOf(
+        datasetOf(plantedCsv(2000)), {"constant", "logistic", "logistic:c=1"}, foldsOf(5));
+    const std::vector<Placing> placings = rank(comparison, RankBy::Goal);
+    EXPECT_EQ(placings[0].verdict, Verdict::Best);
+    EXPECT_EQ(placings[1].verdict, Verdict::TiedWithBest);
+    EXPECT_EQ(placings[2].standing->id(), "constant");
+    EXPECT_EQ(placings[2].verdict, Verdict::Differs);
+    EXPECT_THAT(tiesSentence(placings), testing::HasSubstr("cannot be told apart"));
+}
+
+} // namespace
+} // namespace fraudlens::test

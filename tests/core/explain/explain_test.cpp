@@ -1,0 +1,143 @@
+#include "core/evaluation/fit.h"
+#include "core/explain/importance.h"
+#include "core/explain/learned.h"
+#include "core/explain/response.h"
+#include "core/explain/row_reasons.h"
+#include "core/explain/unusual.h"
+#include "core/learn/pipeline/encode.h"
+#include "tests/support/errors.h"
+#include "tests/support/planted.h"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+namespace fraudlens::test {
+namespace {
+
+using testing::AnyOf;
+using testing::HasSubstr;
+using testing::Not;
+using testing::UnorderedElementsAre;
+
+class Planted : public testing::Test {
+protected:
+    std::shared_ptr<const Dataset> data = datasetOf(plantedCsv(3000));
+    Plan plan = makePlan(*data, foldsOf(3));
+};
+
+class PlantedModel : public Planted, public testing::WithParamInterface<const char*> {};
+
+TEST_P(PlantedModel, ImportanceFindsTheCausesAndNotTheNoise) {
+    std::size_t updates = 0;
+    const Importance importance = measureImportance(*data, plan, parseEntry(GetParam()), {},
+                                                    [&](const Importance&) { ++updates; });
+    EXPECT_EQ(updates, 3U);
+    ASSERT_EQ(importance.size(), 6U) << "encoded columns are gathered";
+    EXPECT_THAT((std::array{importance[0].column, importance[1].column}),
+                UnorderedElementsAre("risk", "channel"));
+    EXPECT_GT(importance[1].drop.mean, 0.2);
+    EXPECT_LT(importance[2].drop.mean, 0.05);
+}
+
+TEST_P(PlantedModel, ReasonsAddUpToTheScoreShownAndNameTheCauses) {
+    const Comparison comparison = comparisonOf(data, {GetParam()});
+    const Standing& standing = comparison.standings[0];
+    const ScoredRow top = standing.tuning->tested->ranked.front();
+    const FittedModel fitted =
+        fitSplit(*data, plan, splitTesting(*data, plan, top.row), standing.result.entry);
+    const RowExplanation why = explainRow(fitted, data->features, top.row);
+    EXPECT_EQ(why.score, top.score);
+    EXPECT_THAT(why.reasons.front().column, AnyOf("risk", "channel"));
+    EXPECT_THAT(reasonSentence(why, data->wording), HasSubstr("risk = "));
+    if (why.scale != ReasonScale::NoSum) {
+        EXPECT_NEAR(why.scale == ReasonScale::Score ? why.total : 1 / (1 + std::exp(-why.total)),
+                    why.score, 1e-6);
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Models, PlantedModel,
+                         testing::Values("forest:trees=30", "xgboost:trees=30", "logistic", "svm",
+                                         "handmade-weighted", "rules"));
+
+TEST_F(Planted, NeighboursAreTrainingRowsWithTheirLabels) {
+    const Split& split = plan.splits[0];
+    for (const char* entry : {"knn", "knn:balance=smote"}) {
+        const RowExplanation why = explainRow(fitSplit(*data, plan, split, parseEntry(entry)),
+                                              data->features, split.test[0]);
+        ASSERT_EQ(why.neighbours.size(), 5U);
+        for (const auto& [neighbour, made] : why.neighbours) {
+            EXPECT_FALSE(std::ranges::binary_search(split.test, neighbour.row));
+            EXPECT_EQ(neighbour.positive, data->labels[neighbour.row] == 1);
+        }
+    }
+}
+
+TEST_F(Planted, ARowThatWasNeverTestedSaysSo) {
+    const Plan holdOut = makePlan(*data, {.protocol = Protocol::HoldOut});
+    EXPECT_THAT(
+        inputErrorOf([&] { return splitTesting(*data, holdOut, holdOut.splits[0].train()[0]); }),
+        HasSubstr("never tested"));
+}
+
+TEST_F(Planted, TheTopFeaturesAreTheCauses) {
+    std::vector<std::string> columns;
+    for (const FeatureSpec& spec : featuresOf(
+             fitSplit(*data, plan, plan.splits[0], parseEntry("forest:trees=20:top=2")).inputs)) {
+        columns.push_back(spec.column);
+    }
+    EXPECT_THAT(columns, UnorderedElementsAre("risk", "channel"));
+}
+
+TEST_F(Planted, TheScoreMovesWithACauseAndNotWithNoise) {
+    const FittedModel fitted = fitSplit(*data, plan, plan.splits[0], parseEntry("forest:trees=30"));
+    const Overview overview = summarize(*data);
+    const auto swing = [&](std::size_t feature) {
+        const auto [low, high] =
+            std::ranges::minmax(measureResponse(*data, fitted, plan.splits[0].test, feature,
+                                                overview.features[feature], {})
+                                    .positives);
+        return high - low;
+    };
+    EXPECT_LT(swing(0), 0.2);
+    EXPECT_GT(swing(1), 0.5);
+    EXPECT_GT(swing(3), 0.4);
+}
+
+TEST_F(Planted, RulesNameTheCauses) {
+    const Learned rules = showLearned(*data, parseEntry("rules"), 1);
+    EXPECT_THAT(rules.table.at(1).at(0),
+                testing::AllOf(HasSubstr("risk above"), HasSubstr("channel is web")));
+    EXPECT_THAT(rules.text, Not(AnyOf(HasSubstr("noise"), HasSubstr("shop"), HasSubstr("amount"))));
+    EXPECT_THAT(rules.sql, HasSubstr("\"channel\" = 'web'"));
+    EXPECT_THAT(rules.sentence, HasSubstr("in-sample"));
+}
+
+TEST(Handmade, ShowsItsMeansAndVotes) {
+    const Learned learned = showLearned(*datasetOf("x,fraud\n1.5,0\n2.5,0\n9.5,1\n10.5,1\n"),
+                                        parseEntry("handmade"), 1);
+    EXPECT_THAT(learned.table.at(1), testing::ElementsAre("x", "2", "6", "10", "above"));
+    EXPECT_THAT(learned.votes->positives, testing::ElementsAre(0, 2));
+    EXPECT_THAT(learned.votes->negatives, testing::ElementsAre(2, 0));
+}
+
+TEST(Unusual, RanksAnOutlierFirstWithoutLabels) {
+    const auto data = datasetOf(plantedCsv(200) + "40,-30,25,web,s1,9000,0\n",
+                                {.label = "", .ignore = {"fraud"}});
+    ASSERT_FALSE(data->hasLabel());
+    EXPECT_EQ(findUnusual(*data, 1).ranked.rows.front(), 200U);
+}
+
+TEST(RowLists, FollowTheThresholdAndSortWithTheirScores) {
+    const auto data = datasetOf("fraud,score,amount\n1,.9,5\n1,.2,7\n0,.8,1\n1,.3,70\n0,.1,2\n");
+    const TestedRows tested = testedRows(*data, "score");
+    const RowList missed = listOf(data->table, rowsWithOutcome(*data, tested, .8, Outcome::Missed));
+    const RowList cheapestFirst = arrange(missed, "", {RowOrder::Key::Column, 2, false});
+    EXPECT_THAT(cheapestFirst.rows, testing::ElementsAre(1, 3));
+    EXPECT_THAT(cheapestFirst.scores, testing::ElementsAre(.2, .3));
+    EXPECT_THAT(arrange(missed, "amount > 10", {}).rows, testing::ElementsAre(3));
+    EXPECT_EQ(rowsWithOutcome(*data, tested, .8, Outcome::FalseAlarm).size(), 1U);
+}
+
+} // namespace
+} // namespace fraudlens::test

@@ -1,0 +1,135 @@
+#include "core/base/random.h"
+#include "core/data/read_table.h"
+#include "core/learn/catalogue.h"
+#include "core/scoring/score_file.h"
+#include "core/store/model_file.h"
+#include "core/store/open_data.h"
+#include "core/store/project_file.h"
+#include "tests/support/errors.h"
+#include "tests/support/files.h"
+#include "tests/support/planted.h"
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+namespace fraudlens::test {
+namespace {
+
+using testing::HasSubstr;
+
+class SavedFiles : public testing::Test {
+protected:
+    SavedFiles() {
+        project.source = {
+            folder.write("data.csv", plantedCsv(400)), {.separator = ','}, {.ignore = {"noise1"}}};
+        const OpenData open = assignRoles(readSource(project.source), project.source);
+        project.setup = {.validation = {.protocol = Protocol::HoldOut, .seed = 7},
+                         .entries = {{parseEntry("cart"), true}, {parseEntry("knn:k=3"), false}},
+                         .aim = {parseGoal("savings"), 2.5, 0.01},
+                         .rankBy = RankBy::Goal,
+                         .selected = "cart",
+                         .threshold = 0.99996};
+        comparison = comparisonOf(open.data, {"cart"}, project.setup.validation, project.setup.aim);
+        project.results = {
+            open.data, comparison.plan, project.setup.validation, {comparison.standings[0].result}};
+        saveProject(folder / "p.fraudlens", project);
+    }
+
+    TempFolder folder;
+    Project project;
+    Comparison comparison;
+};
+
+TEST_F(SavedFiles, AProjectReopensWholeWithoutRunning) {
+    const Project loaded = loadProject(folder / "p.fraudlens");
+    EXPECT_EQ(loaded.source, project.source);
+    EXPECT_EQ(loaded.setup, project.setup);
+    const Results& results = *loaded.results;
+    EXPECT_TRUE(sameData(*results.data, *project.results->data));
+    const Standing again =
+        compare(results.data, results.plan, results.models, loaded.setup.aim).standings[0];
+    const Standing& before = comparison.standings[0];
+    EXPECT_EQ(again.areas.averagePrecision.folds, before.areas.averagePrecision.folds);
+    EXPECT_EQ(again.tuning->checked->counts.savings(2.5),
+              before.tuning->checked->counts.savings(2.5));
+    EXPECT_EQ(again.result.seconds(), before.result.seconds());
+}
+
+TEST_F(SavedFiles, ChangedDataIsNoticed) {
+    std::string csv = plantedCsv(400);
+    csv[csv.find('.') + 1] ^= 1;
+    folder.write("data.csv", csv);
+    const Project loaded = loadProject(folder / "p.fraudlens");
+    EXPECT_FALSE(sameData(*loaded.results->data,
+                          *assignRoles(readSource(loaded.source), loaded.source).data));
+}
+
+TEST_F(SavedFiles, AProjectMovesWithItsData) {
+    const TempFolder elsewhere;
+    std::filesystem::copy(folder.path(), elsewhere.path());
+    EXPECT_TRUE(
+        equivalent(loadProject(elsewhere / "p.fraudlens").source.path, elsewhere / "data.csv"));
+    EXPECT_THAT(inputErrorOf([&] { saveProject(project.source.path, project); }),
+                HasSubstr("an input"));
+}
+
+TEST_F(SavedFiles, ANewerOrOtherFileIsRefused) {
+    Package package = packProject(project, folder.path());
+    EXPECT_THAT(inputErrorOf([&] { return unpackModel(package, "p"); }),
+                HasSubstr("another kind of file"));
+    nlohmann::json document = nlohmann::json::parse(package.document);
+    document["version"] = 99;
+    package.document = document.dump();
+    EXPECT_THAT(inputErrorOf([&] { return unpackProject(package, "p", {}); }),
+                HasSubstr("newer FraudLens"));
+    EXPECT_THAT(inputErrorOf([&] { return loadModel(project.source.path); }),
+                HasSubstr("no FraudLens model"));
+}
+
+TEST_F(SavedFiles, DamageIsRefusedOrChangesNothing) {
+    const std::string whole = readBytes(folder / "p.fraudlens");
+    const Package sound = readPackage(folder / "p.fraudlens", "project");
+    Random random(1);
+    for (int trial = 0; trial < 150; ++trial) {
+        const auto cut = folder.write("cut.fraudlens", whole.substr(0, random.below(whole.size())));
+        EXPECT_THAT(inputErrorOf([&] { return loadProject(cut); }),
+                    HasSubstr("cut.fraudlens is cut off"));
+        std::string flipped = whole;
+        flipped[random.below(whole.size())] ^= 4;
+        const auto path = folder.write("bad.fraudlens", flipped);
+        if (inputErrorOf([&] { return loadProject(path); }) == "no error") {
+            EXPECT_EQ(readPackage(path, "project").document, sound.document);
+            EXPECT_EQ(readPackage(path, "project").arrays, sound.arrays);
+        }
+    }
+}
+
+// The files under tests/formats were saved by released versions and must never be rewritten.
+TEST(FormatVersion1, EveryModelStillGivesItsScores) {
+    const auto folder = sourcePath("tests/formats/1");
+    const Table expected = readTable(folder / "scores.csv");
+    ASSERT_EQ(expected.columns.size(), 14U);
+    for (const Column& column : expected.columns) {
+        const TrainedModel model = loadModel(folder / (column.name + ".flmodel"));
+        const RowList scored =
+            arrange(scoreTable(model, folder / "simulated.csv", {}).ranked, "", {});
+        EXPECT_THAT(std::span(scored.scores).first(expected.rowCount),
+                    testing::Pointwise(testing::DoubleNear(1e-12), column.numbers))
+            << column.name;
+        EXPECT_TRUE(model.promise);
+    }
+}
+
+TEST(FormatVersion1, TheProjectStillOpensWhole) {
+    const Project project = loadProject(sourcePath("tests/formats/1/project.fraudlens"));
+    EXPECT_TRUE(sameData(*project.results->data,
+                         *assignRoles(readSource(project.source), project.source).data));
+    EXPECT_EQ(project.setup.aim, (Aim{parseGoal("savings"), 2.5}));
+    EXPECT_EQ(project.setup.selected, "forest:trees=5");
+    ASSERT_EQ(project.results->models.size(), 2U);
+    EXPECT_TRUE(std::ranges::all_of(project.results->models, &ModelResult::complete));
+    EXPECT_EQ(project.results->plan->reportedCount, 6U);
+}
+
+} // namespace
+} // namespace fraudlens::test

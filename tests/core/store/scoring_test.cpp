@@ -1,0 +1,134 @@
+#include "core/data/batch_reader.h"
+#include "core/learn/catalogue.h"
+#include "core/scoring/score_file.h"
+#include "core/store/model_file.h"
+#include "tests/support/errors.h"
+#include "tests/support/files.h"
+#include "tests/support/planted.h"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+namespace fraudlens::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Scoring : public testing::Test {
+protected:
+    /// The scored file's text, from a model that has been saved and loaded.
+    std::string scored(const TrainedModel& model, std::string_view csv) {
+        saveModel({folder / "m.flmodel"}, model);
+        summary = writeScoredFile(loadModel(folder / "m.flmodel"), folder.write("new.csv", csv), {},
+                                  {folder / "out.csv"});
+        return readBytes(folder / "out.csv");
+    }
+
+    static TrainedModel cartOn(std::string_view csv, double threshold = 0.5) {
+        return train(*datasetOf(csv), parseEntry("cart"), 1, threshold);
+    }
+
+    TempFolder folder;
+    ScoreSummary summary;
+    TrainedModel byAge =
+        cartOn("amount,age,fraud\n5.5,20.5,1\n7.5,30.5,1\n6.5,60.5,0\n5.5,70.5,0\n8.5,65.5,0\n");
+};
+
+TEST_F(Scoring, EveryModelSavesAndLoadsToIdenticalScores) {
+    const auto data = datasetOf(plantedCsv(600));
+    for (const ModelSpec& spec : catalogue()) {
+        const TrainedModel model = train(*data, parseEntry(spec.id), 1, 0.5);
+        const TrainedModel loaded = unpackModel(packModel(model), "m");
+        EXPECT_EQ(loaded.fitted.score(modelFeatures(loaded, data->table), data->rows),
+                  model.fitted.score(data->features, data->rows))
+            << spec.id;
+        EXPECT_EQ(savingNotice(loaded).empty(), spec.id != "knn");
+    }
+}
+
+TEST_F(Scoring, ColumnsMatchByName) {
+    EXPECT_EQ(scored(byAge, "age,amount\n25,6\n66,6\n"),
+              "age,amount,score,alert\n25,6,1,1\n66,6,0,0\n");
+    EXPECT_THAT(inputErrorOf([&] { return scored(byAge, "amount,size\n6,1\n"); }),
+                HasSubstr("age"));
+}
+
+TEST_F(Scoring, CellsStayAsTypedApartFromFormulas) {
+    EXPECT_EQ(scored(byAge, "<b>x</b>,age,amount\n=1+1,025.0,-5.2\n\"a,b\",66,\n"),
+              "<b>x</b>,age,amount,score,alert\n'=1+1,025.0,-5.2,1,1\n\"a,b\",66,,0,0\n");
+}
+
+TEST_F(Scoring, AScoreOnTheThresholdIsAnAlert) {
+    byAge.threshold = 1;
+    EXPECT_THAT(scored(byAge, "age,amount\n25,6\n"), testing::EndsWith(",1,1\n"));
+    byAge.threshold = 0.99996;
+    EXPECT_EQ(unpackModel(packModel(byAge), "m").threshold, 0.99996);
+    byAge.threshold = noAlertsThreshold;
+    EXPECT_THAT(scored(byAge, "age,amount\n25,6\n"), testing::EndsWith(",1,0\n"));
+}
+
+TEST_F(Scoring, CloseValuesStayApart) {
+    EXPECT_EQ(scored(cartOn("x,fraud\n1700000000,0\n1700000000,0\n1700000030,1\n"),
+                     "x\n1700000000\n1700000030\n"),
+              "x,score,alert\n1700000000,0,0\n1700000030,1,1\n");
+}
+
+TEST_F(Scoring, UnseenCategoriesAreCountedAndNoRowDependsOnAnother) {
+    const TrainedModel model = train(*datasetOf(plantedCsv(800)), parseEntry("logistic"), 1, 0.5);
+    const std::string first = "noise1,risk,noise2,channel,shop,amount\n0.1,2,,pigeon,new,5\n";
+    const std::string alone = scored(model, first);
+    EXPECT_THAT(summary.unseen,
+                testing::ElementsAre(std::pair("channel", 1), std::pair("shop", 1)));
+    EXPECT_THAT(scored(model, first + "9,9,9,web,s1,1e9\n9,,9,till,s2,7\n"),
+                testing::StartsWith(alone));
+    EXPECT_THAT(alone, testing::Not(HasSubstr("nan")));
+}
+
+TEST_F(Scoring, DriftAndAStrangeAlertRateArePointedOut) {
+    const Comparison comparison = comparisonOf(datasetOf(plantedCsv(3000)), {"forest:trees=20"});
+    const TrainedModel model = train(comparison, comparison.standings[0], std::nullopt);
+    EXPECT_EQ(model.threshold, comparison.standings[0].tuning->choice.point.threshold)
+        << "from out-of-fold scores";
+    EXPECT_TRUE(model.promise->checked);
+
+    scored(model, plantedCsv(2000, 2));
+    EXPECT_THAT(summary.warnings, testing::IsEmpty());
+    EXPECT_NEAR(summary.counts->f1(), model.promise->counts.f1(), 0.08);
+
+    std::string shifted = "noise1,risk,noise2,channel,shop,amount\n";
+    for (int row = 0; row < 300; ++row) {
+        shifted += fmt::format("0.5,{},0.5,web,s{},{}\n", 2 + row % 3, row % 40, row * 2 / 3);
+    }
+    scored(model, shifted);
+    EXPECT_THAT(summary.moved, testing::AllOf(testing::Contains("risk"),
+                                              testing::Not(testing::Contains("amount"))));
+    EXPECT_THAT(summary.warnings, testing::Contains(HasSubstr("far from the")));
+    EXPECT_FALSE(summary.counts);
+}
+
+TEST_F(Scoring, TheTrainingFileIsRecognised) {
+    const auto path = folder.write("train.csv", plantedCsv(300));
+    const TrainedModel model = cartOn(plantedCsv(300));
+    EXPECT_THAT(scoreTable(model, path, {}).summary.warnings,
+                testing::Contains(HasSubstr("these very rows")));
+}
+
+TEST_F(Scoring, NoOutputReplacesItsInput) {
+    const auto path = folder.write("new.csv", "age,amount\n25,6\n");
+    EXPECT_THAT(inputErrorOf([&] { return writeScoredFile(byAge, path, {}, {path}); }),
+                HasSubstr("an input"));
+    EXPECT_EQ(readBytes(path), "age,amount\n25,6\n");
+}
+
+TEST_F(Scoring, OneRowIsTypedOrPasted) {
+    EXPECT_EQ(scoreCells(byAge, cellsOfText(byAge, "6,25\n", {})).score, 1);
+    EXPECT_EQ(scoreCells(byAge, cellsOfText(byAge, "id;age;amount\r\n9;66;6\r\n", {})).score, 0);
+    EXPECT_THAT(inputErrorOf([&] { return cellsOfText(byAge, "1,2,3", {}); }),
+                HasSubstr("takes 2"));
+    EXPECT_THAT(
+        inputErrorOf([&] { return scoreCells(byAge, std::array<std::string, 2>{"6", "old"}); }),
+        HasSubstr("age"));
+}
+
+} // namespace
+} // namespace fraudlens::test

@@ -1,0 +1,153 @@
+#include "tests/support/errors.h"
+#include "tests/support/files.h"
+#include "tests/support/planted.h"
+#include "ui/charts/chart_export.h"
+#include "ui/charts/chart_painter.h"
+#include "ui/charts/ticks.h"
+#include "ui/common/text.h"
+#include "ui/plots/result_plots.h"
+
+#include <QPainter>
+#include <QPalette>
+#include <QProcess>
+#include <QSvgRenderer>
+#include <QXmlStreamReader>
+#include <gmock/gmock.h>
+
+namespace fraudlens::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Pictures : public testing::Test {
+protected:
+    Pictures() {
+        const Comparison comparison =
+            comparisonOf(datasetOf(plantedCsv(800)), {"cart", "logistic"});
+        spec = resultPlot({comparison, catalogueEntries(), comparison.standings[1], 0.3},
+                          ResultView::PrecisionRecall);
+    }
+
+    /// All the text of the chart's SVG, without spaces, which wrapping moves.
+    std::string svgText() {
+        exportChart({folder / "c.svg"}, spec, {});
+        QXmlStreamReader xml(QByteArray::fromStdString(readBytes(folder / "c.svg")));
+        QString text;
+        while (!xml.atEnd()) {
+            text += xml.readNext() == QXmlStreamReader::Characters ? xml.text().toString() : "";
+        }
+        EXPECT_FALSE(xml.hasError());
+        return text.simplified().remove(' ').toStdString();
+    }
+
+    TempFolder folder;
+    ChartSpec spec;
+};
+
+/// The mean difference in brightness, from 0 to 255, once fine detail is blurred away.
+double difference(const QImage& a, const QImage& b) {
+    const auto coarse = [](const QImage& image) {
+        return image.scaled(60, 40, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+    };
+    const QImage first = coarse(a);
+    const QImage second = coarse(b);
+    double sum = 0;
+    for (int pixel = 0; pixel < 60 * 40; ++pixel) {
+        sum += std::abs(qGray(first.pixel(pixel % 60, pixel / 60)) -
+                        qGray(second.pixel(pixel % 60, pixel / 60)));
+    }
+    return sum / (60 * 40);
+}
+
+TEST_F(Pictures, APngHasItsSizeAndDensity) {
+    exportChart({folder / "c.png"}, spec, {6, 4, 300});
+    const QImage image(qs((folder / "c.png").string()));
+    EXPECT_EQ(image.size(), QSize(1800, 1200));
+    EXPECT_EQ(image.dotsPerMeterX(), 11811);
+}
+
+TEST_F(Pictures, TheCurveStandsAlone) {
+    EXPECT_THAT(svgText(), testing::AllOf(HasSubstr("Precisionagainstrecall"),
+                                          HasSubstr("Decisiontree:AP0."), HasSubstr("Chance:0.0"),
+                                          HasSubstr("Logisticregressionat0.3:precision"),
+                                          HasSubstr("3-foldcross-validation")));
+}
+
+TEST_F(Pictures, EveryFormatShowsTheSameChart) {
+    for (const char* name : {"c.svg", "c.pdf"}) {
+        exportChart({folder / name}, spec, {});
+    }
+    const QImage png = chartImage(spec, {.dpi = 200});
+    QImage svg(png.size(), QImage::Format_RGB32);
+    svg.fill(Qt::white);
+    QPainter painter(&svg);
+    QSvgRenderer(qs((folder / "c.svg").string())).render(&painter);
+    painter.end();
+    ASSERT_EQ(QProcess::execute("pdftoppm",
+                                {"-r", "200", "-png", "-singlefile",
+                                 qs((folder / "c.pdf").string()), qs((folder / "pdf").string())}),
+              0);
+    const QImage pdf(qs((folder / "pdf.png").string()));
+    EXPECT_EQ(pdf.size(), png.size());
+    spec.lines.clear();
+    const double withoutCurves = difference(png, chartImage(spec, {.dpi = 200}));
+    EXPECT_LT(difference(png, svg), withoutCurves / 3);
+    EXPECT_LT(difference(png, pdf), withoutCurves / 3);
+}
+
+TEST_F(Pictures, NothingIsDrawnOutsideTheFrame) {
+    spec.lines.push_back({.points = {{-3, 0.5}, {0.5, 9}, {7, -2}}, .colour = QColor(255, 0, 255)});
+    QImage image(576, 384, QImage::Format_RGB32);
+    QPainter painter(&image);
+    const QRect plot = paintChart(painter, image.rect(), spec, exportStyle(image.size()))
+                           .plot.toAlignedRect()
+                           .adjusted(-2, -2, 2, 2);
+    std::array<int, 2> marked{};
+    for (int pixel = 0; pixel < 576 * 384; ++pixel) {
+        const QPoint at(pixel % 576, pixel / 576);
+        marked[plot.contains(at) ? 1 : 0] += image.pixel(at) == qRgb(255, 0, 255) ? 1 : 0;
+    }
+    EXPECT_EQ(marked[0], 0);
+    EXPECT_GT(marked[1], 100);
+}
+
+TEST_F(Pictures, LongLegendEntriesAndMarkupStayWholeText) {
+    spec.legend.clear();
+    for (int model = 0; model < 8; ++model) {
+        spec.legend.push_back({QString("<b>x</b> & a very long name (trees 300, depth 12, features "
+                                       "7, SMOTE) number %1: AP 0.812 (0.041)")
+                                   .arg(model),
+                               Qt::red});
+    }
+    const std::string text = svgText();
+    for (LegendEntry entry : spec.legend) {
+        EXPECT_THAT(text, HasSubstr(entry.text.remove(' ').toStdString()));
+    }
+    QImage screen(520, 400, QImage::Format_RGB32);
+    QPainter painter(&screen);
+    EXPECT_GT(paintChart(painter, screen.rect(), spec, screenStyle({}, {}, ChartUse::Screen))
+                  .plot.height(),
+              150);
+}
+
+TEST_F(Pictures, AnImpossibleExportIsRefused) {
+    EXPECT_THAT(inputErrorOf([&] { exportChart({folder / "c.png"}, spec, {50, 50, 2400}); }),
+                HasSubstr("million pixels"));
+    EXPECT_THAT(inputErrorOf([&] { exportChart({folder / "no/c.png"}, spec, {}); }),
+                HasSubstr("no/c.png"));
+}
+
+TEST(Ticks, AreRoundAndSurviveAnyRange) {
+    QStringList labels;
+    const Scale log{.knee = 1};
+    for (const Tick& tick : makeTicks({.max = log.position(25'000), .scale = log}, 6)) {
+        labels.push_back(tick.label);
+    }
+    EXPECT_EQ(labels.join(' ').toStdString(), "0 10 100 1k 10k");
+    for (const double max : {0.0, 1e-300, 1e308}) {
+        EXPECT_LE(makeTicks({.min = -max, .max = max}, 5).size(), 12U);
+    }
+}
+
+} // namespace
+} // namespace fraudlens::test

@@ -1,0 +1,155 @@
+#include "core/base/format.h"
+#include "core/data/read_table.h"
+#include "tests/ui/support/window_fixture.h"
+#include "ui/charts/chart_view.h"
+
+#include <QClipboard>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QTabWidget>
+#include <QTableView>
+
+namespace fraudlens::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+
+class AtWork : public WindowTest {
+protected:
+    const QAbstractItemModel& rows() { return *find<QTableView>("rows").model(); }
+
+    void answer(QMessageBox::StandardButton button) {
+        find<QMessageBox>().button(button)->click();
+        settle();
+    }
+};
+
+TEST_F(AtWork, AMatrixCellListsItsRowsWhichFollowTheSlider) {
+    openAndRun({"forest"});
+    const ThresholdCurve curve = evaluation.chosen()->tuning->curve;
+    click("caught");
+    settle();
+    EXPECT_EQ(rows().rowCount(), curve.at(evaluation.threshold()).counts.tp);
+    EXPECT_THAT(
+        textOf("reason"),
+        StartsWith("Scores " + formatNumber(rows().index(0, 1).data(Qt::EditRole).toDouble(), 3)));
+    EXPECT_TRUE(chart("reasons").chart() && chart("value").chart());
+    type("threshold", "0.9");
+    EXPECT_EQ(rows().rowCount(), curve.at(0.9).counts.tp);
+
+    click("costliest");
+    settle();
+    EXPECT_EQ(rows().rowCount(), curve.at(0.9).counts.fn);
+    EXPECT_GT(rows().index(0, 7).data().toDouble(), rows().index(1, 7).data().toDouble());
+    click("exportRows");
+    chooseFile(folder / "missed.csv");
+    EXPECT_EQ(readTable(folder / "missed.csv").rowCount, curve.at(0.9).counts.fn);
+}
+
+TEST_F(AtWork, ImportanceLeadsToARunWithTheTopColumns) {
+    openAndRun({"logistic"});
+    trigger("explain");
+    find<QTabWidget>("explainTabs").setCurrentIndex(1);
+    settle();
+    EXPECT_EQ(chart("importance").chart()->y.names.front().label, "risk");
+    EXPECT_TRUE(chart("response").chart());
+    find<QSpinBox>("top").setValue(2);
+    click("runWithTop");
+    settle();
+    EXPECT_TRUE(evaluation.comparison()->find("logistic:top=2")->result.complete());
+}
+
+TEST_F(AtWork, RulesCopyAsSql) {
+    openAndRun({"rules"});
+    trigger("explain");
+    find<QTabWidget>("explainTabs").setCurrentIndex(2);
+    settle();
+    click("copySql");
+    EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), StartsWith("WHERE"));
+}
+
+TEST_F(AtWork, WithoutALabelUnusualRowsAreRanked) {
+    open(folder.write("data.csv",
+                      "a,b\n1.1,2.2\n1.2,2.1\n1.3,2.3\n90.5,-70.5\n1.15,2.25\n1.25,2.15\n"));
+    click("next");
+    settle();
+    EXPECT_EQ(rows().index(0, 0).data(), "4");
+    EXPECT_THAT(textOf("reason"), HasSubstr("because"));
+}
+
+TEST_F(AtWork, ASavedModelScoresAFileAndATypedRow) {
+    openAndRun({"forest"});
+    trigger("score");
+    click("fitAndSave");
+    chooseFile(folder / "m");
+    EXPECT_TRUE(exists(folder / "m.flmodel"));
+    click("scoreFile");
+    chooseFile(folder.write("new.csv", plantedCsv(500, 2)));
+    waitFor([&] { return rows().index(0, 2).data().toString().contains("risk"); });
+    EXPECT_THAT(textOf("scoreSummary"),
+                HasSubstr(formatCount(rows().rowCount()) + " alerts in 500 rows"));
+    EXPECT_THAT(textOf("verdict"), StartsWith("Alert."));
+    click("exportScored");
+    chooseFile(folder / "scored.csv");
+    EXPECT_EQ(readTable(folder / "scored.csv").columns.back().name, "alert");
+
+    QGuiApplication::clipboard()->setText("0,-1,0,till,s1,20");
+    click("paste");
+    settle();
+    EXPECT_THAT(textOf("verdict"), StartsWith("No alert."));
+    type("field", "much");
+    EXPECT_THAT(textOf("verdict"), HasSubstr("noise1"));
+
+    trigger("report");
+    chooseFile(folder / "r.pdf");
+    EXPECT_THAT(readBytes(folder / "r.pdf"), StartsWith("%PDF"));
+}
+
+TEST_F(AtWork, ClosingAsksFirstAndAProjectReopensWithoutRunning) {
+    openAndRun({"cart", "logistic"});
+    type("threshold", "0.99996");
+    const fraudlens::Setup setup = evaluation.setup();
+    const double seconds = evaluation.chosen()->result.seconds();
+    EXPECT_FALSE(window.close());
+    answer(QMessageBox::Cancel);
+    window.close();
+    answer(QMessageBox::Save);
+    chooseFile(folder / "p");
+    EXPECT_FALSE(window.isVisible());
+
+    window.show();
+    trigger("openSimulated");
+    settle();
+    std::filesystem::rename(folder / "data.csv", folder / "moved.csv");
+    open(folder / "p.fraudlens");
+    answer(QMessageBox::Open);
+    chooseFile(folder / "moved.csv");
+    EXPECT_EQ(evaluation.setup(), setup);
+    EXPECT_EQ(evaluation.chosen()->result.seconds(), seconds);
+    EXPECT_FALSE(evaluation.needsRun());
+    EXPECT_EQ(find<QLineEdit>("threshold").text(), "0.99996");
+    trigger("copyCommand");
+    EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(),
+                HasSubstr("moved.csv --models logistic,cart --folds 3"));
+}
+
+TEST_F(AtWork, ChangedDataMarksAProjectsResultsOutOfDate) {
+    openAndRun({"cart"});
+    trigger("save");
+    chooseFile(folder / "p.fraudlens");
+    folder.write("data.csv", plantedCsv(900, 3));
+    open(folder / "p.fraudlens");
+    EXPECT_THAT(banner(), HasSubstr("has changed"));
+    EXPECT_THAT(textOf("outOfDate"), HasSubstr("out of date"));
+    EXPECT_TRUE(chart("curves").chart());
+    click("run");
+    settle();
+    EXPECT_EQ(evaluation.chosen()->tuning->tested->ranked.size(), 900U);
+}
+
+} // namespace
+} // namespace fraudlens::test
