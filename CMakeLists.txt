@@ -20,6 +20,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   # g++ 12 reports overlapping copies that cannot happen inside std::string.
   add_compile_options(-Wno-restrict)
 endif()
+# clang reports a deprecated call inside libstdc++ 12's stable sort as ours; g++ still checks ours.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 # g++ takes a source inside a folder's unit for a header, where anonymous types would be a fault.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 # Fused multiply-add would make scores depend on the instruction set.

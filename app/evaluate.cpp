@@ -63,7 +63,7 @@ void writePlot(const EvaluateOptions& options, const Comparison& comparison, con
     if (chosen.hasCurve()) {
         const auto application = startQt(Screen::NotNeeded);
         const Focus focus{comparison, setup.entries, chosen,
-                          setup.threshold.value_or(chosen.tuning->choice.point.threshold)};
+                          chosen.tuning->pointAt(setup.threshold).threshold};
         exportChart({*options.plot}, resultPlot(focus, ResultView::PrecisionRecall), options.size);
     }
 }

@@ -21,7 +21,7 @@ struct ThresholdOptions {
 };
 
 void printTuning(const Tuning& tuning, const Dataset& data, const AimOptions& options) {
-    const OperatingPoint point = options.at ? tuning.curve.at(*options.at) : tuning.choice.point;
+    const OperatingPoint point = tuning.pointAt(options.at);
     const Confusion& counts = point.counts;
     const Areas areas = tuning.corners.areas();
     printLine(fmt::format("AP {:.4f}, PR AUC (trapezoid) {:.4f}, ROC AUC {:.4f}.",

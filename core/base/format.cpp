@@ -99,8 +99,8 @@ std::string formatList(std::span<const std::string> items, std::string_view conj
 
 std::optional<double> parseExact(std::string_view text) {
     double value = 0;
-    const char* end = text.data() + text.size();
-    const auto result = fast_float::from_chars(text.data(), end, value);
+    const char* const end = std::to_address(text.end());
+    const auto result = fast_float::from_chars(std::to_address(text.begin()), end, value);
     if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) {
         return std::nullopt;
     }

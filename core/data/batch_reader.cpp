@@ -35,6 +35,8 @@ struct BatchReader::State {
     std::vector<ColumnSpec> specs;
     std::vector<std::size_t> places; ///< Of the specs' columns in the file.
     std::vector<Plan> plans;
+    ReadOptions resolved;
+    std::string fingerprint;
     std::optional<BlockReader> reader;
     std::vector<Block> blocks = std::vector<Block>(8);
     std::size_t line;
@@ -67,7 +69,8 @@ BatchReader::BatchReader(const std::filesystem::path& path, std::span<const Colu
     for (const ColumnSpec& spec : state.specs) {
         state.plans[state.places.emplace_back(placeOf(job, spec.name))].skipped = false;
     }
-    settleConventions(job, state.plans, scan.tallies, WhenOpen::Ask);
+    state.resolved = settleConventions(job, state.plans, scan.tallies, WhenOpen::Ask);
+    state.fingerprint = scan.fingerprint;
     state.reader.emplace(state.source, state.layout, job.limits, blockBytes);
 }
 
@@ -120,7 +123,9 @@ std::optional<Batch> BatchReader::next(std::stop_token stop) {
     }
     Table table{.name = state.source.name(),
                 .path = state.source.path(),
-                .rowCount = state.row - batch.firstRow};
+                .rowCount = state.row - batch.firstRow,
+                .resolved = state.resolved,
+                .fingerprint = state.fingerprint};
     for (std::size_t index = 0; index < builders.size(); ++index) {
         const ColumnSpec& spec = state.specs[index];
         table.columns.push_back(

@@ -44,22 +44,6 @@ private:
 Stratifier::Stratifier(const Dataset& data, std::vector<Row> rows, bool splitCopies)
     : data_(data), rows_(std::make_shared<const std::vector<Row>>(std::move(rows))) {
     makeUnits(!splitCopies);
-    if (data.groups.empty() || splitCopies || units_.empty()) {
-        return;
-    }
-    // With few distinct rows, chance matches chain most groups into one unit that no fold could
-    // hold. Equal rows of different groups are then different records.
-    const auto largestUnit = [&] {
-        return std::ranges::max(
-            units_ | std::views::transform([](const Unit& unit) { return unit[0] + unit[1]; }));
-    };
-    const std::size_t chained = largestUnit();
-    if (chained > rows_->size() / 10) {
-        makeUnits(false);
-        if (chained <= std::size_t{2} * largestUnit()) {
-            makeUnits(true);
-        }
-    }
 }
 
 void Stratifier::makeUnits(bool joinCopies) {
@@ -117,8 +101,8 @@ void Stratifier::requireParts(std::size_t count, const std::string& purpose) con
     std::string cause = scarce == 1 ? formatCount(rows, words.positive, words.positives)
                                     : formatCount(rows, "row", "rows") + " of the other class";
     if (rows > most) {
-        cause += fmt::format(" (in {} {})", most,
-                             data_.groups.empty() ? "sets of copies" : words.groups);
+        cause += fmt::format(" (in {} once {} stay together)", formatCount(most, "set", "sets"),
+                             data_.groups.empty() ? "copies" : words.groups + " and copies");
     }
     throw InputError(fmt::format("{} has only {}, too few for {}. {}", data_.table->name, cause,
                                  purpose,

@@ -227,11 +227,15 @@ TimeVerdict judgeTimeValidation(const Dataset& data, const Validation& validatio
 std::string describeWindows(const Dataset& data, const Validation& validation,
                             std::span<const Split> splits) {
     const auto [train, gap, test] = *validation.days;
+    const auto undated =
+        std::ranges::count_if(data.rows, [&](Row row) { return std::isnan(data.times[row]); });
     return fmt::format(
-        "{} by time from {} (train {}, gap {}, test {} days){}",
+        "{} by time from {} (train {}, gap {}, test {} days){}{}",
         formatCount(splits.size(), "window", "windows"),
         formatTime(data, splits.front().window->trainStart), train, gap, test,
-        validation.dropKnownGroups ? fmt::format(", known {} dropped", data.wording.groups) : "");
+        validation.dropKnownGroups ? fmt::format(", known {} dropped", data.wording.groups) : "",
+        undated > 0 ? ", leaving out " + formatCount(undated, "row", "rows") + " without a time"
+                    : "");
 }
 
 std::string formatTime(const Dataset& data, double time) {

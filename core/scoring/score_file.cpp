@@ -32,6 +32,26 @@ std::string scoredLines(const Batch& batch, std::span<const double> scores, doub
     return text;
 }
 
+/// An earlier column of the same name steps aside, or a reader would take it for the new one.
+std::vector<std::string> addResultColumns(std::vector<std::string>& header) {
+    std::vector<std::string> notes;
+    for (const std::string name : {"score", "alert"}) {
+        for (std::string& earlier : header) {
+            if (earlier == name) {
+                std::string unused = "earlier_" + name;
+                while (std::ranges::count(header, unused) > 0) {
+                    unused.insert(0, "earlier_");
+                }
+                earlier = unused;
+                notes.push_back(
+                    fmt::format("The file's own column {} is written as {}.", name, unused));
+            }
+        }
+        header.push_back(name);
+    }
+    return notes;
+}
+
 std::vector<std::string> pickByName(const TrainedModel& model, std::span<const std::string> names,
                                     std::span<const std::string> cells) {
     Table header{.name = "The pasted text"};
@@ -39,6 +59,7 @@ std::vector<std::string> pickByName(const TrainedModel& model, std::span<const s
         header.columns.push_back({.name = name});
     }
     std::vector<std::string> picked;
+    picked.reserve(model.columns.size());
     for (const ColumnSpec& column : model.columns) {
         picked.push_back(cells[header.require(column.name)]);
     }
@@ -57,7 +78,7 @@ ScoreSummary writeScoredFile(const TrainedModel& model, const std::filesystem::p
     OutputFile file(destination);
     std::vector<std::string> header =
         reader.headerCells().empty() ? reader.columnNames() : reader.headerCells();
-    header.insert(header.end(), {"score", "alert"});
+    const std::vector<std::string> renamed = addResultColumns(header);
     file.write(sheetLine(header, reader.separator()));
     ScoreTally tally(model);
     while (const std::optional<Batch> batch = reader.next(stop)) {
@@ -66,7 +87,9 @@ ScoreSummary writeScoredFile(const TrainedModel& model, const std::filesystem::p
         report(progress, reader.progress());
     }
     file.commit();
-    return tally.summary();
+    ScoreSummary summary = tally.summary();
+    std::ranges::copy(renamed, std::back_inserter(summary.warnings));
+    return summary;
 }
 
 ScoredTable scoreTable(const TrainedModel& model, const std::filesystem::path& input,

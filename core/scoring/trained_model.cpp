@@ -55,7 +55,7 @@ TrainedModel train(const Comparison& comparison, const Standing& standing,
         throw InputError(unmetSentence(tuning, data.wording, comparison.aim));
     }
     TrainedModel model = train(data, standing.result.entry, comparison.plan->validation.seed,
-                               stated.value_or(tuning.choice.point.threshold), stop);
+                               tuning.pointAt(stated).threshold, stop);
     model.goal = stated ? "" : goalPhrase(comparison.aim.goal, data.wording);
     model.promise = {.validation = comparison.plan->description,
                      .averagePrecision = standing.areas.averagePrecision.mean,

@@ -130,7 +130,17 @@ std::string commandLine(const Source& source, const Setup& setup, const Dataset&
         source.path.empty()
             ? "fraudlens simulate --out simulated.csv && fraudlens evaluate simulated.csv"
             : "fraudlens evaluate " + shellWord(absolute(source.path).string()));
-    addSource(command, source);
+    Source stated = source;
+    // On the command line a fold column asks for given folds, but here another method was chosen.
+    if (auto& column = stated.roles.foldColumn; column &&
+                                                setup.validation.protocol != Protocol::GivenFolds &&
+                                                setup.validation.protocol != Protocol::Automatic) {
+        if (!data.givenFolds.empty()) {
+            stated.roles.ignore.push_back(*column);
+        }
+        column.reset();
+    }
+    addSource(command, stated);
     std::vector<std::string> models;
     std::ranges::transform(setup.ticked(), std::back_inserter(models), &Entry::id);
     command.list("models", models);

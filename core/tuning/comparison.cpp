@@ -67,6 +67,7 @@ Comparison compare(std::shared_ptr<const Dataset> data, std::shared_ptr<const Pl
 
 std::vector<Placing> rank(const Comparison& comparison, RankBy by) {
     std::vector<Placing> placings;
+    placings.reserve(comparison.standings.size());
     for (const Standing& standing : comparison.standings) {
         placings.push_back({&standing});
     }

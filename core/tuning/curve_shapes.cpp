@@ -65,6 +65,7 @@ std::vector<OperatingPoint> evenThresholds(const ThresholdCurve& curve, std::siz
     const double lowest = curve.point(curve.size() - 1).threshold;
     const double highest = curve.point(0).threshold;
     std::vector<OperatingPoint> points;
+    points.reserve(count);
     for (std::size_t step = 0; step < count; ++step) {
         points.push_back(curve.at(std::lerp(lowest, highest, step / (count - 1.0))));
     }

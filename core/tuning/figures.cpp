@@ -155,8 +155,7 @@ std::vector<std::string> comparisonHelp(const Comparison& comparison) {
                 words.positives + ". Click to rank by it.",
             "The checked figure at the threshold for " + goalPhrase(comparison.aim.goal, words) +
                 ". Click to rank by it.",
-            "The trapezoid area under the precision-recall curve, which published figures use; it "
-            "flatters tied scores.",
+            "The trapezoid area under the curve, as papers give it; it flatters tied scores.",
             "How often one of the " + words.positives +
                 " outscores another row; it looks high when they are rare.",
             "Fitting and scoring, summed over the folds.",

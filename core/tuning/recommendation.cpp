@@ -49,7 +49,7 @@ Recommendation recommend(const Comparison& comparison, const Standing& standing,
     const Dataset& data = *comparison.data;
     const Aim& aim = comparison.aim;
     const Tuning& tuning = *standing.tuning;
-    const OperatingPoint point = stated ? tuning.curve.at(*stated) : tuning.choice.point;
+    const OperatingPoint point = tuning.pointAt(stated);
     const Confusion& expected = stated ? point.counts : tuning.expected();
     const std::string name = entryName(standing.result.entry);
     std::string outcome = outcomeSentence(expected, data.wording, tuning.tested->days);
@@ -74,6 +74,7 @@ Grid methodGrid(const Comparison& comparison) {
     const Dataset& data = *comparison.data;
     const Plan& plan = *comparison.plan;
     std::vector<std::string> features;
+    features.reserve(data.features.size());
     for (const Feature& feature : data.features) {
         features.push_back(feature.spec.name);
     }

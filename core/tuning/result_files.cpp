@@ -124,7 +124,7 @@ ordered_json countsJson(const Confusion& counts, std::optional<double> savings) 
 
 ordered_json thresholdJson(const Tuning& tuning, const Dataset& data, const Aim& aim,
                            std::optional<double> threshold) {
-    const OperatingPoint point = threshold ? tuning.curve.at(*threshold) : tuning.choice.point;
+    const OperatingPoint point = tuning.pointAt(threshold);
     const Areas areas = tuning.corners.areas();
     ordered_json json{{"average_precision", areas.averagePrecision},
                       {"pr_auc_trapezoid", areas.trapezoid},

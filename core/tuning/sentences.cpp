@@ -52,10 +52,11 @@ std::string outcomeSentence(const Confusion& counts, const Wording& words,
     if (counts.alerts() == 0) {
         return fmt::format("Raises no alerts, so it catches none of {}.", all);
     }
-    return fmt::format(
-        "Catches {} of {} in {}{}.", formatCount(counts.tp), all,
-        formatCount(counts.alerts(), "alert", "alerts"),
-        days > 1 ? fmt::format(" ({} a day)", formatNumber(counts.alerts() / *days, 3)) : "");
+    return fmt::format("Catches {} of {} in {}{}.", formatCount(counts.tp), all,
+                       formatCount(counts.alerts(), "alert", "alerts"),
+                       days && days != 1
+                           ? fmt::format(" ({} a day)", formatNumber(counts.alerts() / *days, 3))
+                           : "");
 }
 
 std::string checkedSentence(const Tuning& tuning, const Dataset& data, const Aim& aim) {

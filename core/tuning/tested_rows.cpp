@@ -61,6 +61,11 @@ TestedRows testedRows(const Dataset& data, const Plan& plan, const ModelResult& 
         rankRows(fold.inner);
     }
     rankAndCount(tested, data);
+    // A hold-out tests only a share of each day, and a day's whole budget must not go to that
+    // share.
+    if (tested.days && !plan.splits.front().window) {
+        *tested.days *= static_cast<double>(tested.ranked.size()) / data.rows.size();
+    }
     return tested;
 }
 

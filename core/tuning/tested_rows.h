@@ -16,7 +16,7 @@ struct TestedRows {
     ThresholdCurve curve;
     /// Empty until all that the checked figures need has run.
     std::vector<Fold> folds;
-    /// The days on which these rows fall, when that is known.
+    /// How many days' rows these are, when that is known.
     std::optional<double> days;
 };
 

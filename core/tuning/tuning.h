@@ -24,6 +24,11 @@ struct Tuning {
     /// Per tested day; nothing unless the budget is in groups.
     [[nodiscard]] std::optional<double> groupsPerDay(double threshold) const;
 
+    /// At a stated threshold, or else at the goal's.
+    [[nodiscard]] OperatingPoint pointAt(std::optional<double> stated) const {
+        return stated ? curve.at(*stated) : choice.point;
+    }
+
     /// The checked counts where there are any.
     [[nodiscard]] const Confusion& expected() const {
         return checked ? checked->counts : choice.point.counts;

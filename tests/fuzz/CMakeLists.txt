@@ -1,7 +1,4 @@
-# Each *_fuzz.cpp is one libFuzzer program. Its seeds are in corpus/, under the name before _fuzz:
-#   cmake --preset fuzz && cmake --build --preset fuzz
-#   mkdir -p build/fuzz/found
-#   build/fuzz/bin/reader_fuzz -max_total_time=600 build/fuzz/found tests/fuzz/corpus/reader
+# Each *_fuzz.cpp is one libFuzzer program; ./run builds and starts one.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS *_fuzz.cpp)
 foreach(source IN LISTS fuzz_sources)
   cmake_path(GET source STEM target)

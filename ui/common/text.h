@@ -8,7 +8,7 @@
 namespace fraudlens {
 
 [[nodiscard]] inline QString qs(std::string_view text) {
-    return QString::fromUtf8(text.data(), std::ssize(text));
+    return QString::fromUtf8(QByteArrayView(text));
 }
 
 [[nodiscard]] inline QString capitalised(std::string_view text) {

@@ -94,6 +94,7 @@ ChartSpec histogramPlot(const Histogram& histogram, const QString& name, const D
         return spec;
     }
     std::vector<double> edges;
+    edges.reserve(histogram.edges.size());
     for (const double edge : histogram.edges) {
         edges.push_back(histogram.scale.position(edge));
     }
@@ -121,7 +122,7 @@ QString histogramHover(const Histogram& histogram, const Dataset& data, double x
 
 ChartSpec categoryPlot(std::span<const CategoryBar> bars, const QString& name, const Dataset& data,
                        std::size_t most) {
-    const bool all = bars.size() <= most;
+
     bars = bars.first(std::min(bars.size(), most));
     ChartSpec spec{
         .title = name, .caption = qs(data.table->name), .x = barLengthAxis(bars, data, 1.6)};
@@ -129,12 +130,12 @@ ChartSpec categoryPlot(std::span<const CategoryBar> bars, const QString& name, c
     for (const CategoryBar& bar : bars) {
         const Block block = rowBar(spec.blocks.size(), 0, barLength(bar, data),
                                    data.hasLabel() ? positiveColour : negativeColour);
-        const std::string rows = formatCount(bar.count());
-        const std::string rate = formatPercent(bar.positiveRate());
+        const QString rows = qs(formatCount(bar.count()));
+        const QString rate = qs(formatPercent(bar.positiveRate()));
         spec.notes.push_back({{block.to.x, -static_cast<double>(names.size())},
-                              qs(!data.hasLabel()   ? rows
-                                 : all && most > 10 ? rate + " of " + rows
-                                                    : rate)});
+                              !data.hasLabel() ? rows
+                              : most > 6       ? rate + " of " + rows
+                                               : rate});
         spec.blocks.push_back(block);
         names.push_back(qs(bar.label));
     }
@@ -215,6 +216,7 @@ ChartSpec overTimePlot(const OpenData& open) {
                    .x = timeAxis(data, bins.edges.front(), bins.edges.back()),
                    .y = {.max = 3}};
     std::vector<double> edges;
+    edges.reserve(bins.edges.size());
     for (const double edge : bins.edges) {
         edges.push_back(timePosition(data, edge));
     }

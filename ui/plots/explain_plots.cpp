@@ -60,8 +60,8 @@ ChartSpec neighboursPlot(const RowExplanation& explanation, const Wording& words
         const std::string place =
             (made ? "Made from row " : "Row ") + formatCount(neighbour.row + 1);
         const std::string& label = neighbour.positive ? words.positive : words.negatives;
-        bars.add(rowsAreKnown ? qs(place + ": " + label) : capitalised(label), neighbour.distance,
-                 neighbour.positive ? positiveColour : negativeColour,
+        bars.add(rowsAreKnown ? qs(place) + ": " + qs(label) : capitalised(label),
+                 neighbour.distance, neighbour.positive ? positiveColour : negativeColour,
                  formatNumber(neighbour.distance, 3));
     }
     if (all.size() > most) {

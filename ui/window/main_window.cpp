@@ -54,6 +54,10 @@ MainWindow::MainWindow() : banner_(new Banner), pages_(new QStackedWidget) {
         connect(&workspace_.evaluation(), change, this, &MainWindow::refresh);
     }
     connect(&workspace_, &Workspace::opened, this, [this] {
+        // They speak of the file that was open before.
+        for (QDialog* dialog : findChildren<QDialog*>(Qt::FindDirectChildrenOnly)) {
+            dialog->reject();
+        }
         banner_->hide();
         showPage(workspace_.evaluation().results() ? Evaluate : Explore);
     });
@@ -164,7 +168,11 @@ ChartView* MainWindow::chartInUse() const {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     QSettings().setValue("geometry", saveGeometry());
-    if (!mayClose_ && workspace_.hasUnsavedResults()) {
+    if (workspace_.activities().writing()) {
+        event->ignore();
+        banner_->showProblem(
+            "A file is still being written. Let it finish, or cancel it, before closing.");
+    } else if (!mayClose_ && workspace_.hasUnsavedResults()) {
         event->ignore();
         files_.confirmLeaving([this] {
             mayClose_ = true;

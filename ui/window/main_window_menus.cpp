@@ -29,7 +29,7 @@ void MainWindow::addCommand(QMenu* menu, const char* id, const QString& text,
 
 void MainWindow::addFileMenu() {
     const auto isOpen = [this] { return workspace_.open() != nullptr; };
-    const auto hasCurve = [this] { return workspace_.evaluation().chosen() != nullptr; };
+    const auto hasCurve = [this] { return workspace_.hasCurrentResults(); };
     const auto finished = [this] { return workspace_.hasFinishedModel(); };
     QMenu* menu = menuBar()->addMenu("&File");
     addCommand(menu, "openFile", "&Open…", QKeySequence::Open, [this] { files_.askToOpenFile(); });

@@ -157,6 +157,10 @@ void Evaluation::startRun(std::set<std::string> ids) {
             const auto onEvent = [&](const RunEvent& event) {
                 job.post([this, event] {
                     store(event.result);
+                    if (event.kind == RunEvent::Kind::ModelFailed) {
+                        emit activities_.problem(
+                            qs(entryName(event.result.entry) + " failed: " + event.result.failure));
+                    }
                     runJob_.setProgress(static_cast<double>(event.progress.done) /
                                             event.progress.total,
                                         qs(progressText(event.progress)));
@@ -174,9 +178,7 @@ void Evaluation::store(const ModelResult& result) {
             kept = result;
         }
     }
-    if (!result.failure.empty()) {
-        emit activities_.problem(qs(entryName(result.entry) + " failed: " + result.failure));
-    }
+
     requestComparison();
     emit edited();
 }

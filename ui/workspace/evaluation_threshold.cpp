@@ -56,7 +56,7 @@ const Standing* Evaluation::chosen() const {
 }
 
 double Evaluation::threshold() const {
-    return setup_.threshold.value_or(chosen()->tuning->choice.point.threshold);
+    return chosen()->tuning->pointAt(setup_.threshold).threshold;
 }
 
 void Evaluation::select(const std::string& id) {

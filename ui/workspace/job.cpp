@@ -15,6 +15,10 @@ Job* Activities::current() const {
     return found == busy_.rend() ? nullptr : *found;
 }
 
+bool Activities::writing() const {
+    return std::ranges::any_of(busy_, &Job::writing);
+}
+
 Job::~Job() {
     stop_.request_stop();
     std::erase(activities_.busy_, this);

@@ -22,6 +22,7 @@ class Activities : public QObject {
 public:
     /// The titled job that began last, or null.
     [[nodiscard]] Job* current() const;
+    [[nodiscard]] bool writing() const;
     [[nodiscard]] bool idle() const { return busy_.empty(); }
 
 signals:
@@ -48,7 +49,10 @@ public:
     };
     using Failure = std::function<void(const std::exception&)>;
 
-    explicit Job(Activities& activities) : activities_(activities) {}
+    enum class Kind { Computes, Writes };
+
+    explicit Job(Activities& activities, Kind kind = Kind::Computes)
+        : activities_(activities), kind_(kind) {}
     ~Job() override;
 
     /// Cancels any earlier work. `work(context)` runs on a worker, so it may capture only values;
@@ -70,6 +74,7 @@ public:
     void setProgress(double done, const QString& detail = {});
 
     [[nodiscard]] bool busy() const { return busy_; }
+    [[nodiscard]] bool writing() const { return busy_ && kind_ == Kind::Writes; }
     [[nodiscard]] const QString& title() const { return title_; }
     [[nodiscard]] const QString& detail() const { return detail_; }
     [[nodiscard]] std::optional<double> progress() const { return progress_; }
@@ -85,6 +90,7 @@ private:
     void setBusy(bool busy);
 
     Activities& activities_;
+    Kind kind_;
     std::uint64_t number_ = 0;
     bool busy_ = false;
     QString title_;

@@ -10,7 +10,7 @@ namespace fraudlens {
 
 RowsModel::RowsModel(Activities& activities, QObject* parent)
     : QAbstractTableModel(parent), activities_(activities), listJob_(activities),
-      annotateJob_(activities), exportJob_(activities) {}
+      annotateJob_(activities), exportJob_(activities, Job::Kind::Writes) {}
 
 void RowsModel::setRows(Lister lister, Annotator annotator) {
     lister_ = std::move(lister);

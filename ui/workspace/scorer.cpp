@@ -3,11 +3,13 @@
 #include "core/store/model_file.h"
 #include "ui/common/text.h"
 
+#include <fmt/format.h>
+
 namespace fraudlens {
 
 Scorer::Scorer(Activities& activities)
-    : activities_(activities), modelJob_(activities), fileJob_(activities), exportJob_(activities),
-      typedJob_(activities) {}
+    : activities_(activities), fitJob_(activities, Job::Kind::Writes), modelJob_(activities),
+      fileJob_(activities), exportJob_(activities, Job::Kind::Writes), typedJob_(activities) {}
 
 void Scorer::use(std::shared_ptr<const TrainedModel> model, const std::filesystem::path& path) {
     fileJob_.cancel();
@@ -21,7 +23,7 @@ void Scorer::use(std::shared_ptr<const TrainedModel> model, const std::filesyste
 
 void Scorer::fitAndSave(const std::shared_ptr<const Comparison>& comparison, const std::string& id,
                         std::optional<double> threshold, const Destination& destination) {
-    modelJob_.start(
+    fitJob_.start(
         "Fitting on all rows",
         [=](const Job::Context& job) {
             checkWritable(destination);
@@ -74,8 +76,9 @@ void Scorer::exportScored(Destination destination) {
                                    job.stop);
         },
         [this, destination](const ScoreSummary& summary) {
-            emit activities_.notice(
-                qs("Saved " + destination.path.string() + ": " + alertsSentence(summary)));
+            emit activities_.notice(qs("Saved " + destination.path.string() + ": " +
+                                       alertsSentence(summary) +
+                                       fmt::format(" {}", fmt::join(summary.warnings, " "))));
         });
 }
 

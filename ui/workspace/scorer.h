@@ -37,6 +37,7 @@ private:
     std::shared_ptr<const TrainedModel> model_;
     std::filesystem::path modelPath_;
     std::shared_ptr<const ScoredTable> scored_;
+    Job fitJob_;
     Job modelJob_;
     Job fileJob_;
     Job exportJob_;

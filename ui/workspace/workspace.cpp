@@ -6,6 +6,7 @@ namespace fraudlens {
 
 Workspace::Workspace() {
     connect(&evaluation_, &Evaluation::edited, this, &Workspace::markEdited);
+    connect(&openJob_, &Job::busyChanged, this, &Workspace::applyNextEdit);
     connect(&scorer_, &Scorer::ambiguous, this,
             [this](const auto& path, const Ambiguity& ambiguity) {
                 emit ambiguous(ambiguity, [this, path](const ReadOptions& options) {
@@ -15,7 +16,8 @@ Workspace::Workspace() {
 }
 
 void Workspace::load(const Source& source, const std::shared_ptr<const Table>& table,
-                     const std::vector<Entry>& entries, const Opened& then) {
+                     const std::vector<Entry>& entries, const Opened& then,
+                     const Job::Failure& failed) {
     openJob_.start(
         table ? "Applying the change" : qs("Opening " + source.path.filename().string()).trimmed(),
         [source, table, entries](const Job::Context& job) {
@@ -28,10 +30,10 @@ void Workspace::load(const Source& source, const std::shared_ptr<const Table>& t
             return open;
         },
         then,
-        [this, source, entries, then](const std::exception& error) {
+        [this, source, entries, then, failed](const std::exception& error) {
             const auto* unclear = dynamic_cast<const AmbiguousFile*>(&error);
             if (unclear == nullptr) {
-                emit activities_.problem(causeOf(error));
+                failed ? failed(error) : emit activities_.problem(causeOf(error));
                 return;
             }
             emit ambiguous(unclear->ambiguity(),
@@ -62,15 +64,27 @@ void Workspace::openWithData(const Project& project, const std::filesystem::path
                          });
         return;
     }
-    load(project.source, nullptr, {}, [this, project, path](auto open) {
-        startWith(std::move(open), project, path);
-        if (project.results &&
-            project.results->data->table->fingerprint != open_->table().fingerprint) {
-            emit activities_.problem(
-                qs(open_->table().name) +
-                " has changed since these results were made, so they are out of date.");
-        }
-    });
+    load(
+        project.source, nullptr, {},
+        [this, project, path](auto open) {
+            startWith(std::move(open), project, path);
+            if (project.results &&
+                project.results->data->table->fingerprint != open_->table().fingerprint) {
+                emit activities_.problem(
+                    qs(open_->table().name) +
+                    " has changed since these results were made, so they are out of date.");
+            }
+        },
+        [this, project, path](const std::exception& error) {
+            // The file may have lost a column that the project names; its results must still open.
+            const Source bare{project.source.path};
+            load(bare, nullptr, {},
+                 [this, project, path, cause = QString(causeOf(error))](auto open) {
+                     startWith(std::move(open), project, path);
+                     emit activities_.problem(
+                         cause + " The project's choices about columns were set aside.");
+                 });
+        });
 }
 
 void Workspace::startWith(std::shared_ptr<const OpenData> open,
@@ -78,6 +92,7 @@ void Workspace::startWith(std::shared_ptr<const OpenData> open,
                           const std::filesystem::path& projectPath) {
     open_ = std::move(open);
     projectPath_ = projectPath;
+    waitingEdits_.clear();
     savedEdits_ = ++edits_;
     explainer_.setData(open_);
     evaluation_.reset(open_, project ? project->setup : Setup{.entries = catalogueEntries()},
@@ -87,28 +102,53 @@ void Workspace::startWith(std::shared_ptr<const OpenData> open,
     emit savedChanged();
 }
 
-void Workspace::reviseData(const Source& source, const std::shared_ptr<const Table>& table) {
-    load(source, table, evaluation_.setup().ticked(), [this](auto open) {
-        open_ = std::move(open);
-        explainer_.setData(open_);
-        evaluation_.setData(open_);
-        emit dataChanged();
-        markEdited();
-    });
+void Workspace::edit(Edit change) {
+    waitingEdits_.push_back(std::move(change));
+    applyNextEdit();
+}
+
+void Workspace::applyNextEdit() {
+    if (openJob_.busy() || waitingEdits_.empty()) {
+        return;
+    }
+    Source source = open_->source;
+    waitingEdits_.front()(source, *open_);
+    waitingEdits_.pop_front();
+    load(source, source.read == open_->source.read ? open_->data->table : nullptr,
+         evaluation_.setup().ticked(), [this](auto open) {
+             const bool wasRunning = evaluation_.running();
+             open_ = std::move(open);
+             explainer_.setData(open_);
+             evaluation_.setData(open_);
+             emit dataChanged();
+             markEdited();
+             if (wasRunning) {
+                 evaluation_.run();
+             }
+         });
 }
 
 void Workspace::setRoles(const RoleChoices& roles) {
-    reviseData({open_->source.path, open_->source.read, roles}, open_->data->table);
+    edit([roles](Source& source, const OpenData&) { source.roles = roles; });
 }
 
-void Workspace::setReadOptions(const ReadOptions& options) {
-    reviseData({open_->source.path, options, open_->source.roles}, nullptr);
+void Workspace::setRole(std::size_t column, Role role) {
+    edit([column, role](Source& source, const OpenData& open) {
+        source.roles = withRole(open.table(), open.roles, column, role);
+    });
+}
+
+void Workspace::setFeature(std::size_t column, bool feature) {
+    edit([column, feature](Source& source, const OpenData& open) {
+        source.roles = withFeature(open.table(), open.roles, column, feature);
+    });
 }
 
 void Workspace::addScoreColumn(const std::string& column) {
     evaluation_.addEntry({.scoreColumn = column});
-    if (open_->roles.columns[open_->table().require(column)].feature) {
-        setRoles(open_->source.roles);
+    if (const std::size_t index = open_->table().require(column);
+        open_->roles.columns[index].feature) {
+        setFeature(index, false);
     }
 }
 

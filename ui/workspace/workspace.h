@@ -3,6 +3,8 @@
 #include "ui/workspace/explainer.h"
 #include "ui/workspace/scorer.h"
 
+#include <deque>
+
 namespace fraudlens {
 
 using SettleFile = std::function<void(const ReadOptions&)>;
@@ -25,8 +27,13 @@ public:
     /// A failure leaves the open data and results as they are.
     void openData(const Source& source);
     void openProject(const std::filesystem::path& path);
+    /// Changes the roles or how the file is read. Edits wait their turn, so each sees the one
+    /// before.
+    using Edit = std::function<void(Source&, const OpenData&)>;
+    void edit(Edit change);
     void setRoles(const RoleChoices& roles);
-    void setReadOptions(const ReadOptions& options);
+    void setRole(std::size_t column, Role role);
+    void setFeature(std::size_t column, bool feature);
     /// Compares a column of scores from another tool, which stops being a feature.
     void addScoreColumn(const std::string& column);
 
@@ -37,6 +44,7 @@ public:
 
     /// An output that must not replace any open file.
     [[nodiscard]] Destination destination(const std::filesystem::path& path) const;
+    [[nodiscard]] bool hasCurrentResults() const;
     /// Whether the chosen model's results are complete and current, so can be put to use.
     [[nodiscard]] bool hasFinishedModel() const;
     void exportScores(const std::filesystem::path& path);
@@ -60,25 +68,30 @@ private:
 
     /// Reads the file unless `table` is given.
     void load(const Source& source, const std::shared_ptr<const Table>& table,
-              const std::vector<Entry>& entries, const Opened& then);
-    void reviseData(const Source& source, const std::shared_ptr<const Table>& table);
+              const std::vector<Entry>& entries, const Opened& then,
+              const Job::Failure& failed = {});
+
     void startWith(std::shared_ptr<const OpenData> open, const std::optional<Project>& project,
                    const std::filesystem::path& projectPath);
     void openWithData(const Project& project, const std::filesystem::path& path);
     void markEdited();
+    void applyNextEdit();
+    /// For after a file dialog, during which the data may have changed.
+    bool confirmCurrent();
     void startExport(const std::filesystem::path& path,
                      const std::function<void(const Destination&, const std::stop_token&)>& write);
 
     Activities activities_;
     std::shared_ptr<const OpenData> open_;
     std::filesystem::path projectPath_;
+    std::deque<Edit> waitingEdits_;
     std::uint64_t edits_ = 0;
     std::uint64_t savedEdits_ = 0;
     Evaluation evaluation_{activities_};
     Explainer explainer_{activities_, evaluation_};
     Scorer scorer_{activities_};
     Job openJob_{activities_};
-    Job saveJob_{activities_};
+    Job saveJob_{activities_, Job::Kind::Writes};
     std::map<std::filesystem::path, Job> exportJobs_; ///< One export never cancels another.
 };
 

@@ -12,16 +12,27 @@ Destination Workspace::destination(const std::filesystem::path& path) const {
              scorer_.scored() ? scorer_.scored()->path : ""}};
 }
 
-bool Workspace::hasFinishedModel() const {
-    const Standing* chosen = evaluation_.chosen();
-    return chosen != nullptr && chosen->result.complete() && !evaluation_.outOfDate() &&
+bool Workspace::hasCurrentResults() const {
+    return evaluation_.chosen() != nullptr && !evaluation_.outOfDate() &&
            evaluation_.comparison()->data == open_->data;
+}
+
+bool Workspace::hasFinishedModel() const {
+    return hasCurrentResults() && evaluation_.chosen()->result.complete();
+}
+
+bool Workspace::confirmCurrent() {
+    if (!hasCurrentResults()) {
+        emit activities_.problem(
+            "The results changed meanwhile, so nothing was written. Run again first.");
+    }
+    return hasCurrentResults();
 }
 
 void Workspace::startExport(
     const std::filesystem::path& path,
     const std::function<void(const Destination&, const std::stop_token&)>& write) {
-    exportJobs_.try_emplace(path, activities_)
+    exportJobs_.try_emplace(path, activities_, Job::Kind::Writes)
         .first->second.start(
             qs("Writing " + path.filename().string()),
             [write, target = destination(path)](const Job::Context& job) {
@@ -32,6 +43,9 @@ void Workspace::startExport(
 }
 
 void Workspace::exportScores(const std::filesystem::path& path) {
+    if (!confirmCurrent()) {
+        return;
+    }
     startExport(path, [shown = evaluation_.comparison()](const Destination& target,
                                                          const auto& stop) {
         std::vector<ModelResult> results;
@@ -41,16 +55,22 @@ void Workspace::exportScores(const std::filesystem::path& path) {
 }
 
 void Workspace::exportFigures(const std::filesystem::path& path) {
+    if (!confirmCurrent()) {
+        return;
+    }
     startExport(path, [shown = evaluation_.comparison()](const Destination& target, const auto&) {
         writeFigures(target, *shown);
     });
 }
 
 void Workspace::exportReport(const std::filesystem::path& path) {
+    if (!confirmCurrent()) {
+        return;
+    }
     Setup setup = evaluation_.setup();
     setup.selected = evaluation_.chosen()->id();
     const Destination target = destination(path);
-    exportJobs_.try_emplace(path, activities_)
+    exportJobs_.try_emplace(path, activities_, Job::Kind::Writes)
         .first->second.start(
             "Preparing the report",
             [target, setup, open = open_,
@@ -69,6 +89,9 @@ void Workspace::exportReport(const std::filesystem::path& path) {
 }
 
 void Workspace::fitAndSave(const std::filesystem::path& path) {
+    if (!confirmCurrent()) {
+        return;
+    }
     scorer_.fitAndSave(evaluation_.comparison(), evaluation_.chosen()->id(),
                        evaluation_.setup().threshold, destination(path));
 }

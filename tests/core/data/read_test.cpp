@@ -60,7 +60,7 @@ TEST(Reading, TheBareUlbLayoutGetsItsNames) {
         return fmt::format("{},{},9.99,\"{}\"", row, fmt::join(std::vector(28, row - 1.5), ","),
                            row % 2);
     };
-    const Dataset data = datasetOf(csvOf("", 4, lineOf));
+    const Dataset data = readDataset(csvOf("", 4, lineOf));
     EXPECT_EQ(data.labelColumn, "Class");
     ASSERT_EQ(data.table->columns.size(), 31U);
     EXPECT_EQ(data.table->columns[28].name, "V28");
@@ -175,7 +175,7 @@ TEST(Reading, StrayWordsAreReportedWithTheirLines) {
                : row == 5    ? "1,\"two\nlines\""
                              : fmt::format("{}.5,x", row);
     });
-    const auto findings = listFindings(datasetOf(csv));
+    const auto findings = listFindings(readDataset(csv));
     const auto stray = std::ranges::find(findings, "stray-words", &Finding::kind);
     ASSERT_NE(stray, findings.end());
     EXPECT_THAT(stray->message, HasSubstr("\"pending\" on line 40005"));
@@ -187,7 +187,7 @@ TEST(Reading, NumbersAmongManyWordsAreNeverACategoryInSilence) {
         return fmt::format("{},{}", row % 4 == 0 ? "3+" : std::to_string(row % 3),
                            row % 3 == 0 ? "unknown" : fmt::format("{}.5", row));
     };
-    const Dataset data = datasetOf(csvOf("children,income", 100, lineOf));
+    const Dataset data = readDataset(csvOf("children,income", 100, lineOf));
     EXPECT_THAT(flagged(data, "mixed"), ElementsAre("children"));
     EXPECT_THAT(flagged(data, "stray-words"), ElementsAre("income"));
 }

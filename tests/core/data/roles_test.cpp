@@ -29,19 +29,19 @@ TEST(Labels, TheAffirmativeValueIsPositiveWhateverItsShare) {
         const auto lineOf = [&](int row) {
             return fmt::format("{}.5,{}", row, pair[row < 6 ? 1 : 0]);
         };
-        const Dataset data = datasetOf(csvOf("x,verdict", 10, lineOf));
+        const Dataset data = readDataset(csvOf("x,verdict", 10, lineOf));
         EXPECT_EQ(data.positiveValue, pair[2]);
         EXPECT_EQ(data.positives, 6U);
     }
-    EXPECT_EQ(datasetOf("x,class\n.1,1\n.2,1\n.3,2\n").positiveValue, "2");
-    EXPECT_EQ(datasetOf("x,class\n.1,1\n.2,2\n.3,2\n").positiveValue, "1");
-    EXPECT_EQ(datasetOf("x,class\n.1,'1'\n.2,'-1'\n", {.positive = "-1"}).positiveValue, "'-1'");
-    EXPECT_EQ(datasetOf("x,class\n.1,Fraud\n.2,fraud\n.3,OK\n.4,ok\n").positives, 2U);
+    EXPECT_EQ(readDataset("x,class\n.1,1\n.2,1\n.3,2\n").positiveValue, "2");
+    EXPECT_EQ(readDataset("x,class\n.1,1\n.2,2\n.3,2\n").positiveValue, "1");
+    EXPECT_EQ(readDataset("x,class\n.1,'1'\n.2,'-1'\n", {.positive = "-1"}).positiveValue, "'-1'");
+    EXPECT_EQ(readDataset("x,class\n.1,Fraud\n.2,fraud\n.3,OK\n.4,ok\n").positives, 2U);
 }
 
 TEST(Labels, AreFoundByNameAndByContent) {
     const auto labelIn = [](std::string_view header) {
-        const Dataset data = datasetOf(csvOf(header, 40, [](int row) {
+        const Dataset data = readDataset(csvOf(header, 40, [](int row) {
             return fmt::format("{},{:d},{}.5,{}", row % 2, row % 10 == 0, row, row % 3);
         }));
         return nameAt(data, data.roles.label);
@@ -51,10 +51,10 @@ TEST(Labels, AreFoundByNameAndByContent) {
     EXPECT_EQ(labelIn("Outcome,zq,x,n"), "Outcome");
     EXPECT_EQ(labelIn("fraud,zq,y,class"), "fraud");
     EXPECT_EQ(labelIn("survived,zq,x,class"), "survived");
-    EXPECT_EQ(datasetOf("fraud_reported,class\nY,first\nN,second\nN,second\n").labelColumn,
+    EXPECT_EQ(readDataset("fraud_reported,class\nY,first\nN,second\nN,second\n").labelColumn,
               "fraud_reported");
-    EXPECT_EQ(datasetOf("label,score\n1,.75\n1,.5\n0,.25\n").positives, 2U);
-    EXPECT_EQ(datasetOf("truth,fraud_score\n1,1\n0,1\n0,0\n").labelColumn, "truth");
+    EXPECT_EQ(readDataset("label,score\n1,.75\n1,.5\n0,.25\n").positives, 2U);
+    EXPECT_EQ(readDataset("truth,fraud_score\n1,1\n0,1\n0,0\n").labelColumn, "truth");
 }
 
 TEST(Labels, WithoutTwoClassesTheTableStillOpens) {
@@ -65,7 +65,7 @@ TEST(Labels, WithoutTwoClassesTheTableStillOpens) {
              {"x,class\n.1,a\n.2,b\n", "equally common"},
              {"x,class\n.1,a\n.2,b\n.3,c\n.4,c\n", "c (2 rows), a (1 row) and b (1 row). Name the "
                                                    "positive one with --positive"}}) {
-        const Dataset data = datasetOf(csv);
+        const Dataset data = readDataset(csv);
         EXPECT_FALSE(data.hasLabel());
         EXPECT_EQ(data.rows.size(), data.table->rowCount);
         EXPECT_EQ(flagged(data, "label").size(), 1U);
@@ -75,14 +75,14 @@ TEST(Labels, WithoutTwoClassesTheTableStillOpens) {
 }
 
 TEST(Labels, RowsWithoutOneAreCountedAndLeftOut) {
-    const Dataset data = datasetOf("x,class\n.1,1\n.2,\n.3,0\n.4,?\n");
+    const Dataset data = readDataset("x,class\n.1,1\n.2,\n.3,0\n.4,?\n");
     EXPECT_THAT(data.rows, ElementsAre(0, 2));
     EXPECT_THAT(listFindings(data).at(0).message, HasSubstr("2 rows with no class"));
 }
 
 TEST(Choices, ThatCannotHoldAreRefused) {
     const auto errorFor = [](const RoleChoices& choices) {
-        return inputErrorOf([&] { return datasetOf("x,shop,class\n.1,a,1\n.2,,0\n", choices); });
+        return inputErrorOf([&] { return readDataset("x,shop,class\n.1,a,1\n.2,,0\n", choices); });
     };
     EXPECT_EQ(errorFor({.label = "z"}),
               "t.csv: there is no column \"z\". The columns are x, shop and class.");
@@ -95,7 +95,8 @@ TEST(Choices, ThatCannotHoldAreRefused) {
 }
 
 TEST(Choices, GivenFoldsAscendAndAreNoFeature) {
-    const Dataset data = datasetOf("x,f,class\n.1,f10,1\n.2,f2,0\n.3,f1,0\n", {.foldColumn = "F"});
+    const Dataset data =
+        readDataset("x,f,class\n.1,f10,1\n.2,f2,0\n.3,f1,0\n", {.foldColumn = "F"});
     EXPECT_THAT(data.givenFolds, ElementsAre(2, 1, 0));
     EXPECT_THAT(featuresOf(data), ElementsAre("x"));
 }
@@ -110,7 +111,7 @@ std::string cardPayments() {
 }
 
 TEST(Roles, AreGuessedForACardTable) {
-    const Dataset data = datasetOf(cardPayments());
+    const Dataset data = readDataset(cardPayments());
     EXPECT_EQ(nameAt(data, data.roles.time), "tx_date");
     EXPECT_EQ(nameAt(data, data.roles.amount), "amount");
     EXPECT_EQ(std::ranges::max(data.groups), 36U);
@@ -125,7 +126,7 @@ TEST(Roles, AreGuessedForACardTable) {
 }
 
 TEST(Roles, OneClickUndoesEachDecision) {
-    const Dataset data = datasetOf(cardPayments());
+    const Dataset data = readDataset(cardPayments());
     for (const Finding& finding : listFindings(data)) {
         const Roles undone = guessRoles(*data.table, finding.undo.value().choices.value());
         EXPECT_TRUE(undone.columns[data.table->require(finding.column)].feature) << finding.column;
@@ -161,7 +162,7 @@ TEST(Roles, EveryEditTakesEffect) {
 
 TEST(Findings, AnIdInAFileSortedByLabelIsLeftOut) {
     for (const char* name : {"id", "k", ""}) {
-        const Dataset data = datasetOf(csvOf(fmt::format("{},x,class", name), 200, [](int row) {
+        const Dataset data = readDataset(csvOf(fmt::format("{},x,class", name), 200, [](int row) {
             return fmt::format("{},{}.5,{:d}", row + 1, row * 7 % 13, row >= 180);
         }));
         EXPECT_THAT(featuresOf(data), ElementsAre("x"));
@@ -170,7 +171,7 @@ TEST(Findings, AnIdInAFileSortedByLabelIsLeftOut) {
 }
 
 TEST(Findings, ColumnsThatGiveTheLabelAwayAreLeftOut) {
-    const Dataset data = datasetOf(fraudsWith(
+    const Dataset data = readDataset(fraudsWith(
         "scenario,why,refund,closed,band",
         [](int row, bool fraud) {
             return fraud ? fmt::format("{},r{},{}.5,2024-01-13,5.5", 1 + row % 3, row % 3, row)
@@ -183,28 +184,28 @@ TEST(Findings, ColumnsThatGiveTheLabelAwayAreLeftOut) {
 
 TEST(Findings, TheOnlyUsefulColumnStays) {
     const auto apart = [](int row, bool fraud) { return (fraud ? 1000.5 : 0.5) + row; };
-    const Dataset data = datasetOf(fraudsWith("x", apart, 0));
+    const Dataset data = readDataset(fraudsWith("x", apart, 0));
     EXPECT_THAT(featuresOf(data), ElementsAre("signal", "noise", "x"));
     EXPECT_THAT(flagged(data, "leak"), ElementsAre("x"));
     const auto copy = [](int, bool fraud) { return fraud ? 1 : 0; };
-    EXPECT_THAT(featuresOf(datasetOf(fraudsWith("x", copy, 0))), ElementsAre("signal", "noise"));
+    EXPECT_THAT(featuresOf(readDataset(fraudsWith("x", copy, 0))), ElementsAre("signal", "noise"));
     for (const std::string name : {"x", "time"}) {
         const auto lineOf = [](int row) { return row % 4 == 0 ? "1700000030,1" : "1700000000,0"; };
         const auto csv =
             csvOf(name + ",class", 80, [&](int row) { return std::string(lineOf(row)); });
-        EXPECT_THAT(featuresOf(datasetOf(csv)), ElementsAre(name));
+        EXPECT_THAT(featuresOf(readDataset(csv)), ElementsAre(name));
     }
 }
 
 TEST(Findings, CopiesAndConflictsAreCounted) {
     const Dataset copies =
-        datasetOf("x,s,class\n1,a,0\n1,a,0\n0,,0\n-0,,0\n,b,1\n,b,1\n4,b,1\n4,b,1\n");
+        readDataset("x,s,class\n1,a,0\n1,a,0\n0,,0\n-0,,0\n,b,1\n,b,1\n4,b,1\n4,b,1\n");
     EXPECT_EQ(surplusCopies(copies), 4U);
     EXPECT_THAT(copies.firstEqualRow, ElementsAre(0, 0, 2, 2, 4, 4, 6, 6));
-    const Dataset conflicts = datasetOf("x,class\n1,0\n1,1\n1,1\n1,\n2,0\n");
+    const Dataset conflicts = readDataset("x,class\n1,0\n1,1\n1,1\n1,\n2,0\n");
     EXPECT_THAT(conflicts.firstEqualRow, ElementsAre(0, 1, 1, 3, 4));
     EXPECT_EQ(conflicts.conflictingRows, 3U);
-    const Dataset pattern = datasetOf(
+    const Dataset pattern = readDataset(
         csvOf("x,class", 41, [](int row) { return std::string(row < 21 ? "1.5,0" : "2.5,1"); }));
     EXPECT_EQ(surplusCopies(pattern), 19U);
 }

@@ -19,7 +19,7 @@ std::size_t totalOf(const Histogram& histogram) {
 }
 
 TEST(Summaries, MissingAndInfiniteValuesEnterNoFigure) {
-    const Dataset data = datasetOf("x,class\n1,0\n3,1\ninf,0\n-inf,0\nNaN,0\n");
+    const Dataset data = readDataset("x,class\n1,0\n3,1\ninf,0\n-inf,0\nNaN,0\n");
     const NumberSummary summary = summarizeNumbers(data.features.at(0).numbers);
     EXPECT_EQ(summary.mean, 2);
     EXPECT_EQ(summary.missing, 3U);
@@ -49,7 +49,7 @@ TEST(Histograms, CountEachValueInTheBinWhoseEdgesHoldIt) {
     for (std::uint64_t seed = 0; seed < 60; ++seed) {
         Random random(seed);
         const double size = std::array{1e-300, 1.0, 1.7e308}[seed % 3];
-        const Dataset data = datasetOf(csvOf("x,class", 203, [&](int row) {
+        const Dataset data = readDataset(csvOf("x,class", 203, [&](int row) {
             const double value = std::pow(2 * random.uniform() - 1, 9);
             return fmt::format("{},{}", size * (seed % 2 == 0 ? value : std::round(value)),
                                row % 2);
@@ -77,7 +77,7 @@ TEST(Histograms, CountEachValueInTheBinWhoseEdgesHoldIt) {
 }
 
 TEST(Bars, ShowTheCommonestValuesThenTheRest) {
-    const Dataset data = datasetOf("s,class\na,1\nb,0\nb,1\nb,0\nc,0\nd,1\n,0\na,1\n");
+    const Dataset data = readDataset("s,class\na,1\nb,0\nb,1\nb,0\nc,0\nd,1\n,0\na,1\n");
     Texts shown;
     for (const CategoryBar& bar : makeBars(data.features.at(0), data, 2)) {
         shown.push_back(fmt::format("{} {} {:.2f}", bar.label, bar.count(), bar.positiveRate()));
@@ -141,7 +141,7 @@ TEST(Simulated, IsSeededAndHasEveryRole) {
 }
 
 TEST(Describe, GivesTheContractsFields) {
-    const Dataset data = datasetOf("x,caf\xE9,same,class\n1,a,7,0\n1,a,7,0\n4,,7,1\n");
+    const Dataset data = readDataset("x,caf\xE9,same,class\n1,a,7,0\n1,a,7,0\n4,,7,1\n");
     const auto json = nlohmann::json::parse(describeJson(data).dump());
     EXPECT_EQ(json["rows"], 3);
     EXPECT_EQ(json["positives"], 1);

@@ -20,7 +20,7 @@ inline Table tableOf(std::string_view csv, const ReadOptions& options = {}) {
     return readTableText("t.csv", csv, options);
 }
 
-inline Dataset datasetOf(std::string_view csv, const RoleChoices& choices = {}) {
+inline Dataset readDataset(std::string_view csv, const RoleChoices& choices = {}) {
     return makeDataset(tableOf(csv), choices);
 }
 

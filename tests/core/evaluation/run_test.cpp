@@ -81,6 +81,7 @@ TEST_F(Running, OneFailureLeavesTheOthersRunning) {
 TEST_F(Running, StressCancelledRunsResumeToTheSameScores) {
     const auto fresh = allScores(evaluate(*datasetOf(plantedCsv(1500)), plan, entries));
     std::vector<ModelResult> results;
+    results.reserve(entries.size());
     for (const Entry& entry : entries) {
         results.push_back(emptyResult(plan, entry));
     }
@@ -141,21 +142,29 @@ TEST_F(Running, TestRowsCannotReachAnyModel) {
 }
 
 TEST(ShuffledLabels, ScoreAtChanceForEveryModelAndBalancing) {
+    // One shuffle's AP swings by about 0.01, so several are averaged.
+    constexpr int shuffles = 6;
+    std::map<std::string, double> aboveChance;
     Random random(9);
-    std::string csv = "a,b,shop,fraud\n";
-    for (int row = 0; row < 2400; ++row) {
-        const std::array values{random.normal(), random.normal(), random.uniform(),
-                                random.uniform()};
-        csv += fmt::format("{:.4f},{:.4f},s{:.0f},{:d}\n", values[0], values[1], 500 * values[2],
-                           values[3] < 0.1);
+    for (int shuffle = 0; shuffle < shuffles; ++shuffle) {
+        std::string csv = "a,b,shop,fraud\n";
+        for (int row = 0; row < 2400; ++row) {
+            const std::array values{random.normal(), random.normal(), random.uniform(),
+                                    random.uniform()};
+            csv += fmt::format("{:.4f},{:.4f},s{:.0f},{:d}\n", values[0], values[1],
+                               500 * values[2], values[3] < 0.1);
+        }
+        const auto data = datasetOf(csv, {.features = {"a", "b", "shop"}});
+        const Plan plan = makePlan(*data, foldsOf(3));
+        for (const ModelResult& result : evaluate(*data, plan, everyModelAndBalancing())) {
+            ASSERT_EQ(result.failure, "") << result.entry.id;
+            aboveChance[result.entry.id] +=
+                (areaSpreads(plan, result).averagePrecision.mean - data->positives / 2400.0) /
+                shuffles;
+        }
     }
-    const auto data = datasetOf(csv, {.features = {"a", "b", "shop"}});
-    const Plan plan = makePlan(*data, foldsOf(3));
-    for (const ModelResult& result : evaluate(*data, plan, everyModelAndBalancing())) {
-        ASSERT_EQ(result.failure, "") << result.entry.id;
-        EXPECT_NEAR(areaSpreads(plan, result).averagePrecision.mean, data->positives / 2400.0,
-                    0.035)
-            << result.entry.id;
+    for (const auto& [entry, excess] : aboveChance) {
+        EXPECT_NEAR(excess, 0, 0.02) << entry;
     }
 }
 

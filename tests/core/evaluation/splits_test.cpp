@@ -97,6 +97,19 @@ TEST(Folds, NoGroupIsBothTrainedOnAndTested) {
     }
 }
 
+TEST(Folds, CopiesOnDifferentCardsNeverPartEither) {
+    std::string csv = "card,x,fraud\n";
+    for (int row = 0; row < 400; ++row) {
+        // The first 120 rows are pairs of copies that chain 60 cards together.
+        csv += fmt::format("c{},{}.5,{:d}\n", row < 120 ? (row + 1) / 2 : row / 2 + 1,
+                           (row < 120 ? row / 2 : row) * 37 % 409, row / 2 % 5 == 0);
+    }
+    for (const Split& split : makePlan(*datasetOf(csv, {.group = "card"}), foldsOf(4)).splits) {
+        EXPECT_THAT(std::ranges::count_if(split.test, [](Row row) { return row < 120; }),
+                    testing::AnyOf(0, 120));
+    }
+}
+
 TEST(HoldOut, TestsAQuarterAndChoosesOnTrainingRowsAlone) {
     const auto data = datasetOf(classesCsv(40, 400));
     const Plan plan = makePlan(*data, {.protocol = Protocol::HoldOut});

@@ -2,6 +2,7 @@
 #include "tests/support/errors.h"
 #include "tests/support/planted.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace fraudlens::test {
@@ -62,6 +63,19 @@ TEST(DailyBudget, CanCountCardsInsteadOfRows) {
     const Tuning cards = tuneColumn(*data, {.goal = parseGoal("groups-per-day:1")});
     EXPECT_EQ(cards.choice.point.threshold, .6);
     EXPECT_EQ(cards.groupsPerDay(.6), 1);
+}
+
+TEST(DailyBudget, UnderAHoldOutIsSpentOnTheTestedShareOfEachDay) {
+    std::string csv = "fraud,score,day\n";
+    for (int row = 0; row < 2000; ++row) {
+        csv += fmt::format("{:d},{}.5,{}\n", row % 7 == 0, row * 37 % 2003, row / 200);
+    }
+    const auto data =
+        datasetOf(csv, {.time = "day", .timeUnit = TimeUnit::Days, .ignore = {"score"}});
+    const Comparison comparison = comparisonOf(
+        data, {"column=score"}, {.protocol = Protocol::HoldOut}, {parseGoal("alerts-per-day:40")});
+    const double threshold = comparison.standings[0].tuning->choice.point.threshold;
+    EXPECT_NEAR(testedRows(*data, "score").curve.at(threshold).counts.alerts(), 400, 80);
 }
 
 TEST(TrueShare, WeighsNegativesInAlertsAndBudgets) {

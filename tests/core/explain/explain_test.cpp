@@ -107,7 +107,7 @@ TEST_F(Planted, TheScoreMovesWithACauseAndNotWithNoise) {
 TEST_F(Planted, RulesNameTheCauses) {
     const Learned rules = showLearned(*data, parseEntry("rules"), 1);
     EXPECT_THAT(rules.table.at(1).at(0),
-                testing::AllOf(HasSubstr("risk above"), HasSubstr("channel is web")));
+                testing::AllOf(HasSubstr("risk at least 1 "), HasSubstr("channel is web")));
     EXPECT_THAT(rules.text, Not(AnyOf(HasSubstr("noise"), HasSubstr("shop"), HasSubstr("amount"))));
     EXPECT_THAT(rules.sql, HasSubstr("\"channel\" = 'web'"));
     EXPECT_THAT(rules.sentence, HasSubstr("in-sample"));

@@ -58,6 +58,18 @@ TEST_F(Scoring, CellsStayAsTypedApartFromFormulas) {
               "<b>x</b>,age,amount,score,alert\n'=1+1,025.0,-5.2,1,1\n\"a,b\",66,,0,0\n");
 }
 
+TEST_F(Scoring, AnEarlierScoreColumnStepsAside) {
+    EXPECT_EQ(scored(byAge, "age,amount,score\n25,6,7\n"),
+              "age,amount,earlier_score,score,alert\n25,6,7,1,1\n");
+    EXPECT_THAT(summary.warnings, testing::Contains(HasSubstr("earlier_score")));
+}
+
+TEST_F(Scoring, TheFileKeepsItsDialect) {
+    const TrainedModel constant =
+        train(*datasetOf("age,fraud\n1.5,0\n2.5,1\n3.5,0\n"), parseEntry("constant"), 1, 0.9);
+    EXPECT_EQ(scored(constant, "age;note\n2,5;a,b\n"), "age;note;score;alert\n2,5;a,b;0,5;0\n");
+}
+
 TEST_F(Scoring, AScoreOnTheThresholdIsAnAlert) {
     byAge.threshold = 1;
     EXPECT_THAT(scored(byAge, "age,amount\n25,6\n"), testing::EndsWith(",1,1\n"));
@@ -111,6 +123,8 @@ TEST_F(Scoring, TheTrainingFileIsRecognised) {
     const TrainedModel model = cartOn(plantedCsv(300));
     EXPECT_THAT(scoreTable(model, path, {}).summary.warnings,
                 testing::Contains(HasSubstr("these very rows")));
+    scored(model, plantedCsv(300));
+    EXPECT_THAT(summary.warnings, testing::Contains(HasSubstr("these very rows")));
 }
 
 TEST_F(Scoring, NoOutputReplacesItsInput) {

@@ -137,6 +137,27 @@ TEST_F(AtWork, ClosingAsksFirstAndAProjectReopensWithoutRunning) {
                 HasSubstr("moved.csv --models logistic,cart --folds 3"));
 }
 
+TEST_F(AtWork, NothingIsWrittenFromResultsThatAreGone) {
+    openAndRun({"cart"});
+    window.workspace().openData({});
+    settle();
+    window.workspace().exportReport(folder / "r.pdf");
+    EXPECT_THAT(banner(), HasSubstr("nothing was written"));
+}
+
+TEST_F(AtWork, AProjectOpensThoughItsDataLostANamedColumn) {
+    openAndRun({"cart"});
+    window.workspace().setFeature(0, false);
+    settle();
+    trigger("save");
+    chooseFile(folder / "p.fraudlens");
+    folder.write("data.csv", plantedCsv(900).replace(0, 6, "other"));
+    open(folder / "p.fraudlens");
+    EXPECT_THAT(banner(), HasSubstr("set aside"));
+    EXPECT_TRUE(evaluation.outOfDate());
+    EXPECT_TRUE(chart("curves").chart());
+}
+
 TEST_F(AtWork, ChangedDataMarksAProjectsResultsOutOfDate) {
     openAndRun({"cart"});
     trigger("save");

@@ -66,6 +66,14 @@ TEST_F(Exploring, AFeatureEnlargesZoomsAndSwitchesOff) {
     EXPECT_THAT(textOf("headline"), HasSubstr("6 features"));
 }
 
+TEST_F(Exploring, QuickChangesAllApply) {
+    open(folder.write("data.csv", plantedCsv(1000)));
+    window.workspace().setFeature(0, false);
+    window.workspace().setFeature(2, false);
+    settle();
+    EXPECT_THAT(textOf("headline"), HasSubstr("4 features"));
+}
+
 TEST_F(Exploring, OneClickUndoesAFinding) {
     std::string csv = "id,x,fraud\n";
     for (int row = 1; row <= 200; ++row) {

@@ -91,15 +91,13 @@ private:
     }
 
     void showFields() {
-        static const QStringList help{"By time when the dates span four weeks and every window "
-                                      "holds enough of each class; otherwise 10 folds × 3.",
-                                      "Every row is tested once in each repeat, by a model that "
-                                      "was fitted on the other folds.",
-                                      "One split: quick, but its figures swing more, and a daily "
-                                      "budget counts only the tested share of each day.",
-                                      "A column names each row's test fold, and is no feature.",
-                                      "Train on a window, leave a gap while labels arrive, test on "
-                                      "the next window, then roll on."};
+        static const QStringList help{
+            "By time where four weeks of dates hold enough of each class; else 10 folds × 3.",
+            "Every row is tested once in each repeat, by a model that "
+            "was fitted on the other folds.",
+            "One split: quick, but its figures swing more.",
+            "A column names each row's test fold, and is no feature.",
+            "Train, leave a gap while labels arrive, test on the next window, then roll on."};
         help_->setText(help[protocol_->currentIndex()]);
         for (const auto& [field, protocols] : shownFor_) {
             form_->setRowVisible(field, protocols.contains(protocol()));
@@ -139,7 +137,7 @@ private:
         const OpenData& open = *workspace_.open();
         const auto column = static_cast<std::size_t>(column_->currentIndex());
         if (protocol() == Protocol::GivenFolds && open.roles.foldColumn != column) {
-            workspace_.setRoles(withRole(open.table(), open.roles, column, Role::Fold));
+            workspace_.setRole(column, Role::Fold);
         }
         return true;
     }

@@ -33,8 +33,12 @@ public:
             {"Column", "Kind", "Role", "Feature", "Missing", "Sample values", "Why"});
         unit_->addItems({"seconds", "hours", "days", "milliseconds"});
         unit_->setPlaceholderText("not stated");
-        QPushButton* reset =
-            makeButton("reset", "&Reset to the guesses", {}, [this] { workspace_.setRoles({}); });
+        QPushButton* reset = makeButton("reset", "&Reset to the guesses", {}, [this] {
+            workspace_.edit([](Source& source, const OpenData&) {
+                source.roles = {};
+                source.read.kinds.clear();
+            });
+        });
         setLayout(
             down({banner_,
                   makeLabel("Click a kind, a role or a tick to change it, or press Space on it.",
@@ -51,9 +55,9 @@ public:
         connect(new QShortcut(Qt::Key_Space, table_, nullptr, nullptr, Qt::WidgetShortcut),
                 &QShortcut::activated, this, [this] { change(table_->currentIndex()); });
         connect(unit_, &QComboBox::textActivated, this, [this](const QString& unit) {
-            RoleChoices choices = workspace_.open()->source.roles;
-            choices.timeUnit = parseTimeUnit(unit.toStdString());
-            workspace_.setRoles(choices);
+            workspace_.edit([unit](Source& source, const OpenData&) {
+                source.roles.timeUnit = parseTimeUnit(unit.toStdString());
+            });
         });
         refresh();
         table_->setCurrentIndex(items_->index(0, RoleField));
@@ -116,7 +120,7 @@ private:
 
     template <class Choice, class Apply>
     void offer(const QModelIndex& cell, std::initializer_list<Choice> choices, Choice current,
-               Apply apply) {
+               const Apply& apply) {
         auto* menu = new QMenu(this);
         menu->setAttribute(Qt::WA_DeleteOnClose);
         for (const Choice choice : choices) {
@@ -132,21 +136,19 @@ private:
         const std::shared_ptr<const OpenData> open = workspace_.open();
         const auto column = static_cast<std::size_t>(cell.row());
         if (cell.column() == FeatureField) {
-            workspace_.setRoles(withFeature(open->table(), open->roles, column,
-                                            !open->roles.columns[column].feature));
+            workspace_.setFeature(column, !open->roles.columns[column].feature);
         } else if (cell.column() == RoleField) {
             using enum Role;
             offer(cell, {Label, Amount, Time, Group, Fold, Feature, Ignored},
-                  open->roles.columns[column].role, [this, open, column](Role role) {
-                      workspace_.setRoles(withRole(open->table(), open->roles, column, role));
-                  });
+                  open->roles.columns[column].role,
+                  [this, column](Role role) { workspace_.setRole(column, role); });
         } else if (cell.column() == KindField) {
             using enum ColumnKind;
             offer(cell, {Number, Category, DateTime, Text}, open->table().columns[column].kind,
-                  [this, open, column](ColumnKind kind) {
-                      ReadOptions options = open->source.read;
-                      options.kinds[open->table().columns[column].name] = kind;
-                      workspace_.setReadOptions(options);
+                  [this, name = open->table().columns[column].name](ColumnKind kind) {
+                      workspace_.edit([name, kind](Source& source, const OpenData&) {
+                          source.read.kinds[name] = kind;
+                      });
                   });
         }
     }
@@ -186,9 +188,9 @@ QComboBox* makePositivePicker(Workspace& workspace) {
     };
     QObject::connect(&workspace, &Workspace::dataChanged, picker, follow);
     QObject::connect(picker, &QComboBox::activated, picker, [&workspace, picker] {
-        RoleChoices choices = workspace.open()->source.roles;
-        choices.positive = picker->currentData().toString().toStdString();
-        workspace.setRoles(choices);
+        workspace.edit([value = picker->currentData().toString()](Source& source, const OpenData&) {
+            source.roles.positive = value.toStdString();
+        });
     });
     if (workspace.open()) {
         follow();

@@ -25,7 +25,7 @@ public:
         setWindowTitle(qs(source.spec.name));
         resize(parent->window()->size() * 0.75);
         view_->setFocusPolicy(Qt::StrongFocus);
-        view_->setChart(featurePlot(*open_, feature, summary().bars.size()));
+        view_->setChart(featurePlot(*open_, feature, std::numeric_limits<std::size_t>::max()));
         view_->setHover([this](PlotPoint point) {
             return summary().bars.empty() ? histogramHover(shown_, *open_->data, point.x)
                                           : featureHover(*open_, feature_, point);
@@ -34,8 +34,7 @@ public:
             makeButton("leaveOut", "Leave out",
                        "Switch this column off as a feature. Columns switches it on again.",
                        [this, &workspace, column = source.spec.column] {
-                           workspace.setRoles(withFeature(open_->table(), open_->roles,
-                                                          open_->table().require(column), false));
+                           workspace.setFeature(open_->table().require(column), false);
                            accept();
                        });
         const bool binned = summary().bars.empty() && !shown_.edges.empty();

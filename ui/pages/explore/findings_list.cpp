@@ -12,6 +12,18 @@ namespace {
 
 constexpr std::size_t mostFindingsListed = 60;
 
+/// Looks the finding up again, as other edits may come first.
+Workspace::Edit undoing(const Finding& clicked) {
+    return [clicked](Source& source, const OpenData& open) {
+        for (const Finding& finding : open.findings) {
+            if (finding.kind == clicked.kind && finding.column == clicked.column && finding.undo) {
+                source.roles = finding.undo->choices.value_or(source.roles);
+                source.read = finding.undo->readOptions.value_or(source.read);
+            }
+        }
+    };
+}
+
 /// As tall as its findings, up to a share of the window; then it scrolls.
 class FindingsArea : public QScrollArea {
 public:
@@ -33,7 +45,7 @@ protected:
 
 private:
     void fit() {
-        if (widget() != nullptr) {
+        if (widget() != nullptr && widget()->hasHeightForWidth()) {
             setFixedHeight(
                 std::min(widget()->heightForWidth(viewport()->width()), window()->height() / 7));
         }
@@ -46,10 +58,7 @@ private:
         for (const Finding& finding : all.first(std::min(all.size(), mostFindingsListed))) {
             QBoxLayout* line = across({{makeLabel(qs(finding.message)), 1}}, 1);
             if (finding.undo) {
-                const auto apply = [this, undo = *finding.undo] {
-                    undo.choices ? workspace_.setRoles(*undo.choices)
-                                 : workspace_.setReadOptions(*undo.readOptions);
-                };
+                const auto apply = [this, finding] { workspace_.edit(undoing(finding)); };
                 line->addWidget(makeButton("undo", withoutMnemonic(qs(finding.undo->label)),
                                            qs(finding.message), apply, "link"));
             }

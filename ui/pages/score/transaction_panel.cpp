@@ -104,6 +104,7 @@ void TransactionPanel::paste() {
 
 void TransactionPanel::rescore() {
     std::vector<std::string> cells;
+    cells.reserve(fields_.size());
     for (const QLineEdit* field : fields_) {
         cells.push_back(field->text().toStdString());
     }
