@@ -65,6 +65,12 @@ int runProgram(int argc, char** argv) {
     try {
         parser.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
+        if (dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr &&
+            parser.get_subcommands().empty() && !file.empty()) {
+            throw InputError("\"" + file +
+                             "\" is not a command, and the window opens one file with no options. "
+                             "\"fraudlens --help\" lists the commands.");
+        }
         return parser.exit(error) == 0 ? 0 : badInput;
     }
     for (const Command& command : commands) {

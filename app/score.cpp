@@ -18,6 +18,10 @@ struct ScoreOptions {
 };
 
 void runScore(const ScoreOptions& options) {
+    if (options.file.extension() == modelExtension) {
+        throw InputError(options.file.string() +
+                         " is a model. Name the model first, then the table.");
+    }
     const TrainedModel model = loadModel(options.model);
     const ScoreSummary summary =
         writeScoredFile(model, options.file, options.read, {options.out, {options.model}},

@@ -25,6 +25,10 @@ TrainedModel fitFinalModel(const RunOptions& options) {
     const Dataset& data = prepared.data();
     const Entry& entry = prepared.entries.front();
     const std::optional<double> at = options.aim.at;
+    if (at > 1) {
+        throw InputError(
+            "--at: a model's scores lie between 0 and 1, so this one would never alert.");
+    }
     Validation& validation = prepared.setup.validation;
     if (!at || entry.isColumn() || modelSpec(entry.model).usesLabels) {
         requireLabels(prepared.open.table(), prepared.open.roles);

@@ -47,6 +47,11 @@ std::string formatNumber(double value, int digits) {
     return fmt::format("{:.{}g}", value + 0.0, digits);
 }
 
+std::string formatScore(double score) {
+    const int nines = score > 0.9 && score < 1 ? static_cast<int>(-std::log10(1 - score)) : 0;
+    return formatNumber(score, std::min(3 + nines, 15));
+}
+
 std::string formatExact(double value) {
     return fmt::format("{}", value);
 }

@@ -19,6 +19,9 @@ namespace fraudlens {
 /// About `digits` significant digits, for reading: "0.00173", "-4.61", "12,346".
 [[nodiscard]] std::string formatNumber(double value, int digits = 4);
 
+/// As formatNumber, with more digits near 1, where scores crowd: "0.46", "0.999991".
+[[nodiscard]] std::string formatScore(double score);
+
 /// The shortest text that reads back as the same value.
 [[nodiscard]] std::string formatExact(double value);
 

@@ -115,9 +115,10 @@ void requireLabels(const Table& table, const Roles& roles) {
     }
     std::string_view advice;
     if (!roles.label) {
-        advice = " Name the label with --label.";
+        advice = " Choose the label under Columns, or with --label. Without one, \"fraudlens "
+                 "unusual\" ranks the most unusual rows.";
     } else if (roles.classes.size() >= 2) {
-        advice = " Name the positive one with --positive.";
+        advice = " Pick the positive one on the Explore page, or with --positive.";
     }
     throw InputError(fmt::format("{}: {}{}", table.name, labelProblem(table, roles), advice));
 }

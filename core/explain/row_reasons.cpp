@@ -86,7 +86,7 @@ RowExplanation explainRow(const FittedModel& fitted, std::span<const Feature> fe
 }
 
 std::string reasonSentence(const RowExplanation& explanation, const Wording& words) {
-    const std::string score = "Scores " + formatNumber(explanation.score, 3);
+    const std::string score = "Scores " + formatScore(explanation.score);
     if (!explanation.neighbours.empty()) {
         return fmt::format("{}, as {}.", score, neighboursPhrase(explanation, words));
     }

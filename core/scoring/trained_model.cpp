@@ -57,6 +57,9 @@ TrainedModel train(const Comparison& comparison, const Standing& standing,
     TrainedModel model = train(data, standing.result.entry, comparison.plan->validation.seed,
                                tuning.pointAt(stated).threshold, stop);
     model.goal = stated ? "" : goalPhrase(comparison.aim.goal, data.wording);
+    if (!stated && !tuning.holds(comparison.aim.goal)) {
+        model.goal += ", which did not hold when checked";
+    }
     model.promise = {.validation = comparison.plan->description,
                      .averagePrecision = standing.areas.averagePrecision.mean,
                      .averagePrecisionStd = standing.areas.averagePrecision.std,

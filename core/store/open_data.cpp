@@ -66,11 +66,12 @@ Grid amountGrid(const OpenData& open) {
         return {};
     }
     Grid grid{{"", "count", "mean", "std", "min", "25%", "median", "75%", "max"}};
+    const bool withCents =
+        std::abs(open.overview.amounts->all.mean) < 1000 && open.overview.amounts->all.max < 1e7;
     const auto add = [&](const std::string& name, const NumberSummary& of) {
         grid.push_back({name, formatCount(of.count)});
         for (const double figure : {of.mean, of.std, of.min, of.q25, of.median, of.q75, of.max}) {
-            grid.back().push_back(std::abs(figure) < 1e5 ? formatAmount(figure)
-                                                         : formatNumber(figure));
+            grid.back().push_back(withCents ? formatAmount(figure) : formatNumber(figure, 3));
         }
     };
     add("all", open.overview.amounts->all);

@@ -29,13 +29,43 @@ std::string moneySentence(const Confusion& counts, const Tuning& tuning, const D
                        savings < 0 ? "a loss" : "savings", formatAmount(std::abs(savings)));
 }
 
+std::string adviceSentence(const Comparison& comparison, const Standing& standing,
+                           std::optional<double> stated) {
+    const Wording& words = comparison.data->wording;
+    const Tuning& tuning = *standing.tuning;
+    const OperatingPoint point = tuning.pointAt(stated);
+    const std::string name = entryName(standing.result.entry);
+    if (point.threshold == noAlertsThreshold) {
+        return fmt::format("Raise no alerts with {}: no threshold saves money.", name);
+    }
+    const std::string threshold = formatThreshold(tuning.curve, point.threshold);
+    const std::string goal = goalPhrase(comparison.aim.goal, words);
+    std::string outcome =
+        outcomeSentence(stated ? point.counts : tuning.expected(), words, tuning.tested->days);
+    outcome.front() = static_cast<char>(std::tolower(outcome.front()));
+    if (stated) {
+        return fmt::format("Use {} and alert at a score of {} or more: on the tested rows that {}",
+                           name, threshold, outcome);
+    }
+    if (!tuning.holds(comparison.aim.goal)) {
+        return fmt::format(
+            "Do not count on {} from {}: checked on rows that did not choose the threshold, it {}",
+            goal, name, outcome);
+    }
+    return fmt::format("For {}, use {} and alert at a score of {} or more. {} it {}", goal, name,
+                       threshold,
+                       tuning.checked ? "Checked on rows that did not choose the threshold,"
+                                      : "On the tested rows",
+                       outcome);
+}
+
 std::string settingsText(const Entry& entry) {
     if (entry.isColumn()) {
         return "Read from the file.";
     }
     std::vector<std::string> parts{entry.model};
     for (const auto& [name, value] : fullSettings(entry)) {
-        parts.push_back(name + " " + formatExact(value));
+        parts.push_back(name + " " + (value == 0 ? "automatic" : formatExact(value)));
     }
     parts.push_back(
         fmt::format("balancing {}", balanceIds[static_cast<std::size_t>(entry.balance)]));
@@ -50,24 +80,14 @@ Recommendation recommend(const Comparison& comparison, const Standing& standing,
     const Aim& aim = comparison.aim;
     const Tuning& tuning = *standing.tuning;
     const OperatingPoint point = tuning.pointAt(stated);
-    const Confusion& expected = stated ? point.counts : tuning.expected();
-    const std::string name = entryName(standing.result.entry);
-    std::string outcome = outcomeSentence(expected, data.wording, tuning.tested->days);
-    outcome.front() = static_cast<char>(std::tolower(outcome.front()));
-    return {
-        .threshold = point.threshold,
-        .sentence =
-            point.threshold == noAlertsThreshold
-                ? fmt::format("Raise no alerts with {}: no threshold saves money.", name)
-                : fmt::format("{} {} and alert at a score of {} or more: in validation that {}",
-                              stated ? "Use"
-                                     : "For " + goalPhrase(aim.goal, data.wording) + ", use",
-                              name, formatThreshold(tuning.curve, point.threshold), outcome),
-        .figures = thresholdGrid(point.counts, stated ? std::nullopt : tuning.checked, data, aim),
-        .trust = stated ? "This threshold was set by hand. If these rows guided it, the figures "
-                          "may flatter it."
-                        : checkedSentence(tuning, data, aim),
-        .money = moneySentence(expected, tuning, data, aim)};
+    return {.threshold = point.threshold,
+            .sentence = adviceSentence(comparison, standing, stated),
+            .figures =
+                thresholdGrid(point.counts, stated ? std::nullopt : tuning.checked, data, aim),
+            .trust = stated ? "This threshold was set by hand. If these rows guided it, the "
+                              "figures may flatter it."
+                            : checkedSentence(tuning, data, aim),
+            .money = moneySentence(stated ? point.counts : tuning.expected(), tuning, data, aim)};
 }
 
 Grid methodGrid(const Comparison& comparison) {

@@ -75,6 +75,9 @@ std::string checkedSentence(const Tuning& tuning, const Dataset& data, const Aim
             : fmt::format("Expect {}, as checked on rows that did not choose the threshold; those "
                           "that chose it show {}.",
                           checked, chosen);
+    if (!tuning.holds(aim.goal)) {
+        return "The goal did not hold when checked. " + sentence;
+    }
     if (tuning.checked->unmetFolds > 0 && tuning.choice.met) {
         sentence += fmt::format(" The goal was out of reach for {}.",
                                 formatCount(tuning.checked->unmetFolds, "fold", "folds"));
@@ -110,6 +113,13 @@ std::string tiesSentence(std::span<const Placing> placings) {
         return {};
     }
     const std::string best = entryName(placings.front().standing->result.entry);
+    constexpr std::size_t enoughFolds = 5;
+    const std::size_t folds = placings.front().standing->areas.averagePrecision.folds.size();
+    if (!tied.empty() && folds < enoughFolds) {
+        return fmt::format(
+            "{} tests are too few to tell {} from {} by AP, even where it is far lower.", folds,
+            formatList(tied, "or"), best);
+    }
     return tied.empty()
                ? fmt::format("Every other model's AP differs from that of {} by more than chance.",
                              best)
@@ -134,7 +144,8 @@ std::string curveCaption(const Comparison& comparison) {
     if (plan.reportedCount == 1) {
         return methodCaption(comparison) + " Curves and AP are those of the test rows.";
     }
-    return fmt::format("{} Curves pool the test rows{}; AP is the mean (std) of {} {}.",
+    return fmt::format("{} Curves pool the test rows{}; AP is the mean (std) of {} {}, drawn faint "
+                       "for the marked model.",
                        methodCaption(comparison),
                        plan.firstRepeat().size() < plan.reportedCount ? " of the first repeat" : "",
                        plan.reportedCount, plan.splits.front().window ? "windows" : "folds");

@@ -1,31 +1,51 @@
 #include "core/tuning/tuning.h"
 
 #include "core/base/error.h"
-#include "core/base/random.h"
 
 #include <algorithm>
 #include <bit>
-#include <unordered_map>
+#include <tuple>
 
 namespace fraudlens {
 namespace {
 
+/// Gives the tested rows of one group on one day the same number.
+std::vector<Row> numberGroupDays(const Dataset& data, std::span<const ScoredRow> tested) {
+    std::vector<std::tuple<std::uint32_t, std::uint64_t, Row>> keys;
+    keys.reserve(tested.size());
+    for (const ScoredRow& row : tested) {
+        keys.emplace_back(data.groups[row.row], std::bit_cast<std::uint64_t>(dayOf(data, row.row)),
+                          row.row);
+    }
+    std::ranges::sort(keys);
+    std::vector<Row> numbers(data.labels.size());
+    for (std::size_t index = 0; index < keys.size(); ++index) {
+        const auto [group, day, row] = keys[index];
+        const auto [lastGroup, lastDay, lastRow] = keys[index == 0 ? 0 : index - 1];
+        numbers[row] = index > 0 && group == lastGroup && day == lastDay ? numbers[lastRow] : row;
+    }
+    return numbers;
+}
+
 /// A group's day weighs as a negative until a positive of it is alerted.
-std::vector<double> countGroupAlerts(const Dataset& data, std::span<const ScoredRow> ranked,
-                                     double negativeWeight) {
-    std::unordered_map<std::uint64_t, bool> hasPositive(ranked.size());
+std::vector<double> countGroupAlerts(const Dataset& data, std::span<const Row> groupDays,
+                                     std::span<const ScoredRow> ranked, double negativeWeight) {
+    std::vector<bool> alerted(groupDays.size());
+    std::vector<bool> caught(groupDays.size());
     std::vector<double> counts;
+    double all = 0;
     double withPositive = 0;
     for (std::size_t index = 0; index < ranked.size(); ++index) {
         const Row row = ranked[index].row;
-        bool& seen = hasPositive[deriveSeed(std::bit_cast<std::uint64_t>(dayOf(data, row)),
-                                            data.groups[row])];
-        if (data.labels[row] != 0 && !seen) {
-            seen = true;
+        const Row groupDay = groupDays[row];
+        all += alerted[groupDay] ? 0 : 1;
+        alerted[groupDay] = true;
+        if (data.labels[row] != 0 && !caught[groupDay]) {
+            caught[groupDay] = true;
             ++withPositive;
         }
         if (index + 1 == ranked.size() || ranked[index + 1].score != ranked[index].score) {
-            counts.push_back(withPositive + negativeWeight * (hasPositive.size() - withPositive));
+            counts.push_back(withPositive + negativeWeight * (all - withPositive));
         }
     }
     return counts;
@@ -34,11 +54,19 @@ std::vector<double> countGroupAlerts(const Dataset& data, std::span<const Scored
 class Tuner {
 public:
     Tuner(const Dataset& data, const TestedRows& tested, const Aim& aim, double negativeWeight)
-        : data_(data), tested_(tested), aim_(aim), negativeWeight_(negativeWeight) {}
+        : data_(data), tested_(tested), aim_(aim), negativeWeight_(negativeWeight) {
+        if (aim.goal.kind == GoalKind::GroupsPerDay) {
+            std::vector<ScoredRow> rows = tested.ranked;
+            for (const TestedRows::Fold& fold : tested.folds) {
+                rows.insert(rows.end(), fold.inner.begin(), fold.inner.end());
+            }
+            groupDays_ = numberGroupDays(data, rows);
+        }
+    }
 
     [[nodiscard]] std::vector<double> budgetUse(std::span<const ScoredRow> ranked) const {
         return aim_.goal.kind == GoalKind::GroupsPerDay
-                   ? countGroupAlerts(data_, ranked, negativeWeight_)
+                   ? countGroupAlerts(data_, groupDays_, ranked, negativeWeight_)
                    : std::vector<double>();
     }
 
@@ -97,6 +125,7 @@ private:
     const TestedRows& tested_;
     const Aim& aim_;
     double negativeWeight_;
+    std::vector<Row> groupDays_;
 };
 
 } // namespace
@@ -107,6 +136,17 @@ std::optional<double> Tuning::groupsPerDay(double threshold) const {
     }
     const std::size_t alerted = curve.pointsAlerted(threshold);
     return alerted == 0 ? 0 : groupAlerts[alerted - 1] / tested->days.value_or(1);
+}
+
+bool Tuning::holds(const Goal& goal) const {
+    if (!checked) {
+        return true;
+    }
+    const std::optional<Interval> reach =
+        goal.kind == GoalKind::Precision ? checked->counts.precisionInterval()
+        : goal.kind == GoalKind::Recall  ? checked->counts.recallInterval()
+                                         : std::nullopt;
+    return 2 * checked->unmetFolds < tested->folds.size() && (!reach || reach->high >= goal.value);
 }
 
 Tuning tune(const Dataset& data, std::shared_ptr<const TestedRows> tested, const Aim& aim,

@@ -29,6 +29,9 @@ struct Tuning {
         return stated ? curve.at(*stated) : choice.point;
     }
 
+    /// False when checking shows that the goal is not to be relied on.
+    [[nodiscard]] bool holds(const Goal& goal) const;
+
     /// The checked counts where there are any.
     [[nodiscard]] const Confusion& expected() const {
         return checked ? checked->counts : choice.point.counts;

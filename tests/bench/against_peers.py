@@ -14,7 +14,7 @@ def side_by_side(ours: Fold, peer: Fold) -> list[str]:
 
 
 def xgboost(bench: Bench) -> None:
-    folds = 2
+    folds = 5
     ours = bench.our_folds(bench.file, ["xgboost"], folds)["xgboost"]
     rows = []
     for matrix in ("DMatrix", "QuantileDMatrix"):

@@ -169,6 +169,8 @@ TEST_F(CommandLine, BadInputExitsWithTwoAndNamesTheCause) {
           {"threshold data.csv --score risk --review-cost -1", "negative"},
           {"explain data.csv --model cart --row 900", "no row 900"},
           {"score data.csv data.csv --out o.csv", "no FraudLens model"},
+          {"evalute data.csv", "not a command"},
+          {"train data.csv --model cart --at 50 --out m", "never alert"},
           {"data.csv", "no display"}}) {
         EXPECT_THAT(refusal(arguments), HasSubstr(cause)) << arguments;
     }

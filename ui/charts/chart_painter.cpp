@@ -98,8 +98,10 @@ private:
     double paintCentred(const QString& full, double centre, double top, double from = -1e9) {
         const QString text = metrics_.elidedText(full, Qt::ElideRight, room_.width());
         const double width = metrics_.horizontalAdvance(text);
+        const double leftmost =
+            std::max(room_.left(), std::min(frame_.plot.left() - gap_, room_.right() - width));
         const double start =
-            std::max(room_.left(), std::min(centre - width / 2, room_.right() - width));
+            std::max(leftmost, std::min(centre - width / 2, room_.right() - width));
         if (start < from) {
             return from - gap_;
         }

@@ -8,7 +8,8 @@ namespace fraudlens {
 
 Banner::Banner() : label_(makeLabel()) {
     setLayout(
-        across({{label_, 1}, makeButton("dismiss", "Dismiss", {}, [this] { hide(); }, "link")}, 5));
+        across({{label_, 1}, makeButton("dismiss", "Dismiss", {}, [this] { hide(); }, "link")}));
+    layout()->setContentsMargins(8, 2, 4, 2);
     fade_.setSingleShot(true);
     fade_.setInterval(12'000);
     connect(&fade_, &QTimer::timeout, this, &QWidget::hide);

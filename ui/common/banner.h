@@ -7,7 +7,7 @@ class QLabel;
 
 namespace fraudlens {
 
-/// A message across the top of the window, which blocks nothing.
+/// A message along the edge of a window, which blocks nothing.
 class Banner : public QFrame {
     Q_OBJECT
 

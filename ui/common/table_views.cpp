@@ -103,7 +103,8 @@ void GridTable::fitHeight() {
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setSelectionMode(NoSelection);
-    setFixedHeight(horizontalHeader()->sizeHint().height() + verticalHeader()->length());
+    setFixedHeight(horizontalHeader()->sizeHint().height() + verticalHeader()->length() +
+                   2 * frameWidth());
 }
 
 void GridTable::resizeEvent(QResizeEvent* event) {

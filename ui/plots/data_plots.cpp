@@ -151,8 +151,18 @@ ChartSpec featurePlot(const OpenData& open, std::size_t feature, std::size_t mos
     if (summary.bars.empty()) {
         return histogramPlot(summary.histogram, name, *open.data);
     }
-    return source.isCategory() ? categoryPlot(summary.bars, name, *open.data, mostBars)
-                               : clockPlot(summary.bars, name, *open.data);
+    if (!source.isCategory()) {
+        return clockPlot(summary.bars, name, *open.data);
+    }
+    std::vector<CategoryBar> bars = summary.bars;
+    if (bars.size() > mostBars && open.data->hasLabel()) {
+        // With room for only a few, show those with the most positives beyond their share.
+        const double overall = static_cast<double>(open.data->positives) / open.data->rows.size();
+        std::ranges::stable_sort(bars, std::greater(), [&](const CategoryBar& bar) {
+            return bar.positives - overall * bar.count();
+        });
+    }
+    return categoryPlot(bars, name, *open.data, mostBars);
 }
 
 QString featureHover(const OpenData& open, std::size_t feature, PlotPoint point) {

@@ -40,10 +40,9 @@ MainWindow::MainWindow() : banner_(new Banner), pages_(new QStackedWidget) {
     addViewMenu();
     addRunMenu();
     addHelpMenu();
-    setCentralWidget(makePane(down({banner_, {pages_, 1}})));
-    centralWidget()->layout()->setSpacing(0);
+    setCentralWidget(pages_);
     addPages();
-    setStatusBar(makeStatusLine(workspace_.activities()));
+    setStatusBar(makeStatusLine(workspace_.activities(), banner_));
 
     connect(&workspace_.activities(), &Activities::problem, banner_, &Banner::showProblem);
     connect(&workspace_.activities(), &Activities::notice, banner_, &Banner::showNotice);
@@ -128,6 +127,13 @@ void MainWindow::addRail() {
 void MainWindow::showPage(Page page) {
     pageActions_[page]->setChecked(true);
     pages_->setCurrentIndex(page);
+    // The keyboard starts at the page's next step, not at whatever happens to come first.
+    for (QPushButton* button : pages_->currentWidget()->findChildren<QPushButton*>()) {
+        if (button->property("look") == "primary" && button->isVisible() && button->isEnabled()) {
+            button->setFocus();
+            break;
+        }
+    }
 }
 
 void MainWindow::refresh() {
@@ -137,7 +143,7 @@ void MainWindow::refresh() {
     pageActions_[Explore]->setVisible(open != nullptr);
     pageActions_[Evaluate]->setVisible(hasClasses || hasResults);
     pageActions_[Explain]->setVisible(hasResults || (open && !hasClasses));
-    pageActions_[Score]->setVisible(hasResults || workspace_.scorer().model());
+    pageActions_[Score]->setVisible(open || workspace_.scorer().model());
     rail_->setVisible(open || workspace_.scorer().model());
     if (pages_->currentIndex() <= Score && !pageActions_[pages_->currentIndex()]->isVisible()) {
         showPage(Explore);

@@ -1,5 +1,6 @@
 #include "ui/charts/chart_view.h"
 #include "ui/common/banner.h"
+#include "ui/common/file_dialogs.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
 #include "ui/pages/explore/columns_dialog.h"
@@ -49,6 +50,10 @@ void MainWindow::addFileMenu() {
         menu, "save", "&Save Project", QKeySequence::Save, [this] { files_.save(); }, isOpen);
     addCommand(
         menu, "saveAs", "Save Project &As…", {"Ctrl+Shift+S"}, [this] { files_.saveAs(); }, isOpen);
+    addCommand(menu, "openModelFile", "Open Mode&l…", {}, [this] {
+        askToOpen(this, "Open a model", {modelFilter},
+                  [this](const auto& path) { workspace_.scorer().openModel(path); });
+    });
     addCommand(
         menu, "saveModel", "Fit and Save &Model…", {"Ctrl+M"},
         [this] { scorePage_->askToFitAndSave(); }, finished);

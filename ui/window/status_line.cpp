@@ -9,7 +9,7 @@
 
 namespace fraudlens {
 
-QStatusBar* makeStatusLine(Activities& activities) {
+QStatusBar* makeStatusLine(Activities& activities, QWidget* banner) {
     constexpr int progressSteps = 1000;
     QLabel* text = named(makeCaption(), "activity", {});
     auto* progress = named(new QProgressBar, "progress", "Progress");
@@ -23,12 +23,14 @@ QStatusBar* makeStatusLine(Activities& activities) {
             }
         },
         "link");
-    QWidget* line = makePane(across({progress, text, cancel, Stretch()}));
+    QWidget* line = makePane(across({progress, text, cancel}));
     line->layout()->setContentsMargins(8, 0, 8, 0);
     auto* bar = new QStatusBar;
     bar->setSizeGripEnabled(false);
-    bar->addWidget(line, 1);
-    bar->setFixedHeight(text->fontMetrics().height() + 10);
+    QWidget* strip = makePane(across({line, {banner, 1000}, Stretch()}));
+    bar->addWidget(strip, 1);
+    // Room for one line of message, so that the page does not jump when one comes.
+    strip->setMinimumHeight(text->fontMetrics().height() + 10);
     line->hide();
 
     // Work that ends at once should not flash by.

@@ -20,7 +20,7 @@ QWidget* makeWelcomePage(FileActions& files) {
     QBoxLayout* recent = down({});
     recent->setSpacing(0);
     for (const QString& file : recentFiles()) {
-        if (recent->isEmpty()) {
+        if (recent->count() == 0) {
             recent->addLayout(centred(makeCaption("Recent", "muted")));
         }
         recent->addLayout(centred(makeButton(
@@ -33,7 +33,8 @@ QWidget* makeWelcomePage(FileActions& files) {
         {Stretch(), centred(logo), centred(makeCaption("Drop a CSV file here", "headline")),
          makeHint(
              "FraudLens finds rare events in tables: see what is in the file, compare models, and "
-             "choose where to draw the line.\nNothing leaves this computer."),
+             "choose where to draw the line.\nSaved projects and models open here too. Nothing "
+             "leaves this computer."),
          centred(buttons), recent, Stretch()},
         24));
     target->layout()->setSpacing(14);

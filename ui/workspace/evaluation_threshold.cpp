@@ -1,4 +1,4 @@
-// The half of Evaluation that turns results into a comparison and tunes its threshold.
+// Turning results into a comparison, and tuning its threshold.
 #include "core/base/error.h"
 #include "core/tuning/sentences.h"
 #include "ui/common/text.h"
@@ -94,7 +94,7 @@ void Evaluation::setAim(const Aim& aim) {
         return;
     }
     aimJob_.start(
-        {},
+        "Tuning the threshold",
         [aim, shown = comparison_, id = chosen()->id(),
          goalIsNew = aim.goal != setup_.aim.goal](const Job::Context& job) {
             checkAim(*shown->data, aim);
@@ -118,7 +118,11 @@ void Evaluation::setAim(const Aim& aim) {
             requestComparison();
             emit edited();
         },
-        [this](const std::exception& error) { emit aimRefused(causeOf(error)); });
+        [this](const std::exception& error) {
+            emit aimRefused(causeOf(error) +
+                            qs(" The goal is still " +
+                               goalPhrase(setup_.aim.goal, open_->data->wording) + "."));
+        });
 }
 
 void Evaluation::dropImpossibleGoal() {

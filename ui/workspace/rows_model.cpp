@@ -137,7 +137,7 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const {
     }
     if (index.column() == 1) {
         const double score = list_->scores[index.row()];
-        return qs(brief ? formatNumber(score, 5) : formatExact(score));
+        return qs(brief ? formatScore(score) : formatExact(score));
     }
     return index.column() == 0 ? QString::number(row + 1) : annotation(index.row());
 }

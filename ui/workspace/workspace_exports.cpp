@@ -1,4 +1,4 @@
-// The half of Workspace that hands results to the outside.
+// Handing results to the outside.
 #include "core/tuning/result_files.h"
 #include "ui/common/text.h"
 #include "ui/report/report.h"

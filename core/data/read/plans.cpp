@@ -1,5 +1,6 @@
 #include "core/data/read/plans.h"
 
+#include "core/base/format.h"
 #include "core/data/words.h"
 
 #include <fmt/format.h>
@@ -129,6 +130,16 @@ std::vector<Plan> guessPlans(const Job& job, std::span<const ColumnSpec> wanted)
         }
         plans.push_back({.kind = verdict.kind});
         tallies.push_back(std::move(verdict.tally));
+    }
+    std::vector<std::string> absent;
+    for (const ColumnSpec& spec : wanted) {
+        if (!findName(job.layout.names, spec.name)) {
+            absent.push_back(spec.name);
+        }
+    }
+    if (absent.size() > 1) {
+        job.source.fail("the model needs the columns " + formatList(absent) +
+                        ", which the file lacks.");
     }
     const auto state = [&](const std::string& name, ColumnKind kind) {
         const std::size_t place = placeOf(job, name);

@@ -1,8 +1,7 @@
 #include "core/learn/trees/row_major.h"
 
 #include "core/base/error.h"
-
-#include <sys/mman.h>
+#include "core/learn/trees/huge_pages.h"
 
 #include <algorithm>
 #include <bit>
@@ -45,16 +44,6 @@ std::size_t strideFor(std::size_t features) {
     return rounded - features <= features / 8 ? rounded : features;
 }
 
-/// Only a hint: nothing changes if the system declines.
-void preferHugePages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-    constexpr std::size_t hugePage = std::size_t{2} << 20U;
-    if (std::align(hugePage, hugePage, start, bytes) != nullptr) {
-        madvise(start, bytes / hugePage * hugePage, MADV_HUGEPAGE);
-    }
-#endif
-}
-
 } // namespace
 
 template <class Cell>
@@ -75,10 +64,7 @@ RowMajor<Cell>::RowMajor(const Matrix& matrix, const Source& source, const std::
     constexpr std::size_t blockRows = 2048;
     constexpr std::size_t groupSize = 32 / sizeof(Cell);
     const std::size_t rows = matrix[0].values.size();
-    if constexpr (sizeof(Cell) == 1) {
-        // Buckets are read most often, and in long tables nearly every read is on another page.
-        preferHugePages(cells_.get(), rows * stride_);
-    }
+    preferHugePages(cells_.get(), rows * stride_ * sizeof(Cell));
     std::array<std::vector<Cell>, groupSize> storage;
     std::array<std::span<const Cell>, groupSize> columns;
     for (std::size_t first = 0; first < matrix.size(); first += groupSize) {

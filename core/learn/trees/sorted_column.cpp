@@ -1,6 +1,7 @@
 #include "core/learn/trees/sorted_column.h"
 
 #include "core/learn/trees/for_each_index.h"
+#include "core/learn/trees/huge_pages.h"
 
 #include <hwy/contrib/sort/vqsort.h>
 
@@ -48,7 +49,8 @@ void sortItems(std::span<SortItem> items, const hwy::Sorter& sorter, const std::
 } // namespace
 
 SortedColumn::SortedColumn(std::span<const double> values, const std::stop_token& stop)
-    : order_(values.size()), buckets_(values.size()) {
+    : buckets_(values.size()) {
+    resizeOnHugePages(order_, values.size());
     sort(values, stop);
     placeBuckets(values);
     for (std::size_t bucket = 0; bucket < bucketCount; ++bucket) {
@@ -71,6 +73,7 @@ void SortedColumn::sort(std::span<const double> values, const std::stop_token& s
     const hwy::Sorter sorter;
     const auto storage = std::make_unique_for_overwrite<SortItem[]>(values.size());
     const std::span items(storage.get(), values.size());
+    preferHugePages(items.data(), items.size_bytes());
     forEachIndex(0, items.size(), stop, [=](std::size_t row) {
         items[row] = (orderedBits(values[row]) & ~rowMask) | row;
     });
@@ -79,10 +82,20 @@ void SortedColumn::sort(std::span<const double> values, const std::stop_token& s
     const auto record = [=, order = order_.data()](std::size_t at, bool isNew) {
         order[at] = static_cast<Row>(items[at] & rowMask) | (isNew ? newValueBit : 0);
     };
+    constexpr std::size_t lookAhead = 64;
+    std::size_t fetched = 1;
     for (std::size_t begin = 0, end = 1; begin < items.size(); begin = end++) {
         while (end < items.size() && isTie(items[begin], items[end])) {
             ++end;
         }
+        // In a long column with many short runs, waiting for their values would be most of the
+        // work.
+        for (; fetched < std::min(begin + lookAhead, items.size()); ++fetched) {
+            const bool tied = isTie(items[fetched - 1], items[fetched]);
+            __builtin_prefetch(&values[(items[fetched - 1] & rowMask) * tied]);
+            __builtin_prefetch(&values[(items[fetched] & rowMask) * tied]);
+        }
+
         if (end - begin > 1) {
             forEachIndex(begin, end, stop, [=](std::size_t at) {
                 const SortItem row = items[at] & rowMask;

@@ -2,6 +2,7 @@
 
 #include "core/base/random.h"
 #include "core/learn/trees/for_each_index.h"
+#include "core/learn/trees/huge_pages.h"
 
 #include <algorithm>
 #include <numeric>
@@ -55,7 +56,7 @@ std::shared_ptr<const RowMajor<Position>>
 TrainingTable::ranksByRow(const std::stop_token& stop) const {
     const auto ranksOf = [&](std::size_t feature, std::vector<Position>& ranks) {
         const SortedColumn& column = sorted(feature);
-        ranks.resize(column.size());
+        resizeOnHugePages(ranks, column.size());
         Position rank = 0;
         forEachIndex(0, column.size(), stop, [&](Position position) {
             rank = std::max(rank, position * Position{column.startsValue(position)});

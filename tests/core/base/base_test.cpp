@@ -23,6 +23,7 @@ TEST(Format, ShowsFiguresAsPeopleReadThem) {
     EXPECT_EQ(formatPercent(492 / 284807.0), "0.173%");
     EXPECT_EQ(formatPercent(0.9999999), "99.99%");
     EXPECT_EQ(formatPercent(std::nullopt), "–");
+    EXPECT_EQ(formatScore(0.99999101), "0.99999101");
     EXPECT_EQ(formatDate(1532476800), "2018-07-25");
 }
 

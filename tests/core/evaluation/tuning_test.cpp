@@ -1,3 +1,4 @@
+#include "core/tuning/recommendation.h"
 #include "core/tuning/sentences.h"
 #include "tests/support/errors.h"
 #include "tests/support/planted.h"
@@ -19,6 +20,20 @@ TEST(Checked, AThresholdLooksBestOnTheRowsThatChoseIt) {
     const Tuning tuning = tuneColumn(*data, {});
     EXPECT_DOUBLE_EQ(tuning.choice.point.counts.f1(), 0.8);
     EXPECT_DOUBLE_EQ(tuning.checked->counts.f1(), 0.5);
+}
+
+TEST(Checked, AGoalThatFailsTheCheckIsNotRecommended) {
+    std::string csv = "fraud,score,fold\n1,.99,A\n";
+    for (int row = 0; row < 80; ++row) {
+        csv +=
+            fmt::format("{:d},{},{}\n", row % 4 == 3, row / 4 / 25.0, row / 4 % 2 == 0 ? "A" : "B");
+    }
+    const auto data = datasetOf(csv, {.foldColumn = "fold", .ignore = {"score"}});
+    const Comparison comparison =
+        comparisonOf(data, {"column=score"}, {}, {parseGoal("precision:0.9")});
+    ASSERT_TRUE(comparison.standings[0].tuning->choice.met);
+    EXPECT_THAT(recommend(comparison, comparison.standings[0], {}).sentence,
+                testing::StartsWith("Do not count on at least 90% precision"));
 }
 
 TEST(Checked, ABudgetIsScaledByTheChoosingRows) {

@@ -51,6 +51,8 @@ TEST_F(Scoring, ColumnsMatchByName) {
               "age,amount,score,alert\n25,6,1,1\n66,6,0,0\n");
     EXPECT_THAT(inputErrorOf([&] { return scored(byAge, "amount,size\n6,1\n"); }),
                 HasSubstr("age"));
+    EXPECT_THAT(inputErrorOf([&] { return scored(byAge, "a,b\n6,1\n"); }),
+                HasSubstr("amount and age"));
 }
 
 TEST_F(Scoring, CellsStayAsTypedApartFromFormulas) {

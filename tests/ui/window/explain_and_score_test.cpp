@@ -36,7 +36,7 @@ TEST_F(AtWork, AMatrixCellListsItsRowsWhichFollowTheSlider) {
     EXPECT_EQ(rows().rowCount(), curve.at(evaluation.threshold()).counts.tp);
     EXPECT_THAT(
         textOf("reason"),
-        StartsWith("Scores " + formatNumber(rows().index(0, 1).data(Qt::EditRole).toDouble(), 3)));
+        StartsWith("Scores " + formatScore(rows().index(0, 1).data(Qt::EditRole).toDouble())));
     EXPECT_TRUE(chart("reasons").chart() && chart("value").chart());
     type("threshold", "0.9");
     EXPECT_EQ(rows().rowCount(), curve.at(0.9).counts.tp);

@@ -21,7 +21,11 @@ ReasonsPanel::ReasonsPanel(Workspace& workspace)
         tile->setSpacing(0);
         grid->addLayout(tile, place / 2, place % 2);
     }
-    valuesPane_ = makePane(grid);
+    valuesPane_ = makePane(
+        down({{grid, 1},
+              makeLabel(
+                  "Histograms: positives in orange, the rest in blue. Bars: the rate of positives.",
+                  "muted")}));
     setLayout(down({makeCard(down({across({{title_, 1}, bars_->makeExportButton()}),
                                    sentence_,
                                    {bars_, 5},
@@ -58,6 +62,8 @@ void ReasonsPanel::showExplanation(Row row, const RowExplanation& explanation) {
                                                      : dataset.wording.negatives));
     }
     title_->setText(title);
+    title_->setToolTip(
+        QString("The command line counts rows from 0, so there this is --row %1.").arg(row));
     sentence_->setText(qs(reasonSentence(explanation, dataset.wording)));
     ChartSpec bars = reasonsPlot(explanation, dataset.wording, true);
     bars.title = title + ". " + bars.title;

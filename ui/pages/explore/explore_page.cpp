@@ -87,10 +87,15 @@ void ExplorePage::refresh() {
         return "<span style='color:" + colour.name() + "'>■</span> " +
                qs(name).left(30).toHtmlEscaped() + " &nbsp; ";
     };
-    key_->setText(dataset.hasLabel() ? swatch(negativeColour, dataset.wording.negatives) +
-                                           swatch(positiveColour, dataset.wording.positives) +
-                                           "each scaled to its own total &nbsp;"
-                                     : "");
+    key_->setText(
+        dataset.hasLabel()
+            ? swatch(negativeColour, dataset.wording.negatives) +
+                  swatch(positiveColour, dataset.wording.positives) +
+                  (std::ranges::any_of(open.overview.features,
+                                       [](const auto& feature) { return !feature.bars.empty(); })
+                       ? "histograms scale each to its own total; bars show the rate &nbsp;"
+                       : "each scaled to its own total &nbsp;")
+            : "");
     refreshSummary();
     refreshFeatures();
     if (rows_->model().list().table != dataset.table) {

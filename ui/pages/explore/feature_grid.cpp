@@ -77,6 +77,7 @@ void FeatureGrid::setFeatures(std::shared_ptr<const OpenData> open, Order order)
                                  [&](uint a, uint b) { return collator(nameOf(a), nameOf(b)); });
     }
     items_->clear();
+    widestName_ = 0;
     for (const uint feature : features) {
         auto* item = new QStandardItem(nameOf(feature));
         item->setData(feature, Qt::UserRole);
@@ -84,7 +85,9 @@ void FeatureGrid::setFeatures(std::shared_ptr<const OpenData> open, Order order)
                                   "\nClick to enlarge. The figure is how well it separates "
                                   "the classes, from 0 (not at all) to 1 (fully)."));
         items_->appendRow(item);
+        widestName_ = std::max(widestName_, fontMetrics().horizontalAdvance(item->text()));
     }
+    fitTiles();
 }
 
 std::optional<std::size_t> FeatureGrid::currentFeature() const {
@@ -103,11 +106,24 @@ void FeatureGrid::paintEvent(QPaintEvent* event) {
 }
 
 void FeatureGrid::resizeEvent(QResizeEvent* event) {
+    fitTiles();
+    QListView::resizeEvent(event);
+}
+
+void FeatureGrid::fitTiles() {
     const int line = fontMetrics().height();
     const int room = viewport()->width() - 2;
-    const int columns = std::max(1, room / (14 * line));
-    setGridSize({room / columns, std::min(room / columns * 3 / 5, 10 * line)});
-    QListView::resizeEvent(event);
+    const auto tileFor = [&](int columns) {
+        return QSize(room / columns, std::min(room / columns * 11 / 20, 14 * line));
+    };
+    int columns = std::max(1, room / std::clamp(widestName_ + 5 * line, 14 * line, 28 * line));
+    // Larger tiles, as long as all stay in sight.
+    while (columns > 3 &&
+           (items_->rowCount() + columns - 2) / (columns - 1) * tileFor(columns - 1).height() <=
+               viewport()->height()) {
+        --columns;
+    }
+    setGridSize(tileFor(columns));
     verticalScrollBar()->setSingleStep(2 * line);
 }
 

@@ -32,11 +32,13 @@ protected:
 private:
     class Delegate;
 
+    void fitTiles();
     void paintTile(QPainter& painter, const QStyleOptionViewItem& option, std::size_t feature);
 
     std::shared_ptr<const OpenData> open_;
     QStandardItemModel* items_;
     int generation_ = 0; ///< Keys the cached pictures.
+    int widestName_ = 0;
     QElapsedTimer painting_;
 };
 

@@ -40,7 +40,8 @@ public:
 protected:
     void resizeEvent(QResizeEvent* event) override {
         QScrollArea::resizeEvent(event);
-        fit();
+        // A scroll area ignores a resize that comes during another.
+        QTimer::singleShot(0, this, &FindingsArea::fit);
     }
 
 private:

@@ -146,6 +146,7 @@ std::vector<trees::Tree> copyTrees(BoosterHandle booster, std::span<const FloatC
 BoostedTrees boost(const TrainingView& view, const BoostSettings& settings, std::uint64_t seed,
                    const std::stop_token& stop) {
     BoostedTrees result;
+    FloatRows floats(view, stop);
     withLentCores([&](const std::function<unsigned()>& cores) {
         constexpr std::size_t valuesPerThread = 100'000;
         const auto threads = [&] {
@@ -153,12 +154,8 @@ BoostedTrees boost(const TrainingView& view, const BoostSettings& settings, std:
             return static_cast<unsigned>(std::clamp<std::size_t>(useful, 1, cores()));
         };
         Gradients gradients(view);
-        std::vector<FloatColumn> columns;
-        for (const MatrixColumn& column : view.matrix) {
-            throwIfStopped(stop);
-            columns.emplace_back(column.values, view.rows);
-        }
-        const Handle rows = binnedRows(view, columns, threads(), stop);
+        const Handle rows = binnedRows(floats, threads(), stop);
+        floats.cells = std::vector<float>();
         const Handle booster = makeBooster(rows.get(), settings, seed);
         ThreadPacer pacer;
         unsigned inUse = 0;
@@ -172,7 +169,7 @@ BoostedTrees boost(const TrainingView& view, const BoostSettings& settings, std:
             gradients.boostOnce(booster.get(), rows.get());
             pacer.roundTook(ThreadPacer::Clock::now() - start, inUse);
         }
-        result = {gradients.base(), copyTrees(booster.get(), columns, stop)};
+        result = {gradients.base(), copyTrees(booster.get(), floats.columns, stop)};
     });
     return result;
 }

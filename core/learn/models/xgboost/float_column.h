@@ -10,6 +10,7 @@ namespace fraudlens::boosting {
 /// How one column's values become the `float`s that XGBoost takes. The order is always kept.
 class FloatColumn {
 public:
+    FloatColumn() = default;
     /// Training values that would crowd together or overflow are shifted and scaled first, so that
     /// 1700000000 and 1700000030 stay apart.
     FloatColumn(std::span<const double> values, std::span<const Row> rows);

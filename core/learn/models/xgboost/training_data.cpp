@@ -11,15 +11,11 @@ namespace {
 
 constexpr std::size_t binCount = 256;
 
-/// Writes one column's values from row `first` on, `stride` apart, to the end of `out`.
-using FillColumn = std::function<void(std::size_t column, std::size_t first, std::span<float> out,
-                                      std::size_t stride)>;
-
-/// Hands rows over in batches, so that no copy of them all exists and a stop is soon seen.
+/// Hands rows over in batches, so that a stop is soon seen.
 class BatchFeed {
 public:
-    BatchFeed(std::size_t rows, std::size_t width, FillColumn fill, std::stop_token stop)
-        : rows_(rows), width_(width), fill_(std::move(fill)), stop_(std::move(stop)) {
+    BatchFeed(std::span<const float> cells, std::size_t width, std::stop_token stop)
+        : cells_(cells), rows_(cells.size() / width), width_(width), stop_(std::move(stop)) {
         DMatrixHandle proxy = nullptr;
         check(XGProxyDMatrixCreate(&proxy));
         proxy_.reset(proxy);
@@ -50,24 +46,21 @@ private:
         if (count == 0) {
             return false;
         }
-        values_.resize(count * width_);
-        for (std::size_t column = 0; column < width_; ++column) {
-            fill_(column, done_, std::span(values_).subspan(column), width_);
-        }
+        const float* const first = &cells_[done_ * width_];
         done_ += count;
         const std::string array =
             fmt::format(R"({{"data":[{},true],"shape":[{},{}],"typestr":"<f4","version":3}})",
-                        reinterpret_cast<std::uintptr_t>(values_.data()), count, width_);
+                        reinterpret_cast<std::uintptr_t>(first), count, width_);
         check(XGProxyDMatrixSetDataDense(proxy_.get(), array.c_str()));
         return true;
     }
 
+    std::span<const float> cells_;
     std::size_t rows_;
     std::size_t width_;
-    FillColumn fill_;
     std::stop_token stop_;
     Handle proxy_{nullptr, XGDMatrixFree};
-    std::vector<float> values_;
+
     std::size_t done_ = 0;
 };
 
@@ -97,34 +90,41 @@ void check(int status) {
     }
 }
 
-Handle binnedRows(const TrainingView& view, std::span<const FloatColumn> columns, unsigned threads,
-                  const std::stop_token& stop) {
-    const FillColumn fillRows = [&](std::size_t column, std::size_t first, std::span<float> out,
-                                    std::size_t stride) {
-        const auto values = view.matrix[column].values;
-        const FloatColumn toFloat = columns[column];
-        for (std::size_t at = 0; at < out.size(); at += stride) {
-            out[at] = toFloat(values[view.rows[first++]]);
-        }
-    };
-
+FloatRows::FloatRows(const TrainingView& view, const std::stop_token& stop)
+    : columns(view.matrix.size()), cells(view.rows.size() * columns.size()) {
+    const std::size_t width = columns.size();
     // One sort gives a column's quantiles far sooner than XGBoost's sketch does.
     const std::size_t count = std::min(view.rows.size(), 8 * binCount);
-    std::vector<std::vector<float>> quantiles;
-    for (std::size_t column = 0; column < columns.size(); ++column) {
+    quantiles.resize(count * width);
+    parallelFor(width, [&](std::size_t column) {
         throwIfStopped(stop);
+        const std::span<const double> source = view.matrix[column].values;
+        const FloatColumn toFloat = columns[column] = FloatColumn(source, view.rows);
         std::vector<float> values(view.rows.size());
-        fillRows(column, 0, values, 1);
-        quantiles.push_back(quantilesOf(std::move(values), count));
-    }
-    const FillColumn fillQuantiles = [&](std::size_t column, std::size_t first,
-                                         std::span<float> out, std::size_t stride) {
-        for (std::size_t at = 0; at < out.size(); at += stride) {
-            out[at] = quantiles[column][first++];
+        std::ranges::transform(view.rows, values.begin(),
+                               [&](Row row) { return toFloat(source[row]); });
+        const std::vector<float> found = quantilesOf(std::move(values), count);
+        for (std::size_t row = 0; row < count; ++row) {
+            quantiles[row * width + column] = found[row];
         }
-    };
-    const Handle bins = BatchFeed(count, columns.size(), fillQuantiles, stop).binned(nullptr, 1);
-    return BatchFeed(view.rows.size(), columns.size(), fillRows, stop).binned(bins.get(), threads);
+    });
+    constexpr std::size_t blockRows = 1024;
+    parallelFor((view.rows.size() + blockRows - 1) / blockRows, [&](std::size_t block) {
+        throwIfStopped(stop);
+        const std::size_t end = std::min(view.rows.size(), (block + 1) * blockRows);
+        for (std::size_t column = 0; column < width; ++column) {
+            const std::span<const double> source = view.matrix[column].values;
+            const FloatColumn toFloat = columns[column];
+            for (std::size_t row = block * blockRows; row < end; ++row) {
+                cells[row * width + column] = toFloat(source[view.rows[row]]);
+            }
+        }
+    });
+}
+
+Handle binnedRows(const FloatRows& rows, unsigned threads, const std::stop_token& stop) {
+    const Handle bins = BatchFeed(rows.quantiles, rows.columns.size(), stop).binned(nullptr, 1);
+    return BatchFeed(rows.cells, rows.columns.size(), stop).binned(bins.get(), threads);
 }
 
 } // namespace fraudlens::boosting
