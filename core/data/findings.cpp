@@ -54,6 +54,9 @@ public:
                 fmt::format("{} above the table {} skipped.", formatCount(lines, "line", "lines"),
                             lines == 1 ? "was" : "were"));
         }
+        if (table_.hadTotalRow) {
+            add("total-row", "", "The last row holds the sums of the others, and was skipped.");
+        }
         return std::move(findings_);
     }
 

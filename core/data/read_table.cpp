@@ -3,6 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/data/batch_reader.h"
 #include "core/data/read/plans.h"
+#include "core/data/read/total_row.h"
 
 #include <utility>
 
@@ -37,14 +38,19 @@ public:
         resolved.separator = layout.separator;
         resolved.header = !layout.headerCells.empty();
         resolved.encoding = layout.encoding;
-        return {.name = job_.source.name(),
-                .path = job_.source.path(),
-                .rowCount = scan_.rows,
-                .columns = finishColumns(),
-                .stated = job_.options,
-                .resolved = std::move(resolved),
-                .fingerprint = scan_.fingerprint,
-                .titleLines = layout.titleLines};
+        Table table{.name = job_.source.name(),
+                    .path = job_.source.path(),
+                    .rowCount = scan_.rows,
+                    .columns = finishColumns(),
+                    .stated = job_.options,
+                    .resolved = std::move(resolved),
+                    .fingerprint = scan_.fingerprint,
+                    .titleLines = layout.titleLines};
+        // A file that is scored keeps every row.
+        if (wanted_.empty()) {
+            dropTotalRow(table);
+        }
+        return table;
     }
 
 private:

@@ -74,6 +74,7 @@ struct Table {
     ReadOptions resolved; ///< The same, with all that the file itself settled.
     /// Sixteen hex digits that change with the file's text. It guards against accident, not fraud.
     std::string fingerprint;
+    bool hadTotalRow = false;   ///< A last row of sums, which was skipped.
     std::size_t titleLines = 0; ///< Lines of text above the header, which were skipped.
 
     /// The column of exactly this name, or else the only one that differs in letter case alone.

@@ -16,6 +16,18 @@ std::string lowerCase(std::string_view text) {
     return lower;
 }
 
+std::string categoryKey(std::string_view level) {
+    if (level.size() < 3 || std::ranges::any_of(level, isDigit)) {
+        return std::string(level);
+    }
+    constexpr std::string_view noBreakSpace = "\u00a0";
+    std::string key = lowerCase(level);
+    for (std::size_t at = 0; (at = key.find(noBreakSpace, at)) != std::string::npos;) {
+        key.replace(at, noBreakSpace.size(), " ");
+    }
+    return key;
+}
+
 std::string_view trimmed(std::string_view text) {
     constexpr std::string_view noBreakSpace = "\u00A0";
     const auto isSpace = [](char letter) { return static_cast<unsigned char>(letter) <= ' '; };

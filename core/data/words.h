@@ -19,6 +19,10 @@ namespace fraudlens {
 /// For English keywords: letters outside ASCII stay as they are.
 [[nodiscard]] std::string lowerCase(std::string_view text);
 
+/// What two spellings of one category have in common: words lose their letter case and no-break
+/// spaces. Codes, which are short or hold digits, stay as they are.
+[[nodiscard]] std::string categoryKey(std::string_view level);
+
 /// Without the spaces, no-break spaces, line ends and NULs around it.
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 

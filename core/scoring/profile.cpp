@@ -1,5 +1,6 @@
 #include "core/scoring/profile.h"
 
+#include "core/data/words.h"
 #include "core/learn/pipeline/encode.h"
 
 #include <algorithm>
@@ -49,7 +50,7 @@ Profile makeProfile(const Feature& feature, std::span<const Row> rows) {
 ProfileTally::ProfileTally(const Profile& profile)
     : profile_(&profile), counts_(profile.binCount()) {
     for (std::size_t rank = 0; rank < profile.levels.size(); ++rank) {
-        rankOfLevel_.emplace(profile.levels[rank], rank);
+        rankOfLevel_.emplace(categoryKey(profile.levels[rank]), rank);
     }
 }
 
@@ -68,7 +69,7 @@ void ProfileTally::add(const Feature& feature) {
     }
     const std::size_t rest = counts_.size() - 2;
     for (std::size_t level = 0; feature.isCategory() && level < feature.levels.size(); ++level) {
-        const auto known = rankOfLevel_.find(feature.levels[level]);
+        const auto known = rankOfLevel_.find(categoryKey(feature.levels[level]));
         const bool seen = known != rankOfLevel_.end();
         counts_[seen ? std::min(known->second, rest) : rest] += rowsOfLevel[level];
         unseen_ += seen ? 0 : rowsOfLevel[level];

@@ -34,7 +34,7 @@ public:
 
 private:
     const Profile* profile_;
-    std::map<std::string_view, std::size_t> rankOfLevel_;
+    std::map<std::string, std::size_t> rankOfLevel_;
     std::vector<double> counts_;
     double rows_ = 0;
     std::size_t unseen_ = 0;

@@ -19,6 +19,10 @@ bool Activities::writing() const {
     return std::ranges::any_of(busy_, &Job::writing);
 }
 
+Job::Job(Activities& activities, Kind kind) : activities_(activities), kind_(kind) {
+    connect(this, &Job::posted, this, &Job::deliver, Qt::QueuedConnection);
+}
+
 Job::~Job() {
     stop_.request_stop();
     std::erase(activities_.busy_, this);
@@ -28,14 +32,11 @@ void Job::launch(const QString& title, std::function<Finish(const Context&)> wor
     std::exchange(stop_, {}).request_stop();
     Context context{.stop = stop_.get_token()};
     context.post = [this, number = ++number_](std::function<void()> message) {
-        QMetaObject::invokeMethod(
-            this,
-            [this, number, message = std::move(message)] {
-                if (number == number_) {
-                    message();
-                }
-            },
-            Qt::QueuedConnection);
+        {
+            const std::scoped_lock lock(mutex_);
+            mail_.emplace_back(number, std::move(message));
+        }
+        emit posted({});
     };
     context.progress = [this, post = context.post](double done) {
         post([this, done] { setProgress(done); });
@@ -93,6 +94,16 @@ void Job::serve(const std::stop_token& quit) {
             task = std::exchange(waiting_, nullptr);
         }
         task();
+    }
+}
+
+void Job::deliver() {
+    std::unique_lock lock(mutex_);
+    const auto [number, message] = std::move(mail_.front());
+    mail_.pop_front();
+    lock.unlock();
+    if (number == number_) {
+        message();
     }
 }
 

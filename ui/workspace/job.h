@@ -6,6 +6,7 @@
 #include <QObject>
 
 #include <condition_variable>
+#include <deque>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -51,8 +52,7 @@ public:
 
     enum class Kind { Computes, Writes };
 
-    explicit Job(Activities& activities, Kind kind = Kind::Computes)
-        : activities_(activities), kind_(kind) {}
+    explicit Job(Activities& activities, Kind kind = Kind::Computes);
     ~Job() override;
 
     /// Cancels any earlier work. `work(context)` runs on a worker, so it may capture only values;
@@ -81,12 +81,15 @@ public:
 
 signals:
     void busyChanged();
+    /// From the worker, to wake this thread.
+    void posted(QPrivateSignal);
 
 private:
     using Finish = std::function<void()>;
 
     void launch(const QString& title, std::function<Finish(const Context&)> work, Failure failed);
     void serve(const std::stop_token& quit);
+    void deliver();
     void setBusy(bool busy);
 
     Activities& activities_;
@@ -102,6 +105,8 @@ private:
     std::mutex mutex_;
     std::condition_variable_any wake_;
     std::function<void()> waiting_;
+    /// Messages pass under our own lock, since the thread sanitizer cannot see into Qt's queue.
+    std::deque<std::pair<std::uint64_t, std::function<void()>>> mail_;
     std::jthread worker_;
 };
 

@@ -4,6 +4,7 @@
 #include "core/data/words.h"
 
 #include <array>
+#include <unordered_map>
 
 namespace fraudlens::reading {
 namespace {
@@ -29,18 +30,42 @@ std::vector<std::string> ownTruthWords(const Column& column) {
     return most[0] > 0 && most[1] > 0 ? words : std::vector<std::string>();
 }
 
-void respellTruths(Column& column) {
+/// Gives each level the spelling that `spell(level)` returns, joining those that then agree.
+template <class Spell>
+void respell(Column& column, const Spell& spell) {
     std::vector<std::string> levels;
-    std::vector<std::uint32_t> recoded;
+    std::vector<std::uint32_t> recoded(column.levels.size());
     LevelIndex index;
-    for (const std::string& level : column.levels) {
-        const std::optional<bool> truth = isOneOf(level, "0 1") ? level == "1" : truthOf(level);
-        recoded.push_back(index.codeOf(truth ? column.truthWords[*truth ? 1 : 0] : level, levels));
+    for (std::size_t level = 0; level < recoded.size(); ++level) {
+        recoded[level] = index.codeOf(spell(column.levels[level]), levels);
     }
     for (std::uint32_t& code : column.codes) {
         code = code == missingCode ? code : recoded[code];
     }
     column.levels = std::move(levels);
+}
+
+void respellTruths(Column& column) {
+    respell(column, [&](const std::string& level) {
+        const std::optional<bool> truth = isOneOf(level, "0 1") ? level == "1" : truthOf(level);
+        return truth ? column.truthWords[*truth ? 1 : 0] : level;
+    });
+}
+
+/// "male" and "MALE" become whichever is commoner.
+void joinSpellings(Column& column) {
+    const std::vector<std::uint32_t> counts = levelCounts(column);
+    std::unordered_map<std::string, std::size_t> commonest;
+    for (std::size_t level = 0; level < counts.size(); ++level) {
+        std::size_t& best =
+            commonest.try_emplace(categoryKey(column.levels[level]), level).first->second;
+        best = counts[level] > counts[best] ? level : best;
+    }
+    if (commonest.size() < counts.size()) {
+        respell(column, [&](const std::string& level) {
+            return column.levels[commonest.at(categoryKey(level))];
+        });
+    }
 }
 
 /// Text is a category whose values seldom repeat.
@@ -127,6 +152,9 @@ Column ColumnBuilder::finish(const Plan& plan, std::string name,
         }
         if (!plan.stated && isFreeText(column_)) {
             column_.kind = ColumnKind::Text;
+        }
+        if (column_.kind == ColumnKind::Category) {
+            joinSpellings(column_);
         }
     }
     return std::move(column_);

@@ -1,6 +1,7 @@
 #include "core/learn/pipeline/encode.h"
 
 #include "core/base/error.h"
+#include "core/data/words.h"
 
 #include <algorithm>
 #include <cmath>
@@ -36,22 +37,24 @@ MatrixColumn flagColumn(const Feature& feature, std::size_t level, const IsSet& 
 }
 
 MatrixColumn isLevelColumn(const Input& input, const Feature& feature) {
+    const std::string wanted = categoryKey(input.levels.front());
     std::size_t level = 0;
-    while (level <= feature.levels.size() && levelName(feature, level) != input.levels.front()) {
+    while (level <= feature.levels.size() && categoryKey(levelName(feature, level)) != wanted) {
         ++level;
     }
     return flagColumn(feature, level, [&](Row row) { return levelOf(feature, row) == level; });
 }
 
 MatrixColumn levelValueColumn(const Input& input, const Feature& feature) {
-    std::unordered_map<std::string_view, std::size_t> levelByName;
-    for (std::size_t level = 0; level <= feature.levels.size(); ++level) {
-        levelByName.emplace(levelName(feature, level), level);
+    std::unordered_map<std::string, double> learned;
+    for (std::size_t known = 0; known < input.levels.size(); ++known) {
+        learned.emplace(categoryKey(input.levels[known]), input.levelValues[known]);
     }
     std::vector<double> values(feature.levels.size() + 1, input.fill);
-    for (std::size_t known = 0; known < input.levels.size(); ++known) {
-        if (const auto found = levelByName.find(input.levels[known]); found != levelByName.end()) {
-            values[found->second] = input.levelValues[known];
+    for (std::size_t level = 0; level < values.size(); ++level) {
+        if (const auto found = learned.find(categoryKey(levelName(feature, level)));
+            found != learned.end()) {
+            values[level] = found->second;
         }
     }
     return columnOf(feature, [&](Row row) { return values[levelOf(feature, row)]; });

@@ -63,8 +63,9 @@ TEST(Labels, WithoutTwoClassesTheTableStillOpens) {
              {"night,abroad,x\n1,0,.1\n0,1,.2\n0,0,.3\n", "--label"},
              {"x,class\n.1,0\n.2,0\n", "only one class"},
              {"x,class\n.1,a\n.2,b\n", "equally common"},
-             {"x,class\n.1,a\n.2,b\n.3,c\n.4,c\n", "c (2 rows), a (1 row) and b (1 row). Name the "
-                                                   "positive one with --positive"}}) {
+             {"x,class\n.1,a\n.2,b\n.3,c\n.4,c\n",
+              "c (2 rows), a (1 row) and b (1 row). Pick the "
+              "positive one on the Explore page, or with --positive"}}) {
         const Dataset data = readDataset(csv);
         EXPECT_FALSE(data.hasLabel());
         EXPECT_EQ(data.rows.size(), data.table->rowCount);

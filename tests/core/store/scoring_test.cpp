@@ -98,6 +98,13 @@ TEST_F(Scoring, UnseenCategoriesAreCountedAndNoRowDependsOnAnother) {
     EXPECT_THAT(alone, testing::Not(HasSubstr("nan")));
 }
 
+TEST_F(Scoring, ACategoryInAnotherLetterCaseIsTheSameCategory) {
+    const TrainedModel model = cartOn("kind,fraud\nweb,1\nWeb,1\nweb,1\ntill,0\ntill,0\nphone,0\n");
+    EXPECT_THAT(model.profiles[0].levels, testing::ElementsAre("web", "till", "phone"));
+    EXPECT_EQ(scored(model, "kind\nWEB\nTILL\n"), "kind,score,alert\nWEB,1,1\nTILL,0,0\n");
+    EXPECT_THAT(summary.unseen, testing::IsEmpty());
+}
+
 TEST_F(Scoring, DriftAndAStrangeAlertRateArePointedOut) {
     const Comparison comparison = comparisonOf(datasetOf(plantedCsv(3000)), {"forest:trees=20"});
     const TrainedModel model = train(comparison, comparison.standings[0], std::nullopt);
