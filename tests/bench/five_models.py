@@ -71,12 +71,12 @@ def against_peers(bench: Bench) -> None:
 
 
 def threads(bench: Bench) -> None:
-    one, two = (bench.evaluate(MODELS, threads=count).seconds for count in (1, 2))
+    one, two = (bench.evaluate(MODELS, repeats=REPEATS, threads=count).seconds for count in (1, 2))
     table(
         "Two threads against one",
         ["One thread", "Two threads", "Gain", "Must"],
         [[duration(one), duration(two), *speedup(one / two, 1.8)]],
-        f"The five models on {FOLDS} folds, reading included.",
+        f"The five models, {FOLDS} folds × {REPEATS}, reading included.",
     )
 
 

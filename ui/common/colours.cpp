@@ -8,7 +8,7 @@ namespace fraudlens {
 EntryLook entryLook(std::span<const ListedEntry> entries, std::string_view id) {
     // From Okabe and Ito's, Tol's and IBM's palettes; the models ticked at first get Okabe and
     // Ito's.
-    static constexpr std::array<QRgb, 14> colours{0x8C8C8C, 0xE69F00, 0x999933, 0xAA4499, 0x44AA99,
+    static constexpr std::array<QRgb, 14> colours{0x8C8C8C, 0xE69F00, 0x999933, 0x44AA99, 0xAA4499,
                                                   0xCC6677, 0xCC79A7, 0x56B4E9, 0x009E73, 0x1479C0,
                                                   0xD55E00, 0x785EF0, 0xDC267F, 0xA6761D};
     const auto place = static_cast<std::size_t>(

@@ -99,7 +99,7 @@ void ModelsPanel::refreshEntries() {
 void ModelsPanel::refreshCurrent() {
     if (list_->currentRow() >= 0) {
         const Entry& entry = evaluation_.setup().entries.at(list_->currentRow()).entry;
-        description_->setText(describeEntry(entry));
+        description_->setText(qs(entryName(entry)) + ". " + describeEntry(entry));
         settings_->setEnabled(!entry.isColumn());
     }
 }
