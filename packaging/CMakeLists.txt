@@ -14,7 +14,8 @@ install(DIRECTORY ../docs DESTINATION ${data}/doc/fraudlens)
 set(manual ${CMAKE_CURRENT_BINARY_DIR}/fraudlens.1.gz)
 add_custom_command(OUTPUT ${manual} DEPENDS fraudlens.1
   COMMAND gzip -9nc ${CMAKE_CURRENT_SOURCE_DIR}/fraudlens.1 > ${manual})
-add_custom_target(manual ALL DEPENDS ${manual})
+add_custom_target(manual DEPENDS ${manual})
+add_dependencies(fraudlens manual)
 install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 set(CPACK_GENERATOR DEB)
