@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 namespace fraudlens::test {
 namespace {
 
@@ -25,8 +27,8 @@ TEST(Checked, AThresholdLooksBestOnTheRowsThatChoseIt) {
 TEST(Checked, AGoalThatFailsTheCheckIsNotRecommended) {
     std::string csv = "fraud,score,fold\n1,.99,A\n";
     for (int row = 0; row < 80; ++row) {
-        csv +=
-            fmt::format("{:d},{},{}\n", row % 4 == 3, row / 4 / 25.0, row / 4 % 2 == 0 ? "A" : "B");
+        csv += fmt::format("{:d},{},{}\n", row % 4 == 3, std::floor(row / 4.0) / 25,
+                           row / 4 % 2 == 0 ? "A" : "B");
     }
     const auto data = datasetOf(csv, {.foldColumn = "fold", .ignore = {"score"}});
     const Comparison comparison =

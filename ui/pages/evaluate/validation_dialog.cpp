@@ -93,8 +93,7 @@ private:
     void showFields() {
         static const QStringList help{
             "By time where four weeks of dates hold enough of each class; else 10 folds × 3.",
-            "Every row is tested once in each repeat, by a model that "
-            "was fitted on the other folds.",
+            "In each repeat every row is tested once, by a model fitted on the other folds.",
             "One split: quick, but its figures swing more.",
             "A column names each row's test fold, and is no feature.",
             "Train, leave a gap while labels arrive, test on the next window, then roll on."};
