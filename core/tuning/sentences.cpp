@@ -104,6 +104,9 @@ std::string tiesSentence(std::span<const Placing> placings) {
     std::vector<std::string> tied;
     bool known = false;
     for (const Placing& placing : placings) {
+        if (placing.verdict == Verdict::Unknown && placing.standing->result.failure.empty()) {
+            return {};
+        }
         known |= placing.verdict == Verdict::TiedWithBest || placing.verdict == Verdict::Differs;
         if (placing.verdict == Verdict::TiedWithBest) {
             tied.push_back(entryName(placing.standing->result.entry));

@@ -123,6 +123,10 @@ TEST(Ranking, SaysWhichModelsCannotBeToldApart) {
     EXPECT_EQ(placings[2].standing->id(), "constant");
     EXPECT_EQ(placings[2].verdict, Verdict::Differs);
     EXPECT_THAT(tiesSentence(placings), testing::HasSubstr("cannot be told apart"));
+
+    std::vector<Placing> stillRunning = placings;
+    stillRunning[1].verdict = Verdict::Unknown;
+    EXPECT_EQ(tiesSentence(stillRunning), "");
 }
 
 } // namespace

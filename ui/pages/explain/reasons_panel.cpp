@@ -14,8 +14,8 @@ ReasonsPanel::ReasonsPanel(Workspace& workspace)
     auto* grid = new QGridLayout;
     grid->setContentsMargins({});
     for (int place = 0; place < std::ssize(values_); ++place) {
-        valueNames_[place] = makeCaption({}, "muted");
-        valueNames_[place]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        valueNames_[place] = makeLabel({}, "muted");
+        grid->setColumnStretch(place % 2, 1);
         values_[place] = new ChartView("value", ChartUse::Thumbnail);
         QBoxLayout* tile = down({valueNames_[place], {values_[place], 1}});
         tile->setSpacing(0);
@@ -79,8 +79,8 @@ void ReasonsPanel::showExplanation(Row row, const RowExplanation& explanation) {
         }
         const Feature& feature = dataset.features[features[place]];
         const QString name = qs(feature.spec.name + " = " + briefValue(feature, row));
-        valueNames_[place]->setText(
-            fontMetrics().elidedText(name, Qt::ElideMiddle, width() / 2 - 16));
+        // Zero-width spaces let a long name wrap at its underscores.
+        valueNames_[place]->setText(name.left(80).replace('_', "_\u200b"));
         values_[place]->setToolTip(plainTip(name));
         values_[place]->setChart(valuePlot(open, features[place], row));
     }
