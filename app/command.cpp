@@ -35,4 +35,9 @@ long long wholeOption(const std::string& text, long long min, long long max) {
     return std::llround(*value);
 }
 
+Command::Option seedOption(std::uint64_t& seed, std::string help) {
+    return {"--seed", "N", std::move(help),
+            into(seed, [](const std::string& text) { return wholeOption(text, 0, 1LL << 53); })};
+}
+
 } // namespace fraudlens

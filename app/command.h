@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -37,6 +38,9 @@ struct Command {
 /// Readers for Option::read.
 [[nodiscard]] double numberOption(const std::string& text);
 [[nodiscard]] long long wholeOption(const std::string& text, long long min, long long max);
+
+[[nodiscard]] Command::Option
+seedOption(std::uint64_t& seed, std::string help = "Fixes every random choice; 1 by default");
 
 template <class Target>
 [[nodiscard]] auto into(Target& target) {

@@ -56,9 +56,7 @@ void RunOptions::addTo(Command& command, Models models) {
     }
     command.add(
         {"--balance", "KIND", "none, weights, undersample or smote", into(balance_, parseBalance)});
-    command.add(
-        {"--seed", "N", "Fixes every random choice; 1 by default",
-         into(validation_.seed, [](const auto& text) { return wholeOption(text, 0, 1LL << 53); })});
+    command.add(seedOption(validation_.seed));
     table.addTo(command);
     addValidationOptions(command);
     aim.addTo(command);

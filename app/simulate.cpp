@@ -14,9 +14,7 @@ Command simulateCommand() {
     const auto options = std::make_shared<Options>();
     Command command{"simulate", "Write the built-in simulated transactions"};
     command.add({"--out", "CSV", "Where to write them", into(options->out), true});
-    command.add({"--seed", "N", "Another seed gives other rows",
-                 into(options->simulation.seed,
-                      [](const auto& text) { return wholeOption(text, 0, 1LL << 53); })});
+    command.add(seedOption(options->simulation.seed, "Another seed gives other rows"));
     command.run = [options] { writeFile({options->out}, simulatedCsv(options->simulation)); };
     return command;
 }

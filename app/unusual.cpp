@@ -41,9 +41,7 @@ Command unusualCommand() {
     command.add(
         {"--top", "N", "How many to list; 20 by default",
          into(options->top, [](const auto& text) { return wholeOption(text, 1, 1LL << 31); })});
-    command.add(
-        {"--seed", "N", "Fixes every random choice; 1 by default",
-         into(options->seed, [](const auto& text) { return wholeOption(text, 0, 1LL << 53); })});
+    command.add(seedOption(options->seed));
     command.addFlag("--json", "Print JSON", options->json);
     options->table.addTo(command);
     command.run = [options] { runUnusual(*options); };

@@ -43,38 +43,33 @@ private:
 
 Stratifier::Stratifier(const Dataset& data, std::vector<Row> rows, bool splitCopies)
     : data_(data), rows_(std::make_shared<const std::vector<Row>>(std::move(rows))) {
-    makeUnits(!splitCopies);
-}
-
-void Stratifier::makeUnits(bool joinCopies) {
-    const std::vector<Row>& rows = *rows_;
+    const std::vector<Row>& dealt = *rows_;
     const std::size_t tableRows = data_.labels.size();
     std::vector<std::uint32_t> copies(tableRows);
     for (const Row row : data_.rows) {
         ++copies[data_.firstEqualRow[row]];
     }
-    JoinedSets sets(rows.size());
+    JoinedSets sets(dealt.size());
     std::vector<std::uint32_t> firstCopy(tableRows, noneYet);
     std::vector<std::uint32_t> firstOfGroup(data_.groups.size(), noneYet);
-    for (std::uint32_t place = 0; place < rows.size(); ++place) {
-        const Row record = data_.firstEqualRow[rows[place]];
-        if (joinCopies && copies[record] <= Dataset::mostCopies) {
+    for (std::uint32_t place = 0; place < dealt.size(); ++place) {
+        const Row record = data_.firstEqualRow[dealt[place]];
+        if (!splitCopies && copies[record] <= Dataset::mostCopies) {
             sets.joinByKey(firstCopy[record], place);
         }
         if (!data_.groups.empty()) {
-            sets.joinByKey(firstOfGroup[data_.groups[rows[place]]], place);
+            sets.joinByKey(firstOfGroup[data_.groups[dealt[place]]], place);
         }
     }
-    units_.clear();
-    unitOfRow_.assign(rows.size(), noneYet);
-    for (std::uint32_t place = 0; place < rows.size(); ++place) {
+    unitOfRow_.assign(dealt.size(), noneYet);
+    for (std::uint32_t place = 0; place < dealt.size(); ++place) {
         std::uint32_t& unit = unitOfRow_[sets.root(place)];
         if (unit == noneYet) {
             unit = static_cast<std::uint32_t>(units_.size());
             units_.emplace_back();
         }
         unitOfRow_[place] = unit;
-        ++units_[unit][data_.labels[rows[place]]];
+        ++units_[unit][data_.labels[dealt[place]]];
     }
 }
 

@@ -20,7 +20,6 @@ private:
     /// Its negatives and its positives.
     using Unit = std::array<std::uint32_t, 2>;
 
-    void makeUnits(bool joinCopies);
     [[nodiscard]] std::size_t unitsWith(std::size_t label) const;
     void requireParts(std::size_t count, const std::string& purpose) const;
     [[nodiscard]] std::vector<std::vector<Row>> deal(std::span<const double> shares,

@@ -83,8 +83,9 @@ void addReportedSplits(const Dataset& data, Plan& plan, const std::stop_token& s
         plan.splits = givenFolds(data);
         plan.description = fmt::format("{} given folds", plan.splits.size());
     } else if (validation.protocol == Protocol::ByTime) {
-        validation.days =
-            validation.days.value_or(fittingWindowDays(data, validation).value_or(WindowDays()));
+        if (!validation.days) {
+            validation.days = fittingWindowDays(data, validation).value_or(WindowDays());
+        }
         plan.splits = timeWindows(data, validation, stop);
         plan.description = describeWindows(data, validation, plan.splits);
     } else if (validation.protocol == Protocol::HoldOut) {

@@ -33,6 +33,12 @@ const Standing* Comparison::find(std::string_view id) const {
     return found == standings.end() ? nullptr : &*found;
 }
 
+std::vector<ModelResult> Comparison::results() const {
+    std::vector<ModelResult> all;
+    std::ranges::transform(standings, std::back_inserter(all), &Standing::result);
+    return all;
+}
+
 bool Comparison::complete() const {
     return std::ranges::all_of(standings, [](const Standing& standing) {
         return standing.result.complete() || !standing.result.failure.empty();

@@ -23,6 +23,7 @@ struct Comparison {
 
     [[nodiscard]] const Standing* find(std::string_view id) const;
     [[nodiscard]] bool complete() const;
+    [[nodiscard]] std::vector<ModelResult> results() const;
 };
 
 /// Takes from `earlier`, which may be null, whatever has not changed.

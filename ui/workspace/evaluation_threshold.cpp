@@ -98,12 +98,8 @@ void Evaluation::setAim(const Aim& aim) {
         [aim, shown = comparison_, id = chosen()->id(),
          goalIsNew = aim.goal != setup_.aim.goal](const Job::Context& job) {
             checkAim(*shown->data, aim);
-            std::vector<ModelResult> models;
-            for (const Standing& standing : shown->standings) {
-                models.push_back(standing.result);
-            }
             auto tuned = std::make_shared<const Comparison>(
-                compare(shown->data, shown->plan, models, aim, shown.get(), job.stop));
+                compare(shown->data, shown->plan, shown->results(), aim, shown.get(), job.stop));
             if (const Tuning& tuning = *tuned->find(id)->tuning; goalIsNew && !tuning.choice.met) {
                 throw InputError(unmetSentence(tuning, shown->data->wording, aim));
             }

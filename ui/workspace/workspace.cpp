@@ -128,10 +128,6 @@ void Workspace::applyNextEdit() {
          });
 }
 
-void Workspace::setRoles(const RoleChoices& roles) {
-    edit([roles](Source& source, const OpenData&) { source.roles = roles; });
-}
-
 void Workspace::setRole(std::size_t column, Role role) {
     edit([column, role](Source& source, const OpenData& open) {
         source.roles = withRole(open.table(), open.roles, column, role);

@@ -31,7 +31,6 @@ public:
     /// before.
     using Edit = std::function<void(Source&, const OpenData&)>;
     void edit(Edit change);
-    void setRoles(const RoleChoices& roles);
     void setRole(std::size_t column, Role role);
     void setFeature(std::size_t column, bool feature);
     /// Compares a column of scores from another tool, which stops being a feature.

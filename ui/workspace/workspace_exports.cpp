@@ -46,12 +46,10 @@ void Workspace::exportScores(const std::filesystem::path& path) {
     if (!confirmCurrent()) {
         return;
     }
-    startExport(path, [shown = evaluation_.comparison()](const Destination& target,
-                                                         const auto& stop) {
-        std::vector<ModelResult> results;
-        std::ranges::transform(shown->standings, std::back_inserter(results), &Standing::result);
-        writeScores(target, *shown->data, *shown->plan, results, stop);
-    });
+    startExport(path,
+                [shown = evaluation_.comparison()](const Destination& target, const auto& stop) {
+                    writeScores(target, *shown->data, *shown->plan, shown->results(), stop);
+                });
 }
 
 void Workspace::exportFigures(const std::filesystem::path& path) {

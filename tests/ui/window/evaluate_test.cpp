@@ -163,11 +163,11 @@ TEST_F(Evaluating, GoalsMoveTheSliderAndARefusedOneChangesNothing) {
 
 TEST_F(Evaluating, AChangeMarksResultsOutOfDateAndUndoingItRestoresThem) {
     openAndRun({"cart"});
-    window.workspace().setRoles({.ignore = {"noise1"}});
+    window.workspace().setFeature(0, false);
     settle();
     EXPECT_THAT(textOf("outOfDate"), HasSubstr("out of date"));
     EXPECT_TRUE(chart("curves").chart());
-    window.workspace().setRoles({});
+    window.workspace().setFeature(0, true);
     settle();
     EXPECT_FALSE(evaluation.outOfDate());
 
