@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/command.h"
-#include "core/tuning/aim.h"
+#include "core/thresholds/aim.h"
 
 namespace fraudlens {
 

@@ -1,4 +1,4 @@
-#include "core/data/describe.h"
+#include "core/present/describe.h"
 
 #include "app/table_options.h"
 #include "app/terminal.h"

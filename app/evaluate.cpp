@@ -2,10 +2,10 @@
 #include "app/run_options.h"
 #include "app/terminal.h"
 #include "core/base/error.h"
-#include "core/tuning/figures.h"
-#include "core/tuning/recommendation.h"
-#include "core/tuning/result_files.h"
-#include "core/tuning/sentences.h"
+#include "core/present/figures.h"
+#include "core/present/recommendation.h"
+#include "core/present/result_files.h"
+#include "core/present/sentences.h"
 #include "ui/charts/chart_export.h"
 #include "ui/plots/result_plots.h"
 
@@ -74,7 +74,7 @@ void runEvaluate(const EvaluateOptions& options) {
     const Setup& setup = prepared.setup;
     const bool withThresholds = options.run.aim.asksForThreshold();
     const bool tuned = !options.json || withThresholds || options.figures;
-    const auto plan = std::make_shared<const Plan>(
+    const auto plan = std::make_shared<const SplitPlan>(
         makePlan(prepared.data(), setup.validation, tuned ? InnerSplits::Make : InnerSplits::Skip));
     const std::vector<ModelResult> results = runModels(prepared, *plan);
     if (std::ranges::none_of(results, &ModelResult::complete)) {

@@ -72,10 +72,10 @@ void explainOneRow(const Prepared& prepared, Row row, bool json) {
         throw InputError(fmt::format("{} has rows 0 to {}, and no row {}.", data.table->name,
                                      data.table->rowCount - 1, row));
     }
-    FittedModel fitted;
+    Predictor fitted;
     if (data.hasLabel() || entry.isColumn() || modelSpec(entry.model).usesLabels) {
         requireLabels(prepared.open.table(), prepared.open.roles);
-        const Plan plan = makePlan(data, prepared.setup.validation, InnerSplits::Skip);
+        const SplitPlan plan = makePlan(data, prepared.setup.validation, InnerSplits::Skip);
         fitted = fitSplit(data, plan, splitTesting(data, plan, row), entry);
     } else {
         fitted = fitAllRows(data, entry, prepared.setup.validation.seed);
@@ -88,7 +88,7 @@ void explainOneRow(const Prepared& prepared, Row row, bool json) {
 void explainModel(const Prepared& prepared, bool asJson) {
     const Entry& entry = prepared.entries.front();
     const Setup& setup = prepared.setup;
-    const Plan plan = makePlan(prepared.data(), setup.validation, InnerSplits::Skip);
+    const SplitPlan plan = makePlan(prepared.data(), setup.validation, InnerSplits::Skip);
     const Importance importance = [&] {
         ProgressLine line("Shuffling");
         return measureImportance(

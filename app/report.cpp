@@ -3,8 +3,8 @@
 #include "app/qt_start.h"
 #include "app/run_options.h"
 #include "app/terminal.h"
-#include "core/tuning/recommendation.h"
-#include "core/tuning/result_files.h"
+#include "core/present/recommendation.h"
+#include "core/present/result_files.h"
 
 #include <nlohmann/json.hpp>
 

@@ -4,7 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/evaluation/run.h"
-#include "core/evaluation/time_windows.h"
+#include "core/splits/time_windows.h"
 
 #include <fmt/format.h>
 
@@ -152,7 +152,7 @@ Prepared RunOptions::prepare(bool needsLabels) const {
     return prepared;
 }
 
-std::vector<ModelResult> runModels(const Prepared& prepared, const Plan& plan) {
+std::vector<ModelResult> runModels(const Prepared& prepared, const SplitPlan& plan) {
     ProgressLine line("Validating");
     return evaluate(prepared.data(), plan, prepared.entries,
                     [&](const RunEvent& event) { line.show(progressText(event.progress)); });
@@ -167,7 +167,8 @@ void requireNoFailure(std::span<const ModelResult> results) {
 }
 
 Comparison runComparison(const Prepared& prepared) {
-    auto plan = std::make_shared<const Plan>(makePlan(prepared.data(), prepared.setup.validation));
+    auto plan =
+        std::make_shared<const SplitPlan>(makePlan(prepared.data(), prepared.setup.validation));
     std::vector<ModelResult> results = runModels(prepared, *plan);
     requireNoFailure(results);
     return compare(prepared.open.data, std::move(plan), std::move(results), prepared.setup.aim);

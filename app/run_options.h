@@ -41,7 +41,7 @@ private:
 };
 
 /// Runs with a progress line.
-[[nodiscard]] std::vector<ModelResult> runModels(const Prepared& prepared, const Plan& plan);
+[[nodiscard]] std::vector<ModelResult> runModels(const Prepared& prepared, const SplitPlan& plan);
 
 /// Throws an InputError for the first model that failed.
 void requireNoFailure(std::span<const ModelResult> results);

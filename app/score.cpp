@@ -1,8 +1,8 @@
 #include "app/table_options.h"
 #include "app/terminal.h"
+#include "core/present/result_files.h"
+#include "core/scoring/model_file.h"
 #include "core/scoring/score_file.h"
-#include "core/store/model_file.h"
-#include "core/tuning/result_files.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "app/command.h"
 #include "core/base/output_file.h"
-#include "core/data/simulated.h"
+#include "core/io/simulated.h"
 
 #include <memory>
 

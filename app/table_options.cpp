@@ -78,7 +78,7 @@ std::shared_ptr<const Table> TableOptions::read() const {
 
 OpenData TableOptions::open(std::shared_ptr<const Table> table,
                             std::span<const Entry> entries) const {
-    Source source = source_;
+    DataChoices source = source_;
     for (auto* names : {&source.roles.features, &source.roles.ignore, &source.roles.keep}) {
         *names = splitNames(*names, *table);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/command.h"
-#include "core/store/open_data.h"
+#include "core/workflow/open_data.h"
 
 namespace fraudlens {
 
@@ -20,7 +20,7 @@ public:
     [[nodiscard]] bool statesFolds() const { return source_.roles.foldColumn.has_value(); }
 
 private:
-    Source source_;
+    DataChoices source_;
 };
 
 /// Splits each value at its commas, unless the whole of it is `prefix` and a column's name.

@@ -3,9 +3,9 @@
 #include "app/terminal.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
-#include "core/tuning/figures.h"
-#include "core/tuning/result_files.h"
-#include "core/tuning/sentences.h"
+#include "core/present/figures.h"
+#include "core/present/result_files.h"
+#include "core/present/sentences.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -1,11 +1,11 @@
 #include "app/run_options.h"
 #include "app/terminal.h"
 #include "core/base/error.h"
-#include "core/evaluation/stratified.h"
 #include "core/learn/catalogue.h"
+#include "core/present/result_files.h"
+#include "core/scoring/model_file.h"
 #include "core/scoring/score_tally.h"
-#include "core/store/model_file.h"
-#include "core/tuning/result_files.h"
+#include "core/splits/stratified.h"
 
 #include <nlohmann/json.hpp>
 

@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/random.h"
-#include "core/evaluation/shuffle_drops.h"
-#include "core/evaluation/stratified.h"
+#include "core/fitting/shuffle_drops.h"
+#include "core/splits/stratified.h"
 
 #include <fmt/format.h>
 
@@ -19,7 +19,7 @@ std::vector<Feature> topFeatures(const Dataset& data, const std::vector<Row>& ro
                                  const Entry& entry, std::uint64_t seed,
                                  const std::stop_token& stop) {
     const Split inner = Stratifier(data, rows, false).holdOut(1.0 / 3, seed);
-    const FittedModel model =
+    const Predictor model =
         fitFeatures(data, data.features, inner.train(), entry, {.seed = seed}, stop);
     std::vector<ColumnDrop> drops = shuffleDrops(data, model, inner.test, {.seed = seed}, stop);
     std::ranges::stable_sort(drops, std::greater(), &ColumnDrop::drop);
@@ -34,8 +34,8 @@ std::vector<Feature> topFeatures(const Dataset& data, const std::vector<Row>& ro
     return features;
 }
 
-FittedModel fitRows(const Dataset& data, const std::vector<Row>& rows, const Entry& entry,
-                    const FitOptions& options, const std::stop_token& stop) {
+Predictor fitRows(const Dataset& data, const std::vector<Row>& rows, const Entry& entry,
+                  const FitOptions& options, const std::stop_token& stop) {
     if (entry.topFeatures == 0 || entry.topFeatures >= data.features.size()) {
         return fitFeatures(data, data.features, rows, entry, options, stop);
     }
@@ -45,8 +45,8 @@ FittedModel fitRows(const Dataset& data, const std::vector<Row>& rows, const Ent
 
 } // namespace
 
-FittedModel fitSplit(const Dataset& data, const Plan& plan, const Split& split, const Entry& entry,
-                     const std::stop_token& stop) {
+Predictor fitSplit(const Dataset& data, const SplitPlan& plan, const Split& split,
+                   const Entry& entry, const std::stop_token& stop) {
     std::uint64_t seed = deriveSeed(plan.validation.seed, entry.model);
     for (const std::uint32_t part : {split.repeat, split.fold, split.innerPart}) {
         seed = deriveSeed(seed, part);
@@ -54,8 +54,8 @@ FittedModel fitSplit(const Dataset& data, const Plan& plan, const Split& split, 
     return fitRows(data, split.train(), entry, {.seed = seed}, stop);
 }
 
-FittedModel fitAllRows(const Dataset& data, const Entry& entry, std::uint64_t seed,
-                       const std::stop_token& stop) {
+Predictor fitAllRows(const Dataset& data, const Entry& entry, std::uint64_t seed,
+                     const std::stop_token& stop) {
     return fitRows(data, data.rows, entry,
                    {.seed = deriveSeed(seed, entry.model), .forNewData = true}, stop);
 }

@@ -23,13 +23,13 @@ double ModelResult::seconds() const {
     return sum;
 }
 
-ModelResult emptyResult(const Plan& plan, Entry entry) {
+ModelResult emptyResult(const SplitPlan& plan, Entry entry) {
     ModelResult result{.entry = std::move(entry)};
     result.folds.resize(plan.splits.size());
     return result;
 }
 
-AreaSpreads areaSpreads(const Plan& plan, const ModelResult& result,
+AreaSpreads areaSpreads(const SplitPlan& plan, const ModelResult& result,
                         std::optional<double> trueShare) {
     std::vector<double> averagePrecision;
     std::vector<double> trapezoid;

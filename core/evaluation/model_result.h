@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/evaluation/validation.h"
-#include "core/learn/pipeline/entry.h"
+#include "core/fitting/entry.h"
 #include "core/metrics/spread.h"
 #include "core/metrics/threshold_curve.h"
+#include "core/splits/validation.h"
 
 namespace fraudlens {
 
@@ -31,7 +31,7 @@ struct ModelResult {
     bool operator==(const ModelResult&) const = default;
 };
 
-[[nodiscard]] ModelResult emptyResult(const Plan& plan, Entry entry);
+[[nodiscard]] ModelResult emptyResult(const SplitPlan& plan, Entry entry);
 
 struct AreaSpreads {
     Spread averagePrecision;
@@ -40,7 +40,7 @@ struct AreaSpreads {
 };
 
 /// Over the reported folds that have run.
-[[nodiscard]] AreaSpreads areaSpreads(const Plan& plan, const ModelResult& result,
+[[nodiscard]] AreaSpreads areaSpreads(const SplitPlan& plan, const ModelResult& result,
                                       std::optional<double> trueShare = {});
 
 } // namespace fraudlens

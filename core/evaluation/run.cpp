@@ -12,7 +12,7 @@ namespace {
 
 class Run {
 public:
-    Run(const Dataset& data, const Plan& plan, std::vector<ModelResult> results,
+    Run(const Dataset& data, const SplitPlan& plan, std::vector<ModelResult> results,
         const RunListener& listener, const std::stop_token& stop)
         : data_(data), plan_(plan), listener_(listener), stop_(stop), results_(std::move(results)) {
         for (std::size_t model = 0; model < results_.size(); ++model) {
@@ -25,7 +25,7 @@ public:
         }
         // One fold of every model, then their main curves, then the repeats. Within a stage a
         // model's folds run together, as they share memory.
-        std::ranges::stable_sort(jobs_, {}, [&](const Job& job) {
+        std::ranges::stable_sort(jobs_, {}, [&](const FoldTask& job) {
             return std::pair(job.split > 0, plan.splits[job.split].repeat > 0);
         });
     }
@@ -33,7 +33,7 @@ public:
     std::vector<ModelResult> finish() {
         // Each thread takes the next job in order; one that finds none helps inside the last fits.
         parallelFor(std::min<std::size_t>(threads_, jobs_.size()), [&](std::size_t) {
-            while (const std::optional<Job> job = nextJob()) {
+            while (const std::optional<FoldTask> job = nextJob()) {
                 perform(*job);
             }
         });
@@ -42,15 +42,15 @@ public:
     }
 
 private:
-    struct Job {
+    struct FoldTask {
         std::size_t model;
         std::size_t split;
     };
 
-    std::optional<Job> nextJob() {
+    std::optional<FoldTask> nextJob() {
         const std::scoped_lock lock(mutex_);
         while (next_ < jobs_.size() && !stop_.stop_requested()) {
-            const Job job = jobs_[next_++];
+            const FoldTask job = jobs_[next_++];
             if (results_[job.model].failure.empty()) {
                 return job;
             }
@@ -58,7 +58,7 @@ private:
         return std::nullopt;
     }
 
-    void perform(const Job& job) {
+    void perform(const FoldTask& job) {
         const Entry& entry = results_[job.model].entry;
         const Split& split = plan_.splits[job.split];
         std::shared_ptr<const FoldResult> fold;
@@ -77,7 +77,7 @@ private:
         record(job, std::move(fold), failure);
     }
 
-    void record(const Job& job, std::shared_ptr<const FoldResult> fold,
+    void record(const FoldTask& job, std::shared_ptr<const FoldResult> fold,
                 const std::string& failure) {
         const std::scoped_lock lock(mutex_);
         ModelResult& result = results_[job.model];
@@ -112,13 +112,13 @@ private:
     }
 
     const Dataset& data_;
-    const Plan& plan_;
+    const SplitPlan& plan_;
     const RunListener& listener_;
     const std::stop_token& stop_;
     const unsigned threads_ = threadCount();
     std::mutex mutex_;
     std::vector<ModelResult> results_;
-    std::vector<Job> jobs_;
+    std::vector<FoldTask> jobs_;
     std::size_t next_ = 0;
 };
 
@@ -129,13 +129,13 @@ std::string progressText(const RunProgress& progress) {
            (progress.secondsLeft ? ", " + formatTimeLeft(*progress.secondsLeft) : "");
 }
 
-std::vector<ModelResult> resume(const Dataset& data, const Plan& plan,
+std::vector<ModelResult> resume(const Dataset& data, const SplitPlan& plan,
                                 std::vector<ModelResult> results, const RunListener& listener,
                                 const std::stop_token& stop) {
     return Run(data, plan, std::move(results), listener, stop).finish();
 }
 
-std::vector<ModelResult> evaluate(const Dataset& data, const Plan& plan,
+std::vector<ModelResult> evaluate(const Dataset& data, const SplitPlan& plan,
                                   std::span<const Entry> entries, const RunListener& listener,
                                   const std::stop_token& stop) {
     std::vector<ModelResult> results;

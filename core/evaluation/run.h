@@ -28,12 +28,12 @@ using RunListener = std::function<void(const RunEvent&)>;
 
 /// Runs the folds that `results` lack, so that every model shows a curve early. One model's failure
 /// is noted in its result and leaves the others running. A stop throws Cancelled.
-[[nodiscard]] std::vector<ModelResult> resume(const Dataset& data, const Plan& plan,
+[[nodiscard]] std::vector<ModelResult> resume(const Dataset& data, const SplitPlan& plan,
                                               std::vector<ModelResult> results,
                                               const RunListener& listener,
                                               const std::stop_token& stop);
 
-[[nodiscard]] std::vector<ModelResult> evaluate(const Dataset& data, const Plan& plan,
+[[nodiscard]] std::vector<ModelResult> evaluate(const Dataset& data, const SplitPlan& plan,
                                                 std::span<const Entry> entries,
                                                 const RunListener& listener = {},
                                                 const std::stop_token& stop = {});

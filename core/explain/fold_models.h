@@ -9,21 +9,22 @@ namespace fraudlens {
 /// The last few fold models of one entry, so that a run need keep none.
 class FoldModels {
 public:
-    FoldModels(std::shared_ptr<const Dataset> data, std::shared_ptr<const Plan> plan, Entry entry);
+    FoldModels(std::shared_ptr<const Dataset> data, std::shared_ptr<const SplitPlan> plan,
+               Entry entry);
 
     /// Fits the split's model again unless it is at hand. Safe on any thread.
-    [[nodiscard]] std::shared_ptr<const FittedModel> of(const Split& split,
-                                                        const std::stop_token& stop);
+    [[nodiscard]] std::shared_ptr<const Predictor> of(const Split& split,
+                                                      const std::stop_token& stop);
 
     [[nodiscard]] const Dataset& data() const { return *data_; }
-    [[nodiscard]] const Plan& plan() const { return *plan_; }
+    [[nodiscard]] const SplitPlan& plan() const { return *plan_; }
     [[nodiscard]] const Entry& entry() const { return entry_; }
 
 private:
-    using Kept = std::pair<const Split*, std::shared_ptr<const FittedModel>>;
+    using Kept = std::pair<const Split*, std::shared_ptr<const Predictor>>;
 
     std::shared_ptr<const Dataset> data_;
-    std::shared_ptr<const Plan> plan_;
+    std::shared_ptr<const SplitPlan> plan_;
     Entry entry_;
     std::mutex mutex_;
     std::list<Kept> kept_; ///< The last used first.

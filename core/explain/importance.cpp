@@ -2,13 +2,13 @@
 
 #include "core/base/random.h"
 #include "core/evaluation/fit.h"
-#include "core/evaluation/shuffle_drops.h"
+#include "core/fitting/shuffle_drops.h"
 
 #include <algorithm>
 
 namespace fraudlens {
 
-Importance measureImportance(const Dataset& data, const Plan& plan, const Entry& entry,
+Importance measureImportance(const Dataset& data, const SplitPlan& plan, const Entry& entry,
                              std::optional<double> trueShare,
                              const std::function<void(const Importance&)>& onFold,
                              const std::stop_token& stop) {

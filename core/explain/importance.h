@@ -17,7 +17,7 @@ using Importance = std::vector<ColumnImportance>;
 
 /// Uses the folds of the first repeat. `onFold`, which may be empty, receives the figures so far.
 [[nodiscard]] Importance measureImportance(
-    const Dataset& data, const Plan& plan, const Entry& entry, std::optional<double> trueShare,
+    const Dataset& data, const SplitPlan& plan, const Entry& entry, std::optional<double> trueShare,
     const std::function<void(const Importance&)>& onFold = {}, const std::stop_token& stop = {});
 
 } // namespace fraudlens

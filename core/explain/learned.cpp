@@ -3,9 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/evaluation/fit.h"
-#include "core/learn/models/handmade.h"
-#include "core/learn/models/rules/rules.h"
-#include "core/learn/pipeline/encode.h"
+#include "core/fitting/encode.h"
+#include "core/learn/rules/rules.h"
+#include "core/learn/simple/handmade.h"
 
 #include <fmt/format.h>
 
@@ -29,7 +29,7 @@ std::string inputName(const Input& input) {
     return input.feature.name;
 }
 
-Learned handmadeLearned(const Dataset& data, const FittedModel& fitted,
+Learned handmadeLearned(const Dataset& data, const Predictor& fitted,
                         std::span<const ClassMeans> means, const std::stop_token& stop) {
     const Wording& words = data.wording;
     Learned learned{.table = {{"Feature", "Mean, " + words.negatives, "Midpoint",
@@ -67,7 +67,7 @@ Learned handmadeLearned(const Dataset& data, const FittedModel& fitted,
     return learned;
 }
 
-Learned rulesLearned(const Dataset& data, const FittedModel& fitted, const RulesModel& model) {
+Learned rulesLearned(const Dataset& data, const Predictor& fitted, const RulesModel& model) {
     Learned learned{.sentence =
                         model.rules().empty()
                             ? "No rule does better than chance on these rows."
@@ -100,7 +100,7 @@ bool canShowLearned(const Entry& entry) {
 
 Learned showLearned(const Dataset& data, const Entry& entry, std::uint64_t seed,
                     const std::stop_token& stop) {
-    const FittedModel fitted = fitAllRows(data, entry, seed, stop);
+    const Predictor fitted = fitAllRows(data, entry, seed, stop);
     if (const auto* rules = dynamic_cast<const RulesModel*>(fitted.model.get())) {
         return rulesLearned(data, fitted, *rules);
     }

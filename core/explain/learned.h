@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/grid.h"
-#include "core/data/summary.h"
-#include "core/learn/pipeline/fitted_model.h"
+#include "core/features/overview.h"
+#include "core/fitting/predictor.h"
 
 namespace fraudlens {
 

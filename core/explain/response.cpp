@@ -1,7 +1,7 @@
 #include "core/explain/response.h"
 
 #include "core/base/random.h"
-#include "core/learn/pipeline/encode.h"
+#include "core/fitting/encode.h"
 
 #include <algorithm>
 #include <numeric>
@@ -33,9 +33,9 @@ std::vector<std::pair<std::size_t, Row>> barExamples(const Feature& feature,
 
 } // namespace
 
-Response measureResponse(const Dataset& data, const FittedModel& fitted,
-                         std::span<const Row> heldOut, std::size_t feature,
-                         const FeatureSummary& summary, const std::stop_token& stop) {
+Response measureResponse(const Dataset& data, const Predictor& fitted, std::span<const Row> heldOut,
+                         std::size_t feature, const FeatureSummary& summary,
+                         const std::stop_token& stop) {
     std::vector<Row> shuffled(heldOut.begin(), heldOut.end());
     Random(0).shuffle(shuffled);
     std::array<std::vector<Row>, 2> classes;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/data/summary.h"
-#include "core/learn/pipeline/fitted_model.h"
+#include "core/features/overview.h"
+#include "core/fitting/predictor.h"
 
 namespace fraudlens {
 
@@ -15,7 +15,7 @@ struct Response {
     std::vector<double> positives;
 };
 
-[[nodiscard]] Response measureResponse(const Dataset& data, const FittedModel& fitted,
+[[nodiscard]] Response measureResponse(const Dataset& data, const Predictor& fitted,
                                        std::span<const Row> heldOut, std::size_t feature,
                                        const FeatureSummary& summary, const std::stop_token& stop);
 

@@ -3,8 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/sheet_text.h"
-#include "core/data/row_query.h"
-#include "core/learn/pipeline/encode.h"
+#include "core/fitting/encode.h"
+#include "core/table/row_query.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/output_file.h"
-#include "core/data/table.h"
 #include "core/metrics/threshold_curve.h"
+#include "core/table/table.h"
 
 #include <stop_token>
 

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
-#include "core/learn/pipeline/encode.h"
+#include "core/fitting/encode.h"
 
 #include <fmt/format.h>
 
@@ -63,7 +63,7 @@ std::string neighboursPhrase(const RowExplanation& explanation, const Wording& w
 
 } // namespace
 
-RowExplanation explainRow(const FittedModel& fitted, std::span<const Feature> features, Row row) {
+RowExplanation explainRow(const Predictor& fitted, std::span<const Feature> features, Row row) {
     const std::vector<Feature> oneRow = takeRows(features, std::array{row});
     const Matrix matrix = encode(fitted.inputs, oneRow);
     const Reasons reasons = fitted.model->explain(matrix, 0);
@@ -133,7 +133,7 @@ std::vector<std::size_t> featuresToShow(const RowExplanation& explanation, const
     return features;
 }
 
-const Split& splitTesting(const Dataset& data, const Plan& plan, Row row) {
+const Split& splitTesting(const Dataset& data, const SplitPlan& plan, Row row) {
     for (const Split& split : plan.firstRepeat()) {
         if (std::ranges::binary_search(split.test, row)) {
             return split;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/data/summary.h"
-#include "core/evaluation/validation.h"
-#include "core/learn/pipeline/fitted_model.h"
+#include "core/features/overview.h"
+#include "core/fitting/predictor.h"
+#include "core/splits/validation.h"
 
 namespace fraudlens {
 
@@ -28,8 +28,8 @@ struct RowExplanation {
     std::vector<NearRow> neighbours;
 };
 
-[[nodiscard]] RowExplanation explainRow(const FittedModel& fitted,
-                                        std::span<const Feature> features, Row row);
+[[nodiscard]] RowExplanation explainRow(const Predictor& fitted, std::span<const Feature> features,
+                                        Row row);
 
 [[nodiscard]] std::string reasonSentence(const RowExplanation& explanation, const Wording& words);
 
@@ -45,6 +45,6 @@ struct RowExplanation {
                                                       std::size_t most);
 
 /// The split of the first repeat that tests a row. A row that none tests is an InputError.
-[[nodiscard]] const Split& splitTesting(const Dataset& data, const Plan& plan, Row row);
+[[nodiscard]] const Split& splitTesting(const Dataset& data, const SplitPlan& plan, Row row);
 
 } // namespace fraudlens

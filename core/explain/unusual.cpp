@@ -1,12 +1,12 @@
 #include "core/explain/unusual.h"
 
 #include "core/evaluation/fit.h"
-#include "core/learn/pipeline/encode.h"
+#include "core/fitting/encode.h"
 
 namespace fraudlens {
 
 UnusualRows findUnusual(const Dataset& data, std::uint64_t seed, const std::stop_token& stop) {
-    FittedModel fitted = fitAllRows(data, parseEntry("isolation"), seed, stop);
+    Predictor fitted = fitAllRows(data, parseEntry("isolation"), seed, stop);
     const std::vector<Row> rows = firstRows(data.table->rowCount);
     const std::vector<ScoredRow> ranked = rankedRows(fitted.score(data.features, rows, stop), rows);
     return {std::move(fitted), listOf(data.table, ranked)};

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "core/explain/row_list.h"
-#include "core/learn/pipeline/fitted_model.h"
+#include "core/fitting/predictor.h"
 
 namespace fraudlens {
 
 struct UnusualRows {
-    FittedModel fitted;
+    Predictor fitted;
     RowList ranked; ///< Every row, the most unusual first.
 };
 

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
-#include "core/learn/models/specs.h"
+#include "core/learn/common/specs.h"
 #include "core/learn/trees/specs.h"
 
 #include <fmt/core.h>

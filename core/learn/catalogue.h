@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/learn/model_spec.h"
+#include "core/learn/contract/model_spec.h"
 
 namespace fraudlens {
 

@@ -1,7 +1,7 @@
 #include "core/scoring/profile.h"
 
-#include "core/data/words.h"
-#include "core/learn/pipeline/encode.h"
+#include "core/fitting/encode.h"
+#include "core/table/words.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,15 +11,15 @@ namespace {
 constexpr std::size_t profileBins = 10;
 } // namespace
 
-std::size_t Profile::binCount() const {
+std::size_t FeatureProfile::binCount() const {
     return (feature.kind == FeatureKind::Category ? std::min(levels.size(), profileBins)
                                                   : cuts.size()) +
            2;
 }
 
-Profile makeProfile(const Feature& feature, std::span<const Row> rows) {
+FeatureProfile makeProfile(const Feature& feature, std::span<const Row> rows) {
     const Feature trained = takeRows(feature, rows);
-    Profile profile{.feature = feature.spec};
+    FeatureProfile profile{.feature = feature.spec};
     std::vector<double> sorted;
     std::ranges::copy_if(trained.numbers, std::back_inserter(sorted),
                          [](double value) { return !std::isnan(value); });
@@ -47,7 +47,7 @@ Profile makeProfile(const Feature& feature, std::span<const Row> rows) {
     return profile;
 }
 
-ProfileTally::ProfileTally(const Profile& profile)
+ProfileTally::ProfileTally(const FeatureProfile& profile)
     : profile_(&profile), counts_(profile.binCount()) {
     for (std::size_t rank = 0; rank < profile.levels.size(); ++rank) {
         rankOfLevel_.emplace(categoryKey(profile.levels[rank]), rank);

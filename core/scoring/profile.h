@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/data/feature.h"
+#include "core/features/feature.h"
 
 namespace fraudlens {
 
 /// How one feature's training values were spread, so that a later file can be held against them.
-struct Profile {
+struct FeatureProfile {
     FeatureSpec feature;
     std::vector<double> cuts;        ///< A number's distinct deciles.
     std::vector<std::string> levels; ///< Every value of a category, the commonest first.
@@ -16,12 +16,12 @@ struct Profile {
     [[nodiscard]] std::size_t binCount() const;
 };
 
-[[nodiscard]] Profile makeProfile(const Feature& feature, std::span<const Row> rows);
+[[nodiscard]] FeatureProfile makeProfile(const Feature& feature, std::span<const Row> rows);
 
 /// Counts a later file's values into a profile's bins.
 class ProfileTally {
 public:
-    explicit ProfileTally(const Profile& profile);
+    explicit ProfileTally(const FeatureProfile& profile);
 
     void add(const Feature& feature);
 
@@ -33,7 +33,7 @@ public:
     [[nodiscard]] bool hasMoved() const;
 
 private:
-    const Profile* profile_;
+    const FeatureProfile* profile_;
     std::map<std::string, std::size_t> rankOfLevel_;
     std::vector<double> counts_;
     double rows_ = 0;

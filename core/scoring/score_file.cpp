@@ -3,8 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/sheet_text.h"
-#include "core/data/batch_reader.h"
-#include "core/learn/pipeline/encode.h"
+#include "core/fitting/encode.h"
+#include "core/io/batch_reader.h"
 
 #include <fmt/format.h>
 

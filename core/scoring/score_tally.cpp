@@ -1,8 +1,8 @@
 #include "core/scoring/score_tally.h"
 
 #include "core/base/format.h"
-#include "core/learn/pipeline/encode.h"
-#include "core/tuning/figures.h"
+#include "core/fitting/encode.h"
+#include "core/present/figures.h"
 
 #include <fmt/format.h>
 

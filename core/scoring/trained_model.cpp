@@ -3,9 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/evaluation/fit.h"
+#include "core/fitting/encode.h"
 #include "core/learn/catalogue.h"
-#include "core/learn/pipeline/encode.h"
-#include "core/tuning/sentences.h"
+#include "core/present/sentences.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/learn/pipeline/fitted_model.h"
+#include "core/evaluation/comparison.h"
+#include "core/fitting/predictor.h"
 #include "core/scoring/profile.h"
-#include "core/tuning/comparison.h"
 
 namespace fraudlens {
 
@@ -17,7 +17,7 @@ struct Promise {
 
 /// A model fitted on all rows, with all that scoring another file needs.
 struct TrainedModel {
-    FittedModel fitted;
+    Predictor fitted;
     double threshold = 0.5;
     std::string goal; ///< "the best F1"; empty for a stated threshold.
     std::optional<Promise> promise;
@@ -26,7 +26,7 @@ struct TrainedModel {
     std::optional<ColumnSpec> label;
     std::string positiveValue;
     ReadOptions usual; ///< The training file's decimal mark and date order.
-    std::vector<Profile> profiles;
+    std::vector<FeatureProfile> profiles;
     Wording wording;
     std::string trainedOn;
     std::string trainingFingerprint;

@@ -5,8 +5,8 @@
 //     core_probe score FILE THREADS ENTRY
 //     core_probe cancel FILE THREADS
 
-#include "core/data/read_table.h"
 #include "core/evaluation/fit.h"
+#include "core/io/read_table.h"
 #include "core/learn/catalogue.h"
 #include "core/metrics/threshold_curve.h"
 
@@ -75,7 +75,7 @@ public:
 
     /// Scores every row with the first fold's model.
     [[nodiscard]] double scoringSeconds(const Entry& entry) const {
-        const FittedModel model = fitSplit(data_, plan_, plan_.splits[0], entry);
+        const Predictor model = fitSplit(data_, plan_, plan_.splits[0], entry);
         return bestOfThree([&] { return model.score(data_.features, data_.rows); });
     }
 
@@ -113,7 +113,7 @@ private:
     }
 
     Dataset data_;
-    Plan plan_;
+    SplitPlan plan_;
 };
 
 nlohmann::json measure(const std::vector<std::string>& words, unsigned threads) {

@@ -1,5 +1,5 @@
-#include "core/data/read_table.h"
-#include "core/store/open_data.h"
+#include "core/io/read_table.h"
+#include "core/workflow/open_data.h"
 #include "tests/support/files.h"
 #include "tests/support/planted.h"
 
@@ -135,9 +135,9 @@ TEST_F(CommandLine, TheReportKeepsUsersTextAsTextAndHoldsNoRows) {
 
 TEST_F(CommandLine, ACopiedCommandRepeatsTheComparison) {
     std::string csv = plantedCsv(600);
-    const Source source{folder.write("it's $(x).csv", csv.replace(0, 6, "\"-a,'b'; `c`\"")),
-                        {},
-                        {.ignore = {"-a,'b'; `c`", "shop"}}};
+    const DataChoices source{folder.write("it's $(x).csv", csv.replace(0, 6, "\"-a,'b'; `c`\"")),
+                             {},
+                             {.ignore = {"-a,'b'; `c`", "shop"}}};
     const auto data = assignRoles(readSource(source), source).data;
     const fraudlens::Setup setup{.validation = foldsOf(3),
                                  .entries = {{parseEntry("knn:k=3"), true}}};

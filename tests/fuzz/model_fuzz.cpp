@@ -1,6 +1,6 @@
 #include "core/base/error.h"
+#include "core/scoring/model_file.h"
 #include "core/scoring/score_file.h"
-#include "core/store/model_file.h"
 #include "tests/fuzz/package_input.h"
 
 // Whatever loads must also score and explain.

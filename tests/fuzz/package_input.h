@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/package.h"
+#include "core/archive/package.h"
 
 namespace fraudlens {
 

@@ -1,7 +1,7 @@
 #include "core/base/error.h"
-#include "core/store/project_file.h"
-#include "core/tuning/figures.h"
-#include "core/tuning/sentences.h"
+#include "core/present/figures.h"
+#include "core/present/sentences.h"
+#include "core/workflow/project_file.h"
 #include "tests/fuzz/package_input.h"
 
 // Whatever loads must also be shown.

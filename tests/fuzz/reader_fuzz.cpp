@@ -1,8 +1,8 @@
 #include "core/base/parallel.h"
-#include "core/data/describe.h"
-#include "core/data/read_table.h"
-#include "core/data/row_query.h"
-#include "core/data/summary.h"
+#include "core/features/overview.h"
+#include "core/io/read_table.h"
+#include "core/present/describe.h"
+#include "core/table/row_query.h"
 
 #include <nlohmann/json.hpp>
 

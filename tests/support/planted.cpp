@@ -1,8 +1,8 @@
 #include "tests/support/planted.h"
 
 #include "core/base/random.h"
-#include "core/data/read_table.h"
 #include "core/evaluation/run.h"
+#include "core/io/read_table.h"
 
 #include <fmt/format.h>
 
@@ -41,7 +41,7 @@ std::vector<Entry> entriesOf(std::initializer_list<std::string_view> texts) {
 Comparison comparisonOf(const std::shared_ptr<const Dataset>& data,
                         std::initializer_list<std::string_view> entries,
                         const Validation& validation, const Aim& aim) {
-    const auto plan = std::make_shared<const Plan>(makePlan(*data, validation));
+    const auto plan = std::make_shared<const SplitPlan>(makePlan(*data, validation));
     return compare(data, plan, evaluate(*data, *plan, entriesOf(entries)), aim);
 }
 

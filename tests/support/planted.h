@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/data/dataset.h"
-#include "core/data/roles.h"
-#include "core/tuning/comparison.h"
+#include "core/evaluation/comparison.h"
+#include "core/features/dataset.h"
+#include "core/roles/roles.h"
 
 namespace fraudlens::test {
 

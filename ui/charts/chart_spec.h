@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tuning/curve_shapes.h"
+#include "core/present/curve_shapes.h"
 
 #include <QColor>
 #include <QString>

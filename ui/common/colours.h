@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/setup.h"
+#include "core/workflow/setup.h"
 
 #include <QColor>
 

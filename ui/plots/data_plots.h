@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/open_data.h"
+#include "core/workflow/open_data.h"
 #include "ui/charts/chart_spec.h"
 
 namespace fraudlens {

@@ -3,7 +3,7 @@
 #include "core/explain/importance.h"
 #include "core/explain/response.h"
 #include "core/explain/row_reasons.h"
-#include "core/store/open_data.h"
+#include "core/workflow/open_data.h"
 #include "ui/charts/chart_spec.h"
 
 namespace fraudlens {

@@ -1,8 +1,8 @@
 #include "ui/plots/result_plots.h"
 
 #include "core/base/format.h"
-#include "core/tuning/figures.h"
-#include "core/tuning/sentences.h"
+#include "core/present/figures.h"
+#include "core/present/sentences.h"
 #include "ui/common/colours.h"
 #include "ui/common/text.h"
 #include "ui/plots/data_plots.h"
@@ -230,7 +230,7 @@ ChartSpec boxPlot(const Comparison& comparison, std::span<const Placing> placing
     return spec;
 }
 
-ChartSpec timelinePlot(const Dataset& data, const Plan& plan) {
+ChartSpec timelinePlot(const Dataset& data, const SplitPlan& plan) {
     const std::span<const Split> splits = plan.reported();
     ChartSpec spec{
         .title = "Training and test windows",

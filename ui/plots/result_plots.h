@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/setup.h"
+#include "core/workflow/setup.h"
 #include "ui/charts/chart_spec.h"
 
 namespace fraudlens {
@@ -26,6 +26,6 @@ struct Focus {
                                 std::span<const ListedEntry> entries);
 
 /// The training, gap and test days of each window.
-[[nodiscard]] ChartSpec timelinePlot(const Dataset& data, const Plan& plan);
+[[nodiscard]] ChartSpec timelinePlot(const Dataset& data, const SplitPlan& plan);
 
 } // namespace fraudlens

@@ -1,7 +1,7 @@
 #include "ui/report/report.h"
 
 #include "core/base/error.h"
-#include "core/tuning/sentences.h"
+#include "core/present/sentences.h"
 #include "ui/charts/chart_export.h"
 #include "ui/report/report_html.h"
 

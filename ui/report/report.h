@@ -2,7 +2,7 @@
 
 #include "core/base/output_file.h"
 #include "core/explain/importance.h"
-#include "core/store/open_data.h"
+#include "core/workflow/open_data.h"
 
 namespace fraudlens {
 

@@ -1,8 +1,8 @@
 #include "ui/report/report_html.h"
 
-#include "core/tuning/figures.h"
-#include "core/tuning/recommendation.h"
-#include "core/tuning/sentences.h"
+#include "core/present/figures.h"
+#include "core/present/recommendation.h"
+#include "core/present/sentences.h"
 #include "ui/charts/chart_export.h"
 #include "ui/common/text.h"
 #include "ui/plots/data_plots.h"

@@ -1,6 +1,6 @@
 #include "ui/window/file_actions.h"
 
-#include "core/store/model_file.h"
+#include "core/scoring/model_file.h"
 #include "ui/charts/chart_export.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/widgets.h"

@@ -142,7 +142,7 @@ void MainWindow::addRunMenu() {
             return pageActions_[Evaluate]->isVisible() && !workspace_.evaluation().running();
         });
     addCommand(menu, "cancelWork", "&Cancel", {"Esc"}, [this] {
-        Job* job = workspace_.activities().current();
+        BackgroundJob* job = workspace_.activities().current();
         job != nullptr ? job->cancel() : banner_->hide();
     });
 }

@@ -1,7 +1,7 @@
 #include "ui/window/status_line.h"
 
 #include "ui/common/widgets.h"
-#include "ui/workspace/job.h"
+#include "ui/workspace/background_job.h"
 
 #include <QProgressBar>
 #include <QStatusBar>
@@ -18,7 +18,7 @@ QStatusBar* makeStatusLine(Activities& activities, QWidget* banner) {
     QPushButton* cancel = makeButton(
         "cancel", "Cancel", "Stop this work (Esc).",
         [&activities] {
-            if (Job* job = activities.current()) {
+            if (BackgroundJob* job = activities.current()) {
                 job->cancel();
             }
         },
@@ -40,7 +40,7 @@ QStatusBar* makeStatusLine(Activities& activities, QWidget* banner) {
     QObject::connect(delay, &QTimer::timeout, line, &QWidget::show);
     QObject::connect(
         &activities, &Activities::changed, bar, [&activities, text, progress, line, delay] {
-            const Job* job = activities.current();
+            const BackgroundJob* job = activities.current();
             if (job == nullptr) {
                 delay->stop();
                 line->hide();

@@ -20,7 +20,7 @@ Evaluation::Evaluation(Activities& activities)
             requestComparison();
         }
     });
-    connect(&runJob_, &Job::busyChanged, this, &Evaluation::runningChanged);
+    connect(&runJob_, &BackgroundJob::busyChanged, this, &Evaluation::runningChanged);
 }
 
 void Evaluation::reset(std::shared_ptr<const OpenData> open, Setup setup,
@@ -72,12 +72,12 @@ void Evaluation::replan() {
     } else {
         planJob_.start(
             {},
-            [open = open_, validation = setup_.validation](const Job::Context& job) {
+            [open = open_, validation = setup_.validation](const BackgroundJob::Context& job) {
                 requireLabels(open->table(), open->roles);
-                return std::make_shared<const Plan>(
+                return std::make_shared<const SplitPlan>(
                     makePlan(*open->data, validation, InnerSplits::Make, job.stop));
             },
-            [this](std::shared_ptr<const Plan> plan) {
+            [this](std::shared_ptr<const SplitPlan> plan) {
                 plan_ = std::move(plan);
                 emit planChanged();
                 if (std::exchange(runOncePlanned_, false)) {
@@ -153,7 +153,7 @@ void Evaluation::startRun(std::set<std::string> ids) {
     runningIds_ = std::move(ids);
     runJob_.start(
         "Validating",
-        [this, data = results_->data, plan = plan_, unfinished](const Job::Context& job) {
+        [this, data = results_->data, plan = plan_, unfinished](const BackgroundJob::Context& job) {
             const auto onEvent = [&](const RunEvent& event) {
                 job.post([this, event] {
                     store(event.result);

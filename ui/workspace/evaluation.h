@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/store/open_data.h"
-#include "core/store/project_file.h"
-#include "ui/workspace/job.h"
+#include "core/workflow/open_data.h"
+#include "core/workflow/project_file.h"
+#include "ui/workspace/background_job.h"
 
 #include <QTimer>
 
@@ -25,7 +25,7 @@ public:
     [[nodiscard]] const Setup& setup() const { return setup_; }
     [[nodiscard]] const std::optional<Results>& results() const { return results_; }
     /// For the present data and validation; null while it is being made or cannot be.
-    [[nodiscard]] const Plan* plan() const { return plan_.get(); }
+    [[nodiscard]] const SplitPlan* plan() const { return plan_.get(); }
     [[nodiscard]] const QString& planProblem() const { return planProblem_; }
     /// Of the ticked entries that have results; null before the first run.
     [[nodiscard]] const std::shared_ptr<const Comparison>& comparison() const {
@@ -89,7 +89,7 @@ private:
     Activities& activities_;
     std::shared_ptr<const OpenData> open_;
     Setup setup_;
-    std::shared_ptr<const Plan> plan_;
+    std::shared_ptr<const SplitPlan> plan_;
     QString planProblem_;
     std::optional<Results> results_;
     std::shared_ptr<const Comparison> comparison_;
@@ -98,10 +98,10 @@ private:
     bool runOncePlanned_ = false;
     bool comparisonDue_ = false;
     QTimer redrawPause_;
-    Job planJob_;
-    Job runJob_;
-    Job compareJob_;
-    Job aimJob_;
+    BackgroundJob planJob_;
+    BackgroundJob runJob_;
+    BackgroundJob compareJob_;
+    BackgroundJob aimJob_;
 };
 
 } // namespace fraudlens

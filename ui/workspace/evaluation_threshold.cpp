@@ -1,6 +1,6 @@
 // Turning results into a comparison, and tuning its threshold.
 #include "core/base/error.h"
-#include "core/tuning/sentences.h"
+#include "core/present/sentences.h"
 #include "ui/common/text.h"
 #include "ui/workspace/evaluation.h"
 
@@ -25,7 +25,7 @@ void Evaluation::requestComparison() {
     compareJob_.start(
         {},
         [data = results_->data, plan = results_->plan, models = tickedResults(), aim = setup_.aim,
-         earlier = comparison_](const Job::Context& job) {
+         earlier = comparison_](const BackgroundJob::Context& job) {
             return std::make_shared<const Comparison>(
                 compare(data, plan, models, aim, earlier.get(), job.stop));
         },
@@ -96,7 +96,7 @@ void Evaluation::setAim(const Aim& aim) {
     aimJob_.start(
         "Tuning the threshold",
         [aim, shown = comparison_, id = chosen()->id(),
-         goalIsNew = aim.goal != setup_.aim.goal](const Job::Context& job) {
+         goalIsNew = aim.goal != setup_.aim.goal](const BackgroundJob::Context& job) {
             checkAim(*shown->data, aim);
             auto tuned = std::make_shared<const Comparison>(
                 compare(shown->data, shown->plan, shown->results(), aim, shown.get(), job.stop));

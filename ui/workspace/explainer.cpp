@@ -11,7 +11,7 @@ Explainer::Explainer(Activities& activities, Evaluation& evaluation)
       importanceJob_(activities), responseJob_(activities), learnJob_(activities) {
     connect(&evaluation, &Evaluation::thresholdChanged, this, &Explainer::follow);
     connect(&evaluation, &Evaluation::planChanged, this, &Explainer::follow);
-    connect(&importanceJob_, &Job::busyChanged, this, &Explainer::importanceChanged);
+    connect(&importanceJob_, &BackgroundJob::busyChanged, this, &Explainer::importanceChanged);
 }
 
 void Explainer::setData(std::shared_ptr<const OpenData> open) {
@@ -41,7 +41,7 @@ void Explainer::follow() {
 
 void Explainer::forget() {
     importance_.clear();
-    for (Job* job : {&rowJob_, &importanceJob_, &responseJob_, &learnJob_}) {
+    for (BackgroundJob* job : {&rowJob_, &importanceJob_, &responseJob_, &learnJob_}) {
         job->cancel();
     }
     emit subjectChanged();
@@ -53,7 +53,8 @@ void Explainer::findUnusualRows() {
     }
     unusualJob_.start(
         "Ranking unusual rows",
-        [data = open_->data, seed = evaluation_.setup().validation.seed](const Job::Context& job) {
+        [data = open_->data,
+         seed = evaluation_.setup().validation.seed](const BackgroundJob::Context& job) {
             return std::make_shared<const UnusualRows>(findUnusual(*data, seed, job.stop));
         },
         [this](std::shared_ptr<const UnusualRows> found) {
@@ -68,7 +69,8 @@ void Explainer::explain(Row row) {
     }
     rowJob_.start(
         "Finding this row's reasons",
-        [row, data = open_->data, models = models_, unusual = unusual_](const Job::Context& job) {
+        [row, data = open_->data, models = models_,
+         unusual = unusual_](const BackgroundJob::Context& job) {
             return explainRow(unusual
                                   ? unusual->fitted
                                   : *models->of(splitTesting(*data, models->plan(), row), job.stop),
@@ -85,7 +87,7 @@ void Explainer::measure() {
     };
     importanceJob_.start(
         "Shuffling each column",
-        [show, models = models_, share = trueShare_](const Job::Context& job) {
+        [show, models = models_, share = trueShare_](const BackgroundJob::Context& job) {
             const double folds = models->plan().firstRepeat().size();
             const auto onFold = [&](const Importance& soFar) {
                 job.post([show, soFar] { show(soFar); });
@@ -100,7 +102,7 @@ void Explainer::measure() {
 void Explainer::respondTo(std::size_t feature) {
     responseJob_.start(
         "Moving one feature",
-        [feature, open = open_, models = models_](const Job::Context& job) {
+        [feature, open = open_, models = models_](const BackgroundJob::Context& job) {
             const Split& split = models->plan().splits.front();
             return measureResponse(*open->data, *models->of(split, job.stop), split.test, feature,
                                    open->overview.features[feature], job.stop);
@@ -111,7 +113,7 @@ void Explainer::respondTo(std::size_t feature) {
 void Explainer::learn() {
     learnJob_.start(
         "Fitting on all rows",
-        [models = models_](const Job::Context& job) {
+        [models = models_](const BackgroundJob::Context& job) {
             return showLearned(models->data(), models->entry(), models->plan().validation.seed,
                                job.stop);
         },

@@ -51,11 +51,11 @@ private:
     std::optional<double> trueShare_;
     std::shared_ptr<const UnusualRows> unusual_;
     Importance importance_;
-    Job unusualJob_;
-    Job rowJob_;
-    Job importanceJob_;
-    Job responseJob_;
-    Job learnJob_;
+    BackgroundJob unusualJob_;
+    BackgroundJob rowJob_;
+    BackgroundJob importanceJob_;
+    BackgroundJob responseJob_;
+    BackgroundJob learnJob_;
 };
 
 } // namespace fraudlens

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/data/summary.h"
-#include "ui/workspace/job.h"
+#include "core/features/overview.h"
+#include "ui/workspace/background_job.h"
 
 namespace fraudlens {
 
@@ -16,7 +16,7 @@ public:
     void request(const HistogramOptions& options) {
         job_.start(
             {},
-            [data = data_, feature = feature_, options](const Job::Context&) {
+            [data = data_, feature = feature_, options](const BackgroundJob::Context&) {
                 return makeHistogram(data->features[feature].numbers, *data, options);
             },
             [this](const Histogram& histogram) { emit ready(histogram); });
@@ -28,7 +28,7 @@ signals:
 private:
     std::shared_ptr<const Dataset> data_;
     std::size_t feature_;
-    Job job_;
+    BackgroundJob job_;
 };
 
 } // namespace fraudlens

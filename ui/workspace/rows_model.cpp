@@ -10,7 +10,7 @@ namespace fraudlens {
 
 RowsModel::RowsModel(Activities& activities, QObject* parent)
     : QAbstractTableModel(parent), activities_(activities), listJob_(activities),
-      annotateJob_(activities), exportJob_(activities, Job::Kind::Writes) {}
+      annotateJob_(activities), exportJob_(activities, BackgroundJob::Kind::Writes) {}
 
 void RowsModel::setRows(Lister lister, Annotator annotator) {
     lister_ = std::move(lister);
@@ -64,7 +64,7 @@ void RowsModel::relist() {
     }
     listJob_.start(
         "Listing rows",
-        [lister = lister_, filter = filter_, order = order_](const Job::Context& job) {
+        [lister = lister_, filter = filter_, order = order_](const BackgroundJob::Context& job) {
             return std::make_shared<const RowList>(arrange(lister(), filter, order, job.stop));
         },
         [this](std::shared_ptr<const RowList> list) {
@@ -87,7 +87,7 @@ void RowsModel::relist() {
 void RowsModel::exportTo(const Destination& destination) {
     exportJob_.start(
         "Writing the rows",
-        [destination, list = list_](const Job::Context& job) {
+        [destination, list = list_](const BackgroundJob::Context& job) {
             writeList(destination, *list, job.stop);
             return qs("Saved " + destination.path.string() + ".");
         },
@@ -180,7 +180,7 @@ void RowsModel::annotateFrom(int place) {
     annotateJob_.start(
         {},
         [annotator = annotator_, list = list_, place,
-         end = std::min(place + rowsAtOnce, rowCount())](const Job::Context& job) {
+         end = std::min(place + rowsAtOnce, rowCount())](const BackgroundJob::Context& job) {
             std::map<Row, QString> found;
             for (int next = place; next < end; ++next) {
                 throwIfStopped(job.stop);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/explain/row_list.h"
-#include "ui/workspace/job.h"
+#include "ui/workspace/background_job.h"
 
 #include <QAbstractTableModel>
 
@@ -58,9 +58,9 @@ private:
     RowOrder order_;
     std::shared_ptr<const RowList> list_ = std::make_shared<RowList>();
     std::map<Row, QString> annotations_;
-    Job listJob_;
-    Job annotateJob_;
-    Job exportJob_;
+    BackgroundJob listJob_;
+    BackgroundJob annotateJob_;
+    BackgroundJob exportJob_;
 };
 
 } // namespace fraudlens

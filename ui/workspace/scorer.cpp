@@ -1,6 +1,6 @@
 #include "ui/workspace/scorer.h"
 
-#include "core/store/model_file.h"
+#include "core/scoring/model_file.h"
 #include "ui/common/text.h"
 
 #include <fmt/format.h>
@@ -8,8 +8,9 @@
 namespace fraudlens {
 
 Scorer::Scorer(Activities& activities)
-    : activities_(activities), fitJob_(activities, Job::Kind::Writes), modelJob_(activities),
-      fileJob_(activities), exportJob_(activities, Job::Kind::Writes), typedJob_(activities) {}
+    : activities_(activities), fitJob_(activities, BackgroundJob::Kind::Writes),
+      modelJob_(activities), fileJob_(activities),
+      exportJob_(activities, BackgroundJob::Kind::Writes), typedJob_(activities) {}
 
 void Scorer::use(std::shared_ptr<const TrainedModel> model, const std::filesystem::path& path) {
     fileJob_.cancel();
@@ -25,7 +26,7 @@ void Scorer::fitAndSave(const std::shared_ptr<const Comparison>& comparison, con
                         std::optional<double> threshold, const Destination& destination) {
     fitJob_.start(
         "Fitting on all rows",
-        [=](const Job::Context& job) {
+        [=](const BackgroundJob::Context& job) {
             checkWritable(destination);
             auto model = std::make_shared<const TrainedModel>(
                 train(*comparison, *comparison->find(id), threshold, job.stop));
@@ -42,7 +43,7 @@ void Scorer::fitAndSave(const std::shared_ptr<const Comparison>& comparison, con
 void Scorer::openModel(const std::filesystem::path& path) {
     modelJob_.start(
         "Opening the model",
-        [path](const Job::Context& job) {
+        [path](const BackgroundJob::Context& job) {
             return std::make_shared<const TrainedModel>(loadModel(path, job.stop));
         },
         [this, path](std::shared_ptr<const TrainedModel> model) { use(std::move(model), path); });
@@ -51,7 +52,7 @@ void Scorer::openModel(const std::filesystem::path& path) {
 void Scorer::scoreFile(const std::filesystem::path& path, const ReadOptions& options) {
     fileJob_.start(
         qs("Scoring " + path.filename().string()),
-        [model = model_, path, options](const Job::Context& job) {
+        [model = model_, path, options](const BackgroundJob::Context& job) {
             return std::make_shared<const ScoredTable>(scoreTable(*model, path, options, job.stop));
         },
         [this](std::shared_ptr<const ScoredTable> scored) {
@@ -71,7 +72,7 @@ void Scorer::exportScored(Destination destination) {
     destination.inputs.push_back(modelPath_);
     exportJob_.start(
         "Writing the scored file",
-        [model = model_, scored = scored_, destination](const Job::Context& job) {
+        [model = model_, scored = scored_, destination](const BackgroundJob::Context& job) {
             return writeScoredFile(*model, scored->path, scored->options, destination, job.progress,
                                    job.stop);
         },
@@ -84,7 +85,10 @@ void Scorer::exportScored(Destination destination) {
 
 void Scorer::scoreTyped(const std::vector<std::string>& cells) {
     typedJob_.start(
-        {}, [model = model_, cells](const Job::Context&) { return scoreCells(*model, cells); },
+        {},
+        [model = model_, cells](const BackgroundJob::Context&) {
+            return scoreCells(*model, cells);
+        },
         [this](const RowExplanation& explanation) { emit typedScored(explanation); },
         [this](const std::exception& error) { emit typedRefused(causeOf(error)); });
 }

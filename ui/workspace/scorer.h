@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/data/read_table.h"
+#include "core/io/read_table.h"
 #include "core/scoring/score_file.h"
-#include "ui/workspace/job.h"
+#include "ui/workspace/background_job.h"
 
 namespace fraudlens {
 
@@ -37,11 +37,11 @@ private:
     std::shared_ptr<const TrainedModel> model_;
     std::filesystem::path modelPath_;
     std::shared_ptr<const ScoredTable> scored_;
-    Job fitJob_;
-    Job modelJob_;
-    Job fileJob_;
-    Job exportJob_;
-    Job typedJob_;
+    BackgroundJob fitJob_;
+    BackgroundJob modelJob_;
+    BackgroundJob fileJob_;
+    BackgroundJob exportJob_;
+    BackgroundJob typedJob_;
 };
 
 } // namespace fraudlens

@@ -6,7 +6,7 @@ namespace fraudlens {
 
 Workspace::Workspace() {
     connect(&evaluation_, &Evaluation::edited, this, &Workspace::markEdited);
-    connect(&openJob_, &Job::busyChanged, this, &Workspace::applyNextEdit);
+    connect(&openJob_, &BackgroundJob::busyChanged, this, &Workspace::applyNextEdit);
     connect(&scorer_, &Scorer::ambiguous, this,
             [this](const auto& path, const Ambiguity& ambiguity) {
                 emit ambiguous(ambiguity, [this, path](const ReadOptions& options) {
@@ -15,12 +15,12 @@ Workspace::Workspace() {
             });
 }
 
-void Workspace::load(const Source& source, const std::shared_ptr<const Table>& table,
+void Workspace::load(const DataChoices& source, const std::shared_ptr<const Table>& table,
                      const std::vector<Entry>& entries, const Opened& then,
-                     const Job::Failure& failed) {
+                     const BackgroundJob::Failure& failed) {
     openJob_.start(
         table ? "Applying the change" : qs("Opening " + source.path.filename().string()).trimmed(),
-        [source, table, entries](const Job::Context& job) {
+        [source, table, entries](const BackgroundJob::Context& job) {
             // Reading is most of the work, but not all.
             const Progress reading = [&](double done) { job.progress(0.8 * done); };
             auto open = std::make_shared<OpenData>(assignRoles(
@@ -43,14 +43,14 @@ void Workspace::load(const Source& source, const std::shared_ptr<const Table>& t
         });
 }
 
-void Workspace::openData(const Source& source) {
+void Workspace::openData(const DataChoices& source) {
     load(source, nullptr, {}, [this](auto open) { startWith(std::move(open), std::nullopt, {}); });
 }
 
 void Workspace::openProject(const std::filesystem::path& path) {
     openJob_.start(
         "Opening the project",
-        [path](const Job::Context& job) { return loadProject(path, job.stop); },
+        [path](const BackgroundJob::Context& job) { return loadProject(path, job.stop); },
         [this, path](const Project& project) { openWithData(project, path); });
 }
 
@@ -77,7 +77,7 @@ void Workspace::openWithData(const Project& project, const std::filesystem::path
         },
         [this, project, path](const std::exception& error) {
             // The file may have lost a column that the project names; its results must still open.
-            const Source bare{project.source.path};
+            const DataChoices bare{project.source.path};
             load(bare, nullptr, {},
                  [this, project, path, cause = QString(causeOf(error))](auto open) {
                      startWith(std::move(open), project, path);
@@ -111,7 +111,7 @@ void Workspace::applyNextEdit() {
     if (openJob_.busy() || waitingEdits_.empty()) {
         return;
     }
-    Source source = open_->source;
+    DataChoices source = open_->source;
     waitingEdits_.front()(source, *open_);
     waitingEdits_.pop_front();
     load(source, source.read == open_->source.read ? open_->data->table : nullptr,
@@ -129,13 +129,13 @@ void Workspace::applyNextEdit() {
 }
 
 void Workspace::setRole(std::size_t column, Role role) {
-    edit([column, role](Source& source, const OpenData& open) {
+    edit([column, role](DataChoices& source, const OpenData& open) {
         source.roles = withRole(open.table(), open.roles, column, role);
     });
 }
 
 void Workspace::setFeature(std::size_t column, bool feature) {
-    edit([column, feature](Source& source, const OpenData& open) {
+    edit([column, feature](DataChoices& source, const OpenData& open) {
         source.roles = withFeature(open.table(), open.roles, column, feature);
     });
 }
@@ -162,7 +162,7 @@ void Workspace::saveProject(const std::filesystem::path& path, const std::functi
     saveJob_.start(
         "Saving the project",
         [path, project = Project{open_->source, evaluation_.setup(), evaluation_.results()}](
-            const Job::Context& job) {
+            const BackgroundJob::Context& job) {
             fraudlens::saveProject(path, project, job.stop);
             return path;
         },

@@ -25,11 +25,11 @@ public:
     [[nodiscard]] Scorer& scorer() { return scorer_; }
 
     /// A failure leaves the open data and results as they are.
-    void openData(const Source& source);
+    void openData(const DataChoices& source);
     void openProject(const std::filesystem::path& path);
     /// Changes the roles or how the file is read. Edits wait their turn, so each sees the one
     /// before.
-    using Edit = std::function<void(Source&, const OpenData&)>;
+    using Edit = std::function<void(DataChoices&, const OpenData&)>;
     void edit(Edit change);
     void setRole(std::size_t column, Role role);
     void setFeature(std::size_t column, bool feature);
@@ -66,9 +66,9 @@ private:
     using Opened = std::function<void(std::shared_ptr<const OpenData>)>;
 
     /// Reads the file unless `table` is given.
-    void load(const Source& source, const std::shared_ptr<const Table>& table,
+    void load(const DataChoices& source, const std::shared_ptr<const Table>& table,
               const std::vector<Entry>& entries, const Opened& then,
-              const Job::Failure& failed = {});
+              const BackgroundJob::Failure& failed = {});
 
     void startWith(std::shared_ptr<const OpenData> open, const std::optional<Project>& project,
                    const std::filesystem::path& projectPath);
@@ -89,9 +89,10 @@ private:
     Evaluation evaluation_{activities_};
     Explainer explainer_{activities_, evaluation_};
     Scorer scorer_{activities_};
-    Job openJob_{activities_};
-    Job saveJob_{activities_, Job::Kind::Writes};
-    std::map<std::filesystem::path, Job> exportJobs_; ///< One export never cancels another.
+    BackgroundJob openJob_{activities_};
+    BackgroundJob saveJob_{activities_, BackgroundJob::Kind::Writes};
+    std::map<std::filesystem::path, BackgroundJob>
+        exportJobs_; ///< One export never cancels another.
 };
 
 } // namespace fraudlens

@@ -1,5 +1,5 @@
 // Handing results to the outside.
-#include "core/tuning/result_files.h"
+#include "core/present/result_files.h"
 #include "ui/common/text.h"
 #include "ui/report/report.h"
 #include "ui/workspace/workspace.h"
@@ -32,10 +32,10 @@ bool Workspace::confirmCurrent() {
 void Workspace::startExport(
     const std::filesystem::path& path,
     const std::function<void(const Destination&, const std::stop_token&)>& write) {
-    exportJobs_.try_emplace(path, activities_, Job::Kind::Writes)
+    exportJobs_.try_emplace(path, activities_, BackgroundJob::Kind::Writes)
         .first->second.start(
             qs("Writing " + path.filename().string()),
-            [write, target = destination(path)](const Job::Context& job) {
+            [write, target = destination(path)](const BackgroundJob::Context& job) {
                 write(target, job.stop);
                 return qs("Saved " + target.path.string() + ".");
             },
@@ -68,11 +68,11 @@ void Workspace::exportReport(const std::filesystem::path& path) {
     Setup setup = evaluation_.setup();
     setup.selected = evaluation_.chosen()->id();
     const Destination target = destination(path);
-    exportJobs_.try_emplace(path, activities_, Job::Kind::Writes)
+    exportJobs_.try_emplace(path, activities_, BackgroundJob::Kind::Writes)
         .first->second.start(
             "Preparing the report",
             [target, setup, open = open_,
-             shown = evaluation_.comparison()](const Job::Context& job) {
+             shown = evaluation_.comparison()](const BackgroundJob::Context& job) {
                 checkReport(target);
                 return prepareReport(open, shown, setup, job.progress, job.stop);
             },

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/learn/matrix.h"
+#include "core/learn/contract/matrix.h"
 
 #include <array>
 #include <stop_token>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/learn/learner.h"
+#include "core/learn/contract/learner.h"
 #include "core/learn/trees/row_major.h"
 
 namespace fraudlens::trees {

@@ -1,7 +1,7 @@
 #include "core/base/format.h"
 #include "core/base/parallel.h"
 #include "core/base/random.h"
-#include "core/data/read/splitter.h"
+#include "core/io/delimited/splitter.h"
 #include "tests/core/data/tables.h"
 
 namespace fraudlens::test {

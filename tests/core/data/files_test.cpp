@@ -1,4 +1,4 @@
-#include "core/data/batch_reader.h"
+#include "core/io/batch_reader.h"
 #include "tests/core/data/tables.h"
 
 #include <archive.h>

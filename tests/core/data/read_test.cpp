@@ -1,4 +1,4 @@
-#include "core/data/read/splitter.h"
+#include "core/io/delimited/splitter.h"
 #include "tests/core/data/tables.h"
 
 #include <nlohmann/json.hpp>

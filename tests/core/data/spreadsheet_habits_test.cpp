@@ -1,4 +1,4 @@
-#include "core/data/read_table.h"
+#include "core/io/read_table.h"
 
 #include <gmock/gmock.h>
 

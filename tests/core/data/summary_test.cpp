@@ -1,8 +1,8 @@
 #include "core/base/random.h"
-#include "core/data/describe.h"
-#include "core/data/row_query.h"
-#include "core/data/simulated.h"
-#include "core/data/summary.h"
+#include "core/features/overview.h"
+#include "core/io/simulated.h"
+#include "core/present/describe.h"
+#include "core/table/row_query.h"
 #include "tests/core/data/tables.h"
 
 #include <nlohmann/json.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/data/findings.h"
-#include "core/data/read_table.h"
+#include "core/io/read_table.h"
+#include "core/roles/findings.h"
 #include "tests/support/errors.h"
 #include "tests/support/files.h"
 

@@ -1,7 +1,7 @@
-#include "core/data/read_table.h"
 #include "core/evaluation/run.h"
-#include "core/evaluation/time_windows.h"
+#include "core/io/read_table.h"
 #include "core/learn/catalogue.h"
+#include "core/splits/time_windows.h"
 #include "tests/support/files.h"
 #include "tests/support/planted.h"
 
@@ -11,7 +11,7 @@ namespace fraudlens::test {
 namespace {
 
 void expectEveryModelRuns(const Dataset& data, const Validation& validation) {
-    const Plan plan = makePlan(data, validation, InnerSplits::Skip);
+    const SplitPlan plan = makePlan(data, validation, InnerSplits::Skip);
     std::vector<Entry> entries;
     for (const ModelSpec& spec : catalogue()) {
         entries.push_back(parseEntry(spec.id));
@@ -66,7 +66,7 @@ TEST(Handbook, ByTimeAgreesWithTheReference) {
     for (const auto& [drop, rows, frauds, logistic, forest] :
          {std::tuple(false, 67'080U, 568U, 0.6696, 0.717), {true, 58'264U, 385U, 0.6057, 0.657}}) {
         validation.dropKnownGroups = drop;
-        const Plan plan = makePlan(data, validation, InnerSplits::Skip);
+        const SplitPlan plan = makePlan(data, validation, InnerSplits::Skip);
         EXPECT_EQ(plan.splits[0].trainRows, 67'240U);
         EXPECT_EQ(plan.splits[0].trainPositives, 598U);
         EXPECT_EQ(plan.splits[0].test.size(), rows);

@@ -1,8 +1,8 @@
 #include "core/base/random.h"
 #include "core/evaluation/fit.h"
 #include "core/evaluation/run.h"
+#include "core/fitting/balancing.h"
 #include "core/learn/catalogue.h"
-#include "core/learn/pipeline/balancing.h"
 #include "tests/support/errors.h"
 #include "tests/support/planted.h"
 
@@ -42,7 +42,7 @@ std::vector<Entry> everyModelAndBalancing() {
 class Running : public testing::Test {
 protected:
     std::shared_ptr<const Dataset> data = datasetOf(plantedCsv(1500));
-    Plan plan = makePlan(*data, foldsOf(3, 2));
+    SplitPlan plan = makePlan(*data, foldsOf(3, 2));
     std::vector<Entry> entries = entriesOf(
         {"cart", "knn", "forest:trees=12", "extra-trees:trees=12:balance=smote", "logistic"});
 };
@@ -155,7 +155,7 @@ TEST(ShuffledLabels, ScoreAtChanceForEveryModelAndBalancing) {
                                500 * values[2], values[3] < 0.1);
         }
         const auto data = datasetOf(csv, {.features = {"a", "b", "shop"}});
-        const Plan plan = makePlan(*data, foldsOf(3));
+        const SplitPlan plan = makePlan(*data, foldsOf(3));
         for (const ModelResult& result : evaluate(*data, plan, everyModelAndBalancing())) {
             ASSERT_EQ(result.failure, "") << result.entry.id;
             aboveChance[result.entry.id] +=

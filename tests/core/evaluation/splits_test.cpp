@@ -1,6 +1,6 @@
 #include "core/base/format.h"
 #include "core/base/random.h"
-#include "core/evaluation/validation.h"
+#include "core/splits/validation.h"
 #include "tests/support/errors.h"
 #include "tests/support/planted.h"
 
@@ -37,7 +37,7 @@ std::string datedCsv(int days, int perDay, int every) {
 
 TEST(Folds, TestEveryRowOncePerRepeatWithEvenClasses) {
     const auto data = datasetOf(classesCsv(43, 500));
-    const Plan plan = makePlan(*data, {});
+    const SplitPlan plan = makePlan(*data, {});
     ASSERT_EQ(plan.splits.size(), 30U);
     std::map<std::pair<Row, Row>, int> tested;
     for (const Split& split : plan.splits) {
@@ -112,7 +112,7 @@ TEST(Folds, CopiesOnDifferentCardsNeverPartEither) {
 
 TEST(HoldOut, TestsAQuarterAndChoosesOnTrainingRowsAlone) {
     const auto data = datasetOf(classesCsv(40, 400));
-    const Plan plan = makePlan(*data, {.protocol = Protocol::HoldOut});
+    const SplitPlan plan = makePlan(*data, {.protocol = Protocol::HoldOut});
     ASSERT_EQ(plan.reportedCount, 1U);
     EXPECT_EQ(plan.splits[0].test.size(), 110U);
     EXPECT_EQ(plan.splits[0].testPositives, 10U);
@@ -124,7 +124,7 @@ TEST(HoldOut, TestsAQuarterAndChoosesOnTrainingRowsAlone) {
 
 TEST(ByTime, WindowsRollOnAndLeaveTheirGap) {
     const auto data = datasetOf(datedCsv(36, 50, 10));
-    const Plan plan = makePlan(*data, {});
+    const SplitPlan plan = makePlan(*data, {});
     ASSERT_EQ(plan.validation.protocol, Protocol::ByTime);
     ASSERT_EQ(plan.reportedCount, 3U);
     for (const Split& split : plan.reported()) {

@@ -1,5 +1,5 @@
-#include "core/tuning/recommendation.h"
-#include "core/tuning/sentences.h"
+#include "core/present/recommendation.h"
+#include "core/present/sentences.h"
 #include "tests/support/errors.h"
 #include "tests/support/planted.h"
 
@@ -118,14 +118,14 @@ TEST(Ranking, SaysWhichModelsCannotBeToldApart) {
     const Comparison comparison = comparisonOf(
         datasetOf(plantedCsv(2000)), {"constant", "logistic", "logistic:c=1"}, foldsOf(5));
     const std::vector<Placing> placings = rank(comparison, RankBy::Goal);
-    EXPECT_EQ(placings[0].verdict, Verdict::Best);
-    EXPECT_EQ(placings[1].verdict, Verdict::TiedWithBest);
+    EXPECT_EQ(placings[0].verdict, TieVerdict::Best);
+    EXPECT_EQ(placings[1].verdict, TieVerdict::TiedWithBest);
     EXPECT_EQ(placings[2].standing->id(), "constant");
-    EXPECT_EQ(placings[2].verdict, Verdict::Differs);
+    EXPECT_EQ(placings[2].verdict, TieVerdict::Differs);
     EXPECT_THAT(tiesSentence(placings), testing::HasSubstr("cannot be told apart"));
 
     std::vector<Placing> stillRunning = placings;
-    stillRunning[1].verdict = Verdict::Unknown;
+    stillRunning[1].verdict = TieVerdict::Unknown;
     EXPECT_EQ(tiesSentence(stillRunning), "");
 }
 

@@ -4,7 +4,7 @@
 #include "core/explain/response.h"
 #include "core/explain/row_reasons.h"
 #include "core/explain/unusual.h"
-#include "core/learn/pipeline/encode.h"
+#include "core/fitting/encode.h"
 #include "tests/support/errors.h"
 #include "tests/support/planted.h"
 
@@ -23,7 +23,7 @@ using testing::UnorderedElementsAre;
 class Planted : public testing::Test {
 protected:
     std::shared_ptr<const Dataset> data = datasetOf(plantedCsv(3000));
-    Plan plan = makePlan(*data, foldsOf(3));
+    SplitPlan plan = makePlan(*data, foldsOf(3));
 };
 
 class PlantedModel : public Planted, public testing::WithParamInterface<const char*> {};
@@ -44,7 +44,7 @@ TEST_P(PlantedModel, ReasonsAddUpToTheScoreShownAndNameTheCauses) {
     const Comparison comparison = comparisonOf(data, {GetParam()});
     const Standing& standing = comparison.standings[0];
     const ScoredRow top = standing.tuning->tested->ranked.front();
-    const FittedModel fitted =
+    const Predictor fitted =
         fitSplit(*data, plan, splitTesting(*data, plan, top.row), standing.result.entry);
     const RowExplanation why = explainRow(fitted, data->features, top.row);
     EXPECT_EQ(why.score, top.score);
@@ -74,7 +74,7 @@ TEST_F(Planted, NeighboursAreTrainingRowsWithTheirLabels) {
 }
 
 TEST_F(Planted, ARowThatWasNeverTestedSaysSo) {
-    const Plan holdOut = makePlan(*data, {.protocol = Protocol::HoldOut});
+    const SplitPlan holdOut = makePlan(*data, {.protocol = Protocol::HoldOut});
     EXPECT_THAT(
         inputErrorOf([&] { return splitTesting(*data, holdOut, holdOut.splits[0].train()[0]); }),
         HasSubstr("never tested"));
@@ -90,7 +90,7 @@ TEST_F(Planted, TheTopFeaturesAreTheCauses) {
 }
 
 TEST_F(Planted, TheScoreMovesWithACauseAndNotWithNoise) {
-    const FittedModel fitted = fitSplit(*data, plan, plan.splits[0], parseEntry("forest:trees=30"));
+    const Predictor fitted = fitSplit(*data, plan, plan.splits[0], parseEntry("forest:trees=30"));
     const Overview overview = summarize(*data);
     const auto swing = [&](std::size_t feature) {
         const auto [low, high] =

@@ -1,6 +1,6 @@
 #include "core/base/random.h"
 #include "core/base/simd_targets.h"
-#include "core/learn/models/knn/search.h"
+#include "core/learn/knn/search.h"
 #include "tests/core/learn/examples.h"
 
 #include <gmock/gmock.h>

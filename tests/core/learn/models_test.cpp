@@ -1,5 +1,5 @@
-#include "core/learn/models/handmade.h"
-#include "core/learn/models/moments.h"
+#include "core/learn/common/moments.h"
+#include "core/learn/simple/handmade.h"
 #include "tests/core/learn/examples.h"
 
 #include <gmock/gmock.h>

@@ -1,5 +1,5 @@
-#include "core/data/dataset.h"
-#include "core/data/read_table.h"
+#include "core/features/dataset.h"
+#include "core/io/read_table.h"
 #include "core/metrics/threshold_curve.h"
 #include "tests/core/learn/examples.h"
 #include "tests/support/files.h"

@@ -1,7 +1,7 @@
 #include "core/base/random.h"
-#include "core/learn/models/rules/phrases.h"
-#include "core/learn/models/rules/round_cuts.h"
-#include "core/learn/models/rules/rules.h"
+#include "core/learn/rules/phrases.h"
+#include "core/learn/rules/round_cuts.h"
+#include "core/learn/rules/rules.h"
 #include "tests/core/learn/examples.h"
 
 #include <gmock/gmock.h>

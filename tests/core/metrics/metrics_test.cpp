@@ -1,11 +1,11 @@
 #include "core/base/format.h"
 #include "core/base/random.h"
-#include "core/learn/pipeline/encode.h"
-#include "core/metrics/goal.h"
+#include "core/fitting/encode.h"
 #include "core/metrics/slider_scale.h"
 #include "core/metrics/spread.h"
-#include "core/tuning/curve_shapes.h"
-#include "core/tuning/figures.h"
+#include "core/present/curve_shapes.h"
+#include "core/present/figures.h"
+#include "core/thresholds/goal.h"
 #include "tests/support/errors.h"
 
 #include <gmock/gmock.h>

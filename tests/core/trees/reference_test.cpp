@@ -1,5 +1,5 @@
-#include "core/data/read_table.h"
 #include "core/evaluation/run.h"
+#include "core/io/read_table.h"
 #include "tests/support/files.h"
 
 #include <gtest/gtest.h>
@@ -18,7 +18,7 @@ TEST(TreeReference, AveragePrecisionOnTheUlbSampleIsScikitLearns) {
     for (const std::uint8_t label : data.labels) {
         data.givenFolds.push_back(seen[label]++ % 5);
     }
-    const Plan plan = makePlan(data, {.protocol = Protocol::GivenFolds});
+    const SplitPlan plan = makePlan(data, {.protocol = Protocol::GivenFolds});
     const auto reference =
         nlohmann::json::parse(readBytes(sharedPath("reference/ulb-sample.json")));
     for (const std::string id : {"cart", "bagging", "forest", "extra-trees"}) {

@@ -1,5 +1,5 @@
 #include "core/base/format.h"
-#include "core/data/read_table.h"
+#include "core/io/read_table.h"
 #include "tests/ui/support/window_fixture.h"
 #include "ui/charts/chart_view.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tuning/aim.h"
+#include "core/thresholds/aim.h"
 
 #include <QWidget>
 

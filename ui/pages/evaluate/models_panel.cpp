@@ -144,7 +144,7 @@ void ModelsPanel::fillAddMenu(QMenu& menu) {
 }
 
 void ModelsPanel::refreshPlan() {
-    const Plan* plan = evaluation_.plan();
+    const SplitPlan* plan = evaluation_.plan();
     const QString& problem = evaluation_.planProblem();
     plan_->setText(plan != nullptr     ? capitalised(plan->description) + "."
                    : problem.isEmpty() ? "Dealing the rows…"

@@ -1,7 +1,7 @@
 #include "ui/pages/evaluate/ranking_panel.h"
 
-#include "core/tuning/figures.h"
-#include "core/tuning/sentences.h"
+#include "core/present/figures.h"
+#include "core/present/sentences.h"
 #include "ui/common/colours.h"
 #include "ui/common/table_views.h"
 #include "ui/pages/parts/chart_card.h"

@@ -1,8 +1,8 @@
 #include "ui/pages/evaluate/threshold_panel.h"
 
 #include "core/base/format.h"
-#include "core/tuning/figures.h"
-#include "core/tuning/sentences.h"
+#include "core/present/figures.h"
+#include "core/present/sentences.h"
 #include "ui/common/table_views.h"
 #include "ui/common/widgets.h"
 #include "ui/pages/evaluate/goal_controls.h"

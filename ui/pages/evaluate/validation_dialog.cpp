@@ -1,6 +1,6 @@
 #include "ui/pages/evaluate/validation_dialog.h"
 
-#include "core/evaluation/time_windows.h"
+#include "core/splits/time_windows.h"
 #include "ui/common/banner.h"
 #include "ui/common/widgets.h"
 #include "ui/workspace/workspace.h"

@@ -34,7 +34,7 @@ public:
         unit_->addItems({"seconds", "hours", "days", "milliseconds"});
         unit_->setPlaceholderText("not stated");
         QPushButton* reset = makeButton("reset", "&Reset to the guesses", {}, [this] {
-            workspace_.edit([](Source& source, const OpenData&) {
+            workspace_.edit([](DataChoices& source, const OpenData&) {
                 source.roles = {};
                 source.read.kinds.clear();
             });
@@ -55,7 +55,7 @@ public:
         connect(new QShortcut(Qt::Key_Space, table_, nullptr, nullptr, Qt::WidgetShortcut),
                 &QShortcut::activated, this, [this] { change(table_->currentIndex()); });
         connect(unit_, &QComboBox::textActivated, this, [this](const QString& unit) {
-            workspace_.edit([unit](Source& source, const OpenData&) {
+            workspace_.edit([unit](DataChoices& source, const OpenData&) {
                 source.roles.timeUnit = parseTimeUnit(unit.toStdString());
             });
         });
@@ -146,7 +146,7 @@ private:
             using enum ColumnKind;
             offer(cell, {Number, Category, DateTime, Text}, open->table().columns[column].kind,
                   [this, name = open->table().columns[column].name](ColumnKind kind) {
-                      workspace_.edit([name, kind](Source& source, const OpenData&) {
+                      workspace_.edit([name, kind](DataChoices& source, const OpenData&) {
                           source.read.kinds[name] = kind;
                       });
                   });
@@ -188,9 +188,10 @@ QComboBox* makePositivePicker(Workspace& workspace) {
     };
     QObject::connect(&workspace, &Workspace::dataChanged, picker, follow);
     QObject::connect(picker, &QComboBox::activated, picker, [&workspace, picker] {
-        workspace.edit([value = picker->currentData().toString()](Source& source, const OpenData&) {
-            source.roles.positive = value.toStdString();
-        });
+        workspace.edit(
+            [value = picker->currentData().toString()](DataChoices& source, const OpenData&) {
+                source.roles.positive = value.toStdString();
+            });
     });
     if (workspace.open()) {
         follow();

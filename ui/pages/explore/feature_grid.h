@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/open_data.h"
+#include "core/workflow/open_data.h"
 
 #include <QElapsedTimer>
 #include <QListView>

@@ -14,7 +14,7 @@ constexpr std::size_t mostFindingsListed = 60;
 
 /// Looks the finding up again, as other edits may come first.
 Workspace::Edit undoing(const Finding& clicked) {
-    return [clicked](Source& source, const OpenData& open) {
+    return [clicked](DataChoices& source, const OpenData& open) {
         for (const Finding& finding : open.findings) {
             if (finding.kind == clicked.kind && finding.column == clicked.column && finding.undo) {
                 source.roles = finding.undo->choices.value_or(source.roles);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/format.h"
-#include "core/tuning/tested_rows.h"
+#include "core/thresholds/tested_rows.h"
 #include "ui/common/text.h"
 
 #include <array>

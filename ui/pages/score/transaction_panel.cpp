@@ -21,7 +21,7 @@ void suggestValues(QLineEdit* field, const TrainedModel& model, const ColumnSpec
     field->setPlaceholderText(column.kind == ColumnKind::DateTime ? "such as 2025-01-31 14:30"
                                                                   : "missing");
     QStringList values;
-    for (const Profile& profile : model.profiles) {
+    for (const FeatureProfile& profile : model.profiles) {
         for (std::size_t level = 0; profile.feature.column == column.name &&
                                     level < std::min(profile.levels.size(), mostSuggested);
              ++level) {

@@ -1,0 +1,108 @@
+#include "core/evaluation/comparison.h"
+
+#include "core/base/error.h"
+
+#include <algorithm>
+
+namespace fraudlens {
+namespace {
+
+bool sameFirstRepeat(const SplitPlan& plan, const ModelResult& a, const ModelResult& b) {
+    for (std::size_t split = 0; split < plan.splits.size(); ++split) {
+        if (plan.splits[split].repeat == 0 && a.folds[split] != b.folds[split]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+double testToTrainRatio(const SplitPlan& plan) {
+    double test = 0;
+    double train = 0;
+    for (const Split& split : plan.reported()) {
+        test += split.test.size();
+        train += split.trainRows;
+    }
+    return test / train;
+}
+
+} // namespace
+
+const Standing* Comparison::find(std::string_view id) const {
+    const auto found = std::ranges::find(standings, id, &Standing::id);
+    return found == standings.end() ? nullptr : &*found;
+}
+
+std::vector<ModelResult> Comparison::results() const {
+    std::vector<ModelResult> all;
+    std::ranges::transform(standings, std::back_inserter(all), &Standing::result);
+    return all;
+}
+
+bool Comparison::complete() const {
+    return std::ranges::all_of(standings, [](const Standing& standing) {
+        return standing.result.complete() || !standing.result.failure.empty();
+    });
+}
+
+Comparison compare(std::shared_ptr<const Dataset> data, std::shared_ptr<const SplitPlan> plan,
+                   std::vector<ModelResult> results, const Aim& aim, const Comparison* earlier,
+                   const std::stop_token& stop) {
+    Comparison now{std::move(data), std::move(plan), aim, std::vector<Standing>(results.size())};
+    const bool related = earlier != nullptr && earlier->plan == now.plan;
+    parallelFor(results.size(), [&](std::size_t index) {
+        throwIfStopped(stop);
+        Standing& standing = now.standings[index];
+        standing.result = std::move(results[index]);
+        standing.areas = areaSpreads(*now.plan, standing.result, aim.trueShare);
+        const Standing* before = related ? earlier->find(standing.id()) : nullptr;
+        const bool sameRows =
+            before != nullptr && sameFirstRepeat(*now.plan, before->result, standing.result);
+        if (sameRows && earlier->aim == aim) {
+            standing.tuning = before->tuning;
+            return;
+        }
+        auto tested = sameRows ? before->tuning->tested
+                               : std::make_shared<const TestedRows>(
+                                     testedRows(*now.data, *now.plan, standing.result));
+        standing.tuning =
+            std::make_shared<const Tuning>(tune(*now.data, std::move(tested), aim, stop));
+    });
+    return now;
+}
+
+std::vector<Placing> rank(const Comparison& comparison, RankBy by) {
+    std::vector<Placing> placings;
+    placings.reserve(comparison.standings.size());
+    for (const Standing& standing : comparison.standings) {
+        placings.push_back({&standing});
+    }
+    const Aim& aim = comparison.aim;
+    std::ranges::stable_sort(placings, std::greater(), [&](const Placing& placing) {
+        const Standing& standing = *placing.standing;
+        const bool byGoal = by == RankBy::Goal && standing.tuning->choice.met;
+        return std::tuple(
+            standing.hasCurve() && standing.result.failure.empty(), byGoal,
+            byGoal ? merit(standing.tuning->expected(), aim.goal, aim.reviewCost.value_or(0)) : 0,
+            standing.areas.averagePrecision.mean);
+    });
+    const std::size_t folds = comparison.plan->reportedCount;
+    const auto foldsOf = [](const Placing& placing) -> const std::vector<double>& {
+        return placing.standing->areas.averagePrecision.folds;
+    };
+    if (placings.size() < 2 || foldsOf(placings.front()).size() < folds) {
+        return placings;
+    }
+    placings.front().verdict = TieVerdict::Best;
+    for (Placing& placing : std::span(placings).subspan(1)) {
+        if (folds > 1 && foldsOf(placing).size() == folds) {
+            placing.verdict = differ(foldsOf(placings.front()), foldsOf(placing),
+                                     testToTrainRatio(*comparison.plan))
+                                  ? TieVerdict::Differs
+                                  : TieVerdict::TiedWithBest;
+        }
+    }
+    return placings;
+}
+
+} // namespace fraudlens

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/thresholds/tuning.h"
+
+namespace fraudlens {
+
+/// One entry's results under the comparison's aim.
+struct Standing {
+    ModelResult result;
+    AreaSpreads areas;
+    std::shared_ptr<const Tuning> tuning;
+
+    [[nodiscard]] const std::string& id() const { return result.entry.id; }
+    [[nodiscard]] bool hasCurve() const { return tuning->curve.size() > 0; }
+};
+
+/// All that the window, an export or a report shows of a run, finished or not.
+struct Comparison {
+    std::shared_ptr<const Dataset> data;
+    std::shared_ptr<const SplitPlan> plan;
+    Aim aim;
+    std::vector<Standing> standings; ///< In the order of the entries.
+
+    [[nodiscard]] const Standing* find(std::string_view id) const;
+    [[nodiscard]] bool complete() const;
+    [[nodiscard]] std::vector<ModelResult> results() const;
+};
+
+/// Takes from `earlier`, which may be null, whatever has not changed.
+[[nodiscard]] Comparison compare(std::shared_ptr<const Dataset> data,
+                                 std::shared_ptr<const SplitPlan> plan,
+                                 std::vector<ModelResult> results, const Aim& aim,
+                                 const Comparison* earlier = nullptr,
+                                 const std::stop_token& stop = {});
+
+enum class RankBy { AveragePrecision, Goal };
+enum class TieVerdict { Unknown, Best, TiedWithBest, Differs };
+
+struct Placing {
+    const Standing* standing = nullptr;
+    /// From the per-fold AP, so unknown until both models have run on two or more folds in full.
+    TieVerdict verdict = TieVerdict::Unknown;
+};
+
+/// The best first. By goal, a model that cannot meet it follows those that can.
+[[nodiscard]] std::vector<Placing> rank(const Comparison& comparison, RankBy by);
+
+} // namespace fraudlens

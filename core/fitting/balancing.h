@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/fitting/entry.h"
+
+namespace fraudlens {
+
+/// A training view whose classes weigh the same, and the rows that were made for it.
+class BalancedView {
+public:
+    BalancedView(TrainingView view, Balance balance, std::uint64_t seed,
+                 const std::stop_token& stop);
+    BalancedView(const BalancedView&) = delete;
+    BalancedView& operator=(const BalancedView&) = delete;
+
+    [[nodiscard]] const TrainingView& view() const { return view_; }
+
+    /// After SMOTE, the table row that each matrix row is or was made from. Otherwise empty: the
+    /// matrix's rows are the table's.
+    [[nodiscard]] const std::vector<Row>& sourceRows() const { return sourceRows_; }
+
+private:
+    void smote(std::span<const Row> minority, std::size_t wanted, std::uint64_t seed,
+               const std::stop_token& stop);
+
+    TrainingView view_;
+    std::vector<Row> rows_;
+    std::vector<std::uint8_t> labels_;
+    std::vector<Row> sourceRows_;
+};
+
+} // namespace fraudlens

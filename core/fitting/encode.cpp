@@ -1,0 +1,153 @@
+#include "core/fitting/encode.h"
+
+#include "core/base/error.h"
+#include "core/table/words.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <unordered_map>
+
+namespace fraudlens {
+namespace {
+
+template <class ValueOf>
+MatrixColumn columnOf(const Feature& feature, const ValueOf& valueOf) {
+    std::vector<double> values(rowCountOf(feature));
+    for (Row row = 0; row < values.size(); ++row) {
+        values[row] = valueOf(row);
+    }
+    return makeMatrixColumn(std::move(values));
+}
+
+/// Columns of 0 and 1 are the same in every fold, so a feature makes each only once.
+struct FlagColumns {
+    std::shared_ptr<std::mutex> mutex = std::make_shared<std::mutex>();
+    mutable std::map<std::size_t, MatrixColumn> byLevel;
+};
+
+template <class IsSet>
+MatrixColumn flagColumn(const Feature& feature, std::size_t level, const IsSet& isSet) {
+    const auto& flags = feature.cache->get<FlagColumns>([] { return FlagColumns(); });
+    const std::scoped_lock lock(*flags.mutex);
+    if (!flags.byLevel.contains(level)) {
+        flags.byLevel.emplace(level, columnOf(feature, isSet));
+    }
+    return flags.byLevel.at(level);
+}
+
+MatrixColumn isLevelColumn(const Input& input, const Feature& feature) {
+    const std::string wanted = categoryKey(input.levels.front());
+    std::size_t level = 0;
+    while (level <= feature.levels.size() && categoryKey(levelName(feature, level)) != wanted) {
+        ++level;
+    }
+    return flagColumn(feature, level, [&](Row row) { return levelOf(feature, row) == level; });
+}
+
+MatrixColumn levelValueColumn(const Input& input, const Feature& feature) {
+    std::unordered_map<std::string, double> learned;
+    for (std::size_t known = 0; known < input.levels.size(); ++known) {
+        learned.emplace(categoryKey(input.levels[known]), input.levelValues[known]);
+    }
+    std::vector<double> values(feature.levels.size() + 1, input.fill);
+    for (std::size_t level = 0; level < values.size(); ++level) {
+        if (const auto found = learned.find(categoryKey(levelName(feature, level)));
+            found != learned.end()) {
+            values[level] = found->second;
+        }
+    }
+    return columnOf(feature, [&](Row row) { return values[levelOf(feature, row)]; });
+}
+
+MatrixColumn inputColumn(const Input& input, const Feature& feature) {
+    const auto isMissing = [&](Row row) { return std::isnan(feature.numbers[row]); };
+    switch (input.kind) {
+    case InputKind::IsLevel:
+        return isLevelColumn(input, feature);
+    case InputKind::LevelValue:
+        return levelValueColumn(input, feature);
+    case InputKind::IsMissing:
+        return flagColumn(feature, 0, isMissing);
+    case InputKind::Value:
+        break;
+    }
+    if (feature.missing == 0) {
+        return {.values = feature.numbers, .owner = feature.owner, .cache = feature.cache};
+    }
+    return columnOf(feature,
+                    [&](Row row) { return isMissing(row) ? input.fill : feature.numbers[row]; });
+}
+
+} // namespace
+
+std::size_t rowCountOf(const Feature& feature) {
+    return feature.isCategory() ? feature.codes.size() : feature.numbers.size();
+}
+
+Matrix encode(std::span<const Input> inputs, std::span<const Feature> features) {
+    std::unordered_multimap<std::string_view, const Feature*> byName;
+    for (const Feature& feature : features) {
+        byName.emplace(feature.spec.name, &feature);
+    }
+    Matrix matrix;
+    for (const Input& input : inputs) {
+        const auto [first, last] = byName.equal_range(input.feature.name);
+        const auto found = std::find_if(
+            first, last, [&](const auto& named) { return named.second->spec == input.feature; });
+        if (found == last) {
+            throw InputError("The model needs the column " + input.feature.column + ".");
+        }
+        matrix.push_back(inputColumn(input, *found->second));
+    }
+    return matrix;
+}
+
+std::vector<FeatureSpec> featuresOf(std::span<const Input> inputs) {
+    std::vector<FeatureSpec> specs;
+    for (const Input& input : inputs) {
+        if (specs.empty() || specs.back() != input.feature) {
+            specs.push_back(input.feature);
+        }
+    }
+    return specs;
+}
+
+Feature takeRows(const Feature& feature, std::span<const Row> rows) {
+    struct Values {
+        std::vector<double> numbers;
+        std::vector<std::uint32_t> codes;
+        std::shared_ptr<const void> levelsOwner;
+    };
+    const auto values = std::make_shared<Values>(Values{.levelsOwner = feature.owner});
+    std::size_t missing = 0;
+    for (const Row row : rows) {
+        if (feature.isCategory()) {
+            missing += values->codes.emplace_back(feature.codes[row]) == missingCode ? 1 : 0;
+        } else {
+            missing += std::isnan(values->numbers.emplace_back(feature.numbers[row])) ? 1 : 0;
+        }
+    }
+    return {.spec = feature.spec,
+            .numbers = values->numbers,
+            .codes = values->codes,
+            .levels = feature.levels,
+            .missing = missing,
+            .owner = values};
+}
+
+std::vector<Feature> takeRows(std::span<const Feature> features, std::span<const Row> rows) {
+    std::vector<Feature> taken;
+    for (const Feature& feature : features) {
+        taken.push_back(takeRows(feature, rows));
+    }
+    return taken;
+}
+
+std::vector<Row> firstRows(std::size_t count) {
+    std::vector<Row> rows(count);
+    std::iota(rows.begin(), rows.end(), Row{0});
+    return rows;
+}
+
+} // namespace fraudlens

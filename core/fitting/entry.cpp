@@ -1,0 +1,141 @@
+#include "core/fitting/entry.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/learn/catalogue.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+namespace fraudlens {
+namespace {
+
+constexpr std::string_view columnPrefix = "column=";
+
+double settingValue(const Entry& entry, const SettingSpec& setting, std::string_view text) {
+    const std::optional<double> value = parseExact(text);
+    if (!value || *value < setting.min || *value > setting.max ||
+        (setting.whole && *value != std::floor(*value))) {
+        throw InputError(fmt::format("In {}, {} must be a {} from {} to {}, not \"{}\".", entry.id,
+                                     setting.name, setting.whole ? "whole number" : "number",
+                                     setting.min, setting.max, text));
+    }
+    return *value;
+}
+
+void applySetting(Entry& entry, const ModelSpec& spec, std::string_view assignment) {
+    const std::size_t equals = std::min(assignment.find('='), assignment.size());
+    const std::string_view name = assignment.substr(0, equals);
+    const std::string_view value = assignment.substr(std::min(equals + 1, assignment.size()));
+    const auto setting = std::ranges::find(spec.settings, name, &SettingSpec::name);
+    if (setting != spec.settings.end()) {
+        entry.settings[setting->name] = settingValue(entry, *setting, value);
+    } else if (name == "balance") {
+        entry.balance = parseBalance(value);
+    } else if (name == "top") {
+        entry.topFeatures = static_cast<std::size_t>(
+            settingValue(entry, {.name = "top", .min = 1, .max = 10'000}, value));
+    } else {
+        std::vector<std::string> known{"balance", "top"};
+        for (const SettingSpec& other : spec.settings) {
+            known.push_back(other.name);
+        }
+        throw InputError(
+            fmt::format("{} has no setting \"{}\". It has {}.", spec.id, name, formatList(known)));
+    }
+}
+
+/// The settings that differ from their defaults, each as name, `joint`, value.
+std::vector<std::string> changedSettings(const Entry& entry, char joint) {
+    std::vector<std::string> changed;
+    for (const SettingSpec& setting : modelSpec(entry.model).settings) {
+        const auto stated = entry.settings.find(setting.name);
+        if (stated != entry.settings.end() && stated->second != setting.defaultValue) {
+            changed.push_back(setting.name + joint + formatExact(stated->second));
+        }
+    }
+    if (entry.topFeatures != 0) {
+        changed.push_back(fmt::format("top{}{}", joint, entry.topFeatures));
+    }
+    return changed;
+}
+
+} // namespace
+
+Balance parseBalance(std::string_view text) {
+    const auto* const found = std::ranges::find(balanceIds, text);
+    if (found == balanceIds.end()) {
+        throw InputError(fmt::format("\"{}\" is no kind of balancing. Choose from {}.", text,
+                                     fmt::join(balanceIds, ", ")));
+    }
+    return static_cast<Balance>(found - balanceIds.begin());
+}
+
+Entry parseEntry(std::string_view text, Balance balance) {
+    Entry entry{.id = std::string(text)};
+    if (text.starts_with(columnPrefix)) {
+        entry.scoreColumn = text.substr(columnPrefix.size());
+        return entry;
+    }
+    const ModelSpec& spec = modelSpec(text.substr(0, text.find(':')));
+    entry.model = spec.id;
+    entry.balance = balance;
+    for (const auto part : text | std::views::split(':') | std::views::drop(1)) {
+        applySetting(entry, spec, std::string_view(part.begin(), part.end()));
+    }
+    if (!canBalance(spec, entry.balance)) {
+        throw InputError(fmt::format(
+            "{} cannot use balance={}: {}.", spec.id,
+            balanceIds[static_cast<std::size_t>(entry.balance)],
+            spec.usesLabels ? "it gives every row the same weight. Try undersample or smote"
+                            : "it never sees the labels"));
+    }
+    if (entry.topFeatures != 0 && !spec.usesLabels) {
+        throw InputError(fmt::format("{} cannot use top: it never sees the labels.", spec.id));
+    }
+    return entry;
+}
+
+std::string entryText(const Entry& entry) {
+    if (entry.isColumn()) {
+        return std::string(columnPrefix) + entry.scoreColumn;
+    }
+    std::vector<std::string> parts = changedSettings(entry, '=');
+    parts.insert(parts.begin(), entry.model);
+    if (entry.balance != Balance::None) {
+        parts.push_back(
+            fmt::format("balance={}", balanceIds[static_cast<std::size_t>(entry.balance)]));
+    }
+    return fmt::format("{}", fmt::join(parts, ":"));
+}
+
+std::string entryName(const Entry& entry) {
+    if (entry.isColumn()) {
+        return "Scores in " + entry.scoreColumn;
+    }
+    std::vector<std::string> parts = changedSettings(entry, ' ');
+    if (entry.balance != Balance::None) {
+        constexpr std::array<std::string_view, 4> brief{"", "weights", "undersampled", "SMOTE"};
+        parts.emplace_back(brief[static_cast<std::size_t>(entry.balance)]);
+    }
+    const std::string& name = modelSpec(entry.model).name;
+    return parts.empty() ? name : fmt::format("{} ({})", name, fmt::join(parts, ", "));
+}
+
+Settings fullSettings(const Entry& entry) {
+    Settings settings = entry.settings;
+    for (const SettingSpec& setting : modelSpec(entry.model).settings) {
+        settings.try_emplace(setting.name, setting.defaultValue);
+    }
+    return settings;
+}
+
+bool canBalance(const ModelSpec& spec, Balance balance) {
+    return balance == Balance::None ||
+           (spec.usesLabels && (balance != Balance::Weights || spec.usesWeights));
+}
+
+} // namespace fraudlens

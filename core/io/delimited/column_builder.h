@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/io/delimited/block.h"
+
+namespace fraudlens::reading {
+
+/// Joins one column's pieces, in file order.
+class ColumnBuilder {
+public:
+    void reserve(const ColumnPlan& plan, std::size_t rows);
+    void add(const Piece& piece, std::size_t firstLine);
+
+    [[nodiscard]] const Column& column() const { return column_; }
+    /// The memory that the levels and their index take.
+    [[nodiscard]] std::size_t levelBytes() const { return levelBytes_; }
+
+    /// Spellings of yes and no become `truthWords`; if none are given and the column holds nothing
+    /// else, they become its commonest spellings.
+    [[nodiscard]] Column finish(const ColumnPlan& plan, std::string name,
+                                std::span<const std::string> truthWords) &&;
+
+private:
+    Column column_;
+    LevelIndex index_;
+    std::size_t levelBytes_ = 0;
+};
+
+/// How many rows hold each level.
+[[nodiscard]] std::vector<std::uint32_t> levelCounts(const Column& column);
+
+} // namespace fraudlens::reading

@@ -1,0 +1,65 @@
+#include "core/io/delimited/total_row.h"
+
+#include "core/table/words.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fraudlens::reading {
+namespace {
+
+/// Strays are kept in file order, so a last cell that is one is the last of them.
+bool endsInWord(const Column& column) {
+    if (column.isCoded()) {
+        return column.codes.back() != missingCode;
+    }
+    return std::isnan(column.numbers.back()) && column.strayCount > 0 &&
+           column.strayCount == column.strays.size();
+}
+
+bool endsInItsSum(const Column& column) {
+    if (column.kind != ColumnKind::Number) {
+        return false;
+    }
+    double sum = 0;
+    for (const double value : std::span(column.numbers).first(column.numbers.size() - 1)) {
+        sum += std::isnan(value) ? 0 : value;
+    }
+    return sum != 0 && std::abs(sum - column.numbers.back()) <= 1e-6 * std::abs(sum);
+}
+
+} // namespace
+
+void dropTotalRow(Table& table) {
+    constexpr std::size_t fewestRows = 4;
+    Column& first = table.columns.front();
+    if (table.rowCount < fewestRows || !endsInWord(first)) {
+        return;
+    }
+    const auto last = static_cast<Row>(table.rowCount - 1);
+    const NameWords words(first.isCoded() ? first.text(last) : first.strays.back().text);
+    if (!words.is("total totals sum grandtotal") ||
+        std::ranges::none_of(table.columns, endsInItsSum)) {
+        return;
+    }
+    if (!first.isCoded()) {
+        first.strays.pop_back();
+        --first.strayCount;
+    }
+    for (Column& column : table.columns) {
+        column.missing -= column.isMissing(last) ? 1 : 0;
+        if (!column.isCoded()) {
+            column.numbers.pop_back();
+            continue;
+        }
+        const std::uint32_t code = column.codes.back();
+        column.codes.pop_back();
+        if (code != missingCode && std::ranges::count(column.codes, code) == 0) {
+            column.levels.pop_back();
+        }
+    }
+    table.rowCount = last;
+    table.hadTotalRow = true;
+}
+
+} // namespace fraudlens::reading

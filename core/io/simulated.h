@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/table/table.h"
+
+namespace fraudlens {
+
+struct Simulation {
+    std::size_t rows = 40'000;
+    std::uint64_t seed = 1;
+};
+
+/// Three weeks of simulated card transactions, about 0.5% of them fraud.
+[[nodiscard]] std::string simulatedCsv(const Simulation& simulation = {});
+
+/// The same, read as a table named "Simulated transactions".
+[[nodiscard]] Table simulatedTable(const Simulation& simulation = {});
+
+} // namespace fraudlens

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/learn/contract/input.h"
+#include "core/learn/contract/matrix.h"
+#include "core/learn/contract/reasons.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <array>
+#include <stop_token>
+
+namespace fraudlens {
+
+/// The rows that one fit may learn from. The matrix also holds other rows, which must not affect
+/// the model. Both classes are present, unless the model's spec says that it uses no labels.
+struct TrainingView {
+    Matrix matrix;
+    std::vector<Input> inputs;            ///< What each column of the matrix means.
+    std::span<const std::uint8_t> labels; ///< 0 or 1, for every row of the matrix.
+    std::span<const Row> rows;            ///< Ascending and distinct.
+    /// The weight of a negative row and of a positive row.
+    std::array<double, 2> classWeights{1, 1};
+};
+
+/// An immutable result, which many threads may use at once.
+class Model {
+public:
+    virtual ~Model() = default;
+
+    /// A score in [0, 1] for each of `rows`, in their order. No row's score depends on another's.
+    [[nodiscard]] virtual std::vector<double> score(const Matrix& matrix, std::span<const Row> rows,
+                                                    const std::stop_token& stop) const = 0;
+
+    [[nodiscard]] virtual Reasons explain(const Matrix& matrix, Row row) const = 0;
+
+    /// Data from which the spec's `load` makes a model with identical scores.
+    [[nodiscard]] virtual nlohmann::json save() const = 0;
+};
+
+/// Immutable settings.
+class Learner {
+public:
+    virtual ~Learner() = default;
+
+    /// Gives the same model on any number of threads. Throws Cancelled soon after a stop.
+    [[nodiscard]] virtual std::unique_ptr<Model> fit(const TrainingView& view, std::uint64_t seed,
+                                                     const std::stop_token& stop) const = 0;
+};
+
+} // namespace fraudlens

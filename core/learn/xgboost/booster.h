@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/learn/contract/learner.h"
+#include "core/learn/trees/tree.h"
+
+namespace fraudlens::boosting {
+
+struct BoostSettings {
+    std::size_t trees = 0;
+    std::size_t depth = 0;
+    double rate = 0; ///< At most 1.
+};
+
+/// A row's log-odds are the base plus its leaf in each tree. Every leaf lies in [-1, 1].
+struct BoostedTrees {
+    double base = 0;
+    std::vector<trees::Tree> trees;
+};
+
+/// Lets XGBoost grow the trees, then copies them out. It is never given a saved model to read.
+[[nodiscard]] BoostedTrees boost(const TrainingView& view, const BoostSettings& settings,
+                                 std::uint64_t seed, const std::stop_token& stop);
+
+} // namespace fraudlens::boosting

@@ -1,0 +1,93 @@
+#include "core/present/curve_shapes.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+namespace fraudlens {
+
+PlotPoint plotPoint(const Confusion& counts, CurveView view) {
+    switch (view) {
+    case CurveView::Roc:
+        return {counts.fp / (counts.fp + counts.tn), counts.recall()};
+    case CurveView::Gain:
+        return {counts.alerts() / counts.rows(), counts.recall()};
+    case CurveView::PrecisionRecall:
+        break;
+    }
+    return {counts.recall(), counts.precision().value_or(1)};
+}
+
+std::vector<PlotPoint> outline(const ThresholdCurve& corners, CurveView view) {
+    constexpr double leastVisible = 0.002;
+    const bool steps = view == CurveView::PrecisionRecall;
+    std::vector<PlotPoint> line;
+    for (std::size_t index = 0; index < corners.size(); ++index) {
+        const PlotPoint next = plotPoint(corners.point(index).counts, view);
+        if (line.empty()) {
+            line.push_back({0, steps ? next.y : 0});
+        }
+        const PlotPoint last = line.back();
+        if (index + 1 < corners.size() && std::abs(next.x - last.x) < leastVisible &&
+            std::abs(next.y - last.y) < leastVisible) {
+            continue;
+        }
+        // Each rise in recall is drawn at the precision that it ends with, as AP counts it.
+        if (steps && next.x != last.x && next.y != last.y) {
+            line.push_back({last.x, next.y});
+        }
+        line.push_back(next);
+    }
+    return line;
+}
+
+double nearestThreshold(const ThresholdCurve& curve, CurveView view, PlotPoint target) {
+    const auto pointAt = [&](std::size_t index) {
+        return plotPoint(curve.point(index).counts, view);
+    };
+    const auto distance = [&](std::size_t index) {
+        const PlotPoint point = pointAt(index);
+        return std::abs(point.x - target.x) + std::abs(point.y - target.y);
+    };
+    // Strides that grow with the index see the few top scores one by one and the long tail
+    // coarsely; the best stride is then searched in full.
+    const auto stride = [](std::size_t index) { return 1 + index / 512; };
+    std::size_t best = 0;
+    for (std::size_t index = 0; index < curve.size(); index += stride(index)) {
+        best = distance(index) < distance(best) ? index : best;
+    }
+    const auto around = std::views::iota(best - std::min(best, stride(best)),
+                                         std::min(curve.size(), best + stride(best) + 1));
+    return curve.point(std::ranges::min(around, {}, distance)).threshold;
+}
+
+std::vector<OperatingPoint> evenThresholds(const ThresholdCurve& curve, std::size_t count) {
+    const double lowest = curve.point(curve.size() - 1).threshold;
+    const double highest = curve.point(0).threshold;
+    std::vector<OperatingPoint> points;
+    points.reserve(count);
+    for (std::size_t step = 0; step < count; ++step) {
+        points.push_back(curve.at(std::lerp(lowest, highest, step / (count - 1.0))));
+    }
+    return points;
+}
+
+Histogram scoreHistogram(const ThresholdCurve& curve, std::size_t bins) {
+    const ThresholdCurve seen = curve.withNegativeWeight(1);
+    std::vector<OperatingPoint> edges = evenThresholds(seen, bins + 1);
+    if (curve.size() == 1) {
+        edges = {seen.at(edges.front().threshold - 0.005),
+                 seen.at(edges.front().threshold + 0.005)};
+    }
+    edges.back().counts = {};
+    Histogram histogram{.edges = {edges.front().threshold}};
+    for (std::size_t edge = 1; edge < edges.size(); ++edge) {
+        const Confusion& from = edges[edge - 1].counts;
+        histogram.edges.push_back(edges[edge].threshold);
+        histogram.negatives.push_back(static_cast<std::size_t>(from.fp - edges[edge].counts.fp));
+        histogram.positives.push_back(static_cast<std::size_t>(from.tp - edges[edge].counts.tp));
+    }
+    return histogram;
+}
+
+} // namespace fraudlens

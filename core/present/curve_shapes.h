@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/features/overview.h"
+#include "core/thresholds/tuning.h"
+
+namespace fraudlens {
+
+struct PlotPoint {
+    double x = 0;
+    double y = 0;
+};
+
+enum class CurveView { PrecisionRecall, Roc, Gain };
+
+/// Where some counts lie in a view. With no alerts, precision is drawn as 1.
+[[nodiscard]] PlotPoint plotPoint(const Confusion& counts, CurveView view);
+
+/// The line through a curve's corners, as steps for precision and recall. It leaves out points that
+/// are too close to see, and no figure is computed from it.
+[[nodiscard]] std::vector<PlotPoint> outline(const ThresholdCurve& corners, CurveView view);
+
+/// The observed score whose point lies nearest to `target`.
+[[nodiscard]] double nearestThreshold(const ThresholdCurve& curve, CurveView view,
+                                      PlotPoint target);
+
+/// The counts at evenly spaced thresholds from the lowest score to the highest.
+[[nodiscard]] std::vector<OperatingPoint> evenThresholds(const ThresholdCurve& curve,
+                                                         std::size_t count);
+
+/// Each class's scores, in equal bins.
+[[nodiscard]] Histogram scoreHistogram(const ThresholdCurve& curve, std::size_t bins);
+
+} // namespace fraudlens

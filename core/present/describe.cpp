@@ -1,0 +1,195 @@
+#include "core/present/describe.h"
+
+#include "core/base/format.h"
+#include "core/base/parallel.h"
+#include "core/features/overview.h"
+#include "core/roles/findings.h"
+#include "core/table/words.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace fraudlens {
+namespace {
+
+using Described = nlohmann::ordered_json;
+
+std::vector<NumberSummary> summarizeColumns(const Table& table) {
+    std::vector<NumberSummary> summaries(table.columns.size());
+    parallelFor(summaries.size(), [&](std::size_t place) {
+        if (table.columns[place].kind == ColumnKind::Number) {
+            summaries[place] = summarizeNumbers(table.columns[place].numbers);
+        }
+    });
+    return summaries;
+}
+
+void addFigures(Described& object, const NumberSummary& summary) {
+    for (const auto& [name, value] : {std::pair{"mean", summary.mean},
+                                      {"std", summary.std},
+                                      {"min", summary.min},
+                                      {"q25", summary.q25},
+                                      {"median", summary.median},
+                                      {"q75", summary.q75},
+                                      {"max", summary.max}}) {
+        object[name] = std::isfinite(value) ? Described(value) : Described();
+    }
+}
+
+Described describeColumn(const Column& column, const ColumnRole& part,
+                         const NumberSummary& summary) {
+    const bool dates = column.kind == ColumnKind::DateTime;
+    // A date is never a feature itself, though its hour and weekday may be.
+    Described object{{"name", column.name},
+                     {"kind", nameOf(column.kind)},
+                     {"feature", part.feature && !dates},
+                     {"missing", column.missing},
+                     {"role", nameOf(part.role)},
+                     {"reason", part.reason}};
+    if (column.kind == ColumnKind::Number) {
+        addFigures(object, summary);
+    } else if (column.isCoded()) {
+        object["distinct"] = column.levels.size();
+    }
+    return object;
+}
+
+std::string roleText(const Column& column, const ColumnRole& part) {
+    if (!part.feature) {
+        return std::string(nameOf(part.role));
+    }
+    const std::string use = column.kind != ColumnKind::DateTime ? "feature"
+                            : !column.hasClock                  ? "weekday"
+                            : !column.hasDate                   ? "hour"
+                                                                : "hour, weekday";
+    return part.role == Role::Feature ? use : fmt::format("{}, {}", nameOf(part.role), use);
+}
+
+using TextRows = std::vector<std::vector<std::string>>;
+
+void appendFigures(std::vector<std::string>& cells, const NumberSummary& summary) {
+    for (const double value : {summary.mean, summary.std, summary.min, summary.q25, summary.median,
+                               summary.q75, summary.max}) {
+        cells.push_back(formatNumber(value));
+    }
+}
+
+/// The first `words` columns are set to the left, the figures to the right.
+std::string alignRows(const TextRows& rows, std::size_t words) {
+    const auto widthOf = [](const std::string& cell) {
+        const auto startsCharacter = [](unsigned char byte) { return byte >> 6U != 2; };
+        return static_cast<std::size_t>(std::ranges::count_if(cell, startsCharacter));
+    };
+    std::vector<std::size_t> widths(rows.front().size());
+    for (const auto& cells : rows) {
+        for (std::size_t place = 0; place < cells.size(); ++place) {
+            widths[place] = std::max(widths[place], widthOf(cells[place]));
+        }
+    }
+    std::string text;
+    for (const auto& cells : rows) {
+        for (std::size_t place = 0; place < cells.size(); ++place) {
+            const std::string padding(widths[place] - widthOf(cells[place]), ' ');
+            text += (place < words ? cells[place] + padding : padding + cells[place]) + "  ";
+        }
+        text.erase(text.find_last_not_of(' ') + 1);
+        text += '\n';
+    }
+    return text;
+}
+
+std::string headline(const Dataset& data) {
+    const Table& table = *data.table;
+    std::string text =
+        fmt::format("{}: {}, {}, {}\n", table.name, formatCount(table.rowCount, "row", "rows"),
+                    formatCount(table.columns.size(), "column", "columns"),
+                    formatCount(data.features.size(), "feature", "features"));
+    if (data.hasLabel()) {
+        text +=
+            fmt::format("{} ({} = {}): {} of the labelled rows\n",
+                        formatCount(data.positives, data.wording.positive, data.wording.positives),
+                        data.labelColumn, data.positiveValue,
+                        formatPercent(static_cast<double>(data.positives) / data.rows.size()));
+    }
+    return text;
+}
+
+std::string amountsByClass(const Dataset& data) {
+    TextRows rows{{data.table->columns[*data.roles.amount].name, "count", "mean", "std", "min",
+                   "25%", "50%", "75%", "max"}};
+    for (const auto& [name, ofClass] : {std::pair<std::string, RowClass>{"all", RowClass::All},
+                                        {data.wording.negatives, RowClass::Negatives},
+                                        {data.wording.positives, RowClass::Positives}}) {
+        const NumberSummary summary = summarizeNumbers(data.amounts, data, ofClass);
+        appendFigures(rows.emplace_back(std::vector{name, formatCount(summary.count)}), summary);
+    }
+    return alignRows(rows, 1);
+}
+
+} // namespace
+
+nlohmann::ordered_json describeJson(const Dataset& data) {
+    const Table& table = *data.table;
+    const Roles& roles = data.roles;
+    const auto nameAt = [&](std::optional<std::size_t> column) {
+        return column ? Described(table.columns[*column].name) : Described();
+    };
+    Described result{{"rows", table.rowCount},
+                     {"positives", data.hasLabel() ? Described(data.positives) : Described()},
+                     {"label", nameAt(roles.label)},
+                     {"positive", data.hasLabel() ? Described(data.positiveValue) : Described()},
+                     {"duplicate_rows", surplusCopies(data)},
+                     {"conflicting_rows", data.conflictingRows},
+                     {"unlabelled_rows", table.rowCount - data.rows.size()},
+                     {"amount", nameAt(roles.amount)},
+                     {"time", nameAt(roles.time)},
+                     {"group", nameAt(roles.group)}};
+    for (const char* list : {"classes", "features", "columns", "findings"}) {
+        result[list] = Described::array();
+    }
+    for (const LabelClass& one : roles.classes) {
+        result["classes"].push_back({{"value", one.value}, {"rows", one.count}});
+    }
+    for (const Feature& feature : data.features) {
+        result["features"].push_back(feature.spec.name);
+    }
+    const std::vector<NumberSummary> summaries = summarizeColumns(table);
+    for (std::size_t place = 0; place < table.columns.size(); ++place) {
+        result["columns"].push_back(
+            describeColumn(table.columns[place], roles.columns[place], summaries[place]));
+    }
+    for (const Finding& finding : listFindings(data)) {
+        result["findings"].push_back(
+            {{"kind", finding.kind},
+             {"column", finding.column.empty() ? Described() : Described(finding.column)},
+             {"message", finding.message}});
+    }
+    return result;
+}
+
+std::string describeText(const Dataset& data) {
+    const Table& table = *data.table;
+    const std::vector<NumberSummary> summaries = summarizeColumns(table);
+    TextRows rows{
+        {"column", "kind", "role", "missing", "mean", "std", "min", "25%", "50%", "75%", "max"}};
+    for (std::size_t place = 0; place < table.columns.size(); ++place) {
+        const Column& column = table.columns[place];
+        rows.push_back({shortened(column.name), std::string(nameOf(column.kind)),
+                        roleText(column, data.roles.columns[place]), formatCount(column.missing)});
+        if (column.kind == ColumnKind::Number) {
+            appendFigures(rows.back(), summaries[place]);
+        }
+    }
+    std::string text = headline(data) + "\n" + alignRows(rows, 3);
+    if (data.roles.amount && data.hasLabel()) {
+        text += "\n" + amountsByClass(data);
+    }
+    const std::vector<Finding> findings = listFindings(data);
+    text += findings.empty() ? "" : "\nFindings\n";
+    for (const Finding& finding : findings) {
+        text += fmt::format("- {}\n", shortened(finding.message, finding.message.size()));
+    }
+    return text;
+}
+
+} // namespace fraudlens

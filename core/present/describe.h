@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/features/dataset.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace fraudlens {
+
+/// The table, its columns and the findings. What is unknown or undefined is null.
+[[nodiscard]] nlohmann::ordered_json describeJson(const Dataset& data);
+
+/// The same for a terminal.
+[[nodiscard]] std::string describeText(const Dataset& data);
+
+} // namespace fraudlens

@@ -1,0 +1,154 @@
+#include "core/roles/concerns.h"
+
+#include "core/roles/picks.h"
+#include "core/table/distinct.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace fraudlens::guessing {
+namespace {
+
+bool isPersonalName(const NameWords& name) {
+    return name.is("first last name firstname lastname fullname surname customername nameorig "
+                   "namedest") ||
+           name.has("street ssn iban") || name.endsWith("email phone address");
+}
+
+bool mostlyDistinct(const ColumnProfile& profile, const std::stop_token& stop) {
+    if (profile.filled > 100 && profile.distinct <= ColumnProfile::many) {
+        return false;
+    }
+    const std::size_t enough = profile.filled - profile.filled / 10;
+    return distinctValues(*profile.column, enough, stop).size() >= enough;
+}
+
+/// Row numbers: in order, with or without gaps; restarting; or shuffled.
+bool countsRows(const ColumnProfile& profile, bool first, const std::stop_token& stop) {
+    constexpr std::size_t fewestRows = 20;
+    const std::vector<double>& values = profile.column->numbers;
+    const std::size_t rows = values.size();
+    if (rows < fewestRows || profile.filled + rows / 100 < rows ||
+        profile.distinct < std::min(rows / 2, ColumnProfile::many + 1)) {
+        return false;
+    }
+    std::size_t rises = 0;
+    std::size_t steps = 0;
+    double least = std::numeric_limits<double>::infinity();
+    double most = -least;
+    double previous = least;
+    forEachRow(rows, stop, [&](Row row) {
+        const double value = values[row];
+        rises += value > previous ? 1 : 0;
+        steps += value == previous + 1 ? 1 : 0;
+        least = value < least ? value : least;
+        most = value > most ? value : most;
+        previous = value;
+    });
+    const auto count = static_cast<double>(rows);
+    const bool dense = most - least < 1.1 * count && most - least > 0.8 * count;
+    return rises + 1 == profile.filled || (first && 10 * steps >= 8 * rows) ||
+           (dense && mostlyDistinct(profile, stop));
+}
+
+} // namespace
+
+Objection asConstant(const ColumnProfile& profile) {
+    if (profile.filled == 0) {
+        return {Concern::Constant, "It is empty."};
+    }
+    // One value among gaps is a flag.
+    if (profile.distinct == 1 && profile.column->missing == 0) {
+        return {Concern::Constant,
+                fmt::format("Every row holds {}.", shortened(profile.column->text(0)))};
+    }
+    return {};
+}
+
+Objection asIdentifier(const ColumnProfile& profile, bool first, const std::stop_token& stop) {
+    const NameWords& name = profile.name;
+    if (profile.is(ColumnKind::Text)) {
+        return {Concern::Identifier, "Its values seldom repeat, as with ids, names and free text."};
+    }
+    if (profile.is(ColumnKind::DateTime)) {
+        return name.has("dob birth birthday birthdate")
+                   ? Objection{Concern::Identifier, "A date of birth singles out a person."}
+                   : Objection{};
+    }
+    if (isPersonalName(name) && profile.distinct > 20 &&
+        (profile.column->isCoded() || name.has("phone ssn"))) {
+        return {Concern::Identifier, "It holds names or addresses, which single out a person."};
+    }
+    if (!profile.whole && !profile.column->isCoded()) {
+        return {};
+    }
+    const bool idName =
+        name.endsWith("id uuid guid") || name.is("unnamed0 rowid customerid userid");
+    const bool serialName =
+        name.endsWith("no nr num number key ref reference zip zipcode postcode") ||
+        name.is("index idx row rownum serial") || (name.has("id") && name.size() == 2);
+    if ((idName || serialName) && profile.distinct > 2 && mostlyDistinct(profile, stop)) {
+        return {Concern::Identifier, "Its name is that of an id, and its values seldom repeat."};
+    }
+    if (idName && profile.whole && profile.distinct > ColumnProfile::many) {
+        return {Concern::Identifier,
+                "Its name is that of an id, and the size of an id means nothing."};
+    }
+    if (profile.whole && !isTimeName(name) && countsRows(profile, first, stop)) {
+        return {Concern::Identifier, "It numbers the rows.", !profile.column->unnamed};
+    }
+    return {};
+}
+
+TimeCopyTest::TimeCopyTest(const Column* time) : time_(time) {
+    constexpr std::size_t sampled = 2000;
+    if (time == nullptr) {
+        return;
+    }
+    const std::vector<double>& times = time->numbers;
+    for (std::size_t row = 0; row < times.size(); row += times.size() / sampled + 1) {
+        if (!std::isnan(times[row])) {
+            rowsByTime_.push_back(static_cast<Row>(row));
+        }
+    }
+    const auto timeOf = [&](Row row) { return times[row]; };
+    std::ranges::sort(rowsByTime_, {}, [&](Row row) { return std::pair(times[row], row); });
+    rowsByTime_.erase(std::ranges::unique(rowsByTime_, {}, timeOf).begin(), rowsByTime_.end());
+}
+
+bool TimeCopyTest::risesWithTime(const ColumnProfile& profile) const {
+    const bool named =
+        profile.name.has("time timestamp date epoch unix year month week day days hours seconds");
+    if (rowsByTime_.size() < (named ? 8 : 30) || !(named || profile.whole)) {
+        return false;
+    }
+    std::size_t rises = 0;
+    double previous = std::numeric_limits<double>::quiet_NaN();
+    for (const Row row : rowsByTime_) {
+        const double value = profile.column->numbers[row];
+        if (value < previous) {
+            return false;
+        }
+        rises += value > previous ? 1 : 0;
+        previous = std::isnan(value) ? previous : value;
+    }
+    return rises >= (named ? 1 : 4);
+}
+
+Objection TimeCopyTest::operator()(const ColumnProfile& profile) const {
+    if (time_ == nullptr || !profile.is(ColumnKind::Number)) {
+        return {};
+    }
+    const bool unixTime = isTimeName(profile.name) && profile.name.has("unix epoch timestamp");
+    if (!unixTime && !risesWithTime(profile)) {
+        return {};
+    }
+    return {
+        Concern::RawTime,
+        fmt::format("It restates {}, and tomorrow's values will lie outside today's.", time_->name),
+        true};
+}
+
+} // namespace fraudlens::guessing

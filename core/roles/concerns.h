@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/roles/profile.h"
+#include "core/table/separation.h"
+
+namespace fraudlens::guessing {
+
+/// Why a column should be no feature.
+struct Objection {
+    Concern concern = Concern::None;
+    std::string reason;
+    /// It may be a sound feature after all, and is used if the table has nothing else.
+    bool doubtful = false;
+};
+
+[[nodiscard]] Objection asConstant(const ColumnProfile& profile);
+[[nodiscard]] Objection asIdentifier(const ColumnProfile& profile, bool first,
+                                     const std::stop_token& stop);
+
+/// Finds the numbers that only restate the time.
+class TimeCopyTest {
+public:
+    explicit TimeCopyTest(const Column* time);
+
+    [[nodiscard]] Objection operator()(const ColumnProfile& profile) const;
+
+private:
+    [[nodiscard]] bool risesWithTime(const ColumnProfile& profile) const;
+
+    const Column* time_;
+    std::vector<Row> rowsByTime_; ///< A sample, with one row for each instant.
+};
+
+/// Finds the columns that part the classes on their own, all but perfectly.
+class LeakTest {
+public:
+    LeakTest(const Table& table, const Column& label, std::string_view positive,
+             const std::stop_token& stop);
+
+    [[nodiscard]] Objection operator()(const ColumnProfile& profile,
+                                       const std::stop_token& stop) const;
+
+    /// Whether the classes differ in a column by more than chance.
+    [[nodiscard]] bool hasSignal(const Column& column) const;
+
+private:
+    [[nodiscard]] bool rangeParts(std::span<const double> numbers, std::uint8_t side,
+                                  const std::stop_token& stop) const;
+    [[nodiscard]] bool levelsPart(const Column& column, const std::stop_token& stop) const;
+
+    const Column& label_;
+    std::size_t columns_;
+    std::vector<std::uint8_t> labels_;
+    std::array<std::size_t, 2> sizes_{};
+    ClassRows sample_;
+    std::size_t slack_ = 0; ///< The rows that may lie on the wrong side.
+    bool enoughRows_ = false;
+};
+
+} // namespace fraudlens::guessing

@@ -1,0 +1,168 @@
+#include "core/roles/roles.h"
+
+#include "core/roles/classes.h"
+#include "core/table/spelling.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace fraudlens {
+namespace {
+
+constexpr auto roleNames = std::to_array<std::string_view>(
+    {"label", "amount", "time", "group", "fold", "feature", "ignored"});
+constexpr auto unitNames =
+    std::to_array<std::string_view>({"seconds", "hours", "days", "milliseconds"});
+
+std::optional<std::string>* choiceFor(RoleChoices& choices, Role role) {
+    switch (role) {
+    case Role::Label:
+        return &choices.label;
+    case Role::Amount:
+        return &choices.amount;
+    case Role::Time:
+        return &choices.time;
+    case Role::Group:
+        return &choices.group;
+    case Role::Fold:
+        return &choices.foldColumn;
+    default:
+        return nullptr;
+    }
+}
+
+void forgetWishes(const Table& table, std::size_t column, RoleChoices& choices) {
+    const bool listed = !choices.features.empty();
+    for (auto* names : {&choices.features, &choices.ignore, &choices.keep}) {
+        std::erase_if(*names, [&](const std::string& name) { return table.find(name) == column; });
+    }
+    // An empty list would mean every column.
+    for (std::size_t other = 0; listed && choices.features.empty() && other < table.columns.size();
+         ++other) {
+        const std::string& name = table.columns[other].name;
+        if (other != column && std::ranges::count(choices.keep, name) == 0 &&
+            std::ranges::count(choices.ignore, name) == 0) {
+            choices.ignore.push_back(name);
+        }
+    }
+}
+
+/// Frees a column of its role, which no other column is then guessed to have.
+void vacate(const Roles& roles, std::size_t column, RoleChoices& choices) {
+    const Role role = roles.columns[column].role;
+    if (auto* choice = choiceFor(choices, role)) {
+        *choice = "";
+    }
+    if (column == roles.foldColumn) {
+        choices.foldColumn.reset();
+    }
+    if (role == Role::Label) {
+        choices.positive.reset();
+    } else if (role == Role::Time) {
+        choices.timeUnit.reset();
+    }
+}
+
+/// An ignored column is never guessed to be the label, so such a label must be stated.
+void pinLabel(const Table& table, const Roles& roles, RoleChoices& choices) {
+    if (roles.label && !choices.label &&
+        std::ranges::count(choices.ignore, table.columns[*roles.label].name) > 0) {
+        choices.label = table.columns[*roles.label].name;
+    }
+}
+
+} // namespace
+
+std::string_view nameOf(Role role) {
+    return roleNames.at(static_cast<std::size_t>(role));
+}
+
+std::string_view nameOf(TimeUnit unit) {
+    return unitNames.at(static_cast<std::size_t>(unit));
+}
+
+TimeUnit parseTimeUnit(std::string_view name) {
+    return parseSpelling<TimeUnit>(unitNames, name, "unit of time");
+}
+
+std::string labelProblem(const Table& table, const Roles& roles) {
+    if (roles.positive) {
+        return {};
+    }
+    if (!roles.label) {
+        return roles.choices.label ? "No column is the label."
+                                   : "No column looks like a label with two classes.";
+    }
+    const std::string& name = table.columns[*roles.label].name;
+    const std::string classes = guessing::listClasses(roles.classes);
+    if (roles.classes.empty()) {
+        return fmt::format("The label {} is empty in every row.", name);
+    }
+    if (roles.classes.size() == 1) {
+        return fmt::format("The label {} has only one class, {}, and two are needed.", name,
+                           classes);
+    }
+    if (roles.classes.size() == 2) {
+        return fmt::format("The label {} has two equally common classes, {}.", name, classes);
+    }
+    return fmt::format("The label {} has {} classes: {}.", name, roles.classes.size(), classes);
+}
+
+void requireLabels(const Table& table, const Roles& roles) {
+    if (roles.positive) {
+        return;
+    }
+    std::string_view advice;
+    if (!roles.label) {
+        advice = " Choose the label under Columns, or with --label. Without one, \"fraudlens "
+                 "unusual\" ranks the most unusual rows.";
+    } else if (roles.classes.size() >= 2) {
+        advice = " Pick the positive one on the Explore page, or with --positive.";
+    }
+    throw InputError(fmt::format("{}: {}{}", table.name, labelProblem(table, roles), advice));
+}
+
+RoleChoices withRole(const Table& table, const Roles& roles, std::size_t column, Role role) {
+    RoleChoices choices = roles.choices;
+    if (role == roles.columns[column].role) {
+        return choices;
+    }
+    const std::string& name = table.columns[column].name;
+    vacate(roles, column, choices);
+    forgetWishes(table, column, choices);
+    if (auto* choice = choiceFor(choices, role)) {
+        *choice = name;
+        if (role == Role::Label) {
+            choices.positive.reset();
+        } else if (role == Role::Time) {
+            choices.timeUnit.reset();
+        }
+    } else {
+        (role == Role::Feature ? choices.keep : choices.ignore).push_back(name);
+    }
+    pinLabel(table, roles, choices);
+    return choices;
+}
+
+RoleChoices withFeature(const Table& table, const Roles& roles, std::size_t column, bool feature) {
+    RoleChoices choices = roles.choices;
+    const ColumnRole& part = roles.columns[column];
+    if (feature == part.feature) {
+        return choices;
+    }
+    if (column == roles.label || column == roles.foldColumn) {
+        vacate(roles, column, choices);
+    }
+    const bool wasIgnored = choices.features.empty() && part.concern == Concern::None &&
+                            std::ranges::count(choices.ignore, table.columns[column].name) > 0;
+    forgetWishes(table, column, choices);
+    // Switching a column off and on again leaves no trace.
+    if (!(feature && wasIgnored)) {
+        (feature ? choices.keep : choices.ignore).push_back(table.columns[column].name);
+    }
+    pinLabel(table, roles, choices);
+    return choices;
+}
+
+} // namespace fraudlens

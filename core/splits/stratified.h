@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/splits/validation.h"
+
+namespace fraudlens {
+
+/// Deals rows into parts with like shares of positives. A group, or the copies of a record, is
+/// dealt as one unit.
+class Stratifier {
+public:
+    Stratifier(const Dataset& data, std::vector<Row> rows, bool splitCopies);
+
+    /// The most folds that can each hold both classes.
+    [[nodiscard]] std::size_t mostFolds() const;
+
+    [[nodiscard]] std::vector<Split> folds(std::size_t count, std::uint64_t seed) const;
+    [[nodiscard]] Split holdOut(double testShare, std::uint64_t seed) const;
+
+private:
+    /// Its negatives and its positives.
+    using Unit = std::array<std::uint32_t, 2>;
+
+    [[nodiscard]] std::size_t unitsWith(std::size_t label) const;
+    void requireParts(std::size_t count, const std::string& purpose) const;
+    [[nodiscard]] std::vector<std::vector<Row>> deal(std::span<const double> shares,
+                                                     std::uint64_t seed) const;
+    [[nodiscard]] Split checkedSplit(std::vector<Row> test) const;
+
+    const Dataset& data_;
+    std::shared_ptr<const std::vector<Row>> rows_;
+    std::vector<std::uint32_t> unitOfRow_; ///< In the order of `rows_`.
+    std::vector<Unit> units_;
+};
+
+} // namespace fraudlens

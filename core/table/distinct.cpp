@@ -1,0 +1,84 @@
+#include "core/table/distinct.h"
+
+#include "core/base/random.h"
+
+#include <bit>
+#include <cmath>
+
+namespace fraudlens {
+namespace {
+
+/// A place to keep one code for each number.
+class NumberSlots {
+public:
+    std::uint32_t& slotOf(double number, const std::stop_token& stop) {
+        if (2 * used_ >= slots_.size()) {
+            std::vector<Slot> old(4 * slots_.size());
+            old.swap(slots_);
+            forEachRow(old.size(), stop, [&](Row index) {
+                if (old[index].code != missingCode) {
+                    find(old[index].bits) = old[index];
+                }
+            });
+        }
+        const auto bits = std::bit_cast<std::uint64_t>(number + 0.0); // -0 is 0.
+        Slot& slot = find(bits);
+        used_ += slot.code == missingCode ? 1 : 0;
+        slot.bits = bits;
+        return slot.code;
+    }
+
+private:
+    struct Slot {
+        std::uint64_t bits = 0;
+        std::uint32_t code = missingCode;
+    };
+
+    Slot& find(std::uint64_t bits) {
+        const std::size_t mask = slots_.size() - 1;
+        std::size_t place = mixBits(bits) & mask;
+        while (slots_[place].code != missingCode && slots_[place].bits != bits) {
+            place = (place + 1) & mask;
+        }
+        return slots_[place];
+    }
+
+    std::vector<Slot> slots_ = std::vector<Slot>(256);
+    std::size_t used_ = 0;
+};
+
+} // namespace
+
+std::vector<DistinctValue> distinctValues(const Column& column, std::size_t most,
+                                          const std::stop_token& stop,
+                                          std::vector<std::uint32_t>* codes) {
+    const bool coded = column.isCoded();
+    const std::size_t rows = coded ? column.codes.size() : column.numbers.size();
+    if (codes != nullptr) {
+        codes->assign(rows, missingCode);
+    }
+    std::vector<DistinctValue> values;
+    std::vector<std::uint32_t> levelSlots(column.levels.size(), missingCode);
+    NumberSlots numberSlots;
+    for (Row row = 0; row < rows && values.size() <= most; ++row) {
+        if (row % (1U << 16U) == 0) {
+            throwIfStopped(stop);
+        }
+        if (coded ? column.codes[row] == missingCode : std::isnan(column.numbers[row])) {
+            continue;
+        }
+        std::uint32_t& code =
+            coded ? levelSlots[column.codes[row]] : numberSlots.slotOf(column.numbers[row], stop);
+        if (code == missingCode) {
+            code = static_cast<std::uint32_t>(values.size());
+            values.push_back({row, 0});
+        }
+        ++values[code].count;
+        if (codes != nullptr) {
+            (*codes)[row] = code;
+        }
+    }
+    return values;
+}
+
+} // namespace fraudlens

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/table/table.h"
+
+#include <stop_token>
+
+namespace fraudlens {
+
+struct RowQuery {
+    /// Conditions joined by "and". Each is `COLUMN OP VALUE` with one of = != < <= > >=, or a plain
+    /// word that any cell may contain or equal. `COLUMN =` finds missing cells.
+    std::string filter;
+    std::optional<std::size_t> sortColumn;
+    bool descending = false;
+    std::optional<std::vector<Row>> among; ///< Unset: every row.
+};
+
+/// The matching rows. Missing cells sort last, and ties keep their order. A condition that makes
+/// no sense is an InputError.
+[[nodiscard]] std::vector<Row> queryRows(const Table& table, const RowQuery& query,
+                                         std::stop_token stop = {});
+
+} // namespace fraudlens

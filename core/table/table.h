@@ -1,0 +1,93 @@
+#pragma once
+
+#include "core/base/row.h"
+#include "core/table/read_options.h"
+
+#include <cstddef>
+#include <filesystem>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fraudlens {
+
+inline constexpr std::uint32_t missingCode = std::numeric_limits<std::uint32_t>::max();
+
+/// A cell that is neither a value of its column's kind nor a usual way to write "missing".
+struct StrayCell {
+    std::size_t line = 0; ///< In the file, from 1.
+    std::string text;
+};
+
+/// All that is needed to read the same column from another file.
+struct ColumnSpec {
+    std::string name;
+    ColumnKind kind = ColumnKind::Number;
+    std::vector<std::string> truthWords; ///< As in Column.
+
+    bool operator==(const ColumnSpec&) const = default;
+};
+
+struct Column {
+    std::string name;
+    ColumnKind kind = ColumnKind::Number;
+    /// For numbers, and for date-times as seconds since 1970. Missing and infinite cells are NaN.
+    std::vector<double> numbers;
+    /// For categories and text: each row's index into `levels`, or `missingCode`.
+    std::vector<std::uint32_t> codes;
+    std::vector<std::string> levels; ///< In order of first appearance.
+    std::size_t missing = 0;
+
+    /// For a category of truth values: the levels that stand for every spelling of no and of yes.
+    std::vector<std::string> truthWords;
+    /// A date-time column may hold dates alone, or times of day alone as seconds since midnight.
+    bool hasDate = true;
+    bool hasClock = true;
+    /// The file gave it no name, so it is called "Column 3".
+    bool unnamed = false;
+    /// Strays count as missing. Only the first few are kept.
+    std::size_t strayCount = 0;
+    std::vector<StrayCell> strays;
+    /// A category of mostly numbers, with too many words among them to be strays.
+    bool mostlyNumbers = false;
+
+    [[nodiscard]] bool isCoded() const {
+        return kind == ColumnKind::Category || kind == ColumnKind::Text;
+    }
+    [[nodiscard]] bool isMissing(Row row) const;
+    [[nodiscard]] ColumnSpec spec() const { return {name, kind, truthWords}; }
+
+    /// A cell for display; empty when it is missing.
+    [[nodiscard]] std::string text(Row row) const;
+};
+
+/// A file as it was read.
+struct Table {
+    std::string name;           ///< For titles and messages.
+    std::filesystem::path path; ///< Empty for a table that came from no file.
+    std::size_t rowCount = 0;
+    std::vector<Column> columns;
+
+    ReadOptions stated;   ///< The options as they were given.
+    ReadOptions resolved; ///< The same, with all that the file itself settled.
+    /// Sixteen hex digits that change with the file's text. It guards against accident, not fraud.
+    std::string fingerprint;
+    bool hadTotalRow = false;   ///< A last row of sums, which was skipped.
+    std::size_t titleLines = 0; ///< Lines of text above the header, which were skipped.
+
+    /// The column of exactly this name, or else the only one that differs in letter case alone.
+    [[nodiscard]] std::optional<std::size_t> find(std::string_view column) const;
+
+    /// As `find`, but an unknown name is an InputError that lists the columns.
+    [[nodiscard]] std::size_t require(std::string_view column) const;
+};
+
+/// A number in full, with no exponent on a whole one: "4000000000000000", "0.125". Empty for NaN.
+[[nodiscard]] std::string numberText(double value);
+
+/// Seconds since 1970 as "2018-07-25 13:05:00".
+[[nodiscard]] std::string dateTimeText(double seconds);
+
+} // namespace fraudlens

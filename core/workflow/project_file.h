@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/archive/package.h"
+#include "core/workflow/setup.h"
+
+namespace fraudlens {
+
+inline constexpr std::string_view projectExtension = ".fraudlens";
+
+/// Results with the data and splits that made them.
+struct Results {
+    std::shared_ptr<const Dataset> data;
+    std::shared_ptr<const SplitPlan> plan;
+    Validation asked; ///< Before the automatic choices.
+    std::vector<ModelResult> models;
+};
+
+struct Project {
+    DataChoices source;
+    Setup setup;
+    /// When loaded, its dataset holds labels, amounts, times and groups but no feature values:
+    /// enough to show the results even if the data file has changed.
+    std::optional<Results> results;
+};
+
+/// `folder` is where the project file lies, so that it can move together with its data.
+[[nodiscard]] Package packProject(const Project& project, const std::filesystem::path& folder);
+[[nodiscard]] Project unpackProject(const Package& package, std::string_view name,
+                                    const std::filesystem::path& folder);
+
+void saveProject(const std::filesystem::path& path, const Project& project,
+                 const std::stop_token& stop = {});
+[[nodiscard]] Project loadProject(const std::filesystem::path& path,
+                                  const std::stop_token& stop = {});
+
+/// Whether results made from one dataset hold for the other: the same file, features and roles.
+[[nodiscard]] bool sameData(const Dataset& a, const Dataset& b);
+
+} // namespace fraudlens

@@ -1,0 +1,243 @@
+#include "core/workflow/stored_results.h"
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+namespace fraudlens {
+
+template <>
+struct StoredFields<TimeWindow> {
+    static void visit(auto& window, auto field) {
+        field("train_start", window.trainStart);
+        field("train_end", window.trainEnd);
+        field("test_start", window.testStart);
+        field("test_end", window.testEnd);
+    }
+};
+
+template <>
+struct StoredFields<Dataset> {
+    static void visit(auto& data, auto field) {
+        field("label", data.labelColumn);
+        field("positive", data.positiveValue);
+        field("wording", data.wording);
+        field("times_are_dates", data.timesAreDates);
+        field("day_length", data.dayLength);
+    }
+};
+
+template <>
+struct StoredFields<Split> {
+    static void visit(auto& split, auto field) {
+        field("repeat", split.repeat);
+        field("fold", split.fold);
+        field("inner_part", split.innerPart);
+        field("window", split.window);
+    }
+};
+
+template <>
+struct StoredFields<SplitPlan> {
+    static void visit(auto& plan, auto field) {
+        field("validation", plan.validation);
+        field("description", plan.description);
+        field("reason", plan.reason);
+        field("reported", plan.reportedCount);
+    }
+};
+
+namespace {
+
+using nlohmann::json;
+
+static_assert(std::endian::native == std::endian::little, "Stored arrays are little-endian.");
+
+template <class Values>
+json storeArray(const Values& values, std::string& arrays) {
+    json place{arrays.size(), values.size()};
+    const auto bytes = std::as_bytes(std::span(values));
+    arrays.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    return place;
+}
+
+/// Hands out the arrays, and no more bytes in all than the file holds.
+class ArrayReader {
+public:
+    explicit ArrayReader(std::string_view bytes) : bytes_(bytes), left_(bytes.size()) {}
+
+    template <class Value>
+    std::vector<Value> read(const json& place) {
+        const auto offset = storedWhole<std::size_t>(place.at(0));
+        const auto count = storedWhole<std::size_t>(place.at(1));
+        requireSound(offset <= bytes_.size() &&
+                         count <= std::min(left_, bytes_.size() - offset) / sizeof(Value),
+                     "an array is cut off");
+        std::vector<Value> values(count);
+        left_ -= count * sizeof(Value);
+        bytes_.copy(reinterpret_cast<char*>(values.data()), count * sizeof(Value), offset);
+        return values;
+    }
+
+    std::vector<Row> rows(const json& place, const Dataset& data) {
+        std::vector<Row> rows = read<Row>(place);
+        requireSound(!rows.empty() && rows.back() < data.labels.size() &&
+                         std::ranges::adjacent_find(rows, std::greater_equal()) == rows.end(),
+                     "row numbers are out of order");
+        return rows;
+    }
+
+private:
+    std::string_view bytes_;
+    std::size_t left_;
+};
+
+json storeData(const Dataset& data, std::string& arrays) {
+    json stored = data;
+    stored["name"] = data.table->name;
+    stored["fingerprint"] = data.table->fingerprint;
+    stored["decimal"] = data.table->resolved.decimal;
+    stored["date_order"] = data.table->resolved.dateOrder;
+    stored["features"] = json::array();
+    for (const Feature& feature : data.features) {
+        stored["features"].push_back(
+            {{"name", feature.spec.name}, {"category", feature.isCategory()}});
+    }
+    stored["labels"] = storeArray(data.labels, arrays);
+    stored["rows"] = storeArray(data.rows, arrays);
+    stored["amounts"] = storeArray(data.amounts, arrays);
+    stored["times"] = storeArray(data.times, arrays);
+    stored["groups"] = storeArray(data.groups, arrays);
+    stored["given_folds"] = storeArray(data.givenFolds, arrays);
+    return stored;
+}
+
+Dataset readData(const json& stored, ArrayReader& arrays) {
+    auto data = stored.get<Dataset>();
+    data.labels = arrays.read<std::uint8_t>(stored.at("labels"));
+    data.rows = arrays.rows(stored.at("rows"), data);
+    data.positives = static_cast<std::size_t>(std::ranges::count(data.labels, 1));
+    data.groups = arrays.read<std::uint32_t>(stored.at("groups"));
+    data.givenFolds = arrays.read<std::uint32_t>(stored.at("given_folds"));
+    const auto table = std::make_shared<Table>(
+        Table{.name = stored.at("name").get<std::string>(),
+              .rowCount = data.labels.size(),
+              .columns = {{.name = "amount", .numbers = arrays.read<double>(stored.at("amounts"))},
+                          {.name = "time", .numbers = arrays.read<double>(stored.at("times"))}},
+              .fingerprint = stored.at("fingerprint").get<std::string>()});
+    readStored(stored.at("decimal"), table->resolved.decimal);
+    readStored(stored.at("date_order"), table->resolved.dateOrder);
+    data.table = table;
+    data.amounts = table->columns[0].numbers;
+    data.times = table->columns[1].numbers;
+    for (const json& feature : stored.at("features")) {
+        data.features.push_back(
+            {.spec = {.name = feature.at("name").get<std::string>(),
+                      .kind = feature.at("category").get<bool>() ? FeatureKind::Category
+                                                                 : FeatureKind::Number}});
+    }
+    requireSound(std::ranges::max(data.labels) <= 1, "a label is neither 0 nor 1");
+    requireSound(data.dayLength.value_or(1) > 0, "a day has no length");
+    for (const std::size_t size : {data.amounts.size(), data.times.size(), data.groups.size()}) {
+        requireSound(size == 0 || size == data.labels.size(), "columns differ in length");
+    }
+    return data;
+}
+
+json storePlan(const SplitPlan& plan, std::string& arrays) {
+    json stored = plan;
+    const std::vector<Row>* pool = nullptr;
+    for (const Split& split : plan.splits) {
+        json& entry = stored["splits"].emplace_back(split);
+        entry["test"] = storeArray(split.test, arrays);
+        const bool samePool = std::exchange(pool, split.pool.get()) == split.pool.get();
+        entry["pool"] = samePool ? json() : storeArray(*pool, arrays);
+    }
+    return stored;
+}
+
+SplitPlan readPlan(const json& stored, const Dataset& data, ArrayReader& arrays) {
+    auto plan = stored.get<SplitPlan>();
+    std::shared_ptr<const std::vector<Row>> pool;
+    for (const json& entry : stored.at("splits")) {
+        if (!pool || !entry.at("pool").is_null()) {
+            pool = std::make_shared<const std::vector<Row>>(arrays.rows(entry.at("pool"), data));
+        }
+        Split& split =
+            plan.splits.emplace_back(makeSplit(data, pool, arrays.rows(entry.at("test"), data)));
+        entry.get_to(split);
+        requireSound(split.holdsOfEachClass(1) && (!split.window || !data.times.empty()) &&
+                         (split.innerPart == 0) == (plan.splits.size() <= plan.reportedCount),
+                     "a split is impossible");
+    }
+    requireSound(plan.reportedCount <= std::min<std::size_t>(plan.splits.size(), mostSplits) &&
+                     !plan.firstRepeat().empty(),
+                 "its splits are incomplete");
+    for (std::size_t index = 0; index < plan.splits.size(); ++index) {
+        const Split& split = plan.splits[index];
+        requireSound(split.fold < plan.firstRepeat().size() &&
+                         (index >= plan.firstRepeat().size() ||
+                          (split.fold == index && split.repeat == 0)) &&
+                         (index >= plan.reportedCount ||
+                          split.window.has_value() == plan.splits.front().window.has_value()),
+                     "its folds are out of order");
+    }
+    return plan;
+}
+
+json storeModelResult(const ModelResult& result, std::string& arrays) {
+    json stored{{"entry", result.entry.id}, {"failure", result.failure}};
+    for (const auto& fold : result.folds) {
+        stored["folds"].push_back(
+            fold ? json{{"scores", storeArray(fold->scores, arrays)}, {"seconds", fold->seconds}}
+                 : json());
+    }
+    return stored;
+}
+
+ModelResult readModelResult(const json& stored, const Results& results, ArrayReader& arrays) {
+    ModelResult result =
+        emptyResult(*results.plan, parseEntry(stored.at("entry").get<std::string>()));
+    stored.at("failure").get_to(result.failure);
+    for (std::size_t index = 0; index < result.folds.size(); ++index) {
+        const json& fold = stored.at("folds").at(index);
+        if (fold.is_null()) {
+            continue;
+        }
+        const Split& split = results.plan->splits[index];
+        std::vector<double> scores = arrays.read<double>(fold.at("scores"));
+        requireSound(
+            scores.size() == split.test.size() &&
+                std::ranges::all_of(scores, [](double score) { return std::isfinite(score); }),
+            "scores are missing");
+        result.folds[index] = makeFoldResult(*results.data, split, std::move(scores),
+                                             fold.at("seconds").get<double>());
+    }
+    return result;
+}
+
+} // namespace
+
+json storeResults(const Results& results, std::string& arrays) {
+    json stored{{"asked", results.asked}, {"models", json::array()}};
+    stored["data"] = storeData(*results.data, arrays);
+    stored["plan"] = storePlan(*results.plan, arrays);
+    for (const ModelResult& result : results.models) {
+        stored["models"].push_back(storeModelResult(result, arrays));
+    }
+    return stored;
+}
+
+Results readResults(const json& stored, std::string_view arrays) {
+    ArrayReader reader(arrays);
+    Results results{.data = std::make_shared<const Dataset>(readData(stored.at("data"), reader)),
+                    .asked = stored.at("asked").get<Validation>()};
+    results.plan =
+        std::make_shared<const SplitPlan>(readPlan(stored.at("plan"), *results.data, reader));
+    for (const json& model : stored.at("models")) {
+        results.models.push_back(readModelResult(model, results, reader));
+    }
+    return results;
+}
+
+} // namespace fraudlens

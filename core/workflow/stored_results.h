@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/archive/json_fields.h"
+#include "core/workflow/project_file.h"
+
+namespace fraudlens {
+
+template <>
+struct StoredNames<Protocol> {
+    static constexpr std::array names{"automatic", "folds", "hold-out", "given-folds", "by-time"};
+};
+
+template <>
+struct StoredFields<WindowDays> {
+    static void visit(auto& days, auto field) {
+        field("train", days.train);
+        field("gap", days.gap);
+        field("test", days.test);
+    }
+};
+
+template <>
+struct StoredFields<Validation> {
+    static void visit(auto& validation, auto field) {
+        field("protocol", validation.protocol);
+        field("folds", validation.folds);
+        field("repeats", validation.repeats);
+        field("split_copies", validation.splitCopies);
+        field("test_share", validation.testShare);
+        field("days", validation.days);
+        field("start", validation.start);
+        field("windows", validation.windows);
+        field("drop_known_groups", validation.dropKnownGroups);
+        field("seed", validation.seed);
+    }
+};
+
+/// Long arrays go to the end of `arrays`, and the document says where.
+[[nodiscard]] nlohmann::json storeResults(const Results& results, std::string& arrays);
+[[nodiscard]] Results readResults(const nlohmann::json& stored, std::string_view arrays);
+
+} // namespace fraudlens
