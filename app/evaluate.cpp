@@ -2,6 +2,7 @@
 #include "app/run_options.h"
 #include "app/terminal.h"
 #include "core/base/error.h"
+#include "core/present/data_words.h"
 #include "core/present/figures.h"
 #include "core/present/recommendation.h"
 #include "core/present/result_files.h"
@@ -40,12 +41,14 @@ void checkOutputs(const EvaluateOptions& options) {
     }
 }
 
-void printComparison(const Comparison& comparison, const Setup& setup) {
+void printComparison(const Comparison& comparison, const Prepared& prepared) {
+    const Setup& setup = prepared.setup;
     const std::vector<Placing> placings = rank(comparison, setup.rankBy);
     printLine(methodCaption(comparison));
     printLine(comparison.plan->reason);
+    printText(prepared.notes + decisionsText(prepared.open, *comparison.plan));
     printText("\n" + gridText(comparisonGrid(comparison, placings)) + "\n");
-    printLine(tiesSentence(placings));
+    printLine(tiesSentence(placings, setup.rankBy));
     const Standing& chosen = chosenStanding(comparison, setup);
     if (!chosen.hasCurve()) {
         return;
@@ -54,8 +57,8 @@ void printComparison(const Comparison& comparison, const Setup& setup) {
         printLine(unmetSentence(*chosen.tuning, comparison.data->wording, comparison.aim));
         return;
     }
-    const Recommendation advice = recommend(comparison, chosen, setup.threshold);
-    printText(advice.sentence + "\n\n" + gridText(advice.figures));
+    const Recommendation advice = recommend(comparison, setup);
+    printText(advice.sentence + "\n\n" + gridText(advice.figures) + advice.trust + "\n");
 }
 
 void writePlot(const EvaluateOptions& options, const Comparison& comparison, const Setup& setup) {
@@ -72,22 +75,24 @@ void runEvaluate(const EvaluateOptions& options) {
     checkOutputs(options);
     const Prepared prepared = options.run.prepare();
     const Setup& setup = prepared.setup;
-    const bool withThresholds = options.run.aim.asksForThreshold();
-    const bool tuned = !options.json || withThresholds || options.figures;
-    const auto plan = std::make_shared<const SplitPlan>(
-        makePlan(prepared.data(), setup.validation, tuned ? InnerSplits::Make : InnerSplits::Skip));
-    const std::vector<ModelResult> results = runModels(prepared, *plan);
+    const bool withThresholds = options.run.aim.asksForThreshold() || setup.rankBy == RankBy::Goal;
+    const bool tuned = !options.json || withThresholds || options.figures || options.plot;
+    const auto plan =
+        planFor(prepared.open, setup.validation, tuned ? InnerSplits::Make : InnerSplits::Skip);
+    const std::vector<ModelResult> results = [&] {
+        ProgressLine line("Validating");
+        return evaluate(prepared.data(), *plan, prepared.entries, showingProgress(line));
+    }();
     if (std::ranges::none_of(results, &ModelResult::complete)) {
         requireNoFailure(results);
     }
     const Comparison comparison =
-        compare(prepared.open.data, plan,
-                tuned || options.plot ? results : std::vector<ModelResult>(), setup.aim);
+        compare(prepared.open.data, plan, tuned ? results : std::vector<ModelResult>(), setup.aim);
     if (options.scores) {
         writeScores({*options.scores}, prepared.data(), *plan, results);
     }
     if (options.figures) {
-        writeFigures({*options.figures}, comparison);
+        writeFigures({*options.figures}, comparison, setup);
     }
     if (options.plot) {
         writePlot(options, comparison, setup);
@@ -98,9 +103,13 @@ void runEvaluate(const EvaluateOptions& options) {
             json["models"][model]["threshold"] = thresholdJson(
                 *comparison.standings[model].tuning, prepared.data(), setup.aim, setup.threshold);
         }
+        if (withThresholds) {
+            json.update(rankingJson(comparison, setup.rankBy));
+        }
+        json.update(decisionsJson(prepared.open, *plan));
         printJson(json);
     } else {
-        printComparison(comparison, setup);
+        printComparison(comparison, prepared);
     }
     requireNoFailure(results);
 }

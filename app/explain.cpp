@@ -2,11 +2,9 @@
 #include "app/terminal.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
-#include "core/evaluation/fit.h"
 #include "core/explain/importance.h"
 #include "core/explain/learned.h"
 #include "core/explain/row_reasons.h"
-#include "core/learn/catalogue.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -24,12 +22,12 @@ nlohmann::ordered_json explanationJson(const RowExplanation& explanation, const 
     using nlohmann::ordered_json;
     ordered_json json{{"score", explanation.score},
                       {"sentence", reasonSentence(explanation, words)}};
-    for (const auto& [neighbour, made] : explanation.neighbours) {
+    for (const Neighbour& neighbour : explanation.neighbours) {
         json["neighbours"].push_back({{"row", neighbour.row},
                                       {"label", neighbour.positive ? 1 : 0},
                                       {"distance", neighbour.distance},
                                       {"share", neighbour.share},
-                                      {"made_by_smote", made}});
+                                      {"made_by_smote", neighbour.made}});
     }
     if (!explanation.neighbours.empty()) {
         return json;
@@ -57,8 +55,8 @@ void printExplanation(const RowExplanation& explanation, const Wording& words) {
     if (!explanation.neighbours.empty()) {
         grid = {{"Row", "Class", "Distance"}};
     }
-    for (const auto& [neighbour, made] : explanation.neighbours) {
-        grid.push_back({fmt::format("{}{}", made ? "made from " : "", neighbour.row),
+    for (const Neighbour& neighbour : explanation.neighbours) {
+        grid.push_back({fmt::format("{}{}", neighbour.made ? "made from " : "", neighbour.row),
                         neighbour.positive ? words.positive : words.negatives,
                         formatNumber(neighbour.distance)});
     }
@@ -67,20 +65,8 @@ void printExplanation(const RowExplanation& explanation, const Wording& words) {
 
 void explainOneRow(const Prepared& prepared, Row row, bool json) {
     const Dataset& data = prepared.data();
-    const Entry& entry = prepared.entries.front();
-    if (row >= data.table->rowCount) {
-        throw InputError(fmt::format("{} has rows 0 to {}, and no row {}.", data.table->name,
-                                     data.table->rowCount - 1, row));
-    }
-    Predictor fitted;
-    if (data.hasLabel() || entry.isColumn() || modelSpec(entry.model).usesLabels) {
-        requireLabels(prepared.open.table(), prepared.open.roles);
-        const SplitPlan plan = makePlan(data, prepared.setup.validation, InnerSplits::Skip);
-        fitted = fitSplit(data, plan, splitTesting(data, plan, row), entry);
-    } else {
-        fitted = fitAllRows(data, entry, prepared.setup.validation.seed);
-    }
-    const RowExplanation explanation = explainRow(fitted, data.features, row);
+    const RowExplanation explanation =
+        explainTableRow(prepared.open, prepared.setup.validation, prepared.entries.front(), row);
     json ? printJson(explanationJson(explanation, data.wording))
          : printExplanation(explanation, data.wording);
 }
@@ -88,13 +74,13 @@ void explainOneRow(const Prepared& prepared, Row row, bool json) {
 void explainModel(const Prepared& prepared, bool asJson) {
     const Entry& entry = prepared.entries.front();
     const Setup& setup = prepared.setup;
-    const SplitPlan plan = makePlan(prepared.data(), setup.validation, InnerSplits::Skip);
+    const auto plan = planFor(prepared.open, setup.validation, InnerSplits::Skip);
     const Importance importance = [&] {
         ProgressLine line("Shuffling");
         return measureImportance(
-            prepared.data(), plan, entry, setup.aim.trueShare, [&](const Importance& soFar) {
+            prepared.data(), *plan, entry, setup.aim.trueShare, [&](const Importance& soFar) {
                 line.show(fmt::format("{} of {} folds", soFar.front().drop.folds.size(),
-                                      plan.firstRepeat().size()));
+                                      plan->firstRepeat().size()));
             });
     }();
     nlohmann::ordered_json json;
@@ -105,7 +91,7 @@ void explainModel(const Prepared& prepared, bool asJson) {
     }
     std::string text = gridText(grid);
     if (canShowLearned(entry)) {
-        const Learned learned = showLearned(prepared.data(), entry, setup.validation.seed);
+        const Learned learned = showLearned(Splitter(prepared.data(), *plan), entry);
         text += "\n" + learned.sentence + "\n\n" + gridText(learned.table) + learned.sql;
         json["learned"] = learned.table;
         if (!learned.sql.empty()) {

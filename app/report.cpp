@@ -3,6 +3,7 @@
 #include "app/qt_start.h"
 #include "app/run_options.h"
 #include "app/terminal.h"
+#include "core/present/data_words.h"
 #include "core/present/recommendation.h"
 #include "core/present/result_files.h"
 
@@ -21,22 +22,29 @@ void runReport(const ReportOptions& options) {
     const Destination destination{options.out, {options.run.table.path()}};
     checkReport(destination);
     Prepared prepared = options.run.prepare();
-    Setup& setup = prepared.setup;
+    const Setup& setup = prepared.setup;
     explore(prepared.open);
-    const auto comparison = std::make_shared<const Comparison>(runComparison(prepared));
+    const auto comparison = [&] {
+        ProgressLine line("Validating");
+        return std::make_shared<const Comparison>(
+            runComparison(prepared.open, setup, prepared.entries, showingProgress(line)));
+    }();
     const Standing& chosen = chosenStanding(*comparison, setup);
-    setup.selected = chosen.id();
     const ReportContent content =
         prepareReport(std::make_shared<const OpenData>(prepared.open), comparison, setup,
                       ProgressLine("Finding what drives it").asShare());
     const auto application = startQt(Screen::NotNeeded);
     writeReport(destination, content);
     if (options.json) {
-        printJson({{"id", chosen.id()},
-                   {"threshold",
-                    thresholdJson(*chosen.tuning, prepared.data(), setup.aim, setup.threshold)}});
+        nlohmann::ordered_json json{{"id", chosen.id()},
+                                    {"threshold", thresholdJson(*chosen.tuning, prepared.data(),
+                                                                setup.aim, setup.threshold)}};
+        json.update(rankingJson(*comparison, setup.rankBy));
+        json.update(decisionsJson(prepared.open, *comparison->plan));
+        printJson(json);
     } else {
-        printLine(recommend(*comparison, chosen, setup.threshold).sentence);
+        printText(prepared.notes + decisionsText(prepared.open, *comparison->plan));
+        printLine(recommend(*comparison, setup).sentence);
     }
 }
 

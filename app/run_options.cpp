@@ -25,20 +25,6 @@ WindowDays parseWindowDays(const std::string& text) {
     return {days[0], days[1], days[2]};
 }
 
-/// The catalogue with just these ticked, so that each has the colour that it has in the window.
-std::vector<ListedEntry> listWith(std::span<const Entry> entries) {
-    std::vector<ListedEntry> listed = catalogueEntries();
-    for (ListedEntry& line : listed) {
-        line.ticked = false;
-    }
-    for (const Entry& entry : entries) {
-        const auto same = std::ranges::find_if(
-            listed, [&](const auto& line) { return line.entry.id == entry.id; });
-        (same != listed.end() ? *same : listed.emplace_back()) = {entry, true};
-    }
-    return listed;
-}
-
 } // namespace
 
 void RunOptions::addTo(Command& command, Models models) {
@@ -53,6 +39,8 @@ void RunOptions::addTo(Command& command, Models models) {
     if (many) {
         command.add({"--choose", "ID", "The model whose threshold is shown; the best by default",
                      into(chosen_)});
+        command.add({"--rank-by", "ap|GOAL",
+                     "What ranks the models; --goal if it is given, else AP", into(rankBy_)});
     }
     command.add(
         {"--balance", "KIND", "none, weights, undersample or smote", into(balance_, parseBalance)});
@@ -85,31 +73,29 @@ void RunOptions::addValidationOptions(Command& command) {
     add(ByTime, {"--by-time", "TRAIN,GAP,TEST", "Rolling windows, in days",
                  into(validation_.days, parseWindowDays)});
     add(ByTime, {"--start", "DATE", "The first training day", into(start_)});
-    add(ByTime, {"--windows", "N", "How many windows; all that fit by default",
-                 into(validation_.windows, count)});
+    add(ByTime, {"--windows", "N", "How many windows", into(validation_.windows, count)});
     add(ByTime, {"--drop-known-groups", "", "Leave out cards already known to have a positive",
                  [this](const std::string&) { validation_.dropKnownGroups = true; }});
 }
 
 std::vector<Entry> RunOptions::parseEntries(const Table& read) const {
-    std::vector<std::string> texts = splitNames(models_, read, "column=");
     if (models_.empty()) {
-        std::ranges::transform(Setup{.entries = catalogueEntries()}.ticked(),
-                               std::back_inserter(texts), &Entry::id);
+        return usualEntries(balance_);
     }
+    const std::vector<std::string> texts = splitNames(models_, read, "column=");
     if (texts.empty() || (count_ == Models::One && texts.size() > 1)) {
         throw InputError(count_ == Models::One ? "--model takes one model."
                                                : "--models names no model.");
     }
     std::vector<Entry> entries;
     for (const std::string& text : texts) {
-        if (std::ranges::count(texts, text) > 1) {
-            throw InputError(fmt::format("--models names {} twice.", text));
+        const Entry& entry = entries.emplace_back(parseEntry(text, balance_));
+        if (std::ranges::count(entries, entry.id, &Entry::id) > 1) {
+            throw InputError(fmt::format("--models names {} twice.", entry.id));
         }
-        entries.push_back(parseEntry(text, balance_));
-    }
-    if (!chosen_.empty() && std::ranges::count(texts, chosen_) == 0) {
-        throw InputError(fmt::format("--choose names {}, which is not among --models.", chosen_));
+        if (entry.isColumn()) {
+            std::ignore = read.require(entry.scoreColumn);
+        }
     }
     return entries;
 }
@@ -143,40 +129,44 @@ Prepared RunOptions::prepare(bool needsLabels) const {
         requireLabels(prepared.open.table(), prepared.open.roles);
     }
     aim.check(prepared.data());
-    prepared.setup = {.validation = settledValidation(prepared.data()),
-                      .entries = listWith(prepared.entries),
-                      .aim = aim.aim,
-                      .rankBy = aim.goalStated ? RankBy::Goal : RankBy::AveragePrecision,
-                      .selected = chosen_,
-                      .threshold = aim.at};
+    Setup& setup = prepared.setup;
+    setup = {.validation = settledValidation(prepared.data()),
+             .entries = catalogueWith(prepared.entries),
+             .aim = aim.aim,
+             .threshold = aim.at};
+    settleRanking(setup);
+    checkAim(prepared.data(), setup.aim);
+    for (const Entry& entry : prepared.entries) {
+        if (entry.id == chosen_ ||
+            (setup.selected.empty() && entry.id.starts_with(chosen_ + ":balance=") &&
+             balance_ != Balance::None)) {
+            setup.selected = entry.id;
+        }
+        if (models_.empty() && entry.balance != balance_) {
+            prepared.notes +=
+                fmt::format("{} cannot use this balancing, and runs without it.\n", entry.id);
+        }
+    }
+    if (!chosen_.empty() && setup.selected.empty()) {
+        throw InputError(fmt::format("--choose names {}, which is not among --models.", chosen_));
+    }
     return prepared;
 }
 
-std::vector<ModelResult> runModels(const Prepared& prepared, const SplitPlan& plan) {
-    ProgressLine line("Validating");
-    return evaluate(prepared.data(), plan, prepared.entries,
-                    [&](const RunEvent& event) { line.show(progressText(event.progress)); });
-}
-
-void requireNoFailure(std::span<const ModelResult> results) {
-    for (const ModelResult& result : results) {
-        if (!result.failure.empty()) {
-            throw InputError(fmt::format("{} failed: {}", result.entry.id, result.failure));
+void RunOptions::settleRanking(Setup& setup) const {
+    setup.rankBy =
+        (rankBy_ ? rankBy_ != "ap" : aim.goalStated) ? RankBy::Goal : RankBy::AveragePrecision;
+    if (rankBy_ && setup.rankBy == RankBy::Goal) {
+        const Goal goal = parseGoal(*rankBy_);
+        if (aim.goalStated && goal != aim.aim.goal) {
+            throw InputError("--rank-by and --goal name different goals.");
         }
+        setup.aim.goal = goal;
     }
 }
 
-Comparison runComparison(const Prepared& prepared) {
-    auto plan =
-        std::make_shared<const SplitPlan>(makePlan(prepared.data(), prepared.setup.validation));
-    std::vector<ModelResult> results = runModels(prepared, *plan);
-    requireNoFailure(results);
-    return compare(prepared.open.data, std::move(plan), std::move(results), prepared.setup.aim);
-}
-
-const Standing& chosenStanding(const Comparison& comparison, const Setup& setup) {
-    const Standing* named = comparison.find(setup.selected);
-    return named != nullptr ? *named : *rank(comparison, setup.rankBy).front().standing;
+RunListener showingProgress(ProgressLine& line) {
+    return [&line](const RunEvent& event) { line.show(progressText(event.progress)); };
 }
 
 } // namespace fraudlens

@@ -2,6 +2,8 @@
 
 #include "app/aim_options.h"
 #include "app/table_options.h"
+#include "app/terminal.h"
+#include "core/workflow/uses.h"
 
 namespace fraudlens {
 
@@ -10,6 +12,8 @@ struct Prepared {
     OpenData open;
     Setup setup;
     std::vector<Entry> entries; ///< In the order given.
+
+    std::string notes; ///< Lines about options that could not be followed for every model.
 
     [[nodiscard]] const Dataset& data() const { return *open.data; }
 };
@@ -29,27 +33,20 @@ public:
 private:
     void addValidationOptions(Command& command);
     [[nodiscard]] std::vector<Entry> parseEntries(const Table& read) const;
+    void settleRanking(Setup& setup) const;
     [[nodiscard]] Validation settledValidation(const Dataset& data) const;
 
     Models count_ = Models::Many;
     std::vector<std::string> models_;
     std::string chosen_;
+    std::optional<std::string> rankBy_;
     Balance balance_ = Balance::None;
     Validation validation_;
     std::map<Protocol, std::string> protocols_; ///< Each with an option that asked for it.
     std::optional<std::string> start_;
 };
 
-/// Runs with a progress line.
-[[nodiscard]] std::vector<ModelResult> runModels(const Prepared& prepared, const SplitPlan& plan);
-
-/// Throws an InputError for the first model that failed.
-void requireNoFailure(std::span<const ModelResult> results);
-
-/// Plans, runs and tunes. Any model's failure is an InputError.
-[[nodiscard]] Comparison runComparison(const Prepared& prepared);
-
-/// The entry that --choose names, or else the best.
-[[nodiscard]] const Standing& chosenStanding(const Comparison& comparison, const Setup& setup);
+/// Shows a run's progress on `line`.
+[[nodiscard]] RunListener showingProgress(ProgressLine& line);
 
 } // namespace fraudlens

@@ -1,6 +1,7 @@
 #include "app/table_options.h"
 #include "app/terminal.h"
 #include "core/present/result_files.h"
+#include "core/present/score_words.h"
 #include "core/scoring/model_file.h"
 #include "core/scoring/score_file.h"
 
@@ -36,10 +37,10 @@ void runScore(const ScoreOptions& options) {
                                 {"threshold", model.threshold}, {"unseen", summary.unseen},
                                 {"moved", summary.moved},       {"warnings", summary.warnings}};
     if (summary.counts) {
-        json["results"] = countsJson(*summary.counts, std::nullopt);
+        json["results"] = countsJson(plainEstimate(*summary.counts), std::nullopt);
     }
-    if (model.promise) {
-        json["promised"] = countsJson(model.promise->counts, std::nullopt);
+    if (summary.promised) {
+        json["promised"] = countsJson(*summary.promised, std::nullopt);
     }
     printJson(json);
 }

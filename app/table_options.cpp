@@ -59,6 +59,8 @@ void TableOptions::addTo(Command& command) {
     command.add(
         {"--group", "COLUMN", "The card or customer; its rows share a fold", into(roles.group)});
     command.add({"--fold-column", "COLUMN", "Names each row's test fold", into(roles.foldColumn)});
+    command.addFlag("--all-labels-in", "Use the newest days even if they hold few positives",
+                    roles.allLabelsIn);
     for (const auto& [name, help, list] :
          {std::tuple("--features", "Use only these as features", &roles.features),
           {"--ignore", "Leave these out", &roles.ignore},

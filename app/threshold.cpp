@@ -3,9 +3,11 @@
 #include "app/terminal.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/present/data_words.h"
 #include "core/present/figures.h"
 #include "core/present/result_files.h"
 #include "core/present/sentences.h"
+#include "core/workflow/uses.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -34,8 +36,7 @@ void printTuning(const Tuning& tuning, const Dataset& data, const AimOptions& op
               gridText({{"", "Alert", "No alert"},
                         {data.wording.positives, formatCount(counts.tp), formatCount(counts.fn)},
                         {data.wording.negatives, formatCount(counts.fp), formatCount(counts.tn)}}));
-    printText(gridText(
-        thresholdGrid(counts, options.at ? std::nullopt : tuning.checked, data, options.aim)));
+    printText(gridText(thresholdGrid(tuning, options.at, data, options.aim)));
     if (!options.at) {
         printLine(tuning.checked ? checkedSentence(tuning, data, options.aim)
                                  : "These rows chose the threshold, so they flatter it. "
@@ -46,17 +47,15 @@ void printTuning(const Tuning& tuning, const Dataset& data, const AimOptions& op
 void runThreshold(const ThresholdOptions& options) {
     const OpenData open = options.table.open(options.table.read(),
                                              std::array{parseEntry("column=" + options.column)});
-    requireLabels(open.table(), open.roles);
     const Dataset& data = *open.data;
-    const Aim& aim = options.aim.aim;
     options.aim.check(data);
-    const Tuning tuning =
-        tune(data, std::make_shared<const TestedRows>(testedRows(data, options.column)), aim);
-    if (!options.aim.at && !tuning.choice.met) {
-        throw InputError(open.table().name + ": " + unmetSentence(tuning, data.wording, aim));
+    const Tuning tuning = tuneColumn(open, options.column, options.aim.aim, options.aim.at);
+    if (options.json) {
+        printJson(thresholdJson(tuning, data, options.aim.aim, options.aim.at));
+        return;
     }
-    options.json ? printJson(thresholdJson(tuning, data, aim, options.aim.at))
-                 : printTuning(tuning, data, options.aim);
+    printText(guessedLabelText(open));
+    printTuning(tuning, data, options.aim);
 }
 
 } // namespace

@@ -1,11 +1,11 @@
 #include "app/run_options.h"
 #include "app/terminal.h"
-#include "core/base/error.h"
-#include "core/learn/catalogue.h"
+#include "core/base/json_optional.h"
+#include "core/present/data_words.h"
+#include "core/present/figures.h"
 #include "core/present/result_files.h"
+#include "core/present/score_words.h"
 #include "core/scoring/model_file.h"
-#include "core/scoring/score_tally.h"
-#include "core/splits/stratified.h"
 
 #include <nlohmann/json.hpp>
 
@@ -20,52 +20,40 @@ struct TrainOptions {
     bool json = false;
 };
 
-TrainedModel fitFinalModel(const RunOptions& options) {
-    Prepared prepared = options.prepare(false);
-    const Dataset& data = prepared.data();
-    const Entry& entry = prepared.entries.front();
-    const std::optional<double> at = options.aim.at;
-    if (at > 1) {
-        throw InputError(
-            "--at: a model's scores lie between 0 and 1, so this one would never alert.");
-    }
-    Validation& validation = prepared.setup.validation;
-    if (!at || entry.isColumn() || modelSpec(entry.model).usesLabels) {
-        requireLabels(prepared.open.table(), prepared.open.roles);
-    }
-    // A stated threshold needs no validation, so a file too small for the usual one gets less.
-    if (at && validation.protocol == Protocol::Automatic) {
-        const std::size_t most = Stratifier(data, data.rows, false).mostFolds();
-        if (most < 2) {
-            return train(data, entry, validation.seed, *at);
-        }
-        validation.folds = static_cast<int>(std::min<std::size_t>(validation.folds, most));
-    }
-    const Comparison comparison = runComparison(prepared);
-    return train(comparison, comparison.standings.front(), at);
-}
-
 void runTrain(const TrainOptions& options) {
     const Destination destination{options.out, {options.run.table.path()}};
     checkWritable(destination);
-    const TrainedModel model = fitFinalModel(options.run);
+    const Prepared prepared = options.run.prepare(false);
+    const TrainedModel model = [&] {
+        ProgressLine line("Validating");
+        return trainModel(prepared.open, prepared.setup, prepared.entries.front(), nullptr,
+                          showingProgress(line));
+    }();
+    const SplitRule rule = settleRule(prepared.data(), prepared.setup.validation);
     saveModel(destination, model);
     if (const std::string notice = savingNotice(model); !notice.empty()) {
         std::cerr << notice << '\n';
     }
     if (!options.json) {
+        printText(decisionsText(prepared.open, rule));
         printLine(modelSentence(model));
-        printText(gridText(promiseGrid(model, nullptr)));
+        if (model.promise) {
+            printLine("Validation: " + model.promise->validation + ".");
+            printText(gridText(promiseGrid(model, nullptr)));
+            printLine(rangeSentence(*model.promise));
+        }
         return;
     }
-    nlohmann::ordered_json json{{"id", model.fitted.entry.id},
-                                {"rows", model.trainingRows},
-                                {"threshold", model.threshold}};
+    nlohmann::ordered_json json{
+        {"id", model.entry.id}, {"rows", model.trainingRows}, {"threshold", model.threshold}};
     if (model.promise) {
         json["validation"] = model.promise->validation;
         json["average_precision"] = model.promise->averagePrecision;
-        json["promised"] = countsJson(model.promise->counts, std::nullopt);
+        json["promised"] = countsJson(*model.promise, std::nullopt);
+        json["goal_met"] = model.promise->goalMet;
+        json["at_chance"] = model.promise->atChance;
     }
+    json.update(decisionsJson(prepared.open, rule));
     printJson(json);
 }
 
@@ -74,7 +62,7 @@ void runTrain(const TrainOptions& options) {
 Command trainCommand() {
     const auto options = std::make_shared<TrainOptions>();
     Command command{"train",
-                    "Validate a model, fit it on all rows, and save it with its threshold"};
+                    "Validate a model, fit it as it was validated, and save it with its threshold"};
     command.add(
         {"--out", "MODEL", "Where to save it, such as cards.flmodel", into(options->out), true});
     command.addFlag("--json", "Print JSON", options->json);

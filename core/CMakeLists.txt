@@ -11,13 +11,49 @@ find_package(nlohmann_json REQUIRED)
 pkg_check_modules(xgboost REQUIRED IMPORTED_TARGET xgboost)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy libhwy-contrib)
 
-add_library(fraudlens_core STATIC)
-fraudlens_add_folder(fraudlens_core ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(fraudlens_core PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_definitions(fraudlens_core
+# Each folder is a library that can include only the folders that it stands ON, and theirs.
+function(layer folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ON;USES;SHOWS")
+  string(MAKE_C_IDENTIFIER core/${folder} target)
+  list(TRANSFORM arg_ON REPLACE / _)
+  list(TRANSFORM arg_ON PREPEND core_)
+  add_library(${target} STATIC)
+  fraudlens_add_folder(${target} ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+  fraudlens_expose_folder(${target} ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+  set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(${target} PUBLIC ${arg_ON} ${arg_SHOWS} PRIVATE ${arg_USES})
+endfunction()
+
+layer(base SHOWS fmt::fmt nlohmann_json::nlohmann_json PkgConfig::hwy
+  USES FastFloat::fast_float TBB::tbb)
+layer(archive ON base USES LibArchive::LibArchive)
+layer(table ON base USES FastFloat::fast_float ICU::uc)
+layer(io/delimited ON table USES FastFloat::fast_float ICU::uc LibArchive::LibArchive ZLIB::ZLIB)
+layer(io ON io/delimited USES ICU::uc)
+layer(roles ON table)
+layer(features ON roles)
+layer(splits ON features)
+layer(metrics ON base)
+layer(learn/contract ON features)
+layer(learn/common ON learn/contract)
+layer(learn/simple ON learn/common)
+layer(learn/linear ON learn/common USES Eigen3::Eigen)
+layer(learn/knn ON learn/common)
+layer(learn/rules ON learn/common)
+layer(learn/trees ON learn/common)
+layer(learn/xgboost ON learn/trees USES Eigen3::Eigen PkgConfig::xgboost)
+layer(learn ON learn/simple learn/linear learn/knn learn/rules learn/xgboost)
+layer(fitting ON learn splits metrics)
+layer(thresholds ON splits metrics)
+layer(evaluation ON fitting thresholds)
+layer(explain ON evaluation)
+layer(scoring ON explain io archive)
+layer(workflow ON scoring)
+layer(present ON workflow)
+
+target_compile_definitions(core_base
   PUBLIC FRAUDLENS_VERSION="${PROJECT_VERSION}"
   PRIVATE $<$<BOOL:${FRAUDLENS_PLAIN_THREADS}>:FRAUDLENS_PLAIN_THREADS>)
-target_link_libraries(fraudlens_core
-  PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::hwy
-  PRIVATE Eigen3::Eigen FastFloat::fast_float ICU::uc LibArchive::LibArchive TBB::tbb
-          ZLIB::ZLIB PkgConfig::xgboost)
+
+add_library(fraudlens_core INTERFACE)
+target_link_libraries(fraudlens_core INTERFACE core_present)

@@ -5,6 +5,7 @@ include(GoogleTest)
 
 # Optimising the tests themselves costs more build time than it saves in running them.
 add_compile_options(-Og)
+include_directories(${PROJECT_SOURCE_DIR})
 
 add_library(test_support STATIC)
 fraudlens_add_folder(test_support ${CMAKE_CURRENT_SOURCE_DIR}/support)
@@ -19,17 +20,22 @@ target_link_libraries(ui_test_support PUBLIC test_support fraudlens_ui Qt6::Test
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 list(TRANSFORM test_files REPLACE "/[^/]+$" "" OUTPUT_VARIABLE folders)
 list(REMOVE_DUPLICATES folders)
+add_custom_target(core_tests)
 foreach(folder IN LISTS folders)
+  string(REGEX REPLACE "/.*" "" layer ${folder})
   string(MAKE_C_IDENTIFIER ${folder}_tests target)
   add_executable(${target})
   fraudlens_add_folder(${target} ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+  if(folder MATCHES "^core/")
+    add_dependencies(core_tests ${target})
+  endif()
   if(folder MATCHES "^ui/")
     target_link_libraries(${target} PRIVATE ui_test_support)
   else()
     target_link_libraries(${target} PRIVATE test_support GTest::gmock_main)
   endif()
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-    PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
+    PROPERTIES TIMEOUT 900 LABELS ${layer} ENVIRONMENT RC_PARAMS=seed=1)
 endforeach()
 
 add_dependencies(cli_tests fraudlens)

@@ -1,7 +1,8 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg GLOBAL)
 
 add_library(fraudlens_ui STATIC)
-fraudlens_add_folder(fraudlens_ui ${CMAKE_CURRENT_SOURCE_DIR})
+fraudlens_add_folder(fraudlens_ui ${CMAKE_CURRENT_SOURCE_DIR} RECURSE)
+fraudlens_expose_folder(fraudlens_ui ${CMAKE_CURRENT_SOURCE_DIR})
 set_target_properties(fraudlens_ui PROPERTIES AUTOMOC ON)
 target_compile_definitions(fraudlens_ui PUBLIC FRAUDLENS_APP_ID="${FRAUDLENS_APP_ID}")
 target_link_libraries(fraudlens_ui PUBLIC fraudlens_core Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)

@@ -2,8 +2,6 @@
 
 #include "core/archive/package.h"
 #include "core/base/json_optional.h"
-#include "core/features/dataset.h"
-#include "core/metrics/confusion.h"
 
 #include <algorithm>
 #include <concepts>
@@ -42,38 +40,6 @@ template <class Value>
 void readStored(const nlohmann::json& json, std::optional<Value>& value) {
     json.is_null() ? value.reset() : readStored(json, value.emplace());
 }
-
-/// JSON has no infinity, so "no alerts" is stored as a word.
-inline nlohmann::json storedThreshold(double threshold) {
-    return threshold == noAlertsThreshold ? nlohmann::json("none") : nlohmann::json(threshold);
-}
-
-inline double readThreshold(const nlohmann::json& json) {
-    return json == "none" ? noAlertsThreshold : json.get<double>();
-}
-
-template <>
-struct StoredNames<ColumnKind> {
-    static constexpr std::array names{"number", "category", "datetime", "text"};
-};
-template <>
-struct StoredNames<DecimalMark> {
-    static constexpr std::array names{"point", "comma"};
-};
-template <>
-struct StoredNames<DateOrder> {
-    static constexpr std::array names{"day-first", "month-first"};
-};
-
-template <>
-struct StoredFields<Wording> {
-    static void visit(auto& words, auto field) {
-        field("positive", words.positive);
-        field("positives", words.positives);
-        field("negatives", words.negatives);
-        field("groups", words.groups);
-    }
-};
 
 } // namespace fraudlens
 

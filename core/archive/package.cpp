@@ -119,24 +119,30 @@ Package readPackage(const std::filesystem::path& path, std::string_view kind,
     return package;
 }
 
-nlohmann::json startDocument(std::string_view kind, int version) {
-    return {{"format", fmt::format("fraudlens-{}", kind)}, {"version", version}};
+nlohmann::json startDocument(const FileFormat& format) {
+    return {{"format", fmt::format("fraudlens-{}", format.kind)}, {"version", format.version()}};
 }
 
 std::string documentText(const nlohmann::json& document) {
     return document.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-void readDocument(const Package& package, std::string_view name, std::string_view kind, int version,
+void readDocument(const Package& package, std::string_view name, const FileFormat& format,
                   const std::function<void(const nlohmann::json&)>& read) {
+    const std::string_view kind = format.kind;
+    const std::size_t version = format.version();
     double stated = 0;
     try {
-        const nlohmann::json document = nlohmann::json::parse(package.document);
-        requireSound(document.at("format") == startDocument(kind, version).at("format"),
+        nlohmann::json document = nlohmann::json::parse(package.document);
+        requireSound(document.at("format") == startDocument(format).at("format"),
                      "it is another kind of file");
         stated = document.at("version").get<double>();
         requireSound(stated >= 1, "its version is unknown");
         if (stated <= version) {
+            for (const Migration migrate :
+                 format.migrations.subspan(static_cast<std::size_t>(stated) - 1)) {
+                migrate(document);
+            }
             read(document);
             return;
         }

@@ -5,6 +5,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include <functional>
+#include <span>
 #include <stop_token>
 
 namespace fraudlens {
@@ -22,12 +23,22 @@ void writePackage(const Destination& destination, const Package& package,
 [[nodiscard]] Package readPackage(const std::filesystem::path& path, std::string_view kind,
                                   const std::stop_token& stop = {});
 
-[[nodiscard]] nlohmann::json startDocument(std::string_view kind, int version);
+/// Turns a document of one format version into one of the next.
+using Migration = void (*)(nlohmann::json& document);
+
+struct FileFormat {
+    std::string_view kind;                 ///< "model" or "project".
+    std::span<const Migration> migrations; ///< From version 1 on.
+
+    [[nodiscard]] std::size_t version() const { return migrations.size() + 1; }
+};
+
+[[nodiscard]] nlohmann::json startDocument(const FileFormat& format);
 [[nodiscard]] std::string documentText(const nlohmann::json& document);
 
-/// Parses a document of this kind and at most this version, and hands it to `read`. Whatever is
-/// wrong with it, or is thrown by `read`, becomes an InputError that names the file.
-void readDocument(const Package& package, std::string_view name, std::string_view kind, int version,
+/// Parses a document of this format, migrates it to its newest version, and hands it to `read`.
+/// Whatever is wrong with it, or is thrown by `read`, becomes an InputError that names the file.
+void readDocument(const Package& package, std::string_view name, const FileFormat& format,
                   const std::function<void(const nlohmann::json&)>& read);
 
 /// For `read`: throws unless what a file states is possible.

@@ -16,16 +16,6 @@ bool sameFirstRepeat(const SplitPlan& plan, const ModelResult& a, const ModelRes
     return true;
 }
 
-double testToTrainRatio(const SplitPlan& plan) {
-    double test = 0;
-    double train = 0;
-    for (const Split& split : plan.reported()) {
-        test += split.test.size();
-        train += split.trainRows;
-    }
-    return test / train;
-}
-
 } // namespace
 
 const Standing* Comparison::find(std::string_view id) const {
@@ -69,40 +59,6 @@ Comparison compare(std::shared_ptr<const Dataset> data, std::shared_ptr<const Sp
             std::make_shared<const Tuning>(tune(*now.data, std::move(tested), aim, stop));
     });
     return now;
-}
-
-std::vector<Placing> rank(const Comparison& comparison, RankBy by) {
-    std::vector<Placing> placings;
-    placings.reserve(comparison.standings.size());
-    for (const Standing& standing : comparison.standings) {
-        placings.push_back({&standing});
-    }
-    const Aim& aim = comparison.aim;
-    std::ranges::stable_sort(placings, std::greater(), [&](const Placing& placing) {
-        const Standing& standing = *placing.standing;
-        const bool byGoal = by == RankBy::Goal && standing.tuning->choice.met;
-        return std::tuple(
-            standing.hasCurve() && standing.result.failure.empty(), byGoal,
-            byGoal ? merit(standing.tuning->expected(), aim.goal, aim.reviewCost.value_or(0)) : 0,
-            standing.areas.averagePrecision.mean);
-    });
-    const std::size_t folds = comparison.plan->reportedCount;
-    const auto foldsOf = [](const Placing& placing) -> const std::vector<double>& {
-        return placing.standing->areas.averagePrecision.folds;
-    };
-    if (placings.size() < 2 || foldsOf(placings.front()).size() < folds) {
-        return placings;
-    }
-    placings.front().verdict = TieVerdict::Best;
-    for (Placing& placing : std::span(placings).subspan(1)) {
-        if (folds > 1 && foldsOf(placing).size() == folds) {
-            placing.verdict = differ(foldsOf(placings.front()), foldsOf(placing),
-                                     testToTrainRatio(*comparison.plan))
-                                  ? TieVerdict::Differs
-                                  : TieVerdict::TiedWithBest;
-        }
-    }
-    return placings;
 }
 
 } // namespace fraudlens

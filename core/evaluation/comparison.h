@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/evaluation/model_result.h"
 #include "core/thresholds/tuning.h"
 
 namespace fraudlens {
@@ -32,17 +33,5 @@ struct Comparison {
                                  std::vector<ModelResult> results, const Aim& aim,
                                  const Comparison* earlier = nullptr,
                                  const std::stop_token& stop = {});
-
-enum class RankBy { AveragePrecision, Goal };
-enum class TieVerdict { Unknown, Best, TiedWithBest, Differs };
-
-struct Placing {
-    const Standing* standing = nullptr;
-    /// From the per-fold AP, so unknown until both models have run on two or more folds in full.
-    TieVerdict verdict = TieVerdict::Unknown;
-};
-
-/// The best first. By goal, a model that cannot meet it follows those that can.
-[[nodiscard]] std::vector<Placing> rank(const Comparison& comparison, RankBy by);
 
 } // namespace fraudlens

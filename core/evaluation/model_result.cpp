@@ -29,6 +29,37 @@ ModelResult emptyResult(const SplitPlan& plan, Entry entry) {
     return result;
 }
 
+TestedRows testedRows(const Dataset& data, const SplitPlan& plan, const ModelResult& result) {
+    TestedRows tested{.unitsAreDraws =
+                          !data.groups.empty() || 10 * data.copies.surplus > data.rows.size()};
+    for (const Split& split : plan.firstRepeat()) {
+        tested.folds.push_back({split.window});
+    }
+    for (std::size_t index = 0; index < plan.splits.size(); ++index) {
+        const Split& split = plan.splits[index];
+        tested.complete &= split.repeat != 0 || result.folds[index];
+        if (split.repeat != 0 || !result.folds[index]) {
+            continue;
+        }
+        auto score = result.folds[index]->scores.begin();
+        const auto add = [&](std::vector<ScoredRow>& scored, std::span<const Row> rows) {
+            for (const Row row : rows) {
+                scored.push_back({*score++, row, split.fold});
+            }
+        };
+        TestedRows::Fold& fold = tested.folds[split.fold];
+        add(split.innerPart == 0 ? tested.ranked : fold.inner.ranked, split.test);
+        add(fold.leadIn.ranked, split.leadIn);
+        if (split.innerPart != 0 && fold.window) {
+            fold.inner.days += split.window ? data.timeline->daysWithin(split.window->test())
+                                            : data.timeline->daysWithin(fold.window->train()) *
+                                                  split.test.size() / split.pool->size();
+        }
+    }
+    finishTested(tested, data);
+    return tested;
+}
+
 AreaSpreads areaSpreads(const SplitPlan& plan, const ModelResult& result,
                         std::optional<double> trueShare) {
     std::vector<double> averagePrecision;

@@ -3,12 +3,13 @@
 #include "core/fitting/entry.h"
 #include "core/metrics/spread.h"
 #include "core/metrics/threshold_curve.h"
-#include "core/splits/validation.h"
+#include "core/splits/split_plan.h"
+#include "core/thresholds/tested_rows.h"
 
 namespace fraudlens {
 
 struct FoldResult {
-    std::vector<double> scores; ///< In the order of the split's test rows.
+    std::vector<double> scores; ///< Of the split's test rows, then of its lead-in.
     ThresholdCurve corners;
     double seconds = 0;
 };
@@ -32,6 +33,10 @@ struct ModelResult {
 };
 
 [[nodiscard]] ModelResult emptyResult(const SplitPlan& plan, Entry entry);
+
+/// The first repeat's out-of-fold scores, as far as they have come.
+[[nodiscard]] TestedRows testedRows(const Dataset& data, const SplitPlan& plan,
+                                    const ModelResult& result);
 
 struct AreaSpreads {
     Spread averagePrecision;

@@ -29,7 +29,7 @@ std::string inputName(const Input& input) {
     return input.feature.name;
 }
 
-Learned handmadeLearned(const Dataset& data, const Predictor& fitted,
+Learned handmadeLearned(const Dataset& data, std::span<const Row> rows, const Predictor& fitted,
                         std::span<const ClassMeans> means, const std::stop_token& stop) {
     const Wording& words = data.wording;
     Learned learned{.table = {{"Feature", "Mean, " + words.negatives, "Midpoint",
@@ -44,7 +44,7 @@ Learned handmadeLearned(const Dataset& data, const Predictor& fitted,
                                  mean.positive > mean.negative   ? "above"
                                  : mean.positive < mean.negative ? "below"
                                                                  : "never"});
-        for (const Row row : data.rows) {
+        for (const Row row : rows) {
             votes[row] += mean.votesFor(matrix[column].values[row]) ? 1 : 0;
         }
     }
@@ -55,32 +55,33 @@ Learned handmadeLearned(const Dataset& data, const Predictor& fitted,
         counts.edges.push_back(edge - 0.5);
     }
     std::array<double, 2> sums{};
-    for (const Row row : data.rows) {
+    const double positives = std::ranges::count(rows, 1, [&](Row row) { return data.labels[row]; });
+    for (const Row row : rows) {
         ++(data.labels[row] != 0 ? counts.positives : counts.negatives)[votes[row]];
         sums[data.labels[row]] += votes[row];
     }
     learned.sentence = fmt::format(
-        "A feature votes when a row lies on the same side of its midpoint as the {0}. Over all "
-        "rows, {0} get {1:.1f} of {2} votes on average, and the rest {3:.1f}.",
-        words.positives, sums[1] / data.positives, means.size(),
-        sums[0] / (data.rows.size() - data.positives));
+        "A feature votes when a row lies on the same side of its midpoint as the {0}. Over the "
+        "training rows, {0} get {1:.1f} of {2} votes on average, and the rest {3:.1f}.",
+        words.positives, sums[1] / positives, means.size(), sums[0] / (rows.size() - positives));
     return learned;
 }
 
-Learned rulesLearned(const Dataset& data, const Predictor& fitted, const RulesModel& model) {
-    Learned learned{.sentence =
-                        model.rules().empty()
-                            ? "No rule does better than chance on these rows."
-                            : "Fitted and counted on all rows, so these figures are in-sample and "
-                              "flatter the rules. The curve under Evaluate is the validated one.",
-                    .table = {{"Rule", "Alerts", "Caught", "Precision (in-sample)"}},
-                    .sql = model.whereClause()};
+Learned rulesLearned(const Dataset& data, std::span<const Row> rows, const Predictor& fitted,
+                     const RulesModel& model) {
+    Learned learned{
+        .sentence = model.rules().empty()
+                        ? "No rule does better than chance on these rows."
+                        : "Fitted and counted on the same rows, so these figures are in-sample and "
+                          "flatter the rules. The curve under Evaluate is the validated one.",
+        .table = {{"Rule", "Alerts", "Caught", "Precision (in-sample)"}},
+        .sql = model.whereClause()};
     // Counted afresh, since balancing changes the rows that the model itself counted.
     const Matrix matrix = encode(fitted.inputs, data.features);
     for (const Rule& rule : model.rules()) {
         double alerts = 0;
         double caught = 0;
-        for (const Row row : data.rows) {
+        for (const Row row : rows) {
             const bool fires = rule.fires(matrix, row);
             alerts += fires ? 1 : 0;
             caught += fires ? data.labels[row] : 0;
@@ -98,14 +99,15 @@ bool canShowLearned(const Entry& entry) {
     return entry.model == "rules" || entry.model.starts_with("handmade");
 }
 
-Learned showLearned(const Dataset& data, const Entry& entry, std::uint64_t seed,
-                    const std::stop_token& stop) {
-    const Predictor fitted = fitAllRows(data, entry, seed, stop);
-    if (const auto* rules = dynamic_cast<const RulesModel*>(fitted.model.get())) {
-        return rulesLearned(data, fitted, *rules);
+Learned showLearned(const Splitter& splitter, const Entry& entry, const std::stop_token& stop) {
+    const Predictor fitted = fitFinal(splitter, entry, stop);
+    const Model& model = fitted.model->innermost();
+    const std::vector<Row> rows = splitter.finalRows();
+    if (const auto* rules = dynamic_cast<const RulesModel*>(&model)) {
+        return rulesLearned(splitter.data(), rows, fitted, *rules);
     }
-    return handmadeLearned(data, fitted, dynamic_cast<const HandmadeModel&>(*fitted.model).means(),
-                           stop);
+    return handmadeLearned(splitter.data(), rows, fitted,
+                           dynamic_cast<const HandmadeModel&>(model).means(), stop);
 }
 
 } // namespace fraudlens

@@ -3,10 +3,11 @@
 #include "core/base/grid.h"
 #include "core/features/overview.h"
 #include "core/fitting/predictor.h"
+#include "core/splits/splitter.h"
 
 namespace fraudlens {
 
-/// What a hand-made or rules model learns from all rows, in words and figures.
+/// What a hand-made or rules model learns from the rows of the final fit, in words and figures.
 struct Learned {
     std::string sentence;
     Grid table;
@@ -17,7 +18,7 @@ struct Learned {
 
 [[nodiscard]] bool canShowLearned(const Entry& entry);
 
-[[nodiscard]] Learned showLearned(const Dataset& data, const Entry& entry, std::uint64_t seed,
+[[nodiscard]] Learned showLearned(const Splitter& splitter, const Entry& entry,
                                   const std::stop_token& stop = {});
 
 } // namespace fraudlens

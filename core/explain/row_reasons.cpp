@@ -54,8 +54,8 @@ std::vector<std::string> strongest(const RowExplanation& explanation, double sig
 
 std::string neighboursPhrase(const RowExplanation& explanation, const Wording& words) {
     double share = 0;
-    for (const NearRow& near : explanation.neighbours) {
-        share += near.neighbour.positive ? near.neighbour.share : 0;
+    for (const Neighbour& near : explanation.neighbours) {
+        share += near.positive ? near.share : 0;
     }
     return fmt::format("{} of its nearest training rows are {}",
                        formatPercent(std::min(share, 1.0)), words.positives);
@@ -76,12 +76,7 @@ RowExplanation explainRow(const Predictor& fitted, std::span<const Feature> feat
     for (const Reason& reason : explanation.reasons) {
         explanation.total += reason.contribution;
     }
-    for (Neighbour neighbour : reasons.neighbours) {
-        const bool renumbered = neighbour.row < fitted.sourceRows.size();
-        const bool made = renumbered && neighbour.row >= fitted.realRows;
-        neighbour.row = renumbered ? fitted.sourceRows[neighbour.row] : neighbour.row;
-        explanation.neighbours.push_back({neighbour, made});
-    }
+    explanation.neighbours = reasons.neighbours;
     return explanation;
 }
 

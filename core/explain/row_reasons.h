@@ -2,7 +2,7 @@
 
 #include "core/features/overview.h"
 #include "core/fitting/predictor.h"
-#include "core/splits/validation.h"
+#include "core/splits/split_plan.h"
 
 namespace fraudlens {
 
@@ -14,18 +14,13 @@ struct Reason {
     double contribution = 0;
 };
 
-struct NearRow {
-    Neighbour neighbour;
-    bool made = false; ///< By SMOTE, starting from that row.
-};
-
 struct RowExplanation {
     double score = 0;
     ReasonScale scale = ReasonScale::NoSum;
     double base = 0;
     double total = 0;
     std::vector<Reason> reasons; ///< The weightiest first.
-    std::vector<NearRow> neighbours;
+    std::vector<Neighbour> neighbours;
 };
 
 [[nodiscard]] RowExplanation explainRow(const Predictor& fitted, std::span<const Feature> features,

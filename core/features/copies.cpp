@@ -8,19 +8,20 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <numeric>
 
 namespace fraudlens {
 namespace {
+
+using Record = std::vector<const Column*>;
 
 /// The same bits for equal values: 0 and -0, and every NaN.
 std::uint64_t bitsOf(double value) {
     return std::isnan(value) ? ~std::uint64_t{0} : std::bit_cast<std::uint64_t>(value + 0.0);
 }
 
-std::vector<std::uint32_t> hashRows(const Dataset& data, const std::stop_token& stop) {
+std::vector<std::uint32_t> hashRows(const Record& record, std::size_t rows,
+                                    const std::stop_token& stop) {
     constexpr std::size_t chunk = 2048;
-    const std::size_t rows = data.table->rowCount;
     std::vector<std::uint32_t> hashes(rows);
     parallelFor((rows + chunk - 1) / chunk, [&](std::size_t index) {
         throwIfStopped(stop);
@@ -33,11 +34,11 @@ std::vector<std::uint32_t> hashRows(const Dataset& data, const std::stop_token& 
                 states[row] = mixed ^ (mixed >> 29U);
             }
         };
-        for (const Feature& feature : data.features) {
-            if (feature.isCategory()) {
-                absorb([&](std::size_t row) { return feature.codes[row]; });
+        for (const Column* column : record) {
+            if (column->isCoded()) {
+                absorb([&](std::size_t row) { return column->codes[row]; });
             } else {
-                absorb([&](std::size_t row) { return bitsOf(feature.numbers[row]); });
+                absorb([&](std::size_t row) { return bitsOf(column->numbers[row]); });
             }
         }
         for (std::size_t row = 0; row < count; ++row) {
@@ -47,23 +48,23 @@ std::vector<std::uint32_t> hashRows(const Dataset& data, const std::stop_token& 
     return hashes;
 }
 
-/// For each row, the first with the same features.
-std::vector<Row> firstWithSameFeatures(const Dataset& data, const std::stop_token& stop) {
+std::vector<Row> firstEqualRows(const Record& record, std::size_t rows,
+                                const std::stop_token& stop) {
     constexpr std::size_t lookAhead = 16;
-    const std::vector<std::uint32_t> hashes = hashRows(data, stop);
+    const std::vector<std::uint32_t> hashes = hashRows(record, rows, stop);
     const auto equal = [&](Row one, Row other) {
         return hashes[one] == hashes[other] &&
-               std::ranges::all_of(data.features, [&](const Feature& feature) {
-                   return feature.isCategory()
-                              ? feature.codes[one] == feature.codes[other]
-                              : bitsOf(feature.numbers[one]) == bitsOf(feature.numbers[other]);
+               std::ranges::all_of(record, [&](const Column* column) {
+                   return column->isCoded()
+                              ? column->codes[one] == column->codes[other]
+                              : bitsOf(column->numbers[one]) == bitsOf(column->numbers[other]);
                });
     };
-    std::vector<Row> slots(std::bit_ceil(2 * hashes.size()), missingCode);
+    std::vector<Row> slots(std::bit_ceil(2 * rows), missingCode);
     const std::size_t mask = slots.size() - 1;
-    std::vector<Row> first(hashes.size());
-    forEachRow(hashes.size(), stop, [&](Row row) {
-        __builtin_prefetch(&slots[hashes[std::min(row + lookAhead, hashes.size() - 1)] & mask]);
+    std::vector<Row> first(rows);
+    forEachRow(rows, stop, [&](Row row) {
+        __builtin_prefetch(&slots[hashes[std::min(row + lookAhead, rows - 1)] & mask]);
         std::size_t place = hashes[row] & mask;
         while (slots[place] != missingCode && !equal(slots[place], row)) {
             place = (place + 1) & mask;
@@ -75,29 +76,34 @@ std::vector<Row> firstWithSameFeatures(const Dataset& data, const std::stop_toke
 
 } // namespace
 
-void findEqualRows(Dataset& data, std::span<const std::uint8_t> labels,
-                   const std::stop_token& stop) {
-    std::vector<Row>& first = data.firstEqualRow;
-    if (data.features.empty()) {
-        first.resize(labels.size());
-        std::iota(first.begin(), first.end(), Row{0});
-        return;
+Copies findCopies(const Table& table, const Roles& roles, const LabelledRows& labelled,
+                  const std::stop_token& stop) {
+    Record record;
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        if (column != roles.label && !roles.columns[column].rowId) {
+            record.push_back(&table.columns[column]);
+        }
     }
-    first = firstWithSameFeatures(data, stop);
-
-    std::vector<std::uint8_t> classesSeen(first.size());
-    forEachRow(first.size(), stop, [&](Row row) { classesSeen[first[row]] |= 1U << labels[row]; });
-    // A set with several labels splits; its first row leads the part that has its own label.
-    std::array<std::vector<Row>, noLabel + 1> leaders;
-    forEachRow(first.size(), stop, [&](Row row) {
-        const Row set = first[row];
-        data.conflictingRows += labels[row] != noLabel && (classesSeen[set] & 3U) == 3U ? 1 : 0;
-        if (labels[row] != labels[set]) {
-            std::vector<Row>& ofLabel = leaders[labels[row]];
-            ofLabel.resize(first.size(), missingCode);
-            first[row] = ofLabel[set] = std::min(ofLabel[set], row);
+    if (record.empty()) {
+        return {firstRows(table.rowCount)};
+    }
+    Copies copies{firstEqualRows(record, table.rowCount, stop)};
+    std::vector<std::array<std::uint32_t, 2>> sizes(table.rowCount);
+    forEachRow(labelled.rows.size(), stop, [&](Row place) {
+        const Row row = labelled.rows[place];
+        ++sizes[copies.firstOf[row]][labelled.labels[row]];
+    });
+    const auto sizeOf = [&](Row first) { return std::size_t{sizes[first][0]} + sizes[first][1]; };
+    forEachRow(table.rowCount, stop, [&](Row row) {
+        const std::size_t size = sizeOf(row);
+        copies.surplus += size > 1 && size <= Copies::most ? size - 1 : 0;
+        copies.inPatterns += size > Copies::most ? size : 0;
+        copies.conflicting += sizes[row][0] > 0 && sizes[row][1] > 0 ? size : 0;
+        if (sizeOf(copies.firstOf[row]) > Copies::most) {
+            copies.firstOf[row] = row;
         }
     });
+    return copies;
 }
 
 } // namespace fraudlens

@@ -1,9 +1,7 @@
 #include "core/features/dataset.h"
 
 #include "core/base/format.h"
-#include "core/features/copies.h"
-#include "core/roles/classes.h"
-#include "core/roles/picks.h"
+#include "core/features/owners.h"
 #include "core/table/distinct.h"
 
 #include <fmt/format.h>
@@ -34,53 +32,6 @@ std::vector<FeatureSpec> featureSpecs(const Table& table, const Roles& roles) {
         }
     }
     return specs;
-}
-
-Wording wordingFor(const Table& table, const Roles& roles) {
-    Wording wording;
-    if (roles.group) {
-        const NameWords name(table.columns[*roles.group].name);
-        for (const auto& [words, plural] : {std::pair{"card cc pan cardid cardnumber", "cards"},
-                                            {"account acct accountid", "accounts"},
-                                            {"customer cust client customerid", "customers"},
-                                            {"user userid", "users"},
-                                            {"patient", "patients"}}) {
-            wording.groups = name.has(words) ? plural : wording.groups;
-        }
-    }
-    if (!roles.positive) {
-        return wording;
-    }
-    const NameWords label(table.columns[*roles.label].name);
-    const std::string positive = guessing::classKey(*roles.positive);
-    const bool saysYes = isOneOf(positive, "1 y t");
-    const auto about = [&](std::string_view words) {
-        return isOneOf(positive, words) ||
-               (saysYes && label.has(words) && !label.has("not non no"));
-    };
-    if (about("fraud fraudulent isfraud") || (saysYes && guessing::hasUlbLayout(table))) {
-        return {"fraud", "frauds", "legitimate", wording.groups};
-    }
-    if (about("churn churned exited attrition")) {
-        return {"churner", "churners", "retained", wording.groups};
-    }
-    if (about("default defaulted")) {
-        return {"default", "defaults", "repaid", wording.groups};
-    }
-    if (about("anomaly outlier")) {
-        return {"anomaly", "anomalies", "normal", wording.groups};
-    }
-    return wording;
-}
-
-std::vector<std::uint32_t> groupsOf(const Column& column, const std::stop_token& stop) {
-    std::vector<std::uint32_t> groups;
-    auto count =
-        static_cast<std::uint32_t>(distinctValues(column, missingCode, stop, &groups).size());
-    for (std::uint32_t& group : groups) {
-        group = group == missingCode ? count++ : group;
-    }
-    return groups;
 }
 
 /// Of equal stems, the shorter name comes first, so that fold2 is before fold10.
@@ -145,23 +96,10 @@ double dayIn(TimeUnit unit) {
 
 } // namespace
 
-std::vector<std::uint8_t> labelsOf(const Column& column, std::string_view positive,
-                                   const std::stop_token& stop) {
-    const std::string key = guessing::classKey(positive);
-    std::vector<std::uint32_t> codes;
-    std::vector<std::uint8_t> ofValue;
-    for (const DistinctValue& value : distinctValues(column, missingCode, stop, &codes)) {
-        ofValue.push_back(guessing::classKey(column.text(value.firstRow)) == key ? 1 : 0);
-    }
-    std::vector<std::uint8_t> labels(codes.size());
-    std::ranges::transform(codes, labels.begin(), [&](std::uint32_t code) {
-        return code == missingCode ? noLabel : ofValue[code];
-    });
-    return labels;
-}
-
 Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles, std::stop_token stop) {
-    Dataset data{.table = std::move(table), .roles = roles};
+    Dataset data;
+    data.table = std::move(table);
+    data.roles = roles;
     const std::vector<Column>& columns = data.table->columns;
     data.features = makeFeatures(data.table, featureSpecs(*data.table, roles));
     data.wording = wordingFor(*data.table, roles);
@@ -171,7 +109,6 @@ Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles, std:
         data.labels = labelsOf(columns[*roles.label], *roles.positive, stop);
     }
     data.labels.resize(data.table->rowCount);
-    findEqualRows(data, data.labels, stop);
     data.rows.reserve(data.labels.size());
     forEachRow(data.labels.size(), stop, [&](Row row) {
         if (data.labels[row] == noLabel) {
@@ -193,9 +130,12 @@ Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles, std:
             data.dayLength = dayIn(*roles.timeUnit);
         }
     }
-    if (roles.group) {
-        data.groups = groupsOf(columns[*roles.group], stop);
+    placeOnDays(data);
+    if (data.timeline && data.hasLabel() && !roles.choices.allLabelsIn) {
+        data.unripe = findUnripeDays(*data.timeline);
     }
+    data.copies = findCopies(*data.table, roles, data, stop);
+    numberOwners(data, stop);
     if (roles.foldColumn) {
         data.givenFolds = foldsOf(data, columns[*roles.foldColumn], stop);
     }
@@ -205,6 +145,37 @@ Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles, std:
 Dataset makeDataset(Table table, const RoleChoices& choices, std::stop_token stop) {
     const Roles roles = guessRoles(table, choices, stop);
     return makeDataset(std::make_shared<const Table>(std::move(table)), roles, std::move(stop));
+}
+
+void placeOnDays(Dataset& data) {
+    if (!data.times.empty() && data.dayLength) {
+        auto timeline = std::make_shared<const Timeline>(data.times, data, *data.dayLength);
+        data.timeline = timeline->stretches().empty() ? nullptr : std::move(timeline);
+    }
+}
+
+void requireDays(const Dataset& data, std::string_view purpose) {
+    if (data.times.empty() || (data.dayLength && !data.timeline)) {
+        throw InputError(fmt::format("{} needs a time column, and {} has none. Choose one under "
+                                     "Columns, or with --time.",
+                                     purpose, data.table->name));
+    }
+    if (!data.dayLength) {
+        throw InputError(fmt::format("{} needs the unit of the time column in {}. State it under "
+                                     "Columns, or with --time-unit.",
+                                     purpose, data.table->name));
+    }
+}
+
+std::string formatTime(const Dataset& data, double time) {
+    return data.timesAreDates ? formatDate(time)
+                              : "day " + formatNumber(time / data.dayLength.value_or(1), 6);
+}
+
+std::string formatSpan(const Dataset& data, TimeSpan span) {
+    const Timeline& timeline = *data.timeline;
+    const double last = std::max(span.start, timeline.dayStart(span.end - timeline.day() * 1e-6));
+    return formatTime(data, span.start) + " to " + formatTime(data, last);
 }
 
 } // namespace fraudlens

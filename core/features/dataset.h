@@ -1,33 +1,20 @@
 #pragma once
 
+#include "core/features/copies.h"
 #include "core/features/feature.h"
+#include "core/features/ripeness.h"
+#include "core/features/wording.h"
 #include "core/roles/roles.h"
 
 namespace fraudlens {
 
-/// The words for the classes, which follow the data: a churn table does not speak of frauds.
-struct Wording {
-    std::string positive = "positive"; ///< A noun: "Catches 1 fraud".
-    std::string positives = "positives";
-    std::string negatives = "others"; ///< A class name: "legitimate".
-    std::string groups = "groups";    ///< "cards", "customers".
-};
-
 /// Features and labels: immutable, and shared between threads. Every array has one value for each
 /// row of the table, or none at all when no column has that role.
-struct Dataset {
-    /// A larger set of equal rows is a common pattern, not copies of one record.
-    static constexpr std::size_t mostCopies = 20;
-
+struct Dataset : LabelledRows {
     std::shared_ptr<const Table> table;
     Roles roles;
     std::vector<Feature> features;
 
-    /// The rows that have a label, ascending; every row when there is no label column.
-    std::vector<Row> rows;
-    /// 1 for a positive, else 0. Always present: all 0 when there is no label column.
-    std::vector<std::uint8_t> labels;
-    std::size_t positives = 0;
     std::string labelColumn; ///< Empty when there is none, or its positive value is undecided.
     std::string positiveValue;
     Wording wording;
@@ -37,30 +24,43 @@ struct Dataset {
     bool timesAreDates = false;      ///< Then they are seconds since 1970.
     /// One day in the unit of `times`; unknown for a numeric column whose unit was not given.
     std::optional<double> dayLength;
-    /// Numbered from 0 without gaps. A row with no group value is a group of its own.
+    /// Null unless the rows can be placed on days.
+    std::shared_ptr<const Timeline> timeline;
+    std::optional<UnripeDays> unripe;
+
+    /// Numbered from 0 without gaps. A record with no group value, or a stand-in, is a group of
+    /// its own.
     std::vector<std::uint32_t> groups;
+    /// The same for the other columns on whose values positives come in runs, such as a terminal.
+    std::vector<std::vector<std::uint32_t>> otherOwners;
     /// The values of the column that gives the folds, numbered from 0 in ascending order.
     std::vector<std::uint32_t> givenFolds;
-    /// The first row that equals this one in every feature and the label. Always present.
-    std::vector<Row> firstEqualRow;
-    /// The labelled rows whose features equal those of a row of the other class.
-    std::size_t conflictingRows = 0;
+    Copies copies;
 
+    /// For each row, a number that it shares with the rows that are one draw with it: its group, or
+    /// else its copies.
+    [[nodiscard]] std::span<const std::uint32_t> units() const {
+        return groups.empty() ? copies.firstOf : groups;
+    }
     [[nodiscard]] bool hasLabel() const { return !labelColumn.empty(); }
 };
 
 /// While `roles.positive` is unset, the result is that of a table with no label.
 [[nodiscard]] Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles,
                                   std::stop_token stop = {});
-
 /// The same with `guessRoles(table, choices)`.
 [[nodiscard]] Dataset makeDataset(Table table, const RoleChoices& choices = {},
                                   std::stop_token stop = {});
 
-inline constexpr std::uint8_t noLabel = 2;
+/// Sets the timeline from the times, if their unit is known.
+void placeOnDays(Dataset& data);
 
-/// For each row: 1 if it holds the positive value, `noLabel` if it is missing, else 0.
-[[nodiscard]] std::vector<std::uint8_t> labelsOf(const Column& column, std::string_view positive,
-                                                 const std::stop_token& stop = {});
+/// Throws unless the rows can be placed on days; `purpose` begins the message.
+void requireDays(const Dataset& data, std::string_view purpose);
+
+/// A value of the time column as a date, or as "day 3".
+[[nodiscard]] std::string formatTime(const Dataset& data, double time);
+/// "2018-07-25 to 2018-07-31", naming the last day that the span includes.
+[[nodiscard]] std::string formatSpan(const Dataset& data, TimeSpan span);
 
 } // namespace fraudlens

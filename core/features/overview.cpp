@@ -49,7 +49,12 @@ void addTimeline(const Dataset& data, Overview& overview) {
                                                             {7, "week"},
                                                             {28, "4 weeks"},
                                                             {364, "52 weeks"}});
-    Histogram timeline = makeHistogram(data.times, data, {.scale = ScaleChoice::Linear});
+    HistogramOptions whole{.scale = ScaleChoice::Linear};
+    if (data.timeline && !data.timeline->strays().empty()) {
+        whole.from = data.timeline->wholeDays().start;
+        whole.to = data.timeline->lastTime();
+    }
+    Histogram timeline = makeHistogram(data.times, data, whole);
     if (timeline.edges.empty()) {
         return;
     }

@@ -3,9 +3,11 @@
 #include "core/base/error.h"
 #include "core/base/random.h"
 #include "core/fitting/encode.h"
+#include "core/learn/common/specs.h"
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <numeric>
 
 namespace fraudlens {
@@ -88,7 +90,54 @@ std::vector<Blend> drawBlends(const TrainingView& view, std::span<const Row> min
     return blends;
 }
 
+/// Names its neighbours by the table's rows, which SMOTE has numbered anew.
+class RenumberedModel final : public Model {
+public:
+    RenumberedModel(std::unique_ptr<Model> inner, std::vector<Row> sourceRows, std::size_t realRows)
+        : inner_(std::move(inner)), sourceRows_(std::move(sourceRows)), realRows_(realRows) {}
+
+    [[nodiscard]] std::vector<double> score(const Matrix& matrix, std::span<const Row> rows,
+                                            const std::stop_token& stop) const override {
+        return inner_->score(matrix, rows, stop);
+    }
+
+    [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
+        Reasons reasons = inner_->explain(matrix, row);
+        for (Neighbour& neighbour : reasons.neighbours) {
+            neighbour.made = neighbour.row >= realRows_;
+            neighbour.row = sourceRows_[neighbour.row];
+        }
+        return reasons;
+    }
+
+    [[nodiscard]] nlohmann::json save() const override { return inner_->save(); }
+
+    [[nodiscard]] const Model& innermost() const override { return inner_->innermost(); }
+
+private:
+    std::unique_ptr<Model> inner_;
+    std::vector<Row> sourceRows_;
+    std::size_t realRows_;
+};
+
 } // namespace
+
+std::shared_ptr<const Learner> balanced(std::shared_ptr<const Learner> learner, Balance balance) {
+    if (balance == Balance::None) {
+        return learner;
+    }
+    return learnerFrom([learner = std::move(learner),
+                        balance](const TrainingView& view, std::uint64_t seed,
+                                 const std::stop_token& stop) -> std::unique_ptr<Model> {
+        const BalancedView even(view, balance, deriveSeed(seed, "balance"), stop);
+        std::unique_ptr<Model> model = learner->fit(even.view(), seed, stop);
+        if (even.sourceRows().empty()) {
+            return model;
+        }
+        return std::make_unique<RenumberedModel>(std::move(model), even.sourceRows(),
+                                                 view.rows.size());
+    });
+}
 
 BalancedView::BalancedView(TrainingView view, Balance balance, std::uint64_t seed,
                            const std::stop_token& stop)

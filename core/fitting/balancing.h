@@ -28,4 +28,8 @@ private:
     std::vector<Row> sourceRows_;
 };
 
+/// A learner that sees the classes balanced.
+[[nodiscard]] std::shared_ptr<const Learner> balanced(std::shared_ptr<const Learner> learner,
+                                                      Balance balance);
+
 } // namespace fraudlens

@@ -144,10 +144,4 @@ std::vector<Feature> takeRows(std::span<const Feature> features, std::span<const
     return taken;
 }
 
-std::vector<Row> firstRows(std::size_t count) {
-    std::vector<Row> rows(count);
-    std::iota(rows.begin(), rows.end(), Row{0});
-    return rows;
-}
-
 } // namespace fraudlens

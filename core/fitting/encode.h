@@ -28,7 +28,4 @@ namespace fraudlens {
 [[nodiscard]] std::vector<Feature> takeRows(std::span<const Feature> features,
                                             std::span<const Row> rows);
 
-/// 0, 1, … count - 1.
-[[nodiscard]] std::vector<Row> firstRows(std::size_t count);
-
 } // namespace fraudlens

@@ -86,6 +86,9 @@ Entry parseEntry(std::string_view text, Balance balance) {
     for (const auto part : text | std::views::split(':') | std::views::drop(1)) {
         applySetting(entry, spec, std::string_view(part.begin(), part.end()));
     }
+    if (balance != Balance::None && text.find(":balance=") == std::string_view::npos) {
+        entry.id += fmt::format(":balance={}", balanceIds[static_cast<std::size_t>(balance)]);
+    }
     if (!canBalance(spec, entry.balance)) {
         throw InputError(fmt::format(
             "{} cannot use balance={}: {}.", spec.id,

@@ -31,7 +31,7 @@ struct Entry {
 [[nodiscard]] Balance parseBalance(std::string_view text);
 
 /// Reads "forest:trees=300:balance=smote", "forest:top=5" or "column=NAME". `balance` applies
-/// unless the text states its own.
+/// unless the text states its own, and is then added to the id.
 [[nodiscard]] Entry parseEntry(std::string_view text, Balance balance = Balance::None);
 
 /// The shortest text that parses to the same model, settings and balancing.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/features/dataset.h"
 #include "core/fitting/predictor.h"
 
 namespace fraudlens {

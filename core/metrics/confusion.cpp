@@ -4,35 +4,26 @@
 #include <cmath>
 
 namespace fraudlens {
-namespace {
 
-std::optional<Interval> wilson(double hits, double trials) {
-    if (trials <= 0) {
-        return std::nullopt;
-    }
-    constexpr double z = 1.959963984540054;
-    const double centre = hits + z * z / 2;
-    const double reach = z * std::sqrt(hits * (trials - hits) / trials + z * z / 4);
+Interval wilsonInterval(double share, double trials) {
+    constexpr double z = normalBound95;
+    const double centre = share * trials + z * z / 2;
+    const double reach = z * std::sqrt(trials * share * (1 - share) + z * z / 4);
     const double scale = trials + z * z;
-    return Interval{hits == 0 ? 0 : (centre - reach) / scale,
-                    hits == trials ? 1 : (centre + reach) / scale};
+    return {share == 0 ? 0 : (centre - reach) / scale, share == 1 ? 1 : (centre + reach) / scale};
 }
 
-} // namespace
-
 std::optional<Interval> Confusion::precisionInterval() const {
-    const auto seen = wilson(tp, tp + fp / negativeWeight);
-    if (!seen) {
+    const double seen = tp + fp / negativeWeight;
+    if (seen <= 0) {
         return std::nullopt;
     }
-    const auto reweigh = [&](double share) {
-        return share / (share + (1 - share) * negativeWeight);
-    };
-    return Interval{reweigh(seen->low), reweigh(seen->high)};
+    const auto [low, high] = wilsonInterval(tp / seen, seen);
+    return Interval{reweighted(low), reweighted(high)};
 }
 
 std::optional<Interval> Confusion::recallInterval() const {
-    return wilson(tp, positives());
+    return positives() > 0 ? std::optional(wilsonInterval(recall(), positives())) : std::nullopt;
 }
 
 void Confusion::add(bool positive, bool alert, double amount) {

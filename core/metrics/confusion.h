@@ -17,6 +17,11 @@ struct Interval {
     double high = 0;
 };
 
+inline constexpr double normalBound95 = 1.959963984540054;
+
+/// Wilson's 95% interval for a share seen in so many independent trials.
+[[nodiscard]] Interval wilsonInterval(double share, double trials);
+
 /// The counts at one threshold. `fp` and `tn` are already multiplied by `negativeWeight`.
 struct Confusion {
     double tp = 0;
@@ -32,12 +37,17 @@ struct Confusion {
     [[nodiscard]] std::optional<double> precision() const {
         return alerts() > 0 ? std::optional(tp / alerts()) : std::nullopt;
     }
+    [[nodiscard]] double alertRate() const { return alerts() / rows(); }
     [[nodiscard]] double recall() const { return tp > 0 ? tp / positives() : 0; }
     [[nodiscard]] double f1() const { return tp > 0 ? 2 * tp / (2 * tp + fp + fn) : 0; }
     [[nodiscard]] double savings(double reviewCost) const {
         return amountCaught - reviewCost * alerts();
     }
 
+    /// A precision among the rows that were really seen, as it would be at their weights.
+    [[nodiscard]] double reweighted(double share) const {
+        return share / (share + (1 - share) * negativeWeight);
+    }
     /// Wilson, 95%, from the rows that were really seen: a weight adds no certainty.
     [[nodiscard]] std::optional<Interval> precisionInterval() const;
     [[nodiscard]] std::optional<Interval> recallInterval() const;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/features/overview.h"
+#include "core/table/summary.h"
 #include "core/thresholds/tuning.h"
 
 namespace fraudlens {

@@ -3,7 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/parallel.h"
 #include "core/features/overview.h"
-#include "core/roles/findings.h"
+#include "core/splits/row_findings.h"
 #include "core/table/words.h"
 
 #include <fmt/format.h>
@@ -138,8 +138,8 @@ nlohmann::ordered_json describeJson(const Dataset& data) {
                      {"positives", data.hasLabel() ? Described(data.positives) : Described()},
                      {"label", nameAt(roles.label)},
                      {"positive", data.hasLabel() ? Described(data.positiveValue) : Described()},
-                     {"duplicate_rows", surplusCopies(data)},
-                     {"conflicting_rows", data.conflictingRows},
+                     {"duplicate_rows", data.copies.surplus},
+                     {"conflicting_rows", data.copies.conflicting},
                      {"unlabelled_rows", table.rowCount - data.rows.size()},
                      {"amount", nameAt(roles.amount)},
                      {"time", nameAt(roles.time)},
@@ -158,12 +158,7 @@ nlohmann::ordered_json describeJson(const Dataset& data) {
         result["columns"].push_back(
             describeColumn(table.columns[place], roles.columns[place], summaries[place]));
     }
-    for (const Finding& finding : listFindings(data)) {
-        result["findings"].push_back(
-            {{"kind", finding.kind},
-             {"column", finding.column.empty() ? Described() : Described(finding.column)},
-             {"message", finding.message}});
-    }
+    result["findings"] = findingsJson(listFindings(data));
     return result;
 }
 
@@ -185,7 +180,22 @@ std::string describeText(const Dataset& data) {
         text += "\n" + amountsByClass(data);
     }
     const std::vector<Finding> findings = listFindings(data);
-    text += findings.empty() ? "" : "\nFindings\n";
+    return findings.empty() ? text : text + "\nFindings\n" + findingsText(findings);
+}
+
+nlohmann::ordered_json findingsJson(std::span<const Finding> findings) {
+    Described list = Described::array();
+    for (const Finding& finding : findings) {
+        list.push_back(
+            {{"kind", nameOf(finding.kind)},
+             {"column", finding.column.empty() ? Described() : Described(finding.column)},
+             {"message", finding.message}});
+    }
+    return list;
+}
+
+std::string findingsText(std::span<const Finding> findings) {
+    std::string text;
     for (const Finding& finding : findings) {
         text += fmt::format("- {}\n", shortened(finding.message, finding.message.size()));
     }

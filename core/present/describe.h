@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/features/dataset.h"
+#include "core/roles/findings.h"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -11,5 +12,9 @@ namespace fraudlens {
 
 /// The same for a terminal.
 [[nodiscard]] std::string describeText(const Dataset& data);
+
+[[nodiscard]] nlohmann::ordered_json findingsJson(std::span<const Finding> findings);
+/// One on each line.
+[[nodiscard]] std::string findingsText(std::span<const Finding> findings);
 
 } // namespace fraudlens

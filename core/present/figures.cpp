@@ -1,7 +1,7 @@
 #include "core/present/figures.h"
 
 #include "core/base/format.h"
-#include "core/present/sentences.h"
+#include "core/thresholds/goal_words.h"
 
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@ namespace fraudlens {
 namespace {
 
 /// Rounded outwards, so that it never claims more than is known.
-std::string formatInterval(const std::optional<Interval>& interval) {
+std::string formatRange(const std::optional<Range>& interval) {
     if (!interval) {
         return {};
     }
@@ -20,29 +20,14 @@ std::string formatInterval(const std::optional<Interval>& interval) {
                        std::ceil(100 * steps * interval->high) / steps);
 }
 
-std::string meritName(const Goal& goal) {
-    switch (goal.kind) {
-    case GoalKind::MaxF1:
-        return "F1";
-    case GoalKind::Precision:
-        return "Recall";
-    case GoalKind::Recall:
-        return "Precision";
-    case GoalKind::Savings:
-        return "Savings";
-    default:
-        return "Caught";
-    }
-}
-
 std::string meritText(const Standing& standing, const Aim& aim) {
-    if (standing.tuning->tested->folds.empty()) {
+    if (!standing.tuning->tested->complete) {
         return {};
     }
     if (!standing.tuning->choice.met) {
-        return "not met";
+        return "–";
     }
-    const double value = merit(standing.tuning->expected(), aim.goal, aim.reviewCost.value_or(0));
+    const double value = standing.tuning->merit;
     switch (aim.goal.kind) {
     case GoalKind::MaxF1:
         return fmt::format("{:.3f}", value);
@@ -62,6 +47,12 @@ std::string statusText(const Placing& placing) {
     if (!result.complete()) {
         return fmt::format("{}/{}", result.foldsDone(), result.folds.size());
     }
+    if (!placing.standing->tuning->tested->beatsChance) {
+        return "at chance";
+    }
+    if (!placing.standing->tuning->goalMet()) {
+        return "goal not met";
+    }
     return placing.verdict == TieVerdict::Best           ? "best"
            : placing.verdict == TieVerdict::TiedWithBest ? "≈ best"
                                                          : "";
@@ -69,16 +60,46 @@ std::string statusText(const Placing& placing) {
 
 } // namespace
 
-std::vector<Figure> thresholdFigures(const Confusion& counts, const Dataset& data, const Aim& aim) {
+std::string meritName(const Goal& goal) {
+    switch (goal.kind) {
+    case GoalKind::MaxF1:
+        return "F1";
+    case GoalKind::Precision:
+        return "Recall";
+    case GoalKind::Recall:
+        return "Precision";
+    case GoalKind::Savings:
+        return "Savings";
+    default:
+        return "Caught";
+    }
+}
+
+std::string rangeSentence(const Estimate& estimate) {
+    return estimate.recall && estimate.recall->windowTrials > 0
+               ? "Brackets hold the range in which one more test window will fall, 19 times in 20."
+               : "Brackets hold 95% intervals.";
+}
+
+std::array<Figure, 3> qualityFigures(const Estimate& estimate, const Wording& words) {
+    const Confusion& counts = estimate.counts;
+    return {
+        {{"Precision", formatPercent(counts.precision()), formatRange(estimate.precision),
+          "The share of the alerts that are " + words.positives + ". " + rangeSentence(estimate)},
+         {"Recall", formatPercent(counts.recall()), formatRange(estimate.recall),
+          "The share of the " + words.positives + " that get an alert. " + rangeSentence(estimate)},
+         {"F1", fmt::format("{:.3f}", counts.f1()), "",
+          "One figure for precision and recall together; it is high only when both are."}}};
+}
+
+std::vector<Figure> thresholdFigures(const Estimate& estimate, const Dataset& data,
+                                     const Aim& aim) {
+    const Confusion& counts = estimate.counts;
     const std::string& positives = data.wording.positives;
-    std::vector<Figure> figures{
-        {"Precision", formatPercent(counts.precision()), formatInterval(counts.precisionInterval()),
-         "The share of the alerts that are " + positives + ", with its 95% interval."},
-        {"Recall", formatPercent(counts.recall()), formatInterval(counts.recallInterval()),
-         "The share of the " + positives + " that get an alert, with its 95% interval."},
-        {"F1", fmt::format("{:.3f}", counts.f1()), "",
-         "One figure for precision and recall together; it is high only when both are."},
-        {"Alerts", formatCount(counts.alerts()), "", "The rows that score the threshold or more."}};
+    const auto quality = qualityFigures(estimate, data.wording);
+    std::vector<Figure> figures(quality.begin(), quality.end());
+    figures.push_back(
+        {"Alerts", formatCount(counts.alerts()), "", "The rows that score the threshold or more."});
     if (!data.amounts.empty()) {
         figures.push_back({"Amount caught", formatAmount(counts.amountCaught), "",
                            "The summed amounts of the " + positives + " that get an alert."});
@@ -90,25 +111,25 @@ std::vector<Figure> thresholdFigures(const Confusion& counts, const Dataset& dat
     return figures;
 }
 
-Grid thresholdGrid(const Confusion& counts, const std::optional<Checked>& checked,
-                   const Dataset& data, const Aim& aim) {
+Grid thresholdGrid(const Tuning& tuning, std::optional<double> stated, const Dataset& data,
+                   const Aim& aim) {
     Grid grid{{""}};
-    const auto addColumn = [&](const std::string& title, const Confusion& column) {
+    const auto addColumn = [&](const std::string& title, const Estimate& column) {
         grid.front().push_back(title);
         std::size_t line = 0;
         for (const Figure& figure : thresholdFigures(column, data, aim)) {
             if (++line == grid.size()) {
                 grid.push_back({figure.name});
             }
-            grid[line].push_back(figure.interval.empty()
-                                     ? figure.value
-                                     : fmt::format("{} ({})", figure.value, figure.interval));
+            grid[line].push_back(figure.text());
         }
     };
+    const bool checked = tuning.checked && !stated;
     if (checked) {
-        addColumn("Checked", checked->counts);
+        addColumn("Checked", *tuning.checked);
     }
-    addColumn(checked ? "On the rows that chose it" : "On the tested rows", counts);
+    addColumn(checked ? "On the rows that chose it" : "On the tested rows",
+              tuning.estimateAt(data, stated));
     return grid;
 }
 
@@ -154,12 +175,16 @@ std::vector<std::string> comparisonHelp(const Comparison& comparison) {
             "Average precision, as mean (std) over the folds; guessing scores the share of " +
                 words.positives + ". Click to rank by it.",
             "The checked figure at the threshold for " + goalPhrase(comparison.aim.goal, words) +
+                (comparison.aim.goal.isBudget()
+                     ? ", at equal work: alerts past the budget catch nothing"
+                     : "") +
                 ". Click to rank by it.",
             "The trapezoid area under the curve, as papers give it; it flatters tied scores.",
             "How often one of the " + words.positives +
                 " outscores another row; it looks high when they are rare.",
             "Fitting and scoring, summed over the folds.",
-            "\"≈ best\" marks a model whose AP cannot be told apart from that of the first."};
+            "\"≈ best\" marks a model that cannot be told apart from the first. One at chance, or "
+            "whose goal is not met when checked, is never recommended."};
 }
 
 } // namespace fraudlens

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/base/grid.h"
-#include "core/evaluation/comparison.h"
+#include "core/evaluation/ranking.h"
+
+#include <array>
 
 namespace fraudlens {
 
@@ -9,23 +11,36 @@ namespace fraudlens {
 struct Figure {
     std::string name;
     std::string value;
-    std::string interval; ///< "86–92%" for precision and recall.
+    std::string range; ///< "86–92%" for precision and recall.
     std::string help;
+
+    [[nodiscard]] std::string text() const {
+        return range.empty() ? value : value + " (" + range + ")";
+    }
 };
 
-/// Precision, recall, F1, alerts, and the amount and savings where the data has them.
-[[nodiscard]] std::vector<Figure> thresholdFigures(const Confusion& counts, const Dataset& data,
+/// Precision, recall and F1.
+[[nodiscard]] std::array<Figure, 3> qualityFigures(const Estimate& estimate, const Wording& words);
+
+/// Those, the alerts, and the amount and savings where the data has them.
+[[nodiscard]] std::vector<Figure> thresholdFigures(const Estimate& estimate, const Dataset& data,
                                                    const Aim& aim);
 
-/// The same as a table, with the checked figures first where there are any.
-[[nodiscard]] Grid thresholdGrid(const Confusion& counts, const std::optional<Checked>& checked,
+/// The same as a table, at a stated threshold or else at the goal's with the checked figures first.
+[[nodiscard]] Grid thresholdGrid(const Tuning& tuning, std::optional<double> stated,
                                  const Dataset& data, const Aim& aim);
+
+/// What the brackets after a precision or a recall hold.
+[[nodiscard]] std::string rangeSentence(const Estimate& estimate);
 
 /// As few digits as still raise the very same alerts.
 [[nodiscard]] std::string formatThreshold(const ThresholdCurve& curve, double threshold);
 
 /// "0.856 (0.041)", or the mean alone for one fold.
 [[nodiscard]] std::string formatSpread(const Spread& spread);
+
+/// "F1", "Caught": the figure by which a goal ranks the models.
+[[nodiscard]] std::string meritName(const Goal& goal);
 
 /// The models in order, with AP, what each achieves at the goal, the other areas and the time.
 [[nodiscard]] Grid comparisonGrid(const Comparison& comparison, std::span<const Placing> placings);

@@ -3,6 +3,8 @@
 #include "core/base/format.h"
 #include "core/present/figures.h"
 #include "core/present/sentences.h"
+#include "core/table/words.h"
+#include "core/workflow/uses.h"
 
 #include <fmt/format.h>
 
@@ -30,33 +32,34 @@ std::string moneySentence(const Confusion& counts, const Tuning& tuning, const D
 }
 
 std::string adviceSentence(const Comparison& comparison, const Standing& standing,
-                           std::optional<double> stated) {
+                           const Confusion& expected, std::optional<double> stated) {
     const Wording& words = comparison.data->wording;
     const Tuning& tuning = *standing.tuning;
     const OperatingPoint point = tuning.pointAt(stated);
     const std::string name = entryName(standing.result.entry);
+    const bool checked = tuning.checked && !stated;
+    std::string outcome =
+        outcomeSentence(expected, words, checked ? tuning.checked->days : tuning.tested->days);
+    outcome = (checked ? "Checked on rows that did not choose the threshold, it "
+                       : "On the tested rows it ") +
+              std::string(1, lowerCase(outcome.front())) + outcome.substr(1);
+    if (!tuning.tested->beatsChance) {
+        return fmt::format("Do not rely on {}: it cannot be told from chance. {}", name, outcome);
+    }
     if (point.threshold == noAlertsThreshold) {
         return fmt::format("Raise no alerts with {}: no threshold saves money.", name);
     }
     const std::string threshold = formatThreshold(tuning.curve, point.threshold);
-    const std::string goal = goalPhrase(comparison.aim.goal, words);
-    std::string outcome =
-        outcomeSentence(stated ? point.counts : tuning.expected(), words, tuning.tested->days);
-    outcome.front() = static_cast<char>(std::tolower(outcome.front()));
     if (stated) {
-        return fmt::format("Use {} and alert at a score of {} or more: on the tested rows that {}",
-                           name, threshold, outcome);
+        return fmt::format("Use {} and alert at a score of {} or more. {}", name, threshold,
+                           outcome);
     }
-    if (!tuning.holds(comparison.aim.goal)) {
-        return fmt::format(
-            "Do not count on {} from {}: checked on rows that did not choose the threshold, it {}",
-            goal, name, outcome);
+    const std::string goal = goalPhrase(comparison.aim.goal, words);
+    if (!tuning.goalMet()) {
+        return fmt::format("Do not count on {} from {}. {}", goal, name, outcome);
     }
-    return fmt::format("For {}, use {} and alert at a score of {} or more. {} it {}", goal, name,
-                       threshold,
-                       tuning.checked ? "Checked on rows that did not choose the threshold,"
-                                      : "On the tested rows",
-                       outcome);
+    return fmt::format("For {}, use {} and alert at a score of {} or more. {}", goal, name,
+                       threshold, outcome);
 }
 
 std::string settingsText(const Entry& entry) {
@@ -74,20 +77,28 @@ std::string settingsText(const Entry& entry) {
 
 } // namespace
 
-Recommendation recommend(const Comparison& comparison, const Standing& standing,
-                         std::optional<double> stated) {
+Recommendation recommend(const Comparison& comparison, const Setup& setup) {
     const Dataset& data = *comparison.data;
     const Aim& aim = comparison.aim;
-    const Tuning& tuning = *standing.tuning;
-    const OperatingPoint point = tuning.pointAt(stated);
-    return {.threshold = point.threshold,
-            .sentence = adviceSentence(comparison, standing, stated),
-            .figures =
-                thresholdGrid(point.counts, stated ? std::nullopt : tuning.checked, data, aim),
-            .trust = stated ? "This threshold was set by hand. If these rows guided it, the "
-                              "figures may flatter it."
-                            : checkedSentence(tuning, data, aim),
-            .money = moneySentence(stated ? point.counts : tuning.expected(), tuning, data, aim)};
+    const std::optional<double> stated = setup.threshold;
+    const std::vector<Placing> placings = rank(comparison, setup.rankBy);
+    const Standing& chosen = *chosenStanding(comparison, placings, setup.selected);
+    const Tuning& tuning = *chosen.tuning;
+    const Estimate expected = tuning.expected(data, stated);
+    std::string sentence = adviceSentence(comparison, chosen, expected.counts, stated);
+    if (const Standing* best = recommended(placings); best == nullptr && !stated) {
+        sentence.insert(0, placings.size() > 1 ? "No model can be recommended. " : "");
+    } else if (best != nullptr && best != &chosen) {
+        sentence += " The ranking recommends " + entryName(best->result.entry) + " instead.";
+    }
+    return {.threshold = tuning.pointAt(stated).threshold,
+            .sentence = std::move(sentence),
+            .figures = thresholdGrid(tuning, stated, data, aim),
+            .trust = (stated ? "This threshold was set by hand. If these rows guided it, the "
+                               "figures may flatter it."
+                             : checkedSentence(tuning, data, aim)) +
+                     " " + rangeSentence(expected),
+            .money = moneySentence(expected.counts, tuning, data, aim)};
 }
 
 Grid methodGrid(const Comparison& comparison) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/grid.h"
-#include "core/evaluation/comparison.h"
+#include "core/workflow/setup.h"
 
 namespace fraudlens {
 
@@ -14,9 +14,9 @@ struct Recommendation {
     std::string money;
 };
 
-/// At `stated`, or else at the goal's threshold.
-[[nodiscard]] Recommendation recommend(const Comparison& comparison, const Standing& standing,
-                                       std::optional<double> stated);
+/// About the chosen model, at the threshold set by hand or else at the goal's. It advises against
+/// a model that cannot be recommended.
+[[nodiscard]] Recommendation recommend(const Comparison& comparison, const Setup& setup);
 
 /// The validation, goal, seed and every model's settings.
 [[nodiscard]] Grid methodGrid(const Comparison& comparison);

@@ -16,7 +16,7 @@ ordered_json spreadJson(const Spread& spread) {
     return {{"mean", spread.mean}, {"std", spread.std}, {"folds", spread.folds}};
 }
 
-ordered_json intervalJson(const std::optional<Interval>& interval) {
+ordered_json intervalJson(const std::optional<Range>& interval) {
     return interval ? ordered_json{interval->low, interval->high} : ordered_json();
 }
 
@@ -58,12 +58,13 @@ void writeScores(const Destination& destination, const Dataset& data, const Spli
     file.commit();
 }
 
-void writeFigures(const Destination& destination, const Comparison& comparison) {
+void writeFigures(const Destination& destination, const Comparison& comparison,
+                  const Setup& setup) {
     std::string text =
         "model,folds,average_precision_mean,average_precision_std,"
         "pr_auc_trapezoid_mean,pr_auc_trapezoid_std,roc_auc_mean,roc_auc_std,seconds,"
         "goal,goal_met,threshold,checked_tp,checked_fp,checked_fn,checked_tn\n";
-    for (const Placing& placing : rank(comparison, RankBy::AveragePrecision)) {
+    for (const Placing& placing : rank(comparison, setup.rankBy)) {
         const auto& [result, areas, tuning] = *placing.standing;
         std::vector<std::string> cells{result.entry.id,
                                        std::to_string(areas.averagePrecision.folds.size())};
@@ -75,10 +76,14 @@ void writeFigures(const Destination& destination, const Comparison& comparison) 
         add(!areas.roc.folds.empty(),
             {areas.averagePrecision.mean, areas.averagePrecision.std, areas.trapezoid.mean,
              areas.trapezoid.std, areas.roc.mean, areas.roc.std, result.seconds()});
-        cells.push_back(goalText(comparison.aim.goal));
-        add(placing.standing->hasCurve(),
-            {tuning->choice.met ? 1.0 : 0.0, tuning->choice.point.threshold});
-        const Confusion& counts = tuning->expected();
+        const std::optional<double> stated = setup.threshold;
+        const OperatingPoint point = tuning->pointAt(stated);
+        cells.push_back(stated ? "" : goalText(comparison.aim.goal));
+        add(placing.standing->hasCurve() && !stated, {tuning->goalMet() ? 1.0 : 0.0});
+        add(placing.standing->hasCurve(), {point.threshold});
+        // No rows chose a stated threshold, so every fold is counted at that one.
+        const Confusion& counts =
+            tuning->checked && !stated ? tuning->checked->counts : point.counts;
         add(tuning->checked.has_value(), {counts.tp, counts.fp, counts.fn, counts.tn});
         text += sheetLine(cells);
     }
@@ -109,7 +114,18 @@ ordered_json evaluationJson(const SplitPlan& plan, std::span<const ModelResult> 
     return json;
 }
 
-ordered_json countsJson(const Confusion& counts, std::optional<double> savings) {
+ordered_json rankingJson(const Comparison& comparison, RankBy by) {
+    const std::vector<Placing> placings = rank(comparison, by);
+    const Standing* best = recommended(placings);
+    ordered_json json{{"recommended", best != nullptr ? ordered_json(best->id()) : nullptr}};
+    for (const Placing& placing : placings) {
+        json["ranking"].push_back(placing.standing->id());
+    }
+    return json;
+}
+
+ordered_json countsJson(const Estimate& estimate, std::optional<double> savings) {
+    const Confusion& counts = estimate.counts;
     return {{"tp", countJson(counts.tp)},
             {"fp", countJson(counts.fp)},
             {"fn", countJson(counts.fn)},
@@ -118,8 +134,8 @@ ordered_json countsJson(const Confusion& counts, std::optional<double> savings) 
             {"recall", counts.recall()},
             {"f1", counts.f1()},
             {"savings", savings},
-            {"precision_interval", intervalJson(counts.precisionInterval())},
-            {"recall_interval", intervalJson(counts.recallInterval())}};
+            {"precision_interval", intervalJson(estimate.precision)},
+            {"recall_interval", intervalJson(estimate.recall)}};
 }
 
 ordered_json thresholdJson(const Tuning& tuning, const Dataset& data, const Aim& aim,
@@ -130,14 +146,13 @@ ordered_json thresholdJson(const Tuning& tuning, const Dataset& data, const Aim&
                       {"pr_auc_trapezoid", areas.trapezoid},
                       {"roc_auc", areas.roc},
                       {"threshold", point.threshold}};
-    json.update(countsJson(point.counts, savingsOf(point.counts, data, aim)));
+    json.update(countsJson(tuning.estimateAt(data, threshold), savingsOf(point.counts, data, aim)));
     if (!threshold) {
-        json["goal_met"] = tuning.choice.met;
+        json["goal_met"] = tuning.goalMet();
     }
     if (tuning.checked) {
-        // No rows chose a stated threshold, so every fold is counted at that one.
-        const Confusion& checked = threshold ? point.counts : tuning.checked->counts;
-        json["checked"] = countsJson(checked, savingsOf(checked, data, aim));
+        const Estimate checked = tuning.expected(data, threshold);
+        json["checked"] = countsJson(checked, savingsOf(checked.counts, data, aim));
     }
     return json;
 }

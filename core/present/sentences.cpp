@@ -25,27 +25,6 @@ std::string figuresFor(const Confusion& counts, const Dataset& data, const Aim& 
 
 } // namespace
 
-std::string goalPhrase(const Goal& goal, const Wording& words) {
-    const std::string number = formatNumber(goal.value, 3);
-    switch (goal.kind) {
-    case GoalKind::MaxF1:
-        return "the best F1";
-    case GoalKind::Precision:
-        return fmt::format("at least {}% precision", formatNumber(100 * goal.value));
-    case GoalKind::Recall:
-        return fmt::format("at least {}% recall", formatNumber(100 * goal.value));
-    case GoalKind::Alerts:
-        return fmt::format("at most {} alert{}", number, goal.value == 1 ? "" : "s");
-    case GoalKind::AlertsPerDay:
-        return fmt::format("at most {} alert{} a day", number, goal.value == 1 ? "" : "s");
-    case GoalKind::GroupsPerDay:
-        return fmt::format("at most {} {} a day", number, words.groups);
-    case GoalKind::Savings:
-        break;
-    }
-    return "the greatest savings";
-}
-
 std::string outcomeSentence(const Confusion& counts, const Wording& words,
                             std::optional<double> days) {
     const std::string all = formatCount(counts.positives(), words.positive, words.positives);
@@ -61,12 +40,13 @@ std::string outcomeSentence(const Confusion& counts, const Wording& words,
 
 std::string checkedSentence(const Tuning& tuning, const Dataset& data, const Aim& aim) {
     if (!tuning.checked) {
-        return tuning.tested->folds.empty()
+        return !tuning.tested->complete
                    ? "Checked figures follow once every fold has run."
                    : "There are too few rows to check this threshold on others than those that "
                      "chose it.";
     }
-    const std::string checked = figuresFor(tuning.checked->counts, data, aim);
+    const Checked& check = *tuning.checked;
+    const std::string checked = figuresFor(check.counts, data, aim);
     const std::string chosen = figuresFor(tuning.choice.point.counts, data, aim);
     std::string sentence =
         checked == chosen
@@ -75,32 +55,28 @@ std::string checkedSentence(const Tuning& tuning, const Dataset& data, const Aim
             : fmt::format("Expect {}, as checked on rows that did not choose the threshold; those "
                           "that chose it show {}.",
                           checked, chosen);
-    if (!tuning.holds(aim.goal)) {
-        return "The goal did not hold when checked. " + sentence;
+    const auto folds = [&](std::size_t count) {
+        return tuning.tested->byTime() ? formatCount(count, "window", "windows")
+                                       : formatCount(count, "fold", "folds");
+    };
+    if (check.skippedFolds > 0) {
+        sentence += fmt::format(" The check leaves out {}, for which too few rows could choose.",
+                                folds(check.skippedFolds));
     }
-    if (tuning.checked->unmetFolds > 0 && tuning.choice.met) {
-        sentence += fmt::format(" The goal was out of reach for {}.",
-                                formatCount(tuning.checked->unmetFolds, "fold", "folds"));
+    if (!check.holds) {
+        return (aim.goal.isBudget()
+                    ? fmt::format("The goal did not hold when checked: {} of the budget was used. ",
+                                  formatPercent(check.used / check.budget))
+                    : "The goal did not hold when checked. ") +
+               sentence;
+    }
+    if (check.unmetFolds > 0 && tuning.choice.met) {
+        sentence += fmt::format(" The goal was out of reach for {}.", folds(check.unmetFolds));
     }
     return sentence;
 }
 
-std::string unmetSentence(const Tuning& tuning, const Wording& words, const Aim& aim) {
-    const auto& [threshold, counts] = tuning.choice.point;
-    std::string nearest = formatCount(counts.alerts(), "alert", "alerts");
-    if (aim.goal.kind == GoalKind::Precision) {
-        nearest = formatPercent(counts.precision()) + " precision";
-    } else if (const auto groups = tuning.groupsPerDay(threshold)) {
-        nearest = fmt::format("{} {} a day", formatNumber(*groups, 3), words.groups);
-    } else if (aim.goal.isDaily()) {
-        nearest =
-            formatNumber(counts.alerts() / tuning.tested->days.value_or(1), 3) + " alerts a day";
-    }
-    return fmt::format("No threshold gives {}. The nearest is {}, at {}.",
-                       goalPhrase(aim.goal, words), nearest, formatExact(threshold));
-}
-
-std::string tiesSentence(std::span<const Placing> placings) {
+std::string tiesSentence(std::span<const Placing> placings, RankBy by) {
     std::vector<std::string> tied;
     bool known = false;
     for (const Placing& placing : placings) {
@@ -116,18 +92,23 @@ std::string tiesSentence(std::span<const Placing> placings) {
     if (!known) {
         return {};
     }
+    if (std::ranges::none_of(placings, [](const Placing& one) {
+            return one.standing->tuning->tested->beatsChance;
+        })) {
+        return "No model can be told from chance.";
+    }
     const std::string best = entryName(placings.front().standing->result.entry);
+    const std::string figure = by == RankBy::Goal ? "at the goal" : "by AP";
     constexpr std::size_t enoughFolds = 5;
-    const std::size_t folds = placings.front().standing->areas.averagePrecision.folds.size();
+    const std::size_t folds = rankedFigures(*placings.front().standing, by).size();
     if (!tied.empty() && folds < enoughFolds) {
         return fmt::format(
-            "{} tests are too few to tell {} from {} by AP, even where it is far lower.", folds,
-            formatList(tied, "or"), best);
+            "{} tests are too few to tell {} from {} {}, even where it is far lower.", folds,
+            formatList(tied, "or"), best, figure);
     }
     return tied.empty()
-               ? fmt::format("Every other model's AP differs from that of {} by more than chance.",
-                             best)
-               : fmt::format("{} cannot be told apart from {} by AP.", formatList(tied), best);
+               ? fmt::format("{} leads every other model {}, beyond chance.", best, figure)
+               : fmt::format("{} cannot be told apart from {} {}.", formatList(tied), best, figure);
 }
 
 std::string methodCaption(const Comparison& comparison) {
@@ -152,7 +133,7 @@ std::string curveCaption(const Comparison& comparison) {
                        "for the marked model.",
                        methodCaption(comparison),
                        plan.firstRepeat().size() < plan.reportedCount ? " of the first repeat" : "",
-                       plan.reportedCount, plan.splits.front().window ? "windows" : "folds");
+                       plan.reportedCount, plan.byTime() ? "windows" : "folds");
 }
 
 } // namespace fraudlens

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "core/evaluation/comparison.h"
+#include "core/evaluation/ranking.h"
+#include "core/thresholds/goal_words.h"
 
 namespace fraudlens {
-
-/// "the best F1", "at most 100 alerts a day".
-[[nodiscard]] std::string goalPhrase(const Goal& goal, const Wording& words);
 
 /// "Catches 402 of 492 frauds in 447 alerts (224 a day)."
 [[nodiscard]] std::string outcomeSentence(const Confusion& counts, const Wording& words,
@@ -16,11 +14,8 @@ namespace fraudlens {
 [[nodiscard]] std::string checkedSentence(const Tuning& tuning, const Dataset& data,
                                           const Aim& aim);
 
-/// That no threshold meets the goal, and the nearest that is possible.
-[[nodiscard]] std::string unmetSentence(const Tuning& tuning, const Wording& words, const Aim& aim);
-
 /// Which models cannot be told apart from the first; empty while that is unknown.
-[[nodiscard]] std::string tiesSentence(std::span<const Placing> placings);
+[[nodiscard]] std::string tiesSentence(std::span<const Placing> placings, RankBy by);
 
 /// The file, the validation and any reweighting, for a picture that stands alone.
 [[nodiscard]] std::string methodCaption(const Comparison& comparison);

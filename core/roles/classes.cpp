@@ -115,3 +115,22 @@ void decidePositive(const Table& table, Roles& roles, const std::stop_token& sto
 }
 
 } // namespace fraudlens::guessing
+
+namespace fraudlens {
+
+std::vector<std::uint8_t> labelsOf(const Column& column, std::string_view positive,
+                                   const std::stop_token& stop) {
+    const std::string key = guessing::classKey(positive);
+    std::vector<std::uint32_t> codes;
+    std::vector<std::uint8_t> ofValue;
+    for (const DistinctValue& value : distinctValues(column, missingCode, stop, &codes)) {
+        ofValue.push_back(guessing::classKey(column.text(value.firstRow)) == key ? 1 : 0);
+    }
+    std::vector<std::uint8_t> labels(codes.size());
+    std::ranges::transform(codes, labels.begin(), [&](std::uint32_t code) {
+        return code == missingCode ? noLabel : ofValue[code];
+    });
+    return labels;
+}
+
+} // namespace fraudlens

@@ -25,6 +25,16 @@ bool mostlyDistinct(const ColumnProfile& profile, const std::stop_token& stop) {
     return distinctValues(*profile.column, enough, stop).size() >= enough;
 }
 
+/// As 0.3 and 0.1 + 0.2 do.
+bool differsByRounding(const ColumnProfile& profile) {
+    if (!profile.is(ColumnKind::Number) || profile.whole ||
+        profile.distinct > ColumnProfile::many) {
+        return false;
+    }
+    const auto [least, most] = std::ranges::minmax(profile.column->numbers);
+    return most - least <= 16 * std::numeric_limits<double>::epsilon() * std::abs(most);
+}
+
 /// Row numbers: in order, with or without gaps; restarting; or shuffled.
 bool countsRows(const ColumnProfile& profile, bool first, const std::stop_token& stop) {
     constexpr std::size_t fewestRows = 20;
@@ -64,13 +74,32 @@ Objection asConstant(const ColumnProfile& profile) {
         return {Concern::Constant,
                 fmt::format("Every row holds {}.", shortened(profile.column->text(0)))};
     }
+    if (profile.column->missing == 0 && differsByRounding(profile)) {
+        return {Concern::Constant, "Its values differ only by rounding.", true};
+    }
     return {};
+}
+
+Objection asScore(const ColumnProfile& profile) {
+    const NameWords& name = profile.name;
+    const bool named = name.endsWith("risk") ||
+                       name.has("score scores prob proba probability prediction pred predicted "
+                                "logit model xgboost xgb lgbm forest logistic");
+    const bool likeProbability =
+        profile.is(ColumnKind::Number) && profile.distinct > 2 &&
+        !name.has("ratio rate share fraction pct percent window avg mean") &&
+        std::ranges::none_of(profile.column->numbers, [](double x) { return x < 0 || x > 1; });
+    if (!named && !likeProbability) {
+        return {};
+    }
+    return {Concern::Score, "It looks like another tool's score, which may have seen the labels."};
 }
 
 Objection asIdentifier(const ColumnProfile& profile, bool first, const std::stop_token& stop) {
     const NameWords& name = profile.name;
     if (profile.is(ColumnKind::Text)) {
-        return {Concern::Identifier, "Its values seldom repeat, as with ids, names and free text."};
+        return {Concern::Identifier, "Its values seldom repeat, as with ids, names and free text.",
+                false, !isPersonalName(name) && mostlyDistinct(profile, stop)};
     }
     if (profile.is(ColumnKind::DateTime)) {
         return name.has("dob birth birthday birthdate")
@@ -84,20 +113,20 @@ Objection asIdentifier(const ColumnProfile& profile, bool first, const std::stop
     if (!profile.whole && !profile.column->isCoded()) {
         return {};
     }
-    const bool idName =
-        name.endsWith("id uuid guid") || name.is("unnamed0 rowid customerid userid");
+    const bool idName = isIdName(name);
     const bool serialName =
         name.endsWith("no nr num number key ref reference zip zipcode postcode") ||
         name.is("index idx row rownum serial") || (name.has("id") && name.size() == 2);
     if ((idName || serialName) && profile.distinct > 2 && mostlyDistinct(profile, stop)) {
-        return {Concern::Identifier, "Its name is that of an id, and its values seldom repeat."};
+        return {Concern::Identifier, "Its name is that of an id, and its values seldom repeat.",
+                false, !name.endsWith("zip zipcode postcode")};
     }
     if (idName && profile.whole && profile.distinct > ColumnProfile::many) {
         return {Concern::Identifier,
                 "Its name is that of an id, and the size of an id means nothing."};
     }
     if (profile.whole && !isTimeName(name) && countsRows(profile, first, stop)) {
-        return {Concern::Identifier, "It numbers the rows.", !profile.column->unnamed};
+        return {Concern::Identifier, "It numbers the rows.", !profile.column->unnamed, true};
     }
     return {};
 }

@@ -11,11 +11,15 @@ struct Objection {
     std::string reason;
     /// It may be a sound feature after all, and is used if the table has nothing else.
     bool doubtful = false;
+    bool rowId = false;
 };
 
 [[nodiscard]] Objection asConstant(const ColumnProfile& profile);
 [[nodiscard]] Objection asIdentifier(const ColumnProfile& profile, bool first,
                                      const std::stop_token& stop);
+
+/// For a column that is compared as a score: whether it looks like another tool's output.
+[[nodiscard]] Objection asScore(const ColumnProfile& profile);
 
 /// Finds the numbers that only restate the time.
 class TimeCopyTest {
@@ -34,8 +38,7 @@ private:
 /// Finds the columns that part the classes on their own, all but perfectly.
 class LeakTest {
 public:
-    LeakTest(const Table& table, const Column& label, std::string_view positive,
-             const std::stop_token& stop);
+    LeakTest(const Table& table, const Column& label, std::vector<std::uint8_t> labels);
 
     [[nodiscard]] Objection operator()(const ColumnProfile& profile,
                                        const std::stop_token& stop) const;

@@ -13,64 +13,46 @@
 namespace fraudlens {
 namespace {
 
-struct Repeats {
-    std::size_t surplus = 0;
-    std::size_t inPatterns = 0;
-};
-
-Repeats countRepeats(const Dataset& data, const std::stop_token& stop) {
-    std::vector<std::uint32_t> sizes(data.firstEqualRow.size());
-    forEachRow(data.rows.size(), stop,
-               [&](Row index) { ++sizes[data.firstEqualRow[data.rows[index]]]; });
-    Repeats repeats;
-    for (const std::uint32_t size : sizes) {
-        repeats.surplus += size > 1 && size <= Dataset::mostCopies ? size - 1 : 0;
-        repeats.inPatterns += size > Dataset::mostCopies ? size : 0;
-    }
-    return repeats;
-}
-
 std::string rowsText(std::size_t count) {
     return formatCount(count, "row", "rows");
 }
 
 class FindingList {
 public:
-    FindingList(const Dataset& data, std::stop_token stop)
-        : data_(data), table_(*data.table), roles_(data.roles), stop_(std::move(stop)) {}
+    FindingList(const Table& table, const Roles& roles) : table_(table), roles_(roles) {}
 
     std::vector<Finding> list() && {
         addLabel();
-        addConcerns(Concern::Leak, "leak");
-        addTimeSeparation();
+        addConcerns(Concern::Leak, FindingKind::Leak);
+        addConcerns(Concern::Score, FindingKind::Score);
+        addOrdinaryScores();
         addOddCells();
-        addConcerns(Concern::Identifier, "identifier");
-        addConcerns(Concern::RawTime, "raw-time");
-        addGroup();
-        addRepeats();
-        addConcerns(Concern::Constant, "constant");
+        addConcerns(Concern::Identifier, FindingKind::Identifier);
+        addConcerns(Concern::RawTime, FindingKind::RawTime);
+        addStandIns();
+        addConcerns(Concern::Constant, FindingKind::Constant);
         if (const std::size_t lines = table_.titleLines; lines > 0) {
-            add("title", "",
+            add(FindingKind::Title, "",
                 fmt::format("{} above the table {} skipped.", formatCount(lines, "line", "lines"),
                             lines == 1 ? "was" : "were"));
         }
         if (table_.hadTotalRow) {
-            add("total-row", "", "The last row holds the sums of the others, and was skipped.");
+            add(FindingKind::TotalRow, "",
+                "The last row holds the sums of the others, and was skipped.");
         }
         return std::move(findings_);
     }
 
 private:
-    void add(std::string kind, std::string column, std::string message,
+    void add(FindingKind kind, std::string column, std::string message,
              std::optional<Undo> undo = {}) {
-        findings_.push_back(
-            {std::move(kind), std::move(column), std::move(message), std::move(undo)});
+        findings_.push_back({kind, std::move(column), std::move(message), std::move(undo)});
     }
 
     void addLabel() {
         const Column* const label = labelColumn();
         if (!roles_.positive) {
-            add("label", label != nullptr ? label->name : "",
+            add(FindingKind::Label, label != nullptr ? label->name : "",
                 labelProblem(table_, roles_) +
                     (roles_.classes.size() >= 2 ? " Pick the positive one." : ""));
             return;
@@ -80,19 +62,19 @@ private:
             RoleChoices without = roles_.choices;
             without.label = "";
             without.positive.reset();
-            add("label", label->name,
+            add(FindingKind::Label, label->name,
                 fmt::format("{} is only a guess at the label. {}", label->name,
                             roles_.columns[*roles_.label].reason),
                 Undo{"It is no label", std::move(without)});
         }
         if (const std::size_t count = label->missing; count > 0) {
-            add("unlabelled", label->name,
+            add(FindingKind::Unlabelled, label->name,
                 fmt::format("{} with no {} {} left out of training and testing.", rowsText(count),
                             label->name, count == 1 ? "is" : "are"));
         }
     }
 
-    void addConcerns(Concern concern, const std::string& kind) {
+    void addConcerns(Concern concern, FindingKind kind) {
         std::vector<bool> wanted(table_.columns.size());
         std::vector<bool> refused(table_.columns.size(), !roles_.choices.features.empty());
         for (const auto* names : {&roles_.choices.features, &roles_.choices.keep}) {
@@ -119,19 +101,28 @@ private:
         }
     }
 
-    void addGroup() {
-        if (!roles_.group || roles_.choices.group) {
-            return;
+    void addOrdinaryScores() {
+        for (const std::string& name : roles_.choices.scores) {
+            const std::size_t column = table_.find(name).value_or(table_.columns.size());
+            if (column < table_.columns.size() && roles_.columns[column].feature &&
+                roles_.columns[column].concern == Concern::None) {
+                add(FindingKind::Score, table_.columns[column].name,
+                    fmt::format(
+                        "{} is compared as a score and stays a feature of the models, as it "
+                        "looks like an ordinary column.",
+                        table_.columns[column].name),
+                    Undo{"Leave it out", withFeature(table_, roles_, column, false)});
+            }
         }
-        const std::string& name = table_.columns[*roles_.group].name;
-        RoleChoices without = roles_.choices;
-        without.group = "";
-        add("group", name,
-            fmt::format("Rows with the same {} share a fold, so that a model is not tested on {} "
-                        "that it has seen.{}",
-                        name, data_.wording.groups,
-                        roles_.columns[*roles_.group].feature ? "" : " It is no feature."),
-            Undo{"Do not group", std::move(without)});
+    }
+
+    void addStandIns() {
+        for (const StandIn& standIn : roles_.standIns) {
+            const std::string& name = table_.columns[*roles_.group].name;
+            add(FindingKind::StandIn, name,
+                fmt::format("\"{}\" stands in {} of {} but names nobody, so they are no group.",
+                            shortened(standIn.value), rowsText(standIn.count), name));
+        }
     }
 
     [[nodiscard]] Undo readAs(const Column& column, ColumnKind kind, std::string label) const {
@@ -144,7 +135,7 @@ private:
         constexpr std::size_t straysShown = 5;
         for (const Column& column : table_.columns) {
             if (column.mostlyNumbers && &column != labelColumn()) {
-                add("mixed", column.name,
+                add(FindingKind::Mixed, column.name,
                     fmt::format("{} holds mostly numbers, but so many words that it is read as {}.",
                                 column.name,
                                 column.kind == ColumnKind::Text ? "text" : "a category"),
@@ -162,7 +153,7 @@ private:
                 shown.push_back(formatCount(column.strayCount - shown.size()) + " more");
             }
             const bool one = column.strayCount == 1;
-            add("stray-words", column.name,
+            add(FindingKind::StrayWords, column.name,
                 fmt::format("{} of {} {} no {} and {} as missing: {}.",
                             formatCount(column.strayCount, "cell", "cells"), column.name,
                             one ? "holds" : "hold",
@@ -176,73 +167,39 @@ private:
         return roles_.label ? &table_.columns[*roles_.label] : nullptr;
     }
 
-    void addTimeSeparation() {
-        constexpr std::size_t fewestRows = 5;
-        if (data_.times.empty() || !data_.hasLabel()) {
-            return;
-        }
-        constexpr double far = std::numeric_limits<double>::infinity();
-        std::array earliest{far, far};
-        std::array latest{-far, -far};
-        std::array<std::size_t, 2> counts{};
-        forEachRow(data_.rows.size(), stop_, [&](Row index) {
-            const Row row = data_.rows[index];
-            if (const double time = data_.times[row]; !std::isnan(time)) {
-                const std::uint8_t side = data_.labels[row];
-                earliest[side] = std::min(earliest[side], time);
-                latest[side] = std::max(latest[side], time);
-                ++counts[side];
-            }
-        });
-        const bool positivesLater = latest[0] <= earliest[1];
-        if (std::min(counts[0], counts[1]) >= fewestRows &&
-            positivesLater != (latest[1] <= earliest[0])) {
-            add("time-separation", table_.columns[*roles_.time].name,
-                fmt::format("The classes do not overlap in time: every {} is {} than all the other "
-                            "rows. Anything that changed over time will look like a sign of one, "
-                            "so the scores will be too good.",
-                            data_.wording.positive, positivesLater ? "later" : "earlier"));
-        }
-    }
-
-    void addRepeats() {
-        const Repeats repeats = countRepeats(data_, stop_);
-        if (repeats.surplus > 0) {
-            add("duplicates", "",
-                fmt::format("{} of an earlier row, equal in every feature{}. By default copies "
-                            "share a fold, so that none is tested on its twin.",
-                            formatCount(repeats.surplus, "row is a copy", "rows are copies"),
-                            data_.hasLabel() ? " and the label" : ""));
-        }
-        if (repeats.inPatterns > 0) {
-            add("common-patterns", "",
-                fmt::format("{} fall into sets of more than {} equal rows. These count as common "
-                            "patterns, not as copies.",
-                            rowsText(repeats.inPatterns), Dataset::mostCopies));
-        }
-        if (data_.conflictingRows > 0) {
-            add("conflicting-labels", "",
-                fmt::format("{} have the same features as a row of the other class. No model can "
-                            "tell them apart.",
-                            rowsText(data_.conflictingRows)));
-        }
-    }
-
-    const Dataset& data_;
     const Table& table_;
     const Roles& roles_;
-    std::stop_token stop_;
     std::vector<Finding> findings_;
 };
 
 } // namespace
 
-std::vector<Finding> listFindings(const Dataset& data, std::stop_token stop) {
-    return FindingList(data, std::move(stop)).list();
+std::string_view nameOf(FindingKind kind) {
+    constexpr auto names = std::to_array<std::string_view>({"label",
+                                                            "unlabelled",
+                                                            "leak",
+                                                            "time-separation",
+                                                            "unripe",
+                                                            "stray-date",
+                                                            "empty-stretch",
+                                                            "score",
+                                                            "mixed",
+                                                            "stray-words",
+                                                            "identifier",
+                                                            "raw-time",
+                                                            "group",
+                                                            "stand-in",
+                                                            "duplicates",
+                                                            "title",
+                                                            "total-row",
+                                                            "common-patterns",
+                                                            "conflicting-labels",
+                                                            "constant"});
+    return names.at(static_cast<std::size_t>(kind));
 }
 
-std::size_t surplusCopies(const Dataset& data) {
-    return countRepeats(data, {}).surplus;
+std::vector<Finding> columnFindings(const Table& table, const Roles& roles) {
+    return FindingList(table, roles).list();
 }
 
 } // namespace fraudlens

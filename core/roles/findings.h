@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/features/dataset.h"
+#include "core/roles/roles.h"
 
 namespace fraudlens {
 
@@ -11,21 +11,45 @@ struct Undo {
     std::optional<ReadOptions> readOptions; ///< The file must be read again with these.
 };
 
+/// The gravest first.
+enum class FindingKind {
+    Label,
+    Unlabelled,
+    Leak,
+    TimeSeparation,
+    Unripe,
+    StrayDate,
+    EmptyStretch,
+    Score,
+    Mixed,
+    StrayWords,
+    Identifier,
+    RawTime,
+    Group,
+    StandIn,
+    Duplicates,
+    Title,
+    TotalRow,
+    // These change no result.
+    CommonPatterns,
+    ConflictingLabels,
+    Constant
+};
+
+/// "leak", "time-separation".
+[[nodiscard]] std::string_view nameOf(FindingKind kind);
+
 /// Something that would make a result wrong, and what was done about it.
 struct Finding {
-    /// label, unlabelled, leak, time-separation, stray-words, mixed, identifier, raw-time, group,
-    /// duplicates, common-patterns, conflicting-labels, constant or title.
-    std::string kind;
+    FindingKind kind = FindingKind::Label;
     std::string column; ///< Empty when it concerns the whole table.
     std::string message;
     std::optional<Undo> undo;
+
+    [[nodiscard]] bool bearsOnResults() const { return kind < FindingKind::CommonPatterns; }
 };
 
-/// The gravest first.
-[[nodiscard]] std::vector<Finding> listFindings(const Dataset& data, std::stop_token stop = {});
-
-/// The rows that equal an earlier one in every feature and the label, in sets of up to
-/// `Dataset::mostCopies`.
-[[nodiscard]] std::size_t surplusCopies(const Dataset& data);
+/// Those about the file's layout, its cells and its columns' roles.
+[[nodiscard]] std::vector<Finding> columnFindings(const Table& table, const Roles& roles);
 
 } // namespace fraudlens

@@ -2,6 +2,7 @@
 #include "core/base/parallel.h"
 #include "core/roles/classes.h"
 #include "core/roles/concerns.h"
+#include "core/roles/groups.h"
 #include "core/roles/picks.h"
 
 #include <fmt/format.h>
@@ -39,11 +40,17 @@ public:
         if (!choices_.time) {
             roles_.time = give(Role::Time, pickTime(candidates()));
         }
-        if (!choices_.group) {
-            roles_.group = give(Role::Group, pickGroup(candidates()));
-        }
         if (roles_.label) {
             decidePositive(table_, roles_, stop_);
+        }
+        if (roles_.positive) {
+            labels_ = labelsOf(table_.columns[*roles_.label], *roles_.positive, stop_);
+        }
+        if (!choices_.group) {
+            roles_.group = give(Role::Group, pickGroup(candidates(), labels_));
+        }
+        if (roles_.group) {
+            roles_.standIns = standInsOf(table_.columns[*roles_.group], stop_);
         }
         decideTimeUnit();
         decideFeatures();
@@ -120,6 +127,7 @@ private:
             });
         };
         erased(Wish::Ignored, true);
+        std::erase_if(free.columns, [&](std::size_t column) { return isCompared(column); });
         erased(Wish::Wanted, std::ranges::any_of(free.columns, [&](std::size_t column) {
                    return wishes_[column] != Wish::Wanted && profiles_[column].distinct == 2 &&
                           isLabelName(profiles_[column].name);
@@ -138,6 +146,11 @@ private:
         } else {
             roles_.timeUnit = dates || isUlbTime(*roles_.time) ? TimeUnit::Seconds : unitOf(time);
         }
+    }
+
+    [[nodiscard]] bool isCompared(std::size_t column) const {
+        return std::ranges::any_of(
+            choices_.scores, [&](const std::string& name) { return table_.find(name) == column; });
     }
 
     [[nodiscard]] bool isUlbTime(std::size_t column) const {
@@ -161,6 +174,11 @@ private:
                              "It is the raw time, and tomorrow's values will lie outside today's.",
                              true};
         });
+        orElse(isScoringOutput(profiles_, column), [] {
+            return Objection{Concern::Score,
+                             "It was added by a model that may have seen the labels."};
+        });
+        orElse(role == Role::Feature && isCompared(column), [&] { return asScore(profile); });
         orElse(role == Role::Feature, [&] { return asIdentifier(profile, column == 0, stop_); });
         orElse(role == Role::Feature, [&] { return asTimeCopy(profile); });
         // Classes that the time parts have a finding of their own, unless its gaps do the parting.
@@ -172,7 +190,7 @@ private:
 
     void decideFeatures() {
         if (roles_.positive) {
-            leakTest_.emplace(table_, table_.columns[*roles_.label], *roles_.positive, stop_);
+            leakTest_.emplace(table_, table_.columns[*roles_.label], std::move(labels_));
         }
         const TimeCopyTest asTimeCopy(roles_.time ? &table_.columns[*roles_.time] : nullptr);
         for (const auto& column : {roles_.label, roles_.foldColumn}) {
@@ -225,10 +243,19 @@ private:
             }
         };
         const auto always = [](const Column&) { return true; };
+        for (std::size_t column = 0; leakTest_ && column < profiles_.size(); ++column) {
+            // The last digit may be all that parts the classes.
+            if (objections_[column].concern == Concern::Constant && objections_[column].doubtful &&
+                wishes_[column] == Wish::None && leakTest_->hasSignal(table_.columns[column])) {
+                roles_.columns[column].feature = true;
+                objections_[column] = {};
+            }
+        }
         readmit(Concern::Leak, true, [&](auto& column) { return leakTest_->hasSignal(column); });
         readmit(Concern::Leak, false, always);
         readmit(Concern::RawTime, true, always);
         readmit(Concern::Identifier, true, always);
+        readmit(Concern::Constant, true, always);
     }
 
     void explain(std::size_t column) {
@@ -236,6 +263,7 @@ private:
         const Objection& objection = objections_[column];
         part.concern = objection.concern;
         part.objection = objection.reason;
+        part.rowId = objection.rowId;
         if (part.role != Role::Feature) {
             return;
         }
@@ -257,6 +285,7 @@ private:
     std::vector<ColumnProfile> profiles_;
     std::vector<Objection> objections_;
     std::vector<Wish> wishes_;
+    std::vector<std::uint8_t> labels_;
     std::optional<LeakTest> leakTest_;
     Roles roles_;
 };

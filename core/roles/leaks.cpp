@@ -1,5 +1,5 @@
-#include "core/features/dataset.h"
 #include "core/roles/concerns.h"
+#include "core/roles/roles.h"
 #include "core/table/distinct.h"
 
 #include <fmt/format.h>
@@ -27,9 +27,8 @@ std::pair<double, double> innerRange(std::vector<double>& values, std::size_t tr
 
 } // namespace
 
-LeakTest::LeakTest(const Table& table, const Column& label, std::string_view positive,
-                   const std::stop_token& stop)
-    : label_(label), columns_(table.columns.size()), labels_(labelsOf(label, positive, stop)),
+LeakTest::LeakTest(const Table& table, const Column& label, std::vector<std::uint8_t> labels)
+    : label_(label), columns_(table.columns.size()), labels_(std::move(labels)),
       sample_(sampleClasses(labels_, 2000)) {
     for (std::uint8_t side = 0; side < 2; ++side) {
         sizes_[side] = static_cast<std::size_t>(std::ranges::count(labels_, side));

@@ -92,13 +92,20 @@ bool isLabelName(const NameWords& name) {
 
 std::optional<Pick> pickLabel(const Candidates& from, const std::optional<std::string>& positive) {
     std::vector<LabelCase> cases(from.profiles.size());
+    // A scored file has the label that it had before.
+    std::size_t ownColumns = from.profiles.size();
+    while (ownColumns > 0 && isScoringOutput(from.profiles, ownColumns - 1)) {
+        --ownColumns;
+    }
     for (const std::size_t column : from.columns) {
         const ColumnProfile& profile = from.profiles[column];
-        if (profile.distinct > mostGuessedClasses || profile.is(ColumnKind::DateTime)) {
+        if (profile.distinct > mostGuessedClasses || profile.is(ColumnKind::DateTime) ||
+            isScoringOutput(from.profiles, column) ||
+            profile.name.has("predicted prediction pred")) {
             continue;
         }
         const auto classes = classesOf(*profile.column, mostGuessedClasses, from.stop);
-        cases[column] = weighAsLabel(profile, *classes, column + 1 == from.profiles.size(),
+        cases[column] = weighAsLabel(profile, *classes, column + 1 == ownColumns,
                                      positive && findClass(*classes, *positive) != nullptr);
     }
     // Several common flags are the attributes of a table with no label.

@@ -56,6 +56,19 @@ bool isTimeName(const NameWords& name) {
             name.count(moments) + name.count(companions) + name.count(eventWords) == name.size());
 }
 
+bool isIdName(const NameWords& name) {
+    return name.endsWith("id uuid guid") || name.is("unnamed0 rowid customerid userid");
+}
+
+bool isScoringOutput(std::span<const ColumnProfile> profiles, std::size_t column) {
+    const auto startsPair = [&](std::size_t first) {
+        return first + 1 < profiles.size() && profiles[first].name.is("score earlierscore") &&
+               profiles[first].is(ColumnKind::Number) && profiles[first + 1].distinct <= 2 &&
+               profiles[first + 1].name.is("alert earlieralert");
+    };
+    return startsPair(column) || (column > 0 && startsPair(column - 1));
+}
+
 std::optional<TimeUnit> unitOf(const ColumnProfile& time) {
     if (time.name.has("ms millis milliseconds") || allWithin(*time.column, 3e11, 5e12)) {
         return TimeUnit::Milliseconds;
@@ -121,39 +134,6 @@ std::optional<Pick> pickTime(const Candidates& from) {
     }
     return Pick{*best, dates == 1 ? "It is the only date."
                                   : "Of the dates, it looks most like the event's own."};
-}
-
-std::optional<Pick> pickGroup(const Candidates& from) {
-    // One customer may hold several accounts, and one account several cards.
-    constexpr std::string_view people =
-        "customer cust client user member cardholder holder patient "
-        "policyholder customerid userid clientid custid";
-    constexpr std::string_view accounts = "account acct accountid";
-    constexpr std::string_view cards = "card cc pan cardid cardnumber ccnum";
-    constexpr std::string_view companions =
-        "id no nr num number key hash token code ref uuid name credit debit bank masked sender";
-    constexpr std::size_t fewestGroups = 10;
-    std::vector<std::size_t> counts(from.profiles.size());
-    const auto best = bestColumn(from.columns, [&](std::size_t column) -> double {
-        const ColumnProfile& profile = from.profiles[column];
-        const NameWords& name = profile.name;
-        const std::size_t owners = name.count(people) + name.count(accounts) + name.count(cards);
-        if (owners == 0 || owners + name.count(companions) != name.size() ||
-            name.is("cardname accountcode") || profile.distinct < fewestGroups ||
-            !(profile.whole || profile.column->isCoded())) {
-            return 0;
-        }
-        counts[column] = distinctValues(*profile.column, profile.filled, from.stop).size();
-        if (50 * (profile.filled - counts[column]) < profile.filled) {
-            return 0;
-        }
-        return (name.has("name") ? 1 : 4) + (name.has(people) ? 2 : name.has(accounts) ? 1 : 0);
-    });
-    if (!best) {
-        return std::nullopt;
-    }
-    return Pick{*best, fmt::format("Its name says whose row it is, and its {} values repeat.",
-                                   formatCount(counts[*best]))};
 }
 
 } // namespace fraudlens::guessing

@@ -17,6 +17,11 @@ struct Candidates {
 /// Whether the name is one that a point in time would have.
 [[nodiscard]] bool isTimeName(const NameWords& name);
 
+[[nodiscard]] bool isIdName(const NameWords& name);
+
+/// Whether a column is the `score` or `alert` that scoring adds to a file.
+[[nodiscard]] bool isScoringOutput(std::span<const ColumnProfile> profiles, std::size_t column);
+
 /// The unit that a numeric time's name or size gives away.
 [[nodiscard]] std::optional<TimeUnit> unitOf(const ColumnProfile& time);
 
@@ -27,6 +32,5 @@ struct Candidates {
                                             const std::optional<std::string>& positive);
 [[nodiscard]] std::optional<Pick> pickAmount(const Candidates& from);
 [[nodiscard]] std::optional<Pick> pickTime(const Candidates& from);
-[[nodiscard]] std::optional<Pick> pickGroup(const Candidates& from);
 
 } // namespace fraudlens::guessing

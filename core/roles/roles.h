@@ -27,12 +27,15 @@ struct RoleChoices {
     std::vector<std::string> features; ///< If there are any, only these are features.
     std::vector<std::string> ignore;   ///< No features; an amount, time or group keeps that role.
     std::vector<std::string> keep;     ///< Features, whatever would be guessed.
+    bool allLabelsIn = false;          ///< Even if the newest days hold few positives.
+    /// The columns that are being compared as scores. They follow the ticked entries.
+    std::vector<std::string> scores;
 
     bool operator==(const RoleChoices&) const = default;
 };
 
 /// Why a guess would leave a column out of the features.
-enum class Concern { None, Identifier, Constant, Leak, RawTime, Group };
+enum class Concern { None, Identifier, Constant, Leak, RawTime, Group, Score };
 
 struct ColumnRole {
     Role role = Role::Feature;
@@ -40,6 +43,7 @@ struct ColumnRole {
     std::string reason;              ///< One sentence.
     Concern concern = Concern::None; ///< It stays when the user keeps the column all the same.
     std::string objection;           ///< The concern in one sentence.
+    bool rowId = false;              ///< It tells even the copies of a record apart.
 
     bool operator==(const ColumnRole&) const = default;
 };
@@ -49,6 +53,15 @@ struct LabelClass {
     std::size_t count = 0;
 
     bool operator==(const LabelClass&) const = default;
+};
+
+/// A value of the group column that names nobody, such as `guest`.
+struct StandIn {
+    std::string value;
+    Row firstRow = 0;
+    std::size_t count = 0;
+
+    bool operator==(const StandIn&) const = default;
 };
 
 /// Every column's part, stated or guessed. The numbers are places in Table::columns.
@@ -63,6 +76,7 @@ struct Roles {
     std::optional<std::size_t> time;
     std::optional<TimeUnit> timeUnit;
     std::optional<std::size_t> group;
+    std::vector<StandIn> standIns;
     std::optional<std::size_t> foldColumn;
     std::vector<ColumnRole> columns;
 
@@ -72,6 +86,12 @@ struct Roles {
 /// An unknown name, or a column that cannot play its stated role, is an InputError.
 [[nodiscard]] Roles guessRoles(const Table& table, const RoleChoices& choices = {},
                                std::stop_token stop = {});
+
+inline constexpr std::uint8_t noLabel = 2;
+
+/// For each row: 1 if it holds the positive value, `noLabel` if it is missing, else 0.
+[[nodiscard]] std::vector<std::uint8_t> labelsOf(const Column& column, std::string_view positive,
+                                                 const std::stop_token& stop = {});
 
 /// Why there are no two classes to tell apart; empty if there are.
 [[nodiscard]] std::string labelProblem(const Table& table, const Roles& roles);

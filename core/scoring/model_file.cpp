@@ -1,8 +1,8 @@
 #include "core/scoring/model_file.h"
 
-#include "core/archive/json_fields.h"
 #include "core/fitting/encode.h"
 #include "core/learn/catalogue.h"
+#include "core/scoring/stored_fields.h"
 
 namespace fraudlens {
 
@@ -55,6 +55,16 @@ struct StoredFields<FeatureProfile> {
 };
 
 template <>
+struct StoredFields<Range> {
+    static void visit(auto& range, auto field) {
+        field("low", range.low);
+        field("high", range.high);
+        field("clumping", range.clumping);
+        field("window_trials", range.windowTrials);
+    }
+};
+
+template <>
 struct StoredFields<Promise> {
     static void visit(auto& promise, auto field) {
         field("validation", promise.validation);
@@ -66,6 +76,10 @@ struct StoredFields<Promise> {
         field("tn", promise.counts.tn);
         field("negative_weight", promise.counts.negativeWeight);
         field("checked", promise.checked);
+        field("precision_range", promise.precision);
+        field("recall_range", promise.recall);
+        field("goal_met", promise.goalMet);
+        field("at_chance", promise.atChance);
     }
 };
 
@@ -83,6 +97,7 @@ struct StoredFields<TrainedModel> {
         field("profiles", model.profiles);
         field("wording", model.wording);
         field("trained_on", model.trainedOn);
+        field("period", model.period);
         field("training_fingerprint", model.trainingFingerprint);
         field("training_rows", model.trainingRows);
     }
@@ -90,7 +105,27 @@ struct StoredFields<TrainedModel> {
 
 namespace {
 
-constexpr int modelVersion = 1;
+/// Version 1 worked its intervals out from the counts, and stated an unmet goal in words alone.
+void addRangesToModel(nlohmann::json& document) {
+    document["period"] = "";
+    nlohmann::json& promise = document.at("promise");
+    if (promise.is_null()) {
+        return;
+    }
+    const Estimate plain = plainEstimate({.tp = promise.at("tp"),
+                                          .fp = promise.at("fp"),
+                                          .fn = promise.at("fn"),
+                                          .negativeWeight = promise.at("negative_weight")});
+    const auto goal = document.at("goal").get<std::string>();
+    promise["precision_range"] = plain.precision;
+    promise["recall_range"] = plain.recall;
+    promise["goal_met"] =
+        goal.empty() ? nlohmann::json() : nlohmann::json(!goal.ends_with("when checked"));
+    promise["at_chance"] = false;
+}
+
+constexpr std::array<Migration, 1> modelMigrations{addRangesToModel};
+constexpr FileFormat modelFormat{"model", modelMigrations};
 
 void checkInput(const Input& input, std::span<const ColumnSpec> columns) {
     const auto column = std::ranges::find(columns, input.feature.column, &ColumnSpec::name);
@@ -127,9 +162,9 @@ void checkModel(const TrainedModel& model) {
 } // namespace
 
 Package packModel(const TrainedModel& model) {
-    nlohmann::json document = startDocument("model", modelVersion);
+    nlohmann::json document = startDocument(modelFormat);
     document.update(nlohmann::json(model));
-    document["entry"] = entryText(model.fitted.entry);
+    document["entry"] = entryText(model.entry);
     document["threshold"] = storedThreshold(model.threshold);
     document["model"] = model.fitted.model->save();
     return {.document = documentText(document)};
@@ -137,14 +172,14 @@ Package packModel(const TrainedModel& model) {
 
 TrainedModel unpackModel(const Package& package, std::string_view name) {
     TrainedModel model;
-    readDocument(package, name, "model", modelVersion, [&](const nlohmann::json& document) {
+    readDocument(package, name, modelFormat, [&](const nlohmann::json& document) {
         document.get_to(model);
         checkModel(model);
         model.threshold = readThreshold(document.at("threshold"));
         Predictor& fitted = model.fitted;
-        fitted.entry = parseEntry(document.at("entry").get<std::string>());
+        model.entry = parseEntry(document.at("entry").get<std::string>());
         fitted.model =
-            modelSpec(fitted.entry.model).load(document.at("model"), fitted.inputs.size());
+            modelSpec(model.entry.model).load(document.at("model"), fitted.inputs.size());
     });
     return model;
 }

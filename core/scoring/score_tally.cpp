@@ -2,7 +2,6 @@
 
 #include "core/base/format.h"
 #include "core/fitting/encode.h"
-#include "core/present/figures.h"
 
 #include <fmt/format.h>
 
@@ -15,10 +14,6 @@ namespace {
 bool farFrom(double seen, double expected) {
     return (seen > 2 * expected || seen < expected / 2) &&
            std::abs(seen - expected) > 3 * std::sqrt(std::max(expected, 1.0));
-}
-
-double alertRate(const Confusion& counts) {
-    return counts.alerts() / counts.rows();
 }
 
 } // namespace
@@ -65,12 +60,16 @@ std::vector<double> ScoreTally::score(const std::shared_ptr<const Table>& table,
 
 ScoreSummary ScoreTally::summary() const {
     ScoreSummary summary = summary_;
+    if (model_.promise) {
+        summary.promised =
+            widenedFor(*model_.promise, summary.counts ? summary.counts->rows() : summary.rows);
+    }
     if (const auto& promise = model_.promise;
-        promise && farFrom(summary.alerts, alertRate(promise->counts) * summary.rows)) {
+        promise && farFrom(summary.alerts, promise->counts.alertRate() * summary.rows)) {
         summary.warnings.push_back(
             fmt::format("{} of the rows are alerts, far from the {} that validation expects.",
                         formatPercent(static_cast<double>(summary.alerts) / summary.rows),
-                        formatPercent(alertRate(promise->counts))));
+                        formatPercent(promise->counts.alertRate())));
     }
     for (std::size_t index = 0; index < profiles_.size(); ++index) {
         const FeatureSpec& feature = model_.profiles[index].feature;
@@ -98,35 +97,6 @@ ScoreSummary ScoreTally::summary() const {
             strays.second.line));
     }
     return summary;
-}
-
-std::string alertsSentence(const ScoreSummary& summary) {
-    return fmt::format("{} in {} ({}).", formatCount(summary.alerts, "alert", "alerts"),
-                       formatCount(summary.rows, "row", "rows"),
-                       formatPercent(static_cast<double>(summary.alerts) / summary.rows));
-}
-
-Grid promiseGrid(const TrainedModel& model, const ScoreSummary* summary) {
-    Grid grid{{""}, {"Precision"}, {"Recall"}, {"F1"}, {"Alert rate"}};
-    const auto addColumn = [&](const std::string& title, const std::optional<Confusion>& counts,
-                               double rate) {
-        const Grid figures = thresholdGrid(counts.value_or(Confusion()), {}, {}, {});
-        grid.front().push_back(title);
-        for (std::size_t line = 1; line + 1 < grid.size(); ++line) {
-            const bool defined = counts && (line == 1 || counts->positives() > 0);
-            grid[line].push_back(defined ? figures[line][1] : counts ? "–" : "no labels");
-        }
-        grid.back().push_back(formatPercent(rate));
-    };
-    if (summary != nullptr) {
-        addColumn("This file", summary->counts,
-                  static_cast<double>(summary->alerts) / summary->rows);
-    }
-    if (model.promise) {
-        addColumn(model.promise->checked ? "Promised (checked)" : "Promised", model.promise->counts,
-                  alertRate(model.promise->counts));
-    }
-    return grid.front().size() > 1 ? grid : Grid();
 }
 
 } // namespace fraudlens

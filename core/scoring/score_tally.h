@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/base/grid.h"
 #include "core/scoring/trained_model.h"
 
 namespace fraudlens {
@@ -9,7 +8,8 @@ namespace fraudlens {
 struct ScoreSummary {
     std::size_t rows = 0;
     std::size_t alerts = 0;
-    std::optional<Confusion> counts; ///< Where rows have labels.
+    std::optional<Confusion> counts;  ///< Where rows have labels.
+    std::optional<Estimate> promised; ///< With ranges for a file of this size.
     /// Rows of each column with a category that training never saw.
     std::map<std::string, std::size_t> unseen;
     std::vector<std::string> moved; ///< Features far from their training values.
@@ -36,11 +36,5 @@ private:
 
 [[nodiscard]] std::vector<Feature> modelFeatures(const TrainedModel& model,
                                                  const std::shared_ptr<const Table>& table);
-
-/// "1,204 alerts in 284,807 rows (0.423%)."
-[[nodiscard]] std::string alertsSentence(const ScoreSummary& summary);
-
-/// The file's figures beside those that validation promised.
-[[nodiscard]] Grid promiseGrid(const TrainedModel& model, const ScoreSummary* summary);
 
 } // namespace fraudlens

@@ -1,11 +1,10 @@
 #include "core/scoring/trained_model.h"
 
 #include "core/base/error.h"
-#include "core/base/format.h"
 #include "core/evaluation/fit.h"
 #include "core/fitting/encode.h"
-#include "core/learn/catalogue.h"
-#include "core/present/sentences.h"
+#include "core/scoring/next_threshold.h"
+#include "core/thresholds/goal_words.h"
 
 #include <fmt/format.h>
 
@@ -13,18 +12,23 @@
 
 namespace fraudlens {
 
-TrainedModel train(const Dataset& data, const Entry& entry, std::uint64_t seed, double threshold,
+TrainedModel train(const Splitter& splitter, const Entry& entry, double threshold,
                    const std::stop_token& stop) {
+    const Dataset& data = splitter.data();
     const Table& table = *data.table;
+    const std::vector<Row> rows = splitter.finalRows();
+    const std::optional<TimeSpan> period = splitter.finalSpan();
     TrainedModel model{
-        .fitted = fitAllRows(data, entry, seed, stop),
+        .entry = entry,
+        .fitted = fitFinal(splitter, entry, stop),
         .threshold = threshold,
         .positiveValue = data.positiveValue,
         .usual = {.decimal = table.resolved.decimal, .dateOrder = table.resolved.dateOrder},
         .wording = data.wording,
         .trainedOn = table.name,
+        .period = period ? formatSpan(data, *period) : "",
         .trainingFingerprint = table.fingerprint,
-        .trainingRows = data.rows.size()};
+        .trainingRows = rows.size()};
     if (data.hasLabel()) {
         model.label = table.columns[table.require(data.labelColumn)].spec();
     }
@@ -38,7 +42,7 @@ TrainedModel train(const Dataset& data, const Entry& entry, std::uint64_t seed, 
     parallelFor(specs.size(), [&](std::size_t index) {
         throwIfStopped(stop);
         model.profiles[index] =
-            makeProfile(*std::ranges::find(data.features, specs[index], &Feature::spec), data.rows);
+            makeProfile(*std::ranges::find(data.features, specs[index], &Feature::spec), rows);
     });
     return model;
 }
@@ -54,34 +58,24 @@ TrainedModel train(const Comparison& comparison, const Standing& standing,
     if (!stated && !tuning.choice.met) {
         throw InputError(unmetSentence(tuning, data.wording, comparison.aim));
     }
-    TrainedModel model = train(data, standing.result.entry, comparison.plan->validation.seed,
+    TrainedModel model = train(Splitter(data, *comparison.plan), standing.result.entry,
                                tuning.pointAt(stated).threshold, stop);
-    model.goal = stated ? "" : goalPhrase(comparison.aim.goal, data.wording);
-    if (!stated && !tuning.holds(comparison.aim.goal)) {
-        model.goal += ", which did not hold when checked";
+    if (!stated) {
+        model.goal = goalPhrase(comparison.aim.goal, data.wording);
+        if (const auto newer = thresholdFromNewestRows(comparison, standing, model.fitted, stop)) {
+            model.threshold = *newer;
+            model.goal += " on the newest rows";
+        }
+        model.goal += tuning.goalMet() ? "" : ", which did not hold when checked";
     }
-    model.promise = {.validation = comparison.plan->description,
-                     .averagePrecision = standing.areas.averagePrecision.mean,
-                     .averagePrecisionStd = standing.areas.averagePrecision.std,
-                     .counts = stated ? tuning.curve.at(*stated).counts : tuning.expected(),
-                     .checked = !stated && tuning.checked};
+    model.promise = {tuning.expected(data, stated),
+                     comparison.plan->description,
+                     standing.areas.averagePrecision.mean,
+                     standing.areas.averagePrecision.std,
+                     !stated && tuning.checked,
+                     stated ? std::nullopt : std::optional(tuning.goalMet()),
+                     !tuning.tested->beatsChance};
     return model;
-}
-
-std::string modelSentence(const TrainedModel& model) {
-    return fmt::format("{}, fitted on {} of {}. {}{}.", entryName(model.fitted.entry),
-                       formatCount(model.trainingRows, "row", "rows"), model.trainedOn,
-                       model.threshold == noAlertsThreshold
-                           ? "It raises no alerts"
-                           : fmt::format("It alerts at {} or more", formatExact(model.threshold)),
-                       model.goal.empty() ? "" : ", for " + model.goal);
-}
-
-std::string savingNotice(const TrainedModel& model) {
-    return modelSpec(model.fitted.entry.model).keepsTrainingRows
-               ? "This model's file holds the training rows themselves. Guard it as you guard the "
-                 "data."
-               : "";
 }
 
 } // namespace fraudlens

@@ -7,16 +7,18 @@
 namespace fraudlens {
 
 /// What validation said to expect at the threshold.
-struct Promise {
+struct Promise : Estimate {
     std::string validation;
     double averagePrecision = 0;
     double averagePrecisionStd = 0;
-    Confusion counts;
     bool checked = false;
+    std::optional<bool> goalMet; ///< Unset for a stated threshold.
+    bool atChance = false;
 };
 
-/// A model fitted on all rows, with all that scoring another file needs.
+/// The final fit, with all that scoring another file needs.
 struct TrainedModel {
+    Entry entry;
     Predictor fitted;
     double threshold = 0.5;
     std::string goal; ///< "the best F1"; empty for a stated threshold.
@@ -27,25 +29,21 @@ struct TrainedModel {
     std::string positiveValue;
     ReadOptions usual; ///< The training file's decimal mark and date order.
     std::vector<FeatureProfile> profiles;
+
     Wording wording;
     std::string trainedOn;
+    std::string period; ///< "2018-09-03 to 2018-09-30", when it was validated by time.
     std::string trainingFingerprint;
     std::size_t trainingRows = 0;
 };
 
-/// Fits a validated entry on all rows. The threshold is `stated`, or else the one that the goal
-/// picked from the out-of-fold scores; a goal that none meets is an InputError.
+/// Fits the next window of a validated entry. The threshold is `stated`, or else the goal's; a
+/// goal that no threshold reaches is an InputError.
 [[nodiscard]] TrainedModel train(const Comparison& comparison, const Standing& standing,
                                  std::optional<double> stated, const std::stop_token& stop = {});
 
 /// The same without validation, for rows too few or without labels.
-[[nodiscard]] TrainedModel train(const Dataset& data, const Entry& entry, std::uint64_t seed,
-                                 double threshold, const std::stop_token& stop = {});
-
-/// "Random forest, fitted on 34,749 rows of cards.csv. Alerts at 0.42 or more, for the best F1."
-[[nodiscard]] std::string modelSentence(const TrainedModel& model);
-
-/// A warning when the saved file will hold training rows, else nothing.
-[[nodiscard]] std::string savingNotice(const TrainedModel& model);
+[[nodiscard]] TrainedModel train(const Splitter& splitter, const Entry& entry, double threshold,
+                                 const std::stop_token& stop = {});
 
 } // namespace fraudlens

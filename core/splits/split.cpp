@@ -1,4 +1,4 @@
-#include "core/splits/validation.h"
+#include "core/splits/split.h"
 
 #include <algorithm>
 

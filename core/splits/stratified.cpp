@@ -10,66 +10,22 @@
 #include <numeric>
 
 namespace fraudlens {
-namespace {
-
-constexpr std::uint32_t noneYet = std::numeric_limits<std::uint32_t>::max();
-
-class JoinedSets {
-public:
-    explicit JoinedSets(std::size_t count) : parents_(count) {
-        std::iota(parents_.begin(), parents_.end(), 0U);
-    }
-
-    std::uint32_t root(std::uint32_t item) {
-        while (parents_[item] != item) {
-            item = parents_[item] = parents_[parents_[item]];
-        }
-        return item;
-    }
-
-    /// Joins `item` to the first one that came with the same key; `first` remembers that one.
-    void joinByKey(std::uint32_t& first, std::uint32_t item) {
-        if (first == noneYet) {
-            first = item;
-        }
-        parents_[root(item)] = root(first);
-    }
-
-private:
-    std::vector<std::uint32_t> parents_;
-};
-
-} // namespace
-
 Stratifier::Stratifier(const Dataset& data, std::vector<Row> rows, bool splitCopies)
     : data_(data), rows_(std::make_shared<const std::vector<Row>>(std::move(rows))) {
-    const std::vector<Row>& dealt = *rows_;
-    const std::size_t tableRows = data_.labels.size();
-    std::vector<std::uint32_t> copies(tableRows);
-    for (const Row row : data_.rows) {
-        ++copies[data_.firstEqualRow[row]];
-    }
-    JoinedSets sets(dealt.size());
-    std::vector<std::uint32_t> firstCopy(tableRows, noneYet);
-    std::vector<std::uint32_t> firstOfGroup(data_.groups.size(), noneYet);
-    for (std::uint32_t place = 0; place < dealt.size(); ++place) {
-        const Row record = data_.firstEqualRow[dealt[place]];
-        if (!splitCopies && copies[record] <= Dataset::mostCopies) {
-            sets.joinByKey(firstCopy[record], place);
-        }
-        if (!data_.groups.empty()) {
-            sets.joinByKey(firstOfGroup[data_.groups[dealt[place]]], place);
-        }
-    }
-    unitOfRow_.assign(dealt.size(), noneYet);
-    for (std::uint32_t place = 0; place < dealt.size(); ++place) {
-        std::uint32_t& unit = unitOfRow_[sets.root(place)];
-        if (unit == noneYet) {
+    // Copies have the same group, so groups keep them together too.
+    const auto ownerOf = [&](Row row) {
+        return splitCopies && data_.groups.empty() ? row : data_.units()[row];
+    };
+    std::vector<std::uint32_t> unitOfOwner(data_.labels.size(), missingCode);
+    unitOfRow_.reserve(rows_->size());
+    for (const Row row : *rows_) {
+        std::uint32_t& unit = unitOfOwner[ownerOf(row)];
+        if (unit == missingCode) {
             unit = static_cast<std::uint32_t>(units_.size());
             units_.emplace_back();
         }
-        unitOfRow_[place] = unit;
-        ++units_[unit][data_.labels[dealt[place]]];
+        unitOfRow_.push_back(unit);
+        ++units_[unit][data_.labels[row]];
     }
 }
 
@@ -136,29 +92,27 @@ std::vector<std::vector<Row>> Stratifier::deal(std::span<const double> shares,
     return parts;
 }
 
-Split Stratifier::checkedSplit(std::vector<Row> test) const {
-    Split split = makeSplit(data_, rows_, std::move(test));
-    if (!split.holdsOfEachClass(1)) {
+void Stratifier::requireBothClasses(std::span<const Split> splits) const {
+    if (!std::ranges::all_of(splits,
+                             [](const Split& split) { return split.holdsOfEachClass(1); })) {
         throw InputError(fmt::format("The {} of {} cannot be dealt so that every fold holds both "
                                      "classes. Use fewer folds.",
                                      data_.wording.groups, data_.table->name));
     }
-    return split;
 }
 
 std::vector<Split> Stratifier::folds(std::size_t count, std::uint64_t seed) const {
-    requireParts(count, fmt::format("{} folds", count));
     std::vector<Split> splits;
     for (std::vector<Row>& test : deal(std::vector(count, 1.0), seed)) {
-        splits.push_back(checkedSplit(std::move(test)));
+        splits.push_back(makeSplit(data_, rows_, std::move(test)));
         splits.back().fold = static_cast<std::uint32_t>(splits.size() - 1);
     }
     return splits;
 }
 
 Split Stratifier::holdOut(double testShare, std::uint64_t seed) const {
-    requireParts(2, "a hold-out");
-    return checkedSplit(std::move(deal(std::array{testShare, 1 - testShare}, seed).front()));
+    return makeSplit(data_, rows_,
+                     std::move(deal(std::array{testShare, 1 - testShare}, seed).front()));
 }
 
 } // namespace fraudlens

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/splits/newest_windows.h"
 
 #include <fmt/format.h>
 
@@ -13,113 +14,43 @@
 namespace fraudlens {
 namespace {
 
-constexpr std::size_t enoughOfAClass = 30;
-constexpr double daysInWeek = 7;
-constexpr double leastDaysByTime = 28;
-
-/// The rows that have a time, in the order of their times.
-class Timeline {
-public:
-    explicit Timeline(const Dataset& data) : data_(data), day_(*data.dayLength) {
-        for (const Row row : data.rows) {
-            if (!std::isnan(data.times[row])) {
-                byClass_[data.labels[row]].push_back(row);
-                first_ = std::min(first_, data.times[row]);
-                last_ = std::max(last_, data.times[row]);
-            }
-        }
-        const auto timeOf = [&](Row row) { return data.times[row]; };
-        for (std::vector<Row>& rows : byClass_) {
-            if (!std::ranges::is_sorted(rows, {}, timeOf)) {
-                std::ranges::sort(rows, {}, timeOf);
-            }
-        }
-    }
-
-    [[nodiscard]] double dayStart(double time) const { return std::floor(time / day_) * day_; }
-    [[nodiscard]] double calendarDays() const {
-        return first_ <= last_ ? (dayStart(last_) - dayStart(first_)) / day_ + 1 : 0;
-    }
-
-    [[nodiscard]] std::span<const Row> between(std::size_t label, double start, double end) const {
-        const auto from = [&](double time) {
-            return std::ranges::lower_bound(byClass_[label], time, {},
-                                            [&](Row row) { return data_.times[row]; });
+/// Whole test windows from the start on, or as many as were asked for. It stops one past the limit.
+std::vector<TimeWindow> statedWindows(const Timeline& timeline, const Validation& validation) {
+    const WindowDays& days = *validation.days;
+    std::vector<TimeWindow> found;
+    while (std::cmp_less(found.size(), validation.windows.value_or(mostSplits + 1))) {
+        const auto after = [&](double offset) {
+            return validation.start.value_or(timeline.wholeDays().start) +
+                   (static_cast<double>(found.size()) * days.test + offset) * timeline.day();
         };
-        return {from(start), from(end)};
-    }
-
-    [[nodiscard]] std::vector<Row> rowsBetween(double start, double end) const {
-        std::vector<Row> rows;
-        for (const std::size_t label : {0U, 1U}) {
-            std::ranges::copy(between(label, start, end), std::back_inserter(rows));
+        const TimeWindow window{after(0), after(days.train), after(days.train + days.gap),
+                                after(days.train + days.gap + days.test)};
+        const bool whole = window.testEnd <= timeline.wholeDays().end;
+        if (window.testStart > timeline.lastTime() ||
+            (!whole && !validation.windows && !found.empty())) {
+            break;
         }
-        std::ranges::stable_sort(rows);
-        return rows;
+        found.push_back(window);
     }
+    return found;
+}
 
-    /// Whole test windows, or as many as were asked for. It stops one past the limit.
-    [[nodiscard]] std::vector<TimeWindow> windows(const Validation& validation,
-                                                  const WindowDays& days) const {
-        std::vector<TimeWindow> found;
-        while (std::cmp_less(found.size(), validation.windows.value_or(mostSplits + 1))) {
-            const auto after = [&](double offset) {
-                return validation.start.value_or(dayStart(first_)) +
-                       (static_cast<double>(found.size()) * days.test + offset) * day_;
-            };
-            const TimeWindow window{after(0), after(days.train), after(days.train + days.gap),
-                                    after(days.train + days.gap + days.test)};
-            const bool whole = window.testEnd <= dayStart(last_) + day_;
-            if (window.testStart > last_ || (!whole && !validation.windows && !found.empty())) {
-                break;
-            }
-            found.push_back(window);
+/// A team would already have blocked a card whose fraud was known when the day began.
+void dropKnownGroups(const Dataset& data, std::vector<Row>& rows, const TimeWindow& window,
+                     double gapDays) {
+    const Timeline& timeline = *data.timeline;
+    std::map<std::uint32_t, double> firstPositive;
+    for (const Row row : timeline.within({window.trainStart, window.testEnd})) {
+        if (data.labels[row] != 0) {
+            firstPositive.try_emplace(data.groups[row], data.times[row]);
         }
-        return found;
     }
-
-    [[nodiscard]] bool holdsEnough(const TimeWindow& window) const {
-        return std::ranges::all_of(std::array{0U, 1U}, [&](std::size_t label) {
-            return between(label, window.trainStart, window.trainEnd).size() >= enoughOfAClass &&
-                   between(label, window.testStart, window.testEnd).size() >= enoughOfAClass;
-        });
-    }
-
-    [[nodiscard]] std::optional<WindowDays> fittingDays(const Validation& validation) const {
-        for (int weeks = 1; weeks <= mostSplits; ++weeks) {
-            const WindowDays days{weeks * daysInWeek, daysInWeek, weeks * daysInWeek};
-            if (days.train + days.gap + days.test > calendarDays()) {
-                break;
-            }
-            const std::vector<TimeWindow> all = windows(validation, days);
-            if (!all.empty() && all.size() <= mostSplits &&
-                std::ranges::all_of(all, [&](const auto& window) { return holdsEnough(window); })) {
-                return days;
-            }
-        }
-        return std::nullopt;
-    }
-
-    /// A team would already have blocked a card whose fraud was known when the day began.
-    void dropKnownGroups(std::vector<Row>& test, const TimeWindow& window) const {
-        std::map<std::uint32_t, double> firstPositive;
-        for (const Row row : between(1, window.trainStart, window.testEnd)) {
-            firstPositive.try_emplace(data_.groups[row], data_.times[row]);
-        }
-        const double gap = window.testStart - window.trainEnd;
-        std::erase_if(test, [&](Row row) {
-            const auto known = firstPositive.find(data_.groups[row]);
-            return known != firstPositive.end() && known->second < dayStart(data_.times[row]) - gap;
-        });
-    }
-
-private:
-    const Dataset& data_;
-    double day_;
-    double first_ = std::numeric_limits<double>::max();
-    double last_ = std::numeric_limits<double>::lowest();
-    std::array<std::vector<Row>, 2> byClass_;
-};
+    std::erase_if(rows, [&](Row row) {
+        const auto known = firstPositive.find(data.groups[row]);
+        return known != firstPositive.end() &&
+               known->second < timeline.dayStart(data.times[row]) - gapDays * timeline.day();
+    });
+}
 
 void checkTimeSettings(const Dataset& data, const Validation& validation) {
     const auto [train, gap, test] = *validation.days;
@@ -148,99 +79,64 @@ void requireBothClasses(const Dataset& data, std::string_view part, double start
 
 } // namespace
 
-void requireDays(const Dataset& data, std::string_view purpose) {
-    if (data.times.empty()) {
-        throw InputError(fmt::format("{} needs a time column, and {} has none. Choose one under "
-                                     "Columns, or with --time.",
-                                     purpose, data.table->name));
+std::vector<Row> rowsWithin(const Dataset& data, TimeSpan span) {
+    const std::span<const Row> byTime = data.timeline->within(span);
+    std::vector<Row> rows(byTime.begin(), byTime.end());
+    if (!std::ranges::is_sorted(rows)) {
+        std::ranges::sort(rows);
     }
-    if (!data.dayLength) {
-        throw InputError(fmt::format("{} needs the unit of the time column in {}. State it under "
-                                     "Columns, or with --time-unit.",
-                                     purpose, data.table->name));
-    }
+    return rows;
 }
 
-std::vector<Split> timeWindows(const Dataset& data, const Validation& validation,
-                               const std::stop_token& stop) {
+std::vector<Split> windowSplits(const Dataset& data, const SplitRule& rule,
+                                const std::stop_token& stop) {
+    const Validation& validation = rule.validation;
     requireDays(data, "Validation by time");
     checkTimeSettings(data, validation);
-    const Timeline timeline(data);
-    const std::vector<TimeWindow> windows = timeline.windows(validation, *validation.days);
+    const Timeline& timeline = *data.timeline;
+    const std::vector<TimeWindow> windows =
+        rule.byDefault ? newestWindows(data, *validation.days, validation.windows)
+                       : statedWindows(timeline, validation);
     if (windows.size() > mostSplits) {
         throw InputError(fmt::format("That makes more than {} windows. Use a longer test window.",
                                      formatCount(mostSplits)));
     }
     if (std::cmp_less(windows.size(), validation.windows.value_or(1))) {
+        const TimeSpan whole = timeline.wholeDays();
         throw InputError(fmt::format(
             "{} spans {}, which leaves room for {} of these lengths from that start.",
-            data.table->name, formatCount(timeline.calendarDays(), "day", "days"),
+            data.table->name,
+            formatCount((whole.end - whole.start) / timeline.day(), "day", "days"),
             windows.empty() ? "no test window"
                             : "only " + formatCount(windows.size(), "window", "windows")));
     }
     std::vector<Split> splits;
     for (const TimeWindow& window : windows) {
         throwIfStopped(stop);
-        std::vector<Row> test = timeline.rowsBetween(window.testStart, window.testEnd);
-        if (validation.dropKnownGroups) {
-            timeline.dropKnownGroups(test, window);
-        }
-        Split split = makeSplit(data,
-                                std::make_shared<const std::vector<Row>>(
-                                    timeline.rowsBetween(window.trainStart, window.trainEnd)),
-                                std::move(test));
+        const auto scoredRows = [&](TimeSpan span) {
+            std::vector<Row> rows = rowsWithin(data, span);
+            if (validation.dropKnownGroups) {
+                dropKnownGroups(data, rows, window, validation.days->gap);
+            }
+            return rows;
+        };
+        Split split = makeSplit(
+            data, std::make_shared<const std::vector<Row>>(rowsWithin(data, window.train())),
+            scoredRows(window.test()));
         requireBothClasses(data, "training", window.trainStart, window.trainEnd, split.trainRows,
                            split.trainPositives);
         requireBothClasses(data, "test", window.testStart, window.testEnd, split.test.size(),
                            split.testPositives);
+        // A few hours say little of a day's alerts.
+        if (const TimeSpan leadIn = window.leadIn(timeline.day());
+            timeline.daysWithin(leadIn) >= 1) {
+            split.leadIn = scoredRows(leadIn);
+        }
         split.fold = static_cast<std::uint32_t>(splits.size());
         split.window = window;
         splits.push_back(std::move(split));
     }
     return splits;
-}
-
-std::optional<WindowDays> fittingWindowDays(const Dataset& data, const Validation& validation) {
-    return data.times.empty() || !data.dayLength ? std::nullopt
-                                                 : Timeline(data).fittingDays(validation);
-}
-
-TimeVerdict judgeTimeValidation(const Dataset& data, const Validation& validation) {
-    if (data.times.empty() || !data.timesAreDates) {
-        return {.reason = "There are no dates to validate by."};
-    }
-    const Timeline timeline(data);
-    const std::string span = formatCount(timeline.calendarDays(), "day", "days");
-    if (timeline.calendarDays() < leastDaysByTime) {
-        return {.reason =
-                    fmt::format("The dates span {}; validation by time needs four weeks.", span)};
-    }
-    if (const auto days = timeline.fittingDays(validation)) {
-        return {days, fmt::format("The dates span {}, so each model is tested on rows later than "
-                                  "those it learned from, as it would be in use.",
-                                  span)};
-    }
-    return {.reason = fmt::format("Windows of time would not all hold {} rows of each class.",
-                                  enoughOfAClass)};
-}
-
-std::string describeWindows(const Dataset& data, const Validation& validation,
-                            std::span<const Split> splits) {
-    const auto [train, gap, test] = *validation.days;
-    const auto undated =
-        std::ranges::count_if(data.rows, [&](Row row) { return std::isnan(data.times[row]); });
-    return fmt::format(
-        "{} by time from {} (train {}, gap {}, test {} days){}{}",
-        formatCount(splits.size(), "window", "windows"),
-        formatTime(data, splits.front().window->trainStart), train, gap, test,
-        validation.dropKnownGroups ? fmt::format(", known {} dropped", data.wording.groups) : "",
-        undated > 0 ? ", leaving out " + formatCount(undated, "row", "rows") + " without a time"
-                    : "");
-}
-
-std::string formatTime(const Dataset& data, double time) {
-    return data.timesAreDates ? formatDate(time)
-                              : "day " + formatNumber(time / data.dayLength.value_or(1), 6);
 }
 
 double parseStart(const Dataset& data, const std::string& text) {

@@ -1,4 +1,4 @@
-#include "core/features/overview.h"
+#include "core/table/summary.h"
 
 #include <algorithm>
 #include <array>
@@ -47,7 +47,7 @@ std::size_t searchBin(std::span<const double> edges, double value) {
     return searchBins(edges, std::array{value})[0];
 }
 
-void countRows(std::span<const double> values, const Dataset& data, Histogram& histogram) {
+void countRows(std::span<const double> values, const LabelledRows& data, Histogram& histogram) {
     constexpr std::size_t lanes = 8;
     const std::span<const double> edges = histogram.edges;
     const std::span<const Row> rows = data.rows;
@@ -130,7 +130,7 @@ std::optional<std::size_t> Histogram::binOf(double value) const {
     return searchBin(edges, value);
 }
 
-Histogram makeHistogram(std::span<const double> values, const Dataset& data,
+Histogram makeHistogram(std::span<const double> values, const LabelledRows& data,
                         const HistogramOptions& options) {
     Histogram histogram;
     ValueRange range;

@@ -1,4 +1,4 @@
-#include "core/features/overview.h"
+#include "core/table/summary.h"
 
 #include <algorithm>
 #include <cmath>
@@ -54,7 +54,8 @@ NumberSummary summarizeNumbers(std::span<const double> values) {
     return summaryOf({values.begin(), values.end()});
 }
 
-NumberSummary summarizeNumbers(std::span<const double> values, const Dataset& data, RowClass rows) {
+NumberSummary summarizeNumbers(std::span<const double> values, const LabelledRows& data,
+                               RowClass rows) {
     if (rows == RowClass::All) {
         return summarizeNumbers(values);
     }

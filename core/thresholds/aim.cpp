@@ -1,7 +1,6 @@
 #include "core/thresholds/aim.h"
 
 #include "core/base/error.h"
-#include "core/splits/time_windows.h"
 
 #include <cmath>
 

@@ -56,7 +56,7 @@ Choice atRecall(const ThresholdCurve& curve, double least) {
 
 Choice withinBudget(const ThresholdCurve& curve, double budget, std::span<const double> use) {
     std::size_t affordable = 0;
-    for (std::size_t index = 0; index < curve.size(); ++index) {
+    for (std::size_t index = 0; index < (use.empty() ? curve.size() : use.size()); ++index) {
         const double used = use.empty() ? curve.point(index).counts.alerts() : use[index];
         if (used <= budget * (1 + roundingSlack)) {
             affordable = index + 1;

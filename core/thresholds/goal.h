@@ -18,6 +18,7 @@ struct Goal {
     [[nodiscard]] bool isDaily() const {
         return kind == GoalKind::AlertsPerDay || kind == GoalKind::GroupsPerDay;
     }
+    [[nodiscard]] bool isBudget() const { return isDaily() || kind == GoalKind::Alerts; }
     bool operator==(const Goal&) const = default;
 };
 
@@ -30,7 +31,8 @@ struct GoalTerms {
     double reviewCost = 0;
     /// Turns a budget's number into a total for the curve's rows.
     double budgetScale = 1;
-    /// What each point uses of the budget, when that is not its number of alerts.
+    /// What each point uses of the budget, when that is not its number of alerts. Points past its
+    /// end are out of reach.
     std::span<const double> budgetUse;
 };
 

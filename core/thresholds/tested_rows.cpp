@@ -2,76 +2,124 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
-#include "core/evaluation/fit.h"
+#include "core/features/clumping.h"
+#include "core/splits/validation.h"
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_set>
+#include <fmt/format.h>
 
 namespace fraudlens {
 namespace {
 
-void rankAndCount(TestedRows& tested, const Dataset& data) {
-    if (!data.times.empty() && data.dayLength) {
-        std::unordered_set<double> days;
-        for (const ScoredRow& row : tested.ranked) {
-            if (const double day = dayOf(data, row.row); !std::isnan(day)) {
-                days.insert(day);
-            }
-        }
-        tested.days = std::max<double>(days.size(), 1);
+/// Half the G statistic of a 2 × 2 table, where the alerts hold more than their share of positives.
+double evidenceAt(const Confusion& at) {
+    if (at.tp * at.tn <= at.fp * at.fn) {
+        return 0;
     }
-    tested.ranked.shrink_to_fit();
-    rankRows(tested.ranked);
-    tested.curve = ThresholdCurve(tested.ranked, data.labels, data.amounts);
+    const auto term = [](double count) { return count > 0 ? count * std::log(count) : 0; };
+    return term(at.tp) + term(at.fp) + term(at.fn) + term(at.tn) + term(at.rows()) -
+           term(at.alerts()) - term(at.fn + at.tn) - term(at.positives()) - term(at.fp + at.tn);
+}
+
+bool beatsChance(const TestedRows& tested, const Dataset& data) {
+    // The best cut of a random ranking passes this about once in 500 tries.
+    constexpr double leastEvidence = 8;
+    const ThresholdCurve corners = tested.curve.corners();
+    double evidence = 0;
+    double cut = noAlertsThreshold;
+    for (std::size_t index = 0; index < corners.size(); ++index) {
+        if (const double here = evidenceAt(corners.point(index).counts); here > evidence) {
+            evidence = here;
+            cut = corners.point(index).threshold;
+        }
+    }
+    if (evidence <= leastEvidence) {
+        return false;
+    }
+    if (!tested.unitsAreDraws) {
+        return true;
+    }
+    // Positives count as one where they come in a run and are caught or missed together.
+    std::vector<std::vector<Trial>> labels(1);
+    std::vector<std::vector<Trial>> caught(1);
+    labels[0].reserve(tested.ranked.size());
+    for (const ScoredRow& row : tested.ranked) {
+        labels[0].push_back({row.row, data.labels[row.row] != 0});
+    }
+    for (const ScoredRow& row : tested.positives) {
+        caught[0].push_back({row.row, isAlert(row.score, cut)});
+    }
+    Clumping clumping(data.units());
+    return evidence > leastEvidence * std::min(clumping.ratio(labels), clumping.ratio(caught));
+}
+
+void countDays(TestedRows& tested, const Timeline& timeline, std::size_t dealtRows) {
+    // A fold tests only a share of each day, and a day's whole budget must not go to that share.
+    const auto shareOfDays = [&](std::size_t rows) { return timeline.days() * rows / dealtRows; };
+    double days = 0;
+    for (TestedRows::Fold& fold : tested.folds) {
+        if (fold.window) {
+            fold.days = fold.rows > 0 ? timeline.daysWithin(fold.window->test()) : 0;
+            fold.leadIn.days = timeline.daysWithin(fold.window->leadIn(timeline.day()));
+        } else {
+            fold.days = shareOfDays(fold.rows);
+            fold.inner.days = shareOfDays(fold.inner.ranked.size());
+        }
+        days += fold.days;
+    }
+    tested.days = tested.byTime() ? days : shareOfDays(tested.ranked.size());
 }
 
 } // namespace
 
-double dayOf(const Dataset& data, Row row) {
-    return std::floor(data.times[row] / *data.dayLength);
-}
-
-TestedRows testedRows(const Dataset& data, const SplitPlan& plan, const ModelResult& result) {
-    TestedRows tested;
-    tested.folds.resize(plan.firstRepeat().size());
-    bool complete = true;
-    for (std::size_t index = 0; index < plan.splits.size(); ++index) {
-        const Split& split = plan.splits[index];
-        if (split.repeat != 0) {
-            continue;
+void finishTested(TestedRows& tested, const Dataset& data) {
+    tested.ranked.shrink_to_fit();
+    rankRows(tested.ranked);
+    for (const ScoredRow& row : tested.ranked) {
+        ++tested.folds[row.fold].rows;
+        if (data.labels[row.row] != 0) {
+            tested.positives.push_back(row);
         }
-        if (!result.folds[index]) {
-            complete = false;
-            continue;
-        }
-        TestedRows::Fold& fold = tested.folds[split.fold];
-        if (split.innerPart == 0) {
-            fold.window = split.window;
-        }
-        std::vector<ScoredRow>& rows = split.innerPart == 0 ? tested.ranked : fold.inner;
-        for (std::size_t place = 0; place < split.test.size(); ++place) {
-            rows.push_back({result.folds[index]->scores[place], split.test[place], split.fold});
-        }
-    }
-    if (!complete) {
-        tested.folds.clear();
     }
     for (TestedRows::Fold& fold : tested.folds) {
-        rankRows(fold.inner);
+        rankRows(fold.inner.ranked);
+        rankRows(fold.leadIn.ranked);
     }
-    rankAndCount(tested, data);
-    // A hold-out tests only a share of each day, and a day's whole budget must not go to that
-    // share.
-    if (tested.days && !plan.splits.front().window) {
-        *tested.days *= static_cast<double>(tested.ranked.size()) / data.rows.size();
+    if (data.timeline) {
+        countDays(tested, *data.timeline, data.rows.size());
     }
-    return tested;
+    tested.curve = ThresholdCurve(tested.ranked, data.labels, data.amounts);
+    tested.beatsChance = beatsChance(tested, data);
+}
+
+std::vector<double> columnScores(const Dataset& data, const std::string& column,
+                                 std::span<const Row> rows) {
+    const Table& table = *data.table;
+    const std::optional<std::size_t> index = table.find(column);
+    if (!index) {
+        throw InputError(fmt::format("{} has no column \"{}\".", table.name, column));
+    }
+    if (table.columns[*index].kind != ColumnKind::Number) {
+        throw InputError(fmt::format("In {}, the column \"{}\" does not hold numbers, so it cannot "
+                                     "be a score.",
+                                     table.name, column));
+    }
+    std::vector<double> scores;
+    for (const Row row : rows) {
+        if (std::isnan(scores.emplace_back(table.columns[*index].numbers[row]))) {
+            throw InputError(fmt::format("In {}, row {} has no score in the column \"{}\".",
+                                         table.name, row + 1, column));
+        }
+    }
+    return scores;
 }
 
 TestedRows testedRows(const Dataset& data, const std::string& scoreColumn) {
     const std::vector<double> scores = columnScores(data, scoreColumn, data.rows);
-    TestedRows tested;
+    // In a file of scores, equal rows are ties and not copies.
+    TestedRows tested{.folds = std::vector<TestedRows::Fold>(1),
+                      .unitsAreDraws = !data.groups.empty()};
     for (std::size_t place = 0; place < scores.size(); ++place) {
         const Row row = data.rows[place];
         tested.ranked.push_back(
@@ -85,7 +133,7 @@ TestedRows testedRows(const Dataset& data, const std::string& scoreColumn) {
         }
         tested.folds.resize(last.fold + 1);
     }
-    rankAndCount(tested, data);
+    finishTested(tested, data);
     return tested;
 }
 

@@ -1,34 +1,55 @@
 #pragma once
 
-#include "core/evaluation/model_result.h"
+#include "core/metrics/threshold_curve.h"
+#include "core/splits/split.h"
 
 namespace fraudlens {
+
+/// Ranked scores that may choose a threshold, and how many days' rows they are.
+struct Choosers {
+    std::vector<ScoredRow> ranked;
+    double days = 0;
+};
 
 /// Scores on rows that their model never saw, each row once.
 struct TestedRows {
     struct Fold {
         std::optional<TimeWindow> window;
-        /// Ranked scores from an inner validation, where no other fold may choose the threshold.
-        std::vector<ScoredRow> inner;
+        /// From an inner validation, where no other fold may choose the threshold.
+        Choosers inner;
+        /// The rows just before the window, scored by its own model. Only a budget may use them.
+        Choosers leadIn;
+        std::size_t rows = 0;
+        double days = 0;
     };
 
     std::vector<ScoredRow> ranked;
-    ThresholdCurve curve;
-    /// Empty until all that the checked figures need has run.
     std::vector<Fold> folds;
+    /// Whether all that the checked figures need has run.
+    bool complete = true;
+    /// Whether the rows of each of the dataset's units count as one draw.
+    bool unitsAreDraws = false;
+
+    // Set by `finishTested`.
+    std::vector<ScoredRow> positives;
+    ThresholdCurve curve;
     /// How many days' rows these are, when that is known.
     std::optional<double> days;
+    /// Whether some threshold catches more than luck explains.
+    bool beatsChance = false;
+
+    [[nodiscard]] bool byTime() const { return !folds.empty() && folds.front().window; }
 };
 
-/// The first repeat's out-of-fold scores, as far as they have come.
-[[nodiscard]] TestedRows testedRows(const Dataset& data, const SplitPlan& plan,
-                                    const ModelResult& result);
+/// Ranks the rows and works out the rest.
+void finishTested(TestedRows& tested, const Dataset& data);
+
+/// The scores that another tool left in a column. Every one of `rows` must have one.
+[[nodiscard]] std::vector<double> columnScores(const Dataset& data, const std::string& column,
+                                               std::span<const Row> rows);
 
 /// The scores in a column, in the dataset's given folds if it has any.
 [[nodiscard]] TestedRows testedRows(const Dataset& data, const std::string& scoreColumn);
-
-/// The number of a row's day; NaN when its time is missing.
-[[nodiscard]] double dayOf(const Dataset& data, Row row);
 
 enum class Outcome { Caught, Missed, FalseAlarm, Cleared };
 

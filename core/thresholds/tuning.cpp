@@ -1,131 +1,156 @@
 #include "core/thresholds/tuning.h"
 
 #include "core/base/error.h"
+#include "core/splits/split_plan.h"
+#include "core/thresholds/workload.h"
 
 #include <algorithm>
-#include <bit>
-#include <tuple>
+#include <numeric>
 
 namespace fraudlens {
 namespace {
 
-/// Gives the tested rows of one group on one day the same number.
-std::vector<Row> numberGroupDays(const Dataset& data, std::span<const ScoredRow> tested) {
-    std::vector<std::tuple<std::uint32_t, std::uint64_t, Row>> keys;
-    keys.reserve(tested.size());
-    for (const ScoredRow& row : tested) {
-        keys.emplace_back(data.groups[row.row], std::bit_cast<std::uint64_t>(dayOf(data, row.row)),
-                          row.row);
-    }
-    std::ranges::sort(keys);
-    std::vector<Row> numbers(data.labels.size());
-    for (std::size_t index = 0; index < keys.size(); ++index) {
-        const auto [group, day, row] = keys[index];
-        const auto [lastGroup, lastDay, lastRow] = keys[index == 0 ? 0 : index - 1];
-        numbers[row] = index > 0 && group == lastGroup && day == lastDay ? numbers[lastRow] : row;
-    }
-    return numbers;
-}
-
-/// A group's day weighs as a negative until a positive of it is alerted.
-std::vector<double> countGroupAlerts(const Dataset& data, std::span<const Row> groupDays,
-                                     std::span<const ScoredRow> ranked, double negativeWeight) {
-    std::vector<bool> alerted(groupDays.size());
-    std::vector<bool> caught(groupDays.size());
-    std::vector<double> counts;
-    double all = 0;
-    double withPositive = 0;
-    for (std::size_t index = 0; index < ranked.size(); ++index) {
-        const Row row = ranked[index].row;
-        const Row groupDay = groupDays[row];
-        all += alerted[groupDay] ? 0 : 1;
-        alerted[groupDay] = true;
-        if (data.labels[row] != 0 && !caught[groupDay]) {
-            caught[groupDay] = true;
-            ++withPositive;
-        }
-        if (index + 1 == ranked.size() || ranked[index + 1].score != ranked[index].score) {
-            counts.push_back(withPositive + negativeWeight * (all - withPositive));
-        }
-    }
-    return counts;
-}
-
-class Tuner {
+class GoalCheck {
 public:
-    Tuner(const Dataset& data, const TestedRows& tested, const Aim& aim, double negativeWeight)
-        : data_(data), tested_(tested), aim_(aim), negativeWeight_(negativeWeight) {
-        if (aim.goal.kind == GoalKind::GroupsPerDay) {
-            std::vector<ScoredRow> rows = tested.ranked;
-            for (const TestedRows::Fold& fold : tested.folds) {
-                rows.insert(rows.end(), fold.inner.begin(), fold.inner.end());
-            }
-            groupDays_ = numberGroupDays(data, rows);
+    GoalCheck(const Dataset& data, const TestedRows& tested, const Aim& aim, double negativeWeight)
+        : data_(data), tested_(tested), aim_(aim), negativeWeight_(negativeWeight),
+          workload_(data, aim.goal, negativeWeight) {}
+
+    [[nodiscard]] std::vector<double> groupAlerts(std::span<const ScoredRow> ranked,
+                                                  double most = noAlertsThreshold) const {
+        std::vector<double> used;
+        if (aim_.goal.kind == GoalKind::GroupsPerDay) {
+            std::ranges::transform(workload_.steps(ranked, most), std::back_inserter(used),
+                                   &Workload::Step::used);
         }
+        return used;
     }
 
-    [[nodiscard]] std::vector<double> budgetUse(std::span<const ScoredRow> ranked) const {
-        return aim_.goal.kind == GoalKind::GroupsPerDay
-                   ? countGroupAlerts(data_, groupDays_, ranked, negativeWeight_)
-                   : std::vector<double>();
+    /// Turns a budget's number into a total for so many of the rows, on so many of the days.
+    [[nodiscard]] double budgetScale(std::size_t rows, double days) const {
+        return aim_.goal.isDaily() ? days : static_cast<double>(rows) / tested_.ranked.size();
     }
 
-    [[nodiscard]] Choice chooseOn(const ThresholdCurve& curve, std::size_t rows,
+    [[nodiscard]] Choice chooseOn(const ThresholdCurve& curve, double scale,
                                   std::span<const double> use) const {
-        const double days = aim_.goal.isDaily() ? tested_.days.value_or(1) : 1;
-        return choose(curve, aim_.goal,
-                      {.reviewCost = aim_.reviewCost.value_or(0),
-                       .budgetScale = days * rows / tested_.ranked.size(),
-                       .budgetUse = use});
+        return choose(curve, aim_.goal, {aim_.reviewCost.value_or(0), scale, use});
     }
 
     [[nodiscard]] std::optional<Checked> check(const std::stop_token& stop) const {
-        if (tested_.folds.empty()) {
+        Checked checked;
+        std::vector<double> thresholds(tested_.folds.size(), std::nan(""));
+        for (std::uint32_t fold = 0; tested_.complete && fold < thresholds.size(); ++fold) {
+            throwIfStopped(stop);
+            if (const auto choice = chooseFor(fold)) {
+                thresholds[fold] = choice->point.threshold;
+                checked.unmetFolds += choice->met ? 0 : 1;
+            } else {
+                ++checked.skippedFolds;
+            }
+        }
+        if (!tested_.complete || checked.skippedFolds == thresholds.size()) {
             return std::nullopt;
         }
-        Checked checked{.counts = {.negativeWeight = negativeWeight_}};
-        std::vector<double> thresholds;
-        for (std::uint32_t fold = 0; fold < tested_.folds.size(); ++fold) {
-            throwIfStopped(stop);
-            const std::vector<ScoredRow> rows = choosersFor(fold);
-            if (rows.empty()) {
-                return std::nullopt;
-            }
-            const ThresholdCurve curve(rows, data_.labels, data_.amounts);
-            const Choice choice =
-                chooseOn(curve.withNegativeWeight(negativeWeight_), rows.size(), budgetUse(rows));
-            thresholds.push_back(choice.point.threshold);
-            checked.unmetFolds += choice.met ? 0 : 1;
-        }
-        for (const ScoredRow& row : tested_.ranked) {
-            checked.counts.add(data_.labels[row.row] != 0, isAlert(row.score, thresholds[row.fold]),
-                               data_.amounts.empty() ? 0 : data_.amounts[row.row]);
-        }
+        countFolds(checked, thresholds);
+        checked.holds = holds(checked);
         return checked;
     }
 
 private:
-    [[nodiscard]] std::vector<ScoredRow> choosersFor(std::uint32_t fold) const {
-        const auto& [window, inner] = tested_.folds[fold];
-        if (!inner.empty()) {
-            return inner;
+    [[nodiscard]] Choosers choosersFor(std::uint32_t fold) const {
+        const TestedRows::Fold& own = tested_.folds[fold];
+        if (aim_.goal.isBudget() && !own.leadIn.ranked.empty()) {
+            return own.leadIn;
         }
-        std::vector<ScoredRow> rows;
-        rows.reserve(tested_.ranked.size());
+        if (!own.inner.ranked.empty()) {
+            return own.inner;
+        }
+        Choosers others;
+        others.ranked.reserve(tested_.ranked.size());
         for (const ScoredRow& row : tested_.ranked) {
-            if (window ? row.fold < fold && labelledInTimeFor(*window, data_.times[row.row])
-                       : row.fold != fold) {
-                rows.push_back(row);
+            if (own.window ? row.fold < fold && labelledInTimeFor(*own.window, data_.times[row.row])
+                           : row.fold != fold) {
+                others.ranked.push_back(row);
             }
         }
-        return rows;
+        others.days = own.window && data_.timeline
+                          ? data_.timeline->daysWithin(
+                                {tested_.folds.front().window->testStart, own.window->trainEnd})
+                          : tested_.days.value_or(0) - own.days;
+        return others;
+    }
+
+    [[nodiscard]] std::optional<Choice> chooseFor(std::uint32_t fold) const {
+        const auto [ranked, days] = choosersFor(fold);
+        const ThresholdCurve curve =
+            ThresholdCurve(ranked, data_.labels, data_.amounts).withNegativeWeight(negativeWeight_);
+        if (ranked.empty() || (!aim_.goal.isBudget() && tested_.byTime() && curve.chance() == 0)) {
+            return std::nullopt;
+        }
+        const double scale = budgetScale(ranked.size(), days);
+        // Under a true share, a case weighs less once a positive joins it, so the use may fall
+        // again.
+        const double most = negativeWeight_ > 1 ? noAlertsThreshold : aim_.goal.value * scale + 1;
+        return chooseOn(curve, scale, groupAlerts(ranked, most));
+    }
+
+    void countFolds(Checked& checked, std::span<const double> thresholds) const {
+        std::vector counts(thresholds.size(), Confusion{.negativeWeight = negativeWeight_});
+        std::vector<std::vector<ScoredRow>> alerts(thresholds.size());
+        Confusion total{.negativeWeight = negativeWeight_};
+        for (const ScoredRow& row : tested_.ranked) {
+            if (std::isnan(thresholds[row.fold])) {
+                continue;
+            }
+            const bool alert = isAlert(row.score, thresholds[row.fold]);
+            for (Confusion* sums : {&counts[row.fold], &total}) {
+                sums->add(data_.labels[row.row] != 0, alert,
+                          data_.amounts.empty() ? 0 : data_.amounts[row.row]);
+            }
+            if (alert && aim_.goal.isBudget()) {
+                alerts[row.fold].push_back(row);
+            }
+        }
+        static_cast<Estimate&>(checked) = estimateOf(data_, tested_, thresholds, total);
+        const double cost = aim_.reviewCost.value_or(0);
+        for (std::size_t fold = 0; fold < thresholds.size(); ++fold) {
+            const TestedRows::Fold& own = tested_.folds[fold];
+            if (std::isnan(thresholds[fold])) {
+                continue;
+            }
+            if (tested_.days) {
+                checked.days = checked.days.value_or(0) + own.days;
+            }
+            if (!aim_.goal.isBudget()) {
+                checked.foldMerits.push_back(merit(counts[fold], aim_.goal, cost));
+                continue;
+            }
+            const double budget = aim_.goal.value * budgetScale(own.rows, own.days);
+            const std::vector<Workload::Step> steps = workload_.steps(alerts[fold]);
+            checked.budget += budget;
+            checked.used += steps.empty() ? 0 : steps.back().used;
+            checked.foldMerits.push_back(Workload::caughtWithin(steps, budget));
+        }
+        checked.merit = aim_.goal.isBudget() ? std::accumulate(checked.foldMerits.begin(),
+                                                               checked.foldMerits.end(), 0.0)
+                                             : merit(total, aim_.goal, cost);
+    }
+
+    [[nodiscard]] bool holds(const Checked& checked) const {
+        const Goal& goal = aim_.goal;
+        if (goal.kind == GoalKind::Precision || goal.kind == GoalKind::Recall) {
+            const auto& range =
+                goal.kind == GoalKind::Precision ? checked.precision : checked.recall;
+            return range && range->high >= goal.value;
+        }
+        return checked.used <= checked.budget * (1 + budgetTolerance) + 1e-9;
     }
 
     const Dataset& data_;
     const TestedRows& tested_;
     const Aim& aim_;
     double negativeWeight_;
-    std::vector<Row> groupDays_;
+    Workload workload_;
 };
 
 } // namespace
@@ -138,15 +163,13 @@ std::optional<double> Tuning::groupsPerDay(double threshold) const {
     return alerted == 0 ? 0 : groupAlerts[alerted - 1] / tested->days.value_or(1);
 }
 
-bool Tuning::holds(const Goal& goal) const {
-    if (!checked) {
-        return true;
+Estimate Tuning::estimateAt(const Dataset& data, std::optional<double> stated) const {
+    const OperatingPoint point = pointAt(stated);
+    std::vector<double> thresholds;
+    for (const TestedRows::Fold& fold : tested->folds) {
+        thresholds.push_back(fold.rows > 0 ? point.threshold : std::nan(""));
     }
-    const std::optional<Interval> reach =
-        goal.kind == GoalKind::Precision ? checked->counts.precisionInterval()
-        : goal.kind == GoalKind::Recall  ? checked->counts.recallInterval()
-                                         : std::nullopt;
-    return 2 * checked->unmetFolds < tested->folds.size() && (!reach || reach->high >= goal.value);
+    return estimateOf(data, *tested, thresholds, point.counts);
 }
 
 Tuning tune(const Dataset& data, std::shared_ptr<const TestedRows> tested, const Aim& aim,
@@ -155,10 +178,15 @@ Tuning tune(const Dataset& data, std::shared_ptr<const TestedRows> tested, const
     const TestedRows& rows = *tuning.tested;
     tuning.curve = rows.curve.withTrueShare(aim.trueShare);
     tuning.corners = tuning.curve.corners();
-    const Tuner tuner(data, rows, aim, tuning.curve.negativeWeight());
-    tuning.groupAlerts = tuner.budgetUse(rows.ranked);
-    tuning.choice = tuner.chooseOn(tuning.curve, rows.ranked.size(), tuning.groupAlerts);
-    tuning.checked = tuner.check(stop);
+    const GoalCheck check(data, rows, aim, tuning.curve.negativeWeight());
+    tuning.groupAlerts = check.groupAlerts(rows.ranked);
+    tuning.choice =
+        check.chooseOn(tuning.curve, check.budgetScale(rows.ranked.size(), rows.days.value_or(1)),
+                       tuning.groupAlerts);
+    tuning.checked = check.check(stop);
+    tuning.merit = tuning.checked
+                       ? tuning.checked->merit
+                       : merit(tuning.choice.point.counts, aim.goal, aim.reviewCost.value_or(0));
     return tuning;
 }
 

@@ -1,14 +1,24 @@
 #pragma once
 
 #include "core/thresholds/aim.h"
-#include "core/thresholds/tested_rows.h"
+#include "core/thresholds/ranges.h"
 
 namespace fraudlens {
 
 /// Each fold counted at the threshold that other rows chose for it, summed.
-struct Checked {
-    Confusion counts;
+struct Checked : Estimate {
+    std::optional<double> days; ///< Of the folds that are counted.
     std::size_t unmetFolds = 0; ///< Counted at the nearest threshold, as none met the goal.
+    /// Folds that are not counted, as too few rows came before them to choose.
+    std::size_t skippedFolds = 0;
+    double budget = 0; ///< For a budget: what those folds might use, and what they did.
+    double used = 0;
+    /// The ranked figure, of all counted folds and of each. Under a budget it is taken at equal
+    /// work: alerts past a fold's budget catch nothing.
+    double merit = 0;
+    std::vector<double> foldMerits;
+    /// Within 10% for a budget, within their range for precision and recall.
+    bool holds = true;
 };
 
 /// One model's scores under one aim.
@@ -20,23 +30,27 @@ struct Tuning {
     std::vector<double> groupAlerts;
     Choice choice;
     std::optional<Checked> checked;
+    double merit = 0; ///< The checked one where there is one.
 
     /// Per tested day; nothing unless the budget is in groups.
     [[nodiscard]] std::optional<double> groupsPerDay(double threshold) const;
-
     /// At a stated threshold, or else at the goal's.
     [[nodiscard]] OperatingPoint pointAt(std::optional<double> stated) const {
         return stated ? curve.at(*stated) : choice.point;
     }
-
-    /// False when checking shows that the goal is not to be relied on.
-    [[nodiscard]] bool holds(const Goal& goal) const;
-
-    /// The checked counts where there are any.
-    [[nodiscard]] const Confusion& expected() const {
-        return checked ? checked->counts : choice.point.counts;
+    /// On all tested rows, at a stated threshold or else at the goal's.
+    [[nodiscard]] Estimate estimateAt(const Dataset& data, std::optional<double> stated) const;
+    /// What to expect of new rows: the checked figures, where the goal chose and there are any.
+    [[nodiscard]] Estimate expected(const Dataset& data, std::optional<double> stated = {}) const {
+        return checked && !stated ? Estimate(*checked) : estimateAt(data, stated);
     }
+    /// The one answer to whether the goal is met: a threshold reaches it, and it holds when
+    /// checked.
+    [[nodiscard]] bool goalMet() const { return choice.met && (!checked || checked->holds); }
 };
+
+/// How far past a budget alerts may go while it still holds.
+inline constexpr double budgetTolerance = 0.1;
 
 /// `aim` must have passed checkAim.
 [[nodiscard]] Tuning tune(const Dataset& data, std::shared_ptr<const TestedRows> tested,

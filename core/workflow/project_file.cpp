@@ -33,6 +33,7 @@ struct StoredFields<DataChoices> {
         field("features", source.roles.features);
         field("ignore", source.roles.ignore);
         field("keep", source.roles.keep);
+        field("all_labels_in", source.roles.allLabelsIn);
     }
 };
 
@@ -51,13 +52,33 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int projectVersion = 1;
+void addModelToProject(nlohmann::json& document) {
+    document.at("source")["all_labels_in"] = false;
+    document["model"] = {{"path", ""}, {"relative_path", ""}};
+    if (!document.at("results").is_null()) {
+        migrateResultsFromVersion1(document.at("results"));
+    }
+}
+
+constexpr std::array<Migration, 1> projectMigrations{addModelToProject};
+constexpr FileFormat projectFormat{"project", projectMigrations};
+
+/// Also from the project's folder, so that the two can move together.
+nlohmann::json storePath(const fs::path& path, const fs::path& folder) {
+    return {{"path", path.empty() ? "" : fs::absolute(path).string()},
+            {"relative_path", path.empty() ? "" : fs::proximate(path, folder).string()}};
+}
+
+fs::path storedPath(const nlohmann::json& stored, const fs::path& folder) {
+    const fs::path path = stored.at("path").get<std::string>();
+    const fs::path beside = folder / stored.at("relative_path").get<std::string>();
+    std::error_code error;
+    return !path.empty() && fs::exists(beside, error) ? fs::weakly_canonical(beside) : path;
+}
 
 nlohmann::json storeSource(const DataChoices& source, const fs::path& folder) {
     nlohmann::json stored = source;
-    const bool simulated = source.path.empty();
-    stored["path"] = simulated ? "" : fs::absolute(source.path).string();
-    stored["relative_path"] = simulated ? "" : fs::proximate(source.path, folder).string();
+    stored.update(storePath(source.path, folder));
     stored["separator"] = source.read.separator
                               ? nlohmann::json(separatorName(*source.read.separator))
                               : nlohmann::json();
@@ -66,11 +87,7 @@ nlohmann::json storeSource(const DataChoices& source, const fs::path& folder) {
 
 DataChoices storedSource(const nlohmann::json& stored, const fs::path& folder) {
     auto source = stored.get<DataChoices>();
-    source.path = stored.at("path").get<std::string>();
-    const fs::path beside = folder / stored.at("relative_path").get<std::string>();
-    if (std::error_code error; !source.path.empty() && fs::is_regular_file(beside, error)) {
-        source.path = fs::weakly_canonical(beside);
-    }
+    source.path = storedPath(stored, folder);
     if (!stored.at("separator").is_null()) {
         source.read.separator = parseSeparator(stored.at("separator").get<std::string>());
     }
@@ -105,8 +122,9 @@ Setup readSetup(const nlohmann::json& stored) {
 
 Package packProject(const Project& project, const fs::path& folder) {
     Package package;
-    nlohmann::json document = startDocument("project", projectVersion);
+    nlohmann::json document = startDocument(projectFormat);
     document["source"] = storeSource(project.source, folder);
+    document["model"] = storePath(project.model, folder);
     document["setup"] = storeSetup(project.setup);
     document["results"] =
         project.results ? storeResults(*project.results, package.arrays) : nlohmann::json();
@@ -116,8 +134,9 @@ Package packProject(const Project& project, const fs::path& folder) {
 
 Project unpackProject(const Package& package, std::string_view name, const fs::path& folder) {
     Project project;
-    readDocument(package, name, "project", projectVersion, [&](const nlohmann::json& document) {
+    readDocument(package, name, projectFormat, [&](const nlohmann::json& document) {
         project.source = storedSource(document.at("source"), folder);
+        project.model = storedPath(document.at("model"), folder);
         project.setup = readSetup(document.at("setup"));
         if (!document.at("results").is_null()) {
             project.results = readResults(document.at("results"), package.arrays);
@@ -128,7 +147,7 @@ Project unpackProject(const Package& package, std::string_view name, const fs::p
 }
 
 void saveProject(const fs::path& path, const Project& project, const std::stop_token& stop) {
-    writePackage({path, {project.source.path}},
+    writePackage({path, {project.source.path, project.model}},
                  packProject(project, fs::absolute(path).parent_path()), stop);
 }
 
@@ -151,8 +170,10 @@ bool sameData(const Dataset& a, const Dataset& b) {
            a.table->resolved.decimal == b.table->resolved.decimal &&
            a.table->resolved.dateOrder == b.table->resolved.dateOrder && a.labels == b.labels &&
            a.rows == b.rows && a.groups == b.groups && a.givenFolds == b.givenFolds &&
-           a.dayLength == b.dayLength && sameNumbers(a.amounts, b.amounts) &&
-           sameNumbers(a.times, b.times) && std::ranges::equal(a.features, b.features, sameFeature);
+           a.dayLength == b.dayLength &&
+           a.roles.choices.allLabelsIn == b.roles.choices.allLabelsIn &&
+           sameNumbers(a.amounts, b.amounts) && sameNumbers(a.times, b.times) &&
+           std::ranges::equal(a.features, b.features, sameFeature);
 }
 
 } // namespace fraudlens

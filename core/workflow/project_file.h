@@ -13,6 +13,8 @@ struct Results {
     std::shared_ptr<const SplitPlan> plan;
     Validation asked; ///< Before the automatic choices.
     std::vector<ModelResult> models;
+    /// An earlier release made them, and this one would fit some of their models otherwise.
+    bool superseded = false;
 };
 
 struct Project {
@@ -21,6 +23,7 @@ struct Project {
     /// When loaded, its dataset holds labels, amounts, times and groups but no feature values:
     /// enough to show the results even if the data file has changed.
     std::optional<Results> results;
+    std::filesystem::path model; ///< The saved model in use, if any.
 };
 
 /// `folder` is where the project file lies, so that it can move together with its data.

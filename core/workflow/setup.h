@@ -1,9 +1,8 @@
 #pragma once
 
-#include "core/evaluation/comparison.h"
-#include "core/fitting/entry.h"
-#include "core/roles/roles.h"
-#include "core/splits/validation.h"
+#include "core/evaluation/ranking.h"
+
+#include <filesystem>
 
 namespace fraudlens {
 
@@ -23,24 +22,27 @@ struct ListedEntry {
     bool operator==(const ListedEntry&) const = default;
 };
 
+[[nodiscard]] std::vector<Entry> tickedEntries(std::span<const ListedEntry> entries);
+
 /// Every choice that the user has made about a comparison.
 struct Setup {
     Validation validation;
     std::vector<ListedEntry> entries;
     Aim aim;
     RankBy rankBy = RankBy::AveragePrecision;
-    std::string selected;            ///< An entry's id; empty follows the best.
+    std::string selected;            ///< An entry's id; empty follows the recommended one.
     std::optional<double> threshold; ///< Set by hand; otherwise the goal's.
 
-    [[nodiscard]] std::vector<Entry> ticked() const;
     bool operator==(const Setup&) const = default;
 };
 
 /// The whole catalogue with default settings, and the usual models ticked.
 [[nodiscard]] std::vector<ListedEntry> catalogueEntries();
 
-/// A shell command that repeats this comparison, with every word safely quoted.
-[[nodiscard]] std::string commandLine(const DataChoices& source, const Setup& setup,
-                                      const Dataset& data);
+/// The catalogue with just these ticked, so that each keeps its place and with it its colour.
+[[nodiscard]] std::vector<ListedEntry> catalogueWith(std::span<const Entry> ticked);
+
+/// The usual models, each with this balancing if it can use it.
+[[nodiscard]] std::vector<Entry> usualEntries(Balance balance = Balance::None);
 
 } // namespace fraudlens

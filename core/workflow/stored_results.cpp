@@ -24,6 +24,7 @@ struct StoredFields<Dataset> {
         field("wording", data.wording);
         field("times_are_dates", data.timesAreDates);
         field("day_length", data.dayLength);
+        field("all_labels_in", data.roles.choices.allLabelsIn);
     }
 };
 
@@ -43,6 +44,7 @@ struct StoredFields<SplitPlan> {
         field("validation", plan.validation);
         field("description", plan.description);
         field("reason", plan.reason);
+        field("by_default", plan.byDefault);
         field("reported", plan.reportedCount);
     }
 };
@@ -81,7 +83,7 @@ public:
 
     std::vector<Row> rows(const json& place, const Dataset& data) {
         std::vector<Row> rows = read<Row>(place);
-        requireSound(!rows.empty() && rows.back() < data.labels.size() &&
+        requireSound((rows.empty() || rows.back() < data.labels.size()) &&
                          std::ranges::adjacent_find(rows, std::greater_equal()) == rows.end(),
                      "row numbers are out of order");
         return rows;
@@ -108,6 +110,12 @@ json storeData(const Dataset& data, std::string& arrays) {
     stored["amounts"] = storeArray(data.amounts, arrays);
     stored["times"] = storeArray(data.times, arrays);
     stored["groups"] = storeArray(data.groups, arrays);
+    stored["copies"] =
+        storeArray(data.copies.surplus > 0 ? data.copies.firstOf : std::vector<Row>(), arrays);
+    stored["other_owners"] = json::array();
+    for (const std::vector<std::uint32_t>& owners : data.otherOwners) {
+        stored["other_owners"].push_back(storeArray(owners, arrays));
+    }
     stored["given_folds"] = storeArray(data.givenFolds, arrays);
     return stored;
 }
@@ -136,11 +144,28 @@ Dataset readData(const json& stored, ArrayReader& arrays) {
                       .kind = feature.at("category").get<bool>() ? FeatureKind::Category
                                                                  : FeatureKind::Number}});
     }
-    requireSound(std::ranges::max(data.labels) <= 1, "a label is neither 0 nor 1");
+    requireSound(!data.rows.empty() && std::ranges::max(data.labels) <= 1,
+                 "a label is neither 0 nor 1");
     requireSound(data.dayLength.value_or(1) > 0, "a day has no length");
     for (const std::size_t size : {data.amounts.size(), data.times.size(), data.groups.size()}) {
         requireSound(size == 0 || size == data.labels.size(), "columns differ in length");
     }
+    const auto areOwners = [&](std::span<const std::uint32_t> owners) {
+        return owners.size() == data.labels.size() && std::ranges::max(owners) < owners.size();
+    };
+    for (const json& owners : stored.at("other_owners")) {
+        data.otherOwners.push_back(arrays.read<std::uint32_t>(owners));
+    }
+    data.copies.firstOf = arrays.read<Row>(stored.at("copies"));
+    for (Row row = 0; row < data.copies.firstOf.size(); ++row) {
+        data.copies.surplus += data.copies.firstOf[row] != row ? 1 : 0;
+    }
+    requireSound((data.units().empty() || areOwners(data.units())) &&
+                     std::ranges::all_of(data.otherOwners, areOwners),
+                 "a group is out of range");
+    requireSound(std::ranges::none_of(data.times, [](double time) { return std::isinf(time); }),
+                 "a time is infinite");
+    placeOnDays(data);
     return data;
 }
 
@@ -150,6 +175,7 @@ json storePlan(const SplitPlan& plan, std::string& arrays) {
     for (const Split& split : plan.splits) {
         json& entry = stored["splits"].emplace_back(split);
         entry["test"] = storeArray(split.test, arrays);
+        entry["lead_in"] = storeArray(split.leadIn, arrays);
         const bool samePool = std::exchange(pool, split.pool.get()) == split.pool.get();
         entry["pool"] = samePool ? json() : storeArray(*pool, arrays);
     }
@@ -166,20 +192,20 @@ SplitPlan readPlan(const json& stored, const Dataset& data, ArrayReader& arrays)
         Split& split =
             plan.splits.emplace_back(makeSplit(data, pool, arrays.rows(entry.at("test"), data)));
         entry.get_to(split);
-        requireSound(split.holdsOfEachClass(1) && (!split.window || !data.times.empty()) &&
+        split.leadIn = arrays.rows(entry.at("lead_in"), data);
+        requireSound(split.holdsOfEachClass(1) && (!split.window || data.timeline) &&
                          (split.innerPart == 0) == (plan.splits.size() <= plan.reportedCount),
                      "a split is impossible");
     }
     requireSound(plan.reportedCount <= std::min<std::size_t>(plan.splits.size(), mostSplits) &&
-                     !plan.firstRepeat().empty(),
+                     !plan.firstRepeat().empty() && (!plan.byTime() || plan.validation.days),
                  "its splits are incomplete");
     for (std::size_t index = 0; index < plan.splits.size(); ++index) {
         const Split& split = plan.splits[index];
         requireSound(split.fold < plan.firstRepeat().size() &&
                          (index >= plan.firstRepeat().size() ||
                           (split.fold == index && split.repeat == 0)) &&
-                         (index >= plan.reportedCount ||
-                          split.window.has_value() == plan.splits.front().window.has_value()),
+                         (index >= plan.reportedCount || split.window.has_value() == plan.byTime()),
                      "its folds are out of order");
     }
     return plan;
@@ -207,7 +233,7 @@ ModelResult readModelResult(const json& stored, const Results& results, ArrayRea
         const Split& split = results.plan->splits[index];
         std::vector<double> scores = arrays.read<double>(fold.at("scores"));
         requireSound(
-            scores.size() == split.test.size() &&
+            scores.size() == split.test.size() + split.leadIn.size() &&
                 std::ranges::all_of(scores, [](double score) { return std::isfinite(score); }),
             "scores are missing");
         result.folds[index] = makeFoldResult(*results.data, split, std::move(scores),
@@ -219,7 +245,8 @@ ModelResult readModelResult(const json& stored, const Results& results, ArrayRea
 } // namespace
 
 json storeResults(const Results& results, std::string& arrays) {
-    json stored{{"asked", results.asked}, {"models", json::array()}};
+    json stored{
+        {"asked", results.asked}, {"superseded", results.superseded}, {"models", json::array()}};
     stored["data"] = storeData(*results.data, arrays);
     stored["plan"] = storePlan(*results.plan, arrays);
     for (const ModelResult& result : results.models) {
@@ -231,13 +258,34 @@ json storeResults(const Results& results, std::string& arrays) {
 Results readResults(const json& stored, std::string_view arrays) {
     ArrayReader reader(arrays);
     Results results{.data = std::make_shared<const Dataset>(readData(stored.at("data"), reader)),
-                    .asked = stored.at("asked").get<Validation>()};
+                    .asked = stored.at("asked").get<Validation>(),
+                    .superseded = stored.at("superseded")};
     results.plan =
         std::make_shared<const SplitPlan>(readPlan(stored.at("plan"), *results.data, reader));
     for (const json& model : stored.at("models")) {
         results.models.push_back(readModelResult(model, results, reader));
     }
     return results;
+}
+
+void migrateResultsFromVersion1(json& stored) {
+    json& data = stored.at("data");
+    data["all_labels_in"] = false;
+    data["copies"] = {0U, 0U};
+    data["other_owners"] = json::array();
+    stored.at("plan")["by_default"] = false;
+    for (json& split : stored.at("plan").at("splits")) {
+        split["lead_in"] = {0U, 0U};
+    }
+    // Version 1 dealt the inner splits of categories and of `top` by hash, and cut XGBoost's bins
+    // evenly.
+    stored["superseded"] =
+        std::ranges::any_of(data.at("features"),
+                            [](const json& one) { return one.at("category") == true; }) ||
+        std::ranges::any_of(stored.at("models"), [](const json& model) {
+            const Entry entry = parseEntry(model.at("entry").get<std::string>());
+            return entry.model == "xgboost" || entry.topFeatures != 0;
+        });
 }
 
 } // namespace fraudlens

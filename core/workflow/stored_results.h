@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/archive/json_fields.h"
+#include "core/scoring/stored_fields.h"
 #include "core/workflow/project_file.h"
 
 namespace fraudlens {
@@ -38,5 +38,6 @@ struct StoredFields<Validation> {
 /// Long arrays go to the end of `arrays`, and the document says where.
 [[nodiscard]] nlohmann::json storeResults(const Results& results, std::string& arrays);
 [[nodiscard]] Results readResults(const nlohmann::json& stored, std::string_view arrays);
+void migrateResultsFromVersion1(nlohmann::json& stored);
 
 } // namespace fraudlens

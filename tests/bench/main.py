@@ -10,6 +10,7 @@ import against_peers
 import five_models
 import install
 import on_its_own
+import promises
 from bench import ROOT, SHARED, Bench
 from process import StepFailed, run
 
@@ -22,6 +23,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "common": against_peers.common_positives,
     "scoring": against_peers.scoring,
     "reading": against_peers.reading,
+    "promises": promises.handbook_weeks,
     "growth": on_its_own.growth,
     "cancel": on_its_own.cancel,
     "window": on_its_own.window,

@@ -37,13 +37,13 @@ double spinUntil(const std::function<bool()>& done) {
 /// score.
 double slowestSliderStep(MainWindow& window) {
     Evaluation& evaluation = window.workspace().evaluation();
+    Tuner& tuner = window.workspace().tuner();
     evaluation.setValidation({.protocol = Protocol::Folds, .folds = 2, .repeats = 1});
-    for (std::size_t place = 0; place < evaluation.setup().entries.size(); ++place) {
-        evaluation.setTicked(place,
-                             evaluation.setup().entries[place].entry.id == "handmade-weighted");
+    for (std::size_t place = 0; place < tuner.setup().entries.size(); ++place) {
+        evaluation.setTicked(place, tuner.setup().entries[place].entry.id == "handmade-weighted");
     }
     evaluation.run();
-    spinUntil([&] { return evaluation.settled() && window.workspace().activities().idle(); });
+    spinUntil([&] { return tuner.settled() && window.workspace().activities().idle(); });
     const QList<QSlider*> sliders = window.findChildren<QSlider*>("slider");
     QSlider* const slider = *std::ranges::find_if(sliders, &QSlider::isVisible);
     double slowest = 0;
@@ -67,17 +67,18 @@ void probe(const char* file) {
     QApplication::processEvents();
     Workspace& workspace = window.workspace();
     Evaluation& evaluation = workspace.evaluation();
+    Tuner& tuner = workspace.tuner();
     workspace.openData({file});
     const double opening = spinUntil([&] { return workspace.activities().idle(); });
     window.showPage(MainWindow::Evaluate);
     QElapsedTimer clock;
     clock.start();
     evaluation.run();
-    const double starting = spinUntil([&] { return evaluation.chosen() != nullptr; });
+    const double starting = spinUntil([&] { return tuner.chosen() != nullptr; });
     QApplication::processEvents();
     const double firstCurve = millisecondsOf(clock) / 1000;
     const double running =
-        spinUntil([&] { return evaluation.settled() || clock.elapsed() > watchedMs; });
+        spinUntil([&] { return tuner.settled() || clock.elapsed() > watchedMs; });
     evaluation.cancel();
     fmt::print(
         R"({{"first_curve_s": {}, "longest_stall_ms": {}, "opening_stall_ms": {}, "slider_step_ms": {}}})"

@@ -1,7 +1,7 @@
 #include "core/io/read_table.h"
+#include "core/workflow/command_line.h"
 #include "core/workflow/open_data.h"
-#include "tests/support/files.h"
-#include "tests/support/planted.h"
+#include "tests/cli/command_line.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -10,44 +10,9 @@
 namespace fraudlens::test {
 namespace {
 
-using nlohmann::json;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
-
-class CommandLine : public testing::Test {
-protected:
-    CommandLine() { folder.write("data.csv", plantedCsv(900)); }
-
-    /// Runs a shell line in the folder, with the program on the path and no display.
-    int shell(const std::string& line) {
-        const int status = std::system(
-            fmt::format("cd '{}' && unset DISPLAY WAYLAND_DISPLAY QT_QPA_PLATFORM && "
-                        "PATH='{}':$PATH && ({}) >out.txt 2>err.txt",
-                        folder.path().string(),
-                        std::filesystem::path(FRAUDLENS_PROGRAM).parent_path().string(), line)
-                .c_str());
-        out = readBytes(folder / "out.txt");
-        err = readBytes(folder / "err.txt");
-        return WEXITSTATUS(status);
-    }
-
-    json run(const std::string& arguments) {
-        EXPECT_EQ(shell("fraudlens " + arguments + " --json"), 0) << err;
-        EXPECT_EQ(err, "");
-        return json::parse(out);
-    }
-
-    std::string refusal(const std::string& arguments) {
-        EXPECT_EQ(shell("fraudlens " + arguments), 2) << arguments;
-        EXPECT_EQ(out, "");
-        return err;
-    }
-
-    TempFolder folder;
-    std::string out;
-    std::string err;
-};
 
 TEST_F(CommandLine, DescribeSummarises) {
     const json table = run("describe data.csv --ignore noise1,noise2");

@@ -83,7 +83,11 @@ void paintSeries(QPainter& painter, const ChartFrame& frame, std::span<const Lin
     chart.setGeometry(whole);
     chart.setPlotArea(whole);
     chart.layout()->activate();
+    // QtCharts draws a dashed line as a path, which it fills with whatever brush it finds.
+    painter.save();
+    painter.setBrush(Qt::NoBrush);
     scene.render(&painter, area, whole);
+    painter.restore();
 }
 
 } // namespace fraudlens

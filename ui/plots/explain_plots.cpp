@@ -54,19 +54,19 @@ ChartSpec neighboursPlot(const RowExplanation& explanation, const Wording& words
     SignedBars bars({.title = "The nearest training rows",
                      .caption = qs(reasonSentence(explanation, words)),
                      .x = {.title = "Distance, in standard deviations"}});
-    const std::span<const NearRow> all = explanation.neighbours;
+    const std::span<const Neighbour> all = explanation.neighbours;
     constexpr std::size_t most = 12;
-    for (const auto& [neighbour, made] : all.first(std::min(all.size(), most))) {
+    for (const Neighbour& neighbour : all.first(std::min(all.size(), most))) {
         const std::string place =
-            (made ? "Made from row " : "Row ") + formatCount(neighbour.row + 1);
+            (neighbour.made ? "Made from row " : "Row ") + formatCount(neighbour.row + 1);
         const std::string& label = neighbour.positive ? words.positive : words.negatives;
         bars.add(rowsAreKnown ? qs(place) + ": " + qs(label) : capitalised(label),
                  neighbour.distance, neighbour.positive ? positiveColour : negativeColour,
                  formatNumber(neighbour.distance, 3));
     }
     if (all.size() > most) {
-        bars.add(qs(formatCount(all.size() - most) + " more"), all.back().neighbour.distance,
-                 neutralColour, formatNumber(all.back().neighbour.distance, 3));
+        bars.add(qs(formatCount(all.size() - most) + " more"), all.back().distance, neutralColour,
+                 formatNumber(all.back().distance, 3));
     }
     return bars.finish();
 }

@@ -1,7 +1,6 @@
 #include "ui/report/report.h"
 
 #include "core/base/error.h"
-#include "core/present/sentences.h"
 #include "ui/charts/chart_export.h"
 #include "ui/report/report_html.h"
 
@@ -58,32 +57,6 @@ void checkReport(const Destination& destination) {
                          ": a report's name must end in .pdf or .html.");
     }
     checkWritable(destination);
-}
-
-ReportContent prepareReport(std::shared_ptr<const OpenData> open,
-                            std::shared_ptr<const Comparison> comparison, Setup setup,
-                            const Progress& progress, const std::stop_token& stop) {
-    const Standing& chosen = *comparison->find(setup.selected);
-    if (!chosen.result.failure.empty()) {
-        throw InputError(chosen.result.failure);
-    }
-    if (!comparison->complete()) {
-        throw InputError("A report needs every fold of the ticked models. Finish the run first.");
-    }
-    if (!setup.threshold && !chosen.tuning->choice.met) {
-        throw InputError(unmetSentence(*chosen.tuning, open->data->wording, comparison->aim));
-    }
-    Importance importance;
-    if (!chosen.result.entry.isColumn()) {
-        const double folds = comparison->plan->firstRepeat().size();
-        importance = measureImportance(
-            *comparison->data, *comparison->plan, chosen.result.entry, comparison->aim.trueShare,
-            [&](const Importance& soFar) {
-                report(progress, soFar.front().drop.folds.size() / folds);
-            },
-            stop);
-    }
-    return {std::move(open), std::move(comparison), std::move(setup), std::move(importance)};
 }
 
 void writeReport(const Destination& destination, const ReportContent& content) {

@@ -1,5 +1,6 @@
 #include "ui/report/report_html.h"
 
+#include "core/present/data_words.h"
 #include "core/present/figures.h"
 #include "core/present/recommendation.h"
 #include "core/present/sentences.h"
@@ -70,11 +71,11 @@ QString reportHtml(const ReportContent& content) {
     const Comparison& comparison = *content.comparison;
     const Setup& setup = content.setup;
     const Dataset& data = *comparison.data;
-    const Standing& chosen = *comparison.find(setup.selected);
-    const Recommendation advice = recommend(comparison, chosen, setup.threshold);
+    const Standing& chosen = chosenStanding(comparison, setup);
+    const Recommendation advice = recommend(comparison, setup);
     const Focus focus{comparison, setup.entries, chosen, advice.threshold};
     const std::vector<Placing> placings = rank(comparison, setup.rankBy);
-    const bool byTime = comparison.plan->splits.front().window.has_value();
+    const bool byTime = comparison.plan->byTime();
     return fillBlanks({
         {"name", escaped(data.table->name)},
         {"date", QDate::currentDate().toString(Qt::ISODate)},
@@ -84,10 +85,11 @@ QString reportHtml(const ReportContent& content) {
         {"money", escaped(advice.money)},
         {"curve", pictureHtml(resultPlot(focus, ResultView::PrecisionRecall), 4.4)},
         {"headline", escaped(dataHeadline(data))},
-        {"roles", escaped(rolesLine(open))},
-        {"findings", findingsHtml(open.findings)},
+        {"roles",
+         escaped(rolesLine(open) + (open.roles.choices.label ? "" : ". The label was guessed."))},
+        {"findings", findingsHtml(open.findings(*comparison.plan))},
         {"comparison", tableHtml(comparisonGrid(comparison, placings))},
-        {"ties", escaped(tiesSentence(placings))},
+        {"ties", escaped(tiesSentence(placings, setup.rankBy))},
         {"spread", pictureHtml(byTime ? resultPlot(focus, ResultView::Windows)
                                       : boxPlot(comparison, placings, setup.entries),
                                3.3)},

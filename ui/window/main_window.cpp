@@ -48,10 +48,10 @@ MainWindow::MainWindow() : banner_(new Banner), pages_(new QStackedWidget) {
     connect(&workspace_.activities(), &Activities::notice, banner_, &Banner::showNotice);
     connect(&workspace_, &Workspace::savedChanged, this, &MainWindow::refresh);
     connect(&workspace_, &Workspace::dataChanged, this, &MainWindow::refresh);
-    for (const auto change :
-         {&Evaluation::comparisonChanged, &Evaluation::planChanged, &Evaluation::runningChanged}) {
+    for (const auto change : {&Evaluation::planChanged, &Evaluation::runningChanged}) {
         connect(&workspace_.evaluation(), change, this, &MainWindow::refresh);
     }
+    connect(&workspace_.tuner(), &Tuner::comparisonChanged, this, &MainWindow::refresh);
     connect(&workspace_, &Workspace::opened, this, [this] {
         // They speak of the file that was open before.
         for (QDialog* dialog : findChildren<QDialog*>(Qt::FindDirectChildrenOnly)) {
@@ -60,9 +60,11 @@ MainWindow::MainWindow() : banner_(new Banner), pages_(new QStackedWidget) {
         banner_->hide();
         showPage(workspace_.evaluation().results() ? Evaluate : Explore);
     });
-    connect(&workspace_.scorer(), &Scorer::modelChanged, this, [this] {
+    connect(&workspace_.scorer(), &Scorer::modelChanged, this, [this](bool quietly) {
         refresh();
-        showPage(Score);
+        if (!quietly) {
+            showPage(Score);
+        }
     });
     if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
         resize(QSize(1440, 860).boundedTo(screen()->availableSize()));

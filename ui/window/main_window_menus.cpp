@@ -56,7 +56,8 @@ void MainWindow::addFileMenu() {
     });
     addCommand(
         menu, "saveModel", "Fit and Save &Model…", {"Ctrl+M"},
-        [this] { scorePage_->askToFitAndSave(); }, finished);
+        [this] { scorePage_->askToFitAndSave(); },
+        [this, finished] { return finished() || workspace_.cannotValidate(); });
     menu->addSeparator();
     addCommand(
         menu, "exportPicture", "Export &Chart…", {"Ctrl+E"},

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/evaluation/run.h"
+#include "core/workflow/uses.h"
 #include "ui/common/text.h"
 
 #include <algorithm>
@@ -10,39 +11,24 @@
 namespace fraudlens {
 
 Evaluation::Evaluation(Activities& activities)
-    : activities_(activities), planJob_(activities), runJob_(activities), compareJob_(activities),
-      aimJob_(activities) {
-    // Folds can end faster than the window can draw them.
-    redrawPause_.setSingleShot(true);
-    redrawPause_.setInterval(200);
-    connect(&redrawPause_, &QTimer::timeout, this, [this] {
-        if (comparisonDue_) {
-            requestComparison();
-        }
-    });
+    : activities_(activities), planJob_(activities), runJob_(activities) {
     connect(&runJob_, &BackgroundJob::busyChanged, this, &Evaluation::runningChanged);
 }
 
-void Evaluation::reset(std::shared_ptr<const OpenData> open, Setup setup,
+void Evaluation::reset(std::shared_ptr<const OpenData> open, const Setup& setup,
                        std::optional<Results> results) {
     cancel();
-    compareJob_.cancel();
-    aimJob_.cancel();
-    setup_ = std::move(setup);
+    validation_ = setup.validation;
+    entries_ = setup.entries;
     results_ = std::move(results);
-    comparison_.reset();
-    placings_.clear();
     setData(std::move(open));
-    emit aimChanged();
-    showComparison(nullptr);
-    requestComparison();
 }
 
 void Evaluation::setData(std::shared_ptr<const OpenData> open) {
     cancel();
     open_ = std::move(open);
     if (open_->data->features.empty()) {
-        for (ListedEntry& listed : setup_.entries) {
+        for (ListedEntry& listed : entries_) {
             listed.ticked &= listed.entry.isColumn();
         }
     }
@@ -54,9 +40,9 @@ void Evaluation::setData(std::shared_ptr<const OpenData> open) {
 }
 
 void Evaluation::setValidation(const Validation& validation) {
-    if (validation != setup_.validation) {
+    if (validation != validation_) {
         cancel();
-        setup_.validation = validation;
+        validation_ = validation;
         replan();
         emit edited();
     }
@@ -68,14 +54,12 @@ void Evaluation::replan() {
     if (results_ && !outOfDate()) {
         planJob_.cancel();
         plan_ = results_->plan;
-        requestComparison();
+        emit resultsChanged();
     } else {
         planJob_.start(
             {},
-            [open = open_, validation = setup_.validation](const BackgroundJob::Context& job) {
-                requireLabels(open->table(), open->roles);
-                return std::make_shared<const SplitPlan>(
-                    makePlan(*open->data, validation, InnerSplits::Make, job.stop));
+            [open = open_, validation = validation_](const BackgroundJob::Context& job) {
+                return planFor(*open, validation, InnerSplits::Make, job.stop);
             },
             [this](std::shared_ptr<const SplitPlan> plan) {
                 plan_ = std::move(plan);
@@ -96,7 +80,7 @@ void Evaluation::replan() {
 }
 
 bool Evaluation::outOfDate() const {
-    return results_ && (results_->data != open_->data || results_->asked != setup_.validation);
+    return results_ && (results_->data != open_->data || results_->asked != validation_);
 }
 
 const ModelResult* Evaluation::resultOf(const std::string& id) const {
@@ -109,31 +93,41 @@ const ModelResult* Evaluation::resultOf(const std::string& id) const {
     return nullptr;
 }
 
+std::vector<ModelResult> Evaluation::tickedResults() const {
+    std::vector<ModelResult> ticked;
+    for (const Entry& entry : tickedEntries(entries_)) {
+        if (const ModelResult* result = resultOf(entry.id)) {
+            ticked.push_back(*result);
+        }
+    }
+    return ticked;
+}
+
 bool Evaluation::needsRun() const {
-    return std::ranges::any_of(setup_.ticked(), [this](const Entry& entry) {
+    return std::ranges::any_of(tickedEntries(entries_), [this](const Entry& entry) {
         const ModelResult* result = resultOf(entry.id);
-        return outOfDate() || result == nullptr || !result->complete();
+        return outOfDate() || superseded() || result == nullptr || !result->complete();
     });
 }
 
 void Evaluation::run() {
     std::set<std::string> ids;
-    for (const Entry& entry : setup_.ticked()) {
+    for (const Entry& entry : tickedEntries(entries_)) {
         ids.insert(entry.id);
     }
     if (ids.empty() || !planProblem_.isEmpty()) {
         emit activities_.problem(planProblem_.isEmpty() ? "Tick at least one model to run."
                                                         : planProblem_);
+    } else if (superseded() && !outOfDate()) {
+        results_.reset();
+        runOncePlanned_ = true;
+        replan();
     } else if (!plan_) {
         runOncePlanned_ = true;
     } else {
         if (!results_ || outOfDate()) {
-            results_ = {open_->data, plan_, setup_.validation};
-            setup_.threshold.reset();
-            compareJob_.cancel();
-            aimJob_.cancel();
-            showComparison(nullptr);
-            dropImpossibleGoal();
+            results_ = {open_->data, plan_, validation_};
+            emit restarted();
         }
         startRun(std::move(ids));
     }
@@ -142,7 +136,7 @@ void Evaluation::run() {
 
 void Evaluation::startRun(std::set<std::string> ids) {
     std::vector<ModelResult> unfinished;
-    for (const Entry& entry : setup_.ticked()) {
+    for (const Entry& entry : tickedEntries(entries_)) {
         if (ids.contains(entry.id) && resultOf(entry.id) == nullptr) {
             results_->models.push_back(emptyResult(*plan_, entry));
         }
@@ -169,7 +163,7 @@ void Evaluation::startRun(std::set<std::string> ids) {
             return resume(*data, *plan, unfinished, onEvent, job.stop).size();
         },
         [](std::size_t) {});
-    requestComparison();
+    emit resultsChanged();
 }
 
 void Evaluation::store(const ModelResult& result) {
@@ -179,7 +173,7 @@ void Evaluation::store(const ModelResult& result) {
         }
     }
 
-    requestComparison();
+    emit resultsChanged();
     emit edited();
 }
 
@@ -191,45 +185,39 @@ void Evaluation::cancel() {
 }
 
 void Evaluation::setTicked(std::size_t place, bool ticked) {
-    ListedEntry& listed = setup_.entries.at(place);
+    ListedEntry& listed = entries_.at(place);
     if (std::exchange(listed.ticked, ticked) != ticked) {
         entriesEdited(ticked ? listed.entry.id : "");
     }
 }
 
 void Evaluation::addEntry(Entry entry) {
-    replaceEntry(setup_.entries.size(), std::move(entry));
+    replaceEntry(entries_.size(), std::move(entry));
 }
 
 void Evaluation::replaceEntry(std::size_t place, Entry entry) {
     entry = parseEntry(entryText(entry));
-    const auto same = std::ranges::find(setup_.entries, entry, &ListedEntry::entry);
-    if (same != setup_.entries.end()) {
+    const auto same = std::ranges::find(entries_, entry, &ListedEntry::entry);
+    if (same != entries_.end()) {
         same->ticked = true;
     } else {
-        setup_.entries.resize(std::max(setup_.entries.size(), place + 1));
-        setup_.entries[place] = {entry, true};
+        entries_.resize(std::max(entries_.size(), place + 1));
+        entries_[place] = {entry, true};
     }
     entriesEdited(entry.id);
 }
 
 void Evaluation::removeEntry(std::size_t place) {
-    setup_.entries.erase(setup_.entries.begin() + static_cast<std::ptrdiff_t>(place));
+    entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(place));
     entriesEdited({});
 }
 
 void Evaluation::entriesEdited(const std::string& toRun) {
-    const std::vector<Entry> ticked = setup_.ticked();
-    if (!setup_.selected.empty() && std::ranges::count(ticked, setup_.selected, &Entry::id) == 0) {
-        setup_.selected.clear();
-        setup_.threshold.reset();
-    }
-    if (results_ && !outOfDate() && (runJob_.busy() || !toRun.empty())) {
+    if (results_ && !outOfDate() && !superseded() && (runJob_.busy() || !toRun.empty())) {
         std::set<std::string> ids = runJob_.busy() ? runningIds_ : std::set<std::string>();
         ids.insert(toRun);
         startRun(std::move(ids));
     }
-    requestComparison();
     emit entriesChanged();
     emit edited();
 }

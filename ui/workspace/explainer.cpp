@@ -6,11 +6,11 @@
 
 namespace fraudlens {
 
-Explainer::Explainer(Activities& activities, Evaluation& evaluation)
-    : evaluation_(evaluation), unusualJob_(activities), rowJob_(activities),
-      importanceJob_(activities), responseJob_(activities), learnJob_(activities) {
-    connect(&evaluation, &Evaluation::thresholdChanged, this, &Explainer::follow);
-    connect(&evaluation, &Evaluation::planChanged, this, &Explainer::follow);
+Explainer::Explainer(Activities& activities, Tuner& tuner)
+    : tuner_(tuner), unusualJob_(activities), rowJob_(activities), importanceJob_(activities),
+      responseJob_(activities), learnJob_(activities) {
+    connect(&tuner, &Tuner::thresholdChanged, this, &Explainer::follow);
+    connect(&tuner.evaluation(), &Evaluation::planChanged, this, &Explainer::follow);
     connect(&importanceJob_, &BackgroundJob::busyChanged, this, &Explainer::importanceChanged);
 }
 
@@ -23,9 +23,9 @@ void Explainer::setData(std::shared_ptr<const OpenData> open) {
 }
 
 void Explainer::follow() {
-    const Standing* chosen = evaluation_.chosen();
-    const Comparison* comparison = evaluation_.comparison().get();
-    if (chosen == nullptr || evaluation_.outOfDate() || comparison->data != open_->data) {
+    const Standing* chosen = tuner_.chosen();
+    const Comparison* comparison = tuner_.comparison().get();
+    if (chosen == nullptr || tuner_.evaluation().outOfDate() || comparison->data != open_->data) {
         if (std::exchange(models_, nullptr)) {
             forget();
         }
@@ -54,7 +54,7 @@ void Explainer::findUnusualRows() {
     unusualJob_.start(
         "Ranking unusual rows",
         [data = open_->data,
-         seed = evaluation_.setup().validation.seed](const BackgroundJob::Context& job) {
+         seed = tuner_.evaluation().validation().seed](const BackgroundJob::Context& job) {
             return std::make_shared<const UnusualRows>(findUnusual(*data, seed, job.stop));
         },
         [this](std::shared_ptr<const UnusualRows> found) {
@@ -112,10 +112,9 @@ void Explainer::respondTo(std::size_t feature) {
 
 void Explainer::learn() {
     learnJob_.start(
-        "Fitting on all rows",
+        "Fitting the final model",
         [models = models_](const BackgroundJob::Context& job) {
-            return showLearned(models->data(), models->entry(), models->plan().validation.seed,
-                               job.stop);
+            return showLearned(Splitter(models->data(), models->plan()), models->entry(), job.stop);
         },
         [this](const Learned& found) { emit learned(found); });
 }

@@ -6,7 +6,7 @@
 #include "core/explain/response.h"
 #include "core/explain/row_reasons.h"
 #include "core/explain/unusual.h"
-#include "ui/workspace/evaluation.h"
+#include "ui/workspace/tuner.h"
 
 namespace fraudlens {
 
@@ -15,7 +15,7 @@ class Explainer : public QObject {
     Q_OBJECT
 
 public:
-    Explainer(Activities& activities, Evaluation& evaluation);
+    Explainer(Activities& activities, Tuner& tuner);
 
     void setData(std::shared_ptr<const OpenData> open);
 
@@ -45,7 +45,7 @@ private:
     void follow();
     void forget();
 
-    Evaluation& evaluation_;
+    Tuner& tuner_;
     std::shared_ptr<const OpenData> open_;
     std::shared_ptr<FoldModels> models_;
     std::optional<double> trueShare_;

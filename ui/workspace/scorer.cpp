@@ -1,6 +1,8 @@
 #include "ui/workspace/scorer.h"
 
+#include "core/present/score_words.h"
 #include "core/scoring/model_file.h"
+#include "core/workflow/uses.h"
 #include "ui/common/text.h"
 
 #include <fmt/format.h>
@@ -12,24 +14,26 @@ Scorer::Scorer(Activities& activities)
       modelJob_(activities), fileJob_(activities),
       exportJob_(activities, BackgroundJob::Kind::Writes), typedJob_(activities) {}
 
-void Scorer::use(std::shared_ptr<const TrainedModel> model, const std::filesystem::path& path) {
+void Scorer::use(std::shared_ptr<const TrainedModel> model, const std::filesystem::path& path,
+                 bool quietly) {
     fileJob_.cancel();
     typedJob_.cancel();
     model_ = std::move(model);
     modelPath_ = path;
     scored_.reset();
-    emit modelChanged();
+    emit modelChanged(quietly);
     emit scoredChanged();
 }
 
-void Scorer::fitAndSave(const std::shared_ptr<const Comparison>& comparison, const std::string& id,
-                        std::optional<double> threshold, const Destination& destination) {
+void Scorer::fitAndSave(const std::shared_ptr<const OpenData>& open, const Setup& setup,
+                        const Entry& entry, const std::shared_ptr<const Comparison>& validated,
+                        const Destination& destination) {
     fitJob_.start(
-        "Fitting on all rows",
+        "Fitting the final model",
         [=](const BackgroundJob::Context& job) {
             checkWritable(destination);
             auto model = std::make_shared<const TrainedModel>(
-                train(*comparison, *comparison->find(id), threshold, job.stop));
+                trainModel(*open, setup, entry, validated.get(), {}, job.stop));
             saveModel(destination, *model, job.stop);
             return model;
         },
@@ -40,13 +44,15 @@ void Scorer::fitAndSave(const std::shared_ptr<const Comparison>& comparison, con
         });
 }
 
-void Scorer::openModel(const std::filesystem::path& path) {
+void Scorer::openModel(const std::filesystem::path& path, bool quietly) {
     modelJob_.start(
         "Opening the model",
         [path](const BackgroundJob::Context& job) {
             return std::make_shared<const TrainedModel>(loadModel(path, job.stop));
         },
-        [this, path](std::shared_ptr<const TrainedModel> model) { use(std::move(model), path); });
+        [this, path, quietly](std::shared_ptr<const TrainedModel> model) {
+            use(std::move(model), path, quietly);
+        });
 }
 
 void Scorer::scoreFile(const std::filesystem::path& path, const ReadOptions& options) {

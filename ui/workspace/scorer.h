@@ -2,11 +2,12 @@
 
 #include "core/io/read_table.h"
 #include "core/scoring/score_file.h"
+#include "core/workflow/open_data.h"
 #include "ui/workspace/background_job.h"
 
 namespace fraudlens {
 
-/// A model fitted on all rows, and the new file or transaction that it scores.
+/// A saved model, and the new file or transaction that it scores.
 class Scorer : public QObject {
     Q_OBJECT
 
@@ -16,22 +17,28 @@ public:
     [[nodiscard]] const std::shared_ptr<const TrainedModel>& model() const { return model_; }
     [[nodiscard]] const std::shared_ptr<const ScoredTable>& scored() const { return scored_; }
 
-    void fitAndSave(const std::shared_ptr<const Comparison>& comparison, const std::string& id,
-                    std::optional<double> threshold, const Destination& destination);
-    void openModel(const std::filesystem::path& path);
+    [[nodiscard]] const std::filesystem::path& modelPath() const { return modelPath_; }
+
+    /// `validated` may be null; see `trainModel`.
+    void fitAndSave(const std::shared_ptr<const OpenData>& open, const Setup& setup,
+                    const Entry& entry, const std::shared_ptr<const Comparison>& validated,
+                    const Destination& destination);
+    /// `quietly`, as for a project's model, does not ask to be shown.
+    void openModel(const std::filesystem::path& path, bool quietly = false);
     void scoreFile(const std::filesystem::path& path, const ReadOptions& options = {});
     void exportScored(Destination destination);
     void scoreTyped(const std::vector<std::string>& cells);
 
 signals:
-    void modelChanged();
+    void modelChanged(bool quietly);
     void scoredChanged();
     void ambiguous(const std::filesystem::path& path, const fraudlens::Ambiguity& ambiguity);
     void typedScored(const fraudlens::RowExplanation& explanation);
     void typedRefused(const QString& cause);
 
 private:
-    void use(std::shared_ptr<const TrainedModel> model, const std::filesystem::path& path);
+    void use(std::shared_ptr<const TrainedModel> model, const std::filesystem::path& path,
+             bool quietly = false);
 
     Activities& activities_;
     std::shared_ptr<const TrainedModel> model_;

@@ -6,6 +6,13 @@ namespace fraudlens {
 
 Workspace::Workspace() {
     connect(&evaluation_, &Evaluation::edited, this, &Workspace::markEdited);
+    connect(&tuner_, &Tuner::edited, this, &Workspace::markEdited);
+    connect(&evaluation_, &Evaluation::entriesChanged, this, &Workspace::followScoreColumns);
+    connect(&scorer_, &Scorer::modelChanged, this, [this](bool quietly) {
+        if (!quietly) {
+            markEdited();
+        }
+    });
     connect(&openJob_, &BackgroundJob::busyChanged, this, &Workspace::applyNextEdit);
     connect(&scorer_, &Scorer::ambiguous, this,
             [this](const auto& path, const Ambiguity& ambiguity) {
@@ -65,7 +72,7 @@ void Workspace::openWithData(const Project& project, const std::filesystem::path
         return;
     }
     load(
-        project.source, nullptr, {},
+        project.source, nullptr, tickedEntries(project.setup.entries),
         [this, project, path](auto open) {
             startWith(std::move(open), project, path);
             if (project.results &&
@@ -78,7 +85,7 @@ void Workspace::openWithData(const Project& project, const std::filesystem::path
         [this, project, path](const std::exception& error) {
             // The file may have lost a column that the project names; its results must still open.
             const DataChoices bare{project.source.path};
-            load(bare, nullptr, {},
+            load(bare, nullptr, tickedEntries(project.setup.entries),
                  [this, project, path, cause = QString(causeOf(error))](auto open) {
                      startWith(std::move(open), project, path);
                      emit activities_.problem(
@@ -95,8 +102,12 @@ void Workspace::startWith(std::shared_ptr<const OpenData> open,
     waitingEdits_.clear();
     savedEdits_ = ++edits_;
     explainer_.setData(open_);
-    evaluation_.reset(open_, project ? project->setup : Setup{.entries = catalogueEntries()},
-                      project ? project->results : std::nullopt);
+    const Setup setup = project ? project->setup : Setup{.entries = catalogueEntries()};
+    tuner_.reset(setup);
+    evaluation_.reset(open_, setup, project ? project->results : std::nullopt);
+    if (project && !project->model.empty()) {
+        scorer_.openModel(project->model, true);
+    }
     emit dataChanged();
     emit opened(project ? projectPath : open_->source.path);
     emit savedChanged();
@@ -115,14 +126,22 @@ void Workspace::applyNextEdit() {
     waitingEdits_.front()(source, *open_);
     waitingEdits_.pop_front();
     load(source, source.read == open_->source.read ? open_->data->table : nullptr,
-         evaluation_.setup().ticked(), [this](auto open) {
-             const bool wasRunning = evaluation_.running();
+         tickedEntries(evaluation_.entries()), [this](auto open) {
+             const bool wasRunning = std::exchange(runAfterEdit_, false) || evaluation_.running();
+             const std::vector<std::string> scoresBefore = open_->roles.choices.scores;
              open_ = std::move(open);
              explainer_.setData(open_);
              evaluation_.setData(open_);
              emit dataChanged();
+             for (const Finding& finding : open_->ofColumns) {
+                 if (finding.kind == FindingKind::Score &&
+                     std::ranges::count(scoresBefore, finding.column) == 0 &&
+                     std::ranges::count(open_->roles.choices.scores, finding.column) > 0) {
+                     emit activities_.notice(qs(finding.message));
+                 }
+             }
              markEdited();
-             if (wasRunning) {
+             if (wasRunning && evaluation_.needsRun()) {
                  evaluation_.run();
              }
          });
@@ -140,12 +159,17 @@ void Workspace::setFeature(std::size_t column, bool feature) {
     });
 }
 
-void Workspace::addScoreColumn(const std::string& column) {
-    evaluation_.addEntry({.scoreColumn = column});
-    if (const std::size_t index = open_->table().require(column);
-        open_->roles.columns[index].feature) {
-        setFeature(index, false);
+void Workspace::followScoreColumns() {
+    if (scoreColumnsOf(tickedEntries(evaluation_.entries())) != open_->roles.choices.scores) {
+        runAfterEdit_ = hasCurrentResults() && !evaluation_.superseded();
+        edit([](DataChoices&, const OpenData&) {});
     }
+}
+
+std::vector<Finding> Workspace::findings() const {
+    const SplitPlan* plan = evaluation_.plan();
+    return open_->findings(plan != nullptr ? SplitRule(*plan)
+                                           : settleRule(*open_->data, evaluation_.validation()));
 }
 
 void Workspace::markEdited() {
@@ -161,8 +185,8 @@ bool Workspace::hasUnsavedResults() const {
 void Workspace::saveProject(const std::filesystem::path& path, const std::function<void()>& then) {
     saveJob_.start(
         "Saving the project",
-        [path, project = Project{open_->source, evaluation_.setup(), evaluation_.results()}](
-            const BackgroundJob::Context& job) {
+        [path, project = Project{open_->source, tuner_.setup(), evaluation_.results(),
+                                 scorer_.modelPath()}](const BackgroundJob::Context& job) {
             fraudlens::saveProject(path, project, job.stop);
             return path;
         },

@@ -21,6 +21,7 @@ public:
     [[nodiscard]] const std::shared_ptr<const OpenData>& open() const { return open_; }
     [[nodiscard]] Activities& activities() { return activities_; }
     [[nodiscard]] Evaluation& evaluation() { return evaluation_; }
+    [[nodiscard]] Tuner& tuner() { return tuner_; }
     [[nodiscard]] Explainer& explainer() { return explainer_; }
     [[nodiscard]] Scorer& scorer() { return scorer_; }
 
@@ -33,8 +34,8 @@ public:
     void edit(Edit change);
     void setRole(std::size_t column, Role role);
     void setFeature(std::size_t column, bool feature);
-    /// Compares a column of scores from another tool, which stops being a feature.
-    void addScoreColumn(const std::string& column);
+    /// Each saying what the present validation does about it.
+    [[nodiscard]] std::vector<Finding> findings() const;
 
     [[nodiscard]] const std::filesystem::path& projectPath() const { return projectPath_; }
     [[nodiscard]] bool hasUnsavedResults() const;
@@ -46,10 +47,17 @@ public:
     [[nodiscard]] bool hasCurrentResults() const;
     /// Whether the chosen model's results are complete and current, so can be put to use.
     [[nodiscard]] bool hasFinishedModel() const;
+    /// Whether the rows are too few, or without labels, even for the automatic validation.
+    [[nodiscard]] bool cannotValidate() const {
+        return !evaluation_.planProblem().isEmpty() &&
+               (!open_->data->hasLabel() ||
+                evaluation_.validation().protocol == Protocol::Automatic);
+    }
     void exportScores(const std::filesystem::path& path);
     void exportFigures(const std::filesystem::path& path);
     void exportReport(const std::filesystem::path& path);
     void fitAndSave(const std::filesystem::path& path);
+    void fitUnvalidated(const Entry& entry, double threshold, const std::filesystem::path& path);
     [[nodiscard]] QString command() const;
 
 signals:
@@ -75,6 +83,8 @@ private:
     void openWithData(const Project& project, const std::filesystem::path& path);
     void markEdited();
     void applyNextEdit();
+    /// Whether a column is a feature may depend on its being compared as a score.
+    void followScoreColumns();
     /// For after a file dialog, during which the data may have changed.
     bool confirmCurrent();
     void startExport(const std::filesystem::path& path,
@@ -84,10 +94,12 @@ private:
     std::shared_ptr<const OpenData> open_;
     std::filesystem::path projectPath_;
     std::deque<Edit> waitingEdits_;
+    bool runAfterEdit_ = false;
     std::uint64_t edits_ = 0;
     std::uint64_t savedEdits_ = 0;
     Evaluation evaluation_{activities_};
-    Explainer explainer_{activities_, evaluation_};
+    Tuner tuner_{activities_, evaluation_};
+    Explainer explainer_{activities_, tuner_};
     Scorer scorer_{activities_};
     BackgroundJob openJob_{activities_};
     BackgroundJob saveJob_{activities_, BackgroundJob::Kind::Writes};

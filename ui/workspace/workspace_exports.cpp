@@ -1,5 +1,6 @@
 // Handing results to the outside.
 #include "core/present/result_files.h"
+#include "core/workflow/command_line.h"
 #include "ui/common/text.h"
 #include "ui/report/report.h"
 #include "ui/workspace/workspace.h"
@@ -13,12 +14,12 @@ Destination Workspace::destination(const std::filesystem::path& path) const {
 }
 
 bool Workspace::hasCurrentResults() const {
-    return evaluation_.chosen() != nullptr && !evaluation_.outOfDate() &&
-           evaluation_.comparison()->data == open_->data;
+    return tuner_.chosen() != nullptr && !evaluation_.outOfDate() &&
+           tuner_.comparison()->data == open_->data;
 }
 
 bool Workspace::hasFinishedModel() const {
-    return hasCurrentResults() && evaluation_.chosen()->result.complete();
+    return hasCurrentResults() && tuner_.chosen()->result.complete();
 }
 
 bool Workspace::confirmCurrent() {
@@ -46,18 +47,18 @@ void Workspace::exportScores(const std::filesystem::path& path) {
     if (!confirmCurrent()) {
         return;
     }
-    startExport(path,
-                [shown = evaluation_.comparison()](const Destination& target, const auto& stop) {
-                    writeScores(target, *shown->data, *shown->plan, shown->results(), stop);
-                });
+    startExport(path, [shown = tuner_.comparison()](const Destination& target, const auto& stop) {
+        writeScores(target, *shown->data, *shown->plan, shown->results(), stop);
+    });
 }
 
 void Workspace::exportFigures(const std::filesystem::path& path) {
     if (!confirmCurrent()) {
         return;
     }
-    startExport(path, [shown = evaluation_.comparison()](const Destination& target, const auto&) {
-        writeFigures(target, *shown);
+    startExport(path, [shown = tuner_.comparison(),
+                       setup = tuner_.setup()](const Destination& target, const auto&) {
+        writeFigures(target, *shown, setup);
     });
 }
 
@@ -65,14 +66,13 @@ void Workspace::exportReport(const std::filesystem::path& path) {
     if (!confirmCurrent()) {
         return;
     }
-    Setup setup = evaluation_.setup();
-    setup.selected = evaluation_.chosen()->id();
+    const Setup setup = tuner_.setup();
     const Destination target = destination(path);
     exportJobs_.try_emplace(path, activities_, BackgroundJob::Kind::Writes)
         .first->second.start(
             "Preparing the report",
             [target, setup, open = open_,
-             shown = evaluation_.comparison()](const BackgroundJob::Context& job) {
+             shown = tuner_.comparison()](const BackgroundJob::Context& job) {
                 checkReport(target);
                 return prepareReport(open, shown, setup, job.progress, job.stop);
             },
@@ -90,19 +90,20 @@ void Workspace::fitAndSave(const std::filesystem::path& path) {
     if (!confirmCurrent()) {
         return;
     }
-    scorer_.fitAndSave(evaluation_.comparison(), evaluation_.chosen()->id(),
-                       evaluation_.setup().threshold, destination(path));
+    // Superseded results would promise what this release's fit may not deliver.
+    scorer_.fitAndSave(open_, tuner_.setup(), tuner_.chosen()->result.entry,
+                       evaluation_.superseded() ? nullptr : tuner_.comparison(), destination(path));
+}
+
+void Workspace::fitUnvalidated(const Entry& entry, double threshold,
+                               const std::filesystem::path& path) {
+    scorer_.fitAndSave(
+        open_, {.validation = {.seed = evaluation_.validation().seed}, .threshold = threshold},
+        entry, nullptr, destination(path));
 }
 
 QString Workspace::command() const {
-    Setup setup = evaluation_.setup();
-    if (evaluation_.plan() != nullptr) {
-        setup.validation = evaluation_.plan()->validation;
-    }
-    if (evaluation_.chosen() != nullptr) {
-        setup.selected = evaluation_.chosen()->id();
-    }
-    return qs(commandLine(open_->source, setup, *open_->data));
+    return qs(commandLine(open_->source, tuner_.setup(), *open_->data));
 }
 
 } // namespace fraudlens

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/io/delimited/byte_source.h"
-#include "core/io/read_table.h"
+#include "core/table/ambiguity.h"
+#include "core/table/read_limits.h"
+#include "core/table/table.h"
 
 #include <span>
 

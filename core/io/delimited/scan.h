@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/progress.h"
 #include "core/io/delimited/column_builder.h"
 
 namespace fraudlens::reading {

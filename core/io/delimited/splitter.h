@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/io/read_table.h"
+#include "core/table/ambiguity.h"
+#include "core/table/read_limits.h"
+#include "core/table/table.h"
 
 #include <deque>
 

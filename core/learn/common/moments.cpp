@@ -96,7 +96,16 @@ Moments momentsOf(std::span<const double> values, const ClassRows& rows,
     double variance = square - mean * mean;
     if (variance < square / 16) { // Too many digits cancelled.
         sums = sumBoth(mean);
-        variance = (sums[0].second + sums[1].second) / count;
+        const double offset = (sums[0].first + sums[1].first) / count;
+        variance = std::max(0.0, (sums[0].second + sums[1].second) / count - offset * offset);
+    }
+    // Values that differ only by rounding would be blown up into a feature, unless it is
+    // all that parts the classes.
+    if (!constant &&
+        std::sqrt(variance) <= 4 * std::numeric_limits<double>::epsilon() * std::abs(mean)) {
+        moments.classMeans.fill(unscaled(mean));
+        moments.standard.centre = unscaled(mean);
+        return moments;
     }
     moments.standard = {.centre = unscaled(mean),
                         .factor = std::min(unit / std::sqrt(variance), largestScalingFactor)};

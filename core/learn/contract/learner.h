@@ -35,6 +35,9 @@ public:
 
     /// Data from which the spec's `load` makes a model with identical scores.
     [[nodiscard]] virtual nlohmann::json save() const = 0;
+
+    /// The learner's own model, where this one only wraps it.
+    [[nodiscard]] virtual const Model& innermost() const { return *this; }
 };
 
 /// Immutable settings.

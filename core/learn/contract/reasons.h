@@ -13,7 +13,8 @@ struct Neighbour {
     Row row = 0; ///< In the training view's matrix.
     bool positive = false;
     double distance = 0;
-    double share = 0; ///< Its part of the vote; the shares add up to 1.
+    double share = 0;  ///< Its part of the vote; the shares add up to 1.
+    bool made = false; ///< By SMOTE, starting from that row.
 };
 
 /// Why a model gave one row its score.

@@ -64,20 +64,40 @@ private:
     std::size_t done_ = 0;
 };
 
-/// `count` evenly spaced quantiles. If every distinct value can have a bin, none is left out.
-std::vector<float> quantilesOf(std::vector<float> values, std::size_t count) {
-    hwy::Sorter()(values.data(), values.size(), hwy::SortAscending());
-    std::vector<float> distinct;
-    for (auto at = values.begin(); at != values.end() && distinct.size() <= binCount;
-         at = std::upper_bound(at, values.end(), *at)) {
-        distinct.push_back(*at);
-    }
-    const std::vector<float>& source = distinct.size() <= binCount ? distinct : values;
-    std::vector<float> quantiles(count);
+void appendQuantiles(std::vector<float>& cuts, std::span<const float> sorted, std::size_t count) {
+    count = std::min(count, sorted.size());
     for (std::size_t i = 0; i < count; ++i) {
-        quantiles[i] = source[i * (source.size() - 1) / (count - 1)];
+        cuts.push_back(sorted[i * (sorted.size() - 1) / std::max<std::size_t>(count - 1, 1)]);
     }
-    return quantiles;
+}
+
+void sortDistinct(std::vector<float>& values) {
+    std::ranges::sort(values);
+    values.erase(std::ranges::unique(values).begin(), values.end());
+}
+
+/// Where each bin begins. Even quantiles cannot see a rare tail, so up to half are the positives'
+/// own. If every distinct value can have a bin, none is left out.
+std::vector<float> binStarts(std::vector<float> values, std::vector<float> positives) {
+    hwy::Sorter()(values.data(), values.size(), hwy::SortAscending());
+    std::vector<float> starts;
+    for (auto at = values.begin(); at != values.end() && starts.size() <= binCount;
+         at = std::upper_bound(at, values.end(), *at)) {
+        starts.push_back(*at);
+    }
+    if (starts.size() <= binCount) {
+        return starts;
+    }
+    starts.clear();
+    std::ranges::sort(positives);
+    appendQuantiles(starts, positives, binCount / 2 - 1);
+    if (!positives.empty() && positives.back() < values.back()) {
+        starts.push_back(*std::ranges::upper_bound(values, positives.back()));
+    }
+    sortDistinct(starts);
+    appendQuantiles(starts, values, binCount - starts.size());
+    sortDistinct(starts);
+    return starts;
 }
 
 } // namespace
@@ -103,9 +123,15 @@ FloatRows::FloatRows(const TrainingView& view, const std::stop_token& stop)
         std::vector<float> values(view.rows.size());
         std::ranges::transform(view.rows, values.begin(),
                                [&](Row row) { return toFloat(source[row]); });
-        const std::vector<float> found = quantilesOf(std::move(values), count);
+        std::vector<float> positives;
+        for (std::size_t row = 0; row < values.size(); ++row) {
+            if (view.labels[view.rows[row]] != 0) {
+                positives.push_back(values[row]);
+            }
+        }
+        const std::vector<float> starts = binStarts(std::move(values), std::move(positives));
         for (std::size_t row = 0; row < count; ++row) {
-            quantiles[row * width + column] = found[row];
+            quantiles[row * width + column] = starts[row * starts.size() / count];
         }
     });
     constexpr std::size_t blockRows = 1024;

@@ -17,10 +17,10 @@ struct FloatRows {
 
     std::vector<FloatColumn> columns;
     std::vector<float> cells;     ///< Row by row.
-    std::vector<float> quantiles; ///< The same way: evenly spaced quantiles of each column.
+    std::vector<float> quantiles; ///< The same way: the values where each column's bins begin.
 };
 
-/// The rows, binned by XGBoost at their own quantiles.
+/// The rows, binned by XGBoost at those values.
 [[nodiscard]] Handle binnedRows(const FloatRows& rows, unsigned threads,
                                 const std::stop_token& stop);
 

@@ -176,7 +176,7 @@ TEST(Reading, StrayWordsAreReportedWithTheirLines) {
                              : fmt::format("{}.5,x", row);
     });
     const auto findings = listFindings(readDataset(csv));
-    const auto stray = std::ranges::find(findings, "stray-words", &Finding::kind);
+    const auto stray = std::ranges::find(findings, FindingKind::StrayWords, &Finding::kind);
     ASSERT_NE(stray, findings.end());
     EXPECT_THAT(stray->message, HasSubstr("\"pending\" on line 40005"));
     EXPECT_EQ(tableOf(csv, *stray->undo->readOptions).columns[0].text(40'000), "pending");

@@ -131,7 +131,7 @@ TEST(Roles, OneClickUndoesEachDecision) {
     for (const Finding& finding : listFindings(data)) {
         const Roles undone = guessRoles(*data.table, finding.undo.value().choices.value());
         EXPECT_TRUE(undone.columns[data.table->require(finding.column)].feature) << finding.column;
-        EXPECT_EQ(undone.group.has_value(), finding.kind != "group");
+        EXPECT_EQ(undone.group.has_value(), std::string(nameOf(finding.kind)) != "group");
     }
 }
 
@@ -201,14 +201,41 @@ TEST(Findings, TheOnlyUsefulColumnStays) {
 TEST(Findings, CopiesAndConflictsAreCounted) {
     const Dataset copies =
         readDataset("x,s,class\n1,a,0\n1,a,0\n0,,0\n-0,,0\n,b,1\n,b,1\n4,b,1\n4,b,1\n");
-    EXPECT_EQ(surplusCopies(copies), 4U);
-    EXPECT_THAT(copies.firstEqualRow, ElementsAre(0, 0, 2, 2, 4, 4, 6, 6));
+    EXPECT_EQ(copies.copies.surplus, 4U);
+    EXPECT_THAT(copies.copies.firstOf, ElementsAre(0, 0, 2, 2, 4, 4, 6, 6));
     const Dataset conflicts = readDataset("x,class\n1,0\n1,1\n1,1\n1,\n2,0\n");
-    EXPECT_THAT(conflicts.firstEqualRow, ElementsAre(0, 1, 1, 3, 4));
-    EXPECT_EQ(conflicts.conflictingRows, 3U);
+    EXPECT_THAT(conflicts.copies.firstOf, ElementsAre(0, 0, 0, 0, 4)) << "whatever the label";
+    EXPECT_EQ(conflicts.copies.conflicting, 3U);
     const Dataset pattern = readDataset(
         csvOf("x,class", 41, [](int row) { return std::string(row < 21 ? "1.5,0" : "2.5,1"); }));
-    EXPECT_EQ(surplusCopies(pattern), 19U);
+    EXPECT_EQ(pattern.copies.surplus, 19U);
+}
+
+TEST(Findings, CopiesAreWholeRecordsApartFromRowIds) {
+    const auto surplusWith = [](const std::string& name, int modulus) {
+        return readDataset(csvOf("row_id," + name + ",x,class", 240,
+                                 [&](int row) {
+                                     return fmt::format("{},{},{}.5,{:d}", row, row % modulus,
+                                                        row / 2 * 7 % 121, row % 10 < 2);
+                                 }))
+            .copies.surplus;
+    };
+    EXPECT_EQ(surplusWith("terminal_id", 1), 120U);
+    EXPECT_EQ(surplusWith("terminal_id", 60), 0U)
+        << "a column that is no feature still tells records apart";
+}
+
+TEST(Groups, AreFoundByBehaviourButNotInARiskyCategory) {
+    const auto groupOf = [](const auto& isFraud) {
+        return readDataset(csvOf("place,x,class", 2000,
+                                 [&](int row) {
+                                     return fmt::format("p{},{}.5,{:d}", row % 200, row * 37 % 1009,
+                                                        isFraud(row));
+                                 }))
+            .roles.group;
+    };
+    EXPECT_EQ(groupOf([](int row) { return row % 10 == 0; }), 0U);
+    EXPECT_EQ(groupOf([](int row) { return row % 10 == 0 && row / 200 % 2 == 0; }), std::nullopt);
 }
 
 struct PublicTable {

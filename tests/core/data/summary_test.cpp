@@ -37,7 +37,7 @@ TEST(Summaries, AgreeWithTheReferenceOnTheUlbSample) {
                 testing::Pointwise(testing::DoubleNear(1e-6),
                                    {88.964833, 260.723039, 0.0, 5.49, 21.99, 76.28, 19656.53}));
     EXPECT_NEAR(overview.amounts->positives.mean, 122.211321, 1e-6);
-    EXPECT_EQ(surplusCopies(data), 19U);
+    EXPECT_EQ(data.copies.surplus, 19U);
     EXPECT_EQ(overview.timeStep, "hour");
     EXPECT_EQ(overview.overTime->positives.size(), 48U);
     EXPECT_LT(std::ranges::max(overview.features.back().histogram.negatives), 34749U / 5);
@@ -125,7 +125,6 @@ TEST(Opening, EveryStepCanBeCancelled) {
     const std::stop_token stop = source.get_token();
     EXPECT_THROW(static_cast<void>(guessRoles(*data.table, {}, stop)), Cancelled);
     EXPECT_THROW(static_cast<void>(makeDataset(data.table, data.roles, stop)), Cancelled);
-    EXPECT_THROW(static_cast<void>(listFindings(data, stop)), Cancelled);
     EXPECT_THROW(static_cast<void>(summarize(data, stop)), Cancelled);
     EXPECT_THROW(static_cast<void>(queryRows(*data.table, {"amount > 1"}, stop)), Cancelled);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/read_table.h"
-#include "core/roles/findings.h"
+#include "core/splits/row_findings.h"
 #include "tests/support/errors.h"
 #include "tests/support/files.h"
 
@@ -77,7 +77,7 @@ inline Texts featuresOf(const Dataset& data) {
 inline Texts flagged(const Dataset& data, std::string_view kind) {
     Texts columns;
     for (const Finding& finding : listFindings(data)) {
-        if (finding.kind == kind) {
+        if (std::string(nameOf(finding.kind)) == kind) {
             columns.push_back(finding.column);
         }
     }

@@ -52,8 +52,9 @@ TEST(Handbook, ByTimeAgreesWithTheReference) {
     const auto table = std::make_shared<const Table>(readTable(sharedPath("data/handbook.csv.xz")));
     const Dataset guessed = makeDataset(table, guessRoles(*table));
     EXPECT_EQ(makePlan(guessed, {}, InnerSplits::Skip).validation.days, WindowDays());
+    EXPECT_EQ(guessed.copies.surplus, 0U);
     Validation validation{.protocol = Protocol::ByTime,
-                          .days = WindowDays(),
+                          .days = WindowDays{7, 7, 7},
                           .start = parseStart(guessed, "2018-07-25"),
                           .windows = 1};
     expectEveryModelRuns(guessed, validation);

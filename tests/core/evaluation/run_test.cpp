@@ -2,6 +2,7 @@
 #include "core/evaluation/fit.h"
 #include "core/evaluation/run.h"
 #include "core/fitting/balancing.h"
+#include "core/fitting/training_view.h"
 #include "core/learn/catalogue.h"
 #include "tests/support/errors.h"
 #include "tests/support/planted.h"
@@ -184,8 +185,8 @@ TEST(Balancing, SmoteLeavesTestRowsAsTheyAre) {
 TEST_F(Running, BalancingGoesToOneToOne) {
     const std::vector<Row> rows = plan.splits[0].train();
     for (const Balance balance : {Balance::Weights, Balance::Undersample, Balance::Smote}) {
-        const BalancedView balanced(makeTrainingView(*data, data->features, rows, {}, {}), balance,
-                                    1, {});
+        const BalancedView balanced(
+            makeTrainingView({Splitter(*data, plan), data->features, rows}, true), balance, 1, {});
         const TrainingView& view = balanced.view();
         std::array<double, 2> weights{};
         for (const Row row : view.rows) {

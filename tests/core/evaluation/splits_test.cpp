@@ -1,6 +1,6 @@
 #include "core/base/format.h"
 #include "core/base/random.h"
-#include "core/splits/validation.h"
+#include "core/splits/split_plan.h"
 #include "tests/support/errors.h"
 #include "tests/support/planted.h"
 
@@ -97,17 +97,18 @@ TEST(Folds, NoGroupIsBothTrainedOnAndTested) {
     }
 }
 
-TEST(Folds, CopiesOnDifferentCardsNeverPartEither) {
+TEST(Folds, EqualRowsOnDifferentCardsDoNotChainThem) {
     std::string csv = "card,x,fraud\n";
     for (int row = 0; row < 400; ++row) {
-        // The first 120 rows are pairs of copies that chain 60 cards together.
-        csv += fmt::format("c{},{}.5,{:d}\n", row < 120 ? (row + 1) / 2 : row / 2 + 1,
-                           (row < 120 ? row / 2 : row) * 37 % 409, row / 2 % 5 == 0);
+        csv += fmt::format("c{},{}.5,{:d}\n", (row + 1) / 2, row / 2 * 37 % 409, row / 2 % 5 == 0);
     }
     for (const Split& split : makePlan(*datasetOf(csv, {.group = "card"}), foldsOf(4)).splits) {
-        EXPECT_THAT(std::ranges::count_if(split.test, [](Row row) { return row < 120; }),
-                    testing::AnyOf(0, 120));
+        EXPECT_NEAR(split.test.size(), 100, 4);
     }
+}
+
+TEST(Folds, ByDefaultAreAsManyAsASmallFileFills) {
+    EXPECT_EQ(makePlan(*datasetOf(classesCsv(4, 50)), {}).validation.folds, 4);
 }
 
 TEST(HoldOut, TestsAQuarterAndChoosesOnTrainingRowsAlone) {
@@ -124,8 +125,8 @@ TEST(HoldOut, TestsAQuarterAndChoosesOnTrainingRowsAlone) {
 
 TEST(ByTime, WindowsRollOnAndLeaveTheirGap) {
     const auto data = datasetOf(datedCsv(36, 50, 10));
-    const SplitPlan plan = makePlan(*data, {});
-    ASSERT_EQ(plan.validation.protocol, Protocol::ByTime);
+    const SplitPlan plan =
+        makePlan(*data, {.protocol = Protocol::ByTime, .days = WindowDays{7, 7, 7}});
     ASSERT_EQ(plan.reportedCount, 3U);
     for (const Split& split : plan.reported()) {
         EXPECT_EQ(split.train().front(), split.fold * 350);
@@ -140,16 +141,8 @@ TEST(ByTime, WindowsRollOnAndLeaveTheirGap) {
     EXPECT_THAT(withInner, testing::ElementsAre(0, 1)) << "no test row ended a gap before these";
 }
 
-TEST(ByTime, IsTheDefaultOnlyWhereTheDataFillsIt) {
-    EXPECT_EQ(makePlan(*datasetOf(datedCsv(27, 50, 10)), {}).validation.protocol, Protocol::Folds);
-    EXPECT_EQ(makePlan(*datasetOf(datedCsv(36, 50, 40)), {}).validation.protocol, Protocol::Folds);
-    EXPECT_EQ(makePlan(*datasetOf(datedCsv(36, 50, 20)), {}).validation.days,
-              (WindowDays{14, 7, 14}));
-    EXPECT_EQ(makePlan(*datasetOf(datedCsv(36, 50, 10)), foldsOf(3)).reportedCount, 3U);
-}
-
 TEST(ByTime, RefusesWhatItCannotFill) {
-    const Validation byTime{.protocol = Protocol::ByTime, .days = WindowDays()};
+    const Validation byTime{.protocol = Protocol::ByTime, .days = WindowDays{7, 7, 7}};
     EXPECT_THAT(inputErrorOf([&] { return makePlan(*datasetOf(datedCsv(28, 10, 210)), byTime); }),
                 HasSubstr("test window from 2024-01-15 until 2024-01-22 holds no frauds"));
     EXPECT_THAT(inputErrorOf([&] { return makePlan(*datasetOf(datedCsv(9, 10, 5)), byTime); }),

@@ -1,6 +1,8 @@
 #include "core/present/recommendation.h"
 #include "core/present/sentences.h"
+#include "core/thresholds/workload.h"
 #include "tests/support/errors.h"
+#include "tests/support/logs.h"
 #include "tests/support/planted.h"
 
 #include <fmt/format.h>
@@ -25,17 +27,20 @@ TEST(Checked, AThresholdLooksBestOnTheRowsThatChoseIt) {
 }
 
 TEST(Checked, AGoalThatFailsTheCheckIsNotRecommended) {
-    std::string csv = "fraud,score,fold\n1,.99,A\n";
+    // Fold A alone would alert from 0.5 on, where most of fold B's rows are no frauds.
+    std::string csv = "fraud,score,fold\n1,.99,B\n";
     for (int row = 0; row < 80; ++row) {
-        csv += fmt::format("{:d},{},{}\n", row % 4 == 3, std::floor(row / 4.0) / 25,
-                           row / 4 % 2 == 0 ? "A" : "B");
+        csv +=
+            fmt::format("{:d},{},A\n{:d},{},B\n", row >= 40, row / 90.0, row % 4 == 0, row / 90.0);
     }
     const auto data = datasetOf(csv, {.foldColumn = "fold", .ignore = {"score"}});
     const Comparison comparison =
         comparisonOf(data, {"column=score"}, {}, {parseGoal("precision:0.9")});
     ASSERT_TRUE(comparison.standings[0].tuning->choice.met);
-    EXPECT_THAT(recommend(comparison, comparison.standings[0], {}).sentence,
-                testing::StartsWith("Do not count on at least 90% precision"));
+    EXPECT_THAT(checkedSentence(*comparison.standings[0].tuning, *data, comparison.aim),
+                testing::StartsWith("The goal did not hold"));
+    EXPECT_FALSE(comparison.standings[0].tuning->goalMet());
+    EXPECT_EQ(recommended(rank(comparison, RankBy::Goal)), nullptr);
 }
 
 TEST(Checked, ABudgetIsScaledByTheChoosingRows) {
@@ -53,7 +58,7 @@ TEST(Checked, ByTimeOnlyRowsAGapEarlierChoose) {
     for (ScoredRow& row : tested.ranked) {
         row.fold = row.row / 2;
     }
-    const std::vector<ScoredRow> inner{{.95, 0}, {0, 1}};
+    const Choosers inner{{{.95, 0}, {0, 1}}};
     tested.folds = {{TimeWindow{-2, -1, 0, 1}, inner},
                     {TimeWindow{-1, 0, 1, 2}, inner},
                     {TimeWindow{0, 1, 2, 3}, {}}};
@@ -66,7 +71,7 @@ TEST(Checked, AHoldOutGetsItsThresholdFromAnInnerValidation) {
     const Comparison comparison = comparisonOf(datasetOf(plantedCsv(2000)), {"forest:trees=20"},
                                                {.protocol = Protocol::HoldOut});
     const Tuning& tuning = *comparison.standings[0].tuning;
-    EXPECT_EQ(tuning.tested->folds[0].inner.size(), comparison.plan->splits[0].trainRows);
+    EXPECT_EQ(tuning.tested->folds[0].inner.ranked.size(), comparison.plan->splits[0].trainRows);
     EXPECT_EQ(tuning.checked->counts.rows(), comparison.plan->splits[0].test.size());
     EXPECT_LE(tuning.checked->counts.f1(), tuning.choice.point.counts.f1());
 }
@@ -114,6 +119,35 @@ TEST(Aims, ThatCannotBeJudgedAreRefused) {
     }
 }
 
+TEST(Ranking, UnderABudgetIsAtEqualWork) {
+    const auto data = datasetOf("fraud,score\n1,.9\n0,.8\n1,.7\n0,.7\n1,.6\n");
+    const auto steps =
+        Workload(*data, parseGoal("alerts:3"), 1).steps(testedRows(*data, "score").ranked);
+    EXPECT_EQ(Workload::caughtWithin(steps, 3), 1.5) << "the tied rows share the last alert";
+    EXPECT_EQ(Workload::caughtWithin(steps, 9), 3);
+}
+
+TEST(Ranking, ByTimeAModelThatLosesEveryWindowDiffers) {
+    // Short training windows would make the correction for folds swallow any difference.
+    const Comparison comparison =
+        comparisonOf(datasetOf(simulatedLog({.days = 112})), {"logistic", "cart"},
+                     {.protocol = Protocol::ByTime, .days = WindowDays{4, 0, 7}});
+    EXPECT_EQ(comparison.plan->reportedCount, 15U);
+    EXPECT_EQ(rank(comparison, RankBy::AveragePrecision)[1].verdict, TieVerdict::Differs);
+}
+
+TEST(Ranges, CountAGroupAsOneDrawAndWidenForASmallFile) {
+    std::string csv = "card,fraud,score\n";
+    for (int row = 0; row < 800; ++row) {
+        csv += fmt::format("c{},{:d},{}\n", row / 8, row / 8 % 2, row / 8 % 4 < 2 ? 0.9 : 0.1);
+    }
+    const auto data = datasetOf(csv, {.group = "card"});
+    const Estimate estimate = tuneColumn(*data, {}).estimateAt(*data, 0.5);
+    EXPECT_NEAR(estimate.recall->low, wilsonInterval(0.5, 50).low, 1e-9);
+    EXPECT_NEAR(estimate.precision->high, wilsonInterval(0.5, 50).high, 1e-9);
+    EXPECT_LT(widenedFor(estimate, 80).recall->low, widenedFor(estimate, 8000).recall->low - 0.1);
+}
+
 TEST(Ranking, SaysWhichModelsCannotBeToldApart) {
     const Comparison comparison = comparisonOf(
         datasetOf(plantedCsv(2000)), {"constant", "logistic", "logistic:c=1"}, foldsOf(5));
@@ -122,11 +156,11 @@ TEST(Ranking, SaysWhichModelsCannotBeToldApart) {
     EXPECT_EQ(placings[1].verdict, TieVerdict::TiedWithBest);
     EXPECT_EQ(placings[2].standing->id(), "constant");
     EXPECT_EQ(placings[2].verdict, TieVerdict::Differs);
-    EXPECT_THAT(tiesSentence(placings), testing::HasSubstr("cannot be told apart"));
+    EXPECT_THAT(tiesSentence(placings, RankBy::Goal), testing::HasSubstr("cannot be told apart"));
 
     std::vector<Placing> stillRunning = placings;
     stillRunning[1].verdict = TieVerdict::Unknown;
-    EXPECT_EQ(tiesSentence(stillRunning), "");
+    EXPECT_EQ(tiesSentence(stillRunning, RankBy::Goal), "");
 }
 
 } // namespace

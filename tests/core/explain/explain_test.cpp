@@ -66,7 +66,7 @@ TEST_F(Planted, NeighboursAreTrainingRowsWithTheirLabels) {
         const RowExplanation why = explainRow(fitSplit(*data, plan, split, parseEntry(entry)),
                                               data->features, split.test[0]);
         ASSERT_EQ(why.neighbours.size(), 5U);
-        for (const auto& [neighbour, made] : why.neighbours) {
+        for (const Neighbour& neighbour : why.neighbours) {
             EXPECT_FALSE(std::ranges::binary_search(split.test, neighbour.row));
             EXPECT_EQ(neighbour.positive, data->labels[neighbour.row] == 1);
         }
@@ -105,7 +105,7 @@ TEST_F(Planted, TheScoreMovesWithACauseAndNotWithNoise) {
 }
 
 TEST_F(Planted, RulesNameTheCauses) {
-    const Learned rules = showLearned(*data, parseEntry("rules"), 1);
+    const Learned rules = showLearned(allRowsSplitter(*data, 1), parseEntry("rules"));
     EXPECT_THAT(rules.table.at(1).at(0),
                 testing::AllOf(HasSubstr("risk at least 1 "), HasSubstr("channel is web")));
     EXPECT_THAT(rules.text, Not(AnyOf(HasSubstr("noise"), HasSubstr("shop"), HasSubstr("amount"))));
@@ -114,8 +114,9 @@ TEST_F(Planted, RulesNameTheCauses) {
 }
 
 TEST(Handmade, ShowsItsMeansAndVotes) {
-    const Learned learned = showLearned(*datasetOf("x,fraud\n1.5,0\n2.5,0\n9.5,1\n10.5,1\n"),
-                                        parseEntry("handmade"), 1);
+    const Learned learned =
+        showLearned(allRowsSplitter(*datasetOf("x,fraud\n1.5,0\n2.5,0\n9.5,1\n10.5,1\n"), 1),
+                    parseEntry("handmade"));
     EXPECT_THAT(learned.table.at(1), testing::ElementsAre("x", "2", "6", "10", "above"));
     EXPECT_THAT(learned.votes->positives, testing::ElementsAre(0, 2));
     EXPECT_THAT(learned.votes->negatives, testing::ElementsAre(2, 0));

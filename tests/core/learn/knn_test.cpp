@@ -150,8 +150,8 @@ TEST(Neighbours, ReasonsNameTheNearestRowsInStandardDeviations) {
     const Example example({{-1, -1, 1, 1, 0.5}, {-10, 10, -10, 10, 10}}, {0, 0, 0, 1, 0}, 4);
     const auto near = example.fit("knn", {{"k", 2}})->explain(example.matrix, 4).neighbours;
     ASSERT_EQ(near.size(), 2);
-    EXPECT_THAT(near[0], ::testing::FieldsAre(3, true, 0.5, 0.5));
-    EXPECT_THAT(near[1], ::testing::FieldsAre(1, false, 1.5, 0.5));
+    EXPECT_THAT(near[0], ::testing::FieldsAre(3, true, 0.5, 0.5, false));
+    EXPECT_THAT(near[1], ::testing::FieldsAre(1, false, 1.5, 0.5, false));
 }
 
 } // namespace

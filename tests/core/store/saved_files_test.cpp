@@ -116,7 +116,8 @@ TEST(FormatVersion1, EveryModelStillGivesItsScores) {
         EXPECT_THAT(std::span(scored.scores).first(expected.rowCount),
                     testing::Pointwise(testing::DoubleNear(1e-12), column.numbers))
             << column.name;
-        EXPECT_TRUE(model.promise);
+        ASSERT_TRUE(model.promise);
+        EXPECT_EQ(model.promise->recall->high, model.promise->counts.recallInterval()->high);
     }
 }
 

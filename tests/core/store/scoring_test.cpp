@@ -1,5 +1,6 @@
 #include "core/io/batch_reader.h"
 #include "core/learn/catalogue.h"
+#include "core/present/score_words.h"
 #include "core/scoring/model_file.h"
 #include "core/scoring/score_file.h"
 #include "tests/support/errors.h"
@@ -25,7 +26,7 @@ protected:
     }
 
     static TrainedModel cartOn(std::string_view csv, double threshold = 0.5) {
-        return train(*datasetOf(csv), parseEntry("cart"), 1, threshold);
+        return train(allRowsSplitter(*datasetOf(csv), 1), parseEntry("cart"), threshold);
     }
 
     TempFolder folder;
@@ -37,7 +38,7 @@ protected:
 TEST_F(Scoring, EveryModelSavesAndLoadsToIdenticalScores) {
     const auto data = datasetOf(plantedCsv(600));
     for (const ModelSpec& spec : catalogue()) {
-        const TrainedModel model = train(*data, parseEntry(spec.id), 1, 0.5);
+        const TrainedModel model = train(allRowsSplitter(*data, 1), parseEntry(spec.id), 0.5);
         const TrainedModel loaded = unpackModel(packModel(model), "m");
         EXPECT_EQ(loaded.fitted.score(modelFeatures(loaded, data->table), data->rows),
                   model.fitted.score(data->features, data->rows))
@@ -68,7 +69,8 @@ TEST_F(Scoring, AnEarlierScoreColumnStepsAside) {
 
 TEST_F(Scoring, TheFileKeepsItsDialect) {
     const TrainedModel constant =
-        train(*datasetOf("age,fraud\n1.5,0\n2.5,1\n3.5,0\n"), parseEntry("constant"), 1, 0.9);
+        train(allRowsSplitter(*datasetOf("age,fraud\n1.5,0\n2.5,1\n3.5,0\n"), 1),
+              parseEntry("constant"), 0.9);
     EXPECT_EQ(scored(constant, "age;note\n2,5;a,b\n"), "age;note;score;alert\n2,5;a,b;0,5;0\n");
 }
 
@@ -88,7 +90,8 @@ TEST_F(Scoring, CloseValuesStayApart) {
 }
 
 TEST_F(Scoring, UnseenCategoriesAreCountedAndNoRowDependsOnAnother) {
-    const TrainedModel model = train(*datasetOf(plantedCsv(800)), parseEntry("logistic"), 1, 0.5);
+    const TrainedModel model =
+        train(allRowsSplitter(*datasetOf(plantedCsv(800)), 1), parseEntry("logistic"), 0.5);
     const std::string first = "noise1,risk,noise2,channel,shop,amount\n0.1,2,,pigeon,new,5\n";
     const std::string alone = scored(model, first);
     EXPECT_THAT(summary.unseen,

@@ -4,6 +4,7 @@
 #include "ui/charts/chart_export.h"
 #include "ui/charts/chart_painter.h"
 #include "ui/charts/ticks.h"
+#include "ui/common/colours.h"
 #include "ui/common/text.h"
 #include "ui/plots/result_plots.h"
 
@@ -40,6 +41,24 @@ protected:
         return text.simplified().remove(' ').toStdString();
     }
 
+    /// The exported PNG, SVG and PDF, each as pixels.
+    std::array<QImage, 3> everyFormat() {
+        for (const char* name : {"c.svg", "c.pdf"}) {
+            exportChart({folder / name}, spec, {});
+        }
+        const QImage png = chartImage(spec, {.dpi = 200});
+        QImage svg(png.size(), QImage::Format_RGB32);
+        svg.fill(Qt::white);
+        QPainter painter(&svg);
+        QSvgRenderer(qs((folder / "c.svg").string())).render(&painter);
+        painter.end();
+        EXPECT_EQ(QProcess::execute("pdftoppm", {"-r", "200", "-png", "-singlefile",
+                                                 qs((folder / "c.pdf").string()),
+                                                 qs((folder / "pdf").string())}),
+                  0);
+        return {png, svg, QImage(qs((folder / "pdf.png").string()))};
+    }
+
     TempFolder folder;
     ChartSpec spec;
 };
@@ -59,6 +78,29 @@ double difference(const QImage& a, const QImage& b) {
     return sum / (60 * 40);
 }
 
+TEST_F(Pictures, ADashedCurveIsALineInEveryFormat) {
+    const std::vector<Entry> entries = entriesOf({"logistic", "logistic:balance=weights"});
+    const Comparison comparison =
+        comparisonOf(datasetOf(plantedCsv(800)), {"logistic", "logistic:balance=weights"});
+    const std::vector<ListedEntry> listed = catalogueWith(entries);
+    for (const Standing& chosen : comparison.standings) {
+        spec = resultPlot({comparison, listed, chosen, 0.3}, ResultView::PrecisionRecall);
+        for (const QImage& picture : everyFormat()) {
+            const QColor dashed = entryLook(listed, entries[1].id).colour;
+            int inked = 0;
+            int inDashedColour = 0;
+            for (int pixel = 0; pixel < picture.width() * picture.height(); ++pixel) {
+                const QColor colour =
+                    picture.pixelColor(pixel % picture.width(), pixel / picture.width());
+                inked += colour.lightness() < 240 ? 1 : 0;
+                inDashedColour += colour.rgb() == dashed.rgb() ? 1 : 0;
+            }
+            EXPECT_LT(inked, 0.1 * picture.width() * picture.height()) << "something is filled";
+            EXPECT_GT(inDashedColour, 500);
+        }
+    }
+}
+
 TEST_F(Pictures, APngHasItsSizeAndDensity) {
     exportChart({folder / "c.png"}, spec, {6, 4, 300});
     const QImage image(qs((folder / "c.png").string()));
@@ -74,20 +116,7 @@ TEST_F(Pictures, TheCurveStandsAlone) {
 }
 
 TEST_F(Pictures, EveryFormatShowsTheSameChart) {
-    for (const char* name : {"c.svg", "c.pdf"}) {
-        exportChart({folder / name}, spec, {});
-    }
-    const QImage png = chartImage(spec, {.dpi = 200});
-    QImage svg(png.size(), QImage::Format_RGB32);
-    svg.fill(Qt::white);
-    QPainter painter(&svg);
-    QSvgRenderer(qs((folder / "c.svg").string())).render(&painter);
-    painter.end();
-    ASSERT_EQ(QProcess::execute("pdftoppm",
-                                {"-r", "200", "-png", "-singlefile",
-                                 qs((folder / "c.pdf").string()), qs((folder / "pdf").string())}),
-              0);
-    const QImage pdf(qs((folder / "pdf.png").string()));
+    const auto [png, svg, pdf] = everyFormat();
     EXPECT_EQ(pdf.size(), png.size());
     spec.lines.clear();
     const double withoutCurves = difference(png, chartImage(spec, {.dpi = 200}));

@@ -27,7 +27,7 @@ void WindowTest::waitFor(const std::function<bool()>& done) {
 
 void WindowTest::settle() {
     QTest::qWait(1);
-    waitFor([this] { return window.workspace().activities().idle() && evaluation.settled(); });
+    waitFor([this] { return window.workspace().activities().idle() && tuner.settled(); });
     QTest::qWait(1);
 }
 
@@ -78,7 +78,7 @@ void WindowTest::open(const std::filesystem::path& path) {
 void WindowTest::tickOnly(const std::vector<std::string>& ids) {
     auto& list = find<QListWidget>("models");
     for (int row = 0; row < list.count(); ++row) {
-        const ListedEntry listed = evaluation.setup().entries[row];
+        const ListedEntry listed = tuner.setup().entries[row];
         if (listed.ticked != (std::ranges::count(ids, listed.entry.id) > 0)) {
             const QRect item = list.visualItemRect(list.item(row));
             QTest::mouseClick(list.viewport(), Qt::LeftButton, {},

@@ -54,6 +54,7 @@ protected:
     TempFolder folder;
     MainWindow window;
     Evaluation& evaluation = window.workspace().evaluation();
+    Tuner& tuner = window.workspace().tuner();
 };
 
 } // namespace fraudlens::test

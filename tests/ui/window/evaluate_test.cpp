@@ -24,12 +24,11 @@ using testing::HasSubstr;
 class Evaluating : public WindowTest {
 protected:
     [[nodiscard]] Confusion counts() const {
-        return evaluation.chosen()->tuning->curve.at(evaluation.threshold()).counts;
+        return tuner.chosen()->tuning->curve.at(tuner.threshold()).counts;
     }
 
     void expectControlsAgree() {
-        EXPECT_EQ(parseExact(find<QLineEdit>("threshold").text().toStdString()),
-                  evaluation.threshold());
+        EXPECT_EQ(parseExact(find<QLineEdit>("threshold").text().toStdString()), tuner.threshold());
         EXPECT_EQ(chart("curves").chart()->marker->x, counts().recall());
         EXPECT_EQ(find<QPushButton>("caught").text().toStdString(),
                   formatCount(counts().tp) + " caught");
@@ -47,20 +46,18 @@ TEST_F(Evaluating, TheMainJobFromOpeningToExport) {
 
     // The slider moves at the first curve, while the run goes on.
     std::optional<double> draggedEarly;
-    const auto streaming =
-        QObject::connect(&evaluation, &Evaluation::thresholdChanged, &window, [&] {
-            if (!draggedEarly && evaluation.chosen() != nullptr &&
-                !evaluation.comparison()->complete()) {
-                draggedEarly = 0;
-                EXPECT_TRUE(find<ChartView>("curves").chart() && find<ChartView>("boxes").chart());
-                QTest::keyClick(&find<QSlider>("slider"), Qt::Key_Home);
-                draggedEarly = evaluation.threshold();
-            }
-        });
+    const auto streaming = QObject::connect(&tuner, &Tuner::thresholdChanged, &window, [&] {
+        if (!draggedEarly && tuner.chosen() != nullptr && !tuner.comparison()->complete()) {
+            draggedEarly = 0;
+            EXPECT_TRUE(find<ChartView>("curves").chart() && find<ChartView>("boxes").chart());
+            QTest::keyClick(&find<QSlider>("slider"), Qt::Key_Home);
+            draggedEarly = tuner.threshold();
+        }
+    });
     click("run");
     settle();
     QObject::disconnect(streaming);
-    EXPECT_EQ(draggedEarly, evaluation.threshold());
+    EXPECT_EQ(draggedEarly, tuner.threshold());
     auto& ranking = find<QTableView>("ranking");
     ASSERT_EQ(ranking.model()->rowCount(), 3);
     QTest::mouseClick(ranking.viewport(), Qt::LeftButton, {},
@@ -103,7 +100,7 @@ TEST_F(Evaluating, SliderBoxAndMarkerMoveTogether) {
     type("threshold", find<QLineEdit>("threshold").text());
     EXPECT_EQ(counts().alerts(), atGoal.alerts() + 1);
     type("threshold", "0.05");
-    EXPECT_EQ(evaluation.threshold(), 0.05);
+    EXPECT_EQ(tuner.threshold(), 0.05);
     expectControlsAgree();
     type("threshold", "high");
     EXPECT_THAT(banner(), HasSubstr("not a number"));
@@ -119,11 +116,11 @@ TEST_F(Evaluating, SliderBoxAndMarkerMoveTogether) {
 
 TEST_F(Evaluating, TickingOneMoreModelRunsOnlyThatModel) {
     openAndRun({"cart"});
-    const ModelResult before = evaluation.chosen()->result;
+    const ModelResult before = tuner.chosen()->result;
     tickOnly({"cart", "logistic"});
     settle();
-    EXPECT_EQ(evaluation.comparison()->find("cart")->result, before);
-    EXPECT_TRUE(evaluation.comparison()->find("logistic")->result.complete());
+    EXPECT_EQ(tuner.comparison()->find("cart")->result, before);
+    EXPECT_TRUE(tuner.comparison()->find("logistic")->result.complete());
 }
 
 TEST_F(Evaluating, SmoteAndOtherSettingsStandBesideTheModel) {
@@ -137,8 +134,8 @@ TEST_F(Evaluating, SmoteAndOtherSettingsStandBesideTheModel) {
     click("settings");
     find<QDoubleSpinBox>("depth").setValue(2);
     acceptDialog();
-    ASSERT_EQ(evaluation.placings().size(), 2U);
-    EXPECT_TRUE(evaluation.comparison()->find("cart:depth=2:balance=smote")->result.complete());
+    ASSERT_EQ(tuner.placings().size(), 2U);
+    EXPECT_TRUE(tuner.comparison()->find("cart:depth=2:balance=smote")->result.complete());
 }
 
 TEST_F(Evaluating, GoalsMoveTheSliderAndARefusedOneChangesNothing) {
@@ -147,16 +144,16 @@ TEST_F(Evaluating, GoalsMoveTheSliderAndARefusedOneChangesNothing) {
     type("goalValue", "40");
     EXPECT_EQ(counts().alerts(), 40);
     EXPECT_THAT(textOf("trust"), HasSubstr("did not choose"));
-    const fraudlens::Setup before = evaluation.setup();
+    const fraudlens::Setup before = tuner.setup();
     type("goalValue", "0");
     EXPECT_THAT(textOf("refusal"), HasSubstr("The nearest is 1 alert"));
     pick("goal", "Greatest savings");
     EXPECT_THAT(textOf("refusal"), HasSubstr("cost of one review"));
     type("reviewCost", "-1");
     EXPECT_THAT(textOf("refusal"), HasSubstr("negative"));
-    EXPECT_EQ(evaluation.setup(), before);
+    EXPECT_EQ(tuner.setup(), before);
     type("reviewCost", "20");
-    EXPECT_EQ(evaluation.setup().aim.goal.kind, GoalKind::Savings);
+    EXPECT_EQ(tuner.setup().aim.goal.kind, GoalKind::Savings);
     type("trueShare", "0.5");
     EXPECT_NEAR(counts().positives() / counts().rows(), 0.005, 1e-12);
 }
@@ -177,18 +174,37 @@ TEST_F(Evaluating, AChangeMarksResultsOutOfDateAndUndoingItRestoresThem) {
     acceptDialog();
     click("run");
     EXPECT_THAT(banner(), HasSubstr("most folds possible"));
-    EXPECT_TRUE(evaluation.chosen()->result.complete());
+    EXPECT_TRUE(tuner.chosen()->result.complete());
 }
 
-TEST_F(Evaluating, ScoresFromAnotherToolAreTunedToo) {
+TEST_F(Evaluating, AnotherToolsScoreIsNoFeatureWhileItIsCompared) {
     openAndRun({"cart"});
-    window.workspace().addScoreColumn("risk");
+    const auto isFeature = [&](std::size_t column) {
+        return window.workspace().open()->roles.columns[column].feature;
+    };
+    const ModelResult before = tuner.chosen()->result;
+    evaluation.addEntry({.scoreColumn = "amount"});
     settle();
-    click("run");
+    EXPECT_THAT(banner(), HasSubstr("stays a feature"));
+    EXPECT_EQ(tuner.comparison()->find("cart")->result, before);
+    evaluation.addEntry({.scoreColumn = "risk"});
     settle();
-    EXPECT_FALSE(window.workspace().open()->roles.columns[1].feature);
-    EXPECT_EQ(evaluation.chosen()->id(), "column=risk");
+    EXPECT_THAT(banner(), HasSubstr("risk is left out"));
+    EXPECT_FALSE(isFeature(1));
+    EXPECT_EQ(tuner.chosen()->id(), "column=risk");
     expectControlsAgree();
+    evaluation.setTicked(evaluation.entries().size() - 1, false);
+    settle();
+    EXPECT_TRUE(isFeature(1));
+    EXPECT_EQ(tuner.chosen()->result.folds[0]->scores, before.folds[0]->scores);
+}
+
+TEST_F(Evaluating, ASetGoalRanksTheModelsAndIsCopiedWithTheCommand) {
+    openAndRun({"cart", "logistic"});
+    EXPECT_THAT(window.workspace().command().toStdString(), HasSubstr("--rank-by ap"));
+    pick("goal", "Alerts in all");
+    EXPECT_EQ(tuner.rankBy(), RankBy::Goal);
+    EXPECT_THAT(window.workspace().command().toStdString(), HasSubstr("--rank-by alerts:100"));
 }
 
 TEST_F(Evaluating, ByTimeShowsItsTimelineAndApPerWindow) {
@@ -228,7 +244,7 @@ TEST_F(Evaluating, StressCancellingAndRestartingEndsInAFreshRunsResults) {
     const Comparison fresh =
         comparisonOf(datasetOf(plantedCsv(2000)), {"forest", "knn"}, foldsOf(4));
     for (const Standing& standing : fresh.standings) {
-        EXPECT_EQ(evaluation.comparison()->find(standing.id())->areas.averagePrecision.folds,
+        EXPECT_EQ(tuner.comparison()->find(standing.id())->areas.averagePrecision.folds,
                   standing.areas.averagePrecision.folds);
     }
     EXPECT_EQ(banner(), "");

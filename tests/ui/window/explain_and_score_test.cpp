@@ -30,10 +30,10 @@ protected:
 
 TEST_F(AtWork, AMatrixCellListsItsRowsWhichFollowTheSlider) {
     openAndRun({"forest"});
-    const ThresholdCurve curve = evaluation.chosen()->tuning->curve;
+    const ThresholdCurve curve = tuner.chosen()->tuning->curve;
     click("caught");
     settle();
-    EXPECT_EQ(rows().rowCount(), curve.at(evaluation.threshold()).counts.tp);
+    EXPECT_EQ(rows().rowCount(), curve.at(tuner.threshold()).counts.tp);
     EXPECT_THAT(
         textOf("reason"),
         StartsWith("Scores " + formatScore(rows().index(0, 1).data(Qt::EditRole).toDouble())));
@@ -60,7 +60,7 @@ TEST_F(AtWork, ImportanceLeadsToARunWithTheTopColumns) {
     find<QSpinBox>("top").setValue(2);
     click("runWithTop");
     settle();
-    EXPECT_TRUE(evaluation.comparison()->find("logistic:top=2")->result.complete());
+    EXPECT_TRUE(tuner.comparison()->find("logistic:top=2")->result.complete());
 }
 
 TEST_F(AtWork, RulesCopyAsSql) {
@@ -112,8 +112,8 @@ TEST_F(AtWork, ASavedModelScoresAFileAndATypedRow) {
 TEST_F(AtWork, ClosingAsksFirstAndAProjectReopensWithoutRunning) {
     openAndRun({"cart", "logistic"});
     type("threshold", "0.99996");
-    const fraudlens::Setup setup = evaluation.setup();
-    const double seconds = evaluation.chosen()->result.seconds();
+    const fraudlens::Setup setup = tuner.setup();
+    const double seconds = tuner.chosen()->result.seconds();
     EXPECT_FALSE(window.close());
     answer(QMessageBox::Cancel);
     window.close();
@@ -128,13 +128,50 @@ TEST_F(AtWork, ClosingAsksFirstAndAProjectReopensWithoutRunning) {
     open(folder / "p.fraudlens");
     answer(QMessageBox::Open);
     chooseFile(folder / "moved.csv");
-    EXPECT_EQ(evaluation.setup(), setup);
-    EXPECT_EQ(evaluation.chosen()->result.seconds(), seconds);
+    EXPECT_EQ(tuner.setup(), setup);
+    EXPECT_EQ(tuner.chosen()->result.seconds(), seconds);
     EXPECT_FALSE(evaluation.needsRun());
     EXPECT_EQ(find<QLineEdit>("threshold").text(), "0.99996");
     trigger("copyCommand");
     EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(),
                 HasSubstr("moved.csv --models logistic,cart --folds 3"));
+}
+
+TEST_F(AtWork, AProjectRemembersItsSavedModel) {
+    openAndRun({"cart"});
+    window.workspace().fitAndSave(folder / "m.flmodel");
+    settle();
+    trigger("save");
+    chooseFile(folder / "p.fraudlens");
+    window.workspace().scorer().openModel(sourcePath("tests/formats/1/knn.flmodel"));
+    settle();
+    window.workspace().openProject(folder / "p.fraudlens");
+    settle();
+    EXPECT_EQ(window.workspace().scorer().model()->entry.id, "cart");
+    EXPECT_FALSE(window.workspace().hasUnsavedResults());
+}
+
+TEST_F(AtWork, SmallAndUnlabelledFilesTrainAtAStatedThreshold) {
+    for (const auto& [csv, id] : {std::pair("x,fraud\n1.5,0\n2.5,0\n9.5,1\n3.5,0\n", "forest"),
+                                  {"x,y\n1.5,2.5\n2.5,1.5\n9.5,7.5\n3.5,2.5\n", "isolation"}}) {
+        open(folder.write("small.csv", csv));
+        trigger("score");
+        click("fitAndSave");
+        acceptDialog();
+        chooseFile(folder / id);
+        EXPECT_EQ(window.workspace().scorer().model()->entry.id, id);
+        EXPECT_THAT(textOf("modelSentence"), HasSubstr("nothing is promised"));
+    }
+}
+
+TEST_F(AtWork, AVersion1ProjectShowsItsResultsAndCanRunAgain) {
+    open(sourcePath("tests/formats/1/project.fraudlens"));
+    EXPECT_FALSE(evaluation.outOfDate());
+    EXPECT_TRUE(tuner.chosen()->tuning->checked);
+    EXPECT_THAT(textOf("outOfDate"), HasSubstr("An earlier FraudLens"));
+    click("run");
+    settle();
+    EXPECT_FALSE(evaluation.needsRun());
 }
 
 TEST_F(AtWork, NothingIsWrittenFromResultsThatAreGone) {
@@ -169,7 +206,7 @@ TEST_F(AtWork, ChangedDataMarksAProjectsResultsOutOfDate) {
     EXPECT_TRUE(chart("curves").chart());
     click("run");
     settle();
-    EXPECT_EQ(evaluation.chosen()->tuning->tested->ranked.size(), 900U);
+    EXPECT_EQ(tuner.chosen()->tuning->tested->ranked.size(), 900U);
 }
 
 } // namespace

@@ -120,7 +120,7 @@ TEST_F(Exploring, WithManyClassesTheUserPicksOne) {
 
 TEST_F(Exploring, ABadFileLeavesTheOpenDataAndResults) {
     openAndRun({"cart"});
-    const auto shown = evaluation.comparison();
+    const auto shown = tuner.comparison();
     for (const auto& path :
          {folder / "absent.csv", folder.write("empty.csv", ""),
           folder.write("binary.csv", std::string("\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\1\0", 20)),
@@ -128,7 +128,7 @@ TEST_F(Exploring, ABadFileLeavesTheOpenDataAndResults) {
         window.workspace().openData({path});
         settle();
         EXPECT_THAT(banner(), HasSubstr(path.filename().string()));
-        EXPECT_EQ(evaluation.comparison(), shown);
+        EXPECT_EQ(tuner.comparison(), shown);
     }
 }
 

@@ -4,7 +4,7 @@
 #include "ui/charts/chart_view.h"
 #include "ui/common/widgets.h"
 #include "ui/plots/result_plots.h"
-#include "ui/workspace/evaluation.h"
+#include "ui/workspace/tuner.h"
 
 #include <QTabBar>
 
@@ -13,7 +13,7 @@ namespace {
 
 class CurvesPanel : public QWidget {
 public:
-    explicit CurvesPanel(Evaluation& evaluation) : evaluation_(evaluation) {
+    explicit CurvesPanel(Tuner& tuner) : tuner_(tuner) {
         for (const char* title :
              {"Precision–recall", "By threshold", "ROC", "Gain", "Scores", "Windows"}) {
             views_->addTab(title);
@@ -25,23 +25,23 @@ public:
             {makeCard(down({across({{views_, 1}, chart_->makeExportButton()}), {chart_, 1}}))}));
 
         connect(views_, &QTabBar::currentChanged, this, &CurvesPanel::refresh);
-        connect(&evaluation, &Evaluation::comparisonChanged, this, &CurvesPanel::refresh);
-        connect(&evaluation, &Evaluation::runningChanged, this, &CurvesPanel::refresh);
-        connect(&evaluation, &Evaluation::thresholdChanged, this, [this] {
-            if (evaluation_.chosen() != nullptr) {
+        connect(&tuner, &Tuner::comparisonChanged, this, &CurvesPanel::refresh);
+        connect(&tuner.evaluation(), &Evaluation::runningChanged, this, &CurvesPanel::refresh);
+        connect(&tuner, &Tuner::thresholdChanged, this, [this] {
+            if (tuner_.chosen() != nullptr) {
                 chart_->setMarker(resultMarker(focus(), view()));
             }
         });
         connect(chart_, &ChartView::dragged, this, [this](PlotPoint point) {
-            evaluation_.setThreshold(thresholdAtPoint(focus(), view(), point));
+            tuner_.setThreshold(thresholdAtPoint(focus(), view(), point));
         });
         connect(chart_, &ChartView::stepped, this, [this](int right) {
-            if (evaluation_.chosen() != nullptr) {
+            if (tuner_.chosen() != nullptr) {
                 // On a curve, right means more recall, so a lower threshold.
                 const bool alongScores =
                     view() == ResultView::ByThreshold || view() == ResultView::Scores;
-                evaluation_.setThreshold(stepThreshold(
-                    focus().chosen.tuning->curve, focus().threshold, alongScores ? right : -right));
+                tuner_.setThreshold(stepThreshold(focus().chosen.tuning->curve, focus().threshold,
+                                                  alongScores ? right : -right));
             }
         });
         refresh();
@@ -53,37 +53,37 @@ private:
     }
 
     [[nodiscard]] Focus focus() const {
-        return {*evaluation_.comparison(), evaluation_.setup().entries, *evaluation_.chosen(),
-                evaluation_.threshold()};
+        return {*tuner_.comparison(), tuner_.evaluation().entries(), *tuner_.chosen(),
+                tuner_.threshold()};
     }
 
     void refresh() {
-        const auto& comparison = evaluation_.comparison();
-        const bool byTime = comparison && comparison->plan->splits.front().window;
+        const auto& comparison = tuner_.comparison();
+        const bool byTime = comparison && comparison->plan->byTime();
         if (!byTime && view() == ResultView::Windows) {
             views_->setCurrentIndex(0);
         }
         if (views_->isTabVisible(views_->count() - 1) != byTime) {
             views_->setTabVisible(views_->count() - 1, byTime);
         }
-        if (evaluation_.chosen() != nullptr) {
+        if (tuner_.chosen() != nullptr) {
             chart_->setChart(resultPlot(focus(), view()));
         } else {
-            chart_->setHint(evaluation_.running()
+            chart_->setHint(tuner_.evaluation().running()
                                 ? "The first curve appears as soon as a fold ends."
                                 : "Tick some models and press Run. Their curves stream in here.");
         }
     }
 
-    Evaluation& evaluation_;
+    Tuner& tuner_;
     QTabBar* views_ = named(new QTabBar, "views", "Chart");
     ChartView* chart_ = new ChartView("curves");
 };
 
 } // namespace
 
-QWidget* makeCurvesPanel(Evaluation& evaluation) {
-    return new CurvesPanel(evaluation);
+QWidget* makeCurvesPanel(Tuner& tuner) {
+    return new CurvesPanel(tuner);
 }
 
 } // namespace fraudlens

@@ -4,9 +4,9 @@ class QWidget;
 
 namespace fraudlens {
 
-class Evaluation;
+class Tuner;
 
 /// The curves, and the other views of the chosen model that share their marker.
-[[nodiscard]] QWidget* makeCurvesPanel(Evaluation& evaluation);
+[[nodiscard]] QWidget* makeCurvesPanel(Tuner& tuner);
 
 } // namespace fraudlens

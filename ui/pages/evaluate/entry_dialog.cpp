@@ -13,7 +13,7 @@
 namespace fraudlens {
 
 void showEntrySettings(QWidget* parent, Evaluation& evaluation, std::size_t place) {
-    const Entry entry = evaluation.setup().entries.at(place).entry;
+    const Entry entry = evaluation.entries().at(place).entry;
     const ModelSpec& spec = modelSpec(entry.model);
     auto* dialog = new QDialog(parent->window());
     dialog->setObjectName("entryDialog");

@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "ui/common/widgets.h"
-#include "ui/workspace/evaluation.h"
+#include "ui/workspace/tuner.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -35,8 +35,8 @@ QString shownNumber(std::optional<double> value, bool percent) {
 
 } // namespace
 
-GoalControls::GoalControls(Evaluation& evaluation)
-    : evaluation_(evaluation),
+GoalControls::GoalControls(Tuner& tuner)
+    : tuner_(tuner),
       kind_(named(new QComboBox, "goal", "Goal", "What the threshold should achieve.")),
       value_(named(new QLineEdit, "goalValue", "The goal's number")), unit_(makeCaption("%")),
       cost_(named(new QLineEdit, "reviewCost", "Cost of one review",
@@ -76,11 +76,11 @@ GoalControls::GoalControls(Evaluation& evaluation)
             }
         });
     }
-    connect(&evaluation, &Evaluation::aimChanged, this, &GoalControls::showAim);
-    connect(&evaluation, &Evaluation::aimRefused, this,
+    connect(&tuner, &Tuner::aimChanged, this, &GoalControls::showAim);
+    connect(&tuner, &Tuner::aimRefused, this,
             [this](const QString& cause) { showText(refusal_, cause); });
-    connect(&evaluation, &Evaluation::comparisonChanged, this, [this] {
-        if (const auto& comparison = evaluation_.comparison()) {
+    connect(&tuner, &Tuner::comparisonChanged, this, [this] {
+        if (const auto& comparison = tuner_.comparison()) {
             kind_->setItemText(static_cast<int>(GoalKind::GroupsPerDay),
                                capitalised(comparison->data->wording.groups) + " a day, at most");
         }
@@ -97,7 +97,7 @@ void GoalControls::showKind() {
 }
 
 void GoalControls::showAim() {
-    const Aim& aim = evaluation_.setup().aim;
+    const Aim& aim = tuner_.aim();
     kind_->setCurrentIndex(static_cast<int>(aim.goal.kind));
     for (const auto& [box, text] :
          {std::pair(value_, shownNumber(aim.goal.value, isShare(aim.goal))),
@@ -121,7 +121,7 @@ void GoalControls::apply() {
             throw InputError(isShare(aim.goal) ? "State a percentage from 0 to 100."
                                                : "State a budget of 0 or more.");
         }
-        evaluation_.setAim(aim);
+        tuner_.setAim(aim);
     } catch (const InputError& error) {
         showText(refusal_, error.what());
     }

@@ -10,13 +10,13 @@ class QLineEdit;
 
 namespace fraudlens {
 
-class Evaluation;
+class Tuner;
 
 /// The goal, its number, the review cost and the true share. What is refused stays in the boxes,
 /// with the cause beneath, so that it can be mended.
 class GoalControls : public QWidget {
 public:
-    explicit GoalControls(Evaluation& evaluation);
+    explicit GoalControls(Tuner& tuner);
 
 private:
     [[nodiscard]] Goal goalOfKind() const;
@@ -24,7 +24,7 @@ private:
     void showKind();
     void apply();
 
-    Evaluation& evaluation_;
+    Tuner& tuner_;
     QComboBox* kind_;
     QLineEdit* value_;
     QLabel* unit_;

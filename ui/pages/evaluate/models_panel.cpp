@@ -71,7 +71,7 @@ ModelsPanel::ModelsPanel(Workspace& workspace)
 }
 
 void ModelsPanel::refreshEntries() {
-    const std::vector<ListedEntry>& entries = evaluation_.setup().entries;
+    const std::vector<ListedEntry>& entries = evaluation_.entries();
     const QSignalBlocker quiet(list_);
     const bool added = list_->count() > 0 && list_->count() < std::ssize(entries);
     while (list_->count() > std::ssize(entries)) {
@@ -98,7 +98,7 @@ void ModelsPanel::refreshEntries() {
 
 void ModelsPanel::refreshCurrent() {
     if (list_->currentRow() >= 0) {
-        const Entry& entry = evaluation_.setup().entries.at(list_->currentRow()).entry;
+        const Entry& entry = evaluation_.entries().at(list_->currentRow()).entry;
         description_->setText(qs(entryName(entry)) + ". " + describeEntry(entry));
         settings_->setEnabled(!entry.isColumn());
     }
@@ -112,7 +112,7 @@ void ModelsPanel::fillAddMenu(QMenu& menu) {
     constexpr int mostColumnsOffered = 200;
     menu.clear();
     const auto place = static_cast<std::size_t>(std::max(list_->currentRow(), 0));
-    const Entry current = evaluation_.setup().entries.at(place).entry;
+    const Entry current = evaluation_.entries().at(place).entry;
     for (const Balance balance : {Balance::Smote, Balance::Undersample, Balance::Weights}) {
         if (!current.isColumn()) {
             Entry variant = current;
@@ -131,8 +131,9 @@ void ModelsPanel::fillAddMenu(QMenu& menu) {
         const Column& column = open.table().columns[index];
         if (column.kind == ColumnKind::Number && index != open.roles.label &&
             columns->actions().size() < mostColumnsOffered) {
-            columns->addAction(withoutMnemonic(qs(column.name)), this,
-                               [this, name = column.name] { workspace_.addScoreColumn(name); });
+            columns->addAction(withoutMnemonic(qs(column.name)), this, [this, name = column.name] {
+                evaluation_.addEntry({.scoreColumn = name});
+            });
         }
     }
     columns->setEnabled(!columns->isEmpty());
@@ -151,7 +152,7 @@ void ModelsPanel::refreshPlan() {
                                        : problem);
     setLook(plan_, problem.isEmpty() ? "" : "problem");
     showText(reason_, plan != nullptr ? qs(plan->reason) : QString());
-    timeline_->setVisible(plan != nullptr && plan->splits.front().window);
+    timeline_->setVisible(plan != nullptr && plan->byTime());
     if (!timeline_->isHidden()) {
         timeline_->setChart(timelinePlot(*workspace_.open()->data, *plan));
     }
@@ -159,11 +160,11 @@ void ModelsPanel::refreshPlan() {
 }
 
 void ModelsPanel::refreshRun() {
-    const bool finished = !evaluation_.needsRun() && !evaluation_.setup().ticked().empty();
-    run_->setText(evaluation_.running()     ? "Cancel"
-                  : finished                ? "Up to date"
-                  : evaluation_.outOfDate() ? "Run again"
-                                            : "Run");
+    const bool finished = !evaluation_.needsRun() && !tickedEntries(evaluation_.entries()).empty();
+    run_->setText(evaluation_.running()                                 ? "Cancel"
+                  : finished                                            ? "Up to date"
+                  : evaluation_.outOfDate() || evaluation_.superseded() ? "Run again"
+                                                                        : "Run");
     run_->setEnabled(evaluation_.running() || !finished);
 }
 

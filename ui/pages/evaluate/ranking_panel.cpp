@@ -6,7 +6,7 @@
 #include "ui/common/table_views.h"
 #include "ui/pages/parts/chart_card.h"
 #include "ui/plots/result_plots.h"
-#include "ui/workspace/evaluation.h"
+#include "ui/workspace/tuner.h"
 
 #include <QComboBox>
 #include <QHeaderView>
@@ -18,7 +18,7 @@ namespace {
 
 class RankingPanel : public QWidget {
 public:
-    explicit RankingPanel(Evaluation& evaluation) : evaluation_(evaluation) {
+    explicit RankingPanel(Tuner& tuner) : tuner_(tuner) {
         table_->setSelectionMode(QTableView::SingleSelection);
         table_->setIconSize({10, 10});
         rankBy_->addItems({"Rank by AP", "Rank by the goal"});
@@ -28,18 +28,18 @@ public:
             Qt::Horizontal, {{tableCard, 620},
                              {makeChartCard(boxes_, "Average precision over the folds"), 340}})}));
 
-        connect(&evaluation, &Evaluation::comparisonChanged, this, &RankingPanel::refresh);
+        connect(&tuner, &Tuner::comparisonChanged, this, &RankingPanel::refresh);
         connect(rankBy_, &QComboBox::activated, this,
-                [this](int by) { evaluation_.setRankBy(static_cast<RankBy>(by)); });
+                [this](int by) { tuner_.setRankBy(static_cast<RankBy>(by)); });
         connect(table_->horizontalHeader(), &QHeaderView::sectionClicked, this, [this](int column) {
             if (column == 1 || column == 2) {
-                evaluation_.setRankBy(column == 1 ? RankBy::AveragePrecision : RankBy::Goal);
+                tuner_.setRankBy(column == 1 ? RankBy::AveragePrecision : RankBy::Goal);
             }
         });
         disconnect(table_->horizontalHeader(), &QHeaderView::sectionPressed, table_, nullptr);
         const auto select = [this](const QModelIndex& index) {
             if (!refreshing_ && index.isValid()) {
-                evaluation_.select(std::string(evaluation_.placings()[index.row()].standing->id()));
+                tuner_.select(std::string(tuner_.placings()[index.row()].standing->id()));
             }
         };
         connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, select);
@@ -49,20 +49,20 @@ public:
 
 private:
     void refresh() {
-        const std::span<const Placing> placings = evaluation_.placings();
+        const std::span<const Placing> placings = tuner_.placings();
         const QScopedValueRollback guard(refreshing_, true);
         table_->setVisible(!placings.empty());
         rankBy_->setVisible(!placings.empty());
         hint_->setVisible(placings.empty());
-        ties_->setText(qs(tiesSentence(placings)));
+        ties_->setText(qs(tiesSentence(placings, tuner_.rankBy())));
         if (placings.empty()) {
             table_->setGrid({});
             boxes_->setHint("How much each model's AP varies from fold to fold appears here.");
             return;
         }
-        const Comparison& comparison = *evaluation_.comparison();
-        const std::vector<ListedEntry>& entries = evaluation_.setup().entries;
-        rankBy_->setCurrentIndex(static_cast<int>(evaluation_.setup().rankBy));
+        const Comparison& comparison = *tuner_.comparison();
+        const std::vector<ListedEntry>& entries = tuner_.evaluation().entries();
+        rankBy_->setCurrentIndex(static_cast<int>(tuner_.rankBy()));
         const Grid grid = comparisonGrid(comparison, placings);
         table_->setGrid(grid);
         QStandardItemModel& items = table_->items();
@@ -75,7 +75,7 @@ private:
             items.item(row)->setData(entryLook(entries, standing.id()).colour, Qt::DecorationRole);
             items.item(row, items.columnCount() - 1)
                 ->setToolTip(plainTip(qs(standing.result.failure)));
-            if (&standing == evaluation_.chosen()) {
+            if (&standing == tuner_.chosen()) {
                 table_->selectRow(row);
             }
         }
@@ -83,7 +83,7 @@ private:
         boxes_->setChart(boxPlot(comparison, placings, entries));
     }
 
-    Evaluation& evaluation_;
+    Tuner& tuner_;
     bool refreshing_ = false;
     GridTable* table_ = named(new GridTable, "ranking", "Model results");
     QLabel* hint_ = makeHint("Each model's figures appear here as its folds end.");
@@ -96,8 +96,8 @@ private:
 
 } // namespace
 
-QWidget* makeRankingPanel(Evaluation& evaluation) {
-    return new RankingPanel(evaluation);
+QWidget* makeRankingPanel(Tuner& tuner) {
+    return new RankingPanel(tuner);
 }
 
 } // namespace fraudlens

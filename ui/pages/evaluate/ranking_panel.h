@@ -4,9 +4,9 @@ class QWidget;
 
 namespace fraudlens {
 
-class Evaluation;
+class Tuner;
 
 /// The table of models beside the box plot of their folds.
-[[nodiscard]] QWidget* makeRankingPanel(Evaluation& evaluation);
+[[nodiscard]] QWidget* makeRankingPanel(Tuner& tuner);
 
 } // namespace fraudlens

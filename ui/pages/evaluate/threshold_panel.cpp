@@ -8,15 +8,15 @@
 #include "ui/pages/evaluate/goal_controls.h"
 #include "ui/pages/parts/outcomes.h"
 #include "ui/pages/parts/threshold_control.h"
-#include "ui/workspace/evaluation.h"
+#include "ui/workspace/tuner.h"
 
 #include <QScrollArea>
 #include <QStandardItemModel>
 
 namespace fraudlens {
 
-ThresholdPanel::ThresholdPanel(Evaluation& evaluation)
-    : evaluation_(evaluation), title_(makeLabel({}, "heading")),
+ThresholdPanel::ThresholdPanel(Tuner& tuner)
+    : tuner_(tuner), title_(makeLabel({}, "heading")),
       hint_(makeHint("Once a model has a curve, choose here how many alerts it should raise.")),
       sentence_(named(makeLabel({}, "heading"), "sentence", {})),
       figures_(named(new GridTable, "figures", "Figures")),
@@ -24,13 +24,13 @@ ThresholdPanel::ThresholdPanel(Evaluation& evaluation)
     setLook(this, "card");
     figures_->setFocusPolicy(Qt::ClickFocus);
     QBoxLayout* parts =
-        down({across({{title_, 1}, makeThresholdBox(evaluation)}), makeThresholdSlider(evaluation),
-              new GoalControls(evaluation), sentence_, makeMatrix(), figures_, trust_, Stretch()});
+        down({across({{title_, 1}, makeThresholdBox(tuner)}), makeThresholdSlider(tuner),
+              new GoalControls(tuner), sentence_, trust_, makeMatrix(), figures_, Stretch()});
     parts->setSpacing(5);
     body_ = makeScrolling(makePane(parts));
     setLayout(down({{body_, 1}, {hint_, 1}}));
     layout()->setContentsMargins(8, 6, 8, 2);
-    connect(&evaluation, &Evaluation::thresholdChanged, this, &ThresholdPanel::refresh);
+    connect(&tuner, &Tuner::thresholdChanged, this, &ThresholdPanel::refresh);
     refresh();
 }
 
@@ -55,7 +55,7 @@ QLayout* ThresholdPanel::makeMatrix() {
 }
 
 void ThresholdPanel::refresh() {
-    const Standing* chosen = evaluation_.chosen();
+    const Standing* chosen = tuner_.chosen();
     body_->setVisible(chosen != nullptr);
     hint_->setVisible(chosen == nullptr);
     if (chosen == nullptr) {
@@ -63,11 +63,11 @@ void ThresholdPanel::refresh() {
     }
     title_->setText(qs("Threshold: " + entryName(chosen->result.entry)));
     const Tuning& tuning = *chosen->tuning;
-    const Comparison& comparison = *evaluation_.comparison();
+    const Comparison& comparison = *tuner_.comparison();
     const Wording& words = comparison.data->wording;
-    const Confusion counts = tuning.curve.at(evaluation_.threshold()).counts;
+    const Confusion counts = tuning.curve.at(tuner_.threshold()).counts;
     std::string sentence = outcomeSentence(counts, words, tuning.tested->days);
-    if (const auto groups = tuning.groupsPerDay(evaluation_.threshold())) {
+    if (const auto groups = tuning.groupsPerDay(tuner_.threshold())) {
         sentence += " They fall on " + formatNumber(*groups, 3) + " " + words.groups + " a day.";
     }
     sentence_->setText(qs(sentence));
@@ -79,23 +79,28 @@ void ThresholdPanel::refresh() {
         cells_[place]->setText(outcomeText(outcomeCells[place], counts));
     }
     showFigures(counts);
-    trust_->setText(
-        qs(evaluation_.setup().threshold
-               ? "Set by hand on these rows, which may flatter it. Go to goal for checked figures."
-           : tuning.choice.met ? checkedSentence(tuning, *comparison.data, comparison.aim)
-                               : unmetSentence(tuning, words, comparison.aim)));
+    const bool stated = tuner_.statedThreshold().has_value();
+    const std::string trust =
+        stated ? "Set by hand on these rows, which may flatter it. Go to goal for checked figures."
+        : tuning.choice.met ? checkedSentence(tuning, *comparison.data, comparison.aim)
+                            : unmetSentence(tuning, words, comparison.aim);
+    const bool atChance = tuning.tested->complete && !tuning.tested->beatsChance;
+    trust_->setText(qs((atChance ? "This model cannot be told from chance. " : "") + trust));
+    setLook(trust_, atChance || (!stated && !tuning.goalMet()) ? "problem" : "muted");
 }
 
 void ThresholdPanel::showFigures(const Confusion& counts) {
-    const Comparison& comparison = *evaluation_.comparison();
-    const std::optional<Checked> checked =
-        evaluation_.setup().threshold ? std::nullopt : evaluation_.chosen()->tuning->checked;
-    Grid grid = thresholdGrid(counts, checked, *comparison.data, comparison.aim);
+    const Comparison& comparison = *tuner_.comparison();
+    const Tuning& tuning = *tuner_.chosen()->tuning;
+    const bool checked = tuning.checked && !tuner_.statedThreshold();
+    Grid grid = thresholdGrid(tuning, tuner_.statedThreshold(), *comparison.data, comparison.aim);
     grid.front().back() = "At the slider";
     figures_->setGrid(grid);
     figures_->fitHeight();
     int line = 0;
-    for (const Figure& figure : thresholdFigures(counts, *comparison.data, comparison.aim)) {
+    for (const Figure& figure :
+         thresholdFigures(tuning.checked ? Estimate(*tuning.checked) : Estimate{counts},
+                          *comparison.data, comparison.aim)) {
         for (int column = 0; column < figures_->items().columnCount(); ++column) {
             QStandardItem* item = figures_->items().item(line, column);
             item->setToolTip(plainTip(qs(figure.help)));

@@ -11,7 +11,7 @@ class QPushButton;
 
 namespace fraudlens {
 
-class Evaluation;
+class Tuner;
 class GridTable;
 
 /// Where do I draw the line, and can I trust that?
@@ -19,7 +19,7 @@ class ThresholdPanel : public QFrame {
     Q_OBJECT
 
 public:
-    explicit ThresholdPanel(Evaluation& evaluation);
+    explicit ThresholdPanel(Tuner& tuner);
 
 signals:
     void outcomeClicked(fraudlens::Outcome outcome);
@@ -29,7 +29,7 @@ private:
     void refresh();
     void showFigures(const Confusion& counts);
 
-    Evaluation& evaluation_;
+    Tuner& tuner_;
     QLabel* title_;
     QLabel* hint_;
     QWidget* body_;

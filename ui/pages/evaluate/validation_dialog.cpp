@@ -22,13 +22,13 @@ public:
         setObjectName("validationDialog");
         setWindowTitle("Validation");
         const Evaluation& evaluation = workspace.evaluation();
-        const Validation& now = evaluation.plan() != nullptr ? evaluation.plan()->validation
-                                                             : evaluation.setup().validation;
+        const Validation& now =
+            evaluation.plan() != nullptr ? evaluation.plan()->validation : evaluation.validation();
         const OpenData& open = *workspace.open();
         using enum Protocol;
         protocol_->addItems(
             {"Automatic", "Stratified folds", "Hold-out", "Folds given in a column", "By time"});
-        protocol_->setCurrentIndex(static_cast<int>(evaluation.setup().validation.protocol));
+        protocol_->setCurrentIndex(static_cast<int>(evaluation.validation().protocol));
         form_->addRow("&Method", protocol_);
         help_->setMinimumSize(400, 3 * fontMetrics().height());
         help_->setAlignment(Qt::AlignTop);
@@ -74,7 +74,9 @@ private:
     }
 
     void addTimeFields(const Validation& now, const Dataset& dataset) {
-        const WindowDays days = now.days.value_or(WindowDays());
+        const WindowDays days =
+            now.days ? *now.days
+                     : *settleRule(dataset, {.protocol = Protocol::ByTime}).validation.days;
         const std::set byTime{Protocol::ByTime};
         train_ = addNumber(byTime, "trainDays", "&Train (days)", 0.01, 36'500, days.train, 2);
         gap_ = addNumber(byTime, "gapDays", "&Gap (days)", 0, 36'500, days.gap, 2);
@@ -92,7 +94,7 @@ private:
 
     void showFields() {
         static const QStringList help{
-            "By time where four weeks of dates hold enough of each class; else 10 folds × 3.",
+            "By time, testing the newest rows, where they span four weeks; else 10 folds × 3.",
             "In each repeat every row is tested once, by a model fitted on the other folds.",
             "One split: quick, but its figures swing more.",
             "A column names each row's test fold, and is no feature.",

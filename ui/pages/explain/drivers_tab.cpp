@@ -58,7 +58,7 @@ private:
             return;
         }
         // The model must stay put while it is measured, even if another overtakes it.
-        workspace_.evaluation().keepChosen();
+        workspace_.tuner().keepChosen();
         const OpenData& open = *workspace_.open();
         feature_->clear();
         for (const Feature& feature : open.data->features) {

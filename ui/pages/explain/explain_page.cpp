@@ -17,8 +17,8 @@ ExplainPage::ExplainPage(Workspace& workspace)
       header_(makePane(across({makeCaption("Model", "heading"),
                                model_,
                                makeCaption("    Threshold", "heading"),
-                               {makeThresholdSlider(workspace.evaluation()), 1},
-                               makeThresholdBox(workspace.evaluation())}))),
+                               {makeThresholdSlider(workspace.tuner()), 1},
+                               makeThresholdBox(workspace.tuner())}))),
       unusualNote_(makeLabel(
           "With no label to learn from, an isolation forest ranks the rows by how unusual they "
           "are. Unusual does not mean wrong.",
@@ -32,10 +32,9 @@ ExplainPage::ExplainPage(Workspace& workspace)
     setLayout(down({header_, unusualNote_, {tabs_, 1}, {hint_, 1}}, 8));
 
     connect(&workspace.explainer(), &Explainer::subjectChanged, this, &ExplainPage::refresh);
-    connect(&workspace.evaluation(), &Evaluation::comparisonChanged, this, &ExplainPage::refresh);
-    connect(model_, &QComboBox::activated, this, [this] {
-        workspace_.evaluation().select(model_->currentData().toString().toStdString());
-    });
+    connect(&workspace.tuner(), &Tuner::comparisonChanged, this, &ExplainPage::refresh);
+    connect(model_, &QComboBox::activated, this,
+            [this] { workspace_.tuner().select(model_->currentData().toString().toStdString()); });
 }
 
 void ExplainPage::showOutcome(Outcome outcome) {
@@ -81,9 +80,9 @@ void ExplainPage::refresh() {
 }
 
 void ExplainPage::refreshModels() {
-    const Evaluation& evaluation = workspace_.evaluation();
+    const Tuner& tuner = workspace_.tuner();
     const std::span<const Standing> standings =
-        evaluation.comparison() ? evaluation.comparison()->standings : std::span<const Standing>();
+        tuner.comparison() ? tuner.comparison()->standings : std::span<const Standing>();
     while (model_->count() > std::ssize(standings)) {
         model_->removeItem(model_->count() - 1);
     }
@@ -94,7 +93,7 @@ void ExplainPage::refreshModels() {
         }
         model_->setItemText(place, qs(entryName(standings[place].result.entry)));
         model_->setItemData(place, qs(standings[place].id()));
-        if (&standings[place] == evaluation.chosen() && model_->currentIndex() != place) {
+        if (&standings[place] == tuner.chosen() && model_->currentIndex() != place) {
             model_->setCurrentIndex(place);
         }
     }

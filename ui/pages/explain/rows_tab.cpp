@@ -35,7 +35,7 @@ RowsTab::RowsTab(Workspace& workspace) : workspace_(workspace) {
     connect(rows_, &RowsView::rowChosen, reasons_, &ReasonsPanel::showRow);
     connect(rows_, &RowsView::emptied, reasons_,
             [this] { reasons_->showHint("Select a row to see why it got its score."); });
-    connect(&workspace.evaluation(), &Evaluation::thresholdChanged, this, &RowsTab::refresh);
+    connect(&workspace.tuner(), &Tuner::thresholdChanged, this, &RowsTab::refresh);
     connect(&workspace.explainer(), &Explainer::subjectChanged, this, [this] {
         rows_->clear();
         rows_->setLeadingColumn(workspace_.open()->roles.amount);
@@ -69,7 +69,7 @@ void RowsTab::showEvent(QShowEvent* /*event*/) {
 
 void RowsTab::refresh() {
     const Explainer& explainer = workspace_.explainer();
-    const Evaluation& evaluation = workspace_.evaluation();
+    const Tuner& tuner = workspace_.tuner();
     choices_->setVisible(explainer.unusual() == nullptr);
     if (!isVisible()) {
         return;
@@ -80,12 +80,12 @@ void RowsTab::refresh() {
         }
         return;
     }
-    if (explainer.entry() == nullptr || evaluation.chosen() == nullptr) {
+    if (explainer.entry() == nullptr || tuner.chosen() == nullptr) {
         return;
     }
     const std::shared_ptr<const Dataset> dataset = workspace_.open()->data;
-    const std::shared_ptr<const TestedRows> tested = evaluation.chosen()->tuning->tested;
-    const double threshold = evaluation.threshold();
+    const std::shared_ptr<const TestedRows> tested = tuner.chosen()->tuning->tested;
+    const double threshold = tuner.threshold();
     // The rows themselves, whatever they weigh.
     const Confusion counts = tested->curve.at(threshold).counts;
     for (std::size_t place = 0; place < cells_.size(); ++place) {

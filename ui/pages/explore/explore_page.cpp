@@ -1,5 +1,6 @@
 #include "ui/pages/explore/explore_page.h"
 
+#include "core/present/data_words.h"
 #include "ui/common/colours.h"
 #include "ui/common/table_views.h"
 #include "ui/pages/explore/columns_dialog.h"

@@ -15,7 +15,7 @@ constexpr std::size_t mostFindingsListed = 60;
 /// Looks the finding up again, as other edits may come first.
 Workspace::Edit undoing(const Finding& clicked) {
     return [clicked](DataChoices& source, const OpenData& open) {
-        for (const Finding& finding : open.findings) {
+        for (const Finding& finding : open.findings(settleRule(*open.data, {}))) {
             if (finding.kind == clicked.kind && finding.column == clicked.column && finding.undo) {
                 source.roles = finding.undo->choices.value_or(source.roles);
                 source.read = finding.undo->readOptions.value_or(source.read);
@@ -35,6 +35,7 @@ public:
         setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         verticalScrollBar()->setMinimumHeight(1);
         connect(&workspace, &Workspace::dataChanged, this, &FindingsArea::refresh);
+        connect(&workspace.evaluation(), &Evaluation::planChanged, this, &FindingsArea::refresh);
     }
 
 protected:
@@ -53,7 +54,16 @@ private:
     }
 
     void refresh() {
-        const std::span<const Finding> all = workspace_.open()->findings;
+        const std::vector<Finding> findings = workspace_.findings();
+        const std::span<const Finding> all = findings;
+        std::string shown;
+        for (const Finding& finding : all) {
+            shown += finding.message;
+        }
+        // Building the list anew would take the keyboard's focus from it.
+        if (std::exchange(shown_, shown) == shown) {
+            return;
+        }
         QBoxLayout* lines = down({});
         lines->setSpacing(0);
         for (const Finding& finding : all.first(std::min(all.size(), mostFindingsListed))) {
@@ -76,6 +86,7 @@ private:
     }
 
     Workspace& workspace_;
+    std::string shown_;
 };
 
 } // namespace
@@ -88,8 +99,9 @@ QWidget* makeFindingsList(Workspace& workspace) {
     setLook(frame, "notice");
     frame->setLayout(across({title, {new FindingsArea(workspace), 1}}, 4));
     QObject::connect(&workspace, &Workspace::dataChanged, frame, [&workspace, frame, title] {
-        title->setText(qs(formatCount(workspace.open()->findings.size(), "finding", "findings")));
-        frame->setHidden(workspace.open()->findings.empty());
+        const std::size_t count = workspace.findings().size();
+        title->setText(qs(formatCount(count, "finding", "findings")));
+        frame->setHidden(count == 0);
     });
     return frame;
 }

@@ -4,7 +4,7 @@
 #include "core/metrics/slider_scale.h"
 #include "ui/common/banner.h"
 #include "ui/common/widgets.h"
-#include "ui/workspace/evaluation.h"
+#include "ui/workspace/tuner.h"
 
 #include <QKeyEvent>
 #include <QLineEdit>
@@ -15,8 +15,7 @@ namespace {
 
 class ThresholdSlider : public QSlider {
 public:
-    explicit ThresholdSlider(Evaluation& evaluation)
-        : QSlider(Qt::Horizontal), evaluation_(evaluation) {
+    explicit ThresholdSlider(Tuner& tuner) : QSlider(Qt::Horizontal), tuner_(tuner) {
         setRange(0, 10'000);
         connect(this, &QSlider::valueChanged, this,
                 [this](int at) { moveTo(static_cast<double>(at) / maximum()); });
@@ -24,7 +23,7 @@ public:
 
     void follow() {
         const QSignalBlocker quiet(this);
-        setValue(qRound(maximum() * fraudlens::sliderPosition(curve(), evaluation_.threshold())));
+        setValue(qRound(maximum() * fraudlens::sliderPosition(curve(), tuner_.threshold())));
     }
 
 protected:
@@ -49,65 +48,63 @@ protected:
     }
 
 private:
-    [[nodiscard]] const ThresholdCurve& curve() const {
-        return evaluation_.chosen()->tuning->curve;
-    }
+    [[nodiscard]] const ThresholdCurve& curve() const { return tuner_.chosen()->tuning->curve; }
 
     void moveTo(double position) {
-        if (evaluation_.chosen() != nullptr) {
-            evaluation_.setThreshold(thresholdAtPosition(curve(), position));
+        if (tuner_.chosen() != nullptr) {
+            tuner_.setThreshold(thresholdAtPosition(curve(), position));
             follow();
         }
     }
 
     void step(int points) {
-        evaluation_.setThreshold(stepThreshold(curve(), evaluation_.threshold(), points));
+        tuner_.setThreshold(stepThreshold(curve(), tuner_.threshold(), points));
     }
 
-    Evaluation& evaluation_;
+    Tuner& tuner_;
 };
 
 } // namespace
 
-QWidget* makeThresholdSlider(Evaluation& evaluation) {
-    auto* slider = named(new ThresholdSlider(evaluation), "slider", "Threshold",
+QWidget* makeThresholdSlider(Tuner& tuner) {
+    auto* slider = named(new ThresholdSlider(tuner), "slider", "Threshold",
                          "Left raises more alerts, right fewer. Arrow keys step one score.");
     slider->setEnabled(false);
-    QObject::connect(&evaluation, &Evaluation::thresholdChanged, slider, [&evaluation, slider] {
-        slider->setEnabled(evaluation.chosen() != nullptr);
-        if (evaluation.chosen() != nullptr) {
+    QObject::connect(&tuner, &Tuner::thresholdChanged, slider, [&tuner, slider] {
+        slider->setEnabled(tuner.chosen() != nullptr);
+        if (tuner.chosen() != nullptr) {
             slider->follow();
         }
     });
     return slider;
 }
 
-QWidget* makeThresholdBox(Evaluation& evaluation) {
+QWidget* makeThresholdBox(Tuner& tuner) {
     auto* box = named(new QLineEdit, "threshold", "Threshold value",
                       "A row is an alert at this score or more.");
     box->setPlaceholderText("no alerts");
     box->setFixedWidth(box->fontMetrics().horizontalAdvance("0.00000000000000000") + 12);
-    const auto follow = [&evaluation, box] {
-        box->setEnabled(evaluation.chosen() != nullptr);
-        if (evaluation.chosen() == nullptr) {
+    const auto follow = [&tuner, box] {
+        box->setEnabled(tuner.chosen() != nullptr);
+        if (tuner.chosen() == nullptr) {
             box->clear();
             return;
         }
         // Results that stream in must not wipe what is being typed.
         if (!box->hasFocus() || !box->isModified()) {
-            const double threshold = evaluation.threshold();
+            const double threshold = tuner.threshold();
             box->setText(threshold == noAlertsThreshold ? "" : qs(formatExact(threshold)));
             box->setCursorPosition(0);
         }
     };
-    QObject::connect(&evaluation, &Evaluation::thresholdChanged, box, follow);
-    QObject::connect(box, &QLineEdit::editingFinished, box, [&evaluation, box, follow] {
+    QObject::connect(&tuner, &Tuner::thresholdChanged, box, follow);
+    QObject::connect(box, &QLineEdit::editingFinished, box, [&tuner, box, follow] {
         if (!box->isModified()) {
             return;
         }
         box->setModified(false);
         if (const auto value = parseExact(box->text().trimmed().replace(',', '.').toStdString())) {
-            evaluation.setThreshold(*value);
+            tuner.setThreshold(*value);
         } else {
             Banner::above(box).showProblem("\"" + box->text() +
                                            "\" is not a number. Write the threshold as in 0.25.");

@@ -4,10 +4,10 @@ class QWidget;
 
 namespace fraudlens {
 
-class Evaluation;
+class Tuner;
 
 /// Both follow the chosen model's threshold and set it.
-[[nodiscard]] QWidget* makeThresholdSlider(Evaluation& evaluation);
-[[nodiscard]] QWidget* makeThresholdBox(Evaluation& evaluation);
+[[nodiscard]] QWidget* makeThresholdSlider(Tuner& tuner);
+[[nodiscard]] QWidget* makeThresholdBox(Tuner& tuner);
 
 } // namespace fraudlens

@@ -1,11 +1,13 @@
 #include "ui/pages/score/score_page.h"
 
 #include "core/learn/catalogue.h"
+#include "core/present/score_words.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/table_views.h"
 #include "ui/common/widgets.h"
 #include "ui/pages/parts/rows_view.h"
 #include "ui/pages/score/transaction_panel.h"
+#include "ui/pages/score/unvalidated_dialog.h"
 #include "ui/workspace/workspace.h"
 
 #include <QCheckBox>
@@ -23,8 +25,7 @@ ScorePage::ScorePage(Workspace& workspace) : workspace_(workspace) {
 
     Scorer& scorer = workspace.scorer();
     connect(&scorer, &Scorer::scoredChanged, this, &ScorePage::refreshFile);
-    connect(&workspace.evaluation(), &Evaluation::comparisonChanged, this,
-            &ScorePage::refreshModel);
+    connect(&workspace.tuner(), &Tuner::comparisonChanged, this, &ScorePage::refreshModel);
     connect(&workspace.evaluation(), &Evaluation::planChanged, this, &ScorePage::refreshModel);
     connect(everyRow_, &QCheckBox::toggled, this, &ScorePage::listRows);
     connect(rows_, &RowsView::rowChosen, this, [this, &scorer](Row row) {
@@ -37,15 +38,16 @@ QWidget* ScorePage::makeModelCard() {
     model_ = named(makeLabel(), "modelSentence", {});
     fit_ = makeButton(
         "fitAndSave", {},
-        "Fit the model chosen under Evaluate on all rows, and save it with its threshold.",
+        "Fit the model chosen under Evaluate as it was validated, on the newest labels, and save "
+        "it with its threshold.",
         [this] { askToFitAndSave(); }, "primary");
     QPushButton* open = makeButton("openModel", "Open a &model…", {}, [this] {
         askToOpen(this, "Open a model", {modelFilter},
                   [this](const auto& path) { workspace_.scorer().openModel(path); });
     });
-    promise_ =
-        named(new GridTable, "promise", "Results beside what validation promised",
-              "Brackets hold 95% intervals. A file needs its labels for precision and recall.");
+    promise_ = named(new GridTable, "promise", "Results beside what validation promised",
+                     "Brackets hold the range that a file of this size falls in, 19 times in 20. A "
+                     "file needs its labels for precision and recall.");
     promise_->setFixedWidth(26 * fontMetrics().height());
     promise_->setFocusPolicy(Qt::ClickFocus);
     QWidget* card = makeCard(across({{down({makeCaption("Model", "heading"), model_, Stretch(),
@@ -88,25 +90,39 @@ QWidget* ScorePage::makeFileCard() {
 }
 
 void ScorePage::askToFitAndSave() {
-    const Entry& entry = workspace_.evaluation().chosen()->result.entry;
-    const bool holdsRows = !entry.isColumn() && modelSpec(entry.model).keepsTrainingRows;
-    askToSave(this, holdsRows ? "Save the model (it holds the training rows)" : "Save the model",
-              qs(entry.id), {modelFilter},
-              [this](const auto& path) { workspace_.fitAndSave(path); });
+    const auto askWhere = [this](const Entry& entry, const auto& save) {
+        const bool holdsRows = !entry.isColumn() && modelSpec(entry.model).keepsTrainingRows;
+        askToSave(this,
+                  holdsRows ? "Save the model (it holds the training rows)" : "Save the model",
+                  qs(entry.id), {modelFilter}, save);
+    };
+    if (workspace_.hasFinishedModel()) {
+        askWhere(workspace_.tuner().chosen()->result.entry,
+                 [this](const auto& path) { workspace_.fitAndSave(path); });
+        return;
+    }
+    askForUnvalidatedModel(this, workspace_,
+                           [this, askWhere](const Entry& entry, double threshold) {
+                               askWhere(entry, [this, entry, threshold](const auto& path) {
+                                   workspace_.fitUnvalidated(entry, threshold, path);
+                               });
+                           });
 }
 
 void ScorePage::refreshModel() {
     const auto& model = workspace_.scorer().model();
-    const Standing* chosen = workspace_.evaluation().chosen();
+    const Standing* chosen = workspace_.tuner().chosen();
     const bool fittable = workspace_.hasFinishedModel() && !chosen->result.entry.isColumn();
     fit_->setText(fittable ? "Fit &and save " +
                                  withoutMnemonic(qs(entryName(chosen->result.entry))) + "…"
                            : "Fit &and save…");
-    fit_->setEnabled(fittable);
+    fit_->setEnabled(fittable || workspace_.cannotValidate());
     setLook(fit_, model ? "" : "primary");
-    model_->setText(model ? qs(modelSentence(*model))
-                    : fittable
-                        ? "No model is fitted on all rows yet."
+    model_->setText(model      ? qs(modelSentence(*model))
+                    : fittable ? "No model is saved yet."
+                    : workspace_.cannotValidate()
+                        ? "These rows cannot be validated, but a model can be fitted at a "
+                          "threshold that you choose."
                         : "Fitting needs a model with finished, current results under Evaluate.");
     work_->setVisible(model != nullptr);
     modelHint_->setVisible(!model);

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/base/row.h"
+
+#include <span>
+#include <vector>
+
+namespace fraudlens {
+
+/// One row that is a hit or a miss: an alert that is right, say, or a positive that is caught.
+struct Trial {
+    Row row = 0;
+    bool hit = false;
+};
+
+/// Measures how hits come in runs on one owner, such as a card or a terminal.
+class Clumping {
+public:
+    /// `owners` has a number for each row of the table, and must outlive this.
+    explicit Clumping(std::span<const std::uint32_t> owners) : owners_(owners) {}
+
+    /// The sum over the owners of (hits − share × trials)². Over that of independent rows, it says
+    /// how many trials tell no more than one.
+    [[nodiscard]] double squares(std::span<const Trial> trials, double share);
+    /// That ratio, which is at least 1, for trials in parts whose owners count separately.
+    [[nodiscard]] double ratio(std::span<const std::vector<Trial>> parts);
+
+private:
+    std::span<const std::uint32_t> owners_;
+    std::vector<double> sums_;
+};
+
+} // namespace fraudlens

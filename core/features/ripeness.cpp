@@ -1,0 +1,73 @@
+#include "core/features/ripeness.h"
+
+#include <algorithm>
+
+namespace fraudlens {
+namespace {
+
+/// Two days may be a weekend.
+constexpr int fewestUnripeDays = 3;
+constexpr int mostUnripeDays = 180;
+constexpr int mostWeeksCompared = 12;
+/// The log-likelihood ratio that steady weeks reach about once in a few thousand files.
+constexpr double leastEvidence = 9;
+constexpr double mostShareArrived = 0.4;
+
+struct UsualRate {
+    double rate = 0;
+    /// How much further below it a week falls than independent rows would.
+    double unsteadiness = 1;
+};
+
+/// By the median, so that an attack that has ended does not pass for the usual.
+UsualRate usualRateBefore(const Timeline& timeline, double end) {
+    std::vector<std::pair<double, double>> weeks; // The rate and the rows.
+    for (int week = 0; week < mostWeeksCompared && timeline.daysBefore(end) >= 7; ++week) {
+        const TimeSpan span = timeline.daysUpTo(end, 7);
+        const auto [negatives, positives] = timeline.classesWithin(span);
+        if (const double rows = negatives + positives; rows > 0) {
+            weeks.emplace_back(positives / rows, rows);
+        }
+        end = span.start;
+    }
+    if (weeks.size() < 2) {
+        return {};
+    }
+    std::ranges::sort(weeks);
+    const double median = weeks[(weeks.size() - 1) / 2].first;
+    double squares = 0;
+    for (const auto& [rate, rows] : weeks) {
+        squares += rate < median ? (median - rate) * (median - rate) * rows / median : 0;
+    }
+    return {median, std::max(1.0, 2 * squares / weeks.size())};
+}
+
+} // namespace
+
+std::optional<UnripeDays> findUnripeDays(const Timeline& timeline) {
+    const double end = timeline.wholeDays().end;
+    const double longest = std::min<double>(mostUnripeDays, timeline.daysBefore(end) / 2);
+    std::optional<UnripeDays> found;
+    double strongest = leastEvidence;
+    for (int days = fewestUnripeDays; days <= longest; ++days) {
+        const TimeSpan span = timeline.daysUpTo(end, days);
+        const auto [negatives, positives] = timeline.classesWithin(span);
+        const auto [rate, unsteadiness] = usualRateBefore(timeline, span.start);
+        const double expected = rate * static_cast<double>(negatives + positives);
+        // Late labels dwindle to nothing, where fraud that has merely fallen does not.
+        const auto newest = timeline.classesWithin(timeline.daysUpTo(end, days / 4.0));
+        if (positives >= mostShareArrived * expected ||
+            newest[1] > mostShareArrived / 2 * rate * static_cast<double>(newest[0] + newest[1])) {
+            continue;
+        }
+        const double evidence =
+            expected - positives + (positives > 0 ? positives * std::log(positives / expected) : 0);
+        if (evidence > strongest && evidence > leastEvidence * unsteadiness) {
+            strongest = evidence;
+            found = {span, expected};
+        }
+    }
+    return found;
+}
+
+} // namespace fraudlens

@@ -1,0 +1,86 @@
+#include "core/present/data_words.h"
+
+#include "core/base/format.h"
+#include "core/present/describe.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace fraudlens {
+namespace {
+
+std::vector<Finding> bearingFindings(const OpenData& open, const SplitRule& rule) {
+    std::vector<Finding> findings = open.findings(rule);
+    std::erase_if(findings, [](const Finding& finding) { return !finding.bearsOnResults(); });
+    return findings;
+}
+
+} // namespace
+
+std::string dataHeadline(const Dataset& data) {
+    std::vector<std::string> parts{formatCount(data.table->rowCount, "row", "rows")};
+    if (data.hasLabel()) {
+        const double share = static_cast<double>(data.positives) / data.rows.size();
+        parts.push_back(fmt::format(
+            "{}, {}{}", formatCount(data.positives, data.wording.positive, data.wording.positives),
+            formatPercent(share),
+            share > 0 && share < 0.2 ? ", 1 in " + formatCount(1 / share) : ""));
+    }
+    parts.push_back(formatCount(data.features.size(), "feature", "features"));
+    return fmt::format("{}", fmt::join(parts, "  ·  "));
+}
+
+std::string rolesLine(const OpenData& open) {
+    const Roles& roles = open.roles;
+    const auto nameAt = [&](std::optional<std::size_t> column) {
+        return column ? open.table().columns[*column].name : "none";
+    };
+    return fmt::format("Label: {}{}  ·  Amount: {}  ·  Time: {}{}", nameAt(roles.label),
+                       roles.positive ? " = " + *roles.positive : "", nameAt(roles.amount),
+                       nameAt(roles.time), roles.group ? "  ·  Group: " + nameAt(roles.group) : "");
+}
+
+Grid amountGrid(const OpenData& open) {
+    if (!open.overview.amounts) {
+        return {};
+    }
+    Grid grid{{"", "count", "mean", "std", "min", "25%", "median", "75%", "max"}};
+    const bool withCents =
+        std::abs(open.overview.amounts->all.mean) < 1000 && open.overview.amounts->all.max < 1e7;
+    const auto add = [&](const std::string& name, const NumberSummary& of) {
+        grid.push_back({name, formatCount(of.count)});
+        for (const double figure : {of.mean, of.std, of.min, of.q25, of.median, of.q75, of.max}) {
+            grid.back().push_back(withCents ? formatAmount(figure) : formatNumber(figure, 3));
+        }
+    };
+    add("all", open.overview.amounts->all);
+    if (open.data->hasLabel()) {
+        add(open.data->wording.negatives, open.overview.amounts->negatives);
+        add(open.data->wording.positives, open.overview.amounts->positives);
+    }
+    return grid;
+}
+
+std::string guessedLabelText(const OpenData& open) {
+    return open.data->hasLabel() && !open.roles.choices.label
+               ? fmt::format("The label was guessed: {} = {}.\n", open.data->labelColumn,
+                             open.data->positiveValue)
+               : "";
+}
+
+std::string decisionsText(const OpenData& open, const SplitRule& rule) {
+    return guessedLabelText(open) + findingsText(bearingFindings(open, rule));
+}
+
+nlohmann::ordered_json decisionsJson(const OpenData& open, const SplitRule& rule) {
+    const Dataset& data = *open.data;
+    const auto ifLabelled = [&](const std::string& text) {
+        return data.hasLabel() ? nlohmann::ordered_json(text) : nullptr;
+    };
+    return {{"label", ifLabelled(data.labelColumn)},
+            {"positive", ifLabelled(data.positiveValue)},
+            {"label_guessed", data.hasLabel() && !open.roles.choices.label},
+            {"findings", findingsJson(bearingFindings(open, rule))}};
+}
+
+} // namespace fraudlens

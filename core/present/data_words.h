@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/base/grid.h"
+#include "core/workflow/open_data.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace fraudlens {
+
+/// "284,807 rows · 492 frauds, 0.173%, 1 in 579 · 30 features".
+[[nodiscard]] std::string dataHeadline(const Dataset& data);
+
+/// "Label: Class = 1 · Amount: Amount · Time: Time".
+[[nodiscard]] std::string rolesLine(const OpenData& open);
+
+/// The amount summary for all rows and for each class; empty without an amount.
+[[nodiscard]] Grid amountGrid(const OpenData& open);
+
+/// A line that names the label if it was guessed, else nothing.
+[[nodiscard]] std::string guessedLabelText(const OpenData& open);
+
+/// What a command says beside its result: a label that was guessed, and the findings that bear on
+/// the result, each on a line.
+[[nodiscard]] std::string decisionsText(const OpenData& open, const SplitRule& rule);
+
+/// The same as `label`, `positive`, `label_guessed` and `findings`.
+[[nodiscard]] nlohmann::ordered_json decisionsJson(const OpenData& open, const SplitRule& rule);
+
+} // namespace fraudlens

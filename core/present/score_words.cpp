@@ -1,0 +1,65 @@
+#include "core/present/score_words.h"
+
+#include "core/base/format.h"
+#include "core/learn/catalogue.h"
+#include "core/present/figures.h"
+
+#include <fmt/format.h>
+
+namespace fraudlens {
+
+std::string modelSentence(const TrainedModel& model) {
+    return fmt::format("{}, fitted on {} of {}{}. {}{}.{}", entryName(model.entry),
+                       formatCount(model.trainingRows, "row", "rows"), model.trainedOn,
+                       model.period.empty() ? "" : ", " + model.period,
+                       model.threshold == noAlertsThreshold
+                           ? "It raises no alerts"
+                           : fmt::format("It alerts at {} or more", formatExact(model.threshold)),
+                       model.goal.empty() ? "" : ", for " + model.goal,
+                       !model.promise ? " It was not validated, so nothing is promised."
+                       : model.promise->atChance
+                           ? " In validation it could not be told from chance."
+                           : "");
+}
+
+std::string savingNotice(const TrainedModel& model) {
+    return modelSpec(model.entry.model).keepsTrainingRows
+               ? "This model's file holds the training rows themselves. Guard it as you guard the "
+                 "data."
+               : "";
+}
+
+std::string alertsSentence(const ScoreSummary& summary) {
+    return fmt::format("{} in {} ({}).", formatCount(summary.alerts, "alert", "alerts"),
+                       formatCount(summary.rows, "row", "rows"),
+                       formatPercent(static_cast<double>(summary.alerts) / summary.rows));
+}
+
+Grid promiseGrid(const TrainedModel& model, const ScoreSummary* summary) {
+    Grid grid{{""}, {"Precision"}, {"Recall"}, {"F1"}, {"Alert rate"}};
+    const auto addColumn = [&](const std::string& title, const std::optional<Estimate>& estimate,
+                               double rate) {
+        const auto [precision, recall, f1] =
+            qualityFigures(estimate.value_or(Estimate()), model.wording);
+        const bool anyPositive = estimate && estimate->counts.positives() > 0;
+        const std::string absent = estimate ? "–" : "no labels";
+        grid[0].push_back(title);
+        grid[1].push_back(estimate ? precision.text() : absent);
+        grid[2].push_back(anyPositive ? recall.text() : absent);
+        grid[3].push_back(anyPositive ? f1.text() : absent);
+        grid[4].push_back(formatPercent(rate));
+    };
+    if (summary != nullptr) {
+        addColumn("This file",
+                  summary->counts ? std::optional(Estimate{*summary->counts}) : std::nullopt,
+                  static_cast<double>(summary->alerts) / summary->rows);
+    }
+    if (const auto& promise = model.promise) {
+        addColumn(promise->checked ? "Promised (checked)" : "Promised",
+                  summary != nullptr ? summary->promised : std::optional<Estimate>(*promise),
+                  promise->counts.alertRate());
+    }
+    return grid.front().size() > 1 ? grid : Grid();
+}
+
+} // namespace fraudlens

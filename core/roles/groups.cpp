@@ -1,0 +1,182 @@
+#include "core/roles/groups.h"
+
+#include "core/base/format.h"
+#include "core/roles/classes.h"
+#include "core/table/distinct.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace fraudlens::guessing {
+namespace {
+
+constexpr std::size_t fewestGroups = 10;
+
+struct GroupPick {
+    Pick pick;
+    std::size_t values = 0;
+};
+
+std::optional<GroupPick> groupByName(const Candidates& from) {
+    // One customer may hold several accounts, and one account several cards.
+    constexpr std::string_view people =
+        "customer cust client user member cardholder holder patient "
+        "policyholder customerid userid clientid custid";
+    constexpr std::string_view accounts = "account acct accountid";
+    constexpr std::string_view cards = "card cc pan cardid cardnumber ccnum";
+    constexpr std::string_view companions =
+        "id no nr num number key hash token code ref uuid name credit debit bank masked sender";
+    std::vector<std::size_t> counts(from.profiles.size());
+    const auto best = bestColumn(from.columns, [&](std::size_t column) -> double {
+        const ColumnProfile& profile = from.profiles[column];
+        const NameWords& name = profile.name;
+        const std::size_t owners = name.count(people) + name.count(accounts) + name.count(cards);
+        if (owners == 0 || owners + name.count(companions) != name.size() ||
+            name.is("cardname accountcode") || profile.distinct < fewestGroups ||
+            !(profile.whole || profile.column->isCoded())) {
+            return 0;
+        }
+        counts[column] = distinctValues(*profile.column, profile.filled, from.stop).size();
+        if (50 * (profile.filled - counts[column]) < profile.filled) {
+            return 0;
+        }
+        return (name.has("name") ? 1 : 4) + (name.has(people) ? 2 : name.has(accounts) ? 1 : 0);
+    });
+    if (!best) {
+        return std::nullopt;
+    }
+    return GroupPick{{*best, fmt::format("Its name says whose row it is, and its {} values repeat.",
+                                         formatCount(counts[*best]))},
+                     counts[*best]};
+}
+
+/// Each row's value, as a number below the count returned. Stand-ins are missing.
+std::size_t numberOwners(const Column& column, std::vector<std::uint32_t>& codes,
+                         const std::stop_token& stop) {
+    const std::size_t count = distinctValues(column, missingCode, stop, &codes).size();
+    for (const StandIn& standIn : standInsOf(column, stop)) {
+        std::ranges::replace(codes, std::uint32_t{codes[standIn.firstRow]}, missingCode);
+    }
+    return count;
+}
+
+/// How well one row's class foretells that of the others with its value: 0 by chance, 1 always.
+/// Too few values of either class give 0, as they are a reason or a risky kind, not owners.
+double purityOf(std::span<const std::uint32_t> codes, std::size_t values,
+                std::span<const std::uint8_t> labels) {
+    std::vector<std::array<double, 2>> counts(values);
+    std::array<double, 2> all{};
+    for (std::size_t row = 0; row < codes.size(); ++row) {
+        if (labels[row] != noLabel) {
+            ++all[labels[row]];
+            if (codes[row] != missingCode) {
+                ++counts[codes[row]][labels[row]];
+            }
+        }
+    }
+    std::array<std::size_t, 2> owners{};
+    double withCompany = 0;
+    double positiveCompany = 0;
+    for (const auto& [negatives, positives] : counts) {
+        if (negatives + positives > 1) {
+            ++owners[positives > negatives ? 1 : 0];
+            withCompany += positives;
+            positiveCompany += positives * (positives - 1) / (negatives + positives - 1);
+        }
+    }
+    if (std::ranges::min(owners) < fewestGroups / 2 || 4 * withCompany < all[1]) {
+        return 0;
+    }
+    const double share = all[1] / (all[0] + all[1]);
+    return (positiveCompany / withCompany - share) / (1 - share);
+}
+
+/// Whether all rows of each owner in `fine` have the same value in `coarse`.
+bool nests(const Column& fine, std::span<const std::uint32_t> coarse, const std::stop_token& stop) {
+    std::vector<std::uint32_t> codes;
+    std::vector<std::uint32_t> within(numberOwners(fine, codes, stop), missingCode);
+    for (std::size_t row = 0; row < codes.size(); ++row) {
+        if (codes[row] != missingCode) {
+            const std::uint32_t before = std::exchange(within[codes[row]], coarse[row]);
+            if (before != missingCode && before != coarse[row]) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool namesNobody(const std::string& value) {
+    return NameWords(value).is("guest guestuser guestcheckout anonymous anon unknown none other "
+                               "unregistered walkin nobody default cash undefined notset") ||
+           value.find_first_not_of("-*xX?") == std::string::npos;
+}
+
+bool isFillerNumber(const std::string& value) {
+    return value == "-1" || value.find_first_not_of('0') == std::string::npos ||
+           value.find_first_not_of("-9") == std::string::npos;
+}
+
+} // namespace
+
+std::optional<Pick> pickGroup(const Candidates& from, std::span<const std::uint8_t> labels) {
+    constexpr double leastPurity = 0.75;
+    const std::optional<GroupPick> named = groupByName(from);
+    std::vector<std::size_t> counts(from.profiles.size());
+    const auto best = bestColumn(from.columns, [&](std::size_t column) -> double {
+        const ColumnProfile& profile = from.profiles[column];
+        if (labels.empty() || profile.distinct < 2 * fewestGroups ||
+            !(profile.column->isCoded() || (profile.whole && isIdName(profile.name)))) {
+            return 0;
+        }
+        std::vector<std::uint32_t> codes;
+        counts[column] = numberOwners(*profile.column, codes, from.stop);
+        // A named group gives way only to one that keeps it whole, as a town does its cards.
+        if ((named && 2 * counts[column] > named->values) ||
+            purityOf(codes, counts[column], labels) < leastPurity ||
+            (named && !nests(*from.profiles[named->pick.column].column, codes, from.stop))) {
+            return 0;
+        }
+        return 1.0 / static_cast<double>(counts[column]);
+    });
+    if (best) {
+        return Pick{*best, fmt::format("Its {} values repeat and each holds mostly one class, so a "
+                                       "model would learn them by heart.",
+                                       formatCount(counts[*best]))};
+    }
+    return named ? std::optional(named->pick) : std::nullopt;
+}
+
+std::vector<StandIn> standInsOf(const Column& column, const std::stop_token& stop) {
+    constexpr std::size_t mostTried = 5;
+    std::vector<DistinctValue> values = distinctValues(column, missingCode, stop);
+    double rows = 0;
+    for (const DistinctValue& value : values) {
+        rows += value.count;
+    }
+    if (values.size() < fewestGroups) {
+        return {};
+    }
+    std::ranges::partial_sort(
+        values, values.begin() + mostTried + 1, std::greater(),
+        [](const DistinctValue& one) { return std::pair(one.count, ~one.firstRow); });
+    std::vector<StandIn> found;
+    double others = rows;
+    for (std::size_t place = 0; place < mostTried; ++place) {
+        const double count = values[place].count;
+        others -= count;
+        const double usual = others / static_cast<double>(values.size() - place - 1);
+        const std::string text = column.text(values[place].firstRow);
+        if ((namesNobody(text) && count > usual) || (isFillerNumber(text) && count > 10 * usual) ||
+            (count > rows / 2 && count > 10 * usual) ||
+            (count > rows / 10 && count > 10.0 * values[place + 1].count)) {
+            found.push_back({text, values[place].firstRow, values[place].count});
+        }
+    }
+    return found;
+}
+
+} // namespace fraudlens::guessing

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/roles/picks.h"
+#include "core/roles/roles.h"
+
+namespace fraudlens::guessing {
+
+/// The column whose rows must share a fold: by its name, or because its values repeat and each
+/// holds one class. `labels` are as `labelsOf` gives them, or empty.
+[[nodiscard]] std::optional<Pick> pickGroup(const Candidates& from,
+                                            std::span<const std::uint8_t> labels);
+
+/// The values of a group column that name nobody, such as `guest`.
+[[nodiscard]] std::vector<StandIn> standInsOf(const Column& column, const std::stop_token& stop);
+
+} // namespace fraudlens::guessing

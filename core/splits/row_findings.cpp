@@ -1,0 +1,180 @@
+#include "core/splits/row_findings.h"
+
+#include "core/base/format.h"
+#include "core/splits/splitter.h"
+#include "core/table/words.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fraudlens {
+namespace {
+
+const std::string& timeName(const Dataset& data) {
+    return data.table->columns[*data.roles.time].name;
+}
+
+bool dealsFolds(const SplitRule& rule) {
+    return !rule.byTime() && rule.validation.protocol != Protocol::GivenFolds;
+}
+
+void addTimeSeparation(std::vector<Finding>& findings, const Dataset& data) {
+    constexpr std::size_t fewestRows = 5;
+    constexpr double far = std::numeric_limits<double>::infinity();
+    std::array earliest{far, far};
+    std::array latest{-far, -far};
+    std::array<std::size_t, 2> counts{};
+    for (const Row row : data.rows) {
+        if (const double time = data.times[row]; !std::isnan(time)) {
+            const std::uint8_t side = data.labels[row];
+            earliest[side] = std::min(earliest[side], time);
+            latest[side] = std::max(latest[side], time);
+            ++counts[side];
+        }
+    }
+    const bool positivesLater = latest[0] <= earliest[1];
+    if (std::min(counts[0], counts[1]) >= fewestRows &&
+        positivesLater != (latest[1] <= earliest[0])) {
+        findings.push_back(
+            {FindingKind::TimeSeparation, timeName(data),
+             fmt::format("The classes do not overlap in time: every {} is {} than all the other "
+                         "rows. Anything that changed over time will look like a sign of one, so "
+                         "the scores will be too good.",
+                         data.wording.positive, positivesLater ? "later" : "earlier")});
+    }
+}
+
+Finding unripeFinding(const Dataset& data, const SplitRule& rule) {
+    const auto [span, expected] = *data.unripe;
+    RoleChoices allIn = data.roles.choices;
+    allIn.allLabelsIn = true;
+    return {FindingKind::Unripe, data.labelColumn,
+            fmt::format("The last {}, {}, hold {} where about {} would be usual, so their labels "
+                        "seem not to be in yet. {}",
+                        formatCount(data.timeline->daysWithin(span), "day", "days"),
+                        formatSpan(data, span),
+                        formatCount(data.timeline->classesWithin(span)[1], data.wording.positive,
+                                    data.wording.positives),
+                        formatCount(expected),
+                        rule.byDefault  ? "They neither train nor test."
+                        : rule.byTime() ? "The saved model leaves them out."
+                                        : "The stated validation uses them all the same."),
+            Undo{"All labels are in", std::move(allIn)}};
+}
+
+Finding strayDateFinding(const Dataset& data, const SplitRule& rule) {
+    constexpr std::size_t named = 3;
+    const std::span<const Row> strays = data.timeline->strays();
+    std::vector<std::string> places;
+    for (const Row row : strays.first(std::min(named, strays.size()))) {
+        places.push_back(fmt::format("{} in row {}", formatTime(data, data.times[row]), row + 1));
+    }
+    if (strays.size() > named) {
+        places.push_back(formatCount(strays.size() - named) + " more");
+    }
+    return {FindingKind::StrayDate, timeName(data),
+            fmt::format("{} far from all the others{}: {}.",
+                        formatCount(strays.size(), "date lies", "dates lie"),
+                        rule.byTime() ? " and in no window" : "", formatList(places))};
+}
+
+void addEmptyStretches(std::vector<Finding>& findings, const Dataset& data, const SplitRule& rule) {
+    const Timeline& timeline = *data.timeline;
+    const std::span<const TimeSpan> stretches = timeline.stretches();
+    std::vector<std::string> spans;
+    for (std::size_t next = 1; next < stretches.size(); ++next) {
+        const double start = -timeline.dayStart(-stretches[next - 1].end);
+        spans.push_back(formatSpan(data, {start, timeline.dayStart(stretches[next].start)}));
+    }
+    if (!spans.empty()) {
+        findings.push_back(
+            {FindingKind::EmptyStretch, timeName(data),
+             fmt::format("There are no rows from {}. Those days count as none{}.",
+                         shortList(spans, 3),
+                         rule.byDefault && rule.byTime() ? ", and the windows skip them" : "")});
+    }
+}
+
+Finding groupFinding(const Dataset& data, const SplitRule& rule) {
+    const Roles& roles = data.roles;
+    const ColumnRole& part = roles.columns[*roles.group];
+    const std::string& name = data.table->columns[*roles.group].name;
+    RoleChoices without = roles.choices;
+    without.group = "";
+    const std::string use =
+        dealsFolds(rule)
+            ? fmt::format("Rows with the same {} share a fold, so that a model is not tested on {} "
+                          "that it has seen.",
+                          name, data.wording.groups)
+            : fmt::format("{} is the group. {}, the same {} can be in training and in a test{}.",
+                          name, rule.byTime() ? "By time" : "With given folds", data.wording.groups,
+                          rule.byTime() ? ", as they will be in use" : "");
+    return {FindingKind::Group, name, use + (part.feature ? "" : " It is no feature."),
+            Undo{"Do not group", std::move(without)}};
+}
+
+void addCopies(std::vector<Finding>& findings, const Dataset& data, const SplitRule& rule) {
+    const Copies& copies = data.copies;
+    if (copies.surplus > 0) {
+        const bool together =
+            rule.byTime() ||
+            (dealsFolds(rule) && (!rule.validation.splitCopies || !data.groups.empty()));
+        findings.push_back(
+            {FindingKind::Duplicates, "",
+             fmt::format(
+                 "{} of an earlier row, equal in every column but the label and row ids. {}",
+                 formatCount(copies.surplus, "row is a copy", "rows are copies"),
+                 together ? "Copies stay together, so that none is tested on its twin."
+                          : "The stated validation lets copies part.")});
+    }
+    if (copies.inPatterns > 0) {
+        findings.push_back(
+            {FindingKind::CommonPatterns, "",
+             fmt::format("{} fall into sets of more than {} equal rows. These count "
+                         "as common patterns, not as copies.",
+                         formatCount(copies.inPatterns, "row", "rows"), Copies::most)});
+    }
+    if (copies.conflicting > 0) {
+        findings.push_back(
+            {FindingKind::ConflictingLabels, "",
+             fmt::format("{} equal a row of the other class. No model can tell them apart.",
+                         formatCount(copies.conflicting, "row", "rows"))});
+    }
+}
+
+} // namespace
+
+std::vector<Finding> rowFindings(const Dataset& data, const SplitRule& rule) {
+    std::vector<Finding> findings;
+    if (!data.times.empty() && data.hasLabel()) {
+        addTimeSeparation(findings, data);
+    }
+    if (data.unripe) {
+        findings.push_back(unripeFinding(data, rule));
+    }
+    if (data.timeline) {
+        if (!data.timeline->strays().empty()) {
+            findings.push_back(strayDateFinding(data, rule));
+        }
+        addEmptyStretches(findings, data, rule);
+    }
+    if (data.roles.group && !data.roles.choices.group) {
+        findings.push_back(groupFinding(data, rule));
+    }
+    addCopies(findings, data, rule);
+    return findings;
+}
+
+std::vector<Finding> listFindings(const Dataset& data, const SplitRule& rule,
+                                  std::vector<Finding> ofColumns) {
+    std::ranges::move(rowFindings(data, rule), std::back_inserter(ofColumns));
+    std::ranges::stable_sort(ofColumns, {}, &Finding::kind);
+    return ofColumns;
+}
+
+std::vector<Finding> listFindings(const Dataset& data) {
+    return listFindings(data, settleRule(data, {}), columnFindings(*data.table, data.roles));
+}
+
+} // namespace fraudlens

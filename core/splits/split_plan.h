@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/splits/splitter.h"
+
+namespace fraudlens {
+
+/// The splits that every model of a comparison sees.
+struct SplitPlan : SplitRule {
+    std::string description; ///< "stratified 10-fold cross-validation × 3".
+    /// The reported splits by repeat and fold, then the inner ones.
+    std::vector<Split> splits;
+    std::size_t reportedCount = 0;
+
+    [[nodiscard]] std::span<const Split> reported() const {
+        return std::span(splits).first(reportedCount);
+    }
+    /// Its index is the fold's number.
+    [[nodiscard]] std::span<const Split> firstRepeat() const;
+};
+
+/// Inner splits and lead-ins serve only the checked figures, so a run that reports none can skip
+/// them.
+enum class InnerSplits { Skip, Make };
+
+/// Refuses, naming the cause, what the data cannot fill.
+[[nodiscard]] SplitPlan makePlan(const Dataset& data, const Validation& validation,
+                                 InnerSplits inner = InnerSplits::Make,
+                                 const std::stop_token& stop = {});
+
+/// Whether a row that an earlier window tested may choose the threshold for `window`.
+[[nodiscard]] inline bool labelledInTimeFor(const TimeWindow& window, double time) {
+    return time < window.trainEnd;
+}
+
+} // namespace fraudlens

@@ -1,0 +1,145 @@
+#include "core/workflow/command_line.h"
+
+#include "core/base/format.h"
+#include "core/splits/time_windows.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fraudlens {
+namespace {
+
+std::string shellWord(std::string_view word) {
+    constexpr std::string_view plain =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.,:=/+";
+    if (!word.empty() && word.find_first_not_of(plain) == std::string_view::npos) {
+        return std::string(word);
+    }
+    std::string quoted = "'";
+    for (const char letter : word) {
+        quoted += letter == '\'' ? std::string_view("'\\''") : std::string_view(&letter, 1);
+    }
+    return quoted + "'";
+}
+
+class Command {
+public:
+    explicit Command(std::string start) : text_(std::move(start)) {}
+
+    void flag(std::string_view name, bool given) {
+        text_ += given ? fmt::format(" --{}", name) : "";
+    }
+
+    /// A value that starts with a dash is joined to its option, or it would be read as one.
+    void option(std::string_view name, std::string_view value) {
+        text_ +=
+            fmt::format(" --{}{}{}", name, value.starts_with('-') ? '=' : ' ', shellWord(value));
+    }
+
+    template <class Value, class Spell = std::identity>
+    void ifSet(std::string_view name, const std::optional<Value>& value, Spell spell = {}) {
+        if (value) {
+            option(name, spell(*value));
+        }
+    }
+
+    /// A name with a comma in it stands alone, where it is taken whole.
+    void list(std::string_view name, const std::vector<std::string>& values) {
+        if (std::ranges::any_of(values,
+                                [](const auto& value) { return value.find(',') != value.npos; })) {
+            std::ranges::for_each(values, [&](const std::string& value) { option(name, value); });
+        } else if (!values.empty()) {
+            option(name, fmt::format("{}", fmt::join(values, ",")));
+        }
+    }
+
+    [[nodiscard]] const std::string& text() const { return text_; }
+
+private:
+    std::string text_;
+};
+
+void addSource(Command& command, const DataChoices& source) {
+    const auto byName = [](auto value) { return nameOf(value); };
+    const auto orNone = [](const std::string& column) { return column.empty() ? "none" : column; };
+    const auto& [path, read, roles] = source;
+    command.ifSet("separator", read.separator, separatorName);
+    command.ifSet("header", read.header, [](bool header) { return header ? "yes" : "no"; });
+    command.ifSet("decimal", read.decimal, byName);
+    command.ifSet("date-order", read.dateOrder, byName);
+    command.ifSet("encoding", read.encoding);
+    for (const auto& [column, kind] : read.kinds) {
+        command.option("kind", fmt::format("{}={}", column, nameOf(kind)));
+    }
+    command.ifSet("label", roles.label, orNone);
+    command.ifSet("positive", roles.positive);
+    command.ifSet("amount", roles.amount, orNone);
+    command.ifSet("time", roles.time, orNone);
+    command.ifSet("time-unit", roles.timeUnit, byName);
+    command.ifSet("group", roles.group, orNone);
+    command.ifSet("fold-column", roles.foldColumn, orNone);
+    command.list("features", roles.features);
+    command.list("ignore", roles.ignore);
+    command.list("keep", roles.keep);
+    command.flag("all-labels-in", roles.allLabelsIn);
+}
+
+void addValidation(Command& command, const Validation& validation, const Dataset& data) {
+    if (validation.protocol == Protocol::Folds) {
+        command.option("folds", std::to_string(validation.folds));
+        command.option("repeats", std::to_string(validation.repeats));
+    } else if (validation.protocol == Protocol::HoldOut) {
+        command.option("holdout", formatExact(validation.testShare));
+    } else if (validation.protocol == Protocol::ByTime) {
+        command.ifSet("by-time", validation.days, [](const WindowDays& days) {
+            return fmt::format("{},{},{}", days.train, days.gap, days.test);
+        });
+        command.ifSet("start", validation.start, [&](double at) { return startText(data, at); });
+        command.ifSet("windows", validation.windows,
+                      [](int count) { return std::to_string(count); });
+        command.flag("drop-known-groups", validation.dropKnownGroups);
+    }
+    command.flag("split-copies", validation.splitCopies &&
+                                     validation.protocol != Protocol::ByTime &&
+                                     validation.protocol != Protocol::GivenFolds);
+    command.option("seed", std::to_string(validation.seed));
+}
+
+} // namespace
+
+std::string commandLine(const DataChoices& source, const Setup& setup, const Dataset& data) {
+    Command command(
+        source.path.empty()
+            ? "fraudlens simulate --out simulated.csv && fraudlens evaluate simulated.csv"
+            : "fraudlens evaluate " + shellWord(absolute(source.path).string()));
+    DataChoices stated = source;
+    // On the command line a fold column asks for given folds, but here another method was chosen.
+    if (auto& column = stated.roles.foldColumn; column &&
+                                                setup.validation.protocol != Protocol::GivenFolds &&
+                                                setup.validation.protocol != Protocol::Automatic) {
+        if (!data.givenFolds.empty()) {
+            stated.roles.ignore.push_back(*column);
+        }
+        column.reset();
+    }
+    addSource(command, stated);
+    std::vector<std::string> models;
+    std::ranges::transform(tickedEntries(setup.entries), std::back_inserter(models), &Entry::id);
+    command.list("models", models);
+    addValidation(command, setup.validation, data);
+    if (setup.threshold && *setup.threshold != noAlertsThreshold) {
+        command.option("at", formatExact(*setup.threshold));
+    } else {
+        command.option("goal", goalText(setup.aim.goal));
+    }
+    command.option("rank-by", setup.rankBy == RankBy::Goal ? goalText(setup.aim.goal) : "ap");
+    command.ifSet("review-cost", setup.aim.reviewCost, formatExact);
+    command.ifSet("true-share", setup.aim.trueShare, formatExact);
+    if (std::ranges::find(models, setup.selected) != models.end()) {
+        command.option("choose", setup.selected);
+    }
+    return command.text();
+}
+
+} // namespace fraudlens

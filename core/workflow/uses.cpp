@@ -1,0 +1,135 @@
+#include "core/workflow/uses.h"
+
+#include "core/base/error.h"
+#include "core/evaluation/fit.h"
+#include "core/learn/catalogue.h"
+#include "core/thresholds/goal_words.h"
+
+#include <fmt/format.h>
+
+namespace fraudlens {
+namespace {
+
+bool needsLabels(const Entry& entry) {
+    return entry.isColumn() || modelSpec(entry.model).usesLabels;
+}
+
+} // namespace
+
+std::shared_ptr<const SplitPlan> planFor(const OpenData& open, const Validation& validation,
+                                         InnerSplits inner, const std::stop_token& stop) {
+    requireLabels(open.table(), open.roles);
+    return std::make_shared<const SplitPlan>(makePlan(*open.data, validation, inner, stop));
+}
+
+void requireNoFailure(std::span<const ModelResult> results) {
+    for (const ModelResult& result : results) {
+        if (!result.failure.empty()) {
+            throw InputError(fmt::format("{} failed: {}", result.entry.id, result.failure));
+        }
+    }
+}
+
+Comparison runComparison(const OpenData& open, const Setup& setup, std::span<const Entry> entries,
+                         const RunListener& listener, const std::stop_token& stop) {
+    auto plan = planFor(open, setup.validation, InnerSplits::Make, stop);
+    checkAim(*open.data, setup.aim);
+    std::vector<ModelResult> results = evaluate(*open.data, *plan, entries, listener, stop);
+    requireNoFailure(results);
+    return compare(open.data, std::move(plan), std::move(results), setup.aim, nullptr, stop);
+}
+
+const Standing* chosenStanding(const Comparison& comparison, std::span<const Placing> placings,
+                               std::string_view selected) {
+    const Standing* chosen = comparison.find(selected);
+    if (chosen == nullptr && comparison.complete()) {
+        chosen = recommended(placings);
+    }
+    return chosen != nullptr || placings.empty() ? chosen : placings.front().standing;
+}
+
+const Standing& chosenStanding(const Comparison& comparison, const Setup& setup) {
+    return *chosenStanding(comparison, rank(comparison, setup.rankBy), setup.selected);
+}
+
+bool isBeyondValidation(const OpenData& open) {
+    return !open.data->hasLabel() || allRowsSplitter(*open.data, 0).mostFolds() < 2;
+}
+
+TrainedModel trainModel(const OpenData& open, const Setup& setup, const Entry& entry,
+                        const Comparison* validated, const RunListener& listener,
+                        const std::stop_token& stop) {
+    if (setup.threshold > 1 && setup.threshold != noAlertsThreshold) {
+        throw InputError(
+            "A model's scores lie between 0 and 1, so this threshold would never alert.");
+    }
+    if (validated != nullptr) {
+        return train(*validated, *validated->find(entry.id), setup.threshold, stop);
+    }
+    if (!setup.threshold || needsLabels(entry)) {
+        requireLabels(open.table(), open.roles);
+    }
+    if (setup.threshold && setup.validation.protocol == Protocol::Automatic &&
+        isBeyondValidation(open)) {
+        return train(allRowsSplitter(*open.data, setup.validation.seed), entry, *setup.threshold,
+                     stop);
+    }
+    const Comparison comparison = runComparison(open, setup, {&entry, 1}, listener, stop);
+    return train(comparison, comparison.standings.front(), setup.threshold, stop);
+}
+
+RowExplanation explainTableRow(const OpenData& open, const Validation& validation,
+                               const Entry& entry, Row row) {
+    const Dataset& data = *open.data;
+    if (row >= data.table->rowCount) {
+        throw InputError(fmt::format("{} has rows 0 to {}, and no row {}.", data.table->name,
+                                     data.table->rowCount - 1, row));
+    }
+    if (!data.hasLabel() && !needsLabels(entry)) {
+        return explainRow(fitFinal(allRowsSplitter(data, validation.seed), entry), data.features,
+                          row);
+    }
+    const auto plan = planFor(open, validation, InnerSplits::Skip);
+    return explainRow(fitSplit(data, *plan, splitTesting(data, *plan, row), entry), data.features,
+                      row);
+}
+
+Tuning tuneColumn(const OpenData& open, const std::string& column, const Aim& aim,
+                  std::optional<double> stated) {
+    const Dataset& data = *open.data;
+    requireLabels(open.table(), open.roles);
+    checkAim(data, aim);
+    Tuning tuning = tune(data, std::make_shared<const TestedRows>(testedRows(data, column)), aim);
+    if (!stated && !tuning.choice.met) {
+        throw InputError(open.table().name + ": " + unmetSentence(tuning, data.wording, aim));
+    }
+    return tuning;
+}
+
+ReportContent prepareReport(std::shared_ptr<const OpenData> open,
+                            std::shared_ptr<const Comparison> comparison, Setup setup,
+                            const Progress& progress, const std::stop_token& stop) {
+    const Standing& chosen = chosenStanding(*comparison, setup);
+    if (!chosen.result.failure.empty()) {
+        throw InputError(chosen.result.failure);
+    }
+    if (!comparison->complete()) {
+        throw InputError("A report needs every fold of the ticked models. Finish the run first.");
+    }
+    if (!setup.threshold && !chosen.tuning->choice.met) {
+        throw InputError(unmetSentence(*chosen.tuning, open->data->wording, comparison->aim));
+    }
+    Importance importance;
+    if (!chosen.result.entry.isColumn()) {
+        const double folds = comparison->plan->firstRepeat().size();
+        importance = measureImportance(
+            *comparison->data, *comparison->plan, chosen.result.entry, comparison->aim.trueShare,
+            [&](const Importance& soFar) {
+                report(progress, soFar.front().drop.folds.size() / folds);
+            },
+            stop);
+    }
+    return {std::move(open), std::move(comparison), std::move(setup), std::move(importance)};
+}
+
+} // namespace fraudlens

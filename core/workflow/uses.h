@@ -1,0 +1,65 @@
+#pragma once
+
+// Each use of the user's choices, for the window and the commands alike.
+
+#include "core/evaluation/run.h"
+#include "core/explain/importance.h"
+#include "core/explain/row_reasons.h"
+#include "core/scoring/trained_model.h"
+#include "core/workflow/open_data.h"
+
+namespace fraudlens {
+
+/// Refuses a table without two classes, and a validation that it cannot fill.
+[[nodiscard]] std::shared_ptr<const SplitPlan> planFor(const OpenData& open,
+                                                       const Validation& validation,
+                                                       InnerSplits inner = InnerSplits::Make,
+                                                       const std::stop_token& stop = {});
+
+/// Throws an InputError for the first model that failed.
+void requireNoFailure(std::span<const ModelResult> results);
+
+/// Plans, runs and tunes. Any model's failure is an InputError.
+[[nodiscard]] Comparison runComparison(const OpenData& open, const Setup& setup,
+                                       std::span<const Entry> entries,
+                                       const RunListener& listener = {},
+                                       const std::stop_token& stop = {});
+
+/// The model that is shown and put to use: the selected one, else the recommended, else the first.
+/// Null when there is none.
+[[nodiscard]] const Standing* chosenStanding(const Comparison& comparison,
+                                             std::span<const Placing> placings,
+                                             std::string_view selected);
+[[nodiscard]] const Standing& chosenStanding(const Comparison& comparison, const Setup& setup);
+
+/// Whether the rows are too few, or without labels, so that only a stated threshold can be saved.
+[[nodiscard]] bool isBeyondValidation(const OpenData& open);
+
+/// Validates `entry`, unless `validated` already holds it, and makes the final fit.
+[[nodiscard]] TrainedModel trainModel(const OpenData& open, const Setup& setup, const Entry& entry,
+                                      const Comparison* validated, const RunListener& listener = {},
+                                      const std::stop_token& stop = {});
+
+/// By the model of the fold that tests the row, or without labels by one of all rows.
+[[nodiscard]] RowExplanation explainTableRow(const OpenData& open, const Validation& validation,
+                                             const Entry& entry, Row row);
+
+/// Judges the scores in a column. Without `stated`, a goal that none reaches is an InputError.
+[[nodiscard]] Tuning tuneColumn(const OpenData& open, const std::string& column, const Aim& aim,
+                                std::optional<double> stated);
+
+/// All that a report says. It holds no rows of data.
+struct ReportContent {
+    std::shared_ptr<const OpenData> open;
+    std::shared_ptr<const Comparison> comparison;
+    Setup setup;
+    Importance importance; ///< Of the chosen model; empty for scores from another tool.
+};
+
+/// Does the slow part of a report. An unfinished run or a goal out of reach is an InputError.
+[[nodiscard]] ReportContent prepareReport(std::shared_ptr<const OpenData> open,
+                                          std::shared_ptr<const Comparison> comparison, Setup setup,
+                                          const Progress& progress = {},
+                                          const std::stop_token& stop = {});
+
+} // namespace fraudlens

@@ -1,0 +1,87 @@
+"""Whether what validation promises is what the saved model delivers, week after week."""
+
+import lzma
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import mean
+
+from bench import PROGRAMS, SHARED, Bench
+from process import run
+from report import table, verdict
+
+TRAINING_DAYS = 49
+GAP_DAYS = 7
+BUDGET = 100
+RAW_COLUMNS = [0, 1, 2, 3, 4, 7]
+
+
+@dataclass(frozen=True)
+class Week:
+    inside: int
+    width: float
+    alerts_per_day: float
+
+
+def handbook_days(*, raw: bool) -> tuple[str, list[str]]:
+    """The header, and the lines of each day."""
+    days: dict[str, list[str]] = defaultdict(list)
+    with lzma.open(SHARED / "data/handbook.csv.xz", "rt") as file:
+        for line in file:
+            cells = line.rstrip("\n").split(",")
+            kept = ",".join(cells[place] for place in RAW_COLUMNS) + "\n" if raw else line
+            days[cells[1][:10]].append(kept)
+    header, *lines = ("".join(day) for day in days.values())
+    return header, lines
+
+
+def one_week(bench: Bench, model: str, earlier: Path, later: Path) -> Week:
+    saved = bench.scratch / "promise.flmodel"
+    program = PROGRAMS / "fraudlens"
+    goal = f"alerts-per-day:{BUDGET}"
+    run([program, "train", earlier, "--model", model, "--goal", goal, "--out", saved])
+    scored = run([program, "score", saved, later, "--out", "/dev/null", "--json"]).json()
+    ranges = {name: scored["promised"][f"{name}_interval"] for name in ("precision", "recall")}
+    return Week(
+        sum(low <= (scored["results"][name] or 0) <= high for name, (low, high) in ranges.items()),
+        mean(high - low for low, high in ranges.values()),
+        scored["alerts"] / 7,
+    )
+
+
+def handbook_weeks(bench: Bench) -> None:
+    rows = []
+    for raw in (False, True):
+        header, days = handbook_days(raw=raw)
+        weeks: dict[str, list[Week]] = {"logistic": [], "forest": []}
+        earlier, later = bench.scratch / "earlier.csv", bench.scratch / "later.csv"
+        for start in range(0, len(days) - TRAINING_DAYS - GAP_DAYS - 6, 7):
+            scored = start + TRAINING_DAYS + GAP_DAYS
+            earlier.write_text(header + "".join(days[start : start + TRAINING_DAYS]))
+            later.write_text(header + "".join(days[scored : scored + 7]))
+            for model, results in weeks.items():
+                results.append(one_week(bench, model, earlier, later))
+        for model, results in weeks.items():
+            inside, figures = sum(week.inside for week in results), 2 * len(results)
+            width = mean(week.width for week in results)
+            alerts = [week.alerts_per_day for week in results]
+            rows.append(
+                [
+                    "raw" if raw else "prepared",
+                    model,
+                    f"{inside} of {figures}",
+                    f"{width:.3f}",
+                    f"{mean(alerts):.1f} ({min(alerts):.0f} to {max(alerts):.0f})",
+                    verdict(
+                        "85%, 0.25, 90 to 110",
+                        met=inside >= 0.85 * figures and width <= 0.25 and 90 <= mean(alerts) <= 110,
+                    ),
+                ]
+            )
+    table(
+        "Promised and delivered",
+        ["Columns", "Model", "Inside the range", "Mean width", "Alerts a day", "Must"],
+        rows,
+        f"The simulated handbook log. For each week: `train` with `--goal alerts-per-day:{BUDGET}` "
+        "on seven weeks, skip one, and `score` the next. A week gives a precision and a recall.",
+    )

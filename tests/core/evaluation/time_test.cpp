@@ -1,0 +1,160 @@
+#include "core/evaluation/fit.h"
+#include "core/scoring/trained_model.h"
+#include "core/splits/row_findings.h"
+#include "tests/support/logs.h"
+#include "tests/support/planted.h"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+namespace fraudlens::test {
+namespace {
+
+double dayOfLog(double time) {
+    return time / 86400 - firstLogDay;
+}
+
+std::string findingOf(const Dataset& data, FindingKind kind) {
+    const std::vector<Finding> findings = listFindings(data);
+    const auto found = std::ranges::find(findings, kind, &Finding::kind);
+    return found == findings.end() ? "" : found->message;
+}
+
+TEST(DefaultWindows, EndAtTheNewestRowsAndNumberAtMostTwelve) {
+    const auto data = datasetOf(simulatedLog({.days = 200, .perDay = 60}));
+    const SplitPlan plan = makePlan(*data, {});
+    EXPECT_EQ(plan.validation.days, (WindowDays{28, 7, 7}));
+    ASSERT_EQ(plan.reportedCount, 12U);
+    EXPECT_EQ(plan.reported().back().test.back(), data->rows.back());
+    for (const Split& split : plan.reported()) {
+        EXPECT_EQ(split.trainRows, 28U * 60);
+        EXPECT_EQ(split.test.front() - split.train().back(), 7U * 60 + 1);
+    }
+    EXPECT_EQ(dayOfLog(Splitter(*data, plan).finalSpan()->start), 172);
+    EXPECT_EQ(Splitter(*data, plan).finalRows().size(), 28U * 60);
+}
+
+TEST(DefaultWindows, NeedFourWeeksAndFivePositivesOnEachSide) {
+    EXPECT_FALSE(makePlan(*datasetOf(simulatedLog({.days = 27})), {}).byTime());
+    EXPECT_TRUE(makePlan(*datasetOf(simulatedLog({.days = 28})), {}).byTime());
+    for (const int frauds : {9, 10}) {
+        std::string csv = "time,x,fraud\n";
+        for (int row = 0; row < 600; ++row) {
+            csv += fmt::format("{},{}.5,{:d}\n", dateTimeText(86400 * (firstLogDay + row / 10.0)),
+                               row * 7 % 601, row % 60 == 5 && row / 60 < frauds);
+        }
+        EXPECT_EQ(makePlan(*datasetOf(csv), {}).byTime(), frauds == 10);
+    }
+}
+
+TEST(DefaultWindows, GrowWherePositivesAreScarceButStaySeveral) {
+    const auto data = datasetOf(simulatedLog({.days = 400, .perDay = 20, .fraudShare = 0.01}));
+    const SplitPlan plan = makePlan(*data, {});
+    EXPECT_GE(plan.reportedCount, 3U);
+    EXPECT_GT(plan.validation.days->train, 56);
+    EXPECT_GT(plan.validation.days->test, 7);
+}
+
+TEST(DefaultWindows, SkipEmptyStretchesAndStrayDates) {
+    const auto data =
+        datasetOf(simulatedLog({.days = 42}) +
+                  simulatedLog({.days = 21, .firstDay = 500, .seed = 2, .header = false}) +
+                  "9999-12-31 00:00:00,c1,s1,0.5,1,0\n");
+    EXPECT_EQ(data->timeline->days(), 63);
+    const SplitPlan plan = makePlan(*data, {});
+    EXPECT_EQ(plan.validation.days, (WindowDays{28, 7, 7}));
+    for (const Split& split : plan.reported()) {
+        EXPECT_EQ(split.test.size(), 700U);
+    }
+    EXPECT_EQ(dayOfLog(plan.reported().back().window->testEnd), 521);
+    EXPECT_EQ(Splitter(*data, plan).finalRows().size(), 2800U);
+    EXPECT_THAT(findingOf(*data, FindingKind::StrayDate), testing::HasSubstr("9999-12-31"));
+    EXPECT_THAT(findingOf(*data, FindingKind::EmptyStretch),
+                testing::HasSubstr("2024-02-12 to 2025-05-14"));
+}
+
+TEST(UnripeDays, AreFoundWhenLabelsStopButNotInSteadyLogs) {
+    for (std::uint64_t seed = 0; seed < 40; ++seed) {
+        const double share = std::array{0.002, 0.01, 0.05, 0.3}[seed % 4];
+        EXPECT_FALSE(
+            datasetOf(simulatedLog({.days = 70, .perDay = 40, .fraudShare = share, .seed = seed}))
+                ->unripe)
+            << seed;
+    }
+    const auto data = datasetOf(simulatedLog({.days = 70, .unripeDays = 10}));
+    const SplitPlan plan = makePlan(*data, {});
+    EXPECT_EQ(dayOfLog(plan.reported().back().window->testEnd), 60);
+    EXPECT_EQ(dayOfLog(Splitter(*data, plan).finalSpan()->end), 60);
+}
+
+TEST(Days, AreTwentyFourHoursOfTestedTime) {
+    const auto daysOf = [](int rows, const auto& hourOf) {
+        std::string csv = "time,x,fraud\n";
+        for (int row = 0; row < rows; ++row) {
+            csv += fmt::format("{},{}.5,{:d}\n",
+                               dateTimeText(86400.0 * firstLogDay + 3600.0 * hourOf(row)), row,
+                               row % 9 == 0);
+        }
+        return datasetOf(csv)->timeline->days();
+    };
+    EXPECT_EQ(daysOf(240, [](int row) { return 12 + row / 10.0; }), 1) << "noon to noon";
+    EXPECT_NEAR(daysOf(360, [](int row) { return row / 10.0; }), 1.5, 0.001);
+    EXPECT_EQ(
+        daysOf(400, [](int row) { return std::floor(row / 80.0) * 24 + 9 + row % 80 / 10.0; }), 5)
+        << "office hours";
+    EXPECT_EQ(daysOf(70, [](int row) { return row / 10 * 24; }), 7) << "dates alone";
+    EXPECT_EQ(daysOf(480, [](int row) { return row / 10.0 + (row < 240 ? 0 : 24 * 30); }), 2)
+        << "a month apart";
+}
+
+TEST(InnerSplits, FollowTheOuterRule) {
+    const auto data = datasetOf(simulatedLog());
+    const SplitPlan byTime = makePlan(*data, {});
+    std::vector<Split> forward = Splitter(*data, byTime).parts(byTime.splits[0].train(), 6, 1);
+    forward.insert(forward.end(), byTime.splits.begin(), byTime.splits.end());
+    ASSERT_GT(forward.size(), 6 + byTime.reportedCount);
+    for (const Split& split : forward) {
+        EXPECT_LT(data->times[split.train().back()] + 86400, data->times[split.test.front()]);
+    }
+    for (const Split& split :
+         Splitter(*data, makePlan(*data, foldsOf(3))).parts(data->rows, 5, 1)) {
+        std::set<std::uint32_t> tested;
+        for (const Row row : split.test) {
+            tested.insert(data->groups[row]);
+        }
+        EXPECT_TRUE(std::ranges::none_of(
+            split.train(), [&](Row row) { return tested.contains(data->groups[row]); }));
+    }
+}
+
+TEST(ByTime, LaterLabelsCannotReachAWindowsModel) {
+    const auto data = datasetOf(simulatedLog());
+    const SplitPlan plan = makePlan(*data, {});
+    const Split& split = plan.splits[0];
+    Dataset flipped = *data;
+    for (Row row = split.train().back() + 1; row < flipped.labels.size(); ++row) {
+        flipped.labels[row] ^= 1U;
+    }
+    for (const Entry& entry : entriesOf({"logistic", "logistic:top=2"})) {
+        EXPECT_EQ(fitSplit(*data, plan, split, entry).score(data->features, split.test),
+                  fitSplit(flipped, plan, split, entry).score(data->features, split.test));
+    }
+}
+
+TEST(SavedModel, KeepsItsBudgetWhenTrafficHasGrown) {
+    const std::string csv =
+        simulatedLog({.days = 84}) +
+        simulatedLog({.days = 14, .perDay = 300, .firstDay = 84, .seed = 2, .header = false});
+    const Comparison comparison =
+        comparisonOf(datasetOf(csv), {"logistic"}, {}, {parseGoal("alerts-per-day:20")});
+    const TrainedModel model = train(comparison, comparison.standings[0], std::nullopt);
+    const auto next =
+        datasetOf(simulatedLog({.days = 14, .perDay = 300, .firstDay = 105, .seed = 3}));
+    const auto alerts =
+        std::ranges::count_if(model.fitted.score(next->features, next->rows),
+                              [&](double score) { return isAlert(score, model.threshold); });
+    EXPECT_NEAR(alerts / 14.0, 20, 5);
+}
+
+} // namespace
+} // namespace fraudlens::test

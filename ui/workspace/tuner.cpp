@@ -1,0 +1,180 @@
+#include "ui/workspace/tuner.h"
+
+#include "core/base/error.h"
+#include "core/thresholds/goal_words.h"
+#include "core/workflow/uses.h"
+#include "ui/common/text.h"
+
+namespace fraudlens {
+
+Tuner::Tuner(Activities& activities, Evaluation& evaluation)
+    : activities_(activities), evaluation_(evaluation), compareJob_(activities),
+      aimJob_(activities) {
+    // Folds can end faster than the window can draw them.
+    redrawPause_.setSingleShot(true);
+    redrawPause_.setInterval(200);
+    connect(&redrawPause_, &QTimer::timeout, this, [this] {
+        if (comparisonDue_) {
+            requestComparison();
+        }
+    });
+    connect(&evaluation, &Evaluation::restarted, this, &Tuner::restart);
+    connect(&evaluation, &Evaluation::resultsChanged, this, &Tuner::requestComparison);
+    connect(&evaluation, &Evaluation::entriesChanged, this, &Tuner::followEntries);
+}
+
+void Tuner::reset(const Setup& setup) {
+    compareJob_.cancel();
+    aimJob_.cancel();
+    aim_ = setup.aim;
+    rankBy_ = setup.rankBy;
+    selected_ = setup.selected;
+    selectedByUser_ = !selected_.empty();
+    threshold_ = setup.threshold;
+    comparisonDue_ = false;
+    emit aimChanged();
+    showComparison(nullptr);
+}
+
+Setup Tuner::setup() const {
+    return {evaluation_.validation(), evaluation_.entries(), aim_, rankBy_, selected_, threshold_};
+}
+
+void Tuner::restart() {
+    threshold_.reset();
+    compareJob_.cancel();
+    aimJob_.cancel();
+    showComparison(nullptr);
+    try {
+        checkAim(*evaluation_.results()->data, aim_);
+    } catch (const InputError& error) {
+        aim_.goal = {};
+        emit aimChanged();
+        emit activities_.problem(qs(error.what()) + " The goal is now the best F1.");
+    }
+}
+
+void Tuner::followEntries() {
+    if (!selected_.empty() &&
+        std::ranges::count(tickedEntries(evaluation_.entries()), selected_, &Entry::id) == 0) {
+        selected_.clear();
+        selectedByUser_ = false;
+        threshold_.reset();
+    }
+    requestComparison();
+}
+
+void Tuner::requestComparison() {
+    const std::optional<Results>& results = evaluation_.results();
+    comparisonDue_ = results.has_value();
+    if (!comparisonDue_ || compareJob_.busy() || redrawPause_.isActive()) {
+        return;
+    }
+    comparisonDue_ = false;
+    compareJob_.start(
+        {},
+        [data = results->data, plan = results->plan, models = evaluation_.tickedResults(),
+         aim = aim_, earlier = comparison_](const BackgroundJob::Context& job) {
+            return std::make_shared<const Comparison>(
+                compare(data, plan, models, aim, earlier.get(), job.stop));
+        },
+        [this](std::shared_ptr<const Comparison> comparison) {
+            showComparison(std::move(comparison));
+            if (evaluation_.running() && chosen() != nullptr) {
+                redrawPause_.start();
+            } else if (comparisonDue_) {
+                requestComparison();
+            }
+        });
+}
+
+void Tuner::showComparison(std::shared_ptr<const Comparison> comparison) {
+    comparison_ = std::move(comparison);
+    placings_ = comparison_ ? rank(*comparison_, rankBy_) : std::vector<Placing>();
+    emit comparisonChanged();
+    emit thresholdChanged();
+}
+
+const Standing* Tuner::chosen() const {
+    const Standing* standing =
+        comparison_ ? chosenStanding(*comparison_, placings_, selected_) : nullptr;
+    return standing != nullptr && standing->hasCurve() ? standing : nullptr;
+}
+
+double Tuner::threshold() const {
+    return chosen()->tuning->pointAt(threshold_).threshold;
+}
+
+void Tuner::select(const std::string& id) {
+    selectedByUser_ = true;
+    if (std::exchange(selected_, id) != id) {
+        threshold_.reset();
+        showComparison(comparison_);
+        emit edited();
+    }
+}
+
+void Tuner::keepChosen() {
+    selected_ = chosen()->id();
+}
+
+void Tuner::setRankBy(RankBy by) {
+    rankBy_ = by;
+    showComparison(comparison_);
+    emit edited();
+}
+
+void Tuner::setThreshold(double threshold) {
+    if (chosen() == nullptr || threshold == this->threshold()) {
+        return;
+    }
+    // A threshold belongs to one model's scores.
+    keepChosen();
+    threshold_ = threshold;
+    if (threshold == chosen()->tuning->choice.point.threshold) {
+        threshold_.reset();
+    }
+    emit thresholdChanged();
+    emit edited();
+}
+
+void Tuner::setAim(const Aim& aim) {
+    if (chosen() == nullptr) {
+        return;
+    }
+    const bool goalIsNew = aim.goal != aim_.goal;
+    aimJob_.start(
+        "Tuning the threshold",
+        [aim, goalIsNew, shown = comparison_,
+         id = chosen()->id()](const BackgroundJob::Context& job) {
+            checkAim(*shown->data, aim);
+            auto tuned = std::make_shared<const Comparison>(
+                compare(shown->data, shown->plan, shown->results(), aim, shown.get(), job.stop));
+            if (goalIsNew && std::ranges::none_of(tuned->standings, [](const Standing& standing) {
+                    return standing.tuning->choice.met;
+                })) {
+                throw InputError(
+                    unmetSentence(*tuned->find(id)->tuning, shown->data->wording, aim));
+            }
+            return tuned;
+        },
+        [this, aim, goalIsNew](std::shared_ptr<const Comparison> tuned) {
+            aim_ = aim;
+            threshold_.reset();
+            if (goalIsNew) {
+                rankBy_ = RankBy::Goal;
+                selected_ = selectedByUser_ ? selected_ : "";
+            }
+            compareJob_.cancel();
+            emit aimChanged();
+            showComparison(std::move(tuned));
+            requestComparison();
+            emit edited();
+        },
+        [this, words = comparison_->data->wording](const std::exception& error) {
+            emit aimRefused(causeOf(error) +
+                            qs(" The goal is still " + goalPhrase(aim_.goal, words) + "."));
+        });
+}
+
+} // namespace fraudlens
