@@ -20,8 +20,8 @@ void AimOptions::addTo(Command& command) {
                  into(aim.trueShare, numberOption)});
 }
 
-void AimOptions::check(const Dataset& data) const {
-    if (at && goalStated) {
+void AimOptions::check(const Dataset& data, bool goalOnlyRanks) const {
+    if (at && goalStated && !goalOnlyRanks) {
         throw InputError("Give --at or --goal, not both.");
     }
     checkAim(data, aim);

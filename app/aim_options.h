@@ -13,7 +13,7 @@ struct AimOptions {
 
     void addTo(Command& command);
     /// Throws if the options contradict each other or do not suit the data.
-    void check(const Dataset& data) const;
+    void check(const Dataset& data, bool goalOnlyRanks = false) const;
     [[nodiscard]] bool asksForThreshold() const { return goalStated || at; }
 };
 

@@ -5,6 +5,7 @@
 #include "core/base/format.h"
 #include "core/evaluation/run.h"
 #include "core/splits/time_windows.h"
+#include "core/table/spelling.h"
 
 #include <fmt/format.h>
 
@@ -39,8 +40,12 @@ void RunOptions::addTo(Command& command, Models models) {
     if (many) {
         command.add({"--choose", "ID", "The model whose threshold is shown; the best by default",
                      into(chosen_)});
-        command.add({"--rank-by", "ap|GOAL",
-                     "What ranks the models; --goal if it is given, else AP", into(rankBy_)});
+        command.add({"--rank-by", "ap|goal",
+                     "What ranks the models; --goal if it is given, else AP",
+                     into(rankBy_, [](const std::string& text) {
+                         return parseSpelling<RankBy>(std::array<std::string_view, 2>{"ap", "goal"},
+                                                      text, "ranking");
+                     })});
     }
     command.add(
         {"--balance", "KIND", "none, weights, undersample or smote", into(balance_, parseBalance)});
@@ -128,14 +133,13 @@ Prepared RunOptions::prepare(bool needsLabels) const {
     if (needsLabels) {
         requireLabels(prepared.open.table(), prepared.open.roles);
     }
-    aim.check(prepared.data());
+    aim.check(prepared.data(), rankBy_.has_value());
     Setup& setup = prepared.setup;
     setup = {.validation = settledValidation(prepared.data()),
              .entries = catalogueWith(prepared.entries),
              .aim = aim.aim,
              .threshold = aim.at};
-    settleRanking(setup);
-    checkAim(prepared.data(), setup.aim);
+    setup.rankBy = rankBy_.value_or(aim.goalStated ? RankBy::Goal : RankBy::AveragePrecision);
     for (const Entry& entry : prepared.entries) {
         if (entry.id == chosen_ ||
             (setup.selected.empty() && entry.id.starts_with(chosen_ + ":balance=") &&
@@ -151,18 +155,6 @@ Prepared RunOptions::prepare(bool needsLabels) const {
         throw InputError(fmt::format("--choose names {}, which is not among --models.", chosen_));
     }
     return prepared;
-}
-
-void RunOptions::settleRanking(Setup& setup) const {
-    setup.rankBy =
-        (rankBy_ ? rankBy_ != "ap" : aim.goalStated) ? RankBy::Goal : RankBy::AveragePrecision;
-    if (rankBy_ && setup.rankBy == RankBy::Goal) {
-        const Goal goal = parseGoal(*rankBy_);
-        if (aim.goalStated && goal != aim.aim.goal) {
-            throw InputError("--rank-by and --goal name different goals.");
-        }
-        setup.aim.goal = goal;
-    }
 }
 
 RunListener showingProgress(ProgressLine& line) {

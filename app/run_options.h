@@ -33,13 +33,12 @@ public:
 private:
     void addValidationOptions(Command& command);
     [[nodiscard]] std::vector<Entry> parseEntries(const Table& read) const;
-    void settleRanking(Setup& setup) const;
     [[nodiscard]] Validation settledValidation(const Dataset& data) const;
 
     Models count_ = Models::Many;
     std::vector<std::string> models_;
     std::string chosen_;
-    std::optional<std::string> rankBy_;
+    std::optional<RankBy> rankBy_;
     Balance balance_ = Balance::None;
     Validation validation_;
     std::map<Protocol, std::string> protocols_; ///< Each with an option that asked for it.

@@ -51,8 +51,8 @@ TestedRows testedRows(const Dataset& data, const SplitPlan& plan, const ModelRes
         add(split.innerPart == 0 ? tested.ranked : fold.inner.ranked, split.test);
         add(fold.leadIn.ranked, split.leadIn);
         if (split.innerPart != 0 && fold.window) {
-            fold.inner.days += split.window ? data.timeline->daysWithin(split.window->test())
-                                            : data.timeline->daysWithin(fold.window->train()) *
+            fold.inner.days += split.window ? data.timeline->trafficWithin(split.window->test())
+                                            : data.timeline->trafficWithin(fold.window->train()) *
                                                   split.test.size() / split.pool->size();
         }
     }

@@ -52,9 +52,12 @@ std::vector<Placing> rank(const Comparison& comparison, RankBy by) {
         if (placing.standing->result.complete() && best.size() > 1 && own.size() == best.size()) {
             const bool failsAlone = by == RankBy::Goal && !placing.standing->tuning->goalMet() &&
                                     placings.front().standing->tuning->goalMet();
-            placing.verdict = failsAlone || differ(best, own, testToTrainRatio(*comparison.plan))
-                                  ? TieVerdict::Differs
-                                  : TieVerdict::TiedWithBest;
+            const bool aloneAtChance = placings.front().standing->tuning->tested->beatsChance &&
+                                       !placing.standing->tuning->tested->beatsChance;
+            placing.verdict =
+                failsAlone || aloneAtChance || differ(best, own, testToTrainRatio(*comparison.plan))
+                    ? TieVerdict::Differs
+                    : TieVerdict::TiedWithBest;
         }
     }
     return placings;

@@ -19,13 +19,14 @@ public:
     /// `owners` has a number for each row of the table, and must outlive this.
     explicit Clumping(std::span<const std::uint32_t> owners) : owners_(owners) {}
 
-    /// The sum over the owners of (hits − share × trials)². Over that of independent rows, it says
-    /// how many trials tell no more than one.
-    [[nodiscard]] double squares(std::span<const Trial> trials, double share);
-    /// That ratio, which is at least 1, for trials in parts whose owners count separately.
+    /// How many trials tell no more than one independent trial would: at least 1. An owner counts
+    /// separately in each part.
     [[nodiscard]] double ratio(std::span<const std::vector<Trial>> parts);
 
 private:
+    /// The sum over the owners of (hits − share × trials)².
+    [[nodiscard]] double squares(std::span<const Trial> trials, double share);
+
     std::span<const std::uint32_t> owners_;
     std::vector<double> sums_;
 };

@@ -132,7 +132,7 @@ Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles, std:
     }
     placeOnDays(data);
     if (data.timeline && data.hasLabel() && !roles.choices.allLabelsIn) {
-        data.unripe = findUnripeDays(*data.timeline);
+        data.unripe = findUnripeDays(*data.timeline, data.times);
     }
     data.copies = findCopies(*data.table, roles, data, stop);
     numberOwners(data, stop);

@@ -1,6 +1,7 @@
 #include "core/features/ripeness.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace fraudlens {
 namespace {
@@ -11,6 +12,8 @@ constexpr int mostUnripeDays = 180;
 constexpr int mostWeeksCompared = 12;
 /// The log-likelihood ratio that steady weeks reach about once in a few thousand files.
 constexpr double leastEvidence = 9;
+/// Above it, the file holds one class first and then the other.
+constexpr double mostUsualRate = 0.8;
 constexpr double mostShareArrived = 0.4;
 
 struct UsualRate {
@@ -42,21 +45,21 @@ UsualRate usualRateBefore(const Timeline& timeline, double end) {
     return {median, std::max(1.0, 2 * squares / weeks.size())};
 }
 
-} // namespace
-
-std::optional<UnripeDays> findUnripeDays(const Timeline& timeline) {
+/// The last days that fall furthest short of `usual`, or else of the weeks before them.
+std::optional<UnripeDays> shortestOfPositives(const Timeline& timeline,
+                                              std::optional<UsualRate> usual) {
     const double end = timeline.wholeDays().end;
-    const double longest = std::min<double>(mostUnripeDays, timeline.daysBefore(end) / 2);
+    const double longest = std::min<double>(mostUnripeDays, timeline.daysBefore(end) - 14);
     std::optional<UnripeDays> found;
     double strongest = leastEvidence;
     for (int days = fewestUnripeDays; days <= longest; ++days) {
         const TimeSpan span = timeline.daysUpTo(end, days);
         const auto [negatives, positives] = timeline.classesWithin(span);
-        const auto [rate, unsteadiness] = usualRateBefore(timeline, span.start);
+        const auto [rate, unsteadiness] = usual ? *usual : usualRateBefore(timeline, span.start);
         const double expected = rate * static_cast<double>(negatives + positives);
         // Late labels dwindle to nothing, where fraud that has merely fallen does not.
         const auto newest = timeline.classesWithin(timeline.daysUpTo(end, days / 4.0));
-        if (positives >= mostShareArrived * expected ||
+        if (rate > mostUsualRate || positives >= mostShareArrived * expected ||
             newest[1] > mostShareArrived / 2 * rate * static_cast<double>(newest[0] + newest[1])) {
             continue;
         }
@@ -68,6 +71,39 @@ std::optional<UnripeDays> findUnripeDays(const Timeline& timeline) {
         }
     }
     return found;
+}
+
+std::optional<UnripeDays> daysShortOfPositives(const Timeline& timeline) {
+    // Each cut has its own usual rate, whose noise would move the best one; so it is sought again.
+    const std::optional<UnripeDays> rough = shortestOfPositives(timeline, std::nullopt);
+    return rough ? shortestOfPositives(timeline, usualRateBefore(timeline, rough->span.start))
+                 : rough;
+}
+
+/// Many exports mark a fraud when it is reported, and leave other rows blank until they are old.
+std::optional<UnripeDays> daysOfOnlyPositives(const Timeline& timeline,
+                                              std::span<const double> times) {
+    const double end = timeline.wholeDays().end;
+    int days = 0;
+    while (days < timeline.daysBefore(end) &&
+           timeline.classesWithin(timeline.daysUpTo(end, days + 1))[0] == 0) {
+        ++days;
+    }
+    const TimeSpan span = timeline.daysUpTo(end, days);
+    const std::size_t labelled = timeline.within(span).size();
+    const auto rows = std::ranges::count_if(
+        times, [&](double time) { return time >= span.start && time < span.end; });
+    const bool mostlyBlank = days > 0 && std::cmp_greater(rows, 2 * labelled);
+    return mostlyBlank && timeline.classesWithin(timeline.wholeDays())[1] > labelled
+               ? std::optional(UnripeDays{span})
+               : std::nullopt;
+}
+
+} // namespace
+
+std::optional<UnripeDays> findUnripeDays(const Timeline& timeline, std::span<const double> times) {
+    const std::optional<UnripeDays> blank = daysOfOnlyPositives(timeline, times);
+    return blank ? blank : daysShortOfPositives(timeline);
 }
 
 } // namespace fraudlens

@@ -72,17 +72,20 @@ void Timeline::findStretches() {
         return run.size() * (oneInstant ? 5 : 200) <= order_.size();
     };
     const bool anyMain = !std::ranges::all_of(runs, isSlight);
-    const auto isFar = [&](std::span<const Row> earlier, std::span<const Row> later) {
-        return times_[later.front()] - times_[earlier.back()] > leastStrayDistanceDays * day_;
+    const auto isStray = [&](std::span<const Row> run, std::span<const Row> beside) {
+        return run.size() * 200 <= order_.size() ||
+               std::max(times_[run.front()] - times_[beside.back()],
+                        times_[beside.front()] - times_[run.back()]) >
+                   leastStrayDistanceDays * day_;
     };
     // Slight runs between the others do no harm, so only the two ends are trimmed.
     std::size_t first = 0;
     std::size_t end = runs.size();
     for (std::size_t run = 0; anyMain && isSlight(runs[run]); ++run) {
-        first = isFar(runs[run], runs[run + 1]) ? run + 1 : first;
+        first = isStray(runs[run], runs[run + 1]) ? run + 1 : first;
     }
     for (std::size_t run = runs.size() - 1; anyMain && isSlight(runs[run]); --run) {
-        end = isFar(runs[run - 1], runs[run]) ? run : end;
+        end = isStray(runs[run], runs[run - 1]) ? run : end;
     }
     std::vector<Row> kept;
     kept.reserve(order_.size());

@@ -38,6 +38,16 @@ public:
     [[nodiscard]] std::array<std::size_t, 2> classesWithin(TimeSpan span) const;
     /// In units of 24 hours. Long stretches without rows count as none.
     [[nodiscard]] double daysWithin(TimeSpan span) const;
+    /// The share of the rows that have a time, or 1 where hardly any lack it.
+    [[nodiscard]] double datedShare() const {
+        return 100 * undated_ < order_.size()
+                   ? 1
+                   : static_cast<double>(order_.size()) / (order_.size() + undated_);
+    }
+    /// How many days' traffic the rows of a span are, as those without a time use a budget too.
+    [[nodiscard]] double trafficWithin(TimeSpan span) const {
+        return daysWithin(span) * datedShare();
+    }
     [[nodiscard]] double days() const { return daysWithin(wholeDays()); }
     /// The span of so many days that ends at `end`, not counting long stretches without rows. It
     /// starts no earlier than the first day.

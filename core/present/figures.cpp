@@ -76,9 +76,15 @@ std::string meritName(const Goal& goal) {
 }
 
 std::string rangeSentence(const Estimate& estimate) {
-    return estimate.recall && estimate.recall->windowTrials > 0
-               ? "Brackets hold the range in which one more test window will fall, 19 times in 20."
-               : "Brackets hold 95% intervals.";
+    const auto isVast = [](const std::optional<Range>& range) {
+        return range && range->high - range->low > 0.6;
+    };
+    return std::string(estimate.recall && estimate.recall->windowTrials > 0
+                           ? "Brackets hold the range in which one more test window will fall, 19 "
+                             "times in 20."
+                           : "Brackets hold 95% intervals.") +
+           (isVast(estimate.precision) || isVast(estimate.recall) ? " One so wide promises little."
+                                                                  : "");
 }
 
 std::array<Figure, 3> qualityFigures(const Estimate& estimate, const Wording& words) {

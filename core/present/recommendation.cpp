@@ -43,6 +43,11 @@ std::string adviceSentence(const Comparison& comparison, const Standing& standin
     outcome = (checked ? "Checked on rows that did not choose the threshold, it "
                        : "On the tested rows it ") +
               std::string(1, lowerCase(outcome.front())) + outcome.substr(1);
+    if (checked && comparison.aim.goal.kind == GoalKind::GroupsPerDay) {
+        outcome += fmt::format(" They fall on {} {} a day.",
+                               formatNumber(tuning.checked->used / *tuning.checked->days, 3),
+                               words.groups);
+    }
     if (!tuning.tested->beatsChance) {
         return fmt::format("Do not rely on {}: it cannot be told from chance. {}", name, outcome);
     }

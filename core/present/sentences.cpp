@@ -99,6 +99,15 @@ std::string tiesSentence(std::span<const Placing> placings, RankBy by) {
     }
     const std::string best = entryName(placings.front().standing->result.entry);
     const std::string figure = by == RankBy::Goal ? "at the goal" : "by AP";
+    const Tuning& first = *placings.front().standing->tuning;
+    const auto stronger = std::ranges::max_element(
+        placings, {}, [](const Placing& one) { return one.standing->tuning->merit; });
+    if (by == RankBy::Goal && first.goalMet() && !stronger->standing->tuning->goalMet() &&
+        stronger->standing->tuning->choice.met) {
+        return fmt::format("{} is the best of those that meet the goal. {} does better, but misses "
+                           "the goal when checked.",
+                           best, entryName(stronger->standing->result.entry));
+    }
     constexpr std::size_t enoughFolds = 5;
     const std::size_t folds = rankedFigures(*placings.front().standing, by).size();
     if (!tied.empty() && folds < enoughFolds) {

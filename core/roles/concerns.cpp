@@ -80,8 +80,13 @@ Objection asConstant(const ColumnProfile& profile) {
     return {};
 }
 
-Objection asScore(const ColumnProfile& profile) {
+Objection asScore(const ColumnProfile& profile, bool compared) {
     const NameWords& name = profile.name;
+    const bool unmistakable = name.has("proba pred predicted prediction logit xgboost xgb lgbm") ||
+                              (name.has("score prob probability") && name.has("model ml vendor"));
+    if (!compared && !(unmistakable && profile.is(ColumnKind::Number))) {
+        return {};
+    }
     const bool named = name.endsWith("risk") ||
                        name.has("score scores prob proba probability prediction pred predicted "
                                 "logit model xgboost xgb lgbm forest logistic");
@@ -92,7 +97,8 @@ Objection asScore(const ColumnProfile& profile) {
     if (!named && !likeProbability) {
         return {};
     }
-    return {Concern::Score, "It looks like another tool's score, which may have seen the labels."};
+    return {Concern::Score, "It looks like another tool's score, which may have seen the labels.",
+            !compared};
 }
 
 Objection asIdentifier(const ColumnProfile& profile, bool first, const std::stop_token& stop) {

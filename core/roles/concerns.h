@@ -18,8 +18,8 @@ struct Objection {
 [[nodiscard]] Objection asIdentifier(const ColumnProfile& profile, bool first,
                                      const std::stop_token& stop);
 
-/// For a column that is compared as a score: whether it looks like another tool's output.
-[[nodiscard]] Objection asScore(const ColumnProfile& profile);
+/// Whether a column looks like another tool's output. It takes less if it is `compared` as a score.
+[[nodiscard]] Objection asScore(const ColumnProfile& profile, bool compared);
 
 /// Finds the numbers that only restate the time.
 class TimeCopyTest {

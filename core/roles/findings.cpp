@@ -69,8 +69,8 @@ private:
         }
         if (const std::size_t count = label->missing; count > 0) {
             add(FindingKind::Unlabelled, label->name,
-                fmt::format("{} with no {} {} left out of training and testing.", rowsText(count),
-                            label->name, count == 1 ? "is" : "are"));
+                fmt::format("{} whose {} is empty {} left out of training and testing.",
+                            rowsText(count), label->name, count == 1 ? "is" : "are"));
         }
     }
 

@@ -53,62 +53,6 @@ std::optional<GroupPick> groupByName(const Candidates& from) {
                      counts[*best]};
 }
 
-/// Each row's value, as a number below the count returned. Stand-ins are missing.
-std::size_t numberOwners(const Column& column, std::vector<std::uint32_t>& codes,
-                         const std::stop_token& stop) {
-    const std::size_t count = distinctValues(column, missingCode, stop, &codes).size();
-    for (const StandIn& standIn : standInsOf(column, stop)) {
-        std::ranges::replace(codes, std::uint32_t{codes[standIn.firstRow]}, missingCode);
-    }
-    return count;
-}
-
-/// How well one row's class foretells that of the others with its value: 0 by chance, 1 always.
-/// Too few values of either class give 0, as they are a reason or a risky kind, not owners.
-double purityOf(std::span<const std::uint32_t> codes, std::size_t values,
-                std::span<const std::uint8_t> labels) {
-    std::vector<std::array<double, 2>> counts(values);
-    std::array<double, 2> all{};
-    for (std::size_t row = 0; row < codes.size(); ++row) {
-        if (labels[row] != noLabel) {
-            ++all[labels[row]];
-            if (codes[row] != missingCode) {
-                ++counts[codes[row]][labels[row]];
-            }
-        }
-    }
-    std::array<std::size_t, 2> owners{};
-    double withCompany = 0;
-    double positiveCompany = 0;
-    for (const auto& [negatives, positives] : counts) {
-        if (negatives + positives > 1) {
-            ++owners[positives > negatives ? 1 : 0];
-            withCompany += positives;
-            positiveCompany += positives * (positives - 1) / (negatives + positives - 1);
-        }
-    }
-    if (std::ranges::min(owners) < fewestGroups / 2 || 4 * withCompany < all[1]) {
-        return 0;
-    }
-    const double share = all[1] / (all[0] + all[1]);
-    return (positiveCompany / withCompany - share) / (1 - share);
-}
-
-/// Whether all rows of each owner in `fine` have the same value in `coarse`.
-bool nests(const Column& fine, std::span<const std::uint32_t> coarse, const std::stop_token& stop) {
-    std::vector<std::uint32_t> codes;
-    std::vector<std::uint32_t> within(numberOwners(fine, codes, stop), missingCode);
-    for (std::size_t row = 0; row < codes.size(); ++row) {
-        if (codes[row] != missingCode) {
-            const std::uint32_t before = std::exchange(within[codes[row]], coarse[row]);
-            if (before != missingCode && before != coarse[row]) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
 bool namesNobody(const std::string& value) {
     return NameWords(value).is("guest guestuser guestcheckout anonymous anon unknown none other "
                                "unregistered walkin nobody default cash undefined notset") ||
@@ -120,39 +64,8 @@ bool isFillerNumber(const std::string& value) {
            value.find_first_not_of("-9") == std::string::npos;
 }
 
-} // namespace
-
-std::optional<Pick> pickGroup(const Candidates& from, std::span<const std::uint8_t> labels) {
-    constexpr double leastPurity = 0.75;
-    const std::optional<GroupPick> named = groupByName(from);
-    std::vector<std::size_t> counts(from.profiles.size());
-    const auto best = bestColumn(from.columns, [&](std::size_t column) -> double {
-        const ColumnProfile& profile = from.profiles[column];
-        if (labels.empty() || profile.distinct < 2 * fewestGroups ||
-            !(profile.column->isCoded() || (profile.whole && isIdName(profile.name)))) {
-            return 0;
-        }
-        std::vector<std::uint32_t> codes;
-        counts[column] = numberOwners(*profile.column, codes, from.stop);
-        // A named group gives way only to one that keeps it whole, as a town does its cards.
-        if ((named && 2 * counts[column] > named->values) ||
-            purityOf(codes, counts[column], labels) < leastPurity ||
-            (named && !nests(*from.profiles[named->pick.column].column, codes, from.stop))) {
-            return 0;
-        }
-        return 1.0 / static_cast<double>(counts[column]);
-    });
-    if (best) {
-        return Pick{*best, fmt::format("Its {} values repeat and each holds mostly one class, so a "
-                                       "model would learn them by heart.",
-                                       formatCount(counts[*best]))};
-    }
-    return named ? std::optional(named->pick) : std::nullopt;
-}
-
-std::vector<StandIn> standInsOf(const Column& column, const std::stop_token& stop) {
+std::vector<StandIn> standInsAmong(const Column& column, std::vector<DistinctValue> values) {
     constexpr std::size_t mostTried = 5;
-    std::vector<DistinctValue> values = distinctValues(column, missingCode, stop);
     double rows = 0;
     for (const DistinctValue& value : values) {
         rows += value.count;
@@ -177,6 +90,125 @@ std::vector<StandIn> standInsOf(const Column& column, const std::stop_token& sto
         }
     }
     return found;
+}
+
+/// Each row's value, as a number below the count returned. Stand-ins are missing.
+std::size_t numberOwners(const Column& column, std::vector<std::uint32_t>& codes,
+                         const std::stop_token& stop) {
+    std::vector<DistinctValue> values = distinctValues(column, missingCode, stop, &codes);
+    const std::size_t count = values.size();
+    for (const StandIn& standIn : standInsAmong(column, std::move(values))) {
+        std::ranges::replace(codes, std::uint32_t{codes[standIn.firstRow]}, missingCode);
+    }
+    return count;
+}
+
+/// How well one row's class foretells that of the others with its value: 0 by chance, 1 always.
+/// Too few values of either class give 0, as they are a reason or a risky kind, not owners.
+double purityOf(std::span<const std::uint32_t> codes, std::size_t values,
+                std::span<const std::uint8_t> labels) {
+    std::vector<std::array<double, 2>> counts(values);
+    std::array<double, 2> all{};
+    for (std::size_t row = 0; row < codes.size(); ++row) {
+        if (labels[row] != noLabel) {
+            ++all[labels[row]];
+            if (codes[row] != missingCode) {
+                ++counts[codes[row]][labels[row]];
+            }
+        }
+    }
+    std::array<std::size_t, 2> owners{};
+    double mostPositives = 0;
+    double withCompany = 0;
+    double positiveCompany = 0;
+    for (const auto& [negatives, positives] : counts) {
+        if (negatives + positives > 1) {
+            ++owners[positives > negatives ? 1 : 0];
+            mostPositives = std::max(mostPositives, positives);
+            withCompany += positives;
+            positiveCompany += positives * (positives - 1) / (negatives + positives - 1);
+        }
+    }
+    if (std::ranges::min(owners) < fewestGroups / 2 || 4 * withCompany < all[1] ||
+        4 * mostPositives > all[1]) {
+        return 0;
+    }
+    const double share = all[1] / (all[0] + all[1]);
+    return (positiveCompany / withCompany - share) / (1 - share);
+}
+
+/// Whether neighbouring numbers share a class, as those of a quantity do and those of owners do
+/// not.
+bool sizeMatters(const Column& column, std::span<const std::uint8_t> labels,
+                 const std::stop_token& stop) {
+    std::vector<DistinctValue> values = distinctValues(column, missingCode, stop);
+    std::ranges::sort(values, {},
+                      [&](const DistinctValue& value) { return column.numbers[value.firstRow]; });
+    double positives = 0;
+    double changes = 0;
+    for (std::size_t place = 1; place < values.size(); ++place) {
+        const bool positive = labels[values[place].firstRow] == 1;
+        positives += positive ? 1 : 0;
+        changes += positive != (labels[values[place - 1].firstRow] == 1) ? 1 : 0;
+    }
+    return changes < positives * (1 - positives / values.size());
+}
+
+/// Whether all rows of each owner in `fine` have the same value in `coarse`.
+bool nests(const Column& fine, std::span<const std::uint32_t> coarse, const std::stop_token& stop) {
+    std::vector<std::uint32_t> codes;
+    std::vector<std::uint32_t> within(numberOwners(fine, codes, stop), missingCode);
+    for (std::size_t row = 0; row < codes.size(); ++row) {
+        if (codes[row] != missingCode) {
+            const std::uint32_t before = std::exchange(within[codes[row]], coarse[row]);
+            if (before != missingCode && before != coarse[row]) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+} // namespace
+
+std::optional<Pick> pickGroup(const Candidates& from, std::span<const std::uint8_t> labels) {
+    const bool hasTime = std::ranges::any_of(
+        from.profiles, [](const ColumnProfile& one) { return one.is(ColumnKind::DateTime); });
+    const std::optional<GroupPick> named = groupByName(from);
+    std::vector<std::size_t> counts(from.profiles.size());
+    const auto best = bestColumn(from.columns, [&](std::size_t column) -> double {
+        const ColumnProfile& profile = from.profiles[column];
+        if (labels.empty() || profile.distinct < 2 * fewestGroups ||
+            !(profile.column->isCoded() || profile.whole)) {
+            return 0;
+        }
+        std::vector<std::uint32_t> codes;
+        counts[column] = numberOwners(*profile.column, codes, from.stop);
+        // Many values of few rows each will be new tomorrow, which only validation by time would
+        // show.
+        const bool manySmall =
+            !hasTime && counts[column] >= 100 && profile.filled <= 20 * counts[column];
+        const double leastPurity = manySmall ? 0.5 : 0.75;
+        // A named group gives way only to one that keeps it whole, as a town does its cards.
+        if ((named && 2 * counts[column] > named->values) ||
+            purityOf(codes, counts[column], labels) < leastPurity ||
+            (profile.whole && !isIdName(profile.name) &&
+             sizeMatters(*profile.column, labels, from.stop)) ||
+            (named && !nests(*from.profiles[named->pick.column].column, codes, from.stop))) {
+            return 0;
+        }
+        return 1.0 / static_cast<double>(counts[column]);
+    });
+    if (best) {
+        return Pick{*best, fmt::format("Its {} values repeat and each holds mostly one class, so a "
+                                       "model would learn them by heart.",
+                                       formatCount(counts[*best]))};
+    }
+    return named ? std::optional(named->pick) : std::nullopt;
+}
+
+std::vector<StandIn> standInsOf(const Column& column, const std::stop_token& stop) {
+    return standInsAmong(column, distinctValues(column, missingCode, stop));
 }
 
 } // namespace fraudlens::guessing

@@ -178,7 +178,7 @@ private:
             return Objection{Concern::Score,
                              "It was added by a model that may have seen the labels."};
         });
-        orElse(role == Role::Feature && isCompared(column), [&] { return asScore(profile); });
+        orElse(role == Role::Feature, [&] { return asScore(profile, isCompared(column)); });
         orElse(role == Role::Feature, [&] { return asIdentifier(profile, column == 0, stop_); });
         orElse(role == Role::Feature, [&] { return asTimeCopy(profile); });
         // Classes that the time parts have a finding of their own, unless its gaps do the parting.
@@ -255,6 +255,7 @@ private:
         readmit(Concern::Leak, false, always);
         readmit(Concern::RawTime, true, always);
         readmit(Concern::Identifier, true, always);
+        readmit(Concern::Score, true, always);
         readmit(Concern::Constant, true, always);
     }
 

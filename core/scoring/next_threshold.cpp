@@ -29,8 +29,8 @@ Choosers unseenRows(const Comparison& comparison, const Predictor& fitted,
     std::ranges::sort(rows);
     // A few rows that merely lack a label are not those days' traffic.
     const Split& newest = comparison.plan->reported().back();
-    const double usual = newest.test.size() / data.timeline->daysWithin(newest.window->test());
-    const double days = timeline.daysWithin(week);
+    const double usual = newest.test.size() / data.timeline->trafficWithin(newest.window->test());
+    const double days = timeline.daysWithin(week) * data.timeline->datedShare();
     if (days < 1 || 2 * rows.size() / days < usual) {
         return {};
     }

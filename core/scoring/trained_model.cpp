@@ -1,6 +1,7 @@
 #include "core/scoring/trained_model.h"
 
 #include "core/base/error.h"
+#include "core/base/format.h"
 #include "core/evaluation/fit.h"
 #include "core/fitting/encode.h"
 #include "core/scoring/next_threshold.h"
@@ -9,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace fraudlens {
 
@@ -63,8 +65,9 @@ TrainedModel train(const Comparison& comparison, const Standing& standing,
     if (!stated) {
         model.goal = goalPhrase(comparison.aim.goal, data.wording);
         if (const auto newer = thresholdFromNewestRows(comparison, standing, model.fitted, stop)) {
-            model.threshold = *newer;
-            model.goal += " on the newest rows";
+            model.goal +=
+                fmt::format(" on the newest rows, where the tested rows' {} would miss it",
+                            formatScore(std::exchange(model.threshold, *newer)));
         }
         model.goal += tuning.goalMet() ? "" : ", which did not hold when checked";
     }

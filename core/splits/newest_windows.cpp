@@ -21,7 +21,8 @@ std::vector<double> lengthsFrom(double least, double most) {
 }
 
 /// From 0 to 1: whether the windows are several, with positives enough to learn and to measure.
-double worthOf(const Timeline& timeline, std::span<const TimeWindow> windows) {
+double worthOf(const Timeline& timeline, std::span<const TimeWindow> windows, double test,
+               double end) {
     constexpr double enoughPositives = 50;
     double trained = 0;
     std::array<double, 2> tested{};
@@ -36,7 +37,10 @@ double worthOf(const Timeline& timeline, std::span<const TimeWindow> windows) {
     }
     const auto count = static_cast<double>(windows.size());
     const auto upTo = [](double value, double enough) { return std::min(1.0, value / enough); };
-    return upTo(count, 3) *
+    // Passing over a window without positives hides its false alerts.
+    const double covered =
+        count * test / (timeline.daysBefore(end) - timeline.daysBefore(windows.front().testStart));
+    return upTo(count, 3) * covered *
            std::sqrt(upTo(trained / count, enoughPositives) * upTo(tested[1], enoughPositives) *
                      upTo(tested[1] / count, fewestOfAClass));
 }
@@ -56,7 +60,8 @@ std::optional<WindowDays> bestDays(const Dataset& data, double gap, std::span<co
         const double room = roomToTrain(timeline, labelsEnd(data), gap, test);
         for (const double train : lengthsFrom(WindowDays().train, room)) {
             const WindowDays days{std::min(train, room), gap, test};
-            if (const double worth = worthOf(timeline, newestWindows(data, days));
+            if (const double worth =
+                    worthOf(timeline, newestWindows(data, days), test, labelsEnd(data));
                 worth > clearlyBetter * most) {
                 most = worth;
                 best = days;
@@ -77,6 +82,8 @@ std::vector<TimeWindow> newestWindows(const Dataset& data, const WindowDays& day
     const Timeline& timeline = *data.timeline;
     std::vector<TimeWindow> windows;
     double end = labelsEnd(data);
+    constexpr int mostPassed = 2;
+    int passed = 0;
     while (std::cmp_less(windows.size(), wanted.value_or(mostDefaultWindows))) {
         const TimeSpan test = timeline.daysUpTo(end, days.test);
         const TimeSpan train =
@@ -84,11 +91,14 @@ std::vector<TimeWindow> newestWindows(const Dataset& data, const WindowDays& day
         const double room = timeline.daysBefore(train.end);
         const bool longEnough = room >= days.train || (2 * room >= days.train &&
                                                        (wanted || windows.size() < enoughWindows));
-        if (!longEnough || std::ranges::min(timeline.classesWithin(train)) < fewestOfAClass ||
-            std::ranges::min(timeline.classesWithin(test)) == 0) {
+        if (!longEnough || std::ranges::min(timeline.classesWithin(train)) < fewestOfAClass) {
             break;
         }
-        windows.push_back({train.start, train.end, test.start, test.end});
+        if (std::ranges::min(timeline.classesWithin(test)) > 0) {
+            windows.push_back({train.start, train.end, test.start, test.end});
+        } else if (++passed > mostPassed) {
+            break;
+        }
         end = test.start;
     }
     std::ranges::reverse(windows);

@@ -12,7 +12,7 @@ inline constexpr std::size_t fewestOfAClass = 5;
 [[nodiscard]] double labelsEnd(const Dataset& data);
 
 /// Windows of these lengths from the newest labels back, for as long as they hold both classes.
-/// The oldest comes first.
+/// Up to two whose test lacks a class are passed over. The oldest comes first.
 [[nodiscard]] std::vector<TimeWindow> newestWindows(const Dataset& data, const WindowDays& days,
                                                     std::optional<int> wanted = {});
 

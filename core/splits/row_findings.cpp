@@ -49,14 +49,14 @@ Finding unripeFinding(const Dataset& data, const SplitRule& rule) {
     const auto [span, expected] = *data.unripe;
     RoleChoices allIn = data.roles.choices;
     allIn.allLabelsIn = true;
+    const auto [negatives, positives] = data.timeline->classesWithin(span);
     return {FindingKind::Unripe, data.labelColumn,
-            fmt::format("The last {}, {}, hold {} where about {} would be usual, so their labels "
-                        "seem not to be in yet. {}",
+            fmt::format("The last {}, {}, hold {} {}, so their labels seem not to be in yet. {}",
                         formatCount(data.timeline->daysWithin(span), "day", "days"),
                         formatSpan(data, span),
-                        formatCount(data.timeline->classesWithin(span)[1], data.wording.positive,
-                                    data.wording.positives),
-                        formatCount(expected),
+                        formatCount(positives, data.wording.positive, data.wording.positives),
+                        negatives == 0 ? "and no other labelled row"
+                                       : "where about " + formatCount(expected) + " would be usual",
                         rule.byDefault  ? "They neither train nor test."
                         : rule.byTime() ? "The saved model leaves them out."
                                         : "The stated validation uses them all the same."),
@@ -143,8 +143,6 @@ void addCopies(std::vector<Finding>& findings, const Dataset& data, const SplitR
     }
 }
 
-} // namespace
-
 std::vector<Finding> rowFindings(const Dataset& data, const SplitRule& rule) {
     std::vector<Finding> findings;
     if (!data.times.empty() && data.hasLabel()) {
@@ -165,6 +163,8 @@ std::vector<Finding> rowFindings(const Dataset& data, const SplitRule& rule) {
     addCopies(findings, data, rule);
     return findings;
 }
+
+} // namespace
 
 std::vector<Finding> listFindings(const Dataset& data, const SplitRule& rule,
                                   std::vector<Finding> ofColumns) {

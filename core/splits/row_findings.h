@@ -6,10 +6,8 @@
 
 namespace fraudlens {
 
-/// Those about groups, copies and times, each saying what this rule does about it.
-[[nodiscard]] std::vector<Finding> rowFindings(const Dataset& data, const SplitRule& rule);
-
-/// Those of the columns and of the rows together, the gravest first.
+/// Those of the columns and of the rows together, the gravest first. Each says what this rule
+/// does about it.
 [[nodiscard]] std::vector<Finding> listFindings(const Dataset& data, const SplitRule& rule,
                                                 std::vector<Finding> ofColumns);
 /// The same under the default validation.

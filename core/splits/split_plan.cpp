@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/random.h"
+#include "core/splits/newest_windows.h"
 
 #include <fmt/format.h>
 
@@ -30,13 +31,20 @@ void checkRanges(const Validation& validation) {
 std::string describeWindows(const Dataset& data, const SplitPlan& plan) {
     const auto [train, gap, test] = *plan.validation.days;
     const TimeWindow& first = *plan.splits.front().window;
+    const long passed = std::lround((data.timeline->daysBefore(labelsEnd(data)) -
+                                     data.timeline->daysBefore(first.testStart)) /
+                                    test) -
+                        std::ssize(plan.splits);
     const std::size_t undated = data.timeline->undated();
     return fmt::format(
-        "{} by time, testing {} (train {}{}, gap {}, test {} days){}{}",
+        "{} by time, testing {} (train {}{}, gap {}, test {} days){}{}{}",
         formatCount(plan.splits.size(), "window", "windows"),
         formatSpan(data, {first.testStart, plan.splits.back().window->testEnd}),
         plan.byDefault && data.timeline->daysBefore(first.trainEnd) < train ? "up to " : "", train,
         gap, test,
+        plan.byDefault && passed > 0
+            ? fmt::format(", passing over {} with no {}", passed, data.wording.positives)
+            : "",
         plan.validation.dropKnownGroups ? fmt::format(", known {} dropped", data.wording.groups)
                                         : "",
         undated > 0 ? ", leaving out " + formatCount(undated, "row", "rows") + " without a time"

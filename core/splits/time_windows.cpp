@@ -69,11 +69,14 @@ void checkTimeSettings(const Dataset& data, const Validation& validation) {
 void requireBothClasses(const Dataset& data, std::string_view part, double start, double end,
                         std::size_t rows, std::size_t positives) {
     if (positives == 0 || positives == rows) {
-        throw InputError(fmt::format("In {}, the {} window from {} until {} holds {} {}. Use "
-                                     "longer windows or another start.",
+        const bool unripe = data.unripe && end > data.unripe->span.start;
+        throw InputError(fmt::format("In {}, the {} window from {} until {} holds {} {}. {}",
                                      data.table->name, part, formatTime(data, start),
                                      formatTime(data, end), positives == 0 ? "no" : "only",
-                                     data.wording.positives));
+                                     data.wording.positives,
+                                     unripe ? "Its labels seem not to be in yet: ask for fewer "
+                                              "windows, or use the default validation."
+                                            : "Use longer windows or another start."));
     }
 }
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <fmt/format.h>
+#include <utility>
 
 namespace fraudlens {
 namespace {
@@ -22,23 +23,50 @@ double evidenceAt(const Confusion& at) {
            term(at.alerts()) - term(at.fn + at.tn) - term(at.positives()) - term(at.fp + at.tn);
 }
 
+/// Each positive, scored by minus the share of its own fold that ranks as high. Pooled scores would
+/// credit a model with no more than the rates of the weeks that it was trained on.
+std::vector<ScoredRow> placedWithinFolds(const TestedRows& tested, const Dataset& data) {
+    std::vector<ScoredRow> placed;
+    std::vector<double> passed(tested.folds.size());
+    std::size_t settled = 0;
+    for (std::size_t index = 0; index < tested.ranked.size(); ++index) {
+        const ScoredRow& row = tested.ranked[index];
+        ++passed[row.fold];
+        if (data.labels[row.row] != 0) {
+            placed.push_back(row);
+        }
+        if (index + 1 == tested.ranked.size() || tested.ranked[index + 1].score != row.score) {
+            for (ScoredRow& tied :
+                 std::span(placed).subspan(std::exchange(settled, placed.size()))) {
+                tied.score = -passed[tied.fold] / tested.folds[tied.fold].rows;
+            }
+        }
+    }
+    rankRows(placed);
+    return placed;
+}
+
 bool beatsChance(const TestedRows& tested, const Dataset& data) {
     // The best cut of a random ranking passes this about once in 500 tries.
     constexpr double leastEvidence = 8;
-    const ThresholdCurve corners = tested.curve.corners();
+    const std::vector<ScoredRow> placed = placedWithinFolds(tested, data);
+    const auto rows = static_cast<double>(tested.ranked.size());
+    const auto positives = static_cast<double>(placed.size());
     double evidence = 0;
     double cut = noAlertsThreshold;
-    for (std::size_t index = 0; index < corners.size(); ++index) {
-        if (const double here = evidenceAt(corners.point(index).counts); here > evidence) {
+    for (std::size_t index = 0; index < placed.size(); ++index) {
+        const auto caught = static_cast<double>(index + 1);
+        const double wrong =
+            std::clamp(-placed[index].score * rows - caught, 0.0, rows - positives);
+        if (const double here =
+                evidenceAt({caught, wrong, positives - caught, rows - positives - wrong});
+            here > evidence) {
             evidence = here;
-            cut = corners.point(index).threshold;
+            cut = placed[index].score;
         }
     }
-    if (evidence <= leastEvidence) {
-        return false;
-    }
-    if (!tested.unitsAreDraws) {
-        return true;
+    if (evidence <= leastEvidence || !tested.unitsAreDraws) {
+        return evidence > leastEvidence;
     }
     // Positives count as one where they come in a run and are caught or missed together.
     std::vector<std::vector<Trial>> labels(1);
@@ -47,7 +75,7 @@ bool beatsChance(const TestedRows& tested, const Dataset& data) {
     for (const ScoredRow& row : tested.ranked) {
         labels[0].push_back({row.row, data.labels[row.row] != 0});
     }
-    for (const ScoredRow& row : tested.positives) {
+    for (const ScoredRow& row : placed) {
         caught[0].push_back({row.row, isAlert(row.score, cut)});
     }
     Clumping clumping(data.units());
@@ -60,8 +88,8 @@ void countDays(TestedRows& tested, const Timeline& timeline, std::size_t dealtRo
     double days = 0;
     for (TestedRows::Fold& fold : tested.folds) {
         if (fold.window) {
-            fold.days = fold.rows > 0 ? timeline.daysWithin(fold.window->test()) : 0;
-            fold.leadIn.days = timeline.daysWithin(fold.window->leadIn(timeline.day()));
+            fold.days = fold.rows > 0 ? timeline.trafficWithin(fold.window->test()) : 0;
+            fold.leadIn.days = timeline.trafficWithin(fold.window->leadIn(timeline.day()));
         } else {
             fold.days = shareOfDays(fold.rows);
             fold.inner.days = shareOfDays(fold.inner.ranked.size());

@@ -74,7 +74,7 @@ private:
             }
         }
         others.days = own.window && data_.timeline
-                          ? data_.timeline->daysWithin(
+                          ? data_.timeline->trafficWithin(
                                 {tested_.folds.front().window->testStart, own.window->trainEnd})
                           : tested_.days.value_or(0) - own.days;
         return others;

@@ -130,10 +130,9 @@ std::string commandLine(const DataChoices& source, const Setup& setup, const Dat
     addValidation(command, setup.validation, data);
     if (setup.threshold && *setup.threshold != noAlertsThreshold) {
         command.option("at", formatExact(*setup.threshold));
-    } else {
-        command.option("goal", goalText(setup.aim.goal));
     }
-    command.option("rank-by", setup.rankBy == RankBy::Goal ? goalText(setup.aim.goal) : "ap");
+    command.option("goal", goalText(setup.aim.goal));
+    command.option("rank-by", setup.rankBy == RankBy::Goal ? "goal" : "ap");
     command.ifSet("review-cost", setup.aim.reviewCost, formatExact);
     command.ifSet("true-share", setup.aim.trueShare, formatExact);
     if (std::ranges::find(models, setup.selected) != models.end()) {

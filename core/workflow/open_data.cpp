@@ -41,7 +41,12 @@ OpenData assignRoles(std::shared_ptr<const Table> table, DataChoices source,
     return {std::move(source), std::move(roles), std::move(data), std::move(findings)};
 }
 
+bool isBeyondValidation(const OpenData& open) {
+    return !open.data->hasLabel() || allRowsSplitter(*open.data, 0).mostFolds() < 2;
+}
+
 void explore(OpenData& open, const std::stop_token& stop) {
+    open.beyondValidation = isBeyondValidation(open);
     open.overview = summarize(*open.data, stop);
 }
 

@@ -13,7 +13,9 @@ struct OpenData {
     Roles roles;
     std::shared_ptr<const Dataset> data;
     std::vector<Finding> ofColumns;
-    Overview overview; ///< Filled by `explore`.
+    // Filled by `explore`.
+    Overview overview;
+    bool beyondValidation = false;
 
     [[nodiscard]] const Table& table() const { return *data->table; }
     /// The gravest first, each saying what this rule does about it.
@@ -32,6 +34,9 @@ struct OpenData {
 [[nodiscard]] OpenData assignRoles(std::shared_ptr<const Table> table, DataChoices source,
                                    std::span<const Entry> entries = {},
                                    const std::stop_token& stop = {});
+
+/// Whether the rows are too few, or without labels, so that only a stated threshold can be saved.
+[[nodiscard]] bool isBeyondValidation(const OpenData& open);
 
 void explore(OpenData& open, const std::stop_token& stop = {});
 

@@ -156,6 +156,13 @@ Project loadProject(const fs::path& path, const std::stop_token& stop) {
                          fs::absolute(path).parent_path());
 }
 
+void Results::attach(std::shared_ptr<const Dataset> open) {
+    data = std::move(open);
+    const SplitRule now = settleRule(*data, asked);
+    superseded |=
+        now.byDefault && !plan->byDefault && (now.byTime() || plan->byTime() || data->unripe);
+}
+
 bool sameData(const Dataset& a, const Dataset& b) {
     // Bit by bit, so that missing values are equal.
     const auto sameNumbers = [](std::span<const double> x, std::span<const double> y) {

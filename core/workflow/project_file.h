@@ -15,6 +15,10 @@ struct Results {
     std::vector<ModelResult> models;
     /// An earlier release made them, and this one would fit some of their models otherwise.
     bool superseded = false;
+
+    /// Ties them to the open data, which must be the same, and notes a default that has moved
+    /// since.
+    void attach(std::shared_ptr<const Dataset> open);
 };
 
 struct Project {

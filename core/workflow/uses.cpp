@@ -52,10 +52,6 @@ const Standing& chosenStanding(const Comparison& comparison, const Setup& setup)
     return *chosenStanding(comparison, rank(comparison, setup.rankBy), setup.selected);
 }
 
-bool isBeyondValidation(const OpenData& open) {
-    return !open.data->hasLabel() || allRowsSplitter(*open.data, 0).mostFolds() < 2;
-}
-
 TrainedModel trainModel(const OpenData& open, const Setup& setup, const Entry& entry,
                         const Comparison* validated, const RunListener& listener,
                         const std::stop_token& stop) {

@@ -32,9 +32,6 @@ void requireNoFailure(std::span<const ModelResult> results);
                                              std::string_view selected);
 [[nodiscard]] const Standing& chosenStanding(const Comparison& comparison, const Setup& setup);
 
-/// Whether the rows are too few, or without labels, so that only a stated threshold can be saved.
-[[nodiscard]] bool isBeyondValidation(const OpenData& open);
-
 /// Validates `entry`, unless `validated` already holds it, and makes the final fit.
 [[nodiscard]] TrainedModel trainModel(const OpenData& open, const Setup& setup, const Entry& entry,
                                       const Comparison* validated, const RunListener& listener = {},

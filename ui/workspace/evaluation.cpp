@@ -33,7 +33,7 @@ void Evaluation::setData(std::shared_ptr<const OpenData> open) {
         }
     }
     if (results_ && sameData(*results_->data, *open_->data)) {
-        results_->data = open_->data;
+        results_->attach(open_->data);
     }
     replan();
     emit entriesChanged();
@@ -51,7 +51,7 @@ void Evaluation::setValidation(const Validation& validation) {
 void Evaluation::replan() {
     planProblem_.clear();
     plan_.reset();
-    if (results_ && !outOfDate()) {
+    if (results_ && !outOfDate() && !superseded()) {
         planJob_.cancel();
         plan_ = results_->plan;
         emit resultsChanged();
@@ -118,14 +118,10 @@ void Evaluation::run() {
     if (ids.empty() || !planProblem_.isEmpty()) {
         emit activities_.problem(planProblem_.isEmpty() ? "Tick at least one model to run."
                                                         : planProblem_);
-    } else if (superseded() && !outOfDate()) {
-        results_.reset();
-        runOncePlanned_ = true;
-        replan();
     } else if (!plan_) {
         runOncePlanned_ = true;
     } else {
-        if (!results_ || outOfDate()) {
+        if (!results_ || outOfDate() || superseded()) {
             results_ = {open_->data, plan_, validation_};
             emit restarted();
         }

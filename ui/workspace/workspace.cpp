@@ -10,6 +10,7 @@ Workspace::Workspace() {
     connect(&evaluation_, &Evaluation::entriesChanged, this, &Workspace::followScoreColumns);
     connect(&scorer_, &Scorer::modelChanged, this, [this](bool quietly) {
         if (!quietly) {
+            projectModel_ = scorer_.modelPath();
             markEdited();
         }
     });
@@ -105,8 +106,9 @@ void Workspace::startWith(std::shared_ptr<const OpenData> open,
     const Setup setup = project ? project->setup : Setup{.entries = catalogueEntries()};
     tuner_.reset(setup);
     evaluation_.reset(open_, setup, project ? project->results : std::nullopt);
-    if (project && !project->model.empty()) {
-        scorer_.openModel(project->model, true);
+    projectModel_ = project ? project->model : "";
+    if (!projectModel_.empty()) {
+        scorer_.openModel(projectModel_, true);
     }
     emit dataChanged();
     emit opened(project ? projectPath : open_->source.path);
@@ -186,7 +188,7 @@ void Workspace::saveProject(const std::filesystem::path& path, const std::functi
     saveJob_.start(
         "Saving the project",
         [path, project = Project{open_->source, tuner_.setup(), evaluation_.results(),
-                                 scorer_.modelPath()}](const BackgroundJob::Context& job) {
+                                 projectModel_}](const BackgroundJob::Context& job) {
             fraudlens::saveProject(path, project, job.stop);
             return path;
         },

@@ -47,12 +47,8 @@ public:
     [[nodiscard]] bool hasCurrentResults() const;
     /// Whether the chosen model's results are complete and current, so can be put to use.
     [[nodiscard]] bool hasFinishedModel() const;
-    /// Whether the rows are too few, or without labels, even for the automatic validation.
-    [[nodiscard]] bool cannotValidate() const {
-        return !evaluation_.planProblem().isEmpty() &&
-               (!open_->data->hasLabel() ||
-                evaluation_.validation().protocol == Protocol::Automatic);
-    }
+    /// Whether the rows are too few, or without labels for any validation.
+    [[nodiscard]] bool cannotValidate() const { return open_ && open_->beyondValidation; }
     void exportScores(const std::filesystem::path& path);
     void exportFigures(const std::filesystem::path& path);
     void exportReport(const std::filesystem::path& path);
@@ -93,6 +89,7 @@ private:
     Activities activities_;
     std::shared_ptr<const OpenData> open_;
     std::filesystem::path projectPath_;
+    std::filesystem::path projectModel_; ///< The model last saved or opened for this data.
     std::deque<Edit> waitingEdits_;
     bool runAfterEdit_ = false;
     std::uint64_t edits_ = 0;

@@ -78,7 +78,7 @@ TEST(Labels, WithoutTwoClassesTheTableStillOpens) {
 TEST(Labels, RowsWithoutOneAreCountedAndLeftOut) {
     const Dataset data = readDataset("x,class\n.1,1\n.2,\n.3,0\n.4,?\n");
     EXPECT_THAT(data.rows, ElementsAre(0, 2));
-    EXPECT_THAT(listFindings(data).at(0).message, HasSubstr("2 rows with no class"));
+    EXPECT_THAT(listFindings(data).at(0).message, HasSubstr("2 rows whose class is empty"));
 }
 
 TEST(Choices, ThatCannotHoldAreRefused) {
@@ -236,6 +236,16 @@ TEST(Groups, AreFoundByBehaviourButNotInARiskyCategory) {
     };
     EXPECT_EQ(groupOf([](int row) { return row % 10 == 0; }), 0U);
     EXPECT_EQ(groupOf([](int row) { return row % 10 == 0 && row / 200 % 2 == 0; }), std::nullopt);
+    const auto groupOfNumbers = [](const auto& isFraud) {
+        return readDataset(csvOf("x,place,class", 2000,
+                                 [&](int row) {
+                                     return fmt::format("{}.5,{},{:d}", row * 37 % 1009,
+                                                        row * 7 % 200, isFraud(row * 7 % 200));
+                                 }))
+            .roles.group;
+    };
+    EXPECT_EQ(groupOfNumbers([](int place) { return place % 10 == 0; }), 1U);
+    EXPECT_EQ(groupOfNumbers([](int age) { return age > 170; }), std::nullopt) << "a quantity";
 }
 
 struct PublicTable {

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <regex>
+#include <set>
 
 namespace fraudlens::test {
 namespace {
@@ -85,6 +87,36 @@ TEST(UnripeDays, AreFoundWhenLabelsStopButNotInSteadyLogs) {
     const SplitPlan plan = makePlan(*data, {});
     EXPECT_EQ(dayOfLog(plan.reported().back().window->testEnd), 60);
     EXPECT_EQ(dayOfLog(Splitter(*data, plan).finalSpan()->end), 60);
+}
+
+TEST(UnripeDays, MayBeMostOfTheFileOrHaveOnlyTheirPositivesLabelled) {
+    EXPECT_EQ(dayOfLog(datasetOf(simulatedLog({.days = 84, .unripeDays = 54}))->unripe->span.start),
+              30);
+    const std::string blank = std::regex_replace(
+        simulatedLog({.days = 10, .firstDay = 49, .header = false}), std::regex(",0\n"), ",\n");
+    EXPECT_EQ(dayOfLog(datasetOf(simulatedLog() + blank)->unripe->span.start), 49);
+}
+
+TEST(DefaultWindows, PassOverAWeekWithoutPositives) {
+    const auto data = datasetOf(simulatedLog({.days = 112, .unripeDays = 7}) +
+                                simulatedLog({.days = 21, .firstDay = 112, .header = false}));
+    EXPECT_THAT(
+        makePlan(*data, {}).description,
+        testing::AllOf(testing::StartsWith("12 windows"), testing::HasSubstr("passing over 1")));
+}
+
+TEST(ByTime, ARateThatDriftsIsNoSkill) {
+    std::string csv;
+    for (int month = 0; month < 5; ++month) {
+        csv += simulatedLog({.days = 28,
+                             .firstDay = 28 * month,
+                             .fraudShare = 0.01 * (1 + month * month),
+                             .strength = 0,
+                             .seed = month + 1U,
+                             .header = month == 0});
+    }
+    EXPECT_FALSE(
+        comparisonOf(datasetOf(csv), {"logistic"}, {}).standings[0].tuning->tested->beatsChance);
 }
 
 TEST(Days, AreTwentyFourHoursOfTestedTime) {

@@ -204,7 +204,8 @@ TEST_F(Evaluating, ASetGoalRanksTheModelsAndIsCopiedWithTheCommand) {
     EXPECT_THAT(window.workspace().command().toStdString(), HasSubstr("--rank-by ap"));
     pick("goal", "Alerts in all");
     EXPECT_EQ(tuner.rankBy(), RankBy::Goal);
-    EXPECT_THAT(window.workspace().command().toStdString(), HasSubstr("--rank-by alerts:100"));
+    EXPECT_THAT(window.workspace().command().toStdString(),
+                HasSubstr("--goal alerts:100 --rank-by goal"));
 }
 
 TEST_F(Evaluating, ByTimeShowsItsTimelineAndApPerWindow) {

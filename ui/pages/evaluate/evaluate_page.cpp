@@ -31,10 +31,10 @@ EvaluatePage::EvaluatePage(Workspace& workspace) {
             evaluation.outOfDate()
                 ? "These results are out of date: the data, its columns or the validation have "
                   "changed since they were made. Run again to renew them."
-            : evaluation.superseded()
-                ? "An earlier FraudLens made these results, and this one fits some of their models "
-                  "otherwise. Saving a model validates it afresh."
-                : "");
+            : evaluation.superseded() ? "An earlier FraudLens made these results, and this one "
+                                        "validates or fits their models "
+                                        "otherwise. Saving a model validates it afresh."
+                                      : "");
     };
     connect(&evaluation, &Evaluation::planChanged, this, follow);
     connect(&evaluation, &Evaluation::runningChanged, this, follow);
