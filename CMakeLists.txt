@@ -11,9 +11,14 @@ set(FRAUDLENS_APP_ID org.fraudlens.FraudLens)
 
 option(BUILD_TESTING "Build the tests" OFF)
 option(FRAUDLENS_PLAIN_THREADS "Use std::jthread in place of oneTBB, for the thread sanitizer" OFF)
+option(FRAUDLENS_STRICT "Make warnings errors, as they are in CI" OFF)
 option(FRAUDLENS_FUZZ "Build only the core and the libFuzzer targets" OFF)
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Werror)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
+# Newer compilers and libraries warn of more, which must not stop a user's build.
+if(DEFINED ENV{CI} OR FRAUDLENS_STRICT)
+  add_compile_options(-Werror)
+endif()
 # Leaving a field of a settings struct at its default is the point of designated initialisers.
 add_compile_options(-Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

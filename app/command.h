@@ -19,6 +19,7 @@ struct Command {
         std::function<void(const std::string&)> read;
         bool required = false;
         bool repeatable = false;
+        bool inOrder = false; ///< Read where it stands among the others of its kind.
         std::string group = "Options";
     };
 
@@ -55,6 +56,7 @@ template <class Target, class Parse>
 [[nodiscard]] Command describeCommand();
 [[nodiscard]] Command evaluateCommand();
 [[nodiscard]] Command thresholdCommand();
+[[nodiscard]] Command featuresCommand();
 [[nodiscard]] Command trainCommand();
 [[nodiscard]] Command scoreCommand();
 [[nodiscard]] Command explainCommand();

@@ -29,7 +29,7 @@ void checkOutputs(const EvaluateOptions& options) {
     std::vector<std::filesystem::path> taken;
     for (const auto& output : {options.scores, options.figures, options.plot}) {
         if (output) {
-            checkWritable({*output, {options.run.table.path()}});
+            checkWritable({*output, options.run.table.files()});
             if (std::ranges::count(taken, weakly_canonical(absolute(*output))) > 0) {
                 throw InputError(output->string() + " is named for two outputs.");
             }

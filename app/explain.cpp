@@ -41,6 +41,7 @@ nlohmann::ordered_json explanationJson(const RowExplanation& explanation, const 
     for (const Reason& reason : explanation.reasons) {
         json["reasons"].push_back(
             {{"feature", reason.column},
+             {"words", reason.words},
              {"value", reason.number ? ordered_json(*reason.number) : ordered_json(reason.value)},
              {"contribution", reason.contribution}});
     }
@@ -85,9 +86,9 @@ void explainModel(const Prepared& prepared, bool asJson) {
     }();
     nlohmann::ordered_json json;
     Grid grid{{"Column", "Drop in AP", "Std"}};
-    for (const auto& [column, drop] : importance) {
+    for (const auto& [column, drop, shown] : importance) {
         json["importance"].push_back({{"feature", column}, {"mean", drop.mean}, {"std", drop.std}});
-        grid.push_back({column, fmt::format("{:.4f}", drop.mean), fmt::format("{:.4f}", drop.std)});
+        grid.push_back({shown, fmt::format("{:.4f}", drop.mean), fmt::format("{:.4f}", drop.std)});
     }
     std::string text = gridText(grid);
     if (canShowLearned(entry)) {

@@ -1,12 +1,16 @@
 #include "app/command.h"
 #include "core/base/error.h"
+#include "core/base/machine.h"
+#include "core/base/output_file.h"
 #include "core/base/parallel.h"
 #include "core/base/simd_targets.h"
 
 #include <CLI/CLI.hpp>
 
+#include <cerrno>
 #include <csignal>
 #include <iostream>
+#include <system_error>
 
 namespace fraudlens {
 namespace {
@@ -30,11 +34,44 @@ void addOption(CLI::App& parser, const Command::Option& option) {
     parser.add_option(option.name)
         ->description(option.help)
         ->each(read)
+        ->trigger_on_parse(option.inOrder)
         ->type_name(option.valueName)
         ->group(option.group)
         ->required(option.required || !option.name.starts_with('-'))
         ->multi_option_policy(option.repeatable ? CLI::MultiOptionPolicy::TakeAll
                                                 : CLI::MultiOptionPolicy::Throw);
+}
+
+/// The system also refuses a new thread when there is no room for its stack.
+bool isShortOfMemory(const std::exception& error) {
+    const auto* refusal = dynamic_cast<const std::system_error*>(&error);
+    return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ||
+           std::string_view(error.what()).starts_with("pthread_create") ||
+           (refusal != nullptr && (refusal->code() == std::errc::resource_unavailable_try_again ||
+                                   refusal->code() == std::errc::not_enough_memory));
+}
+
+int reportFailure(const std::exception& error) {
+    const bool memory = isShortOfMemory(error);
+    std::cerr << "fraudlens: " << (memory ? causeOf(std::bad_alloc()) : error.what()) << '\n';
+    return memory || dynamic_cast<const InputError*>(&error) != nullptr ? badInput : 1;
+}
+
+/// Memory can run out where nothing may be thrown: in a destructor, or on a library's own thread.
+[[noreturn]] void endAbruptly() {
+    removeDrafts();
+    try {
+        if (const std::exception_ptr failure = std::current_exception()) {
+            std::rethrow_exception(failure);
+        }
+    } catch (const std::exception& error) {
+        std::_Exit(reportFailure(error));
+    }
+    // Not even the exception could be made.
+    if (errno == ENOMEM) {
+        std::_Exit(reportFailure(std::bad_alloc()));
+    }
+    std::abort();
 }
 
 int runProgram(int argc, char** argv) {
@@ -49,8 +86,9 @@ int runProgram(int argc, char** argv) {
 
     unsigned threads = 0;
     std::vector commands{describeCommand(), evaluateCommand(), thresholdCommand(),
-                         trainCommand(),    scoreCommand(),    explainCommand(),
-                         reportCommand(),   unusualCommand(),  simulateCommand()};
+                         featuresCommand(), trainCommand(),    scoreCommand(),
+                         explainCommand(),  reportCommand(),   unusualCommand(),
+                         simulateCommand()};
     for (Command& command : commands) {
         command.startGroup("Machine");
         command.add({"--threads", "N", "Worker threads; every core by default",
@@ -91,11 +129,12 @@ int runProgram(int argc, char** argv) {
 int main(int argc, char** argv) {
     // A write past the file size limit then fails as a full disk does, and is cleaned up.
     std::signal(SIGXFSZ, SIG_IGN);
+    std::set_terminate(fraudlens::endAbruptly);
     try {
+        fraudlens::removeDraftsOnInterrupt();
+        fraudlens::failAllocationsPastContainerLimit();
         return fraudlens::runProgram(argc, argv);
     } catch (const std::exception& error) {
-        std::cerr << "fraudlens: " << fraudlens::causeOf(error) << '\n';
-        return dynamic_cast<const fraudlens::InputError*>(&error) != nullptr ? fraudlens::badInput
-                                                                             : 1;
+        return fraudlens::reportFailure(error);
     }
 }

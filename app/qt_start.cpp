@@ -10,6 +10,9 @@ namespace fraudlens {
 std::unique_ptr<QApplication> startQt(Screen screen) {
     if (screen == Screen::NotNeeded) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
+        // A desktop's theme would try to open its display.
+        qputenv("QT_QPA_PLATFORMTHEME", "generic");
+        qunsetenv("QT_STYLE_OVERRIDE");
         // Without this Qt warns about folders that drawing to a file never uses.
         qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {});
     } else if (qEnvironmentVariableIsEmpty("DISPLAY") &&

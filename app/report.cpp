@@ -19,7 +19,7 @@ struct ReportOptions {
 };
 
 void runReport(const ReportOptions& options) {
-    const Destination destination{options.out, {options.run.table.path()}};
+    const Destination destination{options.out, options.run.table.files()};
     checkReport(destination);
     Prepared prepared = options.run.prepare();
     const Setup& setup = prepared.setup;

@@ -1,3 +1,4 @@
+#include "app/second_file_options.h"
 #include "app/table_options.h"
 #include "app/terminal.h"
 #include "core/present/result_files.h"
@@ -5,6 +6,7 @@
 #include "core/scoring/model_file.h"
 #include "core/scoring/score_file.h"
 
+#include <iostream>
 #include <nlohmann/json.hpp>
 
 namespace fraudlens {
@@ -12,37 +14,44 @@ namespace {
 
 struct ScoreOptions {
     std::filesystem::path model;
-    std::filesystem::path file;
+
     std::filesystem::path out;
-    ReadOptions read;
+    ScoreRequest request;
     bool json = false;
 };
 
 void runScore(const ScoreOptions& options) {
-    if (options.file.extension() == modelExtension) {
-        throw InputError(options.file.string() +
+    if (options.request.input.extension() == modelExtension) {
+        throw InputError(options.request.input.string() +
                          " is a model. Name the model first, then the table.");
     }
     const TrainedModel model = loadModel(options.model);
-    const ScoreSummary summary =
-        writeScoredFile(model, options.file, options.read, {options.out, {options.model}},
-                        ProgressLine("Scoring").asShare());
+    const ScoreSummary summary = writeScoredFile(
+        model, options.request, {options.out, {options.model}}, ProgressLine("Scoring").asShare());
+    // The rows must be all that a pipe gets.
+    std::ostream& out = isStandardOutput(options.out) ? std::cerr : std::cout;
     if (!options.json) {
-        printLine(alertsSentence(summary));
-        printText(gridText(promiseGrid(model, &summary)));
-        std::ranges::for_each(summary.warnings, printLine);
+        out << alertsSentence(summary) << '\n' << gridText(promiseGrid(model, &summary));
+        std::ranges::for_each(summary.warnings,
+                              [&](const std::string& warning) { out << warning << '\n'; });
         return;
     }
-    nlohmann::ordered_json json{{"rows", summary.rows},         {"alerts", summary.alerts},
-                                {"threshold", model.threshold}, {"unseen", summary.unseen},
-                                {"moved", summary.moved},       {"warnings", summary.warnings}};
+    nlohmann::ordered_json json{{"rows", summary.rows},
+                                {"alerts", summary.alerts},
+                                {"threshold", modelUsed(model, summary).threshold},
+                                {"used_history", summary.usedHistory},
+                                {"missing_days", summary.missingDays},
+                                {"missing_labels", summary.missingLabels},
+                                {"unseen", summary.unseen},
+                                {"moved", summary.moved},
+                                {"warnings", summary.warnings}};
     if (summary.counts) {
         json["results"] = countsJson(plainEstimate(*summary.counts), std::nullopt);
     }
     if (summary.promised) {
         json["promised"] = countsJson(*summary.promised, std::nullopt);
     }
-    printJson(json);
+    printJson(json, out);
 }
 
 } // namespace
@@ -51,10 +60,21 @@ Command scoreCommand() {
     const auto options = std::make_shared<ScoreOptions>();
     Command command{"score", "Write a file's rows again, with score and alert added"};
     command.add({"MODEL", "PATH", "A saved model", into(options->model)});
-    command.add({"FILE", "PATH", "The table to score", into(options->file)});
-    command.add({"--out", "CSV", "Where to write the rows", into(options->out), true});
+    command.add({"FILE", "PATH", "The table to score; - answers standard input line by line",
+                 into(options->request.input)});
+    command.add({"--out", "CSV",
+                 "Where to write the rows: a CSV, an .xlsx, or - for standard output",
+                 into(options->out), true});
     command.addFlag("--json", "Print JSON", options->json);
-    addReadOptions(command, options->read);
+    command.add(
+        {.name = "--earlier",
+         .valueName = "FILE",
+         .help = "Rows since training, and their labels as they arrive",
+         .read =
+             [options](const std::string& path) { options->request.earlier.emplace_back(path); },
+         .repeatable = true});
+    addReadOptions(command, options->request.read);
+    addSecondFileOptions(command, options->request.joins, options->request.positivesFrom);
     command.run = [options] { runScore(*options); };
     return command;
 }

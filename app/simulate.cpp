@@ -14,6 +14,9 @@ Command simulateCommand() {
     const auto options = std::make_shared<Options>();
     Command command{"simulate", "Write the built-in simulated transactions"};
     command.add({"--out", "CSV", "Where to write them", into(options->out), true});
+    command.add({"--rows", "N", "How many; 60,000 by default",
+                 into(options->simulation.rows,
+                      [](const std::string& text) { return wholeOption(text, 1, 20'000'000); })});
     command.add(seedOption(options->simulation.seed, "Another seed gives other rows"));
     command.run = [options] { writeFile({options->out}, simulatedCsv(options->simulation)); };
     return command;

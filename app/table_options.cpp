@@ -1,5 +1,6 @@
 #include "app/table_options.h"
 
+#include "app/second_file_options.h"
 #include "app/terminal.h"
 #include "core/base/error.h"
 
@@ -23,10 +24,13 @@ void addReadOptions(Command& command, ReadOptions& options) {
     command.add({"--date-order", "ORDER", "day-first or month-first",
                  into(options.dateOrder, parseDateOrder)});
     command.add({"--encoding", "NAME", "Such as windows-1252", into(options.encoding)});
+    command.add({"--sheet", "NAME", "A workbook's sheet", into(options.sheet)});
 }
 
 void TableOptions::addTo(Command& command) {
-    command.add({"FILE", "PATH", "The table", [this](const std::string& text) {
+    command.add({"FILE", "PATH",
+                 "The table: a file, a folder of like files, or - for standard input",
+                 [this](const std::string& text) {
                      if (text.empty()) {
                          throw InputError("The name is empty.");
                      }
@@ -47,13 +51,21 @@ void TableOptions::addTo(Command& command) {
                      },
                  .repeatable = true});
 
+    addSecondFileOptions(command, source_.joins, source_.positivesFrom);
+
     RoleChoices& roles = source_.roles;
     command.startGroup("Columns (guessed by default; \"none\" leaves a role empty)");
     command.add({"--label", "COLUMN", "What to predict", into(roles.label)});
     command.add(
         {"--positive", "VALUE", "The label's value that is looked for", into(roles.positive)});
+    command.add({"--negative", "VALUE", "The label's value that is not; all others are",
+                 into(roles.negative)});
     command.add({"--amount", "COLUMN", "Each row's money", into(roles.amount)});
-    command.add({"--time", "COLUMN", "When each row happened", into(roles.time)});
+    command.add({"--currency", "COLUMN", "The amount's currency", into(roles.currency)});
+    command.add({"--rates", "A=X,B=Y", "What one of each currency is worth",
+                 into(roles.rates, parseRates)});
+    command.add({"--time", "COLUMN", "When each row happened; or its parts, as in date,clock",
+                 into(roles.time)});
     command.add({"--time-unit", "UNIT", "seconds, hours or days, for a numeric time",
                  into(roles.timeUnit, parseTimeUnit)});
     command.add(
@@ -71,6 +83,25 @@ void TableOptions::addTo(Command& command) {
                      .read = [names = list](const std::string& text) { names->push_back(text); },
                      .repeatable = true});
     }
+
+    command.startGroup("History (on by default where there is a time and an entity)");
+    command.add(
+        {.name = "--entity",
+         .valueName = "A,B",
+         .help = "The cards, merchants, devices and the like",
+         .read =
+             [&roles](const std::string& text) {
+                 (roles.entities ? *roles.entities : roles.entities.emplace()).push_back(text);
+             },
+         .repeatable = true});
+    command.add({"--label-delay", "DAYS", "How long a label takes to be known; 7 by default",
+                 into(roles.labelDelay, [](const std::string& text) {
+                     return checkedLabelDelay(numberOption(text));
+                 })});
+    command.add({"--label-time", "COLUMN", "When each label became known", into(roles.labelTime)});
+    command.add({"--history-windows", "A,B", "How far back to look; 1h,1d,7d,30d by default",
+                 into(roles.windows, parseWindows)});
+    command.addFlag("--no-history", "Derive nothing from earlier rows", roles.noHistory);
 }
 
 std::shared_ptr<const Table> TableOptions::read() const {
@@ -84,7 +115,11 @@ OpenData TableOptions::open(std::shared_ptr<const Table> table,
     for (auto* names : {&source.roles.features, &source.roles.ignore, &source.roles.keep}) {
         *names = splitNames(*names, *table);
     }
-    return assignRoles(std::move(table), std::move(source), entries);
+    if (auto& entities = source.roles.entities) {
+        entities = splitNames(*entities, *table);
+    }
+    return assignRoles(std::move(table), std::move(source), entries, {},
+                       ProgressLine("Deriving").asShare());
 }
 
 std::vector<std::string> splitNames(const std::vector<std::string>& values, const Table& table,

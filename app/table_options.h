@@ -16,7 +16,9 @@ public:
     [[nodiscard]] std::shared_ptr<const Table> read() const;
     [[nodiscard]] OpenData open(std::shared_ptr<const Table> table,
                                 std::span<const Entry> entries = {}) const;
-    [[nodiscard]] const std::filesystem::path& path() const { return source_.path; }
+    [[nodiscard]] std::vector<std::filesystem::path> files() const { return source_.files(); }
+    /// For a command that fits no model.
+    void skipHistory() { source_.roles.noHistory = true; }
     [[nodiscard]] bool statesFolds() const { return source_.roles.foldColumn.has_value(); }
 
 private:

@@ -38,8 +38,8 @@ void printLine(const std::string& line) {
     printText(line.empty() ? line : line + '\n');
 }
 
-void printJson(const nlohmann::ordered_json& json) {
-    printLine(json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+void printJson(const nlohmann::ordered_json& json, std::ostream& out) {
+    out << json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
 }
 
 } // namespace fraudlens

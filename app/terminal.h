@@ -4,6 +4,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include <iostream>
 #include <mutex>
 #include <string>
 
@@ -28,6 +29,6 @@ private:
 void printText(const std::string& text);
 /// Prints nothing for an empty line.
 void printLine(const std::string& line);
-void printJson(const nlohmann::ordered_json& json);
+void printJson(const nlohmann::ordered_json& json, std::ostream& out = std::cout);
 
 } // namespace fraudlens

@@ -67,6 +67,7 @@ Command thresholdCommand() {
                  into(options->column), true});
     command.addFlag("--json", "Print JSON", options->json);
     options->table.addTo(command);
+    options->table.skipHistory();
     options->aim.addTo(command);
     command.run = [options] { runThreshold(*options); };
     return command;

@@ -21,7 +21,7 @@ struct TrainOptions {
 };
 
 void runTrain(const TrainOptions& options) {
-    const Destination destination{options.out, {options.run.table.path()}};
+    const Destination destination{options.out, options.run.table.files()};
     checkWritable(destination);
     const Prepared prepared = options.run.prepare(false);
     const TrainedModel model = [&] {
@@ -41,6 +41,7 @@ void runTrain(const TrainOptions& options) {
             printLine("Validation: " + model.promise->validation + ".");
             printText(gridText(promiseGrid(model, nullptr)));
             printLine(rangeSentence(*model.promise));
+            printLine(twinSentence(model));
         }
         return;
     }
@@ -52,6 +53,12 @@ void runTrain(const TrainOptions& options) {
         json["promised"] = countsJson(*model.promise, std::nullopt);
         json["goal_met"] = model.promise->goalMet;
         json["at_chance"] = model.promise->atChance;
+    }
+    json["uses_history"] = model.history != nullptr;
+    if (model.twin) {
+        json["twin"] = {{"threshold", model.twin->threshold},
+                        {"average_precision", model.twin->promise->averagePrecision},
+                        {"promised", countsJson(*model.twin->promise, std::nullopt)}};
     }
     json.update(decisionsJson(prepared.open, rule));
     printJson(json);

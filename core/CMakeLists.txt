@@ -9,6 +9,9 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 # XGBoost's own CMake file asks for a program that Debian's package lacks.
 pkg_check_modules(xgboost REQUIRED IMPORTED_TARGET xgboost)
+pkg_check_modules(orcus REQUIRED IMPORTED_TARGET liborcus-0.17)
+pkg_check_modules(xls REQUIRED IMPORTED_TARGET freexl libgsf-1)
+pkg_check_modules(xlsxwriter REQUIRED IMPORTED_TARGET xlsxwriter)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy libhwy-contrib)
 
 # Each folder is a library that can include only the folders that it stands ON, and theirs.
@@ -29,7 +32,9 @@ layer(base SHOWS fmt::fmt nlohmann_json::nlohmann_json PkgConfig::hwy
 layer(archive ON base USES LibArchive::LibArchive)
 layer(table ON base USES FastFloat::fast_float ICU::uc)
 layer(io/delimited ON table USES FastFloat::fast_float ICU::uc LibArchive::LibArchive ZLIB::ZLIB)
-layer(io ON io/delimited USES ICU::uc)
+layer(io/formats ON io/delimited
+  USES LibArchive::LibArchive PkgConfig::orcus PkgConfig::xls ${CMAKE_DL_LIBS})
+layer(io ON io/formats USES PkgConfig::xlsxwriter)
 layer(roles ON table)
 layer(features ON roles)
 layer(splits ON features)
@@ -46,8 +51,8 @@ layer(learn ON learn/simple learn/linear learn/knn learn/rules learn/xgboost)
 layer(fitting ON learn splits metrics)
 layer(thresholds ON splits metrics)
 layer(evaluation ON fitting thresholds)
-layer(explain ON evaluation)
-layer(scoring ON explain io archive)
+layer(explain ON evaluation io)
+layer(scoring ON explain archive)
 layer(workflow ON scoring)
 layer(present ON workflow)
 

@@ -30,5 +30,5 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 choose a threshold for a real goal, and score new rows with it.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Qt loads its display plugins and fonts at run time, where the linker's list cannot see them.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core, hicolor-icon-theme")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, qt6-wayland, fonts-dejavu-core, hicolor-icon-theme")
 include(CPack)

@@ -119,6 +119,25 @@ Package readPackage(const std::filesystem::path& path, std::string_view kind,
     return package;
 }
 
+std::string kindOfPackage(const std::filesystem::path& path) {
+    const Archive zip(archive_read_new(), archive_read_free);
+    archive_entry* entry = nullptr;
+    archive_read_support_format_zip_seekable(zip.get());
+    if (std::error_code error;
+        !is_regular_file(path, error) ||
+        archive_read_open_filename(zip.get(), path.c_str(), 1 << 16) != ARCHIVE_OK ||
+        archive_read_next_header(zip.get(), &entry) != ARCHIVE_OK ||
+        archive_entry_pathname(entry) == nullptr ||
+        archive_entry_pathname(entry) != documentMember) {
+        return "";
+    }
+    // The keys are in the order of the alphabet, so the format stands near the start.
+    std::string start(packageBlockBytes, '\0');
+    start.resize(static_cast<std::size_t>(
+        std::max<la_ssize_t>(0, archive_read_data(zip.get(), start.data(), start.size()))));
+    return start.find(R"("format":"fraudlens-project")") != std::string::npos ? "project" : "model";
+}
+
 nlohmann::json startDocument(const FileFormat& format) {
     return {{"format", fmt::format("fraudlens-{}", format.kind)}, {"version", format.version()}};
 }

@@ -23,6 +23,9 @@ void writePackage(const Destination& destination, const Package& package,
 [[nodiscard]] Package readPackage(const std::filesystem::path& path, std::string_view kind,
                                   const std::stop_token& stop = {});
 
+/// "model" or "project", if the file begins as one does, whatever its name; else empty.
+[[nodiscard]] std::string kindOfPackage(const std::filesystem::path& path);
+
 /// Turns a document of one format version into one of the next.
 using Migration = void (*)(nlohmann::json& document);
 

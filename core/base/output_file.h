@@ -25,11 +25,14 @@ public:
     void commit();
 
 private:
+    void copyDraftOverTarget() const;
     [[noreturn]] void fail(int code) const;
 
     std::filesystem::path shownPath_;
     std::filesystem::path target_;
     std::filesystem::path draft_; ///< Empty when the target is a device or a pipe.
+    /// Renaming would lose the target's owner or its other names, so the draft is copied over it.
+    bool inPlace_ = false;
     int descriptor_ = -1;
 };
 
@@ -37,5 +40,12 @@ void writeFile(const Destination& destination, std::string_view bytes);
 
 /// Throws what writing would throw, so that long work is not begun in vain.
 void checkWritable(const Destination& destination);
+
+/// Whether the path is `-`, /dev/stdout or the like.
+[[nodiscard]] bool isStandardOutput(const std::filesystem::path& path);
+
+/// For a process that is about to end without unwinding.
+void removeDrafts();
+void removeDraftsOnInterrupt();
 
 } // namespace fraudlens

@@ -1,5 +1,6 @@
 #ifndef FRAUDLENS_PLAIN_THREADS
 
+#include "core/base/machine.h"
 #include "core/base/parallel.h"
 
 #include <oneapi/tbb/global_control.h>
@@ -10,6 +11,17 @@
 #include <optional>
 
 namespace fraudlens {
+
+namespace {
+
+unsigned usableCores() {
+    static const unsigned cores =
+        std::min(static_cast<unsigned>(tbb::info::default_concurrency()),
+                 containerProcessors().value_or(std::numeric_limits<unsigned>::max()));
+    return cores;
+}
+
+} // namespace
 
 void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body) {
     // Without its own context, an outer loop's failure would end this one early and silently.
@@ -23,7 +35,7 @@ void runIsolated(const std::function<void()>& work) {
 
 void withThreads(unsigned threads, const std::function<void()>& work) {
     const int cores = tbb::info::default_concurrency();
-    const int wanted = threads == 0 ? cores : static_cast<int>(threads);
+    const int wanted = static_cast<int>(threads == 0 ? usableCores() : threads);
     std::optional<tbb::global_control> beyondCores;
     if (wanted > cores) {
         beyondCores.emplace(tbb::global_control::max_allowed_parallelism, threads);

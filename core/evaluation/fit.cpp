@@ -12,7 +12,8 @@ Predictor fitSplit(const Dataset& data, const SplitPlan& plan, const Split& spli
         seed = deriveSeed(seed, part);
     }
     return recipeOf(entry)->fit(
-        {Splitter(data, plan), data.features, split.train(), seed, false, stop});
+        {Splitter(data, plan), data.features, split.train(), seed, false, stop,
+         split.window ? split.window->testStart : std::numeric_limits<double>::infinity()});
 }
 
 Predictor fitFinal(const Splitter& splitter, const Entry& entry, const std::stop_token& stop) {

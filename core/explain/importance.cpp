@@ -24,7 +24,8 @@ Importance measureImportance(const Dataset& data, const SplitPlan& plan, const E
         for (std::size_t column = 0; column < drops.size(); ++column) {
             std::vector<double> folds = inColumnOrder[column].drop.folds;
             folds.push_back(drops[column].drop);
-            inColumnOrder[column] = {drops[column].column, spreadOf(std::move(folds))};
+            inColumnOrder[column] = {drops[column].column, spreadOf(std::move(folds)),
+                                     drops[column].shown};
         }
         ranked = inColumnOrder;
         std::ranges::stable_sort(ranked, std::greater(),

@@ -10,6 +10,7 @@ namespace fraudlens {
 struct ColumnImportance {
     std::string column;
     Spread drop;
+    std::string shown; ///< In plain words.
 };
 
 /// The greatest first.

@@ -17,16 +17,16 @@ namespace {
 std::string inputName(const Input& input) {
     switch (input.kind) {
     case InputKind::IsMissing:
-        return input.feature.name + " is missing";
+        return input.feature.shownName() + " is missing";
     case InputKind::IsLevel:
-        return input.feature.name + " is " +
+        return input.feature.shownName() + " is " +
                (input.levels.front().empty() ? "missing" : input.levels.front());
     case InputKind::LevelValue:
-        return input.feature.name + " (its value's rate)";
+        return input.feature.shownName() + " (its value's rate)";
     case InputKind::Value:
         break;
     }
-    return input.feature.name;
+    return input.feature.shownName();
 }
 
 Learned handmadeLearned(const Dataset& data, std::span<const Row> rows, const Predictor& fitted,

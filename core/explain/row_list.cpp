@@ -2,8 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
-#include "core/base/sheet_text.h"
 #include "core/fitting/encode.h"
+#include "core/io/row_writer.h"
+#include "core/table/distinct.h"
 #include "core/table/row_query.h"
 
 #include <algorithm>
@@ -75,19 +76,10 @@ std::vector<std::string> listCells(const RowList& list, std::size_t place) {
 }
 
 void writeList(const Destination& destination, const RowList& list, const std::stop_token& stop) {
-    constexpr std::size_t blockBytes = std::size_t{1} << 20U;
-    OutputFile file(destination);
-    std::string text = sheetLine(listHeader(list));
-    for (std::size_t place = 0; place < list.rows.size(); ++place) {
-        text += sheetLine(listCells(list, place));
-        if (text.size() > blockBytes) {
-            throwIfStopped(stop);
-            file.write(text);
-            text.clear();
-        }
-    }
-    file.write(text);
-    file.commit();
+    const std::unique_ptr<RowWriter> writer = makeRowWriter(destination);
+    writer->row(listHeader(list));
+    forEachRow(list.rows.size(), stop, [&](Row place) { writer->row(listCells(list, place)); });
+    writer->commit();
 }
 
 } // namespace fraudlens

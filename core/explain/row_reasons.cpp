@@ -27,14 +27,15 @@ std::vector<Reason> gatherByColumn(std::span<const Input> inputs,
         if (!sums.contains(feature.spec.column)) {
             continue;
         }
-        const bool isNumber = feature.spec.kind == FeatureKind::Number && feature.missing == 0;
+        const bool isNumber = isQuantity(feature.spec.kind) && feature.missing == 0;
         const std::string value = briefValue(feature, 0);
         if (reasons.empty() || reasons.back().column != feature.spec.column) {
             reasons.push_back({feature.spec.column, value,
                                isNumber ? std::optional(feature.numbers[0]) : std::nullopt,
-                               sums[feature.spec.column]});
+                               sums[feature.spec.column], valueInWords(feature, 0)});
         } else if (reasons.back().value != value) {
             reasons.back().value += ", " + value;
+            reasons.back().words += ", " + value;
         }
     }
     std::ranges::stable_sort(reasons, std::greater(),
@@ -46,7 +47,7 @@ std::vector<std::string> strongest(const RowExplanation& explanation, double sig
     std::vector<std::string> named;
     for (const Reason& reason : explanation.reasons) {
         if (reason.contribution * sign > 0 && named.size() < reasonsInASentence) {
-            named.push_back(reason.column + " = " + reason.value);
+            named.push_back(reason.words);
         }
     }
     return named;
@@ -77,6 +78,9 @@ RowExplanation explainRow(const Predictor& fitted, std::span<const Feature> feat
         explanation.total += reason.contribution;
     }
     explanation.neighbours = reasons.neighbours;
+    for (Neighbour& neighbour : explanation.neighbours) {
+        neighbour.row = fitted.ownRows ? fitted.ownRows->at(neighbour.row) : neighbour.row;
+    }
     return explanation;
 }
 
@@ -106,9 +110,21 @@ std::string briefReasons(const RowExplanation& explanation, const Wording& words
                : neighboursPhrase(explanation, words);
 }
 
+std::string valueInWords(const Feature& feature, Row row) {
+    const FeatureSpec& spec = feature.spec;
+    if (spec.phrase.empty()) {
+        return spec.say(briefValue(feature, row));
+    }
+    const double value = feature.numbers[row];
+    return std::isnan(value)
+               ? spec.shownColumn() + " unknown"
+               : spec.sayFlag(value != 0)
+                     .value_or(spec.say(formatNumber(value, std::abs(value) < 10 ? 2 : 3)));
+}
+
 std::string briefValue(const Feature& feature, Row row) {
     const std::string text = feature.text(row);
-    const bool longNumber = feature.spec.kind == FeatureKind::Number && text.size() > 8;
+    const bool longNumber = isQuantity(feature.spec.kind) && text.size() > 8;
     return text.empty() ? "missing" : longNumber ? formatNumber(feature.numbers[row]) : text;
 }
 

@@ -12,6 +12,7 @@ struct Reason {
     std::string value;            ///< For display.
     std::optional<double> number; ///< If the column is a number and this row has one.
     double contribution = 0;
+    std::string words; ///< "V14 = -7.2", or "6 times this card's usual amount".
 };
 
 struct RowExplanation {
@@ -31,6 +32,8 @@ struct RowExplanation {
 /// "V14 = -7.2, Amount = 1": what raised the score most, for a table's cell.
 [[nodiscard]] std::string briefReasons(const RowExplanation& explanation, const Wording& words);
 
+/// "V14 = -7.2", or "6 times this card's usual amount".
+[[nodiscard]] std::string valueInWords(const Feature& feature, Row row);
 /// A feature's value in a few digits, or "missing".
 [[nodiscard]] std::string briefValue(const Feature& feature, Row row);
 

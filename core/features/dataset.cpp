@@ -1,6 +1,7 @@
 #include "core/features/dataset.h"
 
 #include "core/base/format.h"
+#include "core/features/history_windows.h"
 #include "core/features/owners.h"
 #include "core/table/distinct.h"
 
@@ -11,28 +12,6 @@
 
 namespace fraudlens {
 namespace {
-
-std::vector<FeatureSpec> featureSpecs(const Table& table, const Roles& roles) {
-    std::vector<FeatureSpec> specs;
-    for (std::size_t place = 0; place < table.columns.size(); ++place) {
-        const Column& column = table.columns[place];
-        if (!roles.columns[place].feature) {
-            continue;
-        }
-        if (column.kind != ColumnKind::DateTime) {
-            specs.push_back({column.name, column.name,
-                             column.isCoded() ? FeatureKind::Category : FeatureKind::Number});
-            continue;
-        }
-        if (column.hasClock) {
-            specs.push_back({column.name + " (hour)", column.name, FeatureKind::Hour});
-        }
-        if (column.hasDate) {
-            specs.push_back({column.name + " (weekday)", column.name, FeatureKind::Weekday});
-        }
-    }
-    return specs;
-}
 
 /// Of equal stems, the shorter name comes first, so that fold2 is before fold10.
 bool namedBefore(std::string_view one, std::string_view other) {
@@ -94,19 +73,91 @@ double dayIn(TimeUnit unit) {
     }
 }
 
+void setAmounts(Dataset& data) {
+    data.amounts = data.table->columns[*data.roles.amount].numbers;
+    data.currencies = mixedCurrencies(*data.table, data.roles);
+    if (!data.currencies) {
+        return;
+    }
+    const auto& rates = data.roles.choices.rates;
+    const auto converted = std::make_shared<const std::vector<double>>(
+        rates.empty() ? std::vector<double>() : data.currencies->convert(data.amounts, rates));
+    data.amounts = *converted;
+    data.owned.push_back(converted);
+    if (!rates.empty()) {
+        data.currencies.reset();
+    }
+}
+
+std::shared_ptr<const Column> setTimes(Dataset& data) {
+    const Roles& roles = data.roles;
+    auto time = eventTime(data.table, roles.timeParts);
+    data.owned.push_back(time);
+    data.plan.time = roles.timeParts;
+    data.times = time->numbers;
+    data.timesAreDates = time->kind == ColumnKind::DateTime && time->hasDate;
+    data.timesHaveClock = time->hasClock;
+    if (roles.timeUnit) {
+        data.dayLength = dayIn(*roles.timeUnit);
+    }
+    if (roles.labelTime) {
+        const auto known =
+            labelTimeOf(data.table, data.table->columns[*roles.labelTime].name, roles.timeParts);
+        if (known->kind != time->kind && known->missing < data.table->rowCount) {
+            throw InputError(fmt::format(
+                "{}: {} cannot be the label's time, as only one of it and {} holds dates.",
+                data.table->name, known->name, time->name));
+        }
+        data.owned.push_back(known);
+        data.labelTimes = known->numbers;
+    }
+    return time;
+}
+
+void addHistory(Dataset& data, const std::stop_token& stop, const Progress& progress) {
+    const HistoryPlan& plan = data.plan.history;
+    const TableHistory history =
+        historyOf(plan, *data.table, data.times, {data.labelsOrNone(), data.labelTimes}, stop);
+    const auto columns = std::make_shared<const Table>(
+        Table{.columns = deriveHistory(plan, history.rows, history.tableRows, data.table->rowCount,
+                                       stop, progress)});
+    std::vector<FeatureSpec> specs;
+    for (const HistoryFeature& feature : plan.features) {
+        const auto [title, phrase] = wordsFor(plan, feature, data.wording);
+        specs.push_back({feature.name, feature.name, FeatureKind::History, title, phrase});
+    }
+    std::ranges::move(makeFeatures(data.plan, specs, data.table, columns),
+                      std::back_inserter(data.features));
+}
+
 } // namespace
 
-Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles, std::stop_token stop) {
+const HistoryFeature* Dataset::historyBehind(const Feature& feature) const {
+    const auto found =
+        std::ranges::find(plan.history.features, feature.spec.name, &HistoryFeature::name);
+    return found == plan.history.features.end() ? nullptr : &*found;
+}
+
+std::vector<std::uint8_t> Dataset::labelsOrNone() const {
+    std::vector<std::uint8_t> all(hasLabel() ? labels.size() : 0, noLabel);
+    for (const Row row : std::span(rows).first(hasLabel() ? rows.size() : 0)) {
+        all[row] = labels[row];
+    }
+    return all;
+}
+
+Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles, std::stop_token stop,
+                    const Progress& progress) {
     Dataset data;
     data.table = std::move(table);
     data.roles = roles;
     const std::vector<Column>& columns = data.table->columns;
-    data.features = makeFeatures(data.table, featureSpecs(*data.table, roles));
+
     data.wording = wordingFor(*data.table, roles);
     if (roles.positive) {
         data.labelColumn = columns[*roles.label].name;
         data.positiveValue = *roles.positive;
-        data.labels = labelsOf(columns[*roles.label], *roles.positive, stop);
+        data.labels = labelsOf(columns[*roles.label], roles.labelRule, stop);
     }
     data.labels.resize(data.table->rowCount);
     data.rows.reserve(data.labels.size());
@@ -120,19 +171,24 @@ Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles, std:
     });
 
     if (roles.amount) {
-        data.amounts = columns[*roles.amount].numbers;
+        setAmounts(data);
     }
-    if (roles.time) {
-        const Column& time = columns[*roles.time];
-        data.times = time.numbers;
-        data.timesAreDates = time.kind == ColumnKind::DateTime && time.hasDate;
-        if (roles.timeUnit) {
-            data.dayLength = dayIn(*roles.timeUnit);
-        }
+    const std::shared_ptr<const Column> time = roles.time ? setTimes(data) : nullptr;
+    data.features =
+        makeFeatures(data.plan, columnFeatureSpecs(*data.table, roles, time.get()), data.table);
+    data.plan.history = planHistory(*data.table, roles, data.dayLength.value_or(1));
+    if (data.hasHistory()) {
+        addHistory(data, stop, progress);
     }
     placeOnDays(data);
-    if (data.timeline && data.hasLabel() && !roles.choices.allLabelsIn) {
-        data.unripe = findUnripeDays(*data.timeline, data.times);
+    data.gapDays = data.plan.history.labelDelay;
+    if (data.timeline && data.hasLabel()) {
+        const LabelArrival arrival =
+            labelArrival(*data.timeline, data.labels, data.times, data.labelTimes);
+        data.gapDays = roles.choices.labelDelay.value_or(std::max(data.gapDays, arrival.days));
+        if (!roles.choices.allLabelsIn) {
+            data.unripe = findUnripeDays(*data.timeline, data.times, arrival);
+        }
     }
     data.copies = findCopies(*data.table, roles, data, stop);
     numberOwners(data, stop);

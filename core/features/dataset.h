@@ -1,9 +1,11 @@
 #pragma once
 
+#include "core/base/progress.h"
 #include "core/features/copies.h"
-#include "core/features/feature.h"
+#include "core/features/feature_plan.h"
 #include "core/features/ripeness.h"
 #include "core/features/wording.h"
+#include "core/roles/currencies.h"
 #include "core/roles/roles.h"
 
 namespace fraudlens {
@@ -13,15 +15,24 @@ namespace fraudlens {
 struct Dataset : LabelledRows {
     std::shared_ptr<const Table> table;
     Roles roles;
+    FeaturePlan plan;
+    /// Those of the columns, then those of `plan.history` in its order.
     std::vector<Feature> features;
 
     std::string labelColumn; ///< Empty when there is none, or its positive value is undecided.
     std::string positiveValue;
     Wording wording;
 
-    std::span<const double> amounts; ///< NaN is missing.
-    std::span<const double> times;   ///< NaN is missing.
-    bool timesAreDates = false;      ///< Then they are seconds since 1970.
+    /// NaN is missing. Amounts in several currencies are converted, or else left out of it.
+    std::span<const double> amounts;
+    std::optional<Currencies> currencies; ///< Only when they are left out.
+    std::span<const double> times;        ///< NaN is missing.
+    bool timesAreDates = false;           ///< Then they are seconds since 1970.
+    bool timesHaveClock = false;
+    /// When each label became known, where a column says so.
+    std::span<const double> labelTimes;
+    /// The days to leave between training and testing, for labels to arrive.
+    double gapDays = defaultLabelDelay;
     /// One day in the unit of `times`; unknown for a numeric column whose unit was not given.
     std::optional<double> dayLength;
     /// Null unless the rows can be placed on days.
@@ -36,18 +47,25 @@ struct Dataset : LabelledRows {
     /// The values of the column that gives the folds, numbered from 0 in ascending order.
     std::vector<std::uint32_t> givenFolds;
     Copies copies;
+    /// Holds whatever the spans above show that the table does not.
+    std::vector<std::shared_ptr<const void>> owned;
 
     /// For each row, a number that it shares with the rows that are one draw with it: its group, or
     /// else its copies.
     [[nodiscard]] std::span<const std::uint32_t> units() const {
         return groups.empty() ? copies.firstOf : groups;
     }
+    /// Null for a feature of the table's own columns.
+    [[nodiscard]] const HistoryFeature* historyBehind(const Feature& feature) const;
+    [[nodiscard]] bool hasHistory() const { return !plan.history.features.empty(); }
+    /// For each row 0, 1 or `noLabel`; empty without a label.
+    [[nodiscard]] std::vector<std::uint8_t> labelsOrNone() const;
     [[nodiscard]] bool hasLabel() const { return !labelColumn.empty(); }
 };
 
 /// While `roles.positive` is unset, the result is that of a table with no label.
 [[nodiscard]] Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles,
-                                  std::stop_token stop = {});
+                                  std::stop_token stop = {}, const Progress& progress = {});
 /// The same with `guessRoles(table, choices)`.
 [[nodiscard]] Dataset makeDataset(Table table, const RoleChoices& choices = {},
                                   std::stop_token stop = {});

@@ -4,18 +4,38 @@
 #include "core/table/table.h"
 
 #include <memory>
+#include <optional>
 #include <span>
 
 namespace fraudlens {
 
 /// What a feature takes from its column. Hours run from 0 to 23, weekdays from 0, Monday, to 6.
-enum class FeatureKind { Number, Category, Hour, Weekday };
+enum class FeatureKind { Number, Category, Hour, Weekday, DaysBefore, YearsBefore, History };
+
+[[nodiscard]] constexpr bool isFromDates(FeatureKind kind) {
+    return kind >= FeatureKind::Hour && kind <= FeatureKind::YearsBefore;
+}
+
+/// Whether it is a measure of any size, and no category, hour or weekday.
+[[nodiscard]] constexpr bool isQuantity(FeatureKind kind) {
+    return kind == FeatureKind::Number || kind >= FeatureKind::DaysBefore;
+}
 
 /// All that is needed to make the same feature from another file.
 struct FeatureSpec {
     std::string name;   ///< "Amount", or "TX_DATETIME (hour)".
-    std::string column; ///< The user's own column.
+    std::string column; ///< The user's own column; for history, the name again.
     FeatureKind kind = FeatureKind::Number;
+    /// Plain words for what is derived; see HistoryWords.
+    std::string title;
+    std::string phrase;
+
+    [[nodiscard]] const std::string& shownName() const { return title.empty() ? name : title; }
+    [[nodiscard]] const std::string& shownColumn() const { return title.empty() ? column : title; }
+    /// "6 times this card's usual amount", or "V14 = 6".
+    [[nodiscard]] std::string say(const std::string& value) const;
+    /// The same for a feature that has words for 0 and for 1.
+    [[nodiscard]] std::optional<std::string> sayFlag(bool set) const;
 
     bool operator==(const FeatureSpec&) const = default;
 };
@@ -36,9 +56,5 @@ struct Feature {
     /// A value for display; empty when it is missing.
     [[nodiscard]] std::string text(Row row) const;
 };
-
-/// Finds each spec's column by name. A missing column is an InputError that names it.
-[[nodiscard]] std::vector<Feature> makeFeatures(const std::shared_ptr<const Table>& table,
-                                                std::span<const FeatureSpec> specs);
 
 } // namespace fraudlens

@@ -58,11 +58,10 @@ void addTimeline(const Dataset& data, Overview& overview) {
     if (timeline.edges.empty()) {
         return;
     }
-    const Column& column = data.table->columns[*data.roles.time];
-    const double finest = !data.dayLength                       ? 0
-                          : !column.hasClock                    ? *data.dayLength
-                          : column.kind == ColumnKind::DateTime ? 0
-                                                                : 1;
+    const double finest = !data.dayLength        ? 0
+                          : !data.timesHaveClock ? *data.dayLength
+                          : data.timesAreDates   ? 0
+                                                 : 1;
     for (const auto& [days, name] : steps) {
         const double step = days * data.dayLength.value_or(0);
         if (step == 0 || step < finest) {
@@ -84,7 +83,7 @@ void addTimeline(const Dataset& data, Overview& overview) {
 } // namespace
 
 std::vector<CategoryBar> makeBars(const Feature& feature, const Dataset& data, std::size_t most) {
-    if (feature.spec.kind == FeatureKind::Number) {
+    if (isQuantity(feature.spec.kind)) {
         return {};
     }
     std::vector<LevelTally> tallies = tallyLevels(feature, data);

@@ -101,9 +101,47 @@ std::optional<UnripeDays> daysOfOnlyPositives(const Timeline& timeline,
 
 } // namespace
 
-std::optional<UnripeDays> findUnripeDays(const Timeline& timeline, std::span<const double> times) {
-    const std::optional<UnripeDays> blank = daysOfOnlyPositives(timeline, times);
-    return blank ? blank : daysShortOfPositives(timeline);
+LabelArrival labelArrival(const Timeline& timeline, std::span<const std::uint8_t> labels,
+                          std::span<const double> times, std::span<const double> labelTimes) {
+    std::vector<double> delays;
+    double asOf = timeline.lastTime();
+    bool ofNegatives = false;
+    for (const Row row : timeline.within(labelTimes.empty() ? TimeSpan() : timeline.wholeDays())) {
+        ofNegatives |= labels[row] == 0 && !std::isnan(labelTimes[row]);
+        if (labels[row] == 1 && labelTimes[row] >= times[row]) {
+            delays.push_back(labelTimes[row] - times[row]);
+            asOf = std::max(asOf, labelTimes[row]);
+        }
+    }
+    if (delays.empty()) {
+        return {};
+    }
+    const auto most = delays.begin() + std::ssize(delays) * 4 / 5;
+    std::ranges::nth_element(delays, most);
+    return {std::ceil(*most / timeline.day()), asOf, ofNegatives || *most > 0};
+}
+
+std::optional<UnripeDays> findUnripeDays(const Timeline& timeline, std::span<const double> times,
+                                         LabelArrival arrival) {
+    if (const std::optional<UnripeDays> blank = daysOfOnlyPositives(timeline, times)) {
+        return blank;
+    }
+    std::optional<UnripeDays> found = daysShortOfPositives(timeline);
+    // Labels that come this quickly cannot explain so long a lull.
+    if (found && arrival.telling &&
+        arrival.asOf - found->span.start > (3 * arrival.days + 7) * timeline.day()) {
+        found.reset();
+    }
+    const TimeSpan whole = timeline.wholeDays();
+    const double start = timeline.dayStart(arrival.asOf) + (1 - arrival.days) * timeline.day();
+    if (arrival.days == 0 || start >= (found ? found->span.start : whole.end) ||
+        2 * timeline.daysBefore(start) < timeline.daysBefore(whole.end)) {
+        return found;
+    }
+    const auto [negatives, positives] = timeline.classesWithin({whole.start, start});
+    const TimeSpan span{start, whole.end};
+    return UnripeDays{span, static_cast<double>(timeline.within(span).size()) * positives /
+                                (negatives + positives)};
 }
 
 } // namespace fraudlens

@@ -11,8 +11,21 @@ struct UnripeDays {
     double expectedPositives = 0;
 };
 
+/// What the labels' own times show; all 0 without them.
+struct LabelArrival {
+    double days = 0; ///< Within so many whole days, four positives in five are known.
+    double asOf = 0; ///< The newest time of any row or label.
+    /// False if they merely repeat the positives' own times, as a list of transactions does.
+    bool telling = false;
+};
+
+[[nodiscard]] LabelArrival labelArrival(const Timeline& timeline,
+                                        std::span<const std::uint8_t> labels,
+                                        std::span<const double> times,
+                                        std::span<const double> labelTimes);
+
 /// `times` are those of every row, with a label or without.
-[[nodiscard]] std::optional<UnripeDays> findUnripeDays(const Timeline& timeline,
-                                                       std::span<const double> times);
+[[nodiscard]] std::optional<UnripeDays>
+findUnripeDays(const Timeline& timeline, std::span<const double> times, LabelArrival arrival = {});
 
 } // namespace fraudlens

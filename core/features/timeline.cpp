@@ -1,5 +1,7 @@
 #include "core/features/timeline.h"
 
+#include "core/table/distinct.h"
+
 #include <algorithm>
 
 namespace fraudlens {
@@ -37,19 +39,8 @@ Pace paceOf(std::span<const double> times, std::span<const Row> order, double da
 } // namespace
 
 Timeline::Timeline(std::span<const double> times, const LabelledRows& labelled, double day)
-    : times_(times), day_(day) {
-    order_.reserve(labelled.rows.size());
-    std::ranges::copy_if(labelled.rows, std::back_inserter(order_),
-                         [&](Row row) { return !std::isnan(times[row]); });
-    undated_ = labelled.rows.size() - order_.size();
-    const auto timeOf = [&](Row row) { return times[row]; };
-    if (!std::ranges::is_sorted(order_, {}, timeOf)) {
-        std::vector<std::pair<double, Row>> keyed(order_.size());
-        std::ranges::transform(order_, keyed.begin(),
-                               [&](Row row) { return std::pair(times[row], row); });
-        std::ranges::sort(keyed);
-        std::ranges::transform(keyed, order_.begin(), &std::pair<double, Row>::second);
-    }
+    : times_(times), day_(day), order_(rowsByTime(labelled.rows, times)),
+      undated_(labelled.rows.size() - order_.size()) {
     findStretches();
     positivesBefore_.assign(order_.size() + 1, 0);
     for (std::size_t place = 0; place < order_.size(); ++place) {

@@ -62,11 +62,11 @@ private:
     std::span<const double> times_;
     double day_;
     std::vector<Row> order_;
+    std::size_t undated_;
     std::vector<std::uint32_t> positivesBefore_; ///< One more than `order_`.
     std::vector<TimeSpan> stretches_;
     std::vector<TimeSpan> calendar_; ///< The stretches, from midnight to midnight.
     std::vector<Row> strays_;
-    std::size_t undated_ = 0;
 };
 
 } // namespace fraudlens

@@ -27,7 +27,8 @@ Wording wordingFor(const Table& table, const Roles& roles) {
         return isOneOf(positive, words) ||
                (saysYes && label.has(words) && !label.has("not non no"));
     };
-    if (about("fraud fraudulent isfraud") || (saysYes && guessing::hasUlbLayout(table))) {
+    if (about("fraud fraudulent isfraud chargeback cbk") ||
+        (saysYes && guessing::hasUlbLayout(table))) {
         return {"fraud", "frauds", "legitimate", wording.groups};
     }
     if (about("churn churned exited attrition")) {

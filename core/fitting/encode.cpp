@@ -37,12 +37,24 @@ MatrixColumn flagColumn(const Feature& feature, std::size_t level, const IsSet& 
 }
 
 MatrixColumn isLevelColumn(const Input& input, const Feature& feature) {
-    const std::string wanted = categoryKey(input.levels.front());
-    std::size_t level = 0;
-    while (level <= feature.levels.size() && categoryKey(levelName(feature, level)) != wanted) {
-        ++level;
+    const auto find = [&](const std::string& name) {
+        const std::string wanted = categoryKey(name);
+        std::size_t level = 0;
+        while (level <= feature.levels.size() && categoryKey(levelName(feature, level)) != wanted) {
+            ++level;
+        }
+        return level;
+    };
+    const std::size_t level = find(input.levels.front());
+    const std::size_t other = find(input.levels.back());
+    const std::size_t present = feature.levels.size() + (feature.missing > 0 ? 1 : 0);
+    if (input.levels.size() == 1 || (present == 2 && std::max(level, other) < present)) {
+        return flagColumn(feature, level, [&](Row row) { return levelOf(feature, row) == level; });
     }
-    return flagColumn(feature, level, [&](Row row) { return levelOf(feature, row) == level; });
+    return columnOf(feature, [&](Row row) {
+        const std::size_t own = levelOf(feature, row);
+        return own == level ? 1 : own == other ? 0 : input.fill;
+    });
 }
 
 MatrixColumn levelValueColumn(const Input& input, const Feature& feature) {
@@ -121,6 +133,8 @@ Feature takeRows(const Feature& feature, std::span<const Row> rows) {
     };
     const auto values = std::make_shared<Values>(Values{.levelsOwner = feature.owner});
     std::size_t missing = 0;
+    feature.isCategory() ? values->codes.reserve(rows.size())
+                         : values->numbers.reserve(rows.size());
     for (const Row row : rows) {
         if (feature.isCategory()) {
             missing += values->codes.emplace_back(feature.codes[row]) == missingCode ? 1 : 0;

@@ -35,11 +35,16 @@ void applySetting(Entry& entry, const ModelSpec& spec, std::string_view assignme
         entry.settings[setting->name] = settingValue(entry, *setting, value);
     } else if (name == "balance") {
         entry.balance = parseBalance(value);
+    } else if (name == "history") {
+        if (value != "yes" && value != "no") {
+            throw InputError(fmt::format("In {}, history must be yes or no.", entry.id));
+        }
+        entry.history = value == "yes";
     } else if (name == "top") {
         entry.topFeatures = static_cast<std::size_t>(
             settingValue(entry, {.name = "top", .min = 1, .max = 10'000}, value));
     } else {
-        std::vector<std::string> known{"balance", "top"};
+        std::vector<std::string> known{"balance", "top", "history"};
         for (const SettingSpec& other : spec.settings) {
             known.push_back(other.name);
         }
@@ -59,6 +64,9 @@ std::vector<std::string> changedSettings(const Entry& entry, char joint) {
     }
     if (entry.topFeatures != 0) {
         changed.push_back(fmt::format("top{}{}", joint, entry.topFeatures));
+    }
+    if (!entry.history) {
+        changed.emplace_back(joint == '=' ? "history=no" : "no history");
     }
     return changed;
 }
@@ -113,6 +121,12 @@ std::string entryText(const Entry& entry) {
             fmt::format("balance={}", balanceIds[static_cast<std::size_t>(entry.balance)]));
     }
     return fmt::format("{}", fmt::join(parts, ":"));
+}
+
+Entry twinOf(Entry entry) {
+    entry.history = false;
+    entry.id = entryText(entry);
+    return entry;
 }
 
 std::string entryName(const Entry& entry) {

@@ -23,6 +23,7 @@ struct Entry {
     Balance balance = Balance::None;
     std::size_t topFeatures = 0; ///< Keep this many, chosen inside each fit; 0 keeps all.
     std::string scoreColumn;     ///< In place of a model: scores that another tool made.
+    bool history = true;         ///< Whether it may use history features.
 
     [[nodiscard]] bool isColumn() const { return model.empty(); }
     bool operator==(const Entry&) const = default;
@@ -37,6 +38,8 @@ struct Entry {
 /// The shortest text that parses to the same model, settings and balancing.
 [[nodiscard]] std::string entryText(const Entry& entry);
 
+/// The same without history features.
+[[nodiscard]] Entry twinOf(Entry entry);
 /// "Random forest (trees 300, SMOTE)".
 [[nodiscard]] std::string entryName(const Entry& entry);
 

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/random.h"
 #include "core/fitting/balancing.h"
+#include "core/fitting/in_time.h"
 #include "core/fitting/shuffle_drops.h"
 #include "core/fitting/training_view.h"
 #include "core/learn/catalogue.h"
@@ -93,7 +94,8 @@ RecipePtr recipeOf(const Entry& entry) {
     const ModelSpec& spec = modelSpec(entry.model);
     const RecipePtr recipe =
         encoded(balanced(spec.makeLearner(fullSettings(entry)), entry.balance), spec.usesLabels);
-    return entry.topFeatures == 0 ? recipe : withTopColumns(recipe, entry.topFeatures);
+    return inTime(entry.topFeatures == 0 ? recipe : withTopColumns(recipe, entry.topFeatures),
+                  {entry.history, spec.usesLabels});
 }
 
 } // namespace fraudlens

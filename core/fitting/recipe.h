@@ -3,6 +3,8 @@
 #include "core/fitting/predictor.h"
 #include "core/splits/splitter.h"
 
+#include <limits>
+
 namespace fraudlens {
 
 /// All that one fit may learn from.
@@ -15,6 +17,8 @@ struct Fitting {
     /// Learn a fill even for columns with nothing missing, since another file may have gaps.
     bool forNewData = false;
     std::stop_token stop;
+    /// When the fit is made. Labels with a later time of their own are not known to it.
+    double asOf = std::numeric_limits<double>::infinity();
 
     [[nodiscard]] const Dataset& data() const { return splitter.data(); }
 };

@@ -25,11 +25,15 @@ std::vector<ColumnDrop> shuffleDrops(const Dataset& data, const Predictor& model
     std::vector<ColumnDrop> drops;
     for (const Feature& feature : heldOut) {
         if (std::ranges::find(drops, feature.spec.column, &ColumnDrop::column) == drops.end()) {
-            drops.push_back({.column = feature.spec.column});
+            drops.push_back({.column = feature.spec.column, .shown = feature.spec.shownColumn()});
         }
     }
     parallelFor(drops.size(), [&](std::size_t index) {
         throwIfStopped(stop);
+        if (std::ranges::count(model.inputs, drops[index].column,
+                               [](const Input& input) { return input.feature.column; }) == 0) {
+            return;
+        }
         std::vector<Row> order = places;
         Random(deriveSeed(options.seed, index)).shuffle(order);
         std::vector<Feature> features = heldOut;

@@ -7,6 +7,7 @@ namespace fraudlens {
 
 struct ColumnDrop {
     std::string column;
+    std::string shown;
     double drop = 0;
 };
 

@@ -82,9 +82,19 @@ private:
     void addCategory(const Feature& feature) {
         const std::vector<std::size_t> counts = countLevels(feature, fitting_.rows);
         const std::vector<std::size_t> seen = seenLevels(feature, counts);
+        if (seen.size() == 2) {
+            // One column says it all. A value that is neither lies between them, as an average row
+            // does.
+            view_.inputs.push_back(
+                {.feature = feature.spec,
+                 .kind = InputKind::IsLevel,
+                 .fill = static_cast<double>(counts[seen[1]]) / fitting_.rows.size(),
+                 .levels = {std::string(levelName(feature, seen[1])),
+                            std::string(levelName(feature, seen[0]))}});
+            return;
+        }
         if (seen.size() <= mostFlagColumns) {
-            // Of two values, one says it all.
-            for (const std::size_t level : std::span(seen).subspan(seen.size() == 2 ? 1 : 0)) {
+            for (const std::size_t level : seen) {
                 view_.inputs.push_back({.feature = feature.spec,
                                         .kind = InputKind::IsLevel,
                                         .levels = {std::string(levelName(feature, level))}});

@@ -13,9 +13,8 @@ namespace fraudlens {
 using namespace reading;
 
 struct BatchReader::State {
-    State(const std::filesystem::path& path, std::span<const ColumnSpec> wanted,
-          const ReadOptions& options)
-        : source(path), layout(findLayout(source, options, {}, wanted)),
+    State(TableText opened, std::span<const ColumnSpec> wanted)
+        : text(std::move(opened)), layout(findLayout(source, text.options, {}, wanted)),
           specs(wanted.begin(), wanted.end()), line(layout.dataLine) {}
 
     void addCells(const Block& block, Batch& batch) const {
@@ -25,12 +24,13 @@ struct BatchReader::State {
             splitter.record(cells);
             for (const std::string_view cell : std::span(cells).first(batch.columnCount)) {
                 batch.cellText += cell;
-                batch.cellEnds.push_back(static_cast<std::uint32_t>(batch.cellText.size()));
+                batch.cellEnds.push_back(batch.cellText.size());
             }
         }
     }
 
-    ByteSource source;
+    TableText text;
+    const ByteSource& source = *text.bytes;
     Layout layout;
     std::vector<ColumnSpec> specs;
     std::vector<std::size_t> places; ///< Of the specs' columns in the file.
@@ -43,13 +43,14 @@ struct BatchReader::State {
     std::size_t row = 0;
 };
 
-BatchReader::BatchReader(const std::filesystem::path& path, std::span<const ColumnSpec> wanted,
-                         std::span<const ColumnSpec> ifPresent, const ReadOptions& options,
-                         const ReadOptions& usual, std::stop_token stop)
-    : state_(std::make_unique<State>(path, wanted, options)) {
+BatchReader::BatchReader(TableText text, std::span<const ColumnSpec> wanted,
+                         std::span<const ColumnSpec> ifPresent, const ReadOptions& usual,
+                         std::stop_token stop)
+    : state_(std::make_unique<State>(std::move(text), wanted)) {
     constexpr std::size_t blockBytes = 512 << 10;
     State& state = *state_;
-    const ReadJob job{state.source, state.layout, options, usual, {}, {}, std::move(stop)};
+    const ReadJob job{state.source, state.layout, state.text.options, usual,
+                      {},           {},           std::move(stop)};
     std::ranges::copy_if(ifPresent, std::back_inserter(state.specs), [&](const ColumnSpec& spec) {
         return findName(state.layout.names, spec.name).has_value();
     });
@@ -76,27 +77,27 @@ BatchReader::BatchReader(const std::filesystem::path& path, std::span<const Colu
 
 BatchReader::~BatchReader() = default;
 
-const std::vector<std::string>& BatchReader::columnNames() const {
-    return state_->layout.names;
+const std::vector<std::string>& BatchReader::header() const {
+    const Layout& layout = state_->layout;
+    return layout.headerCells.empty() ? layout.names : layout.headerCells;
 }
 
-const std::vector<std::string>& BatchReader::headerCells() const {
-    return state_->layout.headerCells;
-}
-
-char BatchReader::separator() const {
-    return state_->layout.separator;
+Dialect BatchReader::dialect() const {
+    // Without a mark, a spreadsheet would not know that the text is now UTF-8.
+    const Layout& layout = state_->layout;
+    return {layout.separator, state_->resolved.decimal == DecimalMark::Comma,
+            layout.hadByteOrderMark || !Decoder(layout.encoding).isUtf8()};
 }
 
 double BatchReader::progress() const {
     return state_->reader->stream().progress();
 }
 
-std::optional<Batch> BatchReader::next(std::stop_token stop) {
+std::optional<Batch> BatchReader::next(std::stop_token stop, std::size_t leastRows) {
     State& state = *state_;
     Batch batch{.firstRow = state.row, .columnCount = state.layout.names.size()};
     std::vector<ColumnBuilder> builders(state.specs.size());
-    while (state.row == batch.firstRow) {
+    while (state.row - batch.firstRow < std::max<std::size_t>(leastRows, 1)) {
         std::size_t used = 0;
         while (used < state.blocks.size() && state.reader->next(state.blocks[used].text)) {
             throwIfStopped(stop);
@@ -104,7 +105,7 @@ std::optional<Batch> BatchReader::next(std::stop_token stop) {
         }
         state.source.requireUnchanged();
         if (used == 0) {
-            return std::nullopt;
+            break;
         }
         parallelFor(used, [&](std::size_t index) {
             state.blocks[index].parse(state.layout, state.plans, {});
@@ -121,6 +122,9 @@ std::optional<Batch> BatchReader::next(std::stop_token stop) {
             state.row += block.rows;
         }
     }
+    if (state.row == batch.firstRow) {
+        return std::nullopt;
+    }
     Table table{.name = state.source.name(),
                 .path = state.source.path(),
                 .rowCount = state.row - batch.firstRow,
@@ -129,10 +133,9 @@ std::optional<Batch> BatchReader::next(std::stop_token stop) {
     for (std::size_t index = 0; index < builders.size(); ++index) {
         const ColumnSpec& spec = state.specs[index];
         table.columns.push_back(
-            std::move(builders[index])
-                .finish(state.plans[state.places[index]], spec.name, spec.truthWords));
+            std::move(builders[index]).finish(state.plans[state.places[index]], spec));
     }
-    batch.table = std::make_shared<const Table>(std::move(table));
+    batch.table = std::move(table);
     return batch;
 }
 
@@ -178,7 +181,7 @@ Table makeRow(std::span<const ColumnSpec> columns, std::span<const std::string> 
         }
         ColumnBuilder builder;
         builder.add(piece, 0);
-        table.columns.push_back(std::move(builder).finish(piece.plan, spec.name, spec.truthWords));
+        table.columns.push_back(std::move(builder).finish(piece.plan, spec));
     }
     return table;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/io/formats/table_source.h"
+#include "core/io/row_writer.h"
 #include "core/table/table.h"
 
 #include <memory>
@@ -12,11 +14,11 @@ namespace fraudlens {
 struct Batch {
     std::size_t firstRow = 0;
     /// The wanted columns alone, in the order and with the names of their specs.
-    std::shared_ptr<const Table> table;
+    Table table;
 
     std::size_t columnCount = 0; ///< Of the file.
     std::string cellText;
-    std::vector<std::uint32_t> cellEnds;
+    std::vector<std::size_t> cellEnds;
 
     /// The original text of any of the file's columns, untrimmed, without its enclosing quotes.
     [[nodiscard]] std::string_view cell(std::size_t row, std::size_t column) const {
@@ -33,23 +35,21 @@ public:
     /// `ifPresent`, which follow the others in each table. `usual` is how the training file was
     /// read (Table::resolved); it settles a decimal mark or date order that this file leaves open.
     /// The file is checked from end to end first, so its faults are thrown here.
-    BatchReader(const std::filesystem::path& path, std::span<const ColumnSpec> wanted,
-                std::span<const ColumnSpec> ifPresent = {}, const ReadOptions& options = {},
-                const ReadOptions& usual = {}, std::stop_token stop = {});
+    BatchReader(reading::TableText text, std::span<const ColumnSpec> wanted,
+                std::span<const ColumnSpec> ifPresent = {}, const ReadOptions& usual = {},
+                std::stop_token stop = {});
     ~BatchReader();
     BatchReader(const BatchReader&) = delete;
     BatchReader& operator=(const BatchReader&) = delete;
 
-    /// Every column of the file, as readTable names them.
-    [[nodiscard]] const std::vector<std::string>& columnNames() const;
-    /// The header's own cells, which may be empty or repeated; none when there is no header.
-    [[nodiscard]] const std::vector<std::string>& headerCells() const;
-    [[nodiscard]] char separator() const;
+    /// The header's own cells, which may be empty or repeated; else names as readTable gives them.
+    [[nodiscard]] const std::vector<std::string>& header() const;
+    [[nodiscard]] Dialect dialect() const;
     /// The share of the file that has been read.
     [[nodiscard]] double progress() const;
 
-    /// Nothing after the last row. A batch is never empty.
-    [[nodiscard]] std::optional<Batch> next(std::stop_token stop = {});
+    /// Nothing after the last row. A batch is never empty, and only the last has under `leastRows`.
+    [[nodiscard]] std::optional<Batch> next(std::stop_token stop = {}, std::size_t leastRows = 0);
 
 private:
     struct State;

@@ -2,8 +2,10 @@
 
 #include "core/base/parallel.h"
 #include "core/io/batch_reader.h"
+#include "core/io/delimited/codes.h"
 #include "core/io/delimited/plans.h"
 #include "core/io/delimited/total_row.h"
+#include "core/io/formats/open_text.h"
 
 #include <utility>
 
@@ -42,12 +44,13 @@ public:
                     .path = job_.source.path(),
                     .rowCount = scan_.rows,
                     .columns = finishColumns(),
-                    .stated = job_.options,
+
                     .resolved = std::move(resolved),
                     .fingerprint = scan_.fingerprint,
                     .titleLines = layout.titleLines};
         // A file that is scored keeps every row.
         if (wanted_.empty()) {
+            dropSideNotes(table);
             dropTotalRow(table);
         }
         return table;
@@ -102,18 +105,20 @@ private:
     }
 
     std::vector<Column> finishColumns() {
-        std::vector<std::span<const std::string>> truthWords(plans_.size());
+        std::vector<ColumnSpec> specs(plans_.size());
         for (const ColumnSpec& spec : wanted_) {
-            truthWords[placeOf(job_, spec.name)] = spec.truthWords;
+            specs[placeOf(job_, spec.name)] = spec;
         }
         std::vector<Column> columns(plans_.size());
         parallelFor(columns.size(), [&](std::size_t place) {
             throwIfStopped(job_.stop);
-            columns[place] =
-                std::move(scan_.columns[place])
-                    .finish(plans_[place], job_.layout.names[place], truthWords[place]);
+            specs[place].name = job_.layout.names[place];
+            columns[place] = std::move(scan_.columns[place]).finish(plans_[place], specs[place]);
             columns[place].unnamed = job_.layout.unnamed[place];
             columns[place].mostlyNumbers = mostlyNumbers_[place] != 0;
+            if (!plans_[place].stated) {
+                readCodesAsCategory(columns[place], job_.stop);
+            }
         });
         // A separator at the end of every line makes no column.
         while (columns.size() > 1 && columns.back().unnamed && !plans_[columns.size() - 1].stated &&
@@ -130,27 +135,53 @@ private:
     std::vector<std::uint8_t> mostlyNumbers_;
 };
 
+Table readText(TableText text, const ReadOptions& stated, std::span<const ColumnSpec> wanted,
+               const ReadOptions& usual, const ReadLimits& limits, const Progress& progress,
+               const std::stop_token& stop) {
+    const Layout layout = findLayout(*text.bytes, text.options, limits, wanted);
+    Table table;
+    while (table.columns.empty()) {
+        try {
+            table = TableReader({*text.bytes, layout, text.options, usual, limits, progress, stop},
+                                wanted)
+                        .read();
+        } catch (const AmbiguousFile& unclear) {
+            const std::string& column = unclear.ambiguity().dateColumn;
+            if (!text.hasDateType || column.empty() || !wanted.empty() ||
+                !text.options.kinds.emplace(column, ColumnKind::Category).second) {
+                throw;
+            }
+            text.notes.leftOut.push_back(
+                {column, column + " holds text whose day or month could come first, so it is read "
+                                  "as a category. --date-order reads it as dates."});
+        }
+    }
+    std::vector<SourceNotes::LeftOut> own = std::exchange(table.notes, text.notes).leftOut;
+    std::ranges::move(own, std::back_inserter(table.notes.leftOut));
+    table.stated = stated;
+    return table;
+}
+
 } // namespace
 
 Table readTable(const std::filesystem::path& path, const ReadOptions& options,
                 const Progress& progress, std::stop_token stop, const ReadLimits& limits) {
-    const ByteSource source(path);
-    const Layout layout = findLayout(source, options, limits, {});
-    return TableReader({source, layout, options, {}, limits, progress, std::move(stop)}, {}).read();
+    Table table =
+        readText(openText(path, options, limits, stop), options, {}, {}, limits, progress, stop);
+    table.path = path;
+    return table;
 }
 
 Table readTableText(std::string name, std::string_view bytes, const ReadOptions& options,
                     const ReadLimits& limits) {
-    const ByteSource source(std::move(name), bytes);
-    const Layout layout = findLayout(source, options, limits, {});
-    return TableReader({source, layout, options, {}, limits}, {}).read();
+    return readText(
+        textOf(std::make_unique<ByteSource>(std::move(name), bytes), options, limits, {}), options,
+        {}, {}, limits, {}, {});
 }
 
 Table readTableLike(const std::filesystem::path& path, std::span<const ColumnSpec> wanted,
                     const ReadOptions& options, const ReadOptions& usual, std::stop_token stop) {
-    const ByteSource source(path);
-    const Layout layout = findLayout(source, options, {}, wanted);
-    return TableReader({source, layout, options, usual, {}, {}, std::move(stop)}, wanted).read();
+    return readText(openText(path, options, {}, stop), options, wanted, usual, {}, {}, stop);
 }
 
 } // namespace fraudlens

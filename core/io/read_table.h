@@ -9,7 +9,8 @@
 
 namespace fraudlens {
 
-/// Reads a delimited text file, plain or packed. All text in the result is valid UTF-8.
+/// Reads a file of any format, a folder of like files, or `-` for standard input. All text in the
+/// result is valid UTF-8.
 [[nodiscard]] Table readTable(const std::filesystem::path& path, const ReadOptions& options = {},
                               const Progress& progress = {}, std::stop_token stop = {},
                               const ReadLimits& limits = {});

@@ -13,182 +13,169 @@ namespace fraudlens {
 namespace {
 
 constexpr double firstMidnight = 1709510400; // Monday, 4 March 2024.
-constexpr std::uint64_t simulatedDays = 21;
-constexpr double fraudShare = 0.005;
+constexpr std::uint64_t simulatedDays = 84;
+constexpr double fraudShare = 0.01;
 
-struct Merchant {
+struct ShopKind {
     std::string_view name;
     double usualAmount;
     double onlineShare;
 };
 
-/// The last three sell what is easy to sell on.
-constexpr auto merchants = std::to_array<Merchant>({{"groceries", 34, 0.08},
+constexpr auto shopKinds = std::to_array<ShopKind>({{"groceries", 34, 0.08},
                                                     {"restaurants", 24, 0.15},
                                                     {"fuel", 45, 0.01},
-                                                    {"transport", 9, 0.45},
+                                                    {"transport", 14, 0.45},
                                                     {"clothing", 55, 0.4},
-                                                    {"subscriptions", 12, 1},
-                                                    {"travel", 170, 0.75},
-                                                    {"electronics", 120, 0.6},
-                                                    {"gift cards", 50, 0.6}});
+                                                    {"subscriptions", 16, 1},
+                                                    {"travel", 90, 0.75},
+                                                    {"electronics", 80, 0.6}});
 
 struct Card {
     double spending = 1; ///< Against the average card.
-    double radius = 1;   ///< The usual distance from home.
-    int ageMonths = 0;
+    std::array<std::size_t, 6> haunts{};
+    double newPhoneAt = 0;
 };
 
 struct Payment {
     double time = 0;
     std::size_t card = 0;
     std::size_t merchant = 0;
-    bool online = false;
+    std::size_t device = 0; ///< 0 in person.
     double amount = 0;
-    double distance = 0;
-    double minutesSinceLast = 0;
-    int paymentsLastDay = 0;
-    double merchantRisk = 0;
-    double deviceTrust = 0;
     bool fraud = false;
 };
 
+/// No single row gives a fraud away. Each scheme shows only against what came before.
 class Simulator {
 public:
     explicit Simulator(const Simulation& simulation)
-        : random_(simulation.seed), cards_(simulation.rows / 16 + 1) {
+        : random_(simulation.seed), rows_(simulation.rows), cards_(rows_ / 60 + 1),
+          merchants_(rows_ / 150 + shopKinds.size()) {
         for (Card& card : cards_) {
-            card = {around(1, 0.4), around(6, 0.6), static_cast<int>(around(30, 0.7)) + 1};
+            card.spending = around(1, 0.8);
+            std::ranges::generate(card.haunts, [&] { return random_.below(merchants_); });
+            card.newPhoneAt = firstMidnight + 4 * simulatedDays * secondsPerDay * random_.uniform();
         }
     }
 
-    [[nodiscard]] const Card& card(std::size_t index) const { return cards_[index]; }
-
-    Payment next(bool fraud) {
-        Payment payment = ordinary();
-        payment.fraud = fraud;
-        if (!fraud) {
-            addInnocentOddity(payment);
-            return payment;
+    std::vector<Payment> run() && {
+        const auto frauds = static_cast<std::size_t>(std::ceil(fraudShare * rows_));
+        while (payments_.size() < frauds) {
+            const double scheme = random_.uniform();
+            scheme < 0.03   ? breachMerchant()
+            : scheme < 0.38 ? useStolenCard()
+            : scheme < 0.55 ? testCard()
+                            : disputeOwnPayment();
         }
-        const double scheme = random_.uniform();
-        if (scheme < 0.38) {
-            takeOverAccount(payment);
-        } else if (scheme < 0.66) {
-            testCard(payment);
-        } else if (scheme < 0.92) {
-            cloneCard(payment);
+        payments_.resize(frauds);
+        while (payments_.size() < rows_) {
+            shop();
         }
-        // The rest are disputed by the card's own holder, and look like any other payment.
-        return payment;
+        payments_.resize(rows_);
+        std::ranges::stable_sort(payments_, {}, &Payment::time);
+        return std::move(payments_);
     }
 
 private:
     double around(double median, double spread) {
         return median * std::exp(spread * random_.normal());
     }
-
     bool chance(double share) { return random_.uniform() < share; }
 
-    double score(double centre, double spread) {
-        return 100 / (1 + std::exp(-centre - spread * random_.normal()));
+    double timeWithin(std::uint64_t firstDay, std::uint64_t days) {
+        const double hour = std::fmod(14.5 + 4.2 * random_.normal() + 240, 24);
+        return firstMidnight + secondsPerDay * (firstDay + random_.below(days)) +
+               std::floor(3600 * hour);
     }
 
-    double timeNear(double hour, double spread) {
-        const double clock = std::fmod(hour + spread * random_.normal() + 240, 24);
-        return firstMidnight + 86400.0 * random_.below(simulatedDays) + std::floor(3600 * clock);
+    Payment paymentAt(double time, std::size_t card, std::size_t merchant, double lavishness = 1) {
+        const ShopKind& kind = shopKinds[merchant % shopKinds.size()];
+        const std::size_t phone = 2 * card + (time < cards_[card].newPhoneAt ? 1 : 2);
+        const double lastSecond = firstMidnight + simulatedDays * secondsPerDay - 1;
+        return {std::min(std::floor(time), lastSecond), card, merchant,
+                chance(kind.onlineShare) ? phone : 0,
+                around(lavishness * kind.usualAmount * cards_[card].spending, 0.45)};
     }
 
-    void buyAt(Payment& payment, std::size_t merchant, double lavishness) {
-        payment.merchant = merchant;
-        payment.amount = around(
-            lavishness * merchants[merchant].usualAmount * cards_[payment.card].spending, 0.7);
+    Payment ordinary(double time, std::size_t card) {
+        return paymentAt(time, card,
+                         chance(0.8)
+                             ? cards_[card].haunts[random_.below(cards_[card].haunts.size())]
+                             : random_.below(merchants_),
+                         chance(0.02) ? 4 : 1);
     }
 
-    Payment ordinary() {
-        Payment payment{.time = timeNear(14.5, 4.2), .card = random_.below(cards_.size())};
-        buyAt(payment,
-              static_cast<std::size_t>(std::pow(random_.uniform(), 1.9) * merchants.size()), 1.0);
-        payment.online = chance(merchants[payment.merchant].onlineShare);
-        payment.distance = around(cards_[payment.card].radius, 0.9);
-        payment.minutesSinceLast = around(600, 1.2);
-        payment.paymentsLastDay = static_cast<int>(around(1.6, 0.6));
-        payment.merchantRisk = score(payment.online ? -1.2 : -1.8, 0.8);
-        payment.deviceTrust = score(1.6, 0.9);
-        return payment;
+    void addFraud(Payment payment) {
+        payment.fraud = true;
+        payments_.push_back(payment);
     }
 
-    /// Holidays, new phones and shopping sprees, each of which shares one sign with fraud.
-    void addInnocentOddity(Payment& payment) {
-        if (chance(0.03)) {
-            payment.distance = around(500, 0.9);
-        }
-        if (chance(0.025)) {
-            payment.deviceTrust = score(-1, 0.9);
-        }
-        if (chance(0.03)) {
-            payment.minutesSinceLast = around(12, 1);
-            payment.paymentsLastDay = static_cast<int>(around(4.5, 0.4));
+    /// Now and then several in an afternoon.
+    void shop() {
+        const std::size_t card = random_.below(cards_.size());
+        double time = timeWithin(0, simulatedDays);
+        for (std::size_t left = chance(0.04) ? 2 + random_.below(3) : 1; left > 0; --left) {
+            payments_.push_back(ordinary(time, card));
+            time += around(2400, 0.8);
         }
     }
 
-    void takeOverAccount(Payment& payment) {
-        buyAt(payment, merchants.size() - 1 - random_.below(3), 3.5);
-        payment.time = timeNear(2, 4);
-        payment.online = true;
-        payment.deviceTrust = score(-1.6, 0.8);
-        payment.merchantRisk = score(0, 0.8);
-        payment.minutesSinceLast = around(120, 1.4);
+    /// Online at strange shops, from a device that serves a thief for a week or so.
+    void spree(double lavishness, double pause) {
+        const std::size_t card = random_.below(cards_.size());
+        double time = timeWithin(0, simulatedDays);
+        const auto week = static_cast<std::size_t>((time - firstMidnight) / (7 * secondsPerDay));
+        const std::size_t device =
+            2 * cards_.size() + 1 + (chance(0.6) ? week : simulatedDays + payments_.size());
+        for (std::size_t left = 2 + random_.below(4); left > 0; --left) {
+            Payment payment = paymentAt(time, card, random_.below(merchants_), lavishness);
+            payment.device = device;
+            addFraud(payment);
+            time += around(pause, 0.9);
+        }
+    }
+    void useStolenCard() { spree(3.5, 3000); }
+    void testCard() { spree(0.25, 240); }
+
+    /// For three weeks, payments there are often fraud.
+    void breachMerchant() {
+        constexpr std::uint64_t days = 21;
+        const std::size_t merchant = random_.below(merchants_);
+        const std::uint64_t start = random_.below(simulatedDays - days + 1);
+        for (int left = 24; left > 0; --left) {
+            const double time = timeWithin(start, days);
+            addFraud(paymentAt(time, random_.below(cards_.size()), merchant));
+        }
     }
 
-    void testCard(Payment& payment) {
-        buyAt(payment, chance(0.6) ? 5 : 3, 0.2);
-        payment.online = true;
-        payment.minutesSinceLast = around(3, 1);
-        payment.paymentsLastDay = static_cast<int>(around(7, 0.4));
-        payment.deviceTrust = score(0, 1);
-        payment.merchantRisk = score(-0.2, 0.8);
-    }
-
-    void cloneCard(Payment& payment) {
-        buyAt(payment, chance(0.5) ? 2 : 7, 3);
-        payment.time = timeNear(22, 4);
-        payment.online = false;
-        payment.distance = around(700, 0.7);
-        payment.minutesSinceLast = around(25, 1);
-        payment.paymentsLastDay = static_cast<int>(around(3.5, 0.5));
-        payment.merchantRisk = score(-0.5, 0.8);
+    /// It looks like any other payment.
+    void disputeOwnPayment() {
+        const double time = timeWithin(0, simulatedDays);
+        addFraud(ordinary(time, random_.below(cards_.size())));
     }
 
     Random random_;
+    std::size_t rows_;
     std::vector<Card> cards_;
+    std::size_t merchants_;
+    std::vector<Payment> payments_;
 };
 
 } // namespace
 
 std::string simulatedCsv(const Simulation& simulation) {
-    Simulator simulator(simulation);
-    const auto frauds = static_cast<std::size_t>(std::ceil(fraudShare * simulation.rows));
-    std::vector<Payment> payments;
-    payments.reserve(simulation.rows);
-    for (std::size_t row = 0; row < simulation.rows; ++row) {
-        payments.push_back(simulator.next(row < frauds));
-    }
-    std::ranges::sort(payments, {},
-                      [](const Payment& one) { return std::pair(one.time, one.amount); });
-
-    std::string csv = "transaction_id,time,card,amount,merchant_type,channel,km_from_home,"
-                      "minutes_since_last,payments_last_24h,merchant_risk,device_trust,"
-                      "card_age_months,is_fraud\n";
+    std::string csv = "transaction_id,time,card,merchant,category,channel,device,amount,is_fraud\n";
     std::size_t serial = 100'000;
-    for (const Payment& payment : payments) {
-        fmt::format_to(std::back_inserter(csv),
-                       "{},{},C{:05},{:.2f},{},{},{:.1f},{:.1f},{},{:.1f},{:.1f},{},{:d}\n",
-                       ++serial, dateTimeText(payment.time), payment.card + 1, payment.amount,
-                       merchants[payment.merchant].name, payment.online ? "online" : "in person",
-                       payment.distance, payment.minutesSinceLast, payment.paymentsLastDay,
-                       payment.merchantRisk, payment.deviceTrust,
-                       simulator.card(payment.card).ageMonths, payment.fraud);
+    for (const Payment& payment : Simulator(simulation).run()) {
+        // A device's name must not tell whose it is.
+        const std::string device =
+            payment.device == 0 ? "" : fmt::format("D{:08x}", mixBits(payment.device) >> 32U);
+        fmt::format_to(std::back_inserter(csv), "{},{},C{:05},M{:04},{},{},{},{:.2f},{:d}\n",
+                       ++serial, dateTimeText(payment.time), payment.card + 1, payment.merchant + 1,
+                       shopKinds[payment.merchant % shopKinds.size()].name,
+                       device.empty() ? "in person" : "online", device, payment.amount,
+                       payment.fraud);
     }
     return csv;
 }

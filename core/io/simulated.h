@@ -5,11 +5,11 @@
 namespace fraudlens {
 
 struct Simulation {
-    std::size_t rows = 40'000;
+    std::size_t rows = 60'000;
     std::uint64_t seed = 1;
 };
 
-/// Three weeks of simulated card transactions, about 0.5% of them fraud.
+/// A raw log of twelve weeks of simulated card transactions, 1% of them fraud.
 [[nodiscard]] std::string simulatedCsv(const Simulation& simulation = {});
 
 /// The same, read as a table named "Simulated transactions".

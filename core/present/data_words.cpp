@@ -37,7 +37,8 @@ std::string rolesLine(const OpenData& open) {
     };
     return fmt::format("Label: {}{}  ·  Amount: {}  ·  Time: {}{}", nameAt(roles.label),
                        roles.positive ? " = " + *roles.positive : "", nameAt(roles.amount),
-                       nameAt(roles.time), roles.group ? "  ·  Group: " + nameAt(roles.group) : "");
+                       roles.time ? formatList(roles.timeParts.all()) : "none",
+                       roles.group ? "  ·  Group: " + nameAt(roles.group) : "");
 }
 
 Grid amountGrid(const OpenData& open) {

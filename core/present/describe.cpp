@@ -7,6 +7,7 @@
 #include "core/table/words.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace fraudlens {
@@ -36,16 +37,24 @@ void addFigures(Described& object, const NumberSummary& summary) {
     }
 }
 
-Described describeColumn(const Column& column, const ColumnRole& part,
+/// What the models see of a column: "feature", "hour, weekday", or nothing.
+std::string useOf(const Dataset& data, const Column& column) {
+    std::vector<std::string> uses;
+    for (const Feature& feature : data.features) {
+        if (feature.spec.column == column.name) {
+            const std::string suffix = feature.spec.name.substr(column.name.size());
+            uses.push_back(suffix.empty() ? "feature" : suffix.substr(2, suffix.size() - 3));
+        }
+    }
+    return fmt::format("{}", fmt::join(uses, ", "));
+}
+
+Described describeColumn(const Column& column, const ColumnRole& part, const std::string& use,
                          const NumberSummary& summary) {
-    const bool dates = column.kind == ColumnKind::DateTime;
     // A date is never a feature itself, though its hour and weekday may be.
-    Described object{{"name", column.name},
-                     {"kind", nameOf(column.kind)},
-                     {"feature", part.feature && !dates},
-                     {"missing", column.missing},
-                     {"role", nameOf(part.role)},
-                     {"reason", part.reason}};
+    Described object{{"name", column.name},         {"kind", nameOf(column.kind)},
+                     {"feature", use == "feature"}, {"missing", column.missing},
+                     {"role", nameOf(part.role)},   {"reason", part.reason}};
     if (column.kind == ColumnKind::Number) {
         addFigures(object, summary);
     } else if (column.isCoded()) {
@@ -54,15 +63,14 @@ Described describeColumn(const Column& column, const ColumnRole& part,
     return object;
 }
 
-std::string roleText(const Column& column, const ColumnRole& part) {
-    if (!part.feature) {
-        return std::string(nameOf(part.role));
-    }
-    const std::string use = column.kind != ColumnKind::DateTime ? "feature"
-                            : !column.hasClock                  ? "weekday"
-                            : !column.hasDate                   ? "hour"
-                                                                : "hour, weekday";
-    return part.role == Role::Feature ? use : fmt::format("{}, {}", nameOf(part.role), use);
+std::string roleText(const ColumnRole& part, const std::string& use) {
+    std::vector<std::string> words{
+        std::string(part.role == Role::Feature || (part.role == Role::Ignored && part.entity)
+                        ? ""
+                        : nameOf(part.role)),
+        part.entity ? "entity" : "", use};
+    std::erase(words, "");
+    return fmt::format("{}", fmt::join(words, ", "));
 }
 
 using TextRows = std::vector<std::vector<std::string>>;
@@ -134,18 +142,26 @@ nlohmann::ordered_json describeJson(const Dataset& data) {
     const auto nameAt = [&](std::optional<std::size_t> column) {
         return column ? Described(table.columns[*column].name) : Described();
     };
-    Described result{{"rows", table.rowCount},
-                     {"positives", data.hasLabel() ? Described(data.positives) : Described()},
-                     {"label", nameAt(roles.label)},
-                     {"positive", data.hasLabel() ? Described(data.positiveValue) : Described()},
-                     {"duplicate_rows", data.copies.surplus},
-                     {"conflicting_rows", data.copies.conflicting},
-                     {"unlabelled_rows", table.rowCount - data.rows.size()},
-                     {"amount", nameAt(roles.amount)},
-                     {"time", nameAt(roles.time)},
-                     {"group", nameAt(roles.group)}};
-    for (const char* list : {"classes", "features", "columns", "findings"}) {
+    Described result{
+        {"rows", table.rowCount},
+        {"positives", data.hasLabel() ? Described(data.positives) : Described()},
+        {"label", nameAt(roles.label)},
+        {"positive", data.hasLabel() ? Described(data.positiveValue) : Described()},
+        {"duplicate_rows", data.copies.surplus},
+        {"conflicting_rows", data.copies.conflicting},
+        {"unlabelled_rows", table.rowCount - data.rows.size()},
+        {"amount", nameAt(roles.amount)},
+        {"time", nameAt(roles.time)},
+        {"time_columns", roles.timeParts.all()},
+        {"label_time", nameAt(roles.labelTime)},
+        {"currency", nameAt(roles.currency)},
+        {"sheet", table.notes.sheet.empty() ? Described() : Described(table.notes.sheet)},
+        {"group", nameAt(roles.group)}};
+    for (const char* list : {"entities", "classes", "features", "columns", "findings"}) {
         result[list] = Described::array();
+    }
+    for (const std::size_t column : roles.entities) {
+        result["entities"].push_back(table.columns[column].name);
     }
     for (const LabelClass& one : roles.classes) {
         result["classes"].push_back({{"value", one.value}, {"rows", one.count}});
@@ -155,8 +171,9 @@ nlohmann::ordered_json describeJson(const Dataset& data) {
     }
     const std::vector<NumberSummary> summaries = summarizeColumns(table);
     for (std::size_t place = 0; place < table.columns.size(); ++place) {
-        result["columns"].push_back(
-            describeColumn(table.columns[place], roles.columns[place], summaries[place]));
+        result["columns"].push_back(describeColumn(table.columns[place], roles.columns[place],
+                                                   useOf(data, table.columns[place]),
+                                                   summaries[place]));
     }
     result["findings"] = findingsJson(listFindings(data));
     return result;
@@ -170,13 +187,14 @@ std::string describeText(const Dataset& data) {
     for (std::size_t place = 0; place < table.columns.size(); ++place) {
         const Column& column = table.columns[place];
         rows.push_back({shortened(column.name), std::string(nameOf(column.kind)),
-                        roleText(column, data.roles.columns[place]), formatCount(column.missing)});
+                        roleText(data.roles.columns[place], useOf(data, column)),
+                        formatCount(column.missing)});
         if (column.kind == ColumnKind::Number) {
             appendFigures(rows.back(), summaries[place]);
         }
     }
     std::string text = headline(data) + "\n" + alignRows(rows, 3);
-    if (data.roles.amount && data.hasLabel()) {
+    if (!data.amounts.empty() && data.hasLabel()) {
         text += "\n" + amountsByClass(data);
     }
     const std::vector<Finding> findings = listFindings(data);

@@ -117,6 +117,18 @@ std::vector<Figure> thresholdFigures(const Estimate& estimate, const Dataset& da
     return figures;
 }
 
+std::string caughtByCurrency(const Tuning& tuning, std::optional<double> stated,
+                             const Dataset& data) {
+    const double threshold = tuning.pointAt(stated).threshold;
+    std::vector<Row> caught;
+    for (const ScoredRow& row : tuning.tested->positives) {
+        if (isAlert(row.score, threshold)) {
+            caught.push_back(row.row);
+        }
+    }
+    return data.currencies->totals(data.table->columns[*data.roles.amount].numbers, caught);
+}
+
 Grid thresholdGrid(const Tuning& tuning, std::optional<double> stated, const Dataset& data,
                    const Aim& aim) {
     Grid grid{{""}};
@@ -136,6 +148,10 @@ Grid thresholdGrid(const Tuning& tuning, std::optional<double> stated, const Dat
     }
     addColumn(checked ? "On the rows that chose it" : "On the tested rows",
               tuning.estimateAt(data, stated));
+    if (data.currencies) {
+        grid.emplace_back(grid.front().size()).front() = "Amount caught";
+        grid.back().back() = caughtByCurrency(tuning, stated, data);
+    }
     return grid;
 }
 

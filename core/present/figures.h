@@ -48,4 +48,9 @@ struct Figure {
 /// One sentence for each column of that table.
 [[nodiscard]] std::vector<std::string> comparisonHelp(const Comparison& comparison);
 
+/// "1,000 USD and 150,000 JPY": the tested positives that get an alert, for data in several
+/// currencies.
+[[nodiscard]] std::string caughtByCurrency(const Tuning& tuning, std::optional<double> stated,
+                                           const Dataset& data);
+
 } // namespace fraudlens

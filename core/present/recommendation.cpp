@@ -103,7 +103,10 @@ Recommendation recommend(const Comparison& comparison, const Setup& setup) {
                                "figures may flatter it."
                              : checkedSentence(tuning, data, aim)) +
                      " " + rangeSentence(expected),
-            .money = moneySentence(expected.counts, tuning, data, aim)};
+            .money = data.currencies
+                         ? fmt::format("The {} caught are worth {}.", data.wording.positives,
+                                       caughtByCurrency(tuning, stated, data))
+                         : moneySentence(expected.counts, tuning, data, aim)};
 }
 
 Grid methodGrid(const Comparison& comparison) {

@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/json_optional.h"
-#include "core/base/sheet_text.h"
+#include "core/table/sheet_text.h"
 
 #include <fmt/format.h>
 

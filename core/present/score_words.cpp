@@ -23,10 +23,25 @@ std::string modelSentence(const TrainedModel& model) {
 }
 
 std::string savingNotice(const TrainedModel& model) {
+    if (model.history && !modelSpec(model.entry.model).keepsTrainingRows) {
+        return fmt::format("This model's file holds the history of the newest {}: their times, "
+                           "amounts, labels and hashed keys. Guard it as you guard the data.",
+                           formatCount(model.history->rows.size(), "row", "rows"));
+    }
     return modelSpec(model.entry.model).keepsTrainingRows
                ? "This model's file holds the training rows themselves. Guard it as you guard the "
                  "data."
                : "";
+}
+
+std::string twinSentence(const TrainedModel& model) {
+    if (!model.twin || !model.twin->promise) {
+        return "";
+    }
+    const Confusion& counts = model.twin->promise->counts;
+    return fmt::format("When days or their labels are missing, a twin without history scores "
+                       "instead. It promises {} recall at {} precision.",
+                       formatPercent(counts.recall()), formatPercent(counts.precision()));
 }
 
 std::string alertsSentence(const ScoreSummary& summary) {
@@ -54,8 +69,11 @@ Grid promiseGrid(const TrainedModel& model, const ScoreSummary* summary) {
                   summary->counts ? std::optional(Estimate{*summary->counts}) : std::nullopt,
                   static_cast<double>(summary->alerts) / summary->rows);
     }
-    if (const auto& promise = model.promise) {
-        addColumn(promise->checked ? "Promised (checked)" : "Promised",
+    const TrainedModel& used = summary != nullptr ? modelUsed(model, *summary) : model;
+    if (const auto& promise = used.promise) {
+        addColumn(&used != &model    ? "Promised, no history"
+                  : promise->checked ? "Promised (checked)"
+                                     : "Promised",
                   summary != nullptr ? summary->promised : std::optional<Estimate>(*promise),
                   promise->counts.alertRate());
     }

@@ -17,4 +17,7 @@ namespace fraudlens {
 /// The file's figures, if there is one, beside those that validation promised for its size.
 [[nodiscard]] Grid promiseGrid(const TrainedModel& model, const ScoreSummary* summary);
 
+/// Empty for a model without history.
+[[nodiscard]] std::string twinSentence(const TrainedModel& model);
+
 } // namespace fraudlens

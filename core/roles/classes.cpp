@@ -1,6 +1,7 @@
 #include "core/roles/classes.h"
 
 #include "core/base/format.h"
+#include "core/roles/picks.h"
 #include "core/table/distinct.h"
 #include "core/table/words.h"
 
@@ -10,6 +11,21 @@
 #include <map>
 
 namespace fraudlens::guessing {
+
+namespace {
+
+/// Whether "yes" is what most rows are, under a name that does not say what it is yes to.
+bool isUsualCase(const Table& table, const Column& label, std::span<const LabelClass> classes,
+                 const LabelClass& yes) {
+    constexpr std::string_view events =
+        "fraud fraudulent isfraud chargeback cbk churn churned default defaulted anomaly outlier "
+        "spam laundering suspicious bad failure attrition exited flag betrug fraude";
+    return 3 * yes.count > 2 * (classes[0].count + classes[1].count) &&
+           !NameWords(label.name).has(events) && !isOneOf(classKey(yes.value), events) &&
+           !hasUlbLayout(table);
+}
+
+} // namespace
 
 std::string classKey(std::string_view value) {
     value = trimmed(value);
@@ -89,28 +105,47 @@ void decidePositive(const Table& table, Roles& roles, const std::stop_token& sto
     }
     roles.classes = std::move(*found);
     const std::vector<LabelClass>& classes = roles.classes;
-    const LabelClass* positive = nullptr;
-    if (classes.size() < 2) {
-        roles.positiveReason = "There are not two classes.";
-    } else if (const auto& stated = roles.choices.positive) {
-        positive = findClass(classes, *stated);
-        if (positive == nullptr) {
+    const RoleChoices& choices = roles.choices;
+    const auto decide = [&](const LabelClass& one, const char* reason) {
+        roles.positive = roles.labelRule.value = one.value;
+        roles.positiveReason = reason;
+    };
+    const auto named = [&](const std::string& value) -> const LabelClass& {
+        const LabelClass* const one = findClass(classes, value);
+        if (one == nullptr) {
             throw InputError(fmt::format("{}: no row has \"{}\" as its {}. The values are {}.",
-                                         table.name, *stated, column.name, listClasses(classes)));
+                                         table.name, value, column.name, listClasses(classes)));
         }
-        roles.positiveReason = "You chose it.";
+        return *one;
+    };
+    const LabelClass* const yes = affirmativeOf(classes);
+    roles.labelRule.truth = yes != nullptr;
+    if (choices.positive && choices.negative) {
+        throw InputError("State the positive value or the negative one, not both.");
+    }
+    if (classes.size() == 1 && column.missing > 0 && !choices.negative &&
+        (choices.positive || isOneOf(classKey(classes[0].value), "1 y t x fraud fraudulent"))) {
+        decide(choices.positive ? named(*choices.positive) : classes[0], "It is the only value.");
+        roles.labelRule.blankIsNegative = roles.labelRule.truth = true;
+    } else if (classes.size() < 2) {
+        roles.positiveReason = "There are not two classes.";
+    } else if (choices.positive) {
+        decide(named(*choices.positive), "You chose it.");
+    } else if (choices.negative && classes.size() == 2) {
+        decide(classes[&named(*choices.negative) == classes.data() ? 1 : 0],
+               "You chose the other.");
+    } else if (choices.negative) {
+        decide(named(*choices.negative), "You chose the negative value.");
+        roles.labelRule.allBut = true;
+        roles.positive = "not " + roles.labelRule.value;
     } else if (classes.size() > 2) {
         roles.positiveReason = "There are more than two classes: pick one against the rest.";
-    } else if (positive = affirmativeOf(classes); positive != nullptr) {
-        roles.positiveReason = "It is the value that says yes.";
+    } else if (yes != nullptr && !isUsualCase(table, column, classes, *yes)) {
+        decide(*yes, "It is the value that says yes.");
     } else if (classes[0].count > classes[1].count) {
-        positive = &classes[1];
-        roles.positiveReason = "It is the rarer value.";
+        decide(classes[1], "It is the rarer value.");
     } else {
         roles.positiveReason = "Both values are equally common: pick one.";
-    }
-    if (positive != nullptr) {
-        roles.positive = positive->value;
     }
 }
 
@@ -118,17 +153,25 @@ void decidePositive(const Table& table, Roles& roles, const std::stop_token& sto
 
 namespace fraudlens {
 
-std::vector<std::uint8_t> labelsOf(const Column& column, std::string_view positive,
+std::vector<std::uint8_t> labelsOf(const Column& column, const LabelRule& rule,
                                    const std::stop_token& stop) {
-    const std::string key = guessing::classKey(positive);
+    const auto keyOf = [&](const std::string& value) {
+        std::string key = guessing::classKey(value);
+        return !rule.truth                            ? key
+               : isOneOf(key, "y t fraud fraudulent") ? "1"
+               : isOneOf(key, "n f -1")               ? "0"
+                                                      : key;
+    };
+    const std::string key = keyOf(rule.value);
+    const std::uint8_t blank = rule.blankIsNegative ? 0 : noLabel;
     std::vector<std::uint32_t> codes;
     std::vector<std::uint8_t> ofValue;
     for (const DistinctValue& value : distinctValues(column, missingCode, stop, &codes)) {
-        ofValue.push_back(guessing::classKey(column.text(value.firstRow)) == key ? 1 : 0);
+        ofValue.push_back((keyOf(column.text(value.firstRow)) == key) != rule.allBut ? 1 : 0);
     }
     std::vector<std::uint8_t> labels(codes.size());
     std::ranges::transform(codes, labels.begin(), [&](std::uint32_t code) {
-        return code == missingCode ? noLabel : ofValue[code];
+        return code == missingCode ? blank : ofValue[code];
     });
     return labels;
 }

@@ -36,7 +36,7 @@ bool differsByRounding(const ColumnProfile& profile) {
 }
 
 /// Row numbers: in order, with or without gaps; restarting; or shuffled.
-bool countsRows(const ColumnProfile& profile, bool first, const std::stop_token& stop) {
+bool countsRows(const ColumnProfile& profile, bool mayRestart, const std::stop_token& stop) {
     constexpr std::size_t fewestRows = 20;
     const std::vector<double>& values = profile.column->numbers;
     const std::size_t rows = values.size();
@@ -59,7 +59,7 @@ bool countsRows(const ColumnProfile& profile, bool first, const std::stop_token&
     });
     const auto count = static_cast<double>(rows);
     const bool dense = most - least < 1.1 * count && most - least > 0.8 * count;
-    return rises + 1 == profile.filled || (first && 10 * steps >= 8 * rows) ||
+    return rises + 1 == profile.filled || (mayRestart && 10 * steps >= 8 * rows) ||
            (dense && mostlyDistinct(profile, stop));
 }
 
@@ -101,14 +101,15 @@ Objection asScore(const ColumnProfile& profile, bool compared) {
             !compared};
 }
 
-Objection asIdentifier(const ColumnProfile& profile, bool first, const std::stop_token& stop) {
+Objection asIdentifier(const ColumnProfile& profile, bool first, bool hasEventDate,
+                       const std::stop_token& stop) {
     const NameWords& name = profile.name;
     if (profile.is(ColumnKind::Text)) {
         return {Concern::Identifier, "Its values seldom repeat, as with ids, names and free text.",
                 false, !isPersonalName(name) && mostlyDistinct(profile, stop)};
     }
     if (profile.is(ColumnKind::DateTime)) {
-        return name.has("dob birth birthday birthdate")
+        return isBirthName(name) && !hasEventDate
                    ? Objection{Concern::Identifier, "A date of birth singles out a person."}
                    : Objection{};
     }
@@ -131,7 +132,7 @@ Objection asIdentifier(const ColumnProfile& profile, bool first, const std::stop
         return {Concern::Identifier,
                 "Its name is that of an id, and the size of an id means nothing."};
     }
-    if (profile.whole && !isTimeName(name) && countsRows(profile, first, stop)) {
+    if (profile.whole && !isTimeName(name) && countsRows(profile, first || serialName, stop)) {
         return {Concern::Identifier, "It numbers the rows.", !profile.column->unnamed, true};
     }
     return {};
@@ -151,6 +152,20 @@ TimeCopyTest::TimeCopyTest(const Column* time) : time_(time) {
     const auto timeOf = [&](Row row) { return times[row]; };
     std::ranges::sort(rowsByTime_, {}, [&](Row row) { return std::pair(times[row], row); });
     rowsByTime_.erase(std::ranges::unique(rowsByTime_, {}, timeOf).begin(), rowsByTime_.end());
+}
+
+bool TimeCopyTest::keepsItsDistance(const Column& dates) const {
+    if (time_->kind != ColumnKind::DateTime || !dates.hasDate || rowsByTime_.size() < 2) {
+        return false;
+    }
+    // The same moment in another zone, or the event's day without its clock.
+    const auto distance = [&](Row row) { return time_->numbers[row] - dates.numbers[row]; };
+    return std::ranges::all_of(
+               rowsByTime_, [&](Row row) { return distance(row) == distance(rowsByTime_[0]); }) ||
+           std::ranges::all_of(rowsByTime_, [&](Row row) {
+               return dates.localTime(row) ==
+                      secondsPerDay * std::floor(time_->localTime(row) / secondsPerDay);
+           });
 }
 
 bool TimeCopyTest::risesWithTime(const ColumnProfile& profile) const {
@@ -173,11 +188,12 @@ bool TimeCopyTest::risesWithTime(const ColumnProfile& profile) const {
 }
 
 Objection TimeCopyTest::operator()(const ColumnProfile& profile) const {
-    if (time_ == nullptr || !profile.is(ColumnKind::Number)) {
+    if (time_ == nullptr || profile.column->isCoded()) {
         return {};
     }
     const bool unixTime = isTimeName(profile.name) && profile.name.has("unix epoch timestamp");
-    if (!unixTime && !risesWithTime(profile)) {
+    if (profile.is(ColumnKind::DateTime) ? !keepsItsDistance(*profile.column)
+                                         : !unixTime && !risesWithTime(profile)) {
         return {};
     }
     return {

@@ -12,10 +12,12 @@ struct Objection {
     /// It may be a sound feature after all, and is used if the table has nothing else.
     bool doubtful = false;
     bool rowId = false;
+    bool certain = false;  ///< It stays out even if the table has nothing else.
+    bool byBlanks = false; ///< It is blank for positives only.
 };
 
 [[nodiscard]] Objection asConstant(const ColumnProfile& profile);
-[[nodiscard]] Objection asIdentifier(const ColumnProfile& profile, bool first,
+[[nodiscard]] Objection asIdentifier(const ColumnProfile& profile, bool first, bool hasEventDate,
                                      const std::stop_token& stop);
 
 /// Whether a column looks like another tool's output. It takes less if it is `compared` as a score.
@@ -29,6 +31,7 @@ public:
     [[nodiscard]] Objection operator()(const ColumnProfile& profile) const;
 
 private:
+    [[nodiscard]] bool keepsItsDistance(const Column& dates) const;
     [[nodiscard]] bool risesWithTime(const ColumnProfile& profile) const;
 
     const Column* time_;
@@ -43,6 +46,8 @@ public:
     [[nodiscard]] Objection operator()(const ColumnProfile& profile,
                                        const std::stop_token& stop) const;
 
+    /// A column that is filled, or blank, for positives only.
+    [[nodiscard]] Objection byGaps(const ColumnProfile& profile) const;
     /// Whether the classes differ in a column by more than chance.
     [[nodiscard]] bool hasSignal(const Column& column) const;
 

@@ -1,7 +1,8 @@
 #include "core/roles/findings.h"
 
 #include "core/base/format.h"
-#include "core/roles/picks.h"
+#include "core/roles/currencies.h"
+#include "core/roles/source_findings.h"
 #include "core/table/distinct.h"
 
 #include <fmt/format.h>
@@ -19,7 +20,8 @@ std::string rowsText(std::size_t count) {
 
 class FindingList {
 public:
-    FindingList(const Table& table, const Roles& roles) : table_(table), roles_(roles) {}
+    FindingList(const Table& table, const Roles& roles)
+        : table_(table), roles_(roles), findings_(sourceFindings(table)) {}
 
     std::vector<Finding> list() && {
         addLabel();
@@ -31,15 +33,7 @@ public:
         addConcerns(Concern::RawTime, FindingKind::RawTime);
         addStandIns();
         addConcerns(Concern::Constant, FindingKind::Constant);
-        if (const std::size_t lines = table_.titleLines; lines > 0) {
-            add(FindingKind::Title, "",
-                fmt::format("{} above the table {} skipped.", formatCount(lines, "line", "lines"),
-                            lines == 1 ? "was" : "were"));
-        }
-        if (table_.hadTotalRow) {
-            add(FindingKind::TotalRow, "",
-                "The last row holds the sums of the others, and was skipped.");
-        }
+        addCurrencies();
         return std::move(findings_);
     }
 
@@ -57,17 +51,21 @@ private:
                     (roles_.classes.size() >= 2 ? " Pick the positive one." : ""));
             return;
         }
-        if (!roles_.choices.label && !label->unnamed &&
-            !guessing::isLabelName(NameWords(label->name))) {
+        if (roles_.labelIsDoubtful) {
             RoleChoices without = roles_.choices;
             without.label = "";
             without.positive.reset();
+            without.negative.reset();
             add(FindingKind::Label, label->name,
                 fmt::format("{} is only a guess at the label. {}", label->name,
                             roles_.columns[*roles_.label].reason),
                 Undo{"It is no label", std::move(without)});
         }
-        if (const std::size_t count = label->missing; count > 0) {
+        if (const std::size_t count = label->missing; roles_.labelRule.blankIsNegative) {
+            add(FindingKind::Label, label->name,
+                fmt::format("{} holds only {}, so the {} where it is empty count as negative.",
+                            label->name, *roles_.positive, rowsText(count)));
+        } else if (count > 0) {
             add(FindingKind::Unlabelled, label->name,
                 fmt::format("{} whose {} is empty {} left out of training and testing.",
                             rowsText(count), label->name, count == 1 ? "is" : "are"));
@@ -75,15 +73,17 @@ private:
     }
 
     void addConcerns(Concern concern, FindingKind kind) {
-        std::vector<bool> wanted(table_.columns.size());
-        std::vector<bool> refused(table_.columns.size(), !roles_.choices.features.empty());
+        // The last place is for the names of history features.
+        const std::size_t count = table_.columns.size();
+        std::vector<bool> wanted(count + 1);
+        std::vector<bool> refused(count + 1, !roles_.choices.features.empty());
         for (const auto* names : {&roles_.choices.features, &roles_.choices.keep}) {
             for (const std::string& name : *names) {
-                wanted[table_.require(name)] = true;
+                wanted[table_.find(name).value_or(count)] = true;
             }
         }
         for (const std::string& name : roles_.choices.ignore) {
-            refused[table_.require(name)] = true;
+            refused[table_.find(name).value_or(count)] = true;
         }
         for (std::size_t column = 0; column < table_.columns.size(); ++column) {
             const ColumnRole& part = roles_.columns[column];
@@ -114,6 +114,21 @@ private:
                     Undo{"Leave it out", withFeature(table_, roles_, column, false)});
             }
         }
+    }
+
+    void addCurrencies() {
+        const std::optional<Currencies> mixed = mixedCurrencies(table_, roles_);
+        if (!mixed || !roles_.choices.rates.empty()) {
+            return;
+        }
+        const Column& amount = table_.columns[*roles_.amount];
+        RoleChoices one = roles_.choices;
+        one.currency = "";
+        add(FindingKind::Currencies, amount.name,
+            fmt::format("{} is in several currencies, which are never added up: {}. For savings, "
+                        "state their rates under Columns, or with --rates.",
+                        amount.name, mixed->totals(amount.numbers, firstRows(table_.rowCount))),
+            Undo{"It is in one currency", std::move(one)});
     }
 
     void addStandIns() {
@@ -175,31 +190,20 @@ private:
 } // namespace
 
 std::string_view nameOf(FindingKind kind) {
-    constexpr auto names = std::to_array<std::string_view>({"label",
-                                                            "unlabelled",
-                                                            "leak",
-                                                            "time-separation",
-                                                            "unripe",
-                                                            "stray-date",
-                                                            "empty-stretch",
-                                                            "score",
-                                                            "mixed",
-                                                            "stray-words",
-                                                            "identifier",
-                                                            "raw-time",
-                                                            "group",
-                                                            "stand-in",
-                                                            "duplicates",
-                                                            "title",
-                                                            "total-row",
-                                                            "common-patterns",
-                                                            "conflicting-labels",
-                                                            "constant"});
+    constexpr auto names = std::to_array<std::string_view>(
+        {"label",       "unlabelled",    "leak",      "time-separation", "unripe",
+         "stray-date",  "empty-stretch", "score",     "currencies",      "rounded",
+         "second-file", "sheet",         "left-out",  "mixed",           "stray-words",
+         "identifier",  "raw-time",      "group",     "stand-in",        "history",
+         "duplicates",  "title",         "total-row", "common-patterns", "conflicting-labels",
+         "constant"});
     return names.at(static_cast<std::size_t>(kind));
 }
 
 std::vector<Finding> columnFindings(const Table& table, const Roles& roles) {
-    return FindingList(table, roles).list();
+    std::vector<Finding> findings = FindingList(table, roles).list();
+    std::ranges::stable_sort(findings, {}, &Finding::kind);
+    return findings;
 }
 
 } // namespace fraudlens

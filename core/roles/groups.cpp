@@ -24,7 +24,7 @@ std::optional<GroupPick> groupByName(const Candidates& from) {
     // One customer may hold several accounts, and one account several cards.
     constexpr std::string_view people =
         "customer cust client user member cardholder holder patient "
-        "policyholder customerid userid clientid custid";
+        "policyholder entity customerid userid clientid custid";
     constexpr std::string_view accounts = "account acct accountid";
     constexpr std::string_view cards = "card cc pan cardid cardnumber ccnum";
     constexpr std::string_view companions =
@@ -90,17 +90,6 @@ std::vector<StandIn> standInsAmong(const Column& column, std::vector<DistinctVal
         }
     }
     return found;
-}
-
-/// Each row's value, as a number below the count returned. Stand-ins are missing.
-std::size_t numberOwners(const Column& column, std::vector<std::uint32_t>& codes,
-                         const std::stop_token& stop) {
-    std::vector<DistinctValue> values = distinctValues(column, missingCode, stop, &codes);
-    const std::size_t count = values.size();
-    for (const StandIn& standIn : standInsAmong(column, std::move(values))) {
-        std::ranges::replace(codes, std::uint32_t{codes[standIn.firstRow]}, missingCode);
-    }
-    return count;
 }
 
 /// How well one row's class foretells that of the others with its value: 0 by chance, 1 always.
@@ -170,6 +159,16 @@ bool nests(const Column& fine, std::span<const std::uint32_t> coarse, const std:
 }
 
 } // namespace
+
+std::size_t numberOwners(const Column& column, std::vector<std::uint32_t>& codes,
+                         const std::stop_token& stop) {
+    std::vector<DistinctValue> values = distinctValues(column, missingCode, stop, &codes);
+    const std::size_t count = values.size();
+    for (const StandIn& standIn : standInsAmong(column, std::move(values))) {
+        std::ranges::replace(codes, std::uint32_t{codes[standIn.firstRow]}, missingCode);
+    }
+    return count;
+}
 
 std::optional<Pick> pickGroup(const Candidates& from, std::span<const std::uint8_t> labels) {
     const bool hasTime = std::ranges::any_of(

@@ -10,6 +10,9 @@ namespace fraudlens::guessing {
 [[nodiscard]] std::optional<Pick> pickGroup(const Candidates& from,
                                             std::span<const std::uint8_t> labels);
 
+/// Each row's value, as a number below the count returned. Stand-ins are missing.
+std::size_t numberOwners(const Column& column, std::vector<std::uint32_t>& codes,
+                         const std::stop_token& stop);
 /// The values of a group column that name nobody, such as `guest`.
 [[nodiscard]] std::vector<StandIn> standInsOf(const Column& column, const std::stop_token& stop);
 

@@ -1,9 +1,9 @@
 #include "core/base/error.h"
-#include "core/base/parallel.h"
 #include "core/roles/classes.h"
-#include "core/roles/concerns.h"
+#include "core/roles/entities.h"
 #include "core/roles/groups.h"
-#include "core/roles/picks.h"
+#include "core/roles/guess_features.h"
+#include "core/roles/pick_time.h"
 
 #include <fmt/format.h>
 
@@ -13,38 +13,34 @@ namespace fraudlens {
 namespace guessing {
 namespace {
 
-/// What the user said of a column as a feature.
-enum class Wish { None, Wanted, Ignored, Unlisted };
-
 class RoleGuesser {
 public:
     RoleGuesser(const Table& table, const RoleChoices& choices, std::stop_token stop)
         : table_(table), choices_(choices), stop_(std::move(stop)),
-          profiles_(profileColumns(table, stop_)), objections_(profiles_.size()),
+          profiles_(profileColumns(table, stop_)),
           wishes_(profiles_.size(), choices.features.empty() ? Wish::None : Wish::Unlisted),
           roles_{.choices = choices, .columns = std::vector<ColumnRole>(profiles_.size())} {}
 
     Roles guess() && {
         noteWishes();
         roles_.label = state(Role::Label, choices_.label);
+        roles_.labelTime = state(Role::LabelTime, choices_.labelTime);
         roles_.amount = state(Role::Amount, choices_.amount);
-        roles_.time = state(Role::Time, choices_.time);
+        if (isNamed(choices_.time)) {
+            giveTime({statedTime(table_, candidates(), *choices_.time), "You chose it."});
+        }
         roles_.group = state(Role::Group, choices_.group);
         roles_.foldColumn = state(Role::Fold, choices_.foldColumn);
-        if (!choices_.label) {
-            roles_.label = give(Role::Label, pickLabel(labelCandidates(), choices_.positive));
-        }
+        takeListOfPositives();
+        decideLabel();
         if (!choices_.amount) {
             roles_.amount = give(Role::Amount, pickAmount(candidates()));
         }
-        if (!choices_.time) {
-            roles_.time = give(Role::Time, pickTime(candidates()));
+        if (const auto time = choices_.time ? std::nullopt : pickTime(candidates())) {
+            giveTime(*time);
         }
-        if (roles_.label) {
-            decidePositive(table_, roles_, stop_);
-        }
-        if (roles_.positive) {
-            labels_ = labelsOf(table_.columns[*roles_.label], *roles_.positive, stop_);
+        if (!choices_.labelTime && !roles_.labelTime && roles_.label && roles_.time) {
+            roles_.labelTime = give(Role::LabelTime, pickLabelTime(unwished(), labels_));
         }
         if (!choices_.group) {
             roles_.group = give(Role::Group, pickGroup(candidates(), labels_));
@@ -52,8 +48,11 @@ public:
         if (roles_.group) {
             roles_.standIns = standInsOf(table_.columns[*roles_.group], stop_);
         }
-        decideTimeUnit();
-        decideFeatures();
+        decideCurrency();
+        const std::shared_ptr<const Column> time = decideTimeUnit();
+        const Candidates mayReturn = candidates();
+        decideFeatures({table_, profiles_, wishes_, labels_, time.get(), stop_}, roles_);
+        decideEntities(mayReturn);
         return std::move(roles_);
     }
 
@@ -64,18 +63,24 @@ private:
     }
 
     void noteWishes() {
-        for (const auto* names : {&choices_.features, &choices_.keep}) {
-            for (const std::string& name : *names) {
-                wishes_[table_.require(name)] = Wish::Wanted;
+        const auto note = [&](const std::vector<std::string>& names, Wish wish) {
+            for (const std::string& name : names) {
+                if (table_.find(name) || !isHistoryName(table_, name)) {
+                    wishes_[table_.require(name)] = wish;
+                }
             }
-        }
-        for (const std::string& name : choices_.ignore) {
-            wishes_[table_.require(name)] = Wish::Ignored;
-        }
+        };
+        note(choices_.features, Wish::Wanted);
+        note(choices_.keep, Wish::Wanted);
+        note(choices_.ignore, Wish::Ignored);
+    }
+
+    [[nodiscard]] bool isNamed(const std::optional<std::string>& name) const {
+        return name && !name->empty() && (*name != "none" || table_.find(*name));
     }
 
     std::optional<std::size_t> state(Role role, const std::optional<std::string>& name) {
-        if (!name || name->empty() || (*name == "none" && !table_.find(*name))) {
+        if (!isNamed(name)) {
             return std::nullopt;
         }
         const std::size_t column = table_.require(*name);
@@ -85,15 +90,11 @@ private:
         if (role == Role::Fold && (earlier == Role::Group || earlier == Role::Time)) {
             return column;
         }
-        if (earlier != Role::Feature) {
-            fail(column,
-                 fmt::format("cannot be both the {} and the {}", nameOf(earlier), nameOf(role)));
-        }
-        if (role == Role::Amount && !profile.is(ColumnKind::Number)) {
+        if (role == Role::Amount && earlier == Role::Feature && !profile.is(ColumnKind::Number)) {
             fail(column, "cannot be the amount: it does not hold numbers");
         }
-        if (role == Role::Time && profile.column->isCoded()) {
-            fail(column, "cannot be the time: it holds neither dates nor numbers");
+        if (role == Role::LabelTime && profile.column->isCoded() && profile.filled > 0) {
+            fail(column, "cannot be the label's time: it holds neither dates nor numbers");
         }
         return give(role, Pick{column, "You chose it."});
     }
@@ -102,8 +103,53 @@ private:
         if (!pick) {
             return std::nullopt;
         }
+        if (const Role earlier = roles_.columns[pick->column].role; earlier != Role::Feature) {
+            fail(pick->column,
+                 fmt::format("cannot be both the {} and the {}", nameOf(earlier), nameOf(role)));
+        }
         roles_.columns[pick->column] = {.role = role, .reason = pick->reason};
         return pick->column;
+    }
+
+    void giveTime(const TimePick& time) {
+        for (const std::string& name : time.parts.all()) {
+            give(Role::Time, Pick{table_.require(name), time.reason});
+        }
+        roles_.timeParts = time.parts;
+        roles_.time = table_.require(time.parts.lead());
+    }
+
+    void takeListOfPositives() {
+        const auto list =
+            std::ranges::find(table_.additions, Addition::Kind::Positives, &Addition::kind);
+        if (list == table_.additions.end()) {
+            return;
+        }
+        const auto from = [&](std::size_t place) {
+            return Pick{table_.require(list->columns[place].name),
+                        "It comes from " + list->file + "."};
+        };
+        if (!choices_.label) {
+            roles_.label = give(Role::Label, from(0));
+        }
+        if (!choices_.labelTime && list->columns.size() > 1) {
+            roles_.labelTime = give(Role::LabelTime, from(1));
+        }
+    }
+
+    void decideLabel() {
+        if (!choices_.label && !roles_.label) {
+            const auto pick = pickLabel(labelCandidates(),
+                                        choices_.positive ? choices_.positive : choices_.negative);
+            roles_.label = give(Role::Label, pick);
+            roles_.labelIsDoubtful = pick && pick->doubtful;
+        }
+        if (roles_.label) {
+            decidePositive(table_, roles_, stop_);
+        }
+        if (roles_.positive) {
+            labels_ = labelsOf(table_.columns[*roles_.label], roles_.labelRule, stop_);
+        }
     }
 
     [[nodiscard]] Candidates candidates() const {
@@ -113,6 +159,13 @@ private:
                 free.columns.push_back(column);
             }
         }
+        return free;
+    }
+
+    [[nodiscard]] Candidates unwished() const {
+        Candidates free = candidates();
+        std::erase_if(free.columns,
+                      [&](std::size_t column) { return wishes_[column] == Wish::Wanted; });
         return free;
     }
 
@@ -127,7 +180,8 @@ private:
             });
         };
         erased(Wish::Ignored, true);
-        std::erase_if(free.columns, [&](std::size_t column) { return isCompared(column); });
+        std::erase_if(free.columns,
+                      [&](std::size_t column) { return isCompared(table_, choices_, column); });
         erased(Wish::Wanted, std::ranges::any_of(free.columns, [&](std::size_t column) {
                    return wishes_[column] != Wish::Wanted && profiles_[column].distinct == 2 &&
                           isLabelName(profiles_[column].name);
@@ -135,148 +189,59 @@ private:
         return free;
     }
 
-    void decideTimeUnit() {
+    void decideCurrency() {
+        if (isNamed(choices_.currency)) {
+            roles_.currency = table_.require(*choices_.currency);
+        } else if (!choices_.currency && roles_.amount) {
+            roles_.currency = pickCurrency(candidates(), profiles_[*roles_.amount].name);
+        }
+    }
+
+    /// Returns the event's time.
+    std::shared_ptr<const Column> decideTimeUnit() {
         if (!roles_.time) {
-            return;
+            return nullptr;
         }
-        const ColumnProfile& time = profiles_[*roles_.time];
-        const bool dates = time.is(ColumnKind::DateTime);
-        if (choices_.timeUnit && !dates) {
-            roles_.timeUnit = choices_.timeUnit;
-        } else {
-            roles_.timeUnit = dates || isUlbTime(*roles_.time) ? TimeUnit::Seconds : unitOf(time);
+        const ColumnProfile& lead = profiles_[*roles_.time];
+        if (roles_.timeParts.all().size() == 1 && lead.is(ColumnKind::Number)) {
+            roles_.timeUnit = choices_.timeUnit         ? choices_.timeUnit
+                              : isUlbTime(table_, lead) ? TimeUnit::Seconds
+                                                        : unitOf(lead);
+            roles_.timeParts.unixUnits = unixUnitsOf(*lead.column, choices_.timeUnit);
         }
+        auto time = eventTime({std::shared_ptr<const Table>(), &table_}, roles_.timeParts);
+        if (time->kind == ColumnKind::DateTime) {
+            roles_.timeUnit = TimeUnit::Seconds;
+        }
+        return time;
     }
 
-    [[nodiscard]] bool isCompared(std::size_t column) const {
-        return std::ranges::any_of(
-            choices_.scores, [&](const std::string& name) { return table_.find(name) == column; });
-    }
-
-    [[nodiscard]] bool isUlbTime(std::size_t column) const {
-        return profiles_[column].name.is("time") && hasUlbLayout(table_);
-    }
-
-    [[nodiscard]] Objection objectTo(std::size_t column, const TimeCopyTest& asTimeCopy) const {
-        const ColumnProfile& profile = profiles_[column];
-        const Role role = roles_.columns[column].role;
-        if (role == Role::Group) {
-            return {Concern::Group, roles_.columns[column].reason};
-        }
-        Objection objection = asConstant(profile);
-        const auto orElse = [&](bool applies, const auto& test) {
-            if (applies && objection.concern == Concern::None) {
-                objection = test();
-            }
-        };
-        orElse(role == Role::Time && profile.is(ColumnKind::Number) && !isUlbTime(column), [] {
-            return Objection{Concern::RawTime,
-                             "It is the raw time, and tomorrow's values will lie outside today's.",
-                             true};
-        });
-        orElse(isScoringOutput(profiles_, column), [] {
-            return Objection{Concern::Score,
-                             "It was added by a model that may have seen the labels."};
-        });
-        orElse(role == Role::Feature, [&] { return asScore(profile, isCompared(column)); });
-        orElse(role == Role::Feature, [&] { return asIdentifier(profile, column == 0, stop_); });
-        orElse(role == Role::Feature, [&] { return asTimeCopy(profile); });
-        // Classes that the time parts have a finding of their own, unless its gaps do the parting.
-        const bool gappy = 10 * profile.column->missing > table_.rowCount;
-        orElse(leakTest_ && (role != Role::Time || gappy),
-               [&] { return (*leakTest_)(profile, stop_); });
-        return objection;
-    }
-
-    void decideFeatures() {
-        if (roles_.positive) {
-            leakTest_.emplace(table_, table_.columns[*roles_.label], std::move(labels_));
-        }
-        const TimeCopyTest asTimeCopy(roles_.time ? &table_.columns[*roles_.time] : nullptr);
-        for (const auto& column : {roles_.label, roles_.foldColumn}) {
-            if (column && wishes_[*column] == Wish::Wanted) {
-                fail(*column, column == roles_.label
-                                  ? "is the label, so it cannot be a feature"
-                                  : "gives the folds, so it cannot be a feature");
-            }
-        }
-        parallelFor(profiles_.size(), [&](std::size_t column) {
-            throwIfStopped(stop_);
-            if (column == roles_.label || column == roles_.foldColumn) {
-                roles_.columns[column].feature = false;
-                return;
-            }
-            objections_[column] = objectTo(column, asTimeCopy);
-            roles_.columns[column].feature =
-                wishes_[column] == Wish::Wanted ||
-                (wishes_[column] == Wish::None && objections_[column].concern == Concern::None);
-        });
-        readmitTheOnlyUseful();
-        for (std::size_t column = 0; column < profiles_.size(); ++column) {
-            explain(column);
-        }
-    }
-
-    /// Leaving a column out must not leave nothing to learn from.
-    void readmitTheOnlyUseful() {
-        const auto anyFeature = [&](const auto& test) {
-            for (std::size_t column = 0; column < profiles_.size(); ++column) {
-                throwIfStopped(stop_);
-                if (roles_.columns[column].feature && test(table_.columns[column])) {
-                    return true;
+    void decideEntities(Candidates from) {
+        if (choices_.entities) {
+            for (const std::string& name : *choices_.entities) {
+                if (isNamed(name) &&
+                    std::ranges::count(roles_.entities, table_.require(name)) == 0) {
+                    roles_.entities.push_back(table_.require(name));
                 }
             }
-            return false;
-        };
-        const auto readmit = [&](Concern concern, bool onlyDoubtful, const auto& othersServe) {
-            std::vector<std::size_t> columns;
-            for (std::size_t column = 0; column < profiles_.size(); ++column) {
-                if (wishes_[column] == Wish::None && objections_[column].concern == concern &&
-                    (objections_[column].doubtful || !onlyDoubtful)) {
-                    columns.push_back(column);
-                }
-            }
-            if (!columns.empty() && !anyFeature(othersServe)) {
-                for (const std::size_t column : columns) {
-                    roles_.columns[column].feature = true;
-                }
-            }
-        };
-        const auto always = [](const Column&) { return true; };
-        for (std::size_t column = 0; leakTest_ && column < profiles_.size(); ++column) {
-            // The last digit may be all that parts the classes.
-            if (objections_[column].concern == Concern::Constant && objections_[column].doubtful &&
-                wishes_[column] == Wish::None && leakTest_->hasSignal(table_.columns[column])) {
-                roles_.columns[column].feature = true;
-                objections_[column] = {};
-            }
+        } else if (roles_.timeUnit) {
+            std::erase_if(from.columns, [&](std::size_t column) {
+                const ColumnRole& part = roles_.columns[column];
+                return wishes_[column] == Wish::Ignored || part.concern == Concern::Leak ||
+                       part.concern == Concern::Score || part.concern == Concern::RawTime;
+            });
+            const bool ignored = roles_.group && wishes_[*roles_.group] == Wish::Ignored;
+            roles_.entities = pickEntities(from, ignored ? std::nullopt : roles_.group);
         }
-        readmit(Concern::Leak, true, [&](auto& column) { return leakTest_->hasSignal(column); });
-        readmit(Concern::Leak, false, always);
-        readmit(Concern::RawTime, true, always);
-        readmit(Concern::Identifier, true, always);
-        readmit(Concern::Score, true, always);
-        readmit(Concern::Constant, true, always);
-    }
-
-    void explain(std::size_t column) {
-        ColumnRole& part = roles_.columns[column];
-        const Objection& objection = objections_[column];
-        part.concern = objection.concern;
-        part.objection = objection.reason;
-        part.rowId = objection.rowId;
-        if (part.role != Role::Feature) {
-            return;
-        }
-        part.role = part.feature ? Role::Feature : Role::Ignored;
-        if (wishes_[column] != Wish::None) {
-            part.reason = part.feature ? "You chose it." : "You left it out.";
-        } else if (objection.concern != Concern::None) {
-            part.reason = part.feature ? "It is the only useful column." : objection.reason;
-        } else if (profiles_[column].is(ColumnKind::DateTime)) {
-            part.reason = "The models see its hour and weekday, not the date itself.";
-        } else {
-            part.reason = "Its values vary, and nothing speaks against it.";
+        for (const std::size_t column : roles_.entities) {
+            if (column == roles_.label || column == roles_.labelTime) {
+                fail(column, "tells the label, so it cannot be an entity");
+            }
+            if (!roles_.timeUnit) {
+                fail(column, "can be an entity only where there is a time with a known unit. State "
+                             "them under Columns, or with --time and --time-unit");
+            }
+            roles_.columns[column].entity = true;
         }
     }
 
@@ -284,10 +249,8 @@ private:
     const RoleChoices& choices_;
     std::stop_token stop_;
     std::vector<ColumnProfile> profiles_;
-    std::vector<Objection> objections_;
     std::vector<Wish> wishes_;
     std::vector<std::uint8_t> labels_;
-    std::optional<LeakTest> leakTest_;
     Roles roles_;
 };
 

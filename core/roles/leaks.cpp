@@ -1,3 +1,4 @@
+#include "core/base/format.h"
 #include "core/roles/concerns.h"
 #include "core/roles/roles.h"
 #include "core/table/distinct.h"
@@ -111,6 +112,35 @@ Objection LeakTest::operator()(const ColumnProfile& profile, const std::stop_tok
                         "filled in once the outcome was known.",
                         label_.name),
             !flag && !named};
+}
+
+Objection LeakTest::byGaps(const ColumnProfile& profile) const {
+    constexpr std::size_t fewestRows = 5;
+    const Column& column = *profile.column;
+    if (column.missing == 0 || profile.filled == 0) {
+        return {};
+    }
+    std::array<std::array<std::size_t, 3>, 2> counts{};
+    for (Row row = 0; row < labels_.size(); ++row) {
+        ++counts[column.isMissing(row) ? 1 : 0][labels_[row]];
+    }
+    const double share =
+        static_cast<double>(sizes_[1]) / static_cast<double>(sizes_[0] + sizes_[1]);
+    for (const bool blank : {false, true}) {
+        const auto [negatives, positives, unlabelled] = counts[blank ? 1 : 0];
+        const double luck = std::pow(share, positives) * static_cast<double>(columns_);
+        if (positives >= fewestRows && negatives <= positives / 100 && luck < 1e-4) {
+            return {.concern = Concern::Leak,
+                    .reason =
+                        fmt::format("It gives {} away: it is {} for {} positives and {} other "
+                                    "row, so it was probably changed once the outcome was known.",
+                                    label_.name, blank ? "blank" : "filled", formatCount(positives),
+                                    negatives == 0 ? "no" : "hardly any"),
+                    .certain = true,
+                    .byBlanks = blank};
+        }
+    }
+    return {};
 }
 
 bool LeakTest::hasSignal(const Column& column) const {

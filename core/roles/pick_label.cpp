@@ -21,7 +21,7 @@ LabelName rateLabelName(const NameWords& name) {
         return LabelName::None;
     }
     if (name.has("fraud fraudulent churn churned label target chargeback anomaly outlier "
-                 "laundering betrug fraude")) {
+                 "laundering betrug fraude cbk")) {
         return LabelName::Likely;
     }
     return name.has("class outcome result default defaulted response attrition exited survived "
@@ -79,7 +79,12 @@ LabelCase weighAsLabel(const ColumnProfile& profile, std::span<const LabelClass>
         return {20 + extras, "It holds only yes and no, or 0 and 1.", !rare && !holdsPositive};
     }
     if (holdsPositive) {
-        return {(two ? 20 : 1) + extras, "It holds the positive value."};
+        // A word is in few columns by chance; a number is in many.
+        return {(profile.column->isCoded() ? 60
+                 : two                     ? 20
+                                           : 1) +
+                    extras,
+                "It holds the value that you named."};
     }
     return {two && rarity > 0.6 ? 10 * rarity : 0, "It has two values, and one of them is rare."};
 }
@@ -90,7 +95,8 @@ bool isLabelName(const NameWords& name) {
     return rateLabelName(name) >= LabelName::Likely;
 }
 
-std::optional<Pick> pickLabel(const Candidates& from, const std::optional<std::string>& positive) {
+std::optional<Pick> pickLabel(const Candidates& from, const std::optional<std::string>& stated) {
+    const std::size_t most = stated ? ColumnProfile::many : mostGuessedClasses;
     std::vector<LabelCase> cases(from.profiles.size());
     // A scored file has the label that it had before.
     std::size_t ownColumns = from.profiles.size();
@@ -99,21 +105,30 @@ std::optional<Pick> pickLabel(const Candidates& from, const std::optional<std::s
     }
     for (const std::size_t column : from.columns) {
         const ColumnProfile& profile = from.profiles[column];
-        if (profile.distinct > mostGuessedClasses || profile.is(ColumnKind::DateTime) ||
+        if (profile.distinct > most || profile.is(ColumnKind::DateTime) ||
             isScoringOutput(from.profiles, column) ||
             profile.name.has("predicted prediction pred")) {
             continue;
         }
-        const auto classes = classesOf(*profile.column, mostGuessedClasses, from.stop);
+        const auto classes = classesOf(*profile.column, most, from.stop);
         cases[column] = weighAsLabel(profile, *classes, column + 1 == ownColumns,
-                                     positive && findClass(*classes, *positive) != nullptr);
+                                     stated && findClass(*classes, *stated) != nullptr);
     }
     // Several common flags are the attributes of a table with no label.
     const bool manyFlags = std::ranges::count_if(cases, &LabelCase::commonFlag) > 1;
     const auto best = bestColumn(from.columns, [&](std::size_t column) {
         return manyFlags && cases[column].commonFlag ? 0 : cases[column].score;
     });
-    return best ? std::optional(Pick{*best, cases[*best].reason}) : std::nullopt;
+    if (!best) {
+        return std::nullopt;
+    }
+    constexpr double close = 15;
+    const ColumnProfile& picked = from.profiles[*best];
+    const bool rival = std::ranges::count_if(cases, [&](const LabelCase& one) {
+                           return one.score > cases[*best].score - close;
+                       }) > 1;
+    const bool byCustom = picked.column->unnamed && *best + 1 == ownColumns;
+    return Pick{*best, cases[*best].reason, !byCustom && (rival || !isLabelName(picked.name))};
 }
 
 } // namespace fraudlens::guessing

@@ -10,43 +10,6 @@
 #include <cmath>
 
 namespace fraudlens::guessing {
-namespace {
-
-constexpr std::string_view eventWords =
-    "trans transaction tx txn trx event incident purchase order payment auth claim booking";
-
-bool allWithin(const Column& column, double least, double most) {
-    return std::ranges::none_of(column.numbers,
-                                [&](double value) { return value < least || value > most; });
-}
-
-double latestOf(const Column& column) {
-    double latest = 0;
-    for (const double time : column.numbers) {
-        latest = time > latest ? time : latest;
-    }
-    return latest;
-}
-
-/// The event's own date has a name that says so, a time of day, and no gaps.
-double scoreAsDate(const ColumnProfile& profile, std::size_t rows) {
-    const double gaps = static_cast<double>(profile.column->missing) / static_cast<double>(rows);
-    if (gaps > 0.5 || !profile.column->hasDate ||
-        profile.name.has("dob birth birthday birthdate born")) {
-        return 0;
-    }
-    const bool otherEvent = profile.name.has(
-        "bind open opened signup sign registration registered join joined expiry "
-        "expiration expires issue issued since last first previous prev due "
-        "updated modified reported settled settlement chargeback account customer");
-    return 100 + (profile.name.has(eventWords) ? 30 : 0) - (otherEvent ? 50 : 0) +
-           (profile.name.is("time date datetime timestamp") ? 20 : 0) +
-           (profile.column->hasClock ? 10 : 0) - 60 * gaps +
-           std::min(latestOf(*profile.column) / 1e10, 0.9);
-}
-
-} // namespace
-
 bool isTimeName(const NameWords& name) {
     constexpr std::string_view moments = "time timestamp date datetime epoch dt ts";
     constexpr std::string_view companions =
@@ -69,17 +32,12 @@ bool isScoringOutput(std::span<const ColumnProfile> profiles, std::size_t column
     return startsPair(column) || (column > 0 && startsPair(column - 1));
 }
 
-std::optional<TimeUnit> unitOf(const ColumnProfile& time) {
-    if (time.name.has("ms millis milliseconds") || allWithin(*time.column, 3e11, 5e12)) {
-        return TimeUnit::Milliseconds;
-    }
-    if (time.name.has("s sec secs second seconds") || allWithin(*time.column, 3e8, 5e9)) {
-        return TimeUnit::Seconds;
-    }
-    if (time.name.has("hour hours")) {
-        return TimeUnit::Hours;
-    }
-    return time.name.has("day days") ? std::optional(TimeUnit::Days) : std::nullopt;
+bool isBirthName(const NameWords& name) {
+    return name.has("dob birth birthday birthdate born");
+}
+
+bool isUlbTime(const Table& table, const ColumnProfile& profile) {
+    return profile.name.is("time") && hasUlbLayout(table);
 }
 
 bool hasUlbLayout(const Table& table) {
@@ -112,28 +70,19 @@ std::optional<Pick> pickAmount(const Candidates& from) {
                 : std::nullopt;
 }
 
-std::optional<Pick> pickTime(const Candidates& from) {
-    const auto best = bestColumn(from.columns, [&](std::size_t column) -> double {
-        const ColumnProfile& profile = from.profiles[column];
-        if (profile.is(ColumnKind::DateTime) && profile.filled > 0) {
-            return scoreAsDate(profile, profile.column->numbers.size());
-        }
-        if (!profile.is(ColumnKind::Number) || profile.distinct < 2 || !isTimeName(profile.name)) {
-            return 0;
-        }
-        return unitOf(profile) == TimeUnit::Days ? 70 : 75;
-    });
-    if (!best) {
+std::optional<std::size_t> pickCurrency(const Candidates& from, const NameWords& amount) {
+    if (amount.has("usd eur gbp jpy chf cad aud inr brl cny base converted home")) {
         return std::nullopt;
     }
-    const auto dates = std::ranges::count_if(from.profiles, [](const ColumnProfile& profile) {
-        return profile.is(ColumnKind::DateTime);
+    return bestColumn(from.columns, [&](std::size_t column) -> double {
+        const ColumnProfile& profile = from.profiles[column];
+        if (!profile.name.has("currency ccy curr waehrung währung devise moneda moeda valuta") ||
+            profile.name.has("is same mismatch match foreign rate") ||
+            !profile.is(ColumnKind::Category)) {
+            return 0;
+        }
+        return profile.name.has("card account home billing") && profile.name.size() > 1 ? 1 : 2;
     });
-    if (from.profiles[*best].is(ColumnKind::Number)) {
-        return Pick{*best, "Its name says that it is the time."};
-    }
-    return Pick{*best, dates == 1 ? "It is the only date."
-                                  : "Of the dates, it looks most like the event's own."};
 }
 
 } // namespace fraudlens::guessing

@@ -11,6 +11,9 @@ struct Candidates {
     std::stop_token stop;
 };
 
+inline constexpr std::string_view eventWords =
+    "trans transaction tx txn trx event incident purchase order payment auth claim booking";
+
 /// Whether the name alone says that a column is a label.
 [[nodiscard]] bool isLabelName(const NameWords& name);
 
@@ -22,15 +25,16 @@ struct Candidates {
 /// Whether a column is the `score` or `alert` that scoring adds to a file.
 [[nodiscard]] bool isScoringOutput(std::span<const ColumnProfile> profiles, std::size_t column);
 
-/// The unit that a numeric time's name or size gives away.
-[[nodiscard]] std::optional<TimeUnit> unitOf(const ColumnProfile& time);
-
+[[nodiscard]] bool isBirthName(const NameWords& name);
 [[nodiscard]] bool hasUlbLayout(const Table& table);
+[[nodiscard]] bool isUlbTime(const Table& table, const ColumnProfile& profile);
 
-/// `positive` is the positive value, if the user stated it.
+/// `stated` is the positive or the negative value, if the user gave one.
 [[nodiscard]] std::optional<Pick> pickLabel(const Candidates& from,
-                                            const std::optional<std::string>& positive);
+                                            const std::optional<std::string>& stated);
 [[nodiscard]] std::optional<Pick> pickAmount(const Candidates& from);
-[[nodiscard]] std::optional<Pick> pickTime(const Candidates& from);
+/// The column that says which currency the amount is in.
+[[nodiscard]] std::optional<std::size_t> pickCurrency(const Candidates& from,
+                                                      const NameWords& amount);
 
 } // namespace fraudlens::guessing

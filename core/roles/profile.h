@@ -27,6 +27,7 @@ struct ColumnProfile {
 struct Pick {
     std::size_t column = 0;
     std::string reason;
+    bool doubtful = false;
 };
 
 /// The first column with the highest score, if that is above 0.

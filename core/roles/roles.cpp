@@ -11,7 +11,7 @@ namespace fraudlens {
 namespace {
 
 constexpr auto roleNames = std::to_array<std::string_view>(
-    {"label", "amount", "time", "group", "fold", "feature", "ignored"});
+    {"label", "amount", "time", "group", "fold", "feature", "ignored", "label time"});
 constexpr auto unitNames =
     std::to_array<std::string_view>({"seconds", "hours", "days", "milliseconds"});
 
@@ -19,6 +19,8 @@ std::optional<std::string>* choiceFor(RoleChoices& choices, Role role) {
     switch (role) {
     case Role::Label:
         return &choices.label;
+    case Role::LabelTime:
+        return &choices.labelTime;
     case Role::Amount:
         return &choices.amount;
     case Role::Time:
@@ -59,6 +61,7 @@ void vacate(const Roles& roles, std::size_t column, RoleChoices& choices) {
     }
     if (role == Role::Label) {
         choices.positive.reset();
+        choices.negative.reset();
     } else if (role == Role::Time) {
         choices.timeUnit.reset();
     }
@@ -115,10 +118,11 @@ void requireLabels(const Table& table, const Roles& roles) {
     }
     std::string_view advice;
     if (!roles.label) {
-        advice = " Choose the label under Columns, or with --label. Without one, \"fraudlens "
+        advice = " Choose the label under Columns, or with --label; or add a list of the "
+                 "positives, with --positives-from. Without one, \"fraudlens "
                  "unusual\" ranks the most unusual rows.";
     } else if (roles.classes.size() >= 2) {
-        advice = " Pick the positive one on the Explore page, or with --positive.";
+        advice = " Pick the positive one on the Explore page, or with --positive or --negative.";
     }
     throw InputError(fmt::format("{}: {}{}", table.name, labelProblem(table, roles), advice));
 }
@@ -135,6 +139,7 @@ RoleChoices withRole(const Table& table, const Roles& roles, std::size_t column,
         *choice = name;
         if (role == Role::Label) {
             choices.positive.reset();
+            choices.negative.reset();
         } else if (role == Role::Time) {
             choices.timeUnit.reset();
         }
@@ -145,13 +150,29 @@ RoleChoices withRole(const Table& table, const Roles& roles, std::size_t column,
     return choices;
 }
 
+RoleChoices withoutColumn(RoleChoices choices, const std::string& name) {
+    for (auto* choice : {&choices.label, &choices.labelTime, &choices.amount, &choices.time,
+                         &choices.group, &choices.foldColumn, &choices.currency}) {
+        if (*choice == name) {
+            choice->reset();
+        }
+    }
+    for (auto* names : {&choices.features, &choices.ignore, &choices.keep}) {
+        std::erase(*names, name);
+    }
+    if (choices.entities) {
+        std::erase(*choices.entities, name);
+    }
+    return choices;
+}
+
 RoleChoices withFeature(const Table& table, const Roles& roles, std::size_t column, bool feature) {
     RoleChoices choices = roles.choices;
     const ColumnRole& part = roles.columns[column];
     if (feature == part.feature) {
         return choices;
     }
-    if (column == roles.label || column == roles.foldColumn) {
+    if (column == roles.label || column == roles.labelTime || column == roles.foldColumn) {
         vacate(roles, column, choices);
     }
     const bool wasIgnored = choices.features.empty() && part.concern == Concern::None &&

@@ -1,18 +1,34 @@
 #pragma once
 
+#include "core/roles/event_time.h"
 #include "core/table/table.h"
 
+#include <map>
+#include <span>
 #include <stop_token>
 
 namespace fraudlens {
 
-enum class Role { Label, Amount, Time, Group, Fold, Feature, Ignored };
+enum class Role { Label, Amount, Time, Group, Fold, Feature, Ignored, LabelTime };
 enum class TimeUnit { Seconds, Hours, Days, Milliseconds };
 
 /// "label", "amount"…, and "seconds", "hours", "days", "milliseconds".
 [[nodiscard]] std::string_view nameOf(Role role);
 [[nodiscard]] std::string_view nameOf(TimeUnit unit);
 [[nodiscard]] TimeUnit parseTimeUnit(std::string_view name);
+
+inline constexpr double defaultLabelDelay = 7; ///< In days.
+
+/// The lengths of the history windows, in hours and ascending, and as "1h,1d,7d,30d".
+[[nodiscard]] std::vector<double> defaultHistoryWindows();
+[[nodiscard]] std::vector<double> parseWindows(std::string_view text);
+[[nodiscard]] std::string windowsText(std::span<const double> hours);
+/// An impossible one is an InputError.
+[[nodiscard]] double checkedLabelDelay(double days);
+/// Whether a name has the form of a history feature's, such as `card_count_7d`.
+[[nodiscard]] bool isHistoryName(const Table& table, std::string_view name);
+/// "card" for `cc_num`; empty unless the name says what kind of entity it is.
+[[nodiscard]] std::string entityNoun(const std::string& column);
 
 /// What the user stated, by column name. Whatever is unset is guessed. An empty name says that no
 /// column has the role, as does "none" in a table with no such column.
@@ -30,6 +46,14 @@ struct RoleChoices {
     bool allLabelsIn = false;          ///< Even if the newest days hold few positives.
     /// The columns that are being compared as scores. They follow the ticked entries.
     std::vector<std::string> scores;
+    std::optional<std::string> negative; ///< All other values are positive.
+    std::optional<std::string> labelTime;
+    std::optional<double> labelDelay;
+    std::optional<std::string> currency;
+    std::map<std::string, double> rates; ///< What one of each currency is worth.
+    std::optional<std::vector<std::string>> entities;
+    std::vector<double> windows; ///< Of history, in hours; empty for the usual ones.
+    bool noHistory = false;
 
     bool operator==(const RoleChoices&) const = default;
 };
@@ -45,6 +69,8 @@ struct ColumnRole {
     std::string objection;           ///< The concern in one sentence.
     bool rowId = false;              ///< It tells even the copies of a record apart.
 
+    bool entity = false; ///< History is gathered by its values.
+
     bool operator==(const ColumnRole&) const = default;
 };
 
@@ -53,6 +79,17 @@ struct LabelClass {
     std::size_t count = 0;
 
     bool operator==(const LabelClass&) const = default;
+};
+
+/// How a label's cells become classes.
+struct LabelRule {
+    std::string value;   ///< The positive one,
+    bool allBut = false; ///< or the only one that is not.
+    bool blankIsNegative = false;
+    /// The classes are yes and no, so any other spelling of those means the same.
+    bool truth = false;
+
+    bool operator==(const LabelRule&) const = default;
 };
 
 /// A value of the group column that names nobody, such as `guest`.
@@ -69,14 +106,20 @@ struct Roles {
     RoleChoices choices; ///< What was stated.
     std::optional<std::size_t> label;
     std::vector<LabelClass> classes; ///< The label's values, the commonest first.
-    /// One of `classes`. Unset when the user must pick, or when there are not two classes.
+    /// One of `classes`, or "not normal". Unset when the user must pick, or there are not two.
     std::optional<std::string> positive;
+    LabelRule labelRule;
     std::string positiveReason;
+    bool labelIsDoubtful = false;
+    std::optional<std::size_t> labelTime;
     std::optional<std::size_t> amount;
-    std::optional<std::size_t> time;
+    std::optional<std::size_t> currency;
+    std::optional<std::size_t> time; ///< The lead of `timeParts`.
+    TimeParts timeParts;
     std::optional<TimeUnit> timeUnit;
     std::optional<std::size_t> group;
     std::vector<StandIn> standIns;
+    std::vector<std::size_t> entities;
     std::optional<std::size_t> foldColumn;
     std::vector<ColumnRole> columns;
 
@@ -90,7 +133,7 @@ struct Roles {
 inline constexpr std::uint8_t noLabel = 2;
 
 /// For each row: 1 if it holds the positive value, `noLabel` if it is missing, else 0.
-[[nodiscard]] std::vector<std::uint8_t> labelsOf(const Column& column, std::string_view positive,
+[[nodiscard]] std::vector<std::uint8_t> labelsOf(const Column& column, const LabelRule& rule,
                                                  const std::stop_token& stop = {});
 
 /// Why there are no two classes to tell apart; empty if there are.
@@ -107,5 +150,9 @@ void requireLabels(const Table& table, const Roles& roles);
 /// keeps that role.
 [[nodiscard]] RoleChoices withFeature(const Table& table, const Roles& roles, std::size_t column,
                                       bool feature);
+/// The choices that are left when a column is gone.
+[[nodiscard]] RoleChoices withoutColumn(RoleChoices choices, const std::string& name);
+[[nodiscard]] RoleChoices withEntity(const Table& table, const Roles& roles, std::size_t column,
+                                     bool entity);
 
 } // namespace fraudlens

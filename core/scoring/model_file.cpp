@@ -3,12 +3,14 @@
 #include "core/fitting/encode.h"
 #include "core/learn/catalogue.h"
 #include "core/scoring/stored_fields.h"
+#include "core/scoring/stored_history.h"
 
 namespace fraudlens {
 
 template <>
 struct StoredNames<FeatureKind> {
-    static constexpr std::array names{"number", "category", "hour", "weekday"};
+    static constexpr std::array names{"number",      "category",     "hour",   "weekday",
+                                      "days-before", "years-before", "history"};
 };
 template <>
 struct StoredNames<InputKind> {
@@ -21,6 +23,8 @@ struct StoredFields<FeatureSpec> {
         field("name", feature.name);
         field("column", feature.column);
         field("kind", feature.kind);
+        field("title", feature.title);
+        field("phrase", feature.phrase);
     }
 };
 
@@ -41,6 +45,40 @@ struct StoredFields<ColumnSpec> {
         field("name", column.name);
         field("kind", column.kind);
         field("truth_words", column.truthWords);
+        field("numeric_codes", column.numericCodes);
+    }
+};
+
+template <>
+struct StoredNames<Addition::Kind> {
+    static constexpr std::array names{"lookup", "positives"};
+};
+
+template <>
+struct StoredFields<Addition::AddedColumn> {
+    static void visit(auto& column, auto field) {
+        field("name", column.name);
+        field("their_name", column.theirName);
+    }
+};
+
+template <>
+struct StoredFields<Addition> {
+    static void visit(auto& addition, auto field) {
+        field("kind", addition.kind);
+        field("file", addition.file);
+        field("key", addition.key);
+        field("their_key", addition.theirKey);
+        field("columns", addition.columns);
+    }
+};
+
+template <>
+struct StoredFields<TimeParts> {
+    static void visit(auto& time, auto field) {
+        field("date", time.date);
+        field("clock", time.clock);
+        field("unix_units", time.unixUnits);
     }
 };
 
@@ -91,7 +129,14 @@ struct StoredFields<TrainedModel> {
         field("promise", model.promise);
         field("columns", model.columns);
         field("label", model.label);
-        field("positive", model.positiveValue);
+        field("positive", model.labelRule.value);
+        field("all_but", model.labelRule.allBut);
+        field("blank_is_negative", model.labelRule.blankIsNegative);
+        field("label_is_truth", model.labelRule.truth);
+        field("label_time", model.labelTime);
+        field("second_files", model.additions);
+        field("time", model.plan.time);
+        field("local_clock", model.plan.localClock);
         field("decimal", model.usual.decimal);
         field("date_order", model.usual.dateOrder);
         field("profiles", model.profiles);
@@ -124,28 +169,69 @@ void addRangesToModel(nlohmann::json& document) {
     promise["at_chance"] = false;
 }
 
-constexpr std::array<Migration, 1> modelMigrations{addRangesToModel};
+/// Version 1 took each feature from one column of one file, and its hours by UTC.
+void migrateModelFromVersion1(nlohmann::json& document) {
+    addRangesToModel(document);
+    document.update({{"all_but", false},
+                     {"blank_is_negative", false},
+                     {"label_is_truth", false},
+                     {"label_time", nullptr},
+                     {"second_files", nlohmann::json::array()},
+                     {"time", TimeParts()},
+                     {"local_clock", false},
+                     {"history", nullptr}});
+    for (const char* list : {"inputs", "profiles"}) {
+        for (nlohmann::json& one : document.at(list)) {
+            one.at("feature").update({{"title", ""}, {"phrase", ""}});
+        }
+    }
+    for (nlohmann::json& column : document.at("columns")) {
+        column["numeric_codes"] = false;
+    }
+    if (!document.at("label").is_null()) {
+        document["label"]["numeric_codes"] = false;
+    }
+}
+
+constexpr std::array<Migration, 1> modelMigrations{migrateModelFromVersion1};
 constexpr FileFormat modelFormat{"model", modelMigrations};
 
-void checkInput(const Input& input, std::span<const ColumnSpec> columns) {
-    const auto column = std::ranges::find(columns, input.feature.column, &ColumnSpec::name);
-    requireSound(column != columns.end(), "an input has no column");
+void checkInput(const Input& input, const TrainedModel& model) {
     const FeatureKind kind = input.feature.kind;
     const bool coded = input.kind == InputKind::IsLevel || input.kind == InputKind::LevelValue;
-    const bool fromClock = kind == FeatureKind::Hour || kind == FeatureKind::Weekday;
-    requireSound(coded == (kind == FeatureKind::Category) &&
-                     (!fromClock || column->kind == ColumnKind::DateTime),
-                 "an input does not fit its column");
-    requireSound(input.kind == InputKind::IsLevel ? input.levels.size() == 1
-                                                  : input.levels.size() == input.levelValues.size(),
+    requireSound(coded == (kind == FeatureKind::Category), "an input does not fit its column");
+    requireSound(kind != FeatureKind::History ||
+                     std::ranges::count(model.plan.history.features, input.feature.column,
+                                        &HistoryFeature::name) == 1,
+                 "an input has no history");
+    requireSound(kind < FeatureKind::DaysBefore || !model.plan.time.date.empty(),
+                 "an input has no time");
+    requireSound(input.kind == InputKind::IsLevel
+                     ? input.levels.size() == 1 || input.levels.size() == 2
+                     : input.levels.size() == input.levelValues.size(),
                  "an input's levels are incomplete");
+}
+
+void checkColumns(const TrainedModel& model) {
+    std::vector<std::string> names = model.plan.columnsFor(featuresOf(model.fitted.inputs));
+    for (const Addition& addition : model.additions) {
+        std::ranges::transform(addition.columns, std::back_inserter(names),
+                               &Addition::AddedColumn::name);
+    }
+    for (const std::string& name : names) {
+        requireSound(std::ranges::count(model.columns, name, &ColumnSpec::name) == 1,
+                     "an input has no column");
+    }
+    const std::size_t dateParts = model.plan.time.date.size();
+    requireSound(dateParts <= 1 || dateParts == 3, "its time is incomplete");
 }
 
 void checkModel(const TrainedModel& model) {
     requireSound(!model.fitted.inputs.empty(), "it has no inputs");
     for (const Input& input : model.fitted.inputs) {
-        checkInput(input, model.columns);
+        checkInput(input, model);
     }
+    checkColumns(model);
     for (const ColumnSpec& column : model.columns) {
         requireSound(column.truthWords.size() % 2 == 0, "a truth word is missing");
     }
@@ -159,27 +245,49 @@ void checkModel(const TrainedModel& model) {
     }
 }
 
+nlohmann::json storeOne(const TrainedModel& model) {
+    nlohmann::json stored = model;
+    stored["entry"] = entryText(model.entry);
+    stored["threshold"] = storedThreshold(model.threshold);
+    stored["model"] = model.fitted.model->save();
+    return stored;
+}
+
+void readOne(const nlohmann::json& stored, TrainedModel& model) {
+    stored.get_to(model);
+    checkModel(model);
+    model.threshold = readThreshold(stored.at("threshold"));
+    model.entry = parseEntry(stored.at("entry").get<std::string>());
+    model.fitted.model =
+        modelSpec(model.entry.model).load(stored.at("model"), model.fitted.inputs.size());
+}
+
 } // namespace
 
 Package packModel(const TrainedModel& model) {
+    Package package;
     nlohmann::json document = startDocument(modelFormat);
-    document.update(nlohmann::json(model));
-    document["entry"] = entryText(model.entry);
-    document["threshold"] = storedThreshold(model.threshold);
-    document["model"] = model.fitted.model->save();
-    return {.document = documentText(document)};
+    document.update(storeOne(model));
+    document["history"] = nullptr;
+    if (model.history) {
+        document["history"] = storeHistory(model.plan.history, *model.history, package.arrays);
+        document["twin"] = storeOne(*model.twin);
+    }
+    package.document = documentText(document);
+    return package;
 }
 
 TrainedModel unpackModel(const Package& package, std::string_view name) {
     TrainedModel model;
     readDocument(package, name, modelFormat, [&](const nlohmann::json& document) {
-        document.get_to(model);
-        checkModel(model);
-        model.threshold = readThreshold(document.at("threshold"));
-        Predictor& fitted = model.fitted;
-        model.entry = parseEntry(document.at("entry").get<std::string>());
-        fitted.model =
-            modelSpec(model.entry.model).load(document.at("model"), fitted.inputs.size());
+        if (const nlohmann::json& history = document.at("history"); !history.is_null()) {
+            model.history = std::make_shared<const KeptHistory>(
+                readHistory(history, package.arrays, model.plan.history));
+            const auto twin = std::make_shared<TrainedModel>();
+            readOne(document.at("twin"), *twin);
+            model.twin = twin;
+        }
+        readOne(document, model);
     });
     return model;
 }

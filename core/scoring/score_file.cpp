@@ -1,36 +1,14 @@
 #include "core/scoring/score_file.h"
 
-#include "core/base/error.h"
 #include "core/base/format.h"
-#include "core/base/sheet_text.h"
-#include "core/fitting/encode.h"
-#include "core/io/batch_reader.h"
-
-#include <fmt/format.h>
+#include "core/io/arriving_rows.h"
+#include "core/io/formats/open_text.h"
 
 #include <algorithm>
+#include <unistd.h>
 
 namespace fraudlens {
 namespace {
-
-std::string scoredLines(const Batch& batch, std::span<const double> scores, double threshold,
-                        char separator) {
-    const bool decimalComma = batch.table->resolved.decimal == DecimalMark::Comma;
-    std::string text;
-    text.reserve(batch.cellText.size() + batch.cellEnds.size() + 32 * scores.size());
-    for (std::size_t row = 0; row < scores.size(); ++row) {
-        for (std::size_t column = 0; column < batch.columnCount; ++column) {
-            appendCell(text, batch.cell(row, column), separator);
-            text += separator;
-        }
-        std::string score = formatExact(scores[row]);
-        std::ranges::replace(score, '.', decimalComma ? ',' : '.');
-        appendCell(text, score, separator);
-        text += separator;
-        text += isAlert(scores[row], threshold) ? "1\n" : "0\n";
-    }
-    return text;
-}
 
 /// An earlier column of the same name steps aside, or a reader would take it for the new one.
 std::vector<std::string> addResultColumns(std::vector<std::string>& header) {
@@ -52,106 +30,125 @@ std::vector<std::string> addResultColumns(std::vector<std::string>& header) {
     return notes;
 }
 
-std::vector<std::string> pickByName(const TrainedModel& model, std::span<const std::string> names,
-                                    std::span<const std::string> cells) {
-    Table header{.name = "The pasted text"};
-    for (const std::string& name : names) {
-        header.columns.push_back({.name = name});
-    }
-    std::vector<std::string> picked;
-    picked.reserve(model.columns.size());
-    for (const ColumnSpec& column : model.columns) {
-        picked.push_back(cells[header.require(column.name)]);
-    }
-    return picked;
+std::unique_ptr<BatchReader> openFile(const ModelFeed& feed, const std::filesystem::path& path,
+                                      const ReadOptions& read, ModelFeed::Need need,
+                                      const std::stop_token& stop) {
+    return feed.open(reading::openText(path, read, {}, stop), need);
 }
+
+ScoringHistory historyBefore(const TrainedModel& model, const ScoreRequest& request,
+                             const ModelFeed& feed, const std::stop_token& stop) {
+    ScoringHistory history(model);
+    ReadOptions read = request.read;
+    read.sheet.reset();
+    for (const std::filesystem::path& path :
+         std::span(request.earlier).first(model.history ? request.earlier.size() : 0)) {
+        history.addEarlier(*openFile(feed, path, read, ModelFeed::Need::History, stop), feed, stop);
+    }
+    return history;
+}
+
+class ScoredFile {
+public:
+    ScoredFile(const TrainedModel& model, const ScoreRequest& request, Destination destination,
+               const std::stop_token& stop)
+        : model_(model), request_(request), destination_(std::move(destination)), stop_(stop),
+          feed_(model, request, stop), history_(historyBefore(model, request, feed_, stop)),
+          tally_(model) {}
+
+    void fromPipe() {
+        ArrivingRows arriving(STDIN_FILENO, feed_.wanted(ModelFeed::Need::Features), request_.read);
+        while (std::optional<reading::TableText> text = arriving.next(stop_)) {
+            write(*feed_.open(std::move(*text), ModelFeed::Need::Features), {});
+            writer_->flush();
+        }
+    }
+
+    void fromFile(const Progress& progress) {
+        const auto open = [&](ModelFeed::Need need) {
+            return openFile(feed_, request_.input, request_.read, need, stop_);
+        };
+        const std::unique_ptr<BatchReader> reader = open(ModelFeed::Need::Features);
+        // A named pipe cannot be read twice, so it comes as one table.
+        std::error_code error;
+        whole_ = model_.history && is_other(request_.input, error);
+        if (model_.history && !whole_) {
+            history_.survey(*open(ModelFeed::Need::History), feed_, stop_);
+        }
+        write(*reader, progress);
+    }
+
+    ScoreSummary finish() {
+        writer_->commit();
+        ScoreSummary summary = tally_.summary(history_.holes());
+        std::ranges::copy(renamed_, std::back_inserter(summary.warnings));
+        return summary;
+    }
+
+private:
+    void write(BatchReader& reader, const Progress& progress) {
+        if (!writer_) {
+            writer_ = makeRowWriter(destination_, reader.dialect());
+            std::vector<std::string> header = reader.header();
+            renamed_ = addResultColumns(header);
+            writer_->row(header);
+        }
+        while (std::optional<Batch> batch =
+                   reader.next(stop_, whole_ ? SIZE_MAX : history_.rowsWanted())) {
+            const FedRows rows = feed_.complete(std::move(batch->table));
+            const ReadyRows ready = history_.prepare(rows, stop_);
+            const std::vector<double> scores = tally_.score(rows, ready, stop_);
+            for (std::size_t row = 0; row < scores.size(); ++row) {
+                for (std::size_t column = 0; column < batch->columnCount; ++column) {
+                    writer_->cell(batch->cell(row, column));
+                }
+                writer_->number(scores[row]);
+                writer_->number(isAlert(scores[row], ready.model->threshold) ? 1 : 0);
+                writer_->endRow();
+            }
+            report(progress, reader.progress());
+        }
+    }
+
+    const TrainedModel& model_;
+    const ScoreRequest& request_;
+    Destination destination_;
+    const std::stop_token& stop_;
+    ModelFeed feed_;
+    ScoringHistory history_;
+    ScoreTally tally_;
+    std::unique_ptr<RowWriter> writer_;
+    std::vector<std::string> renamed_;
+    bool whole_ = false;
+};
 
 } // namespace
 
-ScoreSummary writeScoredFile(const TrainedModel& model, const std::filesystem::path& input,
-                             const ReadOptions& options, Destination destination,
-                             const Progress& progress, const std::stop_token& stop) {
-    destination.inputs.push_back(input);
-    BatchReader reader(input, model.columns,
-                       model.label ? std::span(&*model.label, 1) : std::span<const ColumnSpec>(),
-                       options, model.usual, stop);
-    OutputFile file(destination);
-    std::vector<std::string> header =
-        reader.headerCells().empty() ? reader.columnNames() : reader.headerCells();
-    const std::vector<std::string> renamed = addResultColumns(header);
-    file.write(sheetLine(header, reader.separator()));
-    ScoreTally tally(model);
-    while (const std::optional<Batch> batch = reader.next(stop)) {
-        file.write(scoredLines(*batch, tally.score(batch->table, stop), model.threshold,
-                               reader.separator()));
-        report(progress, reader.progress());
-    }
-    file.commit();
-    ScoreSummary summary = tally.summary();
-    std::ranges::copy(renamed, std::back_inserter(summary.warnings));
-    return summary;
+ScoreSummary writeScoredFile(const TrainedModel& model, const ScoreRequest& request,
+                             Destination destination, const Progress& progress,
+                             const std::stop_token& stop) {
+    std::ranges::copy(request.files(), std::back_inserter(destination.inputs));
+    ScoredFile file(model, request, std::move(destination), stop);
+    request.input == "-" ? file.fromPipe() : file.fromFile(progress);
+    return file.finish();
 }
 
-ScoredTable scoreTable(const TrainedModel& model, const std::filesystem::path& input,
-                       const ReadOptions& options, const std::stop_token& stop) {
-    const auto table = std::make_shared<const Table>(
-        readTableLike(input, model.columns, options, model.usual, stop));
+ScoredTable scoreTable(const TrainedModel& model, const ScoreRequest& request,
+                       const std::stop_token& stop) {
+    const ModelFeed feed(model, request, stop);
+    const FedRows rows = feed.complete(feed.readWhole(request.input, request.read));
+    ScoringHistory history = historyBefore(model, request, feed, stop);
+    ReadyRows ready = history.prepare(rows, stop);
     ScoreTally tally(model);
     const std::vector<ScoredRow> ranked =
-        rankedRows(tally.score(table, stop), firstRows(table->rowCount));
-    ScoreSummary summary = tally.summary();
-    return {.path = input,
-            .options = options,
-            .ranked = listOf(table, ranked),
-            .alerts = listOf(table, std::span(ranked).first(summary.alerts)),
-            .features = modelFeatures(model, table),
-            .summary = std::move(summary)};
-}
-
-RowExplanation scoreCells(const TrainedModel& model, std::span<const std::string> cells) {
-    const auto table = std::make_shared<const Table>(makeRow(model.columns, cells, model.usual));
-    return explainRow(model.fitted, modelFeatures(model, table), 0);
-}
-
-std::vector<std::string> cellsOfRow(const TrainedModel& model, const Table& table, Row row) {
-    std::vector<std::string> cells;
-    for (const ColumnSpec& spec : model.columns) {
-        std::string& cell = cells.emplace_back(table.columns[table.require(spec.name)].text(row));
-        if (spec.kind == ColumnKind::Number && model.usual.decimal == DecimalMark::Comma) {
-            std::ranges::replace(cell, '.', ',');
-        }
-    }
-    return cells;
-}
-
-std::vector<std::string> cellsOfText(const TrainedModel& model, std::string_view text,
-                                     std::span<const std::shared_ptr<const Table>> layouts) {
-    text = text.substr(0, text.find_last_not_of("\r\n") + 1);
-    const std::size_t lineEnd = text.find_first_of("\r\n");
-    std::vector<std::string> cells = splitLine(text.substr(text.find_last_of("\r\n") + 1));
-    if (lineEnd != std::string_view::npos) {
-        const std::vector<std::string> names = splitLine(text.substr(0, lineEnd));
-        if (names.size() != cells.size()) {
-            throw InputError(
-                fmt::format("The pasted header has {} names, but its line has {} values.",
-                            names.size(), cells.size()));
-        }
-        return pickByName(model, names, cells);
-    }
-    for (const auto& table : layouts) {
-        if (table && table->columns.size() == cells.size()) {
-            std::vector<std::string> names;
-            std::ranges::transform(table->columns, std::back_inserter(names), &Column::name);
-            return pickByName(model, names, cells);
-        }
-    }
-    if (cells.size() != model.columns.size()) {
-        throw InputError(fmt::format("The pasted line has {}, but the model takes {}. Paste the "
-                                     "header above it, and columns are matched by name.",
-                                     formatCount(cells.size(), "value", "values"),
-                                     model.columns.size()));
-    }
-    return cells;
+        rankedRows(tally.score(rows, ready, stop), firstRows(rows.table->rowCount));
+    ScoreSummary summary = tally.summary(history.holes());
+    return {.request = request,
+            .ranked = listOf(rows.table, ranked),
+            .alerts = listOf(rows.table, std::span(ranked).first(summary.alerts)),
+            .ready = std::move(ready),
+            .summary = std::move(summary),
+            .history = std::move(history)};
 }
 
 } // namespace fraudlens

@@ -1,10 +1,10 @@
 #include "core/scoring/score_tally.h"
 
 #include "core/base/format.h"
-#include "core/fitting/encode.h"
+#include "core/base/parallel.h"
+#include "core/table/words.h"
 
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <cmath>
 
 namespace fraudlens {
@@ -16,70 +16,108 @@ bool farFrom(double seen, double expected) {
            std::abs(seen - expected) > 3 * std::sqrt(std::max(expected, 1.0));
 }
 
-} // namespace
-
-ScoreTally::ScoreTally(const TrainedModel& model)
-    : model_(model), profiles_(model.profiles.begin(), model.profiles.end()) {}
-
-std::vector<Feature> modelFeatures(const TrainedModel& model,
-                                   const std::shared_ptr<const Table>& table) {
-    return makeFeatures(table, featuresOf(model.fitted.inputs));
+/// The days that mostly lie within each span.
+std::vector<std::string> daysOf(std::span<const TimeSpan> spans, const TrainedModel& model) {
+    const double day = model.plan.history.day;
+    const auto name = [&](double index) {
+        return model.history->timesAreDates ? formatDate(index * day)
+                                            : "day " + formatNumber(index, 6);
+    };
+    std::vector<std::string> names;
+    for (const auto& [start, end] : spans) {
+        const double first = std::floor(start / day + 0.5);
+        const double last = std::ceil(end / day - 0.5) - 1;
+        names.push_back(last > first ? name(first) + " to " + name(last) : name(first));
+    }
+    return names;
 }
 
-std::vector<double> ScoreTally::score(const std::shared_ptr<const Table>& table,
-                                      const std::stop_token& stop) {
-    const std::vector<Feature> features = modelFeatures(model_, table);
-    std::vector<double> scores = model_.fitted.score(features, firstRows(table->rowCount), stop);
-    parallelFor(features.size(), [&](std::size_t index) { profiles_[index].add(features[index]); });
+std::string gainSentence(const TrainedModel& model) {
+    if (!model.promise || !model.twin->promise) {
+        return "";
+    }
+    const auto figures = [](const Promise& promise) {
+        return fmt::format("{} recall at {} precision", formatPercent(promise.counts.recall()),
+                           formatPercent(promise.counts.precision()));
+    };
+    return fmt::format(" With them the promise would be {}, not {}.", figures(*model.promise),
+                       figures(*model.twin->promise));
+}
+
+} // namespace
+
+void ScoreTally::noteTable(const Table& table) {
     for (const ColumnSpec& spec : model_.columns) {
-        if (const Column& column = table->columns[table->require(spec.name)];
+        if (const Column& column = table.columns[table.require(spec.name)];
             !column.strays.empty()) {
             strays_.try_emplace(spec.name, 0, column.strays.front()).first->second.first +=
                 column.strayCount;
         }
     }
-    const auto labelColumn = model_.label ? table->find(model_.label->name) : std::nullopt;
-    const std::vector<std::uint8_t> labels =
-        labelColumn ? labelsOf(table->columns[*labelColumn], model_.positiveValue)
-                    : std::vector(scores.size(), noLabel);
-    for (std::size_t row = 0; row < scores.size(); ++row) {
-        const bool alert = isAlert(scores[row], model_.threshold);
-        summary_.alerts += alert ? 1 : 0;
-        if (labels[row] != noLabel) {
-            (summary_.counts ? *summary_.counts : summary_.counts.emplace())
-                .add(labels[row] == 1, alert, 0);
+    for (const Addition& addition : table.additions) {
+        if (addition.kind == Addition::Kind::Lookup && addition.unmatchedRows > 0) {
+            unmatched_[addition.file] += addition.unmatchedRows;
         }
     }
-    if (summary_.rows == 0 && table->fingerprint == model_.trainingFingerprint) {
+    if (summary_.rows == 0 && table.fingerprint == model_.trainingFingerprint) {
         summary_.warnings.emplace_back("The model was fitted on these very rows, so its results "
                                        "here say nothing about new ones.");
     }
+}
+
+std::vector<double> ScoreTally::score(const FedRows& rows, const ReadyRows& ready,
+                                      const std::stop_token& stop) {
+    const TrainedModel& used = *ready.model;
+    std::vector<double> scores =
+        used.fitted.score(ready.features, firstRows(rows.table->rowCount), stop);
+    std::vector<ProfileTally>& profiles =
+        profiles_.try_emplace(&used, used.profiles.begin(), used.profiles.end()).first->second;
+    parallelFor(profiles.size(),
+                [&](std::size_t index) { profiles[index].add(ready.features[index]); });
+    noteTable(*rows.table);
+    for (std::size_t row = 0; row < scores.size(); ++row) {
+        const bool alert = isAlert(scores[row], used.threshold);
+        summary_.alerts += alert ? 1 : 0;
+        if (rows.labels[row] != noLabel) {
+            (summary_.counts ? *summary_.counts : summary_.counts.emplace())
+                .add(rows.labels[row] == 1, alert, 0);
+        }
+    }
     summary_.rows += scores.size();
+    rowsOfTwin_ += &used == &model_ ? 0 : scores.size();
     return scores;
 }
 
-ScoreSummary ScoreTally::summary() const {
-    ScoreSummary summary = summary_;
-    if (model_.promise) {
-        summary.promised =
-            widenedFor(*model_.promise, summary.counts ? summary.counts->rows() : summary.rows);
+void ScoreTally::describeHoles(const Holes& holes, ScoreSummary& summary) const {
+    summary.missingDays = daysOf(holes.rows, model_);
+    summary.missingLabels = daysOf(holes.labels, model_);
+    std::vector<std::string> parts;
+    if (!holes.rows.empty()) {
+        parts.push_back("the rows of " + shortList(summary.missingDays, 3));
     }
-    if (const auto& promise = model_.promise;
-        promise && farFrom(summary.alerts, promise->counts.alertRate() * summary.rows)) {
-        summary.warnings.push_back(
-            fmt::format("{} of the rows are alerts, far from the {} that validation expects.",
-                        formatPercent(static_cast<double>(summary.alerts) / summary.rows),
-                        formatPercent(promise->counts.alertRate())));
+    if (!holes.labels.empty()) {
+        parts.push_back("the labels of " + shortList(summary.missingLabels, 3));
     }
-    for (std::size_t index = 0; index < profiles_.size(); ++index) {
-        const FeatureSpec& feature = model_.profiles[index].feature;
+    summary.warnings.insert(
+        summary.warnings.begin(),
+        fmt::format("{} scored without history, as {} are missing. Add them as earlier rows "
+                    "(--earlier).{}",
+                    rowsOfTwin_ == summary.rows ? "The file was"
+                                                : formatCount(rowsOfTwin_, "row was", "rows were"),
+                    formatList(parts), gainSentence(model_)));
+}
+
+void ScoreTally::describeValues(const TrainedModel& used, ScoreSummary& summary) const {
+    const std::vector<ProfileTally>& profiles = profiles_.at(&used);
+    for (std::size_t index = 0; index < profiles.size(); ++index) {
+        const FeatureSpec& feature = used.profiles[index].feature;
         // One day's file rightly holds one weekday, and one morning's a few hours.
         const bool fromClock =
             feature.kind == FeatureKind::Hour || feature.kind == FeatureKind::Weekday;
-        if (!fromClock && profiles_[index].hasMoved()) {
+        if (!fromClock && profiles[index].hasMoved()) {
             summary.moved.push_back(feature.name);
         }
-        if (const std::size_t unseen = profiles_[index].unseen(); unseen > 0) {
+        if (const std::size_t unseen = profiles[index].unseen(); unseen > 0) {
             summary.unseen[feature.column] = unseen;
             summary.warnings.push_back(
                 fmt::format("{} an unseen value of {}, which training never met.",
@@ -87,8 +125,9 @@ ScoreSummary ScoreTally::summary() const {
         }
     }
     if (!summary.moved.empty()) {
-        summary.warnings.push_back(fmt::format(
-            "The values of {} have moved far from the training data.", formatList(summary.moved)));
+        summary.warnings.push_back(
+            fmt::format("The values of {} have moved far from the training data.",
+                        shortList(summary.moved, 8)));
     }
     for (const auto& [column, strays] : strays_) {
         summary.warnings.push_back(fmt::format(
@@ -96,6 +135,34 @@ ScoreSummary ScoreTally::summary() const {
             formatCount(strays.first, "cell", "cells"), column, strays.second.text,
             strays.second.line));
     }
+    for (const auto& [file, rows] : unmatched_) {
+        summary.warnings.push_back(
+            fmt::format("{} no match in {}.", formatCount(rows, "row has", "rows have"), file));
+    }
+}
+
+ScoreSummary ScoreTally::summary(const Holes& holes) const {
+    ScoreSummary summary = summary_;
+    summary.usedHistory = model_.history && rowsOfTwin_ == 0;
+    const TrainedModel& used = modelUsed(model_, summary);
+    // A column of nothing but blanks is one whose labels are not in yet.
+    if (model_.labelRule.blankIsNegative && summary.counts && summary.counts->positives() == 0) {
+        summary.counts.reset();
+    }
+    if (rowsOfTwin_ > 0) {
+        describeHoles(holes, summary);
+    }
+    if (const auto& promise = used.promise) {
+        summary.promised =
+            widenedFor(*promise, summary.counts ? summary.counts->rows() : summary.rows);
+        if (farFrom(summary.alerts, promise->counts.alertRate() * summary.rows)) {
+            summary.warnings.push_back(
+                fmt::format("{} of the rows are alerts, far from the {} that validation expects.",
+                            formatPercent(static_cast<double>(summary.alerts) / summary.rows),
+                            formatPercent(promise->counts.alertRate())));
+        }
+    }
+    describeValues(used, summary);
     return summary;
 }
 

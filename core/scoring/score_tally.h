@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/scoring/trained_model.h"
+#include "core/scoring/scoring_history.h"
+
+#include <map>
 
 namespace fraudlens {
 
@@ -14,27 +16,39 @@ struct ScoreSummary {
     std::map<std::string, std::size_t> unseen;
     std::vector<std::string> moved; ///< Features far from their training values.
     std::vector<std::string> warnings;
+    bool usedHistory = false; ///< For every row.
+    /// "2018-10-01 to 2018-10-03": what kept the history from being used.
+    std::vector<std::string> missingDays;
+    std::vector<std::string> missingLabels;
 };
+
+/// The model itself, or its twin if that scored the file.
+[[nodiscard]] inline const TrainedModel& modelUsed(const TrainedModel& model,
+                                                   const ScoreSummary& summary) {
+    return model.twin && !summary.usedHistory ? *model.twin : model;
+}
 
 /// Scores a file's tables one after another, in memory that does not grow with their rows.
 class ScoreTally {
 public:
-    explicit ScoreTally(const TrainedModel& model);
+    explicit ScoreTally(const TrainedModel& model) : model_(model) {}
 
-    /// The score of each row of the table.
-    std::vector<double> score(const std::shared_ptr<const Table>& table,
+    /// The score of each row.
+    std::vector<double> score(const FedRows& rows, const ReadyRows& ready,
                               const std::stop_token& stop);
-
-    [[nodiscard]] ScoreSummary summary() const;
+    [[nodiscard]] ScoreSummary summary(const Holes& holes) const;
 
 private:
+    void noteTable(const Table& table);
+    void describeHoles(const Holes& holes, ScoreSummary& summary) const;
+    void describeValues(const TrainedModel& used, ScoreSummary& summary) const;
+
     const TrainedModel& model_;
-    std::vector<ProfileTally> profiles_;
+    std::map<const TrainedModel*, std::vector<ProfileTally>> profiles_;
     std::map<std::string, std::pair<std::size_t, StrayCell>> strays_;
+    std::map<std::string, std::size_t> unmatched_; ///< By lookup table.
+    std::size_t rowsOfTwin_ = 0;
     ScoreSummary summary_;
 };
-
-[[nodiscard]] std::vector<Feature> modelFeatures(const TrainedModel& model,
-                                                 const std::shared_ptr<const Table>& table);
 
 } // namespace fraudlens

@@ -10,11 +10,42 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace fraudlens {
 
-TrainedModel train(const Splitter& splitter, const Entry& entry, double threshold,
+namespace {
+
+/// Sets the columns that a file must have, and the second files that some of them came from.
+void requireColumns(TrainedModel& model, const Table& table, std::vector<std::string> names) {
+    const auto isNeeded = [&](const std::string& name) {
+        return std::ranges::count(names, name) > 0;
+    };
+    model.additions.clear();
+    for (Addition addition : table.additions | std::views::reverse) {
+        std::erase_if(addition.columns, [&](const auto& column) { return !isNeeded(column.name); });
+        if (addition.kind == Addition::Kind::Positives || !addition.columns.empty()) {
+            // One lookup table may give the key of the next.
+            const bool lookedUp = std::ranges::any_of(table.additions, [&](const Addition& other) {
+                return std::ranges::count(other.columns, addition.key,
+                                          &Addition::AddedColumn::name) > 0;
+            });
+            if (lookedUp) {
+                names.push_back(addition.key);
+            }
+            model.additions.insert(model.additions.begin(), std::move(addition));
+        }
+    }
+    model.columns.clear();
+    for (const Column& column : table.columns) {
+        if (isNeeded(column.name)) {
+            model.columns.push_back(column.spec());
+        }
+    }
+}
+
+TrainedModel fitAt(const Splitter& splitter, const Entry& entry, double threshold,
                    const std::stop_token& stop) {
     const Dataset& data = splitter.data();
     const Table& table = *data.table;
@@ -24,7 +55,8 @@ TrainedModel train(const Splitter& splitter, const Entry& entry, double threshol
         .entry = entry,
         .fitted = fitFinal(splitter, entry, stop),
         .threshold = threshold,
-        .positiveValue = data.positiveValue,
+        .labelRule = data.roles.labelRule,
+        .plan = data.plan,
         .usual = {.decimal = table.resolved.decimal, .dateOrder = table.resolved.dateOrder},
         .wording = data.wording,
         .trainedOn = table.name,
@@ -35,11 +67,13 @@ TrainedModel train(const Splitter& splitter, const Entry& entry, double threshol
         model.label = table.columns[table.require(data.labelColumn)].spec();
     }
     const std::vector<FeatureSpec> specs = featuresOf(model.fitted.inputs);
-    for (const FeatureSpec& spec : specs) {
-        if (model.columns.empty() || model.columns.back().name != spec.column) {
-            model.columns.push_back(table.columns[table.require(spec.column)].spec());
-        }
+    std::vector<std::string> names(specs.size());
+    std::ranges::transform(specs, names.begin(), &FeatureSpec::name);
+    model.plan.history = data.plan.history.narrowedTo(names);
+    if (data.roles.labelTime && model.plan.history.usesLabels()) {
+        model.labelTime = table.columns[*data.roles.labelTime].spec();
     }
+    requireColumns(model, table, model.plan.columnsFor(specs));
     model.profiles.resize(specs.size());
     parallelFor(specs.size(), [&](std::size_t index) {
         throwIfStopped(stop);
@@ -49,8 +83,8 @@ TrainedModel train(const Splitter& splitter, const Entry& entry, double threshol
     return model;
 }
 
-TrainedModel train(const Comparison& comparison, const Standing& standing,
-                   std::optional<double> stated, const std::stop_token& stop) {
+TrainedModel fitValidated(const Comparison& comparison, const Standing& standing,
+                          std::optional<double> stated, const std::stop_token& stop) {
     const Dataset& data = *comparison.data;
     const Tuning& tuning = *standing.tuning;
     if (!standing.result.complete()) {
@@ -60,7 +94,7 @@ TrainedModel train(const Comparison& comparison, const Standing& standing,
     if (!stated && !tuning.choice.met) {
         throw InputError(unmetSentence(tuning, data.wording, comparison.aim));
     }
-    TrainedModel model = train(Splitter(data, *comparison.plan), standing.result.entry,
+    TrainedModel model = fitAt(Splitter(data, *comparison.plan), standing.result.entry,
                                tuning.pointAt(stated).threshold, stop);
     if (!stated) {
         model.goal = goalPhrase(comparison.aim.goal, data.wording);
@@ -78,6 +112,56 @@ TrainedModel train(const Comparison& comparison, const Standing& standing,
                      !stated && tuning.checked,
                      stated ? std::nullopt : std::optional(tuning.goalMet()),
                      !tuning.tested->beatsChance};
+    return model;
+}
+
+/// It is validated on the same splits. Where it cannot follow the goal, it raises as many alerts as
+/// the model does.
+TrainedModel fitTwin(const Comparison& comparison, const Standing& standing,
+                     std::optional<double> stated, const std::stop_token& stop,
+                     const RunListener& listener) {
+    const Entry entry = twinOf(standing.result.entry);
+    const Standing* known = comparison.find(entry.id);
+    std::vector<ModelResult> results = resume(
+        *comparison.data, *comparison.plan,
+        {known != nullptr ? known->result : emptyResult(*comparison.plan, entry)}, listener, stop);
+    if (!results.front().failure.empty()) {
+        throw InputError("The twin without history failed: " + results.front().failure);
+    }
+    const Comparison without = compare(comparison.data, comparison.plan, std::move(results),
+                                       comparison.aim, nullptr, stop);
+    const Tuning& tuning = *without.standings.front().tuning;
+    if (stated || !tuning.choice.met) {
+        const Choice asMany = choose(
+            tuning.curve, {GoalKind::Alerts, standing.tuning->pointAt(stated).counts.alerts()});
+        stated = asMany.met ? asMany.point.threshold : noAlertsThreshold;
+    }
+    return fitValidated(without, without.standings.front(), stated, stop);
+}
+
+} // namespace
+
+TrainedModel train(const Splitter& splitter, const Entry& entry, double threshold,
+                   const std::stop_token& stop) {
+    return fitAt(splitter, splitter.data().hasHistory() ? twinOf(entry) : entry, threshold, stop);
+}
+
+TrainedModel train(const Comparison& comparison, const Standing& standing,
+                   std::optional<double> stated, const std::stop_token& stop,
+                   const RunListener& listener) {
+    TrainedModel model = fitValidated(comparison, standing, stated, stop);
+    if (model.plan.history.features.empty()) {
+        return model;
+    }
+    const Dataset& data = *comparison.data;
+    model.twin =
+        std::make_shared<const TrainedModel>(fitTwin(comparison, standing, stated, stop, listener));
+    model.history =
+        std::make_shared<const KeptHistory>(keepHistory(data, model.plan.history, stop));
+    std::vector<std::string> names;
+    std::ranges::transform(model.columns, std::back_inserter(names), &ColumnSpec::name);
+    std::ranges::transform(model.twin->columns, std::back_inserter(names), &ColumnSpec::name);
+    requireColumns(model, *data.table, std::move(names));
     return model;
 }
 

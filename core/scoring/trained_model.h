@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/evaluation/comparison.h"
+#include "core/evaluation/run.h"
 #include "core/fitting/predictor.h"
+#include "core/scoring/kept_history.h"
 #include "core/scoring/profile.h"
 
 namespace fraudlens {
@@ -26,7 +28,14 @@ struct TrainedModel {
 
     std::vector<ColumnSpec> columns; ///< Those that a file must have.
     std::optional<ColumnSpec> label;
-    std::string positiveValue;
+    LabelRule labelRule;
+    std::optional<ColumnSpec> labelTime;
+    std::vector<Addition> additions; ///< With only the lookup columns that it needs.
+    FeaturePlan plan;
+    /// Both or neither: the rows that its history features look back on, and the same recipe
+    /// without them, for when days or labels are missing.
+    std::shared_ptr<const KeptHistory> history;
+    std::shared_ptr<const TrainedModel> twin;
     ReadOptions usual; ///< The training file's decimal mark and date order.
     std::vector<FeatureProfile> profiles;
 
@@ -38,11 +47,13 @@ struct TrainedModel {
 };
 
 /// Fits the next window of a validated entry. The threshold is `stated`, or else the goal's; a
-/// goal that no threshold reaches is an InputError.
+/// goal that no threshold reaches is an InputError. `listener` follows the twin's validation.
 [[nodiscard]] TrainedModel train(const Comparison& comparison, const Standing& standing,
-                                 std::optional<double> stated, const std::stop_token& stop = {});
+                                 std::optional<double> stated, const std::stop_token& stop = {},
+                                 const RunListener& listener = {});
 
-/// The same without validation, for rows too few or without labels.
+/// The same without validation, for rows too few or without labels. It uses no history, as nothing
+/// would show what that is worth.
 [[nodiscard]] TrainedModel train(const Splitter& splitter, const Entry& entry, double threshold,
                                  const std::stop_token& stop = {});
 

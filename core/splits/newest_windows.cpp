@@ -108,7 +108,7 @@ std::vector<TimeWindow> newestWindows(const Dataset& data, const WindowDays& day
 std::optional<WindowDays> fittingWindowDays(const Dataset& data) {
     constexpr double mostCutsTried = 400;
     const double days = data.timeline->daysBefore(labelsEnd(data));
-    const double gap = WindowDays().gap;
+    const double gap = data.gapDays;
     if (const auto best = bestDays(data, gap, lengthsFrom(WindowDays().test, days))) {
         return best;
     }

@@ -114,6 +114,27 @@ Finding groupFinding(const Dataset& data, const SplitRule& rule) {
             Undo{"Do not group", std::move(without)}};
 }
 
+Finding historyFinding(const Dataset& data, const SplitRule& rule) {
+    const HistoryPlan& plan = data.plan.history;
+    std::vector<std::string> names;
+    for (const std::size_t column : data.roles.entities) {
+        names.push_back(data.table->columns[column].name);
+    }
+    RoleChoices without = data.roles.choices;
+    without.noHistory = true;
+    const std::string labels =
+        !plan.usesLabels() ? ""
+        : rule.byTime()    ? fmt::format(" A label counts once it is {} old.",
+                                         formatCount(plan.labelDelay, "day", "days"))
+                           : " Those made from labels are used only with validation by time.";
+    return {FindingKind::History, "",
+            fmt::format(
+                "{} from the earlier rows of each {}.{}",
+                formatCount(plan.features.size(), "history feature comes", "history features come"),
+                formatList(names), labels),
+            Undo{"No history", std::move(without)}};
+}
+
 void addCopies(std::vector<Finding>& findings, const Dataset& data, const SplitRule& rule) {
     const Copies& copies = data.copies;
     if (copies.surplus > 0) {
@@ -159,6 +180,9 @@ std::vector<Finding> rowFindings(const Dataset& data, const SplitRule& rule) {
     }
     if (data.roles.group && !data.roles.choices.group) {
         findings.push_back(groupFinding(data, rule));
+    }
+    if (data.hasHistory()) {
+        findings.push_back(historyFinding(data, rule));
     }
     addCopies(findings, data, rule);
     return findings;

@@ -101,7 +101,7 @@ SplitRule settleRule(const Dataset& data, const Validation& asked) {
     SplitRule rule{asked};
     if (rule.byTime() && !asked.days) {
         const auto fitting = data.timeline ? fittingWindowDays(data) : std::nullopt;
-        rule.validation.days = fitting.value_or(WindowDays());
+        rule.validation.days = fitting.value_or(WindowDays{.gap = data.gapDays});
         rule.byDefault = fitting && !asked.start;
     }
     return rule;

@@ -151,8 +151,9 @@ double parseStart(const Dataset& data, const std::string& text) {
     if (data.timesAreDates && end != nullptr && *end == '\0' && date.tm_mday == day) {
         return seconds;
     }
-    if (const auto number = parseExact(text); number && !data.timesAreDates) {
-        return *number;
+    if (const auto number = parseExact(text);
+        number && (!data.timesAreDates || data.plan.time.unixUnits > 0)) {
+        return *number / std::max(1.0, data.plan.time.unixUnits);
     }
     throw InputError(fmt::format("The start \"{}\" must be {}.", text,
                                  data.timesAreDates

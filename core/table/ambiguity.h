@@ -17,7 +17,20 @@ struct Ambiguity {
 
     std::string question;
     std::vector<Choice> choices;
+    std::string dateColumn;           ///< If it is about the order of day and month.
     std::vector<std::string> preview; ///< The file's first lines.
+};
+
+/// A file lacks columns that are wanted of it.
+class MissingColumns : public InputError {
+public:
+    MissingColumns(const std::string& message, const std::string& first)
+        : InputError(message), first_(first) {}
+
+    [[nodiscard]] std::string first() const { return first_.what(); }
+
+private:
+    std::runtime_error first_; ///< Unlike a string, it is copied without throwing.
 };
 
 /// Its message names the cause and the command-line option that settles it.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 namespace fraudlens::reading {
 namespace {
@@ -37,11 +38,12 @@ bool stripBack(std::string_view& text, std::span<const std::string_view> signs) 
 }
 
 /// Leaves the digits and their marks, and gives the sign: 1, -1, or NaN if there are two.
-double stripSigns(std::string_view& text) {
+double stripSigns(std::string_view& text, std::string_view& unitText) {
     int signs = 0;
     bool negative = false;
     bool unit = false;
     while (!text.empty() && !(isDigit(text.front()) && isDigit(text.back()))) {
+        const std::string_view before = text;
         if (text.size() > 1 && text.front() == '(' && text.back() == ')') {
             text = text.substr(1, text.size() - 2);
             negative = ++signs > 0;
@@ -52,12 +54,30 @@ double stripSigns(std::string_view& text) {
         } else if (!unit && (stripFront(text, currencies) || stripBack(text, currencies) ||
                              stripBack(text, std::array{"%"sv}))) {
             unit = true;
+            unitText = text.data() == before.data() ? before.substr(text.size())
+                                                    : before.substr(0, before.size() - text.size());
         } else {
             break;
         }
         text = trimmed(text);
     }
     return signs > 1 ? noValue : negative ? -1 : 1;
+}
+
+/// A sign and a code that are surely one currency get one mark.
+std::int16_t currencyMark(std::string_view unit) {
+    for (const auto& [sign, code] : {std::pair("€", "EUR"),
+                                     {"\u202F€", "EUR"},
+                                     {"£", "GBP"},
+                                     {"US$", "USD"},
+                                     {"$", "USD"},
+                                     {"₹", "INR"},
+                                     {"R$", "BRL"}}) {
+        unit = unit == sign ? code : unit;
+    }
+    const auto* found = std::ranges::find(currencies, unit);
+    return static_cast<std::int16_t>(found == currencies.end() ? 0
+                                                               : found - currencies.begin() + 1);
 }
 
 /// Groups hold three digits; in Indian figures all but the last hold two.
@@ -97,14 +117,33 @@ Readings readNumber(std::string_view cell) {
         return {};
     }
     std::string_view digits = cell;
-    const double sign = stripSigns(digits);
+    std::string_view unit;
+    const double sign = stripSigns(digits, unit);
     Readings readings{sign * readUnsigned(digits, '.', ","), sign * readUnsigned(digits, ',', ".")};
+    readings.mark = unit.empty() ? std::int16_t{0} : currencyMark(unit);
     // Dollars and pounds do not come in thousandths.
     if (!std::isnan(readings.first) && digits.find(',') != std::string_view::npos &&
         (cell.find('$') != std::string_view::npos || cell.find("£") != std::string_view::npos)) {
         readings.second = noValue;
     }
     return readings;
+}
+
+std::string_view currencyName(std::int16_t mark) {
+    return currencies.at(static_cast<std::size_t>(mark - 1));
+}
+
+bool isIpAddress(std::string_view cell) {
+    int parts = 0;
+    for (const auto part : cell | std::views::split('.')) {
+        const std::string_view digits(part.begin(), part.end());
+        if (digits.empty() || digits.size() > 3 || !std::ranges::all_of(digits, isDigit) ||
+            (digits.size() == 3 && digits > "255")) {
+            return false;
+        }
+        ++parts;
+    }
+    return parts == 4;
 }
 
 bool isDigitString(std::string_view cell) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <string_view>
 
@@ -13,6 +14,9 @@ struct Readings {
     double first = noValue;  ///< With a decimal point, or with the day first.
     double second = noValue; ///< With a decimal comma, or with the month first.
 
+    /// A zone in minutes ahead of UTC, or a currency as `currencyName` takes it; else 0.
+    std::int16_t mark = 0;
+
     [[nodiscard]] bool any() const { return !std::isnan(first) || !std::isnan(second); }
 };
 
@@ -20,6 +24,11 @@ struct Readings {
 
 /// Accepts thousands marks, currency and percent signs, and accountants' negatives.
 [[nodiscard]] Readings readNumber(std::string_view cell);
+
+[[nodiscard]] std::string_view currencyName(std::int16_t mark);
+
+/// Four numbers up to 255, parted by dots.
+[[nodiscard]] bool isIpAddress(std::string_view cell);
 
 /// Seconds since 1970, in UTC if the cell names a zone; for a time of day, since midnight.
 [[nodiscard]] Readings readDateTime(std::string_view cell);

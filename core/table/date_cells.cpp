@@ -1,5 +1,6 @@
 #include "core/base/format.h"
 #include "core/table/cell_values.h"
+#include "core/table/table.h"
 #include "core/table/words.h"
 
 #include <array>
@@ -7,8 +8,6 @@
 
 namespace fraudlens::reading {
 namespace {
-
-constexpr double secondsPerDay = 86400;
 
 /// Takes the parts of a date from the front of a cell.
 class DateScanner {
@@ -185,7 +184,7 @@ double scanClock(DateScanner& scanner, bool afterDate) {
     if (minutes.value > 59 || seconds >= 61 || clock > secondsPerDay - (afterDate ? 0 : 1e-6)) {
         return noValue;
     }
-    return afterDate ? clock - scanZone(scanner) : clock;
+    return clock;
 }
 
 } // namespace
@@ -209,7 +208,12 @@ Readings readDateTime(std::string_view cell) {
     }
     scanner.skipAny("T ,:_");
     const double clock = scanClock(scanner, true);
-    return scanner.done() ? Readings{date.first + clock, date.second + clock} : Readings{};
+    const double zone = scanZone(scanner);
+    if (!scanner.done() || std::isnan(zone)) {
+        return {};
+    }
+    return {date.first + (clock - zone), date.second + (clock - zone),
+            static_cast<std::int16_t>(zone / 60)};
 }
 
 Readings readNumberAsDate(std::string_view cell) {

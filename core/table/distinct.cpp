@@ -2,6 +2,7 @@
 
 #include "core/base/random.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -48,6 +49,21 @@ private:
 };
 
 } // namespace
+
+std::vector<Row> rowsByTime(std::span<const Row> rows, std::span<const double> times) {
+    std::vector<Row> order;
+    order.reserve(rows.size());
+    std::ranges::copy_if(rows, std::back_inserter(order),
+                         [&](Row row) { return !std::isnan(times[row]); });
+    if (!std::ranges::is_sorted(order, {}, [&](Row row) { return times[row]; })) {
+        std::vector<std::pair<double, Row>> keyed(order.size());
+        std::ranges::transform(order, keyed.begin(),
+                               [&](Row row) { return std::pair(times[row], row); });
+        std::ranges::sort(keyed);
+        std::ranges::transform(keyed, order.begin(), &std::pair<double, Row>::second);
+    }
+    return order;
+}
 
 std::vector<DistinctValue> distinctValues(const Column& column, std::size_t most,
                                           const std::stop_token& stop,

@@ -17,6 +17,9 @@ void forEachRow(std::size_t count, const std::stop_token& stop, const Body& body
     }
 }
 
+/// Those of `rows` that have a time, in its order; of one instant, in their own.
+[[nodiscard]] std::vector<Row> rowsByTime(std::span<const Row> rows, std::span<const double> times);
+
 struct DistinctValue {
     Row firstRow = 0;
     std::uint32_t count = 0;

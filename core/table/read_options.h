@@ -19,6 +19,7 @@ struct ReadOptions {
     std::optional<DateOrder> dateOrder;
     std::optional<std::string> encoding;     ///< Any name that ICU knows, such as "windows-1252".
     std::map<std::string, ColumnKind> kinds; ///< By column name.
+    std::optional<std::string> sheet;
 
     bool operator==(const ReadOptions&) const = default;
 };

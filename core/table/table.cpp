@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/base/random.h"
 #include "core/table/words.h"
 
 #include <fmt/format.h>
@@ -50,14 +51,61 @@ std::string Column::text(Row row) const {
     if (isCoded()) {
         return levels[codes[row]];
     }
-    const double value = numbers[row];
     if (kind == ColumnKind::Number) {
-        return numberText(value);
+        return numberText(numbers[row]);
     }
+    const double value = localTime(row);
     if (!hasDate) {
         return clockText(value);
     }
-    return hasClock ? dateTimeText(value) : formatDate(value);
+    const int zone = marks.empty() ? 0 : marks[row];
+    return zone != 0  ? fmt::format("{}{}{:02}:{:02}", dateTimeText(value), zone < 0 ? '-' : '+',
+                                    std::abs(zone) / 60, std::abs(zone) % 60)
+           : hasClock ? dateTimeText(value)
+                      : formatDate(value);
+}
+
+Column takeCells(const Column& column, std::span<const Row> rows) {
+    Column taken{.name = column.name,
+                 .kind = column.kind,
+                 .levels = column.levels,
+                 .truthWords = column.truthWords,
+                 .numericCodes = column.numericCodes,
+                 .hasDate = column.hasDate,
+                 .hasClock = column.hasClock,
+                 .unnamed = column.unnamed};
+    const auto take = [&]<class Value>(const std::vector<Value>& from, std::vector<Value>& to,
+                                       Value absent) {
+        to.resize(from.empty() ? 0 : rows.size());
+        for (std::size_t place = 0; place < to.size(); ++place) {
+            to[place] = rows[place] == missingCode ? absent : from[rows[place]];
+        }
+    };
+    take(column.numbers, taken.numbers, std::numeric_limits<double>::quiet_NaN());
+    take(column.codes, taken.codes, missingCode);
+    take(column.marks, taken.marks, std::int16_t{0});
+    for (Row row = 0; row < rows.size(); ++row) {
+        taken.missing += taken.isMissing(row) ? 1 : 0;
+    }
+    return taken;
+}
+
+std::string matchSentence(const Addition& addition) {
+    const std::string key =
+        addition.key == addition.theirKey ? addition.key : addition.key + " = " + addition.theirKey;
+    const std::string rows = formatCount(addition.matchedRows, "row", "rows");
+    if (addition.kind == Addition::Kind::Positives) {
+        return fmt::format(
+            "{} makes {} positive by {}, and the other {} not. {} no row.", addition.file, rows,
+            key, formatCount(addition.unmatchedRows),
+            formatCount(addition.unusedKeys, "of its keys matches", "of its keys match"));
+    }
+    return fmt::format("{} adds its columns to {} by {}. {} no match.", addition.file, rows, key,
+                       formatCount(addition.unmatchedRows, "row has", "rows have"));
+}
+
+std::string combinedFingerprint(std::string_view one, std::string_view other) {
+    return fmt::format("{:016x}", deriveSeed(deriveSeed(0, one), other));
 }
 
 std::optional<std::size_t> Table::find(std::string_view column) const {

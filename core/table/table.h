@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,8 @@
 namespace fraudlens {
 
 inline constexpr std::uint32_t missingCode = std::numeric_limits<std::uint32_t>::max();
+
+inline constexpr double secondsPerDay = 86400;
 
 /// A cell that is neither a value of its column's kind nor a usual way to write "missing".
 struct StrayCell {
@@ -26,6 +29,7 @@ struct ColumnSpec {
     std::string name;
     ColumnKind kind = ColumnKind::Number;
     std::vector<std::string> truthWords; ///< As in Column.
+    bool numericCodes = false;
 
     bool operator==(const ColumnSpec&) const = default;
 };
@@ -42,6 +46,11 @@ struct Column {
 
     /// For a category of truth values: the levels that stand for every spelling of no and of yes.
     std::vector<std::string> truthWords;
+    /// A category of whole numbers, in which 91750.0 is 91750.
+    bool numericCodes = false;
+    /// For each row, if any cell names one: a date-time's zone in minutes ahead of UTC, or a
+    /// number's currency as `currencyName` takes it.
+    std::vector<std::int16_t> marks;
     /// A date-time column may hold dates alone, or times of day alone as seconds since midnight.
     bool hasDate = true;
     bool hasClock = true;
@@ -57,11 +66,56 @@ struct Column {
         return kind == ColumnKind::Category || kind == ColumnKind::Text;
     }
     [[nodiscard]] bool isMissing(Row row) const;
-    [[nodiscard]] ColumnSpec spec() const { return {name, kind, truthWords}; }
+    [[nodiscard]] ColumnSpec spec() const { return {name, kind, truthWords, numericCodes}; }
 
+    /// A date-time by the clock that its cell was written in.
+    [[nodiscard]] double localTime(Row row) const {
+        return marks.empty() ? numbers[row] : numbers[row] + 60.0 * marks[row];
+    }
     /// A cell for display; empty when it is missing.
     [[nodiscard]] std::string text(Row row) const;
 };
+
+/// A column of these rows' cells, in which the row `missingCode` gives a missing one.
+[[nodiscard]] Column takeCells(const Column& column, std::span<const Row> rows);
+
+/// What a workbook, a folder or the like held besides the table.
+struct SourceNotes {
+    struct LeftOut {
+        std::string column; ///< Empty unless it is one.
+        std::string message;
+    };
+
+    std::vector<std::string> sheets;
+    std::string sheet;
+    std::size_t files = 1;
+    std::vector<LeftOut> leftOut;
+};
+
+/// Columns that came from a second file.
+struct Addition {
+    enum class Kind { Lookup, Positives };
+
+    struct AddedColumn {
+        std::string name;
+        std::string theirName;
+    };
+
+    Kind kind = Kind::Lookup;
+    std::string file;
+    std::string key;
+    std::string theirKey;
+    /// For positives: the label, then its time if there is one.
+    std::vector<AddedColumn> columns;
+    std::size_t matchedRows = 0;
+    std::size_t unmatchedRows = 0;
+    std::size_t unusedKeys = 0; ///< Of the second file, which match no row.
+};
+
+/// "customers.csv matches 13,622 rows on cc_num…"
+[[nodiscard]] std::string matchSentence(const Addition& addition);
+
+[[nodiscard]] std::string combinedFingerprint(std::string_view one, std::string_view other);
 
 /// A file as it was read.
 struct Table {
@@ -76,6 +130,8 @@ struct Table {
     std::string fingerprint;
     bool hadTotalRow = false;   ///< A last row of sums, which was skipped.
     std::size_t titleLines = 0; ///< Lines of text above the header, which were skipped.
+    SourceNotes notes;
+    std::vector<Addition> additions;
 
     /// The column of exactly this name, or else the only one that differs in letter case alone.
     [[nodiscard]] std::optional<std::size_t> find(std::string_view column) const;

@@ -28,6 +28,15 @@ std::string categoryKey(std::string_view level) {
     return key;
 }
 
+std::string_view wholeNumberText(std::string_view text) {
+    const std::string_view whole = text.substr(0, text.find('.'));
+    if (whole.empty() || !std::ranges::all_of(whole, isDigit) ||
+        text.find_first_not_of('0', whole.size() + 1) != std::string_view::npos) {
+        return text;
+    }
+    return whole.substr(std::min(whole.find_first_not_of('0'), whole.size() - 1));
+}
+
 std::string_view trimmed(std::string_view text) {
     constexpr std::string_view noBreakSpace = "\u00A0";
     const auto isSpace = [](char letter) { return static_cast<unsigned char>(letter) <= ' '; };

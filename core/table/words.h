@@ -23,6 +23,13 @@ namespace fraudlens {
 /// spaces. Codes, which are short or hold digits, stay as they are.
 [[nodiscard]] std::string categoryKey(std::string_view level);
 
+/// A whole number without zeros in front or `.0` behind; any other text as it is.
+[[nodiscard]] std::string_view wholeNumberText(std::string_view text);
+
+/// The words in the name of a date on which a label became known.
+inline constexpr std::string_view labelTimeWords =
+    "label labeled labelled chargeback cbk cb dispute disputed fraud confirmed outcome reported";
+
 /// Without the spaces, no-break spaces, line ends and NULs around it.
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 

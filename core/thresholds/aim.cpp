@@ -1,6 +1,7 @@
 #include "core/thresholds/aim.h"
 
 #include "core/base/error.h"
+#include "core/table/words.h"
 
 #include <cmath>
 
@@ -14,6 +15,12 @@ void checkAim(const Dataset& data, const Aim& aim) {
         (std::isnan(*aim.trueShare) || *aim.trueShare < 1e-12 || *aim.trueShare >= 1)) {
         throw InputError("The true share of " + data.wording.positives +
                          " must lie between 0 and 1, such as 0.0017 (0.17%).");
+    }
+    if (aim.goal.kind == GoalKind::Savings && data.currencies) {
+        throw InputError(
+            "Savings need one currency, and " + data.table->name + " has " +
+            shortList(data.currencies->names, 4) +
+            ". State their rates under Columns, or with --rates, as in USD=1,JPY=0.0067.");
     }
     if (aim.goal.kind == GoalKind::Savings && data.amounts.empty()) {
         throw InputError("Savings need an amount column, and " + data.table->name +

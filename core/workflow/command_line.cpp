@@ -63,7 +63,18 @@ private:
 void addSource(Command& command, const DataChoices& source) {
     const auto byName = [](auto value) { return nameOf(value); };
     const auto orNone = [](const std::string& column) { return column.empty() ? "none" : column; };
-    const auto& [path, read, roles] = source;
+    const auto& [path, read, roles, joins, positivesFrom] = source;
+    const auto addFile = [&](std::string_view option, const SecondFile& file) {
+        command.option(option, absolute(file.path).string());
+        if (!file.on.empty()) {
+            command.option("on", file.on);
+        }
+    };
+    command.ifSet("sheet", read.sheet);
+    std::ranges::for_each(joins, [&](const SecondFile& join) { addFile("join", join); });
+    if (positivesFrom) {
+        addFile("positives-from", *positivesFrom);
+    }
     command.ifSet("separator", read.separator, separatorName);
     command.ifSet("header", read.header, [](bool header) { return header ? "yes" : "no"; });
     command.ifSet("decimal", read.decimal, byName);
@@ -83,6 +94,21 @@ void addSource(Command& command, const DataChoices& source) {
     command.list("ignore", roles.ignore);
     command.list("keep", roles.keep);
     command.flag("all-labels-in", roles.allLabelsIn);
+    command.ifSet("negative", roles.negative);
+    command.ifSet("label-time", roles.labelTime, orNone);
+    command.ifSet("label-delay", roles.labelDelay, formatExact);
+    command.ifSet("currency", roles.currency, orNone);
+    if (!roles.rates.empty()) {
+        command.option("rates", ratesText(roles.rates));
+    }
+    if (roles.entities) {
+        command.list("entity",
+                     roles.entities->empty() ? std::vector<std::string>{"none"} : *roles.entities);
+    }
+    if (!roles.windows.empty()) {
+        command.option("history-windows", windowsText(roles.windows));
+    }
+    command.flag("no-history", roles.noHistory);
 }
 
 void addValidation(Command& command, const Validation& validation, const Dataset& data) {

@@ -26,6 +26,21 @@ struct OpenData {
                                                       const Progress& progress = {},
                                                       const std::stop_token& stop = {});
 
+void addSecondFile(DataChoices& source, const SecondFile& file, Addition::Kind kind);
+/// `addition` is a place in Table::additions. What was said of its columns goes with it.
+void removeSecondFile(DataChoices& source, const Table& table, std::size_t addition);
+
+/// How a second file would match an open table.
+struct MatchPreview {
+    KeyPair keys;
+    std::vector<std::string> theirColumns;
+    std::string sentence; ///< What it would do, or why it cannot.
+    bool usable = false;
+};
+
+[[nodiscard]] MatchPreview previewMatch(const Table& table, const SecondFile& file,
+                                        Addition::Kind kind, const std::stop_token& stop = {});
+
 /// The columns that `entries` take their scores from.
 [[nodiscard]] std::vector<std::string> scoreColumnsOf(std::span<const Entry> entries);
 
@@ -33,7 +48,7 @@ struct OpenData {
 /// score does not, as it may have seen the labels. A finding says which.
 [[nodiscard]] OpenData assignRoles(std::shared_ptr<const Table> table, DataChoices source,
                                    std::span<const Entry> entries = {},
-                                   const std::stop_token& stop = {});
+                                   const std::stop_token& stop = {}, const Progress& progress = {});
 
 /// Whether the rows are too few, or without labels, so that only a stated threshold can be saved.
 [[nodiscard]] bool isBeyondValidation(const OpenData& open);

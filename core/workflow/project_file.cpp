@@ -34,6 +34,15 @@ struct StoredFields<DataChoices> {
         field("ignore", source.roles.ignore);
         field("keep", source.roles.keep);
         field("all_labels_in", source.roles.allLabelsIn);
+        field("sheet", source.read.sheet);
+        field("negative", source.roles.negative);
+        field("label_time", source.roles.labelTime);
+        field("label_delay", source.roles.labelDelay);
+        field("currency", source.roles.currency);
+        field("rates", source.roles.rates);
+        field("entities", source.roles.entities);
+        field("history_hours", source.roles.windows);
+        field("no_history", source.roles.noHistory);
     }
 };
 
@@ -52,15 +61,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void addModelToProject(nlohmann::json& document) {
-    document.at("source")["all_labels_in"] = false;
+/// Version 1 had no history features, so its results stay those of a project without them.
+void migrateProjectFromVersion1(nlohmann::json& document) {
+    nlohmann::json added = DataChoices{.roles = {.noHistory = true}};
+    added.update({{"joins", nlohmann::json::array()}, {"positives_from", nullptr}});
+    added.update(document.at("source"));
+    document["source"] = std::move(added);
     document["model"] = {{"path", ""}, {"relative_path", ""}};
     if (!document.at("results").is_null()) {
         migrateResultsFromVersion1(document.at("results"));
     }
 }
 
-constexpr std::array<Migration, 1> projectMigrations{addModelToProject};
+constexpr std::array<Migration, 1> projectMigrations{migrateProjectFromVersion1};
 constexpr FileFormat projectFormat{"project", projectMigrations};
 
 /// Also from the project's folder, so that the two can move together.
@@ -76,9 +89,25 @@ fs::path storedPath(const nlohmann::json& stored, const fs::path& folder) {
     return !path.empty() && fs::exists(beside, error) ? fs::weakly_canonical(beside) : path;
 }
 
+nlohmann::json storeSecondFile(const SecondFile& file, const fs::path& folder) {
+    nlohmann::json stored = storePath(file.path, folder);
+    stored["on"] = file.on;
+    return stored;
+}
+
+SecondFile storedSecondFile(const nlohmann::json& stored, const fs::path& folder) {
+    return {storedPath(stored, folder), stored.at("on").get<std::string>()};
+}
+
 nlohmann::json storeSource(const DataChoices& source, const fs::path& folder) {
     nlohmann::json stored = source;
     stored.update(storePath(source.path, folder));
+    stored["joins"] = nlohmann::json::array();
+    for (const SecondFile& join : source.joins) {
+        stored["joins"].push_back(storeSecondFile(join, folder));
+    }
+    stored["positives_from"] =
+        source.positivesFrom ? storeSecondFile(*source.positivesFrom, folder) : nlohmann::json();
     stored["separator"] = source.read.separator
                               ? nlohmann::json(separatorName(*source.read.separator))
                               : nlohmann::json();
@@ -88,6 +117,18 @@ nlohmann::json storeSource(const DataChoices& source, const fs::path& folder) {
 DataChoices storedSource(const nlohmann::json& stored, const fs::path& folder) {
     auto source = stored.get<DataChoices>();
     source.path = storedPath(stored, folder);
+    for (const nlohmann::json& join : stored.at("joins")) {
+        source.joins.push_back(storedSecondFile(join, folder));
+    }
+    if (const nlohmann::json& list = stored.at("positives_from"); !list.is_null()) {
+        source.positivesFrom = storedSecondFile(list, folder);
+    }
+    if (!source.roles.windows.empty()) {
+        source.roles.windows = parseWindows(windowsText(source.roles.windows));
+    }
+    if (source.roles.labelDelay) {
+        source.roles.labelDelay = checkedLabelDelay(*source.roles.labelDelay);
+    }
     if (!stored.at("separator").is_null()) {
         source.read.separator = parseSeparator(stored.at("separator").get<std::string>());
     }
@@ -147,8 +188,9 @@ Project unpackProject(const Package& package, std::string_view name, const fs::p
 }
 
 void saveProject(const fs::path& path, const Project& project, const std::stop_token& stop) {
-    writePackage({path, {project.source.path, project.model}},
-                 packProject(project, fs::absolute(path).parent_path()), stop);
+    Destination destination{path, project.source.files()};
+    destination.inputs.push_back(project.model);
+    writePackage(destination, packProject(project, fs::absolute(path).parent_path()), stop);
 }
 
 Project loadProject(const fs::path& path, const std::stop_token& stop) {
@@ -177,7 +219,8 @@ bool sameData(const Dataset& a, const Dataset& b) {
            a.table->resolved.decimal == b.table->resolved.decimal &&
            a.table->resolved.dateOrder == b.table->resolved.dateOrder && a.labels == b.labels &&
            a.rows == b.rows && a.groups == b.groups && a.givenFolds == b.givenFolds &&
-           a.dayLength == b.dayLength &&
+           a.dayLength == b.dayLength && a.gapDays == b.gapDays &&
+           a.plan.history.labelDelay == b.plan.history.labelDelay &&
            a.roles.choices.allLabelsIn == b.roles.choices.allLabelsIn &&
            sameNumbers(a.amounts, b.amounts) && sameNumbers(a.times, b.times) &&
            std::ranges::equal(a.features, b.features, sameFeature);

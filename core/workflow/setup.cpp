@@ -6,6 +6,15 @@
 
 namespace fraudlens {
 
+void DataChoices::relocate(const std::filesystem::path& from, const std::filesystem::path& to) {
+    const auto move = [&](std::filesystem::path& file) { file = file == from ? to : file; };
+    move(path);
+    std::ranges::for_each(joins, move, &SecondFile::path);
+    if (positivesFrom) {
+        move(positivesFrom->path);
+    }
+}
+
 std::vector<Entry> tickedEntries(std::span<const ListedEntry> entries) {
     std::vector<Entry> chosen;
     for (const ListedEntry& listed : entries) {

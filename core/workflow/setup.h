@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/evaluation/ranking.h"
+#include "core/io/second_file.h"
 
 #include <filesystem>
 
@@ -11,6 +12,18 @@ struct DataChoices {
     std::filesystem::path path; ///< Empty for the built-in simulated transactions.
     ReadOptions read;
     RoleChoices roles;
+    std::vector<SecondFile> joins;
+    std::optional<SecondFile> positivesFrom;
+
+    [[nodiscard]] std::vector<std::filesystem::path> files() const {
+        return filesOf(path, joins, positivesFrom);
+    }
+    void relocate(const std::filesystem::path& from, const std::filesystem::path& to);
+    /// Whether both give the same table.
+    [[nodiscard]] bool readsAs(const DataChoices& other) const {
+        return path == other.path && read == other.read && joins == other.joins &&
+               positivesFrom == other.positivesFrom;
+    }
 
     bool operator==(const DataChoices&) const = default;
 };

@@ -1,6 +1,7 @@
 #include "core/workflow/stored_results.h"
 
-#include <bit>
+#include "core/archive/arrays.h"
+
 #include <cmath>
 #include <cstring>
 
@@ -25,6 +26,8 @@ struct StoredFields<Dataset> {
         field("times_are_dates", data.timesAreDates);
         field("day_length", data.dayLength);
         field("all_labels_in", data.roles.choices.allLabelsIn);
+        field("label_delay", data.plan.history.labelDelay);
+        field("gap_days", data.gapDays);
     }
 };
 
@@ -53,46 +56,13 @@ namespace {
 
 using nlohmann::json;
 
-static_assert(std::endian::native == std::endian::little, "Stored arrays are little-endian.");
-
-template <class Values>
-json storeArray(const Values& values, std::string& arrays) {
-    json place{arrays.size(), values.size()};
-    const auto bytes = std::as_bytes(std::span(values));
-    arrays.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    return place;
+std::vector<Row> readRows(ArrayReader& arrays, const json& place, const Dataset& data) {
+    std::vector<Row> rows = arrays.read<Row>(place);
+    requireSound((rows.empty() || rows.back() < data.labels.size()) &&
+                     std::ranges::adjacent_find(rows, std::greater_equal()) == rows.end(),
+                 "row numbers are out of order");
+    return rows;
 }
-
-/// Hands out the arrays, and no more bytes in all than the file holds.
-class ArrayReader {
-public:
-    explicit ArrayReader(std::string_view bytes) : bytes_(bytes), left_(bytes.size()) {}
-
-    template <class Value>
-    std::vector<Value> read(const json& place) {
-        const auto offset = storedWhole<std::size_t>(place.at(0));
-        const auto count = storedWhole<std::size_t>(place.at(1));
-        requireSound(offset <= bytes_.size() &&
-                         count <= std::min(left_, bytes_.size() - offset) / sizeof(Value),
-                     "an array is cut off");
-        std::vector<Value> values(count);
-        left_ -= count * sizeof(Value);
-        bytes_.copy(reinterpret_cast<char*>(values.data()), count * sizeof(Value), offset);
-        return values;
-    }
-
-    std::vector<Row> rows(const json& place, const Dataset& data) {
-        std::vector<Row> rows = read<Row>(place);
-        requireSound((rows.empty() || rows.back() < data.labels.size()) &&
-                         std::ranges::adjacent_find(rows, std::greater_equal()) == rows.end(),
-                     "row numbers are out of order");
-        return rows;
-    }
-
-private:
-    std::string_view bytes_;
-    std::size_t left_;
-};
 
 json storeData(const Dataset& data, std::string& arrays) {
     json stored = data;
@@ -123,7 +93,7 @@ json storeData(const Dataset& data, std::string& arrays) {
 Dataset readData(const json& stored, ArrayReader& arrays) {
     auto data = stored.get<Dataset>();
     data.labels = arrays.read<std::uint8_t>(stored.at("labels"));
-    data.rows = arrays.rows(stored.at("rows"), data);
+    data.rows = readRows(arrays, stored.at("rows"), data);
     data.positives = static_cast<std::size_t>(std::ranges::count(data.labels, 1));
     data.groups = arrays.read<std::uint32_t>(stored.at("groups"));
     data.givenFolds = arrays.read<std::uint32_t>(stored.at("given_folds"));
@@ -187,12 +157,13 @@ SplitPlan readPlan(const json& stored, const Dataset& data, ArrayReader& arrays)
     std::shared_ptr<const std::vector<Row>> pool;
     for (const json& entry : stored.at("splits")) {
         if (!pool || !entry.at("pool").is_null()) {
-            pool = std::make_shared<const std::vector<Row>>(arrays.rows(entry.at("pool"), data));
+            pool =
+                std::make_shared<const std::vector<Row>>(readRows(arrays, entry.at("pool"), data));
         }
-        Split& split =
-            plan.splits.emplace_back(makeSplit(data, pool, arrays.rows(entry.at("test"), data)));
+        Split& split = plan.splits.emplace_back(
+            makeSplit(data, pool, readRows(arrays, entry.at("test"), data)));
         entry.get_to(split);
-        split.leadIn = arrays.rows(entry.at("lead_in"), data);
+        split.leadIn = readRows(arrays, entry.at("lead_in"), data);
         requireSound(split.holdsOfEachClass(1) && (!split.window || data.timeline) &&
                          (split.innerPart == 0) == (plan.splits.size() <= plan.reportedCount),
                      "a split is impossible");
@@ -271,6 +242,7 @@ Results readResults(const json& stored, std::string_view arrays) {
 void migrateResultsFromVersion1(json& stored) {
     json& data = stored.at("data");
     data["all_labels_in"] = false;
+    data["label_delay"] = data["gap_days"] = defaultLabelDelay;
     data["copies"] = {0U, 0U};
     data["other_owners"] = json::array();
     stored.at("plan")["by_default"] = false;

@@ -60,7 +60,7 @@ TrainedModel trainModel(const OpenData& open, const Setup& setup, const Entry& e
             "A model's scores lie between 0 and 1, so this threshold would never alert.");
     }
     if (validated != nullptr) {
-        return train(*validated, *validated->find(entry.id), setup.threshold, stop);
+        return train(*validated, *validated->find(entry.id), setup.threshold, stop, listener);
     }
     if (!setup.threshold || needsLabels(entry)) {
         requireLabels(open.table(), open.roles);
@@ -71,7 +71,7 @@ TrainedModel trainModel(const OpenData& open, const Setup& setup, const Entry& e
                      stop);
     }
     const Comparison comparison = runComparison(open, setup, {&entry, 1}, listener, stop);
-    return train(comparison, comparison.standings.front(), setup.threshold, stop);
+    return train(comparison, comparison.standings.front(), setup.threshold, stop, listener);
 }
 
 RowExplanation explainTableRow(const OpenData& open, const Validation& validation,

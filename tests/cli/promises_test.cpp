@@ -7,7 +7,7 @@ using testing::HasSubstr;
 using Promises = SharedCases;
 
 TEST_F(Promises, FraudThatMovesIsFollowedByTheSavedModel) {
-    run("train moving-fraud.csv --model logistic --out m.flmodel");
+    ASSERT_EQ(shell("fraudlens train moving-fraud.csv --model logistic --out m.flmodel"), 0);
     const json scored = run("score m.flmodel moving-fraud-new.csv --out o.csv");
     for (const std::string figure : {"precision", "recall"}) {
         EXPECT_GT(scored["results"][figure], 0.4);
@@ -91,8 +91,8 @@ TEST_F(Promises, RoundingMakesNoFeature) {
 TEST_F(Promises, PublicLogsGetSeveralWindowsAndNoModelAtChanceIsRecommended) {
     const json sparse = run("evaluate " + data("logs/sparkov-raw.csv") + " --models logistic");
     EXPECT_GE(sparse["folds"].size(), 3U);
-    EXPECT_THAT(sparse["validation"], HasSubstr("to 2017-01-31"));
-    EXPECT_THAT(findingIn(sparse, "empty-stretch"), HasSubstr("2012-02-01 to 2015-12-30"));
+    EXPECT_THAT(sparse["validation"], HasSubstr("to 2017-02-01"));
+    EXPECT_THAT(findingIn(sparse, "empty-stretch"), HasSubstr("2012-02-02 to 2015-12-31"));
     EXPECT_THAT(findingIn(sparse, "group"), HasSubstr("By time"));
     const std::string noise =
         data("logs/aws-registrations.csv") +

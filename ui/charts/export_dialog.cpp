@@ -4,11 +4,11 @@
 #include "ui/charts/chart_export.h"
 #include "ui/common/banner.h"
 #include "ui/common/file_dialogs.h"
+#include "ui/common/number_box.h"
 #include "ui/common/widgets.h"
 
 #include <QComboBox>
 #include <QDialog>
-#include <QDoubleSpinBox>
 #include <QSettings>
 
 namespace fraudlens {
@@ -35,7 +35,7 @@ public:
 
 private:
     QDoubleSpinBox* makeNumber(const char* id, const QString& name, double value, bool inches) {
-        auto* box = named(new QDoubleSpinBox, id, name, name);
+        auto* box = named(new NumberBox, id, name, name);
         box->setDecimals(inches ? 1 : 0);
         inches ? box->setRange(2, 50) : box->setRange(30, 2400);
         box->setSuffix(inches ? " in" : " dpi");

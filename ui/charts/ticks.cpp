@@ -1,6 +1,7 @@
 #include "ui/charts/ticks.h"
 
 #include "core/base/format.h"
+#include "core/table/table.h"
 #include "ui/common/text.h"
 
 #include <QDateTime>
@@ -11,8 +12,6 @@
 
 namespace fraudlens {
 namespace {
-
-constexpr double secondsInDay = 86'400;
 
 double roundStep(double rough) {
     const double power = std::pow(10.0, std::floor(std::log10(rough)));
@@ -27,15 +26,15 @@ double dateStep(double rough) {
             return hours * 3600;
         }
     }
-    return roundStep(rough / (365.25 * secondsInDay)) * 365.25 * secondsInDay;
+    return roundStep(rough / (365.25 * secondsPerDay)) * 365.25 * secondsPerDay;
 }
 
 QString tickLabel(double value, double step, Axis::Format format) {
     if (format == Axis::Format::Date) {
         return QLocale::c().toString(QDateTime::fromSecsSinceEpoch(std::llround(value), Qt::UTC),
-                                     step < secondsInDay        ? "d MMM HH:mm"
-                                     : step < 80 * secondsInDay ? "d MMM"
-                                                                : "MMM yyyy");
+                                     step < secondsPerDay        ? "d MMM HH:mm"
+                                     : step < 80 * secondsPerDay ? "d MMM"
+                                                                 : "MMM yyyy");
     }
     if (format == Axis::Format::Percent) {
         return qs(formatNumber(100 * value, 6) + "%");

@@ -27,6 +27,27 @@ QFileDialog* makeFileDialog(QWidget* parent, const QString& title, const QString
     return dialog;
 }
 
+QStringList extensionsOf(const QString& filters) {
+    static const QRegularExpression extension(R"(\*(\.\w+))");
+    QStringList found;
+    for (const QRegularExpressionMatch& match : extension.globalMatch(filters)) {
+        found.push_back(match.captured(1));
+    }
+    return found;
+}
+
+/// The file dialog asked only about the name as it was typed.
+void confirmReplacing(QWidget* parent, const std::filesystem::path& path, const PathHandler& then) {
+    QMessageBox* box = makeQuestion(parent->window(),
+                                    qs(path.filename().string()) + " exists already. Replace it?",
+                                    QMessageBox::Yes | QMessageBox::No);
+    box->setDefaultButton(QMessageBox::No);
+    QObject::connect(
+        box->button(QMessageBox::Yes), &QAbstractButton::clicked, parent,
+        [path, then] { then(path); }, Qt::QueuedConnection);
+    openDialog(box);
+}
+
 } // namespace
 
 void askToOpen(QWidget* parent, const QString& title, const QStringList& filters,
@@ -37,19 +58,32 @@ void askToOpen(QWidget* parent, const QString& title, const QStringList& filters
     openDialog(dialog);
 }
 
+void askForFolder(QWidget* parent, const QString& title, const PathHandler& then) {
+    QFileDialog* dialog = makeFileDialog(parent, title, {}, then);
+    dialog->setFileMode(QFileDialog::Directory);
+    openDialog(dialog);
+}
+
 void askToSave(QWidget* parent, const QString& title, const QString& name,
                const QStringList& filters, const PathHandler& then) {
-    QFileDialog* dialog = makeFileDialog(parent, title, filters, then);
+    const auto chosen = std::make_shared<QString>(filters.front());
+    QFileDialog* dialog = makeFileDialog(parent, title, filters, [=](std::filesystem::path path) {
+        if (extensionsOf(filters.join(' '))
+                .contains(qs(path.extension().string()), Qt::CaseInsensitive)) {
+            then(path);
+            return;
+        }
+        path += extensionsOf(*chosen).front().toStdString();
+        std::error_code error;
+        exists(path, error) ? confirmReplacing(parent, path, then) : then(path);
+    });
     dialog->setAcceptMode(QFileDialog::AcceptSave);
-    const auto useFilter = [dialog](const QString& filter) {
-        dialog->setDefaultSuffix(filter.section("*.", 1).section(')', 0, 0));
-    };
-    useFilter(filters.front());
-    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useFilter);
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog,
+                     [chosen](const QString& filter) { *chosen = filter; });
     static const QRegularExpression unsafe("[^\\w]+",
                                            QRegularExpression::UseUnicodePropertiesOption);
-    dialog->selectFile(name.toLower().split(unsafe, Qt::SkipEmptyParts).join('-').left(80) + "." +
-                       dialog->defaultSuffix());
+    dialog->selectFile(name.toLower().split(unsafe, Qt::SkipEmptyParts).join('-').left(80) +
+                       extensionsOf(*chosen).front());
     openDialog(dialog);
 }
 

@@ -11,8 +11,10 @@ namespace fraudlens {
 
 using PathHandler = std::function<void(const std::filesystem::path&)>;
 
-inline constexpr auto tableFilter = "Tables (*.csv *.tsv *.txt *.gz *.xz *.zip)";
-inline constexpr auto csvFilter = "CSV (*.csv)";
+inline constexpr auto tableFilter =
+    "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.arff *.parquet *.gz *.xz *.zip)";
+inline constexpr auto csvFilter = "CSV (*.csv *.tsv *.txt)";
+inline constexpr auto workbookFilter = "Workbook (*.xlsx)";
 inline constexpr auto modelFilter = "FraudLens model (*.flmodel)";
 inline constexpr auto projectFilter = "FraudLens project (*.fraudlens)";
 
@@ -20,7 +22,8 @@ inline constexpr auto projectFilter = "FraudLens project (*.fraudlens)";
 void askToOpen(QWidget* parent, const QString& title, const QStringList& filters,
                const PathHandler& then);
 
-/// A name typed without an extension gets that of the chosen filter.
+void askForFolder(QWidget* parent, const QString& title, const PathHandler& then);
+/// A name that ends in none of the filters' extensions gets that of the chosen one.
 void askToSave(QWidget* parent, const QString& title, const QString& name,
                const QStringList& filters, const PathHandler& then);
 

@@ -1,7 +1,7 @@
 #include "ui/common/table_views.h"
 
 #include "core/base/format.h"
-#include "core/base/sheet_text.h"
+#include "core/table/sheet_text.h"
 #include "ui/common/banner.h"
 #include "ui/common/text.h"
 

@@ -132,6 +132,14 @@ QLabel* makeHint(const QString& text) {
     return hint;
 }
 
+QMessageBox* makeQuestion(QWidget* window, const QString& text,
+                          QMessageBox::StandardButtons buttons) {
+    auto* box = new QMessageBox(QMessageBox::Question, "FraudLens", {}, buttons, window);
+    box->setTextFormat(Qt::PlainText);
+    box->setText(text);
+    return box;
+}
+
 void openDialog(QDialog* dialog) {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->open();

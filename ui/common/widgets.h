@@ -7,6 +7,7 @@
 #include <QPushButton>
 #include <QSplitter>
 
+#include <QMessageBox>
 #include <functional>
 #include <variant>
 
@@ -64,6 +65,8 @@ struct Part {
 /// A message in the middle of a panel that has nothing else to show.
 [[nodiscard]] QLabel* makeHint(const QString& text = {});
 
+[[nodiscard]] QMessageBox* makeQuestion(QWidget* window, const QString& text,
+                                        QMessageBox::StandardButtons buttons);
 /// Opens a dialog that deletes itself, without a nested event loop.
 void openDialog(QDialog* dialog);
 

@@ -147,7 +147,7 @@ ChartSpec categoryPlot(std::span<const CategoryBar> bars, const QString& name, c
 ChartSpec featurePlot(const OpenData& open, std::size_t feature, std::size_t mostBars) {
     const Feature& source = open.data->features[feature];
     const FeatureSummary& summary = open.overview.features[feature];
-    const QString name = qs(source.spec.name);
+    const QString name = qs(source.spec.shownName());
     if (summary.bars.empty()) {
         return histogramPlot(summary.histogram, name, *open.data);
     }

@@ -94,7 +94,7 @@ ChartSpec reasonsPlot(const RowExplanation& explanation, const Wording& words, b
     std::size_t others = 0;
     for (const Reason& reason : explanation.reasons) {
         if (&reason < explanation.reasons.data() + mostReasons && reason.contribution != 0) {
-            bars.add(qs(reason.column + " = " + reason.value), reason.contribution,
+            bars.add(qs(reason.words), reason.contribution,
                      reason.contribution > 0 ? positiveColour : negativeColour,
                      signedNumber(reason.contribution));
         } else {
@@ -133,8 +133,9 @@ ChartSpec valuePlot(const OpenData& open, std::size_t feature, Row row) {
         std::rotate(bars.begin(), own, own + 1);
         own = bars.begin();
     }
-    ChartSpec spec = source.isCategory() ? categoryPlot(bars, qs(source.spec.name), *open.data, 4)
-                                         : featurePlot(open, feature, 0);
+    ChartSpec spec = source.isCategory()
+                         ? categoryPlot(bars, qs(source.spec.shownName()), *open.data, 4)
+                         : featurePlot(open, feature, 0);
     for (std::ptrdiff_t bar = 0; bar < std::ssize(spec.blocks); ++bar) {
         spec.blocks[bar].faint = bar != own - bars.begin();
     }
@@ -148,9 +149,9 @@ ChartSpec importancePlot(const Importance& importance, const Entry& entry, std::
          .caption = qs("The mean over " + formatCount(folds, "fold", "folds") +
                        " of held-out rows; lines span one standard deviation each way."),
          .x = {.title = "Drop in AP when the column is shuffled"}});
-    for (const auto& [column, drop] :
+    for (const auto& [column, drop, shown] :
          std::span(importance).first(std::min(importance.size(), most))) {
-        bars.add(qs(column), drop.mean, negativeColour,
+        bars.add(qs(shown), drop.mean, negativeColour,
                  QString::number(drop.mean, 'f', 3).toStdString());
         bars.addSpread(drop.mean - drop.std, drop.mean + drop.std);
     }
@@ -160,7 +161,7 @@ ChartSpec importancePlot(const Importance& importance, const Entry& entry, std::
 ChartSpec responsePlot(const OpenData& open, const Response& response, const Entry& entry) {
     const Dataset& data = *open.data;
     const FeatureSummary& summary = open.overview.features[response.feature];
-    const QString name = qs(data.features[response.feature].spec.name);
+    const QString name = qs(data.features[response.feature].spec.shownName());
     ChartSpec spec = histogramPlot(summary.histogram, name, data);
     for (Line& bins : spec.lines) {
         bins.faint = true;

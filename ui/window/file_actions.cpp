@@ -13,30 +13,21 @@
 #include <QRadioButton>
 
 namespace fraudlens {
-namespace {
-
-QMessageBox* makeQuestion(QWidget* window, const QString& text,
-                          QMessageBox::StandardButtons buttons) {
-    auto* box = new QMessageBox(QMessageBox::Question, "FraudLens", {}, buttons, window);
-    box->setTextFormat(Qt::PlainText);
-    box->setText(text);
-    return box;
-}
-
-} // namespace
 
 FileActions::FileActions(QWidget* window, Workspace& workspace)
     : window_(window), workspace_(workspace) {
     connect(&workspace, &Workspace::ambiguous, this, &FileActions::askAbout);
     connect(&workspace, &Workspace::dataMissing, this, &FileActions::askToLocate);
+    connect(&workspace.scorer(), &Scorer::lookupNeeded, this, &FileActions::askToLocate);
     connect(&workspace, &Workspace::opened, this, rememberFile);
 }
 
 void FileActions::open(const std::filesystem::path& path) {
     const QString extension = lowerExtension(path);
-    if (extension == qs(modelExtension)) {
+    const std::string kind = kindOfPackage(path);
+    if (extension == qs(modelExtension) || kind == "model") {
         workspace_.scorer().openModel(path);
-    } else if (extension == qs(projectExtension)) {
+    } else if (extension == qs(projectExtension) || kind == "project") {
         confirmLeaving([this, path] { workspace_.openProject(path); });
     } else {
         confirmLeaving([this, path] { workspace_.openData({path}); });
@@ -48,10 +39,10 @@ void FileActions::openSimulated() {
 }
 
 void FileActions::askToOpenFile() {
-    askToOpen(
-        window_, "Open",
-        {"Tables, projects and models (*.csv *.tsv *.txt *.gz *.xz *.zip *.fraudlens *.flmodel)"},
-        [this](const auto& path) { open(path); });
+    askToOpen(window_, "Open",
+              {QString(tableFilter)
+                   .replace("Tables (", "Tables, projects and models (*.fraudlens *.flmodel ")},
+              [this](const auto& path) { open(path); });
 }
 
 QString FileActions::dataName() const {
@@ -91,6 +82,12 @@ void FileActions::confirmLeaving(const std::function<void()>& then) {
     connect(box->button(QMessageBox::Discard), &QAbstractButton::clicked, this, then,
             Qt::QueuedConnection);
     openDialog(box);
+}
+
+void FileActions::askToExportFeatures() {
+    askToSave(window_, "Export the rows with their features", dataName() + " features",
+              {csvFilter, workbookFilter},
+              [this](const auto& path) { workspace_.exportFeatures(path); });
 }
 
 void FileActions::askToExportFigures() {
@@ -141,16 +138,12 @@ void FileActions::askAbout(const Ambiguity& ambiguity, const SettleFile& settle)
     openDialog(dialog);
 }
 
-void FileActions::askToLocate(const std::filesystem::path& path, const LocateFile& locate) {
-    QMessageBox* box =
-        makeQuestion(window_, qs("The project's data is no longer at " + path.string() + "."),
-                     QMessageBox::Open | QMessageBox::Cancel);
+void FileActions::askToLocate(const QString& cause, const QString& name, const LocateFile& locate) {
+    QMessageBox* box = makeQuestion(window_, cause, QMessageBox::Open | QMessageBox::Cancel);
     box->button(QMessageBox::Open)->setText("&Find it…");
     connect(
         box->button(QMessageBox::Open), &QAbstractButton::clicked, this,
-        [this, path, locate] {
-            askToOpen(window_, qs("Find " + path.filename().string()), {tableFilter}, locate);
-        },
+        [this, name, locate] { askToOpen(window_, "Find " + name, {tableFilter}, locate); },
         Qt::QueuedConnection);
     openDialog(box);
 }

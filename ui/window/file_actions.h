@@ -21,13 +21,14 @@ public:
     /// Calls `then` unless there are unsaved results and the user backs out.
     void confirmLeaving(const std::function<void()>& then);
 
+    void askToExportFeatures();
     void askToExportFigures();
     void askToExportScores();
     void askToWriteReport();
 
 private:
     void askAbout(const Ambiguity& ambiguity, const SettleFile& settle);
-    void askToLocate(const std::filesystem::path& path, const LocateFile& locate);
+    void askToLocate(const QString& cause, const QString& name, const LocateFile& locate);
     [[nodiscard]] QString dataName() const;
 
     QWidget* window_;

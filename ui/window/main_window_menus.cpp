@@ -4,6 +4,7 @@
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
 #include "ui/pages/explore/columns_dialog.h"
+#include "ui/pages/explore/second_file_dialog.h"
 #include "ui/pages/score/score_page.h"
 #include "ui/window/main_window.h"
 #include "ui/window/recent_files.h"
@@ -34,6 +35,10 @@ void MainWindow::addFileMenu() {
     const auto finished = [this] { return workspace_.hasFinishedModel(); };
     QMenu* menu = menuBar()->addMenu("&File");
     addCommand(menu, "openFile", "&Open…", QKeySequence::Open, [this] { files_.askToOpenFile(); });
+    addCommand(menu, "openFolder", "Open Fol&der…", {}, [this] {
+        askForFolder(this, "Open a folder of like files",
+                     [this](const auto& path) { files_.open(path); });
+    });
     QMenu* recent = menu->addMenu("Open &Recent");
     connect(menu, &QMenu::aboutToShow, recent, [this, recent] {
         recent->clear();
@@ -45,6 +50,12 @@ void MainWindow::addFileMenu() {
     });
     addCommand(menu, "openSimulated", "&Try Simulated Data", {},
                [this] { files_.openSimulated(); });
+    addCommand(
+        menu, "addPositives", "Add a List of &Positives…", {},
+        [this] { askForSecondFile(this, workspace_, Addition::Kind::Positives); }, isOpen);
+    addCommand(
+        menu, "addLookup", "Add a Loo&kup Table…", {},
+        [this] { askForSecondFile(this, workspace_, Addition::Kind::Lookup); }, isOpen);
     menu->addSeparator();
     addCommand(
         menu, "save", "&Save Project", QKeySequence::Save, [this] { files_.save(); }, isOpen);
@@ -67,6 +78,9 @@ void MainWindow::addFileMenu() {
             }
         },
         isOpen);
+    addCommand(
+        menu, "exportFeatures", "Export Rows with Feat&ures…", {},
+        [this] { files_.askToExportFeatures(); }, isOpen);
     addCommand(
         menu, "exportFigures", "Export &Figures…", {}, [this] { files_.askToExportFigures(); },
         hasCurve);

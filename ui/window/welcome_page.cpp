@@ -12,11 +12,12 @@ QWidget* makeWelcomePage(FileActions& files) {
     const auto centred = [](const Part& part) { return across({Stretch(), part, Stretch()}); };
     auto* logo = new QLabel;
     logo->setPixmap(QIcon(":/icons/fraudlens.svg").pixmap(88));
-    QBoxLayout* buttons = across(
-        {makeButton(
-             "open", "Open a file…", {}, [&files] { files.askToOpenFile(); }, "primary"),
-         makeButton("simulated", "Try simulated data", "Three weeks of made-up card transactions.",
-                    [&files] { files.openSimulated(); })});
+    QBoxLayout* buttons =
+        across({makeButton(
+                    "open", "Open a file…", {}, [&files] { files.askToOpenFile(); }, "primary"),
+                makeButton("simulated", "Try simulated data",
+                           "Twelve weeks of simulated card transactions.",
+                           [&files] { files.openSimulated(); })});
     QBoxLayout* recent = down({});
     recent->setSpacing(0);
     for (const QString& file : recentFiles()) {
@@ -30,7 +31,8 @@ QWidget* makeWelcomePage(FileActions& files) {
     auto* target = new QFrame;
     setLook(target, "drop");
     target->setLayout(down(
-        {Stretch(), centred(logo), centred(makeCaption("Drop a CSV file here", "headline")),
+        {Stretch(), centred(logo),
+         centred(makeCaption("Drop a CSV file or a workbook here", "headline")),
          makeHint(
              "FraudLens finds rare events in tables: see what is in the file, compare models, and "
              "choose where to draw the line.\nSaved projects and models open here too. Nothing "

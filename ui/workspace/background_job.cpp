@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/base/parallel.h"
 #include "ui/common/text.h"
 
 #include <algorithm>
@@ -51,7 +52,7 @@ void BackgroundJob::launch(const QString& title, std::function<Finish(const Cont
         Finish finish;
         try {
             throwIfStopped(context.stop);
-            finish = work(context);
+            withThreads(0, [&] { finish = work(context); });
         } catch (const std::exception&) {
             finish = [failed, caught = std::current_exception()] {
                 try {

@@ -203,6 +203,18 @@ void Evaluation::replaceEntry(std::size_t place, Entry entry) {
     entriesEdited(entry.id);
 }
 
+void Evaluation::compareWithTwin(Entry entry) {
+    if (entry.isColumn()) {
+        return;
+    }
+    entry.history = true;
+    addEntry(entry);
+    addEntry(twinOf(entry));
+    if (!running() && needsRun()) {
+        run();
+    }
+}
+
 void Evaluation::removeEntry(std::size_t place) {
     entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(place));
     entriesEdited({});

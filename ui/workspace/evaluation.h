@@ -43,6 +43,8 @@ public:
     void setTicked(std::size_t place, bool ticked);
     void addEntry(Entry entry);
     void replaceEntry(std::size_t place, Entry entry);
+    /// Ticks the entry with history and without, and runs what is lacking.
+    void compareWithTwin(Entry entry);
     void removeEntry(std::size_t place);
 
 signals:

@@ -21,6 +21,7 @@ void Scorer::use(std::shared_ptr<const TrainedModel> model, const std::filesyste
     model_ = std::move(model);
     modelPath_ = path;
     scored_.reset();
+    request_ = {};
     emit modelChanged(quietly);
     emit scoredChanged();
 }
@@ -56,18 +57,39 @@ void Scorer::openModel(const std::filesystem::path& path, bool quietly) {
 }
 
 void Scorer::scoreFile(const std::filesystem::path& path, const ReadOptions& options) {
+    changeRequest([&](ScoreRequest& request) {
+        request.input = path;
+        request.read = options;
+    });
+}
+
+void Scorer::changeRequest(const std::function<void(ScoreRequest&)>& change) {
+    ScoreRequest request = request_;
+    change(request);
     fileJob_.start(
-        qs("Scoring " + path.filename().string()),
-        [model = model_, path, options](const BackgroundJob::Context& job) {
-            return std::make_shared<const ScoredTable>(scoreTable(*model, path, options, job.stop));
+        qs("Scoring " + request.input.filename().string()),
+        [model = model_, request](const BackgroundJob::Context& job) {
+            const auto both = std::make_shared<std::pair<decltype(model), ScoredTable>>(
+                model, scoreTable(*model, request, job.stop));
+            return std::shared_ptr<const ScoredTable>(both, &both->second);
         },
         [this](std::shared_ptr<const ScoredTable> scored) {
             scored_ = std::move(scored);
+            request_ = scored_->request;
             emit scoredChanged();
         },
-        [this, path](const std::exception& error) {
+        [this, request](const std::exception& error) {
             if (const auto* unclear = dynamic_cast<const AmbiguousFile*>(&error)) {
-                emit ambiguous(path, unclear->ambiguity());
+                emit ambiguous(request.input, unclear->ambiguity());
+            } else if (const auto* needed = dynamic_cast<const NeedsLookup*>(&error)) {
+                emit lookupNeeded(
+                    qs("The model needs columns of the lookup table " + needed->file() + "."),
+                    qs(needed->file()), [this, request](const std::filesystem::path& place) {
+                        changeRequest([&](ScoreRequest& next) {
+                            next = request;
+                            next.joins.push_back({place});
+                        });
+                    });
             } else {
                 emit activities_.problem(causeOf(error));
             }
@@ -79,8 +101,7 @@ void Scorer::exportScored(Destination destination) {
     exportJob_.start(
         "Writing the scored file",
         [model = model_, scored = scored_, destination](const BackgroundJob::Context& job) {
-            return writeScoredFile(*model, scored->path, scored->options, destination, job.progress,
-                                   job.stop);
+            return writeScoredFile(*model, scored->request, destination, job.progress, job.stop);
         },
         [this, destination](const ScoreSummary& summary) {
             emit activities_.notice(qs("Saved " + destination.path.string() + ": " +
@@ -92,10 +113,10 @@ void Scorer::exportScored(Destination destination) {
 void Scorer::scoreTyped(const std::vector<std::string>& cells) {
     typedJob_.start(
         {},
-        [model = model_, cells](const BackgroundJob::Context&) {
-            return scoreCells(*model, cells);
+        [model = model_, scored = scored_, cells](const BackgroundJob::Context&) {
+            return scoreCells(*model, cells, scored.get());
         },
-        [this](const RowExplanation& explanation) { emit typedScored(explanation); },
+        [this](const TypedScore& score) { emit typedScored(score); },
         [this](const std::exception& error) { emit typedRefused(causeOf(error)); });
 }
 

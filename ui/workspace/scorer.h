@@ -1,11 +1,13 @@
 #pragma once
 
 #include "core/io/read_table.h"
-#include "core/scoring/score_file.h"
+#include "core/scoring/typed_row.h"
 #include "core/workflow/open_data.h"
 #include "ui/workspace/background_job.h"
 
 namespace fraudlens {
+
+using LocateFile = std::function<void(const std::filesystem::path&)>;
 
 /// A saved model, and the new file or transaction that it scores.
 class Scorer : public QObject {
@@ -26,6 +28,9 @@ public:
     /// `quietly`, as for a project's model, does not ask to be shown.
     void openModel(const std::filesystem::path& path, bool quietly = false);
     void scoreFile(const std::filesystem::path& path, const ReadOptions& options = {});
+    /// Changes the files that go with the scored one, which stay for the next, and scores it again.
+    void changeRequest(const std::function<void(ScoreRequest&)>& change);
+    [[nodiscard]] const ScoreRequest& request() const { return request_; }
     void exportScored(Destination destination);
     void scoreTyped(const std::vector<std::string>& cells);
 
@@ -33,7 +38,9 @@ signals:
     void modelChanged(bool quietly);
     void scoredChanged();
     void ambiguous(const std::filesystem::path& path, const fraudlens::Ambiguity& ambiguity);
-    void typedScored(const fraudlens::RowExplanation& explanation);
+    void lookupNeeded(const QString& cause, const QString& name,
+                      const fraudlens::LocateFile& locate);
+    void typedScored(const fraudlens::TypedScore& score);
     void typedRefused(const QString& cause);
 
 private:
@@ -43,6 +50,7 @@ private:
     Activities& activities_;
     std::shared_ptr<const TrainedModel> model_;
     std::filesystem::path modelPath_;
+    ScoreRequest request_;
     std::shared_ptr<const ScoredTable> scored_;
     BackgroundJob fitJob_;
     BackgroundJob modelJob_;

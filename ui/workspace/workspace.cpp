@@ -30,10 +30,12 @@ void Workspace::load(const DataChoices& source, const std::shared_ptr<const Tabl
         table ? "Applying the change" : qs("Opening " + source.path.filename().string()).trimmed(),
         [source, table, entries](const BackgroundJob::Context& job) {
             // Reading is most of the work, but not all.
-            const Progress reading = [&](double done) { job.progress(0.8 * done); };
-            auto open = std::make_shared<OpenData>(assignRoles(
-                table ? table : readSource(source, reading, job.stop), source, entries, job.stop));
-            job.progress(0.9);
+            const Progress reading = [&](double done) { job.progress(0.5 * done); };
+            const Progress deriving = [&](double done) { job.progress(0.5 + 0.3 * done); };
+            auto open = std::make_shared<OpenData>(
+                assignRoles(table ? table : readSource(source, reading, job.stop), source, entries,
+                            job.stop, deriving));
+            job.progress(0.8);
             explore(*open, job.stop);
             return open;
         },
@@ -46,7 +48,9 @@ void Workspace::load(const DataChoices& source, const std::shared_ptr<const Tabl
             }
             emit ambiguous(unclear->ambiguity(),
                            [this, source, entries, then](const ReadOptions& options) {
-                               load({source.path, options, source.roles}, nullptr, entries, then);
+                               DataChoices settled = source;
+                               settled.read = options;
+                               load(settled, nullptr, entries, then);
                            });
         });
 }
@@ -63,14 +67,17 @@ void Workspace::openProject(const std::filesystem::path& path) {
 }
 
 void Workspace::openWithData(const Project& project, const std::filesystem::path& path) {
-    const std::filesystem::path& data = project.source.path;
-    if (std::error_code error; !data.empty() && !exists(data, error)) {
-        emit dataMissing(data,
-                         [this, moved = project, path](const std::filesystem::path& place) mutable {
-                             moved.source.path = place;
-                             openWithData(moved, path);
-                         });
-        return;
+    for (const std::filesystem::path& file : project.source.files()) {
+        if (std::error_code error; !file.empty() && !exists(file, error)) {
+            emit dataMissing(
+                qs("The project's data is no longer at " + file.string() + "."),
+                qs(file.filename().string()),
+                [this, moved = project, path, file](const std::filesystem::path& place) mutable {
+                    moved.source.relocate(file, place);
+                    openWithData(moved, path);
+                });
+            return;
+        }
     }
     load(
         project.source, nullptr, tickedEntries(project.setup.entries),
@@ -127,7 +134,7 @@ void Workspace::applyNextEdit() {
     DataChoices source = open_->source;
     waitingEdits_.front()(source, *open_);
     waitingEdits_.pop_front();
-    load(source, source.read == open_->source.read ? open_->data->table : nullptr,
+    load(source, source.readsAs(open_->source) ? open_->data->table : nullptr,
          tickedEntries(evaluation_.entries()), [this](auto open) {
              const bool wasRunning = std::exchange(runAfterEdit_, false) || evaluation_.running();
              const std::vector<std::string> scoresBefore = open_->roles.choices.scores;

@@ -8,7 +8,6 @@
 namespace fraudlens {
 
 using SettleFile = std::function<void(const ReadOptions&)>;
-using LocateFile = std::function<void(const std::filesystem::path&)>;
 
 /// The open data and all that is made from it. Widgets show it and ask it for changes.
 class Workspace : public QObject {
@@ -50,6 +49,7 @@ public:
     /// Whether the rows are too few, or without labels for any validation.
     [[nodiscard]] bool cannotValidate() const { return open_ && open_->beyondValidation; }
     void exportScores(const std::filesystem::path& path);
+    void exportFeatures(const std::filesystem::path& path);
     void exportFigures(const std::filesystem::path& path);
     void exportReport(const std::filesystem::path& path);
     void fitAndSave(const std::filesystem::path& path);
@@ -64,7 +64,8 @@ signals:
     /// `settle` opens the file again with the answer.
     void ambiguous(const fraudlens::Ambiguity& ambiguity, const fraudlens::SettleFile& settle);
     /// `locate` opens the project with its data at another place.
-    void dataMissing(const std::filesystem::path& path, const fraudlens::LocateFile& locate);
+    void dataMissing(const QString& cause, const QString& name,
+                     const fraudlens::LocateFile& locate);
 
 private:
     using Opened = std::function<void(std::shared_ptr<const OpenData>)>;

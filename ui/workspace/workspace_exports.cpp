@@ -1,6 +1,7 @@
 // Handing results to the outside.
 #include "core/present/result_files.h"
 #include "core/workflow/command_line.h"
+#include "core/workflow/feature_file.h"
 #include "ui/common/text.h"
 #include "ui/report/report.h"
 #include "ui/workspace/workspace.h"
@@ -8,9 +9,12 @@
 namespace fraudlens {
 
 Destination Workspace::destination(const std::filesystem::path& path) const {
-    return {path,
-            {open_ ? open_->source.path : "", projectPath_,
-             scorer_.scored() ? scorer_.scored()->path : ""}};
+    Destination target{path, open_ ? open_->source.files() : std::vector<std::filesystem::path>()};
+    target.inputs.push_back(projectPath_);
+    if (scorer_.scored()) {
+        std::ranges::copy(scorer_.scored()->request.files(), std::back_inserter(target.inputs));
+    }
+    return target;
 }
 
 bool Workspace::hasCurrentResults() const {
@@ -49,6 +53,12 @@ void Workspace::exportScores(const std::filesystem::path& path) {
     }
     startExport(path, [shown = tuner_.comparison()](const Destination& target, const auto& stop) {
         writeScores(target, *shown->data, *shown->plan, shown->results(), stop);
+    });
+}
+
+void Workspace::exportFeatures(const std::filesystem::path& path) {
+    startExport(path, [open = open_](const Destination& target, const auto& stop) {
+        writeFeatureFile(*open, target, {}, stop);
     });
 }
 

@@ -119,6 +119,7 @@ void parseRow(Splitter& splitter, const Layout& layout, std::span<Piece> pieces,
 void Piece::restart(const ColumnPlan& next) {
     plan = next;
     numbers.clear();
+    marks.clear();
     missing = 0;
     tally = {};
     strayCount = 0;
@@ -139,8 +140,14 @@ void Piece::add(std::string_view cell, std::size_t line) {
         return;
     }
     Readings readings = number ? readNumber(cell) : readDateTime(cell);
-    if (!number && plan.stated && !readings.any()) {
+    if (!number && (plan.stated || plan.numbersAreDates) && !readings.any()) {
         readings = readNumberAsDate(cell);
+    } else if (const auto truth = number && plan.stated ? truthOf(cell) : std::nullopt) {
+        readings.first = readings.second = *truth ? 1 : 0;
+    }
+    if (readings.mark != 0) {
+        marks.resize(numbers.size());
+        marks.push_back(readings.mark);
     }
     const double value = plan.second ? readings.second : readings.first;
     numbers.push_back(std::isnan(value) ? noValue : value);

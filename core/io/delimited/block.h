@@ -15,6 +15,7 @@ struct ColumnPlan {
     bool second = false; ///< Which of a cell's Readings is its value.
     bool stated = false; ///< The kind is given, not guessed.
     bool skipped = false;
+    bool numbersAreDates = false;
 
     [[nodiscard]] bool isCoded() const {
         return kind == ColumnKind::Category || kind == ColumnKind::Text;
@@ -25,7 +26,8 @@ struct ColumnPlan {
 struct Piece {
     ColumnPlan plan;
     std::vector<double> numbers;
-    std::size_t missing = 0; ///< Among `numbers`.
+    std::size_t missing = 0;         ///< Among `numbers`.
+    std::vector<std::int16_t> marks; ///< As in Column, up to the last that is not 0.
     Tally tally;
     std::size_t strayCount = 0;
     std::vector<StrayCell> strays;

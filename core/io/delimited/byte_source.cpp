@@ -1,8 +1,10 @@
 #include "core/io/delimited/byte_source.h"
 
 #include "core/base/error.h"
+#include "core/base/memory_file.h"
 #include "core/io/delimited/encoding.h"
 
+#include <algorithm>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
@@ -19,8 +21,7 @@ ByteSource::ByteSource(const std::filesystem::path& path)
     if (descriptor_ < 0 || ::fstat(descriptor_, &status) != 0) {
         cause = std::generic_category().message(errno);
     } else if (!S_ISREG(status.st_mode)) {
-        cause = S_ISDIR(status.st_mode) ? "it is a folder"
-                                        : "it is a pipe or a device; save it as a file first";
+        cause = S_ISDIR(status.st_mode) ? "it is a folder" : "it is a device";
     }
     if (!cause.empty()) {
         if (descriptor_ >= 0) {
@@ -34,6 +35,22 @@ ByteSource::ByteSource(const std::filesystem::path& path)
 
 ByteSource::ByteSource(std::string name, std::string_view bytes)
     : name_(std::move(name)), bytes_(bytes), size_(bytes.size()) {}
+
+ByteSource::ByteSource(std::string name, int descriptor)
+    : ByteSource(std::filesystem::path(pathOfDescriptor(descriptor))) {
+    name_ = std::move(name);
+    path_.clear();
+}
+
+std::string ByteSource::start(std::size_t count) const {
+    if (descriptor_ < 0) {
+        return std::string(bytes_.substr(0, count));
+    }
+    std::string bytes(count, '\0');
+    bytes.resize(static_cast<std::size_t>(
+        std::max<ssize_t>(0, ::pread(descriptor_, bytes.data(), count, 0))));
+    return bytes;
+}
 
 ByteSource::~ByteSource() {
     if (descriptor_ >= 0) {
@@ -59,7 +76,10 @@ void ByteSource::fail(std::string_view cause) const {
 
 void ByteSource::fail(std::size_t line, std::string_view cause) const {
     requireUnchanged();
-    throw InputError(fmt::format("{}, line {}: {}", name_, line, validUtf8(cause)));
+    const auto after = std::ranges::upper_bound(parts, line, {}, &Part::line);
+    const Part part = after == parts.begin() ? Part{1, name_, 1} : after[-1];
+    throw InputError(fmt::format("{}, line {}: {}", part.name, line - part.line + part.ownLine,
+                                 validUtf8(cause)));
 }
 
 } // namespace fraudlens::reading

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace fraudlens::reading {
 
@@ -11,6 +12,8 @@ class ByteSource {
 public:
     explicit ByteSource(const std::filesystem::path& path);
     ByteSource(std::string name, std::string_view bytes);
+    /// Shares a file that is open already.
+    ByteSource(std::string name, int descriptor);
     ~ByteSource();
     ByteSource(const ByteSource&) = delete;
     ByteSource& operator=(const ByteSource&) = delete;
@@ -22,12 +25,25 @@ public:
     [[nodiscard]] int descriptor() const { return descriptor_; }
     [[nodiscard]] std::string_view bytes() const { return bytes_; }
 
+    /// Its first bytes, as they are stored.
+    [[nodiscard]] std::string start(std::size_t count) const;
+
     void requireUnchanged() const;
 
     /// Throw an InputError that names the place. A file that has changed is the likelier cause of
     /// any fault, so that is reported instead.
     [[noreturn]] void fail(std::string_view cause) const;
     [[noreturn]] void fail(std::size_t line, std::string_view cause) const;
+
+    /// Where the lines of one file begin, in text that was joined from several.
+    struct Part {
+        std::size_t line = 0;
+        std::string name;
+        std::size_t ownLine = 0;
+    };
+
+    std::vector<Part> parts;
+    bool startsWithHeader = false; ///< So that no title is looked for.
 
 private:
     std::string name_;

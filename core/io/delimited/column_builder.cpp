@@ -47,7 +47,8 @@ void respell(Column& column, const Spell& spell) {
 
 void respellTruths(Column& column) {
     respell(column, [&](const std::string& level) {
-        const std::optional<bool> truth = isOneOf(level, "0 1") ? level == "1" : truthOf(level);
+        const std::optional<bool> truth =
+            isOneOf(wholeNumberText(level), "0 1") ? wholeNumberText(level) == "1" : truthOf(level);
         return truth ? column.truthWords[*truth ? 1 : 0] : level;
     });
 }
@@ -79,9 +80,10 @@ void noteDateParts(Column& column) {
     constexpr double day = 86400;
     column.hasDate =
         std::ranges::any_of(column.numbers, [](double time) { return time < 0 || time >= day; });
-    column.hasClock = !column.hasDate || std::ranges::any_of(column.numbers, [](double time) {
-        return time > day * std::floor(time / day);
-    });
+    column.hasClock = !column.hasDate;
+    for (Row row = 0; row < column.numbers.size() && !column.hasClock; ++row) {
+        column.hasClock = column.localTime(row) > day * std::floor(column.localTime(row) / day);
+    }
 }
 
 } // namespace
@@ -106,6 +108,10 @@ void ColumnBuilder::reserve(const ColumnPlan& plan, std::size_t rows) {
 
 void ColumnBuilder::add(const Piece& piece, std::size_t firstLine) {
     constexpr std::size_t bytesPerLevel = 96;
+    if (!piece.marks.empty()) {
+        column_.marks.resize(column_.numbers.size());
+        column_.marks.insert(column_.marks.end(), piece.marks.begin(), piece.marks.end());
+    }
     column_.numbers.insert(column_.numbers.end(), piece.numbers.begin(), piece.numbers.end());
     column_.missing += piece.missing;
     column_.strayCount += piece.strayCount;
@@ -134,16 +140,23 @@ void ColumnBuilder::add(const Piece& piece, std::size_t firstLine) {
     }
 }
 
-Column ColumnBuilder::finish(const ColumnPlan& plan, std::string name,
-                             std::span<const std::string> truthWords) && {
-    column_.name = std::move(name);
+Column ColumnBuilder::finish(const ColumnPlan& plan, const ColumnSpec& spec) && {
+    column_.name = spec.name;
     column_.kind = plan.kind;
     index_ = {};
+    if (!column_.marks.empty()) {
+        column_.marks.resize(column_.numbers.size());
+    }
     if (plan.kind == ColumnKind::DateTime) {
         noteDateParts(column_);
     } else if (plan.isCoded()) {
-        if (truthWords.size() == 2) {
-            column_.truthWords.assign(truthWords.begin(), truthWords.end());
+        if (spec.numericCodes) {
+            column_.numericCodes = true;
+            respell(column_,
+                    [](const std::string& level) { return std::string(wholeNumberText(level)); });
+        }
+        if (spec.truthWords.size() == 2) {
+            column_.truthWords = spec.truthWords;
         } else if (!plan.stated) {
             column_.truthWords = ownTruthWords(column_);
         }

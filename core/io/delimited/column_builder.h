@@ -14,10 +14,9 @@ public:
     /// The memory that the levels and their index take.
     [[nodiscard]] std::size_t levelBytes() const { return levelBytes_; }
 
-    /// Spellings of yes and no become `truthWords`; if none are given and the column holds nothing
-    /// else, they become its commonest spellings.
-    [[nodiscard]] Column finish(const ColumnPlan& plan, std::string name,
-                                std::span<const std::string> truthWords) &&;
+    /// Spellings of yes and no become the spec's `truthWords`; if it has none and the column holds
+    /// nothing else, they become its commonest spellings.
+    [[nodiscard]] Column finish(const ColumnPlan& plan, const ColumnSpec& spec) &&;
 
 private:
     Column column_;

@@ -81,6 +81,18 @@ double regularity(const Head& head) {
     return fitting == 0 ? 0 : fitting / head.records.size() * (1 + values / tried);
 }
 
+/// With one decimal comma on each line, commas cut a table as regularly as its own separator does.
+bool commasAreDecimal(const Head& byComma, const Head& other) {
+    const auto fitting = [](const Head& head) {
+        return std::ranges::count_if(
+            head.records, [&](const HeadRecord& record) { return record.fits(head.width); });
+    };
+    return byComma.separator == ',' && other.width > 1 && fitting(other) >= fitting(byComma) &&
+           std::ranges::any_of(other.records.back().cells, [](const std::string& cell) {
+               return cell.find(',') != std::string::npos && isValue(cell);
+           });
+}
+
 } // namespace
 
 bool isValue(std::string_view cell) {
@@ -110,7 +122,7 @@ Head splitHead(std::string_view text, bool complete, std::optional<char> separat
         // A row that is past the column limit at this separator alone must be refused for that.
         const bool onlyOneToCut =
             bestScore == 0 && !head.records.empty() && head.records.front().cells.size() != 1;
-        if ((score > 0 && score >= bestScore) || onlyOneToCut) {
+        if ((score > 0 && (score >= bestScore || commasAreDecimal(best, head))) || onlyOneToCut) {
             best = std::move(head);
             bestScore = score;
         }

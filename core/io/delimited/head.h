@@ -36,6 +36,9 @@ struct Head {
 struct TableStart {
     std::size_t record = 0;
     bool header = false;
+    /// The rows that a header spans, from `record` on, and which of them holds the names.
+    std::size_t headerRows = 1;
+    std::size_t namesRow = 0;
 };
 
 [[nodiscard]] TableStart findStart(const Head& head, std::optional<bool> header,

@@ -139,15 +139,18 @@ Layout findLayout(const ByteSource& source, const ReadOptions& options, const Re
                                    : "the file starts with only empty rows.");
     }
 
-    const TableStart first = findStart(head, options.header, expected);
-    const HeadRecord& top = head.records[first.record];
+    const TableStart first =
+        source.startsWithHeader ? TableStart{0, true} : findStart(head, options.header, expected);
+    const HeadRecord& top = head.records[first.record + first.namesRow];
     if (!top.fault.empty()) {
         source.fail(top.line + 1, top.fault);
     }
-    const std::size_t width = top.fits(head.width) ? head.width : top.cells.size();
+    const std::size_t width =
+        top.fits(head.width) && !source.startsWithHeader ? head.width : top.cells.size();
     Layout layout{.encoding = stream.encoding(),
                   .separator = head.separator,
-                  .titleLines = first.record,
+                  .hadByteOrderMark = text.size() < start.size(),
+                  .titleLines = first.record + first.headerRows - 1,
                   .preview = previewOf(text.substr(top.offset))};
     Splitter rows(text.substr(top.offset), head.separator, limits);
     if (first.header) {
@@ -157,12 +160,25 @@ Layout findLayout(const ByteSource& source, const ReadOptions& options, const Re
         layout.headerLine =
             validUtf8(text.substr(top.offset, text.size() - rows.rest().size() - top.offset));
         layout.headerLine.erase(layout.headerLine.find_last_not_of("\r\n") + 1);
+        for (std::size_t row = first.headerRows; row-- > 0;) {
+            // A name in merged cells stands in the upper row alone.
+            for (std::size_t column = 0; row < first.namesRow && column < width; ++column) {
+                std::string& name = layout.headerCells[column];
+                name =
+                    trimmed(name).empty() ? head.records[first.record + row].cells[column] : name;
+            }
+            while (row > first.namesRow && !rows.done() && rows.skipBlankRecord()) {
+            }
+            if (row > first.namesRow) {
+                rows.record(cells);
+            }
+        }
     }
     layout.dataOffset = start.size() - rows.rest().size();
     layout.dataLine = top.line + rows.line() + 1;
     layout.sample.resize(width);
     for (const HeadRecord& record :
-         std::span(head.records).subspan(first.record + (first.header ? 1 : 0))) {
+         std::span(head.records).subspan(first.record + (first.header ? first.headerRows : 0))) {
         for (std::size_t column = 0; column < width && record.cells.size() >= width; ++column) {
             layout.sample[column].emplace_back(trimmed(record.cells[column]));
         }

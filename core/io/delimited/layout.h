@@ -13,7 +13,8 @@ namespace fraudlens::reading {
 struct Layout {
     std::string encoding;
     char separator = ',';
-    std::size_t titleLines = 0;
+    bool hadByteOrderMark = false;
+    std::size_t titleLines = 0;           ///< With any further rows of the header.
     std::string headerLine;               ///< Its text, without the line end.
     std::vector<std::string> headerCells; ///< None when there is no header.
     std::vector<std::string> names;       ///< No two are the same, and none is empty.

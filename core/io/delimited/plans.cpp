@@ -53,6 +53,7 @@ ReadOptions withConvention(ReadOptions options, ColumnKind kind, bool second) {
                                         : "Does the day or the month come first in this file?"),
          .choices = {choice(false, number ? "Decimal point" : "Day first"),
                      choice(true, number ? "Decimal comma" : "Month first")},
+         .dateColumn = number ? "" : name,
          .preview = job.layout.preview});
 }
 
@@ -110,6 +111,16 @@ bool holdsCompactDates(std::string_view name, std::span<const std::string> cells
            });
 }
 
+/// A spreadsheet's count of days, from 1982 to 2064, which lost its format on the way to text.
+bool holdsSerialDates(std::string_view name, std::span<const std::string> cells) {
+    return NameWords(name).has("date datetime datum") &&
+           !std::ranges::all_of(cells, isMissingValue) &&
+           std::ranges::all_of(cells, [](const std::string& cell) {
+               return isMissingValue(cell) ||
+                      std::abs(parseExact(cell).value_or(0) - 45'000) < 15'000;
+           });
+}
+
 } // namespace
 
 std::size_t placeOf(const ReadJob& job, std::string_view name) {
@@ -125,11 +136,12 @@ std::vector<ColumnPlan> guessPlans(const ReadJob& job, std::span<const ColumnSpe
     std::vector<Tally> tallies;
     for (const std::vector<std::string>& cells : job.layout.sample) {
         CellsVerdict verdict = judgeCells(cells);
-        if (verdict.kind == ColumnKind::Number &&
-            holdsCompactDates(job.layout.names[plans.size()], cells)) {
+        const std::string& name = job.layout.names[plans.size()];
+        const bool serial = verdict.kind == ColumnKind::Number && holdsSerialDates(name, cells);
+        if (serial || (verdict.kind == ColumnKind::Number && holdsCompactDates(name, cells))) {
             verdict = {.kind = ColumnKind::DateTime};
         }
-        plans.push_back({.kind = verdict.kind});
+        plans.push_back({.kind = verdict.kind, .numbersAreDates = serial});
         tallies.push_back(std::move(verdict.tally));
     }
     std::vector<std::string> absent;
@@ -138,9 +150,13 @@ std::vector<ColumnPlan> guessPlans(const ReadJob& job, std::span<const ColumnSpe
             absent.push_back(spec.name);
         }
     }
-    if (absent.size() > 1) {
-        job.source.fail("the model needs the columns " + formatList(absent) +
-                        ", which the file lacks.");
+    if (!absent.empty()) {
+        throw MissingColumns(fmt::format("{}: {}", job.source.name(),
+                                         absent.size() == 1
+                                             ? noSuchColumn(job.layout.names, absent.front())
+                                             : "the model needs the columns " + formatList(absent) +
+                                                   ", which the file lacks."),
+                             absent.front());
     }
     const auto state = [&](const std::string& name, ColumnKind kind) {
         const std::size_t place = placeOf(job, name);

@@ -1,9 +1,9 @@
 #include "core/io/delimited/scan.h"
 
 #include "core/base/format.h"
+#include "core/base/machine.h"
 #include "core/base/parallel.h"
 #include "core/io/delimited/block_reader.h"
-#include "core/io/delimited/memory.h"
 
 #include <fmt/format.h>
 
@@ -28,7 +28,9 @@ public:
         : job_(job), plans_(plans), keep_(keep),
           reader_(job.source, job.layout, job.limits,
                   std::max<std::size_t>(128 << 10, 256 * plans.size())),
-          memory_(job.limits.memoryBytes ? *job.limits.memoryBytes : availableMemory()),
+          memory_(job.limits.memoryBytes ? *job.limits.memoryBytes
+                  : keep == Keep::Values ? availableMemory()
+                                         : 0),
           line_(job.layout.dataLine) {
         scan_.tallies.resize(plans.size());
         scan_.columns.resize(plans.size());

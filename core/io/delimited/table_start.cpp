@@ -68,6 +68,45 @@ public:
         return values == 0 && 2 * recurring < head_.width;
     }
 
+    /// Whether a row under a header holds more of it: words or nothing over every column of values.
+    [[nodiscard]] bool continuesHeader(std::size_t index) const {
+        if (index + 1 >= head_.records.size() || !head_.records[index].fits(head_.width)) {
+            return false;
+        }
+        bool wordOverValues = false;
+        for (std::size_t column = 0; column < head_.width; ++column) {
+            const std::string_view cell = trimmed(head_.records[index].cells[column]);
+            if (isValue(cell) || (!isMissingValue(cell) && recursBelow(index, column))) {
+                return false;
+            }
+            wordOverValues |= holdsValues_[column] && !isMissingValue(cell);
+        }
+        return wordOverValues;
+    }
+
+    /// How many of a row's cells could name a column: not a unit, a type or a mere X1, X2.
+    [[nodiscard]] std::size_t countNames(std::size_t index) const {
+        std::set<std::string> names;
+        std::size_t expected = 0;
+        for (const std::string& untrimmed : head_.records[index].cells) {
+            const std::string cell = lowerCase(trimmed(untrimmed));
+            const NameWords words(cell);
+            const bool numbered = words.size() == 2 && isDigit(cell.back()) &&
+                                  words.has("x v col column var field q");
+            const bool unit = cell.starts_with('(') || cell.starts_with('[') ||
+                              readNumber("1 " + std::string(trimmed(untrimmed))).any() ||
+                              words.has("years year yrs days seconds s min h km kg m cm int "
+                                        "integer float double string text "
+                                        "numeric bool boolean yyyy utc") ||
+                              cell.find('/') != std::string::npos;
+            expected += expected_.contains(cell) ? 1 : 0;
+            if (!cell.empty() && !numbered && !unit) {
+                names.insert(cell);
+            }
+        }
+        return names.size() + expected;
+    }
+
 private:
     [[nodiscard]] bool recursBelow(std::size_t index, std::size_t column) const {
         const HeadRecord& record = head_.records[index];
@@ -127,7 +166,18 @@ TableStart findStart(const Head& head, std::optional<bool> header,
         }
     }
     if (names) {
-        return {*names, header.value_or(true)};
+        constexpr std::size_t mostHeaderRows = 3;
+        TableStart start{*names, header.value_or(true)};
+        while (start.header && start.headerRows < mostHeaderRows &&
+               test.continuesHeader(*names + start.headerRows)) {
+            // The row below takes over only if it is clearly the better names.
+            if (test.countNames(*names + start.headerRows) >
+                test.countNames(*names + start.namesRow) * 3 / 2) {
+                start.namesRow = start.headerRows;
+            }
+            ++start.headerRows;
+        }
+        return start;
     }
     // With no header to vouch for it, only a line of plain words is a title. Any other row of the
     // wrong width is a fault to report.

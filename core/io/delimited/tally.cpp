@@ -35,6 +35,7 @@ void noteWord(std::vector<std::string>& words, std::string_view word) {
 void Tally::add(const Readings& readings, std::string_view cell, std::size_t line,
                 std::size_t times) {
     digitStrings += isDigitString(cell) ? times : 0;
+    addresses += std::isnan(readings.first) && isIpAddress(cell) ? times : 0;
     if (readings.first == readings.second) {
         alike += times;
     } else if (!readings.any()) {
@@ -62,6 +63,7 @@ void Tally::add(const Tally& later, std::size_t firstLine) {
     ambiguous += later.ambiguous;
     words += later.words;
     digitStrings += later.digitStrings;
+    addresses += later.addresses;
     for (const std::string& word : later.someWords) {
         noteWord(someWords, word);
     }
@@ -70,6 +72,9 @@ void Tally::add(const Tally& later, std::size_t firstLine) {
 bool Tally::fits(std::span<const double> numbers) const {
     const auto hasFraction = [](double value) { return value > std::floor(value); };
     if (digitStrings > 0 && std::ranges::none_of(numbers, hasFraction)) {
+        return false;
+    }
+    if (addresses > 0 && 10 * addresses >= 9 * (values() + words)) {
         return false;
     }
     const std::size_t strays = words + std::min(onlyFirst, onlySecond);
@@ -104,7 +109,8 @@ CellsVerdict judgeCells(std::span<const std::string> cells, std::span<const std:
             return {kind, tally};
         }
         if (number) {
-            category.mostlyNumbers = tally.digitStrings == 0 && tally.values() > tally.words;
+            category.mostlyNumbers =
+                tally.digitStrings + tally.addresses == 0 && tally.values() > tally.words;
         }
     }
     return category;

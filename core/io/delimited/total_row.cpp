@@ -30,6 +30,23 @@ bool endsInItsSum(const Column& column) {
 
 } // namespace
 
+void dropSideNotes(Table& table) {
+    std::vector<Column>& columns = table.columns;
+    std::size_t kept = columns.size();
+    for (std::size_t place = columns.size() - 1;
+         place > 1 && 2 * columns[place].missing > table.rowCount; --place) {
+        kept = columns[place].unnamed && columns[place].missing == table.rowCount &&
+                       !columns[0].unnamed
+                   ? place
+                   : kept;
+    }
+    if (kept < columns.size()) {
+        table.notes.leftOut.push_back({"", "The notes beyond the empty column " +
+                                               std::to_string(kept + 1) + " are left out."});
+        columns.resize(kept);
+    }
+}
+
 void dropTotalRow(Table& table) {
     constexpr std::size_t fewestRows = 4;
     Column& first = table.columns.front();
@@ -50,6 +67,7 @@ void dropTotalRow(Table& table) {
         column.missing -= column.isMissing(last) ? 1 : 0;
         if (!column.isCoded()) {
             column.numbers.pop_back();
+            column.marks.resize(std::min(column.marks.size(), column.numbers.size()));
             continue;
         }
         const std::uint32_t code = column.codes.back();

@@ -8,4 +8,7 @@ namespace fraudlens::reading {
 /// some column holds the sum of the rows above.
 void dropTotalRow(Table& table);
 
+/// Removes the sparse columns beyond an empty one with no name, where a sheet had notes.
+void dropSideNotes(Table& table);
+
 } // namespace fraudlens::reading

@@ -1,6 +1,7 @@
 #include "core/io/delimited/unpacker.h"
 
 #include "core/base/format.h"
+#include "core/io/delimited/encoding.h"
 #include "core/table/words.h"
 
 #include <archive.h>
@@ -9,9 +10,29 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <clocale>
 #include <vector>
 
 namespace fraudlens::reading {
+
+namespace {
+
+/// libarchive spells a member's name in the thread's locale, and drops one that it cannot.
+class Utf8Names {
+public:
+    Utf8Names() {
+        static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+        earlier_ = ::uselocale(utf8);
+    }
+    ~Utf8Names() { ::uselocale(earlier_); }
+    Utf8Names(const Utf8Names&) = delete;
+    Utf8Names& operator=(const Utf8Names&) = delete;
+
+private:
+    locale_t earlier_;
+};
+
+} // namespace
 
 Unpacker::Unpacker(const ByteSource& source)
     : source_(source), archive_(nullptr, archive_read_free), gzip_(nullptr, gzclose) {
@@ -30,25 +51,33 @@ Unpacker::Unpacker(const ByteSource& source)
         }
     }
     if (format != ARCHIVE_FORMAT_RAW && !ended_) {
-        const std::string chosen = chooseMember(std::move(first));
+        const std::size_t chosen = chooseMember(std::move(first));
         open();
-        for (std::string name = nextMember(); name != chosen; name = nextMember()) {
-            if (name.empty()) {
+        while (headers_ < chosen) {
+            if (nextMember().empty()) {
                 failDamaged();
             }
+        }
+        if (encrypted_) {
+            source.fail(
+                "the archive is encrypted. Unpack it with its password, and open the table.");
         }
     }
 }
 
 void Unpacker::open() {
     constexpr std::size_t readSize = 128 << 10;
+    headers_ = 0;
     archive_.reset(archive_read_new());
     archive* const reader = archive_.get();
     archive_read_support_filter_gzip(reader);
     archive_read_support_filter_xz(reader);
     archive_read_support_filter_bzip2(reader);
     archive_read_support_filter_zstd(reader);
-    archive_read_support_format_zip(reader);
+    // The library would take any text that begins with PK for a zip.
+    if (const std::string start = source_.start(4); start == "PK\3\4" || start == "PK\5\6") {
+        archive_read_support_format_zip(reader);
+    }
     archive_read_support_format_raw(reader);
     archive_read_support_format_empty(reader);
     int status = ARCHIVE_FATAL;
@@ -74,37 +103,43 @@ void Unpacker::openGzip() {
 std::string Unpacker::nextMember() {
     for (;;) {
         archive_entry* entry = nullptr;
+        const Utf8Names spelling;
         const int status = archive_read_next_header(archive_.get(), &entry);
+        ++headers_;
         if (status == ARCHIVE_EOF) {
             return {};
         }
         if (status < ARCHIVE_WARN) {
             failDamaged();
         }
-        // A name that the locale cannot spell comes back as null.
+        // A name in no known encoding may come back as null.
         const char* const spelled = archive_entry_pathname(entry);
         const std::string name = spelled != nullptr && *spelled != 0 ? spelled : "unnamed.csv";
         const bool hidden = std::filesystem::path(name).filename().string().starts_with('.');
         if (archive_entry_filetype(entry) == AE_IFREG && !hidden) {
+            encrypted_ = archive_entry_is_encrypted(entry) != 0;
             return name;
         }
     }
 }
 
-std::string Unpacker::chooseMember(std::string first) {
+std::size_t Unpacker::chooseMember(std::string first) {
     constexpr std::size_t mostMembers = 1000;
+    std::size_t chosen = 0;
     std::vector<std::string> all;
     std::vector<std::string> tables;
     for (std::string name = std::move(first); !name.empty(); name = nextMember()) {
         if (name == "[Content_Types].xml" || name == "content.xml") {
-            source_.fail("this is a workbook or a document. Save its table as CSV and open that.");
+            source_.fail("this is a document, or a workbook that is damaged or of another kind. "
+                         "Save its table as xlsx or CSV.");
         }
         if (all.size() == mostMembers) {
             source_.fail("the archive holds over 1,000 files. Unpack it and open one of them.");
         }
-        all.push_back(name);
+        all.push_back(validUtf8(name));
+        chosen = tables.empty() ? headers_ : chosen;
         if (isOneOf(lowerCase(std::filesystem::path(name).extension().string()), ".csv .tsv")) {
-            tables.push_back(name);
+            tables.push_back(all.back());
         }
     }
     std::vector<std::string>& candidates = tables.empty() ? all : tables;
@@ -115,7 +150,7 @@ std::string Unpacker::chooseMember(std::string first) {
         source_.fail(fmt::format("the archive holds several files: {}. Unpack it and open one.",
                                  shortList(candidates, 5)));
     }
-    return candidates.front();
+    return chosen;
 }
 
 std::size_t Unpacker::read(char* out, std::size_t size) {

@@ -27,7 +27,8 @@ private:
     std::size_t readSome(char* out, std::size_t size);
     /// The next file's name in the archive; empty after the last.
     std::string nextMember();
-    std::string chooseMember(std::string first);
+    /// The number of the one table's header, from 1.
+    std::size_t chooseMember(std::string first);
     [[noreturn]] void failDamaged() const;
 
     const ByteSource& source_;
@@ -36,6 +37,8 @@ private:
     std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> gzip_;
     bool plain_ = false; ///< Then the file is read directly, which saves a copy.
     std::int64_t offset_ = 0;
+    std::size_t headers_ = 0;
+    bool encrypted_ = false;
     bool ended_ = false;
 };
 

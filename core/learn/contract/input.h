@@ -10,7 +10,8 @@ namespace fraudlens {
 enum class InputKind {
     Value,     ///< The number itself, or `fill` where it is missing.
     IsMissing, ///< 1 where the feature is missing, else 0.
-    IsLevel,   ///< 1 where the category is `levels[0]`, else 0.
+    /// 1 where the category is `levels[0]`, else 0. Of two levels, any third gets `fill`.
+    IsLevel,
     LevelValue ///< A number learned for each of `levels`; `fill` for any other.
 };
 

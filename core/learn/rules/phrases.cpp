@@ -19,11 +19,12 @@ std::string sqlQuoted(std::string_view text, char mark) {
 }
 
 std::string sqlName(const FeatureSpec& feature) {
-    return sqlQuoted(feature.column, '"');
+    // What no column of the file holds goes by its name in the output of `features`.
+    return sqlQuoted(feature.kind >= FeatureKind::DaysBefore ? feature.name : feature.column, '"');
 }
 
 Phrase missingPhrase(const FeatureSpec& feature, bool missing) {
-    return {feature.column + (missing ? " is missing" : " is not missing"),
+    return {feature.shownColumn() + (missing ? " is missing" : " is not missing"),
             sqlName(feature) + (missing ? " IS NULL" : " IS NOT NULL")};
 }
 
@@ -98,7 +99,10 @@ Phrase numberPhrase(const Condition& condition, const FeatureSpec& feature) {
                             condition.below ? "" : " or later"),
                 fmt::format("EXTRACT(HOUR FROM {}) {} {}", sqlName(feature), comparison, cut)};
     }
-    return {fmt::format("{} {} {}", feature.column, condition.below ? "below" : "at least", cut),
+    const std::string bound = (condition.below ? "below " : "at least ") + cut;
+    return {feature.phrase.empty()
+                ? feature.column + " " + bound
+                : feature.sayFlag(condition.holds(1)).value_or(feature.say(bound)),
             fmt::format("{} {} {}", sqlName(feature), comparison, cut)};
 }
 
@@ -110,7 +114,10 @@ Phrase phraseOf(const Condition& condition, std::span<const Input> inputs) {
     case InputKind::IsMissing:
         return missingPhrase(input.feature, condition.holds(1));
     case InputKind::IsLevel:
-        return levelPhrase(input.feature, {input.levels.at(0)}, condition.holds(1));
+        // It names the level on the other side from an unseen one.
+        return input.levels.size() == 2 && condition.holds(input.fill) == condition.holds(1)
+                   ? levelPhrase(input.feature, {input.levels[1]}, condition.holds(0))
+                   : levelPhrase(input.feature, {input.levels.at(0)}, condition.holds(1));
     case InputKind::LevelValue:
         return learnedLevelPhrase(condition, input);
     case InputKind::Value:

@@ -1,6 +1,6 @@
 #include "core/base/format.h"
 #include "core/base/output_file.h"
-#include "core/base/sheet_text.h"
+#include "core/table/sheet_text.h"
 #include "tests/support/errors.h"
 #include "tests/support/files.h"
 

@@ -1,4 +1,5 @@
 #include "core/io/batch_reader.h"
+#include "core/io/formats/open_text.h"
 #include "tests/core/data/tables.h"
 
 #include <archive.h>
@@ -76,7 +77,8 @@ TEST(Archives, ADamagedByteNeverGivesAnotherTable) {
 TEST(Archives, OfOtherThingsAreRefused) {
     EXPECT_THAT(faultOf(packed("zip", {{"a.csv", "x"}, {"b.csv", "y"}})),
                 HasSubstr("several files: a.csv and b.csv"));
-    EXPECT_THAT(faultOf(packed("zip", {{"[Content_Types].xml", "<x/>"}})), HasSubstr("as CSV"));
+    EXPECT_THAT(faultOf(packed("zip", {{"[Content_Types].xml", "<x/>"}})),
+                HasSubstr("as xlsx or CSV"));
     EXPECT_THAT(faultOf(packed("gz", {{"t", ""}})), HasSubstr("empty"));
 }
 
@@ -158,22 +160,26 @@ TEST(LongReads, NoticeAFileThatChanges) {
 const std::vector<ColumnSpec> trainedColumns = {{"shop", ColumnKind::Category},
                                                 {"amount", ColumnKind::Number}};
 
+reading::TableText textAt(const std::filesystem::path& path) {
+    return reading::openText(path, {}, {}, {});
+}
+
 TEST(Batches, AreBoundedAndHoldWhatReadTableGives) {
     const TempFolder folder;
     const auto path = folder.write("t.csv", payments(600'000));
     const Table whole = readTable(path);
-    BatchReader reader(path, trainedColumns, {{{"class"}, {"absent"}}});
+    BatchReader reader(textAt(path), trainedColumns, {{{"class"}, {"absent"}}});
     std::size_t rows = 0;
     while (const auto batch = reader.next()) {
         ASSERT_EQ(batch->firstRow, rows);
-        ASSERT_THAT(namesOf(*batch->table), ElementsAre("shop", "amount", "class"));
+        ASSERT_THAT(namesOf(batch->table), ElementsAre("shop", "amount", "class"));
         EXPECT_LT(batch->cellText.size(), 5U << 20U);
-        for (Row row = 0; row < batch->table->rowCount; row += 101) {
-            ASSERT_EQ(batch->table->columns[0].text(row), whole.columns[1].text(rows + row));
-            ASSERT_EQ(batch->table->columns[1].numbers[row], whole.columns[0].numbers[rows + row]);
+        for (Row row = 0; row < batch->table.rowCount; row += 101) {
+            ASSERT_EQ(batch->table.columns[0].text(row), whole.columns[1].text(rows + row));
+            ASSERT_EQ(batch->table.columns[1].numbers[row], whole.columns[0].numbers[rows + row]);
             ASSERT_EQ(batch->cell(row, 1), whole.columns[1].text(rows + row));
         }
-        rows += batch->table->rowCount;
+        rows += batch->table.rowCount;
     }
     EXPECT_EQ(rows, whole.rowCount);
 }
@@ -185,26 +191,26 @@ TEST(Batches, KeepOriginalCellsAndTheTrainedKinds) {
     std::vector<ColumnSpec> wanted = trainedColumns;
     wanted.push_back({"new", ColumnKind::Category, {"No", "Yes"}});
     const ReadOptions usual{.decimal = DecimalMark::Comma};
-    BatchReader reader(path, wanted, {}, {}, usual);
+    BatchReader reader(textAt(path), wanted, {}, usual);
     const Batch batch = reader.next().value();
-    EXPECT_THAT(reader.headerCells(), ElementsAre("Amount", "", "shop", "new"));
+    EXPECT_THAT(reader.header(), ElementsAre("Amount", "", "shop", "new"));
     EXPECT_EQ(batch.cellText, " 2,500 a \"b\"007TRUEsoon=1+17n");
-    EXPECT_EQ(contentOf(*batch.table),
+    EXPECT_EQ(contentOf(batch.table),
               "shop category: 007|7\namount number: 2.5|\nnew category: Yes|No\n");
-    EXPECT_EQ(batch.table->columns[1].strays.at(0).line, 4U);
+    EXPECT_EQ(batch.table.columns[1].strays.at(0).line, 4U);
     EXPECT_FALSE(reader.next());
     EXPECT_THAT(cellsOf(readTableLike(path, wanted, {}, usual), 3), ElementsAre("Yes", "No"));
-    EXPECT_THROW(BatchReader(path, wanted), AmbiguousFile);
-    EXPECT_THAT(inputErrorOf([&] { return BatchReader(path, {{{"age"}}}).next(); }),
+    EXPECT_THROW(BatchReader(textAt(path), wanted), AmbiguousFile);
+    EXPECT_THAT(inputErrorOf([&] { return BatchReader(textAt(path), {{{"age"}}}).next(); }),
                 HasSubstr("no column \"age\""));
 }
 
 TEST(Batches, TakeAConventionFromTheLastRow) {
     const TempFolder folder;
     const auto lineOf = [](int row) { return std::string(row < 500'000 ? "2,500;a" : "7,5;a"); };
-    BatchReader reader(folder.write("t.csv", csvOf("amount;shop", 500'001, lineOf)), trainedColumns,
-                       {}, {}, {.decimal = DecimalMark::Point});
-    EXPECT_EQ(reader.next()->table->columns[1].numbers.front(), 2.5);
+    BatchReader reader(textAt(folder.write("t.csv", csvOf("amount;shop", 500'001, lineOf))),
+                       trainedColumns, {}, {.decimal = DecimalMark::Point});
+    EXPECT_EQ(reader.next()->table.columns[1].numbers.front(), 2.5);
 }
 
 TEST(TypedRows, AreReadLikeAFile) {

@@ -97,8 +97,10 @@ TEST(Reading, SpellingsOfDates) {
           "1/31/24 1:05 PM", "31.01.2024 13:05", "31-Jan-2024 13:05", "January 31st, 2024 1:05pm",
           "Wed, 31 Jan 2024 13:05:00 GMT", "2024-01-31T18:35:00+05:30", "2024-01-31 08:05:00 -0500",
           "20240131T130500", "31JAN2024:13:05:00"}) {
-        EXPECT_THAT(columnOf({cell}), ElementsAre("2024-01-31 13:05:00")) << cell;
+        const Table table = tableOf(fmt::format("when;other\n{};1\n", cell));
+        EXPECT_EQ(dateTimeText(table.columns[0].numbers.at(0)), "2024-01-31 13:05:00") << cell;
     }
+    EXPECT_THAT(columnOf({"2024-01-31 08:05:00 -0500"}), ElementsAre("2024-01-31 08:05:00-05:00"));
     EXPECT_THAT(columnOf({"12:05 AM", "23:59:59"}), ElementsAre("00:05:00", "23:59:59"));
     EXPECT_EQ(contentOf(tableOf("tx_date,code\n20240131,20240131\n")),
               "tx_date datetime: 2024-01-31\ncode number: 20240131\n");

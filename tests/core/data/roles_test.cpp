@@ -112,12 +112,12 @@ std::string cardPayments() {
 }
 
 TEST(Roles, AreGuessedForACardTable) {
-    const Dataset data = readDataset(cardPayments());
+    const Dataset data = readDataset(cardPayments(), {.noHistory = true});
     EXPECT_EQ(nameAt(data, data.roles.time), "tx_date");
     EXPECT_EQ(nameAt(data, data.roles.amount), "amount");
     EXPECT_EQ(std::ranges::max(data.groups), 36U);
     EXPECT_EQ(data.wording.groups, "cards");
-    EXPECT_THAT(featuresOf(data), ElementsAre("signal", "noise", "opened (weekday)",
+    EXPECT_THAT(featuresOf(data), ElementsAre("signal", "noise", "opened (days before)",
                                               "tx_date (hour)", "tx_date (weekday)", "amount"));
     EXPECT_EQ(data.features[3].text(0), "22");
     EXPECT_EQ(data.features[4].text(0), "Tuesday");
@@ -127,7 +127,7 @@ TEST(Roles, AreGuessedForACardTable) {
 }
 
 TEST(Roles, OneClickUndoesEachDecision) {
-    const Dataset data = readDataset(cardPayments());
+    const Dataset data = readDataset(cardPayments(), {.noHistory = true});
     for (const Finding& finding : listFindings(data)) {
         const Roles undone = guessRoles(*data.table, finding.undo.value().choices.value());
         EXPECT_TRUE(undone.columns[data.table->require(finding.column)].feature) << finding.column;
@@ -268,8 +268,7 @@ TEST(PublicTables, OpenWithNoOptions) {
          "1",
          14681,
          "TX_AMOUNT/TX_DATETIME/CUSTOMER_ID",
-         {"TRANSACTION_ID", "CUSTOMER_ID", "TERMINAL_ID", "TX_TIME_SECONDS", "TX_TIME_DAYS",
-          "TX_FRAUD_SCENARIO"}},
+         {"TRANSACTION_ID", "CUSTOMER_ID", "TX_TIME_SECONDS", "TX_TIME_DAYS", "TX_FRAUD_SCENARIO"}},
         {"small/mammography.csv", 11183, "Column 7", "'1'", 260},
         {"small/oil-spill.csv", 937, "Column 50", "1", 41, "//", {"Column 1", "Column 23"}},
         {"small/phoneme.csv", 5404, "Column 6", "1", 1586},
@@ -292,7 +291,7 @@ TEST(PublicTables, OpenWithNoOptions) {
          "1",
          1072,
          "amt/trans_date_trans_time/cc_num",
-         {"Column 1", "cc_num", "first", "last", "street", "dob", "trans_num", "unix_time"}},
+         {"Column 1", "cc_num", "first", "last", "street", "trans_num", "unix_time"}},
         {"small/paysim_sample.csv",
          3000,
          "isFraud",

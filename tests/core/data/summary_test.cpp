@@ -133,10 +133,10 @@ TEST(Simulated, IsSeededAndHasEveryRole) {
     EXPECT_EQ(simulatedCsv({100, 1}), simulatedCsv({100, 1}));
     EXPECT_NE(simulatedCsv({100, 1}), simulatedCsv({100, 2}));
     const Dataset data = makeDataset(simulatedTable());
-    EXPECT_EQ(data.rows.size(), 40'000U);
-    EXPECT_EQ(data.positives, 200U);
+    EXPECT_EQ(data.rows.size(), 60'000U);
+    EXPECT_EQ(data.positives, 600U);
     EXPECT_TRUE(data.roles.amount && data.roles.group && data.timesAreDates);
-    EXPECT_LT(data.times.back() - data.times.front(), 28 * 86400);
+    EXPECT_TRUE(data.hasHistory());
 }
 
 TEST(Describe, GivesTheContractsFields) {

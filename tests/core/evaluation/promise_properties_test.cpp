@@ -1,7 +1,8 @@
 #include "core/base/random.h"
 #include "core/evaluation/ranking.h"
 #include "core/io/read_table.h"
-#include "core/scoring/score_tally.h"
+#include "core/scoring/score_file.h"
+#include "tests/support/files.h"
 #include "tests/support/logs.h"
 #include "tests/support/planted.h"
 
@@ -97,12 +98,11 @@ TEST(RandomShapes, OnSteadyRowsTheDeliveredFiguresLieInThePromisedRange) {
                          {parseGoal(seed % 3 == 0 ? "recall:0.7" : "max-f1")});
         const TrainedModel model = train(comparison, comparison.standings[0], std::nullopt);
         const int rows = shape.days > 0 ? 6000 * 7 / shape.days : 1500;
-        ScoreTally tally(model);
-        tally.score(std::make_shared<const Table>(readTableText(
-                        "new.csv", shape.draw(seed + 1000, 2, rows, shape.days + 7, 7),
-                        {.kinds = {{"kind", ColumnKind::Category}}})),
-                    {});
-        const ScoreSummary summary = tally.summary();
+        const TempFolder folder;
+        const ScoreSummary summary =
+            scoreTable(model, {folder.write("new.csv",
+                                            shape.draw(seed + 1000, 2, rows, shape.days + 7, 7))})
+                .summary;
         for (const auto& [range, delivered] :
              {std::pair(*summary.promised->precision, *summary.counts->precision()),
               {*summary.promised->recall, summary.counts->recall()}}) {

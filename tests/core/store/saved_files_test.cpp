@@ -112,7 +112,7 @@ TEST(FormatVersion1, EveryModelStillGivesItsScores) {
     for (const Column& column : expected.columns) {
         const TrainedModel model = loadModel(folder / (column.name + ".flmodel"));
         const RowList scored =
-            arrange(scoreTable(model, folder / "simulated.csv", {}).ranked, "", {});
+            arrange(scoreTable(model, {folder / "simulated.csv"}).ranked, "", {});
         EXPECT_THAT(std::span(scored.scores).first(expected.rowCount),
                     testing::Pointwise(testing::DoubleNear(1e-12), column.numbers))
             << column.name;

@@ -1,8 +1,10 @@
+#include "core/fitting/encode.h"
 #include "core/io/batch_reader.h"
 #include "core/learn/catalogue.h"
 #include "core/present/score_words.h"
 #include "core/scoring/model_file.h"
 #include "core/scoring/score_file.h"
+#include "core/scoring/typed_row.h"
 #include "tests/support/errors.h"
 #include "tests/support/files.h"
 #include "tests/support/planted.h"
@@ -20,7 +22,7 @@ protected:
     /// The scored file's text, from a model that has been saved and loaded.
     std::string scored(const TrainedModel& model, std::string_view csv) {
         saveModel({folder / "m.flmodel"}, model);
-        summary = writeScoredFile(loadModel(folder / "m.flmodel"), folder.write("new.csv", csv), {},
+        summary = writeScoredFile(loadModel(folder / "m.flmodel"), {folder.write("new.csv", csv)},
                                   {folder / "out.csv"});
         return readBytes(folder / "out.csv");
     }
@@ -40,7 +42,9 @@ TEST_F(Scoring, EveryModelSavesAndLoadsToIdenticalScores) {
     for (const ModelSpec& spec : catalogue()) {
         const TrainedModel model = train(allRowsSplitter(*data, 1), parseEntry(spec.id), 0.5);
         const TrainedModel loaded = unpackModel(packModel(model), "m");
-        EXPECT_EQ(loaded.fitted.score(modelFeatures(loaded, data->table), data->rows),
+        EXPECT_EQ(loaded.fitted.score(
+                      makeFeatures(loaded.plan, featuresOf(loaded.fitted.inputs), data->table),
+                      data->rows),
                   model.fitted.score(data->features, data->rows))
             << spec.id;
         EXPECT_EQ(savingNotice(loaded).empty(), spec.id != "knn");
@@ -133,7 +137,7 @@ TEST_F(Scoring, DriftAndAStrangeAlertRateArePointedOut) {
 TEST_F(Scoring, TheTrainingFileIsRecognised) {
     const auto path = folder.write("train.csv", plantedCsv(300));
     const TrainedModel model = cartOn(plantedCsv(300));
-    EXPECT_THAT(scoreTable(model, path, {}).summary.warnings,
+    EXPECT_THAT(scoreTable(model, {path}).summary.warnings,
                 testing::Contains(HasSubstr("these very rows")));
     scored(model, plantedCsv(300));
     EXPECT_THAT(summary.warnings, testing::Contains(HasSubstr("these very rows")));
@@ -141,7 +145,7 @@ TEST_F(Scoring, TheTrainingFileIsRecognised) {
 
 TEST_F(Scoring, NoOutputReplacesItsInput) {
     const auto path = folder.write("new.csv", "age,amount\n25,6\n");
-    EXPECT_THAT(inputErrorOf([&] { return writeScoredFile(byAge, path, {}, {path}); }),
+    EXPECT_THAT(inputErrorOf([&] { return writeScoredFile(byAge, {path}, {path}); }),
                 HasSubstr("an input"));
     EXPECT_EQ(readBytes(path), "age,amount\n25,6\n");
 }

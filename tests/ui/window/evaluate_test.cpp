@@ -216,12 +216,12 @@ TEST_F(Evaluating, ByTimeShowsItsTimelineAndApPerWindow) {
     pick("protocol", "By time");
     find<QDoubleSpinBox>("gapDays").setValue(0);
     acceptDialog();
-    EXPECT_EQ(chart("timeline").chart()->blocks.size(), 4U);
+    EXPECT_EQ(chart("timeline").chart()->blocks.size(), 16U);
     tickOnly({"handmade"});
     click("run");
     settle();
     find<QTabBar>("views").setCurrentIndex(5);
-    EXPECT_EQ(chart("curves").chart()->diamonds.size(), 2U);
+    EXPECT_EQ(chart("curves").chart()->diamonds.size(), 8U);
 }
 
 TEST_F(Evaluating, StressCancellingAndRestartingEndsInAFreshRunsResults) {

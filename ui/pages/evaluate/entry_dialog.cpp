@@ -1,13 +1,13 @@
 #include "ui/pages/evaluate/entry_dialog.h"
 
 #include "core/learn/catalogue.h"
+#include "ui/common/number_box.h"
 #include "ui/common/widgets.h"
 #include "ui/workspace/evaluation.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
-#include <QDoubleSpinBox>
 #include <QFormLayout>
 
 namespace fraudlens {
@@ -23,8 +23,7 @@ void showEntrySettings(QWidget* parent, Evaluation& evaluation, std::size_t plac
     std::map<std::string, QDoubleSpinBox*> boxes;
     const Settings settings = fullSettings(entry);
     for (const SettingSpec& setting : spec.settings) {
-        auto* box =
-            named(new QDoubleSpinBox, setting.name.c_str(), qs(setting.label), qs(setting.help));
+        auto* box = named(new NumberBox, setting.name.c_str(), qs(setting.label), qs(setting.help));
         box->setDecimals(setting.whole ? 0 : setting.min > 0 && setting.min < 1e-3 ? 6 : 3);
         box->setSingleStep(setting.whole ? 1 : 0.05);
         box->setRange(setting.min, setting.max);

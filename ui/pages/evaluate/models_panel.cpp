@@ -49,13 +49,28 @@ ModelsPanel::ModelsPanel(Workspace& workspace)
         fillAddMenu(*menu);
         menu->popup(add->mapToGlobal(add->rect().bottomLeft()));
     });
+    QPushButton* history = makeButton(
+        "whatHistoryAdds", "What does history add?",
+        "Run the best model again without the history features.",
+        [this] {
+            const Standing* chosen = workspace_.tuner().chosen();
+            const Entry& entry =
+                chosen != nullptr && !chosen->result.entry.isColumn()
+                    ? chosen->result.entry
+                    : evaluation_.entries().at(std::max(list_->currentRow(), 0)).entry;
+            evaluation_.compareWithTwin(entry);
+        },
+        "link");
+    connect(&workspace, &Workspace::dataChanged, history,
+            [this, history] { history->setVisible(workspace_.open()->data->hasHistory()); });
     QPushButton* change = makeButton(
         "validation", "Change…", "Folds, a hold-out, given folds or windows of time.",
         [this] { showValidationSettings(this, workspace_); }, "link");
     setLayout(
         down({{makeCard(down({across({makeCaption("Models", "heading"), Stretch(), add, settings_}),
                               {list_, 1},
-                              description_})),
+                              description_,
+                              across({history, Stretch()})})),
                1},
               makeCard(down({across({makeCaption("Validation", "heading"), Stretch(), change}),
                              plan_, reason_, timeline_})),

@@ -2,13 +2,13 @@
 
 #include "core/splits/time_windows.h"
 #include "ui/common/banner.h"
+#include "ui/common/number_box.h"
 #include "ui/common/widgets.h"
 #include "ui/workspace/workspace.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
-#include <QDoubleSpinBox>
 #include <QFormLayout>
 #include <QLineEdit>
 
@@ -65,7 +65,7 @@ private:
 
     QDoubleSpinBox* addNumber(std::set<Protocol> protocols, const char* id, const QString& label,
                               double min, double max, double value, int decimals = 0) {
-        auto* box = named(new QDoubleSpinBox, id, QString(label).remove('&'));
+        auto* box = named(new NumberBox, id, QString(label).remove('&'));
         box->setDecimals(decimals);
         box->setRange(min, max);
         box->setValue(value);

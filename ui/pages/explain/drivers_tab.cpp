@@ -62,7 +62,7 @@ private:
         const OpenData& open = *workspace_.open();
         feature_->clear();
         for (const Feature& feature : open.data->features) {
-            feature_->addItem(qs(feature.spec.name));
+            feature_->addItem(qs(feature.spec.shownName()));
         }
         feature_->setCurrentIndex(
             static_cast<int>(featuresToShow({}, *open.data, open.overview, 1).front()));

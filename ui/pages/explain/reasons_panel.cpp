@@ -78,7 +78,7 @@ void ReasonsPanel::showExplanation(Row row, const RowExplanation& explanation) {
             continue;
         }
         const Feature& feature = dataset.features[features[place]];
-        const QString name = qs(feature.spec.name + " = " + briefValue(feature, row));
+        const QString name = qs(valueInWords(feature, row));
         // Zero-width spaces let a long name wrap at its underscores.
         valueNames_[place]->setText(name.left(80).replace('_', "_\u200b"));
         values_[place]->setToolTip(plainTip(name));

@@ -4,6 +4,7 @@
 #include "ui/common/banner.h"
 #include "ui/common/table_views.h"
 #include "ui/common/widgets.h"
+#include "ui/pages/explore/source_settings.h"
 #include "ui/workspace/workspace.h"
 
 #include <QComboBox>
@@ -30,7 +31,7 @@ public:
         table_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
         table_->horizontalHeader()->setResizeContentsPrecision(100);
         items_->setHorizontalHeaderLabels(
-            {"Column", "Kind", "Role", "Feature", "Missing", "Sample values", "Why"});
+            {"Column", "Kind", "Role", "Feature", "Entity", "Missing", "Sample values", "Why"});
         unit_->addItems({"seconds", "hours", "days", "milliseconds"});
         unit_->setPlaceholderText("not stated");
         QPushButton* reset = makeButton("reset", "&Reset to the guesses", {}, [this] {
@@ -44,6 +45,7 @@ public:
                   makeLabel("Click a kind, a role or a tick to change it, or press Space on it.",
                             "muted"),
                   {makeCard(down({table_})), 1},
+                  makeSourceSettings(workspace),
                   across({makeCaption("Positive value"), makePositivePicker(workspace),
                           makeCaption("Time unit"), unit_, Stretch(), reset,
                           makeButton(
@@ -59,6 +61,10 @@ public:
                 source.roles.timeUnit = parseTimeUnit(unit.toStdString());
             });
         });
+        // Enter in a field applies that field alone.
+        for (QPushButton* button : findChildren<QPushButton*>()) {
+            button->setAutoDefault(false);
+        }
         refresh();
         table_->setCurrentIndex(items_->index(0, RoleField));
         table_->setFocus();
@@ -70,6 +76,7 @@ private:
         KindField,
         RoleField,
         FeatureField,
+        EntityField,
         MissingField,
         SampleField,
         WhyField
@@ -93,6 +100,7 @@ private:
                                     capitalised(nameOf(column.kind)) + " ▾",
                                     capitalised(nameOf(role.role)) + " ▾",
                                     role.feature ? "☑ yes" : "☐ no",
+                                    role.entity ? "☑ yes" : "☐ no",
                                     qs(formatCount(column.missing)),
                                     samples.join(", "),
                                     qs(role.reason)};
@@ -101,6 +109,7 @@ private:
                 items_->setData(items_->index(row, field), plainTip(cells[field]), Qt::ToolTipRole);
             }
         }
+        table_->setColumnHidden(EntityField, !open.roles.timeUnit);
         table_->resizeColumnsToContents();
         for (int field = NameField; field < WhyField; ++field) {
             table_->setColumnWidth(field, std::min(table_->columnWidth(field) + 12, width() / 5));
@@ -137,9 +146,14 @@ private:
         const auto column = static_cast<std::size_t>(cell.row());
         if (cell.column() == FeatureField) {
             workspace_.setFeature(column, !open->roles.columns[column].feature);
+        } else if (cell.column() == EntityField) {
+            workspace_.edit([column](DataChoices& source, const OpenData& now) {
+                source.roles =
+                    withEntity(now.table(), now.roles, column, !now.roles.columns[column].entity);
+            });
         } else if (cell.column() == RoleField) {
             using enum Role;
-            offer(cell, {Label, Amount, Time, Group, Fold, Feature, Ignored},
+            offer(cell, {Label, LabelTime, Amount, Time, Group, Fold, Feature, Ignored},
                   open->roles.columns[column].role,
                   [this, column](Role role) { workspace_.setRole(column, role); });
         } else if (cell.column() == KindField) {
@@ -183,15 +197,25 @@ QComboBox* makePositivePicker(Workspace& workspace) {
                                 qs(value));
             }
         }
+        // The commonest of many classes is often the one that is not looked for.
+        if (roles.classes.size() > 2) {
+            const std::string& usual =
+                roles.labelRule.allBut ? roles.labelRule.value : roles.classes.front().value;
+            picker->addItem("All but " + qs(usual).left(40), QStringList{qs(usual)});
+        }
         picker->setEnabled(roles.classes.size() > 1);
-        picker->setCurrentIndex(roles.positive ? picker->findData(qs(*roles.positive)) : -1);
+        picker->setCurrentIndex(roles.labelRule.allBut ? picker->count() - 1
+                                : roles.positive       ? picker->findData(qs(*roles.positive))
+                                                       : -1);
     };
     QObject::connect(&workspace, &Workspace::dataChanged, picker, follow);
     QObject::connect(picker, &QComboBox::activated, picker, [&workspace, picker] {
-        workspace.edit(
-            [value = picker->currentData().toString()](DataChoices& source, const OpenData&) {
-                source.roles.positive = value.toStdString();
-            });
+        workspace.edit([value = picker->currentData()](DataChoices& source, const OpenData&) {
+            source.roles.positive = source.roles.negative = std::nullopt;
+            (value.typeId() == QMetaType::QStringList ? source.roles.negative
+                                                      : source.roles.positive) =
+                value.toString().toStdString();
+        });
     });
     if (workspace.open()) {
         follow();

@@ -7,6 +7,7 @@
 #include "ui/pages/explore/feature_dialog.h"
 #include "ui/pages/explore/feature_grid.h"
 #include "ui/pages/explore/findings_list.h"
+#include "ui/pages/explore/second_file_dialog.h"
 #include "ui/pages/parts/chart_card.h"
 #include "ui/pages/parts/rows_view.h"
 #include "ui/plots/data_plots.h"
@@ -25,19 +26,26 @@ ExplorePage::ExplorePage(Workspace& workspace)
       balance_(new ChartView("balance")),
       amounts_(named(new GridTable, "amounts", "Amounts",
                      "The amounts of all rows and of each class; std divides by n − 1.")),
-      noAmounts_(makeHint("No amount column was found. If there is one, choose it under Columns.")),
-      overTime_(new ChartView("overTime")), key_(makeCaption({}, "muted")),
+      noAmounts_(makeHint()), overTime_(new ChartView("overTime")), key_(makeCaption({}, "muted")),
       order_(named(new QComboBox, "order", "Sort the features")), grid_(new FeatureGrid),
       rows_(new RowsView(workspace, "allRows")) {
     QPushButton* columns =
         makeButton("showColumns", "&Columns…", "See and change each column's kind and role.",
                    [this] { showColumns(this, workspace_); });
+    QPushButton* labels =
+        makeButton("labelsFromList", "&Labels from a list…",
+                   "Make the rows positive that another file names, such as a list of chargebacks.",
+                   [this] { askForSecondFile(this, workspace_, Addition::Kind::Positives); });
+    connect(&workspace, &Workspace::dataChanged, labels, [this, labels] {
+        labels->setVisible(!workspace_.open()->roles.label ||
+                           workspace_.open()->roles.labelIsDoubtful);
+    });
     QPushButton* next = makeButton(
         "next", "Compare models", "Go on to Evaluate.", [this] { emit nextRequested(); },
         "primary");
     QBoxLayout* titles = down({headline_, roles_});
     titles->setSpacing(0);
-    setLayout(down({across({{titles, 1}, classPrompt_, columns, next}),
+    setLayout(down({across({{titles, 1}, classPrompt_, labels, columns, next}),
                     makeFindingsList(workspace),
                     {makeSummaryCards(), 2},
                     {makeTabs(), 7}},
@@ -117,6 +125,11 @@ void ExplorePage::refreshSummary() {
     amounts_->setGrid(amountGrid(open));
     amounts_->setVisible(open.overview.amounts.has_value());
     noAmounts_->setVisible(!open.overview.amounts);
+    noAmounts_->setText(
+        open.data->currencies
+            ? "The amounts are in several currencies. State their rates under Columns to add them "
+              "up."
+            : "No amount column was found. If there is one, choose it under Columns.");
     if (open.overview.overTime && !open.overview.overTime->edges.empty()) {
         overTime_->setChart(overTimePlot(open));
     } else {

@@ -22,7 +22,7 @@ public:
           shown_(summary().histogram), zoom_(workspace.activities(), open_->data, feature) {
         const Feature& source = open_->data->features[feature];
         setObjectName("featureDialog");
-        setWindowTitle(qs(source.spec.name));
+        setWindowTitle(qs(source.spec.shownName()));
         resize(parent->window()->size() * 0.75);
         view_->setFocusPolicy(Qt::StrongFocus);
         view_->setChart(featurePlot(*open_, feature, std::numeric_limits<std::size_t>::max()));
@@ -34,7 +34,13 @@ public:
             makeButton("leaveOut", "Leave out",
                        "Switch this column off as a feature. Columns switches it on again.",
                        [this, &workspace, column = source.spec.column] {
-                           workspace.setFeature(open_->table().require(column), false);
+                           if (const auto place = open_->table().find(column)) {
+                               workspace.setFeature(*place, false);
+                           } else {
+                               workspace.edit([column](DataChoices& choices, const OpenData&) {
+                                   choices.roles.ignore.push_back(column);
+                               });
+                           }
                            accept();
                        });
         const bool binned = summary().bars.empty() && !shown_.edges.empty();

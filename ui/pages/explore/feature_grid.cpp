@@ -63,7 +63,9 @@ void FeatureGrid::setFeatures(std::shared_ptr<const OpenData> open, Order order)
     open_ = std::move(open);
     static int generations = 0;
     generation_ = ++generations;
-    const auto nameOf = [&](uint feature) { return qs(open_->data->features[feature].spec.name); };
+    const auto nameOf = [&](uint feature) {
+        return qs(open_->data->features[feature].spec.shownName());
+    };
     std::vector<uint> features(open_->data->features.size());
     std::iota(features.begin(), features.end(), 0U);
     if (order == Order::Separation) {
@@ -170,10 +172,11 @@ void FeatureGrid::paintTile(QPainter& painter, const QStyleOptionViewItem& optio
     painter.setPen(colours.placeholderText().color());
     painter.drawText(title, Qt::AlignRight, figure);
     painter.setPen(colours.text().color());
-    painter.drawText(title, Qt::AlignLeft,
-                     fontMetrics().elidedText(
-                         qs(open_->data->features[feature].spec.name).simplified(), Qt::ElideMiddle,
-                         title.width() - fontMetrics().horizontalAdvance(figure) - 6));
+    painter.drawText(
+        title, Qt::AlignLeft,
+        fontMetrics().elidedText(qs(open_->data->features[feature].spec.shownName()).simplified(),
+                                 Qt::ElideMiddle,
+                                 title.width() - fontMetrics().horizontalAdvance(figure) - 6));
     if (option.state.testAnyFlags(QStyle::State_MouseOver | QStyle::State_HasFocus)) {
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(colours.highlight().color());

@@ -28,7 +28,7 @@ RowsView::RowsView(Workspace& workspace, const char* id)
     QPushButton* const save = makeButton(
         "exportRows", "Export rows…", "Save the listed rows as CSV.",
         [this, &workspace] {
-            askToSave(this, "Export rows", "rows", {csvFilter},
+            askToSave(this, "Export rows", "rows", {csvFilter, workbookFilter},
                       [this, &workspace](const auto& path) {
                           model_->exportTo(workspace.destination(path));
                       });

@@ -11,6 +11,7 @@
 #include "ui/workspace/workspace.h"
 
 #include <QCheckBox>
+#include <QMenu>
 
 namespace fraudlens {
 
@@ -69,24 +70,60 @@ QWidget* ScorePage::makeFileCard() {
                       [this](const auto& path) { workspace_.scorer().scoreFile(path); });
         },
         "primary");
-    export_ =
-        makeButton("exportScored", "E&xport scored file…",
-                   "Every row in order, with score and alert added.", [this] {
-                       askToSave(this, "Export the scored file",
-                                 qs(workspace_.scorer().scored()->path.stem().string()) + " scored",
-                                 {csvFilter}, [this](const auto& path) {
-                                     workspace_.scorer().exportScored(workspace_.destination(path));
-                                 });
+    export_ = makeButton(
+        "exportScored", "E&xport scored file…", "Every row in order, with score and alert added.",
+        [this] {
+            askToSave(this, "Export the scored file",
+                      qs(workspace_.scorer().scored()->request.input.stem().string()) + " scored",
+                      {csvFilter, workbookFilter}, [this](const auto& path) {
+                          workspace_.scorer().exportScored(workspace_.destination(path));
+                      });
+        });
+    auto* menu = new QMenu(this);
+    add_ =
+        makeButton("addToScored", "A&dd…",
+                   "Earlier days for the model's history, or a list of positives.", [this, menu] {
+                       fillAddMenu(*menu);
+                       menu->popup(add_->mapToGlobal(add_->rect().bottomLeft()));
                    });
     warnings_ = named(makeLabel({}, "notice"), "warnings", {});
     warnings_->setMaximumHeight(9 * fontMetrics().height());
     rows_ = new RowsView(workspace_, "scoredRows");
     fileHint_ = makeHint(
         "Choose a file to score, or drop one here. Its alerts are listed with their reasons.");
-    return makeCard(down({across({{summary_, 1}, everyRow_, open, export_}),
+    return makeCard(down({across({{summary_, 1}, everyRow_, open, add_, export_}),
                           warnings_,
                           {rows_, 1},
                           {fileHint_, 1}}));
+}
+
+void ScorePage::fillAddMenu(QMenu& menu) {
+    Scorer& scorer = workspace_.scorer();
+    const PathHandler addEarlier = [&scorer](const auto& path) {
+        scorer.changeRequest([&](ScoreRequest& request) { request.earlier.push_back(path); });
+    };
+    menu.clear();
+    if (scorer.model()->history) {
+        menu.addAction("Earlier rows from a file…", this, [=, this] {
+            askToOpen(this, "Open the rows since training", {tableFilter}, addEarlier);
+        });
+        menu.addAction("Earlier rows from a folder…", this, [=, this] {
+            askForFolder(this, "Open the rows since training", addEarlier);
+        });
+    }
+    menu.addAction("Labels from a list of positives…", this, [this, &scorer] {
+        askToOpen(this, "Open a list of positives", {tableFilter}, [&scorer](const auto& path) {
+            scorer.changeRequest([&](ScoreRequest& request) { request.positivesFrom = {path}; });
+        });
+    });
+    if (!scorer.request().earlier.empty() || scorer.request().positivesFrom) {
+        menu.addAction("Forget the added files", this, [&scorer] {
+            scorer.changeRequest([](ScoreRequest& request) {
+                request.earlier.clear();
+                request.positivesFrom.reset();
+            });
+        });
+    }
 }
 
 void ScorePage::askToFitAndSave() {
@@ -118,7 +155,7 @@ void ScorePage::refreshModel() {
                            : "Fit &and save…");
     fit_->setEnabled(fittable || workspace_.cannotValidate());
     setLook(fit_, model ? "" : "primary");
-    model_->setText(model      ? qs(modelSentence(*model))
+    model_->setText(model      ? qs(modelSentence(*model) + " " + twinSentence(*model)).trimmed()
                     : fittable ? "No model is saved yet."
                     : workspace_.cannotValidate()
                         ? "These rows cannot be validated, but a model can be fitted at a "
@@ -146,7 +183,7 @@ void ScorePage::refreshFile() {
     }
     showText(warnings_, warnings.join(' '));
     warnings_->setToolTip(plainTip(warnings.join('\n')));
-    for (QWidget* part : std::initializer_list<QWidget*>{everyRow_, export_, rows_}) {
+    for (QWidget* part : std::initializer_list<QWidget*>{everyRow_, add_, export_, rows_}) {
         part->setVisible(scored != nullptr);
     }
     fileHint_->setVisible(!scored);
@@ -161,9 +198,9 @@ void ScorePage::listRows() {
             [scored, all = everyRow_->isChecked()] {
                 return all ? scored->ranked : scored->alerts;
             },
-            [scored, model = workspace_.scorer().model()](Row row) {
-                return briefReasons(explainRow(model->fitted, scored->features, row),
-                                    model->wording);
+            [scored](Row row) {
+                const auto& [model, features] = scored->ready;
+                return briefReasons(explainRow(model->fitted, features, row), model->wording);
             });
     }
 }

@@ -4,6 +4,7 @@
 
 class QCheckBox;
 class QLabel;
+class QMenu;
 class QPushButton;
 
 namespace fraudlens {
@@ -23,6 +24,7 @@ public:
 private:
     [[nodiscard]] QWidget* makeModelCard();
     [[nodiscard]] QWidget* makeFileCard();
+    void fillAddMenu(QMenu& menu);
     void refreshModel();
     void refreshFile();
     void listRows();
@@ -33,6 +35,7 @@ private:
     GridTable* promise_;
     QLabel* summary_;
     QCheckBox* everyRow_;
+    QPushButton* add_;
     QPushButton* export_;
     QLabel* warnings_;
     RowsView* rows_;

@@ -111,7 +111,7 @@ void TransactionPanel::rescore() {
     workspace_.scorer().scoreTyped(cells);
 }
 
-void TransactionPanel::showVerdict(const RowExplanation& explanation) {
+void TransactionPanel::showVerdict(const TypedScore& explanation) {
     if (std::ranges::all_of(fields_,
                             [](const QLineEdit* field) { return field->text().isEmpty(); })) {
         verdict_->setText("Type values below, paste a CSV line, or select a row of a scored file.");
@@ -120,9 +120,10 @@ void TransactionPanel::showVerdict(const RowExplanation& explanation) {
         return;
     }
     const TrainedModel& model = *workspace_.scorer().model();
-    const bool alert = isAlert(explanation.score, model.threshold);
-    verdict_->setText((alert ? "Alert. " : "No alert. ") +
-                      qs(reasonSentence(explanation, model.wording)));
+    const bool alert = isAlert(explanation.score, explanation.threshold);
+    verdict_->setText(
+        (alert ? "Alert. " : "No alert. ") + qs(reasonSentence(explanation, model.wording)) +
+        (explanation.byTwin ? " Scored without history, as earlier days are missing." : ""));
     setLook(verdict_, alert ? "notice" : "done");
     reasons_->setChart(reasonsPlot(explanation, model.wording, false));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/explain/row_reasons.h"
+#include "core/scoring/typed_row.h"
 
 #include <QWidget>
 
@@ -24,7 +25,7 @@ private:
     void rebuild();
     void paste();
     void rescore();
-    void showVerdict(const RowExplanation& explanation);
+    void showVerdict(const TypedScore& explanation);
 
     Workspace& workspace_;
     QScrollArea* form_;

@@ -1,13 +1,13 @@
 #include "ui/pages/score/unvalidated_dialog.h"
 
 #include "core/learn/catalogue.h"
+#include "ui/common/number_box.h"
 #include "ui/common/text.h"
 #include "ui/common/widgets.h"
 #include "ui/workspace/workspace.h"
 
 #include <QComboBox>
 #include <QDialog>
-#include <QDoubleSpinBox>
 #include <QFormLayout>
 #include <QTimer>
 
@@ -27,7 +27,7 @@ void askForUnvalidatedModel(QWidget* parent, const Workspace& workspace,
         }
     }
     model->setCurrentIndex(std::max(0, model->findData("forest")));
-    auto* threshold = named(new QDoubleSpinBox, "unvalidatedThreshold", "Threshold",
+    auto* threshold = named(new NumberBox, "unvalidatedThreshold", "Threshold",
                             "A row is an alert at this score or more.");
     threshold->setDecimals(4);
     threshold->setRange(0, 1);

@@ -6,7 +6,10 @@
 
 namespace fraudlens {
 
-/// Appends one cell, quoted where `separator` needs it. Text that a spreadsheet would run as a
+/// Appends one cell, quoted where `separator` needs it.
+void appendQuoted(std::string& out, std::string_view cell, char separator);
+
+/// The same for a file that people open. Text that a spreadsheet would run as a
 /// formula gets an apostrophe in front; a signed number is left as it is.
 void appendCell(std::string& out, std::string_view cell, char separator = ',');
 

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/command.h"
+#include "core/io/second_file.h"
+
+namespace fraudlens {
+
+/// --join, --positives-from, and the --on that follows either.
+void addSecondFileOptions(Command& command, std::vector<SecondFile>& joins,
+                          std::optional<SecondFile>& positives);
+
+} // namespace fraudlens

@@ -1,0 +1,440 @@
+#include "core/features/history_windows.h"
+
+#include "core/base/parallel.h"
+#include "core/base/random.h"
+#include "core/table/distinct.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <mutex>
+#include <tuple>
+#include <utility>
+
+namespace fraudlens {
+namespace {
+
+constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+constexpr double never = std::numeric_limits<double>::infinity();
+constexpr std::size_t longestRun = 100;
+
+/// Each row's value, numbered from 0; `missingCode` where it has none.
+struct Codes {
+    std::vector<std::uint32_t> ofRow;
+    std::uint32_t count = 0;
+};
+
+template <class KeyAt>
+Codes numberKeys(std::size_t rows, const KeyAt& keyAt) {
+    Codes codes{std::vector<std::uint32_t>(rows, missingCode)};
+    std::vector<std::uint64_t> keys;
+    std::vector<std::uint32_t> slots;
+    const auto slotOf = [&](std::uint64_t key) -> std::uint32_t& {
+        std::size_t place = key >> 8U & (slots.size() - 1);
+        while (slots[place] != missingCode && keys[slots[place]] != key) {
+            place = (place + 1) & (slots.size() - 1);
+        }
+        return slots[place];
+    };
+    for (std::size_t row = 0; row < rows; ++row) {
+        if (2 * keys.size() >= slots.size()) {
+            slots.assign(std::max<std::size_t>(256, 4 * slots.size()), missingCode);
+            for (std::uint32_t code = 0; code < keys.size(); ++code) {
+                slotOf(keys[code]) = code;
+            }
+        }
+        if (const std::uint64_t key = keyAt(row); key != 0) {
+            std::uint32_t& slot = slotOf(key);
+            if (slot == missingCode) {
+                slot = codes.count++;
+                keys.push_back(key);
+            }
+            codes.ofRow[row] = slot;
+        }
+    }
+    return codes;
+}
+
+/// Sums in fixed point, so that adding and taking away leaves no trace of rows long gone.
+class ExactMean {
+public:
+    void add(double amount, int times) {
+        if (!std::isnan(amount)) {
+            const double held = std::clamp(amount, -1e15, 1e15);
+            const auto whole = static_cast<std::int64_t>(held);
+            const auto part = static_cast<std::int64_t>((held - static_cast<double>(whole)) * unit);
+            sum_ += (Wide{whole} * static_cast<std::int64_t>(unit) + part) * times;
+            count_ += times;
+        }
+    }
+    [[nodiscard]] double mean() const {
+        return count_ == 0 ? missing : static_cast<double>(sum_) / unit / count_;
+    }
+
+private:
+    __extension__ using Wide = __int128;
+    static constexpr double unit = 0x1p48;
+
+    Wide sum_ = 0;
+    int count_ = 0;
+};
+
+/// Each entity's largest amount in a window, through the rows that no later one has outdone.
+class Peaks {
+public:
+    Peaks(std::span<const double> amounts, std::size_t entities)
+        : amounts_(amounts), ends_(entities), links_(amounts.size()) {}
+
+    void enter(std::uint32_t entity, Row row) {
+        Pair& ends = ends_[entity];
+        while (ends.newer != missingCode && amounts_[ends.newer] <= amounts_[row]) {
+            ends.newer = ends.newer == ends.older ? missingCode : links_[ends.newer].older;
+        }
+        links_[row].older = ends.newer;
+        (ends.newer == missingCode ? ends.older : links_[ends.newer].newer) = row;
+        ends.newer = row;
+    }
+    void leave(std::uint32_t entity, Row row) {
+        if (Pair& ends = ends_[entity]; ends.older == row) {
+            ends = ends.newer == row ? Pair() : Pair{links_[row].newer, ends.newer};
+        }
+    }
+    [[nodiscard]] double of(std::uint32_t entity) const {
+        return ends_[entity].older == missingCode ? missing : amounts_[ends_[entity].older];
+    }
+
+private:
+    struct Pair {
+        Row older = missingCode;
+        Row newer = missingCode;
+    };
+
+    std::span<const double> amounts_;
+    std::vector<Pair> ends_;
+    std::vector<Pair> links_;
+};
+
+double ratioOf(double amount, double usual) {
+    return usual > 0 ? amount / usual : missing;
+}
+
+/// The features that share one sweep of one window through the rows.
+class Sweep {
+public:
+    Sweep(const HistoryPlan& plan, const HistoryRows& rows, std::span<const Row> outRows,
+          double hours, const std::stop_token& stop)
+        : rows_(rows), outRows_(outRows), day_(plan.day), length_(hours * plan.day / 24),
+          delay_(plan.labelDelay * plan.day), stop_(stop) {}
+
+    void want(Measure measure, Column& column, std::size_t rowCount) {
+        using enum Measure;
+        const double none = measure >= Mean && measure <= Trend ? missing
+                            : measure == SinceLast              ? length_ * 24 / day_
+                            : measure == SincePositive          ? (delay_ + length_) / day_
+                                                                : 0;
+        column.numbers.assign(rowCount, none);
+        outputs_.at(static_cast<std::size_t>(measure)) = column.numbers.data();
+    }
+
+    void ofRows(const Codes& codes) const {
+        struct State {
+            ExactMean amounts;
+            double last = 0;
+            std::uint32_t count = 0;
+        };
+        std::vector<State> states(codes.count);
+        const bool amounts = wants(Measure::Mean) || wants(Measure::Ratio);
+        const auto change = [&](Row row, int by) -> State& {
+            State& state = states[codes.ofRow[row]];
+            state.count += by;
+            state.amounts.add(amounts ? rows_.amounts[row] : missing, by);
+            return state;
+        };
+        slide(
+            codes, 0, [&](Row row, double) { change(row, 1).last = rows_.times[row]; },
+            [&](Row row) { change(row, -1); },
+            [&](Row row) {
+                const State& state = states[codes.ofRow[row]];
+                if (state.count == 0) {
+                    return;
+                }
+                const double mean = state.amounts.mean();
+                put(Measure::Count, row, state.count);
+                put(Measure::Mean, row, mean);
+                put(Measure::Ratio, row, ratioOf(rows_.amounts[row], mean));
+                put(Measure::SinceLast, row, (rows_.times[row] - state.last) * 24 / day_);
+            });
+    }
+
+    /// The trend is the mean of the window's last quarter against that of all of it.
+    void ofShape(const Codes& codes) const {
+        const std::vector<double>& amounts = rows_.amounts;
+        std::vector<std::array<ExactMean, 2>> means(codes.count);
+        Peaks peaks(amounts, codes.count);
+        const auto enter = [&](Row row, double) {
+            std::ranges::for_each(means[codes.ofRow[row]],
+                                  [&](ExactMean& mean) { mean.add(amounts[row], 1); });
+            if (!std::isnan(amounts[row])) {
+                peaks.enter(codes.ofRow[row], row);
+            }
+        };
+        const auto leave = [&](Row row) {
+            means[codes.ofRow[row]][0].add(amounts[row], -1);
+            peaks.leave(codes.ofRow[row], row);
+        };
+        Row recent = 0;
+        slide(codes, 0, enter, leave, [&](Row row) {
+            for (; recent < row && rows_.times[recent] <= rows_.times[row] - length_ / 4;
+                 ++recent) {
+                if (codes.ofRow[recent] != missingCode) {
+                    means[codes.ofRow[recent]][1].add(amounts[recent], -1);
+                }
+            }
+            const auto& [whole, quarter] = means[codes.ofRow[row]];
+            put(Measure::PeakRatio, row, ratioOf(amounts[row], peaks.of(codes.ofRow[row])));
+            put(Measure::Trend, row, ratioOf(quarter.mean(), whole.mean()));
+        });
+    }
+
+    void ofLabels(const Codes& codes) const {
+        struct State {
+            std::uint32_t known = 0;
+            std::uint32_t positives = 0;
+            double lastPositive = -never;
+            Row newest = missingCode;
+        };
+        std::vector<State> states(codes.count);
+        const bool runs = wants(Measure::Run) || wants(Measure::RunAge);
+        std::vector<Row> before(runs ? rows_.size() : 0);
+        // Of the positives: 1 while waiting in the window to become known, then 2.
+        std::vector<std::uint8_t> stage(rows_.size());
+        const auto reveal = [&](Row row) {
+            State& state = states[codes.ofRow[row]];
+            stage[row] = 2;
+            ++state.positives;
+            state.lastPositive = std::max(state.lastPositive, rows_.times[row]);
+        };
+        const std::vector<Row> late = latePositives();
+        auto nextLate = late.begin();
+        const auto enter = [&](Row row, double now) {
+            State& state = states[codes.ofRow[row]];
+            if (rows_.labels[row] == noLabel) {
+                return;
+            }
+            ++state.known;
+            if (runs) {
+                before[row] = std::exchange(state.newest, row);
+            }
+            stage[row] = rows_.labels[row];
+            if (stage[row] == 1 && rows_.knownAt[row] <= now) {
+                reveal(row);
+            }
+        };
+        const auto leave = [&](Row row) {
+            State& state = states[codes.ofRow[row]];
+            state.known -= rows_.labels[row] == noLabel ? 0 : 1;
+            state.positives -= std::exchange(stage[row], 0) == 2 ? 1 : 0;
+        };
+        slide(codes, delay_, enter, leave, [&](Row row) {
+            const double now = rows_.times[row];
+            for (; nextLate != late.end() && rows_.knownAt[*nextLate] <= now; ++nextLate) {
+                if (stage[*nextLate] == 1) {
+                    reveal(*nextLate);
+                }
+            }
+            const State& state = states[codes.ofRow[row]];
+            put(Measure::Known, row, state.known);
+            if (state.positives > 0) {
+                put(Measure::Risk, row, static_cast<double>(state.positives) / state.known);
+                put(Measure::SincePositive, row, (now - state.lastPositive) / day_);
+                if (runs) {
+                    putRun(row, state.newest, before, stage);
+                }
+            }
+        });
+    }
+
+    void ofPairs(const Codes& pairs, const Codes& others) const {
+        std::vector<std::uint32_t> together(pairs.count);
+        std::vector<std::uint32_t> served(others.count);
+        const auto enter = [&](Row row, double) {
+            if (pairs.ofRow[row] != missingCode && together[pairs.ofRow[row]]++ == 0) {
+                ++served[others.ofRow[row]];
+            }
+        };
+        const auto leave = [&](Row row) {
+            if (pairs.ofRow[row] != missingCode && --together[pairs.ofRow[row]] == 0) {
+                --served[others.ofRow[row]];
+            }
+        };
+        slide(others, 0, enter, leave, [&](Row row) {
+            put(Measure::Served, row, served[others.ofRow[row]]);
+            if (pairs.ofRow[row] != missingCode) {
+                put(Measure::PairCount, row, together[pairs.ofRow[row]]);
+                put(Measure::FirstUse, row, together[pairs.ofRow[row]] == 0 ? 1 : 0);
+            }
+        });
+    }
+
+private:
+    [[nodiscard]] bool wants(Measure measure) const {
+        return outputs_[static_cast<std::size_t>(measure)] != nullptr;
+    }
+
+    void put(Measure measure, Row row, double value) const {
+        if (wants(measure)) {
+            outputs_[static_cast<std::size_t>(measure)][outRows_[row]] = value;
+        }
+    }
+
+    /// Moves both ends of the window up to each row in turn. Rows without a value are passed over.
+    template <class Enter, class Leave, class Visit>
+    void slide(const Codes& codes, double lag, const Enter& enter, const Leave& leave,
+               const Visit& visit) const {
+        const std::vector<double>& times = rows_.times;
+        Row head = 0;
+        Row tail = 0;
+        forEachRow(rows_.size(), stop_, [&](Row row) {
+            if (outRows_[row] == missingCode || codes.ofRow[row] == missingCode) {
+                return;
+            }
+            const double now = times[row];
+            for (; times[head] < now && times[head] <= now - lag; ++head) {
+                if (codes.ofRow[head] != missingCode) {
+                    enter(head, now);
+                }
+            }
+            for (; tail < head && times[tail] <= now - lag - length_; ++tail) {
+                if (codes.ofRow[tail] != missingCode) {
+                    leave(tail);
+                }
+            }
+            visit(row);
+        });
+    }
+
+    /// In the order in which they become known.
+    [[nodiscard]] std::vector<Row> latePositives() const {
+        std::vector<Row> late;
+        for (Row row = 0; row < rows_.size(); ++row) {
+            if (rows_.labels[row] == 1 && rows_.knownAt[row] > rows_.times[row]) {
+                late.push_back(row);
+            }
+        }
+        return rowsByTime(late, rows_.knownAt);
+    }
+
+    /// The known positives that are later than every other labelled row of the window. Rows of one
+    /// instant have no order, so one of them that is no positive ends the run for them all.
+    void putRun(Row row, Row newest, std::span<const Row> before,
+                std::span<const std::uint8_t> stage) const {
+        std::size_t run = 0;
+        double start = 0;
+        for (Row at = newest; at != missingCode && run < longestRun;) {
+            const double instant = rows_.times[at];
+            std::size_t count = 0;
+            for (; at != missingCode && rows_.times[at] == instant && stage[at] == 2 &&
+                   count <= longestRun;
+                 ++count) {
+                at = before[at];
+            }
+            if (at != missingCode && rows_.times[at] == instant) {
+                break;
+            }
+            run += count;
+            start = instant;
+        }
+        put(Measure::Run, row, std::min(run, longestRun));
+        put(Measure::RunAge, row, run == 0 ? 0 : (rows_.times[row] - start) / day_);
+    }
+
+    const HistoryRows& rows_;
+    std::span<const Row> outRows_;
+    double day_;
+    double length_;
+    double delay_;
+    const std::stop_token& stop_;
+    std::array<double*, static_cast<std::size_t>(Measure::Served) + 1> outputs_{};
+};
+
+bool isOfShape(const HistoryFeature& feature) {
+    return feature.measure == Measure::PeakRatio || feature.measure == Measure::Trend;
+}
+
+/// One key, or two that count together.
+using Grouping = std::pair<std::size_t, std::size_t>;
+
+Grouping groupingOf(const HistoryPlan& plan, const HistoryFeature& feature) {
+    return {feature.key, feature.isOfPair()                       ? feature.otherKey
+                         : feature.usesAmounts() && plan.currency ? plan.keys.size()
+                                                                  : feature.key};
+}
+
+std::map<Grouping, Codes> numberGroupings(const HistoryPlan& plan, const HistoryRows& rows) {
+    std::map<Grouping, Codes> codes;
+    for (const HistoryFeature& feature : plan.features) {
+        codes[groupingOf(plan, feature)];
+        if (feature.isOfPair()) {
+            codes[{feature.otherKey, feature.otherKey}];
+        }
+    }
+    parallelFor(codes.size(), [&](std::size_t index) {
+        auto& [grouping, numbered] = *std::next(codes.begin(), static_cast<std::ptrdiff_t>(index));
+        const std::vector<std::uint64_t>& one = rows.keys[grouping.first];
+        const std::vector<std::uint64_t>& other = rows.keys[grouping.second];
+        numbered = numberKeys(rows.size(), [&](std::size_t row) {
+            return one[row] == 0 || other[row] == 0
+                       ? 0
+                       : mixBits(one[row] + std::rotl(other[row], 21)) | 1U;
+        });
+    });
+    return codes;
+}
+
+} // namespace
+
+std::vector<Column> deriveHistory(const HistoryPlan& plan, const HistoryRows& rows,
+                                  std::span<const Row> outRows, std::size_t rowCount,
+                                  const std::stop_token& stop, const Progress& progress) {
+    const std::map<Grouping, Codes> codes = numberGroupings(plan, rows);
+    std::map<std::tuple<Grouping, bool, bool, double>, std::vector<std::size_t>> sweeps;
+    for (std::size_t place = 0; place < plan.features.size(); ++place) {
+        const HistoryFeature& feature = plan.features[place];
+        sweeps[{groupingOf(plan, feature), feature.usesLabels(), isOfShape(feature), feature.hours}]
+            .push_back(place);
+    }
+    std::vector<Column> columns(plan.features.size());
+    std::mutex reporting;
+    double done = 0;
+    parallelFor(sweeps.size(), [&](std::size_t index) {
+        const auto& places = std::next(sweeps.begin(), static_cast<std::ptrdiff_t>(index))->second;
+        const HistoryFeature& first = plan.features[places.front()];
+        Sweep sweep(plan, rows, outRows, first.hours, stop);
+        for (const std::size_t place : places) {
+            columns[place].name = plan.features[place].name;
+            sweep.want(plan.features[place].measure, columns[place], rowCount);
+        }
+        const Codes& own = codes.at(groupingOf(plan, first));
+        if (first.isOfPair()) {
+            sweep.ofPairs(own, codes.at({first.otherKey, first.otherKey}));
+        } else if (first.usesLabels()) {
+            sweep.ofLabels(own);
+        } else {
+            isOfShape(first) ? sweep.ofShape(own) : sweep.ofRows(own);
+        }
+        for (const std::size_t place : places) {
+            if (plan.features[place].usesAmounts()) {
+                columns[place].missing = static_cast<std::size_t>(std::ranges::count_if(
+                    columns[place].numbers, [](double value) { return std::isnan(value); }));
+            }
+        }
+        const std::scoped_lock lock(reporting);
+        report(progress, ++done / sweeps.size());
+    });
+    return columns;
+}
+
+} // namespace fraudlens

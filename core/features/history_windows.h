@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/features/history_rows.h"
+
+namespace fraudlens {
+
+/// One column of `rowCount` numbers for each of the plan's features. `outRows` says for each of
+/// `rows` where its values go, or holds `missingCode`. A row that gets none has no history.
+/// A value depends on the rows in its window alone, to the last bit.
+[[nodiscard]] std::vector<Column> deriveHistory(const HistoryPlan& plan, const HistoryRows& rows,
+                                                std::span<const Row> outRows, std::size_t rowCount,
+                                                const std::stop_token& stop = {},
+                                                const Progress& progress = {});
+
+} // namespace fraudlens

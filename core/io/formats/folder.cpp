@@ -1,0 +1,194 @@
+#include "core/base/error.h"
+#include "core/io/delimited/block.h"
+#include "core/io/delimited/block_reader.h"
+#include "core/io/delimited/encoding.h"
+#include "core/io/formats/open_text.h"
+#include "core/table/sheet_text.h"
+#include "core/table/words.h"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+namespace fraudlens::reading {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isHidden(const fs::path& path) {
+    const std::string name = path.filename();
+    return name.starts_with('.') || name.starts_with('_') || name.starts_with("~$");
+}
+
+bool mayBeTable(const fs::path& path) {
+    return isOneOf(path.extension().string(), ".csv .tsv .tab .txt .dat .data .gz .xz .bz2 .zst "
+                                              ".zip .xlsx .xlsm .xls .ods .parquet .arff") &&
+           !isOneOf(path.stem().string(), "readme license licence notes");
+}
+
+std::vector<fs::path> tablesIn(const fs::path& folder, TextSpool& spool) {
+    constexpr std::size_t mostFiles = 100'000;
+    std::vector<fs::path> tables;
+    std::vector<std::string> others;
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+        throwIfStopped(spool.stop());
+        if (std::error_code unknown; isHidden(*entry)) {
+            entry.disable_recursion_pending();
+        } else if (entry->is_regular_file(unknown) && entry->file_size(unknown) > 0) {
+            mayBeTable(*entry) ? tables.push_back(*entry)
+                               : others.push_back(validUtf8(entry->path().filename().string()));
+        }
+        if (tables.size() + others.size() > mostFiles) {
+            spool.fail("the folder is past the limit of 100,000 files.");
+        }
+    }
+    if (error || tables.empty()) {
+        spool.fail(error ? error.message() + "." : "the folder holds no tables.");
+    }
+    std::ranges::sort(tables, [](const fs::path& a, const fs::path& b) {
+        return ::strverscmp(a.c_str(), b.c_str()) < 0;
+    });
+    std::ranges::sort(others);
+    if (!others.empty()) {
+        spool.notes().leftOut.push_back(
+            {"", fmt::format("The folder's other files are left out: {}.", shortList(others, 5))});
+    }
+    return tables;
+}
+
+/// Writes the rows of file after file under the first one's header, in its dialect.
+class Appender {
+public:
+    explicit Appender(TextSpool& spool) : spool_(spool) {}
+
+    void add(const TableText& file, const std::string& name) {
+        const Layout layout = findLayout(*file.bytes, file.options, spool_.limits(), expected_);
+        if (parts_.empty()) {
+            begin(layout, file, name);
+        }
+        const std::vector<std::size_t> places = placesIn(layout, name);
+        const bool alike = layout.separator == first_.separator && std::ranges::is_sorted(places);
+        parts_.push_back({line_, name, layout.dataLine});
+        BlockReader reader(*file.bytes, layout, spool_.limits(), 1 << 20);
+        std::size_t ownLine = layout.dataLine;
+        for (std::string block; reader.next(block);) {
+            block = alike ? validUtf8(block)
+                          : rearranged(validUtf8(block), layout, places, *file.bytes, ownLine);
+            write(block + (block.empty() || block.back() == '\n' ? "" : "\n"));
+        }
+        file.bytes->requireUnchanged();
+    }
+
+    TableText finish() && {
+        spool_.notes().files = parts_.size();
+        TableText text =
+            std::move(spool_).finish(first_.headerCells.empty() ? TextSpool::FirstRow::Unknown
+                                                                : TextSpool::FirstRow::IsHeader,
+                                     std::move(parts_));
+        text.options.separator = first_.separator;
+        text.options.header = !first_.headerCells.empty();
+        text.options.decimal = options_.decimal;
+        text.options.kinds = options_.kinds;
+        return text;
+    }
+
+private:
+    void begin(const Layout& layout, const TableText& file, const std::string& name) {
+        first_ = layout;
+        firstName_ = name;
+        options_ = file.options;
+        spool_.notes().sheets = file.notes.sheets;
+        spool_.notes().sheet = file.notes.sheet;
+        std::ranges::copy(file.notes.leftOut, std::back_inserter(spool_.notes().leftOut));
+        std::string header = layout.hadByteOrderMark ? "\uFEFF" : "";
+        for (std::size_t column = 0; column < layout.headerCells.size(); ++column) {
+            expected_.push_back({layout.names[column]});
+            appendQuoted(header, layout.headerCells[column], layout.separator);
+            header += column + 1 < layout.headerCells.size() ? layout.separator : '\n';
+        }
+        write(header);
+    }
+
+    [[nodiscard]] std::vector<std::size_t> placesIn(const Layout& layout,
+                                                    const std::string& name) const {
+        const auto refuse = [&](const std::string& has, const std::string& column,
+                                const std::string& lacks) {
+            spool_.fail(fmt::format(
+                "{} has a column \"{}\", which {} lacks. A folder's files need the same columns.",
+                has, column, lacks));
+        };
+        std::vector<std::size_t> places;
+        for (std::size_t column = 0; column < first_.names.size(); ++column) {
+            const std::string& wanted = first_.names[column];
+            const bool inPlace = column < layout.names.size() && layout.names[column] == wanted;
+            const auto place = inPlace ? column : findName(layout.names, wanted);
+            place ? places.push_back(*place) : refuse(firstName_, wanted, name);
+        }
+        for (std::size_t column = 0; layout.names.size() > places.size(); ++column) {
+            if (std::ranges::count(places, column) == 0) {
+                refuse(name, layout.names[column], firstName_);
+            }
+        }
+        return places;
+    }
+
+    [[nodiscard]] std::string rearranged(const std::string& block, const Layout& layout,
+                                         std::span<const std::size_t> places,
+                                         const ByteSource& file, std::size_t& line) const {
+        std::string text;
+        Splitter splitter(block, layout.separator, spool_.limits());
+        try {
+            for (std::vector<std::string_view> cells; findRow(splitter, layout);) {
+                const std::size_t start = splitter.line();
+                splitter.record(cells);
+                if (cells.size() < places.size() ||
+                    !std::ranges::all_of(std::span(cells).subspan(places.size()),
+                                         &std::string_view::empty)) {
+                    throw LineFault(start,
+                                    fmt::format("the row has {} cells, but the header has {}.",
+                                                cells.size(), places.size()));
+                }
+                for (const std::size_t& place : places) {
+                    appendQuoted(text, cells[place], first_.separator);
+                    text += &place == &places.back() ? '\n' : first_.separator;
+                }
+            }
+        } catch (const LineFault& fault) {
+            file.fail(line + fault.line, fault.what());
+        }
+        line += splitter.line();
+        return text;
+    }
+
+    void write(const std::string& lines) {
+        line_ += static_cast<std::size_t>(std::ranges::count(lines, '\n'));
+        spool_.requireRoomFor(static_cast<double>(line_) / 4, 1);
+        spool_.append(lines);
+    }
+
+    TextSpool& spool_;
+    Layout first_;
+    std::string firstName_;
+    ReadOptions options_;
+    std::vector<ColumnSpec> expected_;
+    std::vector<ByteSource::Part> parts_;
+    std::size_t line_ = 1;
+};
+
+} // namespace
+
+TableText folderText(const fs::path& folder, const ReadOptions& options, const ReadLimits& limits,
+                     const std::stop_token& stop) {
+    TextSpool spool(validUtf8(fs::weakly_canonical(folder).filename().string()), options, limits,
+                    stop);
+    Appender appender(spool);
+    for (const fs::path& path : tablesIn(folder, spool)) {
+        appender.add(textOf(std::make_unique<ByteSource>(path), options, limits, stop),
+                     validUtf8(path.lexically_relative(folder).string()));
+    }
+    return std::move(appender).finish();
+}
+
+} // namespace fraudlens::reading

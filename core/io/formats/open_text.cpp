@@ -1,0 +1,98 @@
+#include "core/io/formats/open_text.h"
+
+#include "core/base/error.h"
+#include "core/base/machine.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <map>
+#include <mutex>
+
+namespace fraudlens::reading {
+namespace {
+
+/// A pipe can be read only once, but the window reads a table again when an option changes.
+std::unique_ptr<ByteSource> rememberedPipe(const std::filesystem::path& path,
+                                           const std::stop_token& stop) {
+    static std::mutex mutex;
+    static std::map<std::filesystem::path, std::unique_ptr<ByteSource>> pipes;
+    const std::scoped_lock lock(mutex);
+    std::unique_ptr<ByteSource>& kept = pipes[path];
+    if (!kept && path == "-") {
+        kept = drained(std::string(standardInputName), STDIN_FILENO, {}, stop);
+    } else if (!kept) {
+        // Without O_NONBLOCK, opening would wait for a writer and could not be cancelled.
+        const std::unique_ptr<FILE, int (*)(FILE*)> pipe(
+            ::fdopen(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), "r"), std::fclose);
+        if (!pipe) {
+            throw InputError(fmt::format("Cannot open {}.", path.string()));
+        }
+        kept = drained(path.filename(), ::fileno(pipe.get()), {}, stop);
+    }
+    return std::make_unique<ByteSource>(kept->name(), kept->descriptor());
+}
+
+} // namespace
+
+std::unique_ptr<ByteSource> drained(std::string name, int descriptor, std::string_view start,
+                                    const std::stop_token& stop) {
+    constexpr int millisecondsBetweenStops = 50;
+    const MemoryFile file;
+    file.append(start);
+    std::size_t room = availableMemory() / 2;
+    std::string block(1 << 20, '\0');
+    for (pollfd waiting{descriptor, POLLIN};;) {
+        throwIfStopped(stop);
+        if (::poll(&waiting, 1, millisecondsBetweenStops) <= 0) {
+            continue;
+        }
+        const ssize_t got = ::read(descriptor, block.data(), block.size());
+        if (got == 0) {
+            return std::make_unique<ByteSource>(std::move(name), file.descriptor());
+        }
+        if (got < 0 && errno != EINTR && errno != EAGAIN) {
+            throw InputError(
+                fmt::format("Cannot read {}: {}.", name, std::generic_category().message(errno)));
+        }
+        const auto size = static_cast<std::size_t>(std::max<ssize_t>(got, 0));
+        if (size > room) {
+            throw InputError(name + ": it is past the limit of the memory that is available.");
+        }
+        room -= size;
+        file.append({block.data(), size});
+    }
+}
+
+TableText textOf(std::unique_ptr<ByteSource> file, const ReadOptions& options,
+                 const ReadLimits& limits, const std::stop_token& stop) {
+    static const std::array sources{xlsxSource(), odsSource(), xlsSource(), parquetSource(),
+                                    arffSource()};
+    const auto* source =
+        std::ranges::find_if(sources, [&](const TableSource& one) { return one.claims(*file); });
+    TableText text = source == sources.end()
+                         ? TableText{std::move(file), options}
+                         : source->toText(*file, TextSpool(file->name(), options, limits, stop));
+    if (file) {
+        file->requireUnchanged();
+    }
+    if (options.sheet && text.notes.sheets.empty()) {
+        text.bytes->fail("this is no workbook, so it has no sheets.");
+    }
+    return text;
+}
+
+TableText openText(const std::filesystem::path& path, const ReadOptions& options,
+                   const ReadLimits& limits, const std::stop_token& stop) {
+    std::error_code error;
+    if (std::filesystem::is_directory(path, error) && path != "-") {
+        return folderText(path, options, limits, stop);
+    }
+    const bool pipe = path == "-" || std::filesystem::is_fifo(path, error);
+    return textOf(pipe ? rememberedPipe(path, stop) : std::make_unique<ByteSource>(path), options,
+                  limits, stop);
+}
+
+} // namespace fraudlens::reading

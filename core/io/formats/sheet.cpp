@@ -1,0 +1,176 @@
+#include "core/io/formats/sheet.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/table/words.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace fraudlens::reading {
+
+void Sheet::set(std::size_t row, std::size_t column, std::string_view text) {
+    constexpr std::size_t mostSheetColumns = 16'384;
+    constexpr std::size_t cellsBetweenChecks = 1024;
+    if (trimmed(text).empty()) {
+        return;
+    }
+    if (text.size() > spool_->limits().cellBytes) {
+        spool_->fail(fmt::format("a cell in row {} is past the limit of {} bytes.", row + 1,
+                                 formatCount(spool_->limits().cellBytes)));
+    }
+    if (row > spool_->limits().rows + 100 || column >= mostSheetColumns) {
+        spool_->requireRoomFor(static_cast<double>(row), static_cast<double>(column));
+    }
+    if (cells_.size() % cellsBetweenChecks == 0 || text.size() > cellsBetweenChecks) {
+        throwIfStopped(spool_->stop());
+        spool_->requireMemory(static_cast<double>(2 * text_.size() + cells_.size() * sizeof(Cell)));
+    }
+    cells_.push_back({static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(column),
+                      text_.size(), text.size()});
+    text_ += text;
+}
+
+std::pair<std::uint32_t, std::uint32_t> Sheet::tableColumns() const {
+    std::vector<std::size_t> filled(std::ranges::max(cells_, {}, &Cell::column).column + 2);
+    for (const Cell& cell : cells_) {
+        ++filled[cell.column];
+    }
+    // Empty columns part the sheet into blocks. Those about as tall as the tallest are the table.
+    const std::size_t tallest = std::ranges::max(filled);
+    std::pair<std::uint32_t, std::uint32_t> table{missingCode, 0};
+    std::size_t height = 0;
+    for (std::uint32_t start = 0, column = 0; column < filled.size(); ++column) {
+        height = std::max(height, filled[column]);
+        if (filled[column] == 0) {
+            table = 2 * height > tallest ? std::pair(std::min(table.first, start), column) : table;
+            start = column + 1;
+            height = 0;
+        }
+    }
+    return table;
+}
+
+std::size_t Sheet::cellsAboveNotes(std::size_t width) const {
+    constexpr std::size_t mostNotes = 10;
+    std::size_t kept = cells_.size();
+    std::size_t end = cells_.size();
+    for (std::size_t notes = 0; notes < mostNotes; ++notes) {
+        std::size_t start = end;
+        while (start > 0 && cells_[start - 1].row == cells_[end - 1].row) {
+            --start;
+        }
+        if (start == 0 || 2 * (end - start) >= width) {
+            break;
+        }
+        kept = cells_[start].row > cells_[start - 1].row + 1 ? start : kept;
+        end = start;
+    }
+    return kept;
+}
+
+void Sheet::writeTable(TextSpool& spool) {
+    const auto placeOf = [](const Cell& cell) { return std::pair(cell.row, cell.column); };
+    if (!std::ranges::is_sorted(cells_, {}, placeOf)) {
+        std::ranges::stable_sort(cells_, {}, placeOf);
+    }
+    const auto [first, end] = tableColumns();
+    std::size_t notes = std::erase_if(cells_, [first = first, end = end](const Cell& cell) {
+        return cell.column < first || cell.column >= end;
+    });
+    const std::size_t kept = cellsAboveNotes(end - first);
+    notes += cells_.size() - kept;
+    cells_.resize(kept);
+    spool.requireRoomFor(0, end - first);
+
+    std::size_t row = 0;
+    for (auto cell = cells_.begin(); cell != cells_.end(); ++row) {
+        // An empty row stays, so that a line's number is that of the sheet's row.
+        for (std::uint32_t column = cell->row == row ? first : end; column < end; ++column) {
+            std::string_view text;
+            for (; cell != cells_.end() && cell->row == row && cell->column == column; ++cell) {
+                text = std::string_view(text_).substr(cell->offset, cell->size);
+            }
+            spool.cell(text);
+        }
+        spool.endRow();
+    }
+    if (notes > 0) {
+        spool.notes().leftOut.push_back(
+            {"", fmt::format("{} of notes beside or below the table {} left out.",
+                             formatCount(notes, "cell", "cells"), notes == 1 ? "is" : "are")});
+    }
+    if (formulasWithoutValue_ > 0) {
+        spool.notes().leftOut.push_back(
+            {"", fmt::format("{} no stored value, and read as empty. Save the workbook from a "
+                             "spreadsheet to work them out.",
+                             formatCount(formulasWithoutValue_, "formula has", "formulas have"))});
+    }
+}
+
+bool isWanted(const TextSpool& spool, const std::string& sheet) {
+    return !spool.stated().sheet || lowerCase(*spool.stated().sheet) == lowerCase(sheet);
+}
+
+TableText workbookText(std::vector<Sheet> sheets, TextSpool&& spool) {
+    std::vector<std::string>& names = spool.notes().sheets;
+    std::ranges::transform(sheets, std::back_inserter(names), &Sheet::name);
+    std::erase_if(sheets, [&](const Sheet& sheet) { return !isWanted(spool, sheet.name()); });
+    if (sheets.empty()) {
+        spool.fail(names.empty() ? "the workbook has no sheets."
+                                 : fmt::format("there is no sheet \"{}\". The sheets are {}.",
+                                               *spool.stated().sheet, shortList(names, 20)));
+    }
+    Sheet& chosen = *std::ranges::max_element(sheets, {}, [](const Sheet& sheet) {
+        return std::pair(!sheet.hidden() && sheet.cellCount() > 0, sheet.cellCount());
+    });
+    if (chosen.cellCount() == 0) {
+        spool.fail(fmt::format("the sheet \"{}\" is empty.", chosen.name()));
+    }
+    spool.notes().sheet = chosen.name();
+    chosen.writeTable(spool);
+    return std::move(spool).finish(TextSpool::FirstRow::Unknown);
+}
+
+bool showsDate(unsigned id, std::string_view code) {
+    if (code.empty()) {
+        return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 45 && id <= 47) ||
+               (id >= 50 && id <= 58);
+    }
+    for (std::size_t at = 0; at < code.size(); ++at) {
+        const char letter = lowerCase(code[at]);
+        if (letter == '"' || letter == '[') {
+            // [h]:mm counts elapsed time, which is no time of day.
+            if (letter == '[' &&
+                isOneOf(code.substr(at + 1, code.find(']', at) - at - 1), "h hh m mm s ss")) {
+                return false;
+            }
+            at = std::min(code.find(letter == '"' ? '"' : ']', at + 1), code.size());
+        } else if (letter == '\\' || letter == '_' || letter == '*') {
+            ++at;
+        } else if (std::string_view("ymdhs").find(letter) != std::string_view::npos) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::string serialDateText(double days, bool from1904) {
+    constexpr double lastDay = 2'958'465;
+    if (!(days >= 0 && days <= lastDay)) {
+        return numberText(days);
+    }
+    // The 1900 system counts a 29 February that never was.
+    const double dayOf1970 = from1904 ? 24'107 : days < 61 ? 25'568 : 25'569;
+    const double milliseconds = std::round((days - dayOf1970) * 86'400'000);
+    const double seconds = std::floor(milliseconds / 1000);
+    std::string text = dateTimeText(seconds);
+    if (const double fraction = milliseconds - 1000 * seconds; fraction > 0) {
+        text += fmt::format(".{:03.0f}", fraction);
+    }
+    return days < 1 ? text.substr(11) : text.ends_with(" 00:00:00") ? text.substr(0, 10) : text;
+}
+
+} // namespace fraudlens::reading

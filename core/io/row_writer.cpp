@@ -1,0 +1,148 @@
+#include "core/io/row_writer.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/base/memory_file.h"
+#include "core/table/sheet_text.h"
+#include "core/table/words.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+#include <xlsxwriter.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <fmt/compile.h>
+#include <utility>
+
+namespace fraudlens {
+namespace {
+
+constexpr std::size_t writtenBlockBytes = 1 << 20;
+
+class TextWriter final : public RowWriter {
+public:
+    TextWriter(const Destination& destination, const Dialect& dialect)
+        : RowWriter(dialect), file_(destination), text_(dialect.byteOrderMark ? "\uFEFF" : "") {}
+
+    void cell(std::string_view text) override {
+        appendCell(text_, text, dialect_.separator);
+        text_ += dialect_.separator;
+    }
+
+    void endRow() override {
+        text_.back() = '\n';
+        if (text_.size() > writtenBlockBytes) {
+            flush();
+        }
+    }
+
+    void flush() override {
+        file_.write(text_);
+        text_.clear();
+    }
+
+    void commit() override {
+        flush();
+        file_.commit();
+    }
+
+private:
+    OutputFile file_;
+
+    std::string text_;
+};
+
+class WorkbookWriter final : public RowWriter {
+public:
+    WorkbookWriter(const Destination& destination, const Dialect& dialect)
+        : RowWriter(dialect), file_(destination), name_(destination.path.string()) {
+        lxw_workbook_options options{.constant_memory = LXW_TRUE};
+        book_.reset(workbook_new_opt(pathOfDescriptor(zip_.descriptor()).c_str(), &options));
+        sheet_ = book_ ? workbook_add_worksheet(book_.get(), nullptr) : nullptr;
+        check(sheet_ != nullptr ? LXW_NO_ERROR : LXW_ERROR_CREATING_TMPFILE);
+        worksheet_freeze_panes(sheet_, 1, 0);
+    }
+
+    void cell(std::string_view text) override {
+        const lxw_col_t column = column_++;
+        if (const std::optional<double> number = row_ > 0 ? plainNumber(text) : std::nullopt) {
+            check(worksheet_write_number(sheet_, row_, column, *number, nullptr));
+        } else if (!text.empty()) {
+            check(worksheet_write_string(sheet_, row_, column, std::string(text).c_str(), nullptr));
+        }
+    }
+
+    void endRow() override {
+        ++row_;
+        column_ = 0;
+    }
+
+    void commit() override {
+        check(workbook_close(book_.release()));
+        std::string block(writtenBlockBytes, '\0');
+        for (ssize_t got = 0; (got = ::read(zip_.descriptor(), block.data(), block.size())) > 0;) {
+            file_.write({block.data(), static_cast<std::size_t>(got)});
+        }
+        file_.commit();
+    }
+
+private:
+    /// A code with a zero or a plus in front, or with more digits than a spreadsheet keeps, is
+    /// text.
+    [[nodiscard]] std::optional<double> plainNumber(std::string_view cell) const {
+        constexpr std::size_t keptDigits = 15;
+        std::string text(trimmed(cell));
+        if (text.find(dialect_.decimalComma ? '.' : ',') != std::string::npos) {
+            return std::nullopt;
+        }
+        std::ranges::replace(text, ',', '.');
+        const std::string_view digits =
+            std::string_view(text).substr(text.starts_with('-') ? 1 : 0);
+        const std::size_t whole = std::min(digits.find_first_not_of("0123456789"), digits.size());
+        const bool code = whole == 0 || whole > keptDigits ||
+                          (whole > 1 && digits.front() == '0') ||
+                          (whole + 1 < digits.size() && lowerCase(digits[whole]) == 'e' &&
+                           isDigit(digits[whole + 1]));
+        return code ? std::nullopt : parseExact(text);
+    }
+
+    void check(lxw_error error) const {
+        if (error != LXW_NO_ERROR) {
+            throw InputError(
+                fmt::format("Cannot write {}: {}", name_,
+                            error == LXW_ERROR_WORKSHEET_INDEX_OUT_OF_RANGE
+                                ? "a sheet holds at most 1,048,576 rows. Write a CSV file instead."
+                                : lxw_strerror(error)));
+        }
+    }
+
+    OutputFile file_;
+    std::string name_;
+
+    MemoryFile zip_;
+    std::unique_ptr<lxw_workbook, void (*)(lxw_workbook*)> book_{nullptr, lxw_workbook_free};
+    lxw_worksheet* sheet_ = nullptr;
+    lxw_row_t row_ = 0;
+    lxw_col_t column_ = 0;
+};
+
+} // namespace
+
+void RowWriter::number(double value) {
+    std::array<char, 32> digits{};
+    char* const end =
+        std::isnan(value) ? digits.data() : fmt::format_to(digits.data(), FMT_COMPILE("{}"), value);
+    std::replace(digits.data(), dialect_.decimalComma ? end : digits.data(), '.', ',');
+    cell({digits.data(), end});
+}
+
+std::unique_ptr<RowWriter> makeRowWriter(const Destination& destination, const Dialect& dialect) {
+    if (lowerCase(destination.path.extension().string()) == ".xlsx") {
+        return std::make_unique<WorkbookWriter>(destination, dialect);
+    }
+    return std::make_unique<TextWriter>(destination, dialect);
+}
+
+} // namespace fraudlens

@@ -1,0 +1,113 @@
+#include "core/roles/event_time.h"
+
+#include "core/base/format.h"
+#include "core/table/cell_values.h"
+#include "core/table/words.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cmath>
+
+namespace fraudlens {
+namespace {
+
+using reading::noValue;
+
+double monthOf(const std::string& word) {
+    constexpr std::array names{"jan", "feb", "mar", "apr", "may", "jun",
+                               "jul", "aug", "sep", "oct", "nov", "dec"};
+    const auto* found = std::ranges::find(names, lowerCase(word.substr(0, 3)));
+    return found == names.end() ? parseExact(word).value_or(noValue)
+                                : static_cast<double>(found - names.begin() + 1);
+}
+
+std::vector<double> numbersOf(const Column& column) {
+    if (!column.isCoded()) {
+        return column.numbers;
+    }
+    std::vector<double> ofLevel(column.levels.size());
+    std::ranges::transform(column.levels, ofLevel.begin(), monthOf);
+    std::vector<double> numbers(column.codes.size());
+    std::ranges::transform(column.codes, numbers.begin(), [&](std::uint32_t code) {
+        return code == missingCode ? noValue : ofLevel[code];
+    });
+    return numbers;
+}
+
+double midnightOf(double year, double month, double dayOfMonth) {
+    if (!(year >= 0 && year < 3000 && month >= 1 && month <= 12 && dayOfMonth >= 1 &&
+          dayOfMonth <= 31)) {
+        return noValue;
+    }
+    const auto date = std::chrono::year(static_cast<int>(year < 100 ? 2000 + year : year)) /
+                      static_cast<int>(month) / static_cast<int>(dayOfMonth);
+    return date.ok() ? secondsPerDay * std::chrono::sys_days(date).time_since_epoch().count()
+                     : noValue;
+}
+
+void addClock(Column& time, const Column& part, double secondsEach) {
+    const bool timeOfDay = part.kind == ColumnKind::DateTime;
+    const std::vector<double> values = numbersOf(part);
+    for (Row row = 0; row < values.size(); ++row) {
+        // A row that lacks its clock still has its day.
+        if (!std::isnan(values[row])) {
+            const double local = timeOfDay ? part.localTime(row) : 0;
+            time.numbers[row] += timeOfDay
+                                     ? local - secondsPerDay * std::floor(local / secondsPerDay)
+                                     : values[row] * secondsEach;
+        }
+    }
+}
+
+} // namespace
+
+std::vector<std::string> TimeParts::all() const {
+    std::vector<std::string> names = date;
+    names.insert(names.end(), clock.begin(), clock.end());
+    return names;
+}
+
+std::shared_ptr<const Column> eventTime(const std::shared_ptr<const Table>& table,
+                                        const TimeParts& parts) {
+    const auto column = [&](const std::string& name) -> const Column& {
+        return table->columns[table->require(name)];
+    };
+    const Column& first = column(parts.date.front());
+    if (parts.all().size() == 1 && parts.unixUnits == 0) {
+        return {table, &first};
+    }
+    Column time{.name = parts.lead(),
+                .kind = ColumnKind::DateTime,
+                .numbers = numbersOf(first),
+                .hasClock = !parts.clock.empty() || parts.unixUnits > 0};
+    if (parts.unixUnits > 0) {
+        std::ranges::for_each(time.numbers, [&](double& value) { value /= parts.unixUnits; });
+    } else if (parts.date.size() == 1) {
+        for (Row row = 0; row < time.numbers.size(); ++row) {
+            time.numbers[row] = secondsPerDay * std::floor(first.localTime(row) / secondsPerDay);
+        }
+    } else {
+        const std::vector<double> months = numbersOf(column(parts.date[1]));
+        const std::vector<double> days = numbersOf(column(parts.date[2]));
+        for (Row row = 0; row < time.numbers.size(); ++row) {
+            time.numbers[row] = midnightOf(time.numbers[row], months[row], days[row]);
+        }
+    }
+    double secondsEach = 3600;
+    for (const std::string& name : parts.clock) {
+        addClock(time, column(name), secondsEach);
+        secondsEach /= 60;
+    }
+    time.missing = static_cast<std::size_t>(
+        std::ranges::count_if(time.numbers, [](double value) { return std::isnan(value); }));
+    return std::make_shared<const Column>(std::move(time));
+}
+
+std::shared_ptr<const Column> labelTimeOf(const std::shared_ptr<const Table>& table,
+                                          const std::string& column, const TimeParts& event) {
+    const bool numbers = table->columns[table->require(column)].kind == ColumnKind::Number;
+    return eventTime(table, {{column}, {}, numbers ? event.unixUnits : 0});
+}
+
+} // namespace fraudlens

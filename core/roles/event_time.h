@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/table/table.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace fraudlens {
+
+/// The columns that together say when a row happened.
+struct TimeParts {
+    /// One column; or the year, month and day. Empty when there is no time.
+    std::vector<std::string> date;
+    /// None; a time of day; or the hour, and perhaps the minute and second.
+    std::vector<std::string> clock;
+    /// For Unix time, how many of the column's units make a second; else 0.
+    double unixUnits = 0;
+
+    [[nodiscard]] std::vector<std::string> all() const;
+    /// The column that stands for them all.
+    [[nodiscard]] const std::string& lead() const {
+        return date.size() > 1 && clock.size() == 1 ? clock.front() : date.back();
+    }
+    bool operator==(const TimeParts&) const = default;
+};
+
+/// The parts as one column, named after their lead. A single column of dates is shared, not copied,
+/// and so is one of numbers that are no Unix time.
+[[nodiscard]] std::shared_ptr<const Column> eventTime(const std::shared_ptr<const Table>& table,
+                                                      const TimeParts& parts);
+
+/// A label's time in the unit of the event's: numbers beside Unix time are Unix time too.
+[[nodiscard]] std::shared_ptr<const Column> labelTimeOf(const std::shared_ptr<const Table>& table,
+                                                        const std::string& column,
+                                                        const TimeParts& event);
+
+} // namespace fraudlens

@@ -1,0 +1,244 @@
+#include "core/roles/pick_time.h"
+
+#include "core/base/error.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+namespace fraudlens::guessing {
+namespace {
+
+bool allWithin(const Column& column, double least, double most) {
+    return std::ranges::none_of(column.numbers,
+                                [&](double value) { return value < least || value > most; });
+}
+
+/// A few cells may hold 0 for a time that nobody recorded.
+bool mostlyWithin(const Column& column, double least, double most) {
+    const auto outside = std::ranges::count_if(
+        column.numbers, [&](double value) { return value < least || value > most; });
+    return 100 * static_cast<std::size_t>(outside) < column.numbers.size() - column.missing;
+}
+
+double latestOf(const Column& column) {
+    double latest = 0;
+    for (const double time : column.numbers) {
+        latest = time > latest ? time : latest;
+    }
+    return latest;
+}
+
+bool isOtherEvent(const NameWords& name) {
+    return name.has("bind open opened signup sign registration registered join joined expiry "
+                    "expiration expires issue issued since last first previous prev due dob birth "
+                    "updated modified settled settlement account customer") ||
+           name.has(labelTimeWords);
+}
+
+/// The event's own date has a name that says so, a time of day, and no gaps.
+double scoreAsDate(const ColumnProfile& profile, std::size_t rows) {
+    const double gaps = static_cast<double>(profile.column->missing) / static_cast<double>(rows);
+    if (gaps > 0.5 || !profile.column->hasDate || isBirthName(profile.name)) {
+        return 0;
+    }
+    return 100 + (profile.name.has(eventWords) ? 30 : 0) - (isOtherEvent(profile.name) ? 50 : 0) +
+           (profile.name.is("time date datetime timestamp") ? 20 : 0) +
+           (profile.column->hasClock ? 10 : 0) - 60 * gaps +
+           std::min(latestOf(*profile.column) / 1e10, 0.9);
+}
+
+double scoreAsNumber(const ColumnProfile& profile) {
+    if (profile.distinct < 2 || !isTimeName(profile.name)) {
+        return 0;
+    }
+    return unitOf(profile) == TimeUnit::Days ? 70 : 75;
+}
+
+/// Some programs write a date as its midnight.
+bool holdsDaysAlone(const Column& dates) {
+    for (Row row = 0; dates.hasClock && row < dates.numbers.size(); ++row) {
+        if (std::fmod(dates.localTime(row), secondsPerDay) > 0) {
+            return false;
+        }
+    }
+    return dates.hasDate;
+}
+
+/// The column that is called `words`, as in `month` or `tx_month`, and holds such numbers.
+const Column* findPart(const Candidates& from, std::string_view words, double least, double most) {
+    for (const std::size_t place : from.columns) {
+        const ColumnProfile& profile = from.profiles[place];
+        const NameWords& name = profile.name;
+        const bool monthNames =
+            words == "month" && profile.is(ColumnKind::Category) && profile.distinct <= 12;
+        if (name.has(words) &&
+            name.count(words) + name.count(eventWords) + name.count("of the date") == name.size() &&
+            profile.filled > 0 &&
+            (monthNames || (profile.whole && allWithin(*profile.column, least, most)))) {
+            return profile.column;
+        }
+    }
+    return nullptr;
+}
+
+std::vector<std::string> findClock(const Candidates& from) {
+    const auto best = bestColumn(from.columns, [&](std::size_t column) -> double {
+        const ColumnProfile& profile = from.profiles[column];
+        return !profile.is(ColumnKind::DateTime) || profile.column->hasDate ||
+                       profile.filled <= profile.column->missing || isOtherEvent(profile.name) ||
+                       profile.name.has("duration elapsed length end")
+                   ? 0
+                   : 1 + (isTimeName(profile.name) ? 1 : 0);
+    });
+    if (best) {
+        return {from.profiles[*best].column->name};
+    }
+    std::vector<std::string> clock;
+    for (const auto& [words, most] :
+         {std::pair("hour", 23), {"minute min", 59}, {"second sec", 59}}) {
+        const Column* part = findPart(from, words, 0, most);
+        if (part == nullptr) {
+            break;
+        }
+        clock.push_back(part->name);
+    }
+    return clock;
+}
+
+std::vector<std::string> findYearMonthDay(const Candidates& from) {
+    const Column* year = findPart(from, "year", 1900, 2200);
+    const Column* month = findPart(from, "month", 1, 12);
+    const Column* dayOfMonth = findPart(from, "day", 1, 31);
+    if (dayOfMonth == nullptr) {
+        const auto named = std::ranges::find_if(from.columns, [&](std::size_t column) {
+            return from.profiles[column].name.is("dayofmonth") && from.profiles[column].whole;
+        });
+        dayOfMonth = named == from.columns.end() ? nullptr : from.profiles[*named].column;
+    }
+    if (year == nullptr || month == nullptr || dayOfMonth == nullptr) {
+        return {};
+    }
+    return {year->name, month->name, dayOfMonth->name};
+}
+
+TimeParts withItsClock(const Column& date, const Candidates& from) {
+    return {{date.name},
+            date.kind == ColumnKind::DateTime && holdsDaysAlone(date) ? findClock(from)
+                                                                      : std::vector<std::string>()};
+}
+
+} // namespace
+
+std::optional<TimeUnit> unitOf(const ColumnProfile& time) {
+    if (time.name.has("ms millis milliseconds") || mostlyWithin(*time.column, 3e11, 5e12)) {
+        return TimeUnit::Milliseconds;
+    }
+    if (time.name.has("s sec secs second seconds") || mostlyWithin(*time.column, 3e8, 5e9)) {
+        return TimeUnit::Seconds;
+    }
+    if (time.name.has("hour hours")) {
+        return TimeUnit::Hours;
+    }
+    return time.name.has("day days") ? std::optional(TimeUnit::Days) : std::nullopt;
+}
+
+double unixUnitsOf(const Column& time, std::optional<TimeUnit> unit) {
+    if (time.kind != ColumnKind::Number || unit == TimeUnit::Hours || unit == TimeUnit::Days) {
+        return 0;
+    }
+    for (const double units : {1.0, 1e3, 1e6, 1e9}) {
+        // Within one hour there is no calendar to take from it.
+        const double latest = latestOf(time);
+        if (mostlyWithin(time, 3e8 * units, 5e9 * units) &&
+            !allWithin(time, latest - 3600 * units, latest)) {
+            return units;
+        }
+    }
+    return 0;
+}
+
+std::optional<TimePick> pickTime(const Candidates& from) {
+    double highest = 0;
+    const auto best = bestColumn(from.columns, [&](std::size_t column) -> double {
+        const ColumnProfile& profile = from.profiles[column];
+        const double score = profile.is(ColumnKind::Number) ? scoreAsNumber(profile)
+                             : profile.is(ColumnKind::DateTime) && profile.filled > 0
+                                 ? scoreAsDate(profile, profile.column->numbers.size())
+                                 : 0;
+        highest = std::max(highest, score);
+        return score;
+    });
+    constexpr double ownDate = 90;
+    if (auto date = findYearMonthDay(from); !date.empty() && highest < ownDate) {
+        return TimePick{{std::move(date), findClock(from)}, "It is part of the event's time."};
+    }
+    if (!best) {
+        return std::nullopt;
+    }
+    const ColumnProfile& time = from.profiles[*best];
+    TimeParts parts = withItsClock(*time.column, from);
+    const auto dates = std::ranges::count_if(from.profiles, [](const ColumnProfile& profile) {
+        return profile.is(ColumnKind::DateTime);
+    });
+    const char* reason = time.is(ColumnKind::Number) ? "Its name says that it is the time."
+                         : !parts.clock.empty()      ? "It is part of the event's time."
+                         : dates == 1                ? "It is the only date."
+                                      : "Of the dates, it looks most like the event's own.";
+    return TimePick{std::move(parts), reason};
+}
+
+TimeParts statedTime(const Table& table, const Candidates& from, const std::string& names) {
+    if (const auto single = table.find(names); single || names.find(',') == std::string::npos) {
+        const Column& column = table.columns[table.require(names)];
+        TimeParts spread{findYearMonthDay(from), findClock(from)};
+        if (!spread.date.empty() && std::ranges::count(spread.all(), column.name) > 0) {
+            return spread;
+        }
+        if (column.isCoded()) {
+            throw InputError(
+                fmt::format("{}: {} cannot be the time: it holds neither dates nor numbers.",
+                            table.name, column.name));
+        }
+        return withItsClock(column, from);
+    }
+    TimeParts parts;
+    std::size_t dateParts = 3;
+    for (const auto name : names | std::views::split(',')) {
+        const Column& column =
+            table.columns[table.require(trimmed(std::string_view(name.begin(), name.end())))];
+        dateParts = parts.date.empty() && column.kind == ColumnKind::DateTime ? 1 : dateParts;
+        (parts.date.size() < dateParts ? parts.date : parts.clock).push_back(column.name);
+    }
+    if (parts.date.size() < dateParts || parts.clock.size() > 3) {
+        throw InputError(fmt::format("{}: \"{}\" is no time. Name a date and its clock, or the "
+                                     "year, month and day and then any clock.",
+                                     table.name, names));
+    }
+    return parts;
+}
+
+std::optional<Pick> pickLabelTime(const Candidates& from, std::span<const std::uint8_t> labels) {
+    const auto best = bestColumn(from.columns, [&](std::size_t column) -> double {
+        const ColumnProfile& profile = from.profiles[column];
+        if (!profile.is(ColumnKind::DateTime) || !profile.column->hasDate || profile.filled == 0 ||
+            !profile.name.has(labelTimeWords) || profile.name.has("last previous prev prior")) {
+            return 0;
+        }
+        std::size_t ofNegatives = 0;
+        for (Row row = 0; row < labels.size(); ++row) {
+            ofNegatives += labels[row] == 0 && !profile.column->isMissing(row) ? 1 : 0;
+        }
+        // Every claim is reported on some day, whatever its label.
+        const bool everyReport =
+            profile.name.count(labelTimeWords) == profile.name.count("reported");
+        return 10 * ofNegatives < profile.filled ? 2 : everyReport ? 0 : 1;
+    });
+    return best ? std::optional(Pick{*best, "Its name says that it is when the label became known, "
+                                            "which no model may see."})
+                : std::nullopt;
+}
+
+} // namespace fraudlens::guessing

@@ -1,0 +1,98 @@
+#include "core/scoring/coverage.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace fraudlens {
+
+Coverage::Coverage(const HistoryPlan& plan, const KeptHistory& kept)
+    : plan_(&plan), kept_(&kept), forgotten_(kept.rows.times.front()) {
+    add(kept.rows, 0, false);
+}
+
+void Coverage::add(const HistoryRows& rows, std::uint32_t file, bool toScore) {
+    const auto hourOf = [&](double time) { return std::floor(24 * time / plan_->day); };
+    for (std::size_t place = 0; place < rows.size();) {
+        const double first = rows.times[place];
+        const double key = hourOf(first);
+        Hour& hour = hours_.try_emplace(key, Hour{first, first}).first->second;
+        if (std::exchange(hour.file, file) != file) {
+            hour.ofFile = {};
+        }
+        for (; place < rows.size() && hourOf(rows.times[place]) == key; ++place) {
+            ++hour.ofFile[0];
+            hour.ofFile[1] += rows.labels[place] == noLabel ? 0 : 1;
+        }
+        const double last = rows.times[place - 1];
+        hour.first = std::min(hour.first, first);
+        hour.last = std::max(hour.last, last);
+        hour.most = {std::max(hour.most[0], hour.ofFile[0]),
+                     std::max(hour.most[1], hour.ofFile[1])};
+        if (toScore) {
+            TimeSpan& marked = marked_.try_emplace(key, TimeSpan{first, last}).first->second;
+            marked = {std::min(marked.start, first), std::max(marked.end, last)};
+        }
+    }
+}
+
+bool Coverage::isMarked(TimeSpan span) const {
+    auto hour = marked_.lower_bound(std::floor(24 * span.start / plan_->day));
+    if (hour != marked_.end() && hour->second.end < span.start) {
+        ++hour;
+    }
+    return hour != marked_.end() && hour->second.start < span.end;
+}
+
+std::vector<TimeSpan> Coverage::missingRows() const {
+    const double reach = plan_->reach() * plan_->day;
+    std::vector<TimeSpan> holes;
+    double last = kept_->logStart;
+    for (const auto& [key, hour] : hours_) {
+        // A pause within the training log is one that the model has learned from.
+        const bool trainedOn = last >= forgotten_ && hour.first <= kept_->rows.times.back();
+        if (hour.first - last > kept_->longestPause && !trainedOn &&
+            isMarked({hour.first, hour.first + reach - kept_->longestPause})) {
+            const auto needing = marked_.lower_bound(key);
+            holes.push_back({std::max(last, needing->second.start - reach), hour.first});
+        }
+        last = std::max(last, hour.last);
+    }
+    return holes;
+}
+
+std::vector<TimeSpan> Coverage::missingLabels() const {
+    const double day = plan_->day;
+    std::map<double, std::array<double, 2>> days;
+    for (const auto& [key, hour] : hours_) {
+        if (hour.first >= kept_->labelsEnd &&
+            isMarked({hour.first + plan_->labelDelay * day, hour.last + plan_->reach() * day})) {
+            std::array<double, 2>& counts = days[std::floor(hour.first / day) * day];
+            counts = {counts[0] + hour.most[0], counts[1] + hour.most[1]};
+        }
+    }
+    std::vector<TimeSpan> holes;
+    for (const auto& [start, counts] : days) {
+        if (2 * counts[1] >= kept_->labelledShare * counts[0]) {
+            continue;
+        }
+        if (holes.empty() || holes.back().end < start) {
+            holes.push_back({start});
+        }
+        holes.back().end = start + day;
+    }
+    return holes;
+}
+
+Holes Coverage::takeHoles() {
+    Holes holes{missingRows(), plan_->usesLabels() ? missingLabels() : std::vector<TimeSpan>()};
+    marked_.clear();
+    return holes;
+}
+
+void Coverage::forgetBefore(double time) {
+    std::erase_if(hours_, [&](const auto& hour) { return hour.second.first < time; });
+    forgotten_ = std::max(forgotten_, time);
+}
+
+} // namespace fraudlens

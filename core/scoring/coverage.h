@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/scoring/kept_history.h"
+
+#include <map>
+
+namespace fraudlens {
+
+/// What the rows to be scored look back on, and nobody gave.
+struct Holes {
+    std::vector<TimeSpan> rows;
+    std::vector<TimeSpan> labels;
+
+    [[nodiscard]] bool empty() const { return rows.empty() && labels.empty(); }
+};
+
+/// Which hours hold rows and labels, in memory that follows the hours and not the rows.
+class Coverage {
+public:
+    /// Both must outlive it.
+    Coverage(const HistoryPlan& plan, const KeptHistory& kept);
+
+    /// Files may overlap, so each has a number of its own, from 1. `toScore` marks the rows whose
+    /// needs `takeHoles` looks at.
+    void add(const HistoryRows& rows, std::uint32_t file, bool toScore);
+    /// Of the rows marked since the last call.
+    [[nodiscard]] Holes takeHoles();
+    void forgetBefore(double time);
+
+private:
+    struct Hour {
+        double first = 0;
+        double last = 0;
+        std::uint32_t file = 0;
+        std::array<double, 2> ofFile{}; ///< Its rows, and those with a label.
+        std::array<double, 2> most{};   ///< In any one file.
+    };
+
+    /// Whether a marked row lies in this span.
+    [[nodiscard]] bool isMarked(TimeSpan span) const;
+    [[nodiscard]] std::vector<TimeSpan> missingRows() const;
+    [[nodiscard]] std::vector<TimeSpan> missingLabels() const;
+
+    const HistoryPlan* plan_;
+    const KeptHistory* kept_;
+    std::map<double, Hour> hours_;
+    std::map<double, TimeSpan> marked_; ///< The first and last time in each hour.
+    double forgotten_;
+};
+
+} // namespace fraudlens

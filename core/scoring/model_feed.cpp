@@ -1,0 +1,176 @@
+#include "core/scoring/model_feed.h"
+
+#include "core/table/words.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fraudlens {
+namespace {
+
+/// What `on` states, and else what training used.
+KeyPair keysFor(const std::string& on, const Addition* trained, const Table& second) {
+    if (const std::size_t equals = on.find('='); equals != std::string::npos) {
+        return {on.substr(0, equals), on.substr(equals + 1)};
+    }
+    if (trained != nullptr && (on.empty() || on == trained->key || on == trained->theirKey)) {
+        return {trained->key, second.find(trained->theirKey) ? trained->theirKey : trained->key};
+    }
+    if (on.empty()) {
+        throw InputError("Name the key of " + second.name + " with --on.");
+    }
+    return {on, on};
+}
+
+bool gives(std::span<const Addition::AddedColumn> columns, const std::string& name) {
+    return std::ranges::count(columns, name, &Addition::AddedColumn::name) > 0;
+}
+
+} // namespace
+
+std::vector<std::filesystem::path> ScoreRequest::files() const {
+    std::vector<std::filesystem::path> paths = filesOf(input, joins, positivesFrom);
+    paths.insert(paths.end(), earlier.begin(), earlier.end());
+    return paths;
+}
+
+ModelFeed::ModelFeed(const TrainedModel& model, const ScoreRequest& request,
+                     const std::stop_token& stop)
+    : model_(model), stop_(stop) {
+    addLookups(request.joins);
+    if (request.positivesFrom) {
+        addPositives(*request.positivesFrom);
+    }
+}
+
+void ModelFeed::addLookups(std::span<const SecondFile> joins) {
+    std::vector<Table> tables;
+    for (const SecondFile& join : joins) {
+        tables.push_back(readSecondFile(join.path, model_.usual, {}, stop_));
+    }
+    for (const Addition& lookup : model_.additions) {
+        const auto fits = std::ranges::find_if(tables, [&](const Table& table) {
+            return std::ranges::all_of(lookup.columns, [&](const Addition::AddedColumn& column) {
+                return table.find(column.theirName).has_value();
+            });
+        });
+        if (lookup.kind != Addition::Kind::Lookup || fits == tables.end()) {
+            continue;
+        }
+        const SecondFile& join = joins[static_cast<std::size_t>(fits - tables.begin())];
+        std::vector<ColumnSpec> theirs;
+        for (const auto& [name, theirName] : lookup.columns) {
+            theirs.push_back(*std::ranges::find(model_.columns, name, &ColumnSpec::name));
+            theirs.back().name = theirName;
+        }
+        const KeyPair keys = keysFor(join.on, &lookup, *fits);
+        lookups_.push_back(
+            {{readSecondFile(join.path, model_.usual, theirs, stop_), keys, lookup.kind},
+             {keys.own, ColumnKind::Text},
+             lookup.columns});
+    }
+}
+
+void ModelFeed::addPositives(const SecondFile& list) {
+    const auto trained =
+        std::ranges::find(model_.additions, Addition::Kind::Positives, &Addition::kind);
+    Table table = readSecondFile(list.path, model_.usual, {}, stop_);
+    const KeyPair keys =
+        keysFor(list.on, trained == model_.additions.end() ? nullptr : &*trained, table);
+    positives_.emplace(Second{
+        {std::move(table), keys, Addition::Kind::Positives}, {keys.own, ColumnKind::Text}, {}});
+}
+
+std::vector<ColumnSpec> ModelFeed::wanted(Need need) const {
+    std::vector<ColumnSpec> specs = model_.columns;
+    if (need == Need::History) {
+        const std::vector<std::string> names =
+            model_.plan.columnsFor(std::array{FeatureSpec{.kind = FeatureKind::History}});
+        std::erase_if(specs, [&](const ColumnSpec& spec) {
+            return std::ranges::count(names, spec.name) == 0 &&
+                   std::ranges::none_of(lookups_, [&](const Second& lookup) {
+                       return lookup.key.name == spec.name;
+                   });
+        });
+    }
+    const auto addKey = [&](const ColumnSpec& key) {
+        if (std::ranges::count(specs, lowerCase(key.name),
+                               [](const ColumnSpec& spec) { return lowerCase(spec.name); }) == 0) {
+            specs.push_back(key);
+        }
+    };
+    if (positives_) {
+        addKey(positives_->key);
+    }
+    // One lookup table may give the key of the next.
+    for (auto lookup = lookups_.rbegin(); lookup != lookups_.rend(); ++lookup) {
+        std::erase_if(specs,
+                      [&](const ColumnSpec& spec) { return gives(lookup->columns, spec.name); });
+        addKey(lookup->key);
+    }
+    return specs;
+}
+
+void ModelFeed::explain(const MissingColumns& missing) const {
+    for (const Addition& lookup : model_.additions) {
+        if (lookup.kind == Addition::Kind::Lookup && gives(lookup.columns, missing.first())) {
+            throw NeedsLookup(
+                fmt::format("The model needs {} from the lookup table {}, matched by {}. Give it "
+                            "with --join.",
+                            missing.first(), lookup.file, lookup.key),
+                lookup.file);
+        }
+    }
+    throw missing;
+}
+
+std::unique_ptr<BatchReader> ModelFeed::open(reading::TableText text, Need need) const {
+    std::vector<ColumnSpec> ifPresent;
+    for (const auto* spec : {&model_.label, &model_.labelTime}) {
+        if (*spec && !positives_) {
+            ifPresent.push_back(**spec);
+        }
+    }
+    try {
+        return std::make_unique<BatchReader>(std::move(text), wanted(need), ifPresent, model_.usual,
+                                             stop_);
+    } catch (const MissingColumns& missing) {
+        explain(missing);
+    }
+}
+
+Table ModelFeed::readWhole(const std::filesystem::path& path, const ReadOptions& read) const {
+    try {
+        return readTableLike(path, wanted(Need::Features), read, model_.usual, stop_);
+    } catch (const MissingColumns& missing) {
+        explain(missing);
+    }
+}
+
+FedRows ModelFeed::complete(Table table) const {
+    for (const Second& lookup : lookups_) {
+        lookup.rows.addTo(table, lookup.columns, stop_);
+    }
+    std::string label = model_.label ? model_.label->name : "";
+    std::string labelTime = model_.labelTime ? model_.labelTime->name : "";
+    if (positives_) {
+        positives_->rows.addTo(table, {}, stop_);
+        const auto& added = table.additions.back().columns;
+        label = added.front().name;
+        labelTime = added.size() > 1 ? added.back().name : "";
+    }
+    FedRows fed{std::make_shared<const Table>(std::move(table))};
+    const auto find = [&](const std::string& name) {
+        return name.empty() ? std::nullopt : fed.table->find(name);
+    };
+    fed.labels = find(label) ? labelsOf(fed.table->columns[*find(label)],
+                                        positives_ ? LabelRule{"1"} : model_.labelRule, stop_)
+                             : std::vector(fed.table->rowCount, noLabel);
+    if (find(labelTime)) {
+        fed.labelTimes = labelTimeOf(fed.table, labelTime, model_.plan.time);
+    }
+    return fed;
+}
+
+} // namespace fraudlens

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/io/batch_reader.h"
+#include "core/io/second_file.h"
+#include "core/scoring/trained_model.h"
+#include "core/table/ambiguity.h"
+
+namespace fraudlens {
+
+/// A file to score, and the other files that go with it.
+struct ScoreRequest {
+    std::filesystem::path input; ///< `-` is standard input.
+    ReadOptions read;
+    std::vector<SecondFile> joins;
+    std::optional<SecondFile> positivesFrom;
+    std::vector<std::filesystem::path> earlier; ///< The rows since training.
+
+    [[nodiscard]] std::vector<std::filesystem::path> files() const;
+};
+
+/// A file lacks columns that a lookup table gave in training.
+class NeedsLookup : public InputError {
+public:
+    NeedsLookup(const std::string& message, const std::string& file)
+        : InputError(message), file_(file) {}
+    [[nodiscard]] std::string file() const { return file_.what(); }
+
+private:
+    std::runtime_error file_; ///< Unlike a string, it is copied without throwing.
+};
+
+/// Some rows, with all that the model's training table had beside them.
+struct FedRows {
+    std::shared_ptr<const Table> table;
+    std::vector<std::uint8_t> labels;         ///< 0, 1 or `noLabel`.
+    std::shared_ptr<const Column> labelTimes; ///< May be null.
+};
+
+/// Reads files as a model's training file was read, second files included.
+class ModelFeed {
+public:
+    /// `model` must outlive it.
+    ModelFeed(const TrainedModel& model, const ScoreRequest& request, const std::stop_token& stop);
+
+    enum class Need { Features, History };
+
+    [[nodiscard]] std::vector<ColumnSpec> wanted(Need need) const;
+    [[nodiscard]] std::unique_ptr<BatchReader> open(reading::TableText text, Need need) const;
+    [[nodiscard]] Table readWhole(const std::filesystem::path& path, const ReadOptions& read) const;
+    [[nodiscard]] FedRows complete(Table table) const;
+
+private:
+    struct Second {
+        KeyedTable rows;
+        ColumnSpec key;
+        std::vector<Addition::AddedColumn> columns;
+    };
+
+    void addLookups(std::span<const SecondFile> joins);
+    void addPositives(const SecondFile& list);
+    [[noreturn]] void explain(const MissingColumns& missing) const;
+
+    const TrainedModel& model_;
+    std::stop_token stop_;
+    std::vector<Second> lookups_;
+    std::optional<Second> positives_;
+};
+
+} // namespace fraudlens

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/scoring/coverage.h"
+#include "core/scoring/history_log.h"
+#include "core/scoring/model_feed.h"
+
+namespace fraudlens {
+
+/// Some rows' features, for the model that is to score them.
+struct ReadyRows {
+    const TrainedModel* model = nullptr;
+    std::vector<Feature> features;
+};
+
+/// Carries a model's history from the training log through the earlier files to the rows that are
+/// scored, and hands those to the twin where it has holes. For a model without, it does nothing.
+class ScoringHistory {
+public:
+    /// `model` must outlive it.
+    explicit ScoringHistory(const TrainedModel& model);
+
+    /// Both read a file from end to end. After `survey`, one model scores the whole file; without
+    /// it, each table is judged as it comes.
+    void addEarlier(BatchReader& file, const ModelFeed& feed, const std::stop_token& stop);
+    void survey(BatchReader& file, const ModelFeed& feed, const std::stop_token& stop);
+
+    /// The fewest rows that the next table should have: all that are left unless the file is in the
+    /// order of time, and else enough to be worth a sweep through the history.
+    [[nodiscard]] std::size_t rowsWanted() const;
+    [[nodiscard]] ReadyRows prepare(const FedRows& rows, const std::stop_token& stop);
+    /// The tables from here on are of another file.
+    void startFile() { ++file_; }
+    /// The first that were met.
+    [[nodiscard]] const Holes& holes() const { return holes_; }
+
+private:
+    [[nodiscard]] TableHistory historyOf(const FedRows& rows, const std::stop_token& stop) const;
+
+    const TrainedModel* model_;
+    std::optional<Coverage> coverage_;
+    std::optional<HistoryLog> log_;
+    std::uint32_t file_ = 1;
+    bool surveyed_ = false;
+    bool inOrder_ = true;
+    Holes holes_;
+};
+
+} // namespace fraudlens

@@ -1,0 +1,116 @@
+#include "core/scoring/stored_history.h"
+
+#include "core/archive/arrays.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fraudlens {
+
+template <>
+struct StoredNames<Measure> {
+    static constexpr std::array names{
+        "count", "mean",           "ratio", "peak-ratio", "trend",      "since-last", "known",
+        "risk",  "since-positive", "run",   "run-age",    "pair-count", "first-use",  "served"};
+};
+
+template <>
+struct StoredFields<HistoryKey> {
+    static void visit(auto& key, auto field) {
+        field("column", key.column);
+        field("noun", key.noun);
+        field("stand_ins", key.standIns);
+    }
+};
+
+template <>
+struct StoredFields<HistoryFeature> {
+    static void visit(auto& feature, auto field) {
+        field("name", feature.name);
+        field("measure", feature.measure);
+        field("key", feature.key);
+        field("other_key", feature.otherKey);
+        field("hours", feature.hours);
+    }
+};
+
+template <>
+struct StoredFields<HistoryPlan> {
+    static void visit(auto& plan, auto field) {
+        field("keys", plan.keys);
+        field("amount", plan.amount);
+        field("currency", plan.currency);
+        field("day", plan.day);
+        field("label_delay", plan.labelDelay);
+        field("features", plan.features);
+    }
+};
+
+template <>
+struct StoredFields<KeptHistory> {
+    static void visit(auto& kept, auto field) {
+        field("log_start", kept.logStart);
+        field("longest_pause", kept.longestPause);
+        field("labels_end", kept.labelsEnd);
+        field("labelled_share", kept.labelledShare);
+        field("times_are_dates", kept.timesAreDates);
+    }
+};
+
+namespace {
+
+void checkHistory(const HistoryPlan& plan, const HistoryRows& rows) {
+    requireSound(plan.day > 0 && plan.labelDelay >= 0 && !(plan.currency && plan.amount.empty()),
+                 "its history is impossible");
+    for (const HistoryFeature& feature : plan.features) {
+        requireSound(feature.hours > 0 &&
+                         std::max(feature.key, feature.otherKey) < plan.keys.size() &&
+                         (!feature.isOfPair() || feature.key != feature.otherKey),
+                     "a history feature is impossible");
+    }
+    const auto isWhole = [&](const auto& values) { return values.size() == rows.size(); };
+    requireSound(rows.size() > 0 &&
+                     rows.keys.size() == plan.keys.size() + (plan.currency ? 1 : 0) &&
+                     isWhole(rows.amounts) && isWhole(rows.labels) && isWhole(rows.knownAt) &&
+                     std::ranges::all_of(rows.keys, isWhole),
+                 "its history is incomplete");
+    requireSound(std::ranges::all_of(rows.times, [](double time) { return std::isfinite(time); }) &&
+                     std::ranges::is_sorted(rows.times) && std::ranges::max(rows.labels) <= noLabel,
+                 "its history is out of order");
+}
+
+} // namespace
+
+nlohmann::json storeHistory(const HistoryPlan& plan, const KeptHistory& kept, std::string& arrays) {
+    const HistoryRows& rows = kept.rows;
+    nlohmann::json stored = kept;
+    stored["plan"] = plan;
+    stored["times"] = storeArray(rows.times, arrays);
+    stored["amounts"] = storeArray(rows.amounts, arrays);
+    stored["labels"] = storeArray(rows.labels, arrays);
+    stored["known_at"] =
+        rows.knownAt == rows.times ? nlohmann::json() : storeArray(rows.knownAt, arrays);
+    for (const std::vector<std::uint64_t>& keys : rows.keys) {
+        stored["keys"].push_back(storeArray(keys, arrays));
+    }
+    return stored;
+}
+
+KeptHistory readHistory(const nlohmann::json& stored, std::string_view arrays, HistoryPlan& plan) {
+    ArrayReader reader(arrays);
+    auto kept = stored.get<KeptHistory>();
+    HistoryRows& rows = kept.rows;
+    stored.at("plan").get_to(plan);
+    rows.times = reader.read<double>(stored.at("times"));
+    rows.amounts = reader.read<double>(stored.at("amounts"));
+    rows.labels = reader.read<std::uint8_t>(stored.at("labels"));
+    rows.knownAt =
+        stored.at("known_at").is_null() ? rows.times : reader.read<double>(stored.at("known_at"));
+    for (const nlohmann::json& keys : stored.at("keys")) {
+        rows.keys.push_back(reader.read<std::uint64_t>(keys));
+    }
+    checkHistory(plan, rows);
+    return kept;
+}
+
+} // namespace fraudlens

@@ -1,0 +1,181 @@
+#include "tests/cli/command_line.h"
+#include "tests/support/logs.h"
+
+#include <gmock/gmock.h>
+
+namespace fraudlens::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// Ten weeks of the simulated log to train on, and its last two to score.
+class RawLog : public CommandLine {
+protected:
+    RawLog() {
+        EXPECT_EQ(shell("fraudlens simulate --rows 30000 --out log.csv"), 0);
+        cut("train.csv", "2024-03-04", "2024-05-13");
+        cut("week1.csv", "2024-05-13", "2024-05-20");
+        cut("week2.csv", "2024-05-20", "2024-05-27");
+    }
+
+    void cut(const std::string& file, const std::string& from, const std::string& to) {
+        EXPECT_EQ(shell(fmt::format(R"(awk -F, 'NR == 1 || ($2 >= "{}" && $2 < "{}")' log.csv >{})",
+                                    from, to, file)),
+                  0);
+    }
+
+    json train() {
+        EXPECT_EQ(shell("fraudlens train train.csv --model forest:trees=30 --out m.flmodel --json"),
+                  0);
+        return json::parse(out);
+    }
+
+    /// Each row's id, score and alert, in the order of the ids.
+    std::string scoresIn(const std::string& files) {
+        EXPECT_EQ(shell("tail -qn +2 " + files + " | awk -F, '{print $1, $(NF-1), $NF}' | sort"),
+                  0);
+        EXPECT_NE(out, "");
+        return out;
+    }
+
+    double averagePrecision(const std::string& arguments) {
+        return run("evaluate " + arguments)["models"][0]["average_precision"]["mean"];
+    }
+};
+
+TEST_F(RawLog, HistoryIsOnByDefaultAndMatters) {
+    EXPECT_THAT(run("describe log.csv")["entities"], ElementsAre("card", "merchant", "device"));
+    const double without = averagePrecision("log.csv --models forest:trees=30 --no-history");
+    EXPECT_GT(averagePrecision("log.csv --models forest:trees=30"), without + 0.25);
+    EXPECT_EQ(averagePrecision("log.csv --models forest:trees=30:history=no"), without);
+    EXPECT_THAT(run("describe log.csv --features amount,card_count_1d")["features"],
+                ElementsAre("amount", "card_count_1d"));
+    EXPECT_THAT(refusal("describe log.csv --features card_count_2d"),
+                HasSubstr("no column \"card_count_2d\""));
+}
+
+TEST_F(RawLog, FeaturesFromLabelsNeedValidationByTime) {
+    const json importance =
+        run("explain log.csv --model cart --folds 2 --repeats 1 --features amount,merchant_risk_7d")
+            ["importance"];
+    ASSERT_EQ(importance.size(), 2U);
+    for (const json& one : importance) {
+        EXPECT_EQ(one["mean"] == 0, one["feature"] == "merchant_risk_7d");
+    }
+}
+
+TEST_F(RawLog, RemovingLaterRowsChangesNoScore) {
+    const std::string options =
+        " --models forest:trees=20 --by-time 21,7,7 --start 2024-04-01 --windows 1 --scores ";
+    run("evaluate log.csv" + options + "a.csv");
+    run("evaluate train.csv" + options + "b.csv");
+    EXPECT_EQ(readBytes(folder / "a.csv"), readBytes(folder / "b.csv"));
+}
+
+TEST_F(RawLog, AWeekScoresAlikeWholeByDayByLineAndInAnyOrder) {
+    EXPECT_EQ(train()["uses_history"], true);
+    EXPECT_THAT(err, HasSubstr("holds the history"));
+    EXPECT_EQ(run("score m.flmodel week1.csv --out whole.csv")["used_history"], true);
+    const std::string whole = scoresIn("whole.csv");
+
+    std::string earlier = " --earlier train.csv";
+    for (int day = 13; day < 20; ++day) {
+        const std::string file = fmt::format("day{}.csv", day);
+        cut(file, fmt::format("2024-05-{}", day), fmt::format("2024-05-{}", day + 1));
+        EXPECT_EQ(run("score m.flmodel " + file + " --out by-" + file + earlier)["used_history"],
+                  true);
+        earlier += fmt::format(" --earlier {0} --earlier {0}", file);
+    }
+    EXPECT_EQ(scoresIn("by-day*.csv"), whole);
+
+    ASSERT_EQ(shell("(head -1 week1.csv; tail -n +2 week1.csv | tac) >back.csv"), 0);
+    run("score m.flmodel back.csv --out back-scored.csv");
+    EXPECT_EQ(scoresIn("back-scored.csv"), whole);
+
+    // Each line is sent only once the one before has its answer.
+    folder.write("talk.sh", R"(coproc fraudlens score m.flmodel - --out -
+{ head -2 week1.csv; } >&"${COPROC[1]}"
+read -r -t 60 line <&"${COPROC[0]}" && echo "$line"
+tail -n +3 week1.csv | head -300 >rest.txt
+while read -r next; do
+    read -r -t 60 line <&"${COPROC[0]}" && echo "$line"
+    echo "$next" >&"${COPROC[1]}"
+done <rest.txt
+)");
+    ASSERT_EQ(shell("bash talk.sh >lines.csv && head -301 whole.csv >start.csv"), 0) << err;
+    EXPECT_EQ(readBytes(folder / "lines.csv"), readBytes(folder / "start.csv"));
+}
+
+TEST_F(RawLog, TheTwinScoresWhenDaysOrLabelsAreMissing) {
+    const json trained = train();
+    const json gap = run("score m.flmodel week2.csv --out gap.csv");
+    EXPECT_EQ(gap["used_history"], false);
+    EXPECT_THAT(gap["missing_days"], ElementsAre("2024-05-13 to 2024-05-19"));
+    EXPECT_THAT(gap["warnings"][0].get<std::string>(), HasSubstr("With them the promise would be"));
+    EXPECT_EQ(gap["threshold"], trained["twin"]["threshold"]);
+
+    run("train train.csv --model forest:trees=30 --no-history --out plain.flmodel");
+    run("score plain.flmodel week2.csv --out plain.csv");
+    EXPECT_EQ(scoresIn("gap.csv"), scoresIn("plain.csv"));
+
+    ASSERT_EQ(shell("cut -d, -f1-8 week1.csv >bare.csv"), 0);
+    const json bare = run("score m.flmodel week2.csv --out o.csv --earlier bare.csv");
+    EXPECT_EQ(bare["used_history"], false);
+    EXPECT_THAT(bare["missing_labels"], ElementsAre("2024-05-13 to 2024-05-19"));
+    EXPECT_EQ(run("score m.flmodel week2.csv --out o.csv --earlier bare.csv --earlier week1.csv")
+                  ["used_history"],
+              true);
+
+    ASSERT_EQ(shell("grep -v 2024-05-15 week1.csv >holed.csv"), 0);
+    EXPECT_THAT(run("score m.flmodel holed.csv --out o.csv")["missing_days"],
+                ElementsAre("2024-05-15"));
+}
+
+TEST_F(RawLog, ScoringDerivesWhatValidationDid) {
+    train();
+    run("score m.flmodel log.csv --out all.csv");
+    run("score m.flmodel week2.csv --out last.csv --earlier week1.csv");
+    ASSERT_EQ(shell("(head -1 all.csv; grep 2024-05-2[0-6] all.csv) >tail.csv"), 0);
+    EXPECT_EQ(scoresIn("last.csv"), scoresIn("tail.csv"));
+}
+
+TEST_F(RawLog, ReasonsAndRulesAreInPlainWords) {
+    ASSERT_EQ(shell("fraudlens explain log.csv --model forest:trees=20 --row 29000 --json"), 0);
+    EXPECT_THAT(out, HasSubstr("this card's repeat use of this merchant"));
+    ASSERT_EQ(
+        shell(
+            "fraudlens explain log.csv --model rules --features card_ratio_30d --row 29000 --json"),
+        0);
+    EXPECT_THAT(out, HasSubstr("times this card's usual amount"));
+}
+
+TEST_F(RawLog, ALateLabelTrainsAsANegativeUntilItIsKnown) {
+    ASSERT_EQ(
+        shell(
+            R"(awk -F, 'NR == 1 {print "transaction_id,chargeback_date"} $9 == 1 {print $1 ",2024-05-26"}' log.csv >late.csv && cut -d, -f1-8 log.csv >bare.csv)"),
+        0);
+    EXPECT_THAT(refusal("evaluate bare.csv --positives-from late.csv --models cart --by-time "
+                        "28,7,7 --windows 1"),
+                HasSubstr("is known when its test begins"));
+}
+
+TEST_F(CommandLine, CoinLabelsScoreAtChanceWithHistory) {
+    folder.write("coin.csv", simulatedLog({.days = 84, .perDay = 150, .strength = 0}));
+    const json result = run("evaluate coin.csv --models forest:trees=30,logistic --entity "
+                            "card,shop --label-delay 1 --features "
+                            "card_risk_1d,card_risk_30d,shop_risk_7d,shop_run_30d,card_count_7d");
+    for (const json& model : result["models"]) {
+        EXPECT_NEAR(model["roc_auc"]["mean"].get<double>(), 0.5, 0.04);
+    }
+}
+
+TEST_F(SharedCases, TiedRowsSeeNoneOfEachOther) {
+    ASSERT_EQ(shell("fraudlens features ties.csv --entity card --features "
+                    "card_count_1d,card_mean_1d --out - | cut -d, -f5-"),
+              0);
+    EXPECT_EQ(out, "card_count_1d,card_mean_1d\n0,\n1,5\n1,5\n3,7.666666666666667\n");
+}
+
+} // namespace
+} // namespace fraudlens::test

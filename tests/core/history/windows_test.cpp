@@ -1,0 +1,192 @@
+#include "tests/core/history/random_log.h"
+#include "tests/support/files.h"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <set>
+
+namespace fraudlens::test {
+namespace {
+
+constexpr double day = 86400;
+constexpr double nothing = std::numeric_limits<double>::quiet_NaN();
+
+/// Each measure straight from its definition, in quadratic time.
+class Plain {
+public:
+    Plain(std::span<const LogRow> rows, const HistoryFeature& feature, double delay)
+        : rows_(rows), feature_(feature), length_(feature.hours * 3600),
+          lag_(feature.usesLabels() ? delay * day : 0) {}
+
+    [[nodiscard]] double at(const LogRow& row) const {
+        return feature_.isOfPair()     ? ofPairs(row)
+               : feature_.usesLabels() ? ofLabels(row)
+                                       : ofRows(row);
+    }
+
+private:
+    [[nodiscard]] std::vector<LogRow> window(const LogRow& row, std::uint32_t key) const {
+        const auto keyOf = key == 0 ? &LogRow::card : &LogRow::shop;
+        std::vector<LogRow> found;
+        std::ranges::copy_if(rows_, std::back_inserter(found), [&](const LogRow& other) {
+            return row.*keyOf >= 0 && other.*keyOf == row.*keyOf && other.time < row.time &&
+                   other.time <= row.time - lag_ && other.time > row.time - lag_ - length_;
+        });
+        return found;
+    }
+
+    [[nodiscard]] double ofRows(const LogRow& row) const {
+        const std::vector<LogRow> earlier = window(row, feature_.key);
+        double sum = 0;
+        double amounts = 0;
+        double since = length_;
+        double peak = 0;
+        std::array<double, 2> recent{};
+        for (const LogRow& other : earlier) {
+            sum += other.amount.value_or(0);
+            amounts += other.amount ? 1 : 0;
+            peak = std::max(peak, other.amount.value_or(0));
+            if (other.amount && other.time > row.time - length_ / 4) {
+                recent = {recent[0] + *other.amount, recent[1] + 1};
+            }
+            since = std::min(since, row.time - other.time);
+        }
+        const double mean = amounts > 0 ? sum / amounts : nothing;
+        switch (feature_.measure) {
+        case Measure::Count:
+            return earlier.size();
+        case Measure::Mean:
+            return mean;
+        case Measure::Ratio:
+            return mean > 0 ? row.amount.value_or(nothing) / mean : nothing;
+        case Measure::PeakRatio:
+            return peak > 0 ? row.amount.value_or(nothing) / peak : nothing;
+        case Measure::Trend:
+            return mean > 0 && recent[1] > 0 ? recent[0] / recent[1] / mean : nothing;
+        default:
+            return since / 3600;
+        }
+    }
+
+    [[nodiscard]] double ofLabels(const LogRow& row) const {
+        std::vector<double> positives;
+        double known = 0;
+        double lastOther = 0;
+        for (const LogRow& other : window(row, feature_.key)) {
+            known += other.fraud ? 1 : 0;
+            if (other.fraud == true && other.knownAt.value_or(0) <= row.time) {
+                positives.push_back(other.time);
+            } else if (other.fraud) {
+                lastOther = std::max(lastOther, other.time);
+            }
+        }
+        std::ranges::sort(positives);
+        const auto run = std::ranges::upper_bound(positives, lastOther);
+        switch (feature_.measure) {
+        case Measure::Known:
+            return known;
+        case Measure::Risk:
+            return known > 0 ? positives.size() / known : 0;
+        case Measure::SincePositive:
+            return (positives.empty() ? lag_ + length_ : row.time - positives.back()) / day;
+        case Measure::Run:
+            return positives.end() - run;
+        default:
+            return run == positives.end() ? 0 : (row.time - *run) / day;
+        }
+    }
+
+    [[nodiscard]] double ofPairs(const LogRow& row) const {
+        std::multiset<int> cards;
+        for (const LogRow& other : window(row, 1)) {
+            cards.insert(other.card);
+        }
+        cards.erase(-1);
+        if (feature_.measure == Measure::Served) {
+            return std::set(cards.begin(), cards.end()).size();
+        }
+        const bool first = row.card >= 0 && row.shop >= 0 && !cards.contains(row.card);
+        return feature_.measure == Measure::PairCount ? cards.count(row.card) : first ? 1 : 0;
+    }
+
+    std::span<const LogRow> rows_;
+    const HistoryFeature& feature_;
+    double length_;
+    double lag_;
+};
+
+std::span<const double> valuesOf(const Dataset& data, const std::string& name) {
+    const auto found =
+        std::ranges::find(data.features, name, [](const Feature& one) { return one.spec.name; });
+    return found == data.features.end() ? throw std::runtime_error("No feature " + name)
+                                        : found->numbers;
+}
+
+TEST(History, AgreesWithThePlainVersionOnLogsWithTiesGapsAndLateLabels) {
+    for (std::uint64_t seed = 1; seed <= 9; ++seed) {
+        const double delay = std::array{7.0, 0.0, 2.5}[seed % 3];
+        const std::vector<LogRow> rows = randomLog(seed, 40 * seed);
+        const Dataset data = datasetOf(rows, delay);
+        ASSERT_EQ(data.plan.history.features.size(), 47U);
+        for (const HistoryFeature& feature : data.plan.history.features) {
+            const std::span<const double> values = valuesOf(data, feature.name);
+            for (std::size_t row = 0; row < rows.size(); ++row) {
+                const double expected = Plain(rows, feature, delay).at(rows[row]);
+                ASSERT_THAT(
+                    values[row],
+                    testing::NanSensitiveDoubleNear(
+                        expected, std::isnan(expected) ? 0 : 1e-9 * (1 + std::abs(expected))))
+                    << feature.name << ", seed " << seed << ", row " << row;
+            }
+        }
+    }
+}
+
+TEST(History, LaterRowsAndUnknownLabelsChangeNothingToTheLastBit) {
+    for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+        const std::vector<LogRow> rows = randomLog(seed, 400);
+        const double now = rows.front().time;
+        std::vector<LogRow> changed = rows;
+        for (LogRow& row : changed) {
+            if (row.time > now) {
+                row.card = row.shop = 1;
+                row.amount = 1e9;
+            }
+            if (row.time > now - 7 * day) {
+                row.fraud = row.fraud != true;
+            } else if (row.knownAt > now) {
+                row.fraud = false;
+            }
+        }
+        std::ranges::reverse(changed);
+        const Dataset before = datasetOf(rows, 7);
+        const Dataset after = datasetOf(changed, 7);
+        for (const HistoryFeature& feature : before.plan.history.features) {
+            for (std::size_t row = 0; row < rows.size(); ++row) {
+                ASSERT_TRUE(rows[row].time > now ||
+                            std::bit_cast<std::uint64_t>(valuesOf(before, feature.name)[row]) ==
+                                std::bit_cast<std::uint64_t>(
+                                    valuesOf(after, feature.name)[rows.size() - 1 - row]))
+                    << feature.name << ", seed " << seed << ", row " << row;
+            }
+        }
+    }
+}
+
+TEST(History, AStandInIsNoEntityAndCurrenciesKeepTheirOwnMeans) {
+    std::string csv = "time,customer,amount,currency,fraud\n";
+    for (int row = 0; row < 300; ++row) {
+        csv += fmt::format("{},{},{},{}\n", dateTimeText(1704067200.0 + 60 * row),
+                           row % 3 == 0 ? "guest" : fmt::format("c{}", row % 25),
+                           row % 2 == 0 ? "10,USD" : "1500,JPY", row % 10 == 0 ? 1 : 0);
+    }
+    const Dataset data = makeDataset(readTableText("log.csv", csv));
+    EXPECT_EQ(valuesOf(data, "customer_count_1d")[297], 0);
+    EXPECT_GT(valuesOf(data, "customer_count_1d")[298], 5);
+    EXPECT_EQ(valuesOf(data, "customer_mean_1d")[298], 10);
+    EXPECT_EQ(valuesOf(data, "customer_mean_1d")[299], 1500);
+}
+
+} // namespace
+} // namespace fraudlens::test
