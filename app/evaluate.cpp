@@ -2,6 +2,7 @@
 #include "app/run_options.h"
 #include "app/terminal.h"
 #include "core/base/error.h"
+#include "core/present/class_words.h"
 #include "core/present/data_words.h"
 #include "core/present/figures.h"
 #include "core/present/recommendation.h"
@@ -18,6 +19,7 @@ namespace {
 struct EvaluateOptions {
     RunOptions run;
     bool json = false;
+    bool eachClass = false;
     std::optional<std::filesystem::path> scores;
     std::optional<std::filesystem::path> figures;
     std::optional<std::filesystem::path> plot;
@@ -71,8 +73,33 @@ void writePlot(const EvaluateOptions& options, const Comparison& comparison, con
     }
 }
 
+void runEachClass(const EvaluateOptions& options) {
+    if (options.scores || options.figures || options.run.aim.asksForThreshold()) {
+        throw InputError("--each-class gives curves and AP. For scores, figures or a threshold, "
+                         "pick one class with --positive.");
+    }
+    const Prepared prepared = options.run.prepare(false);
+    const EachClass all = compareEachClass(prepared.open, prepared.setup.validation,
+                                           prepared.entries, ProgressLine("Validating").asShare());
+    const std::size_t best = std::ranges::max(firstRows(all.entries.size()), {}, [&](Row entry) {
+        return all.meanAveragePrecision(entry);
+    });
+    if (options.plot) {
+        const auto application = startQt(Screen::NotNeeded);
+        exportChart({*options.plot}, eachClassPlot(all, best), options.size);
+    }
+    options.json
+        ? printJson(classJson(all))
+        : printText(classSentence(all) + "\n\n" + gridText(classGrid(all)) + "\n" +
+                    entryName(all.entries[best]) + "\n" + gridText(takenForGrid(all, best)));
+}
+
 void runEvaluate(const EvaluateOptions& options) {
     checkOutputs(options);
+    if (options.eachClass) {
+        runEachClass(options);
+        return;
+    }
     const Prepared prepared = options.run.prepare();
     const Setup& setup = prepared.setup;
     const bool withThresholds = options.run.aim.asksForThreshold() || setup.rankBy == RankBy::Goal;
@@ -120,6 +147,8 @@ Command evaluateCommand() {
     const auto options = std::make_shared<EvaluateOptions>();
     Command command{"evaluate", "Validate and compare models"};
     command.addFlag("--json", "Print JSON", options->json);
+    command.addFlag("--each-class", "Validate each class against the rest, on the same folds",
+                    options->eachClass);
     options->run.addTo(command, RunOptions::Models::Many);
     command.startGroup("Outputs");
     command.add({"--scores", "CSV", "Write every out-of-fold score", into(options->scores)});

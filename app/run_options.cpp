@@ -47,8 +47,8 @@ void RunOptions::addTo(Command& command, Models models) {
                                                       text, "ranking");
                      })});
     }
-    command.add(
-        {"--balance", "KIND", "none, weights, undersample or smote", into(balance_, parseBalance)});
+    command.add({"--balance", "KIND", "none, weights, undersample, smote or smote-enn",
+                 into(balance_, parseBalance)});
     command.add(seedOption(validation_.seed));
     table.addTo(command);
     addValidationOptions(command);
@@ -85,7 +85,7 @@ void RunOptions::addValidationOptions(Command& command) {
 
 std::vector<Entry> RunOptions::parseEntries(const Table& read) const {
     if (models_.empty()) {
-        return usualEntries(balance_);
+        return usualEntries(read, balance_);
     }
     const std::vector<std::string> texts = splitNames(models_, read, "column=");
     if (texts.empty() || (count_ == Models::One && texts.size() > 1)) {

@@ -66,6 +66,28 @@ Command scoreCommand() {
                  "Where to write the rows: a CSV, an .xlsx, or - for standard output",
                  into(options->out), true});
     command.addFlag("--json", "Print JSON", options->json);
+    command.add({.name = "--with",
+                 .valueName = "A,B",
+                 .help = "More columns: probability, reasons",
+                 .read =
+                     [options](const std::string& text) {
+                         for (const std::string& name : splitNames({text}, {})) {
+                             if (name != "probability" && name != "reasons") {
+                                 throw InputError("Write probability, reasons or both.");
+                             }
+                             (name == "reasons" ? options->request.withReasons
+                                                : options->request.withProbability) = true;
+                         }
+                     },
+                 .repeatable = true});
+    command.add({"--true-share", "X", "The share of positives that the probabilities are for",
+                 into(options->request.trueShare, [](const std::string& text) {
+                     const double share = numberOption(text);
+                     return share >= 1e-12 && share < 1
+                                ? share
+                                : throw InputError(
+                                      "Write a share between 0 and 1, such as 0.0017.");
+                 })});
     command.add(
         {.name = "--earlier",
          .valueName = "FILE",

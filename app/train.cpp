@@ -54,6 +54,9 @@ void runTrain(const TrainOptions& options) {
         json["goal_met"] = model.promise->goalMet;
         json["at_chance"] = model.promise->atChance;
     }
+    for (const auto& [name, weight] : model.fitted.model->parts()) {
+        json["members"].push_back({{"name", name}, {"weight", weight}});
+    }
     json["uses_history"] = model.history != nullptr;
     if (model.twin) {
         json["twin"] = {{"threshold", model.twin->threshold},

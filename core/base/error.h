@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 #include <stop_token>
+#include <string_view>
 
 namespace fraudlens {
 
@@ -19,7 +20,9 @@ public:
 
 /// What to tell the user about any failure.
 [[nodiscard]] inline const char* causeOf(const std::exception& error) {
-    return dynamic_cast<const std::bad_alloc*>(&error) != nullptr
+    // XGBoost passes on only the words.
+    return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ||
+                   std::string_view(error.what()).ends_with("std::bad_alloc")
                ? "There is not enough free memory for this."
                : error.what();
 }

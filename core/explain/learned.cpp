@@ -96,12 +96,22 @@ Learned rulesLearned(const Dataset& data, std::span<const Row> rows, const Predi
 } // namespace
 
 bool canShowLearned(const Entry& entry) {
-    return entry.model == "rules" || entry.model.starts_with("handmade");
+    return entry.model == "auto" || entry.model == "rules" || entry.model.starts_with("handmade");
 }
 
 Learned showLearned(const Splitter& splitter, const Entry& entry, const std::stop_token& stop) {
     const Predictor fitted = fitFinal(splitter, entry, stop);
     const Model& model = fitted.model->innermost();
+    if (!model.parts().empty()) {
+        Learned learned{.sentence =
+                            "The score is the weighted mean of these models' scores. Each fold "
+                            "weighs them afresh, on rows held out of its own training.",
+                        .table = {{"Model", "Weight"}}};
+        for (const auto& [name, weight] : model.parts()) {
+            learned.table.push_back({name, formatPercent(weight)});
+        }
+        return learned;
+    }
     const std::vector<Row> rows = splitter.finalRows();
     if (const auto* rules = dynamic_cast<const RulesModel*>(&model)) {
         return rulesLearned(splitter.data(), rows, fitted, *rules);

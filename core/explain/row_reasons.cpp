@@ -43,6 +43,23 @@ std::vector<Reason> gatherByColumn(std::span<const Input> inputs,
     return reasons;
 }
 
+/// The log-odds of an expected loss are the logarithms of the probability and the amount, added.
+void weighInAmount(Reasons& reasons, const Predictor& fitted, std::span<const Feature> oneRow) {
+    const ExpectedLoss& loss = *fitted.loss;
+    const double own =
+        std::log(loss.calibration(fitted.plainScore(oneRow, std::array{Row{0}}).front()));
+    const double usual = std::log(loss.calibration(
+        reasons.scale == ReasonScale::LogOdds ? 1 / (1 + std::exp(-reasons.base)) : reasons.base));
+    const double sum = std::reduce(reasons.contributions.begin(), reasons.contributions.end());
+    const double factor = std::abs(sum) < 1e-12 ? 0 : (own - usual) / sum;
+    std::ranges::for_each(reasons.contributions, [&](double& part) { part *= factor; });
+    reasons.base = own - factor * sum;
+    reasons.scale = ReasonScale::LogOdds;
+    reasons.contributions.resize(fitted.inputs.size());
+    reasons.contributions.push_back(
+        std::log(ExpectedLoss::amountAt(encode(loss.inputs, oneRow), 0) / ExpectedLoss::evenLoss));
+}
+
 std::vector<std::string> strongest(const RowExplanation& explanation, double sign) {
     std::vector<std::string> named;
     for (const Reason& reason : explanation.reasons) {
@@ -67,13 +84,17 @@ std::string neighboursPhrase(const RowExplanation& explanation, const Wording& w
 RowExplanation explainRow(const Predictor& fitted, std::span<const Feature> features, Row row) {
     const std::vector<Feature> oneRow = takeRows(features, std::array{row});
     const Matrix matrix = encode(fitted.inputs, oneRow);
-    const Reasons reasons = fitted.model->explain(matrix, 0);
-    RowExplanation explanation{.score = fitted.model->score(matrix, std::array{Row{0}}, {}).front(),
+    Reasons reasons = fitted.model->explain(matrix, 0);
+    std::vector<Input> inputs = fitted.inputs;
+    if (fitted.loss && reasons.neighbours.empty()) {
+        weighInAmount(reasons, fitted, oneRow);
+        inputs.push_back(fitted.loss->inputs.front());
+    }
+    RowExplanation explanation{.score = fitted.score(oneRow, std::array{Row{0}}).front(),
                                .scale = reasons.scale,
                                .base = reasons.base,
                                .total = reasons.base,
-                               .reasons =
-                                   gatherByColumn(fitted.inputs, reasons.contributions, oneRow)};
+                               .reasons = gatherByColumn(inputs, reasons.contributions, oneRow)};
     for (const Reason& reason : explanation.reasons) {
         explanation.total += reason.contribution;
     }

@@ -110,6 +110,7 @@ std::shared_ptr<const Column> setTimes(Dataset& data) {
         }
         data.owned.push_back(known);
         data.labelTimes = known->numbers;
+        data.labelTimeColumn = known->name;
     }
     return time;
 }

@@ -31,6 +31,7 @@ struct Dataset : LabelledRows {
     bool timesHaveClock = false;
     /// When each label became known, where a column says so.
     std::span<const double> labelTimes;
+    std::string labelTimeColumn;
     /// The days to leave between training and testing, for labels to arrive.
     double gapDays = defaultLabelDelay;
     /// One day in the unit of `times`; unknown for a numeric column whose unit was not given.
@@ -57,6 +58,10 @@ struct Dataset : LabelledRows {
     }
     /// Null for a feature of the table's own columns.
     [[nodiscard]] const HistoryFeature* historyBehind(const Feature& feature) const;
+    /// A positive counts as a negative until it is known.
+    [[nodiscard]] std::uint8_t labelAsOf(Row row, double time) const {
+        return !labelTimes.empty() && labelTimes[row] > time ? 0 : labels[row];
+    }
     [[nodiscard]] bool hasHistory() const { return !plan.history.features.empty(); }
     /// For each row 0, 1 or `noLabel`; empty without a label.
     [[nodiscard]] std::vector<std::uint8_t> labelsOrNone() const;

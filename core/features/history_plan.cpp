@@ -68,9 +68,11 @@ private:
             !noun.empty() && std::ranges::count(plan_.keys, noun, &HistoryKey::noun) == 0;
         HistoryKey& key =
             plan_.keys.emplace_back(HistoryKey{column.name, nounIsFree ? noun : column.name});
-        if (roles_.columns[place].entity) {
-            std::ranges::transform(guessing::standInsOf(column, {}),
-                                   std::back_inserter(key.standIns), &StandIn::value);
+        // A value that is merely frequent may be a card under attack.
+        for (const StandIn& standIn : guessing::standInsOf(column, {})) {
+            if (roles_.columns[place].entity && standIn.byName) {
+                key.standIns.push_back(standIn.value);
+            }
         }
         return static_cast<std::uint32_t>(plan_.keys.size() - 1);
     }
@@ -166,10 +168,9 @@ HistoryPlan HistoryPlan::narrowedTo(std::span<const std::string> names) const {
         }
         feature.key = keep(feature.key);
         feature.otherKey = feature.isOfPair() ? keep(feature.otherKey) : 0;
-        if (feature.usesAmounts()) {
-            narrow.amount = amount;
-            narrow.currency = currency;
-        }
+        // Scoring also tells rows apart by it.
+        narrow.amount = amount;
+        narrow.currency = feature.usesAmounts() ? currency : narrow.currency;
         narrow.features.push_back(std::move(feature));
     }
     return narrow;

@@ -341,7 +341,7 @@ private:
                  ++count) {
                 at = before[at];
             }
-            if (at != missingCode && rows_.times[at] == instant) {
+            if (count <= longestRun && at != missingCode && rows_.times[at] == instant) {
                 break;
             }
             run += count;

@@ -112,6 +112,9 @@ public:
 
     [[nodiscard]] nlohmann::json save() const override { return inner_->save(); }
 
+    [[nodiscard]] std::vector<std::pair<std::string, double>> parts() const override {
+        return inner_->parts();
+    }
     [[nodiscard]] const Model& innermost() const override { return inner_->innermost(); }
 
 private:
@@ -139,6 +142,24 @@ std::shared_ptr<const Learner> balanced(std::shared_ptr<const Learner> learner, 
     });
 }
 
+std::vector<Row> rowsAmongTheirOwn(const TrainingView& view, const std::stop_token& stop) {
+    // A row is its own nearest.
+    const std::vector<double> shares =
+        knnSpec().makeLearner({{"k", 4}})->fit(view, 0, stop)->score(view.matrix, view.rows, stop);
+    std::array<bool, 2> survives{};
+    for (std::size_t place = 0; place < shares.size(); ++place) {
+        survives[view.labels[view.rows[place]]] |= shares[place] == view.labels[view.rows[place]];
+    }
+    std::vector<Row> kept;
+    for (std::size_t place = 0; place < shares.size(); ++place) {
+        if (const std::uint8_t label = view.labels[view.rows[place]];
+            shares[place] == label || !survives[label]) {
+            kept.push_back(view.rows[place]);
+        }
+    }
+    return kept;
+}
+
 BalancedView::BalancedView(TrainingView view, Balance balance, std::uint64_t seed,
                            const std::stop_token& stop)
     : view_(std::move(view)) {
@@ -156,8 +177,12 @@ BalancedView::BalancedView(TrainingView view, Balance balance, std::uint64_t see
     }
     std::ranges::sort(classes, {}, &std::vector<Row>::size);
     auto& [minority, majority] = classes;
-    if (balance == Balance::Smote) {
+    if (balance == Balance::Smote || balance == Balance::SmoteEnn) {
         smote(minority, majority.size() - minority.size(), seed, stop);
+        view_.rows = rows_;
+        // The made rows have no place in any inner split.
+        view_.splitter = nullptr;
+        rows_ = balance == Balance::SmoteEnn ? rowsAmongTheirOwn(view_, stop) : rows_;
     } else {
         Random(seed).shuffle(majority);
         rows_ = minority;

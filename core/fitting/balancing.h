@@ -28,6 +28,11 @@ private:
     std::vector<Row> sourceRows_;
 };
 
+/// Edited nearest neighbours: the rows whose three nearest, in standardised columns, are all of
+/// their own class. A class that would lose every row keeps them all.
+[[nodiscard]] std::vector<Row> rowsAmongTheirOwn(const TrainingView& view,
+                                                 const std::stop_token& stop);
+
 /// A learner that sees the classes balanced.
 [[nodiscard]] std::shared_ptr<const Learner> balanced(std::shared_ptr<const Learner> learner,
                                                       Balance balance);

@@ -40,11 +40,16 @@ void applySetting(Entry& entry, const ModelSpec& spec, std::string_view assignme
             throw InputError(fmt::format("In {}, history must be yes or no.", entry.id));
         }
         entry.history = value == "yes";
+    } else if (name == "by") {
+        if (value != "amount" && value != "score") {
+            throw InputError(fmt::format("In {}, by must be amount or score.", entry.id));
+        }
+        entry.byAmount = value == "amount";
     } else if (name == "top") {
         entry.topFeatures = static_cast<std::size_t>(
             settingValue(entry, {.name = "top", .min = 1, .max = 10'000}, value));
     } else {
-        std::vector<std::string> known{"balance", "top", "history"};
+        std::vector<std::string> known{"balance", "top", "history", "by"};
         for (const SettingSpec& other : spec.settings) {
             known.push_back(other.name);
         }
@@ -64,6 +69,9 @@ std::vector<std::string> changedSettings(const Entry& entry, char joint) {
     }
     if (entry.topFeatures != 0) {
         changed.push_back(fmt::format("top{}{}", joint, entry.topFeatures));
+    }
+    if (entry.byAmount) {
+        changed.push_back(fmt::format("by{}amount", joint));
     }
     if (!entry.history) {
         changed.emplace_back(joint == '=' ? "history=no" : "no history");
@@ -104,8 +112,9 @@ Entry parseEntry(std::string_view text, Balance balance) {
             spec.usesLabels ? "it gives every row the same weight. Try undersample or smote"
                             : "it never sees the labels"));
     }
-    if (entry.topFeatures != 0 && !spec.usesLabels) {
-        throw InputError(fmt::format("{} cannot use top: it never sees the labels.", spec.id));
+    if ((entry.topFeatures != 0 || entry.byAmount) && !spec.usesLabels) {
+        throw InputError(fmt::format("{} cannot use {}: it never sees the labels.", spec.id,
+                                     entry.byAmount ? "by=amount" : "top"));
     }
     return entry;
 }
@@ -135,7 +144,8 @@ std::string entryName(const Entry& entry) {
     }
     std::vector<std::string> parts = changedSettings(entry, ' ');
     if (entry.balance != Balance::None) {
-        constexpr std::array<std::string_view, 4> brief{"", "weights", "undersampled", "SMOTE"};
+        constexpr std::array<std::string_view, 5> brief{"", "weights", "undersampled", "SMOTE",
+                                                        "SMOTE-ENN"};
         parts.emplace_back(brief[static_cast<std::size_t>(entry.balance)]);
     }
     const std::string& name = modelSpec(entry.model).name;
@@ -143,11 +153,7 @@ std::string entryName(const Entry& entry) {
 }
 
 Settings fullSettings(const Entry& entry) {
-    Settings settings = entry.settings;
-    for (const SettingSpec& setting : modelSpec(entry.model).settings) {
-        settings.try_emplace(setting.name, setting.defaultValue);
-    }
-    return settings;
+    return modelSpec(entry.model).withDefaults(entry.settings);
 }
 
 bool canBalance(const ModelSpec& spec, Balance balance) {

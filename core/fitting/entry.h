@@ -7,13 +7,13 @@
 
 namespace fraudlens {
 
-enum class Balance { None, Weights, Undersample, Smote };
+enum class Balance { None, Weights, Undersample, Smote, SmoteEnn };
 
 /// The options' words and the window's, in the order of Balance.
-inline constexpr std::array<std::string_view, 4> balanceIds{"none", "weights", "undersample",
-                                                            "smote"};
-inline constexpr std::array<std::string_view, 4> balanceNames{"None", "Class weights",
-                                                              "Undersampling", "SMOTE"};
+inline constexpr std::array<std::string_view, 5> balanceIds{"none", "weights", "undersample",
+                                                            "smote", "smote-enn"};
+inline constexpr std::array<std::string_view, 5> balanceNames{
+    "None", "Class weights", "Undersampling", "SMOTE", "SMOTE-ENN"};
 
 /// One line of a comparison: a model with its settings and balancing, or a column of scores.
 struct Entry {
@@ -24,6 +24,7 @@ struct Entry {
     std::size_t topFeatures = 0; ///< Keep this many, chosen inside each fit; 0 keeps all.
     std::string scoreColumn;     ///< In place of a model: scores that another tool made.
     bool history = true;         ///< Whether it may use history features.
+    bool byAmount = false;       ///< Ranks by expected loss.
 
     [[nodiscard]] bool isColumn() const { return model.empty(); }
     bool operator==(const Entry&) const = default;

@@ -15,14 +15,12 @@ namespace {
 constexpr double leastEvidence = 10;
 constexpr std::size_t sampledOfAClass = 4000;
 
-/// A positive counts as a negative until it is known.
 std::vector<std::uint8_t> knownLabels(const Fitting& fitting) {
     const Dataset& data = fitting.data();
     std::vector<std::uint8_t> labels;
     labels.reserve(fitting.rows.size());
     for (const Row row : fitting.rows) {
-        const bool late = !data.labelTimes.empty() && data.labelTimes[row] > fitting.asOf;
-        labels.push_back(late ? 0 : data.labels[row]);
+        labels.push_back(data.labelAsOf(row, fitting.asOf));
     }
     return labels;
 }
@@ -77,6 +75,7 @@ public:
         const auto times = std::make_shared<std::vector<double>>();
         Dataset own;
         own.table = data_.table;
+        own.roles = data_.roles;
         own.wording = data_.wording;
         own.labelColumn = data_.labelColumn;
         own.dayLength = data_.dayLength;
@@ -199,7 +198,7 @@ public:
         if (own.positives == 0 && use_.withLabels) {
             throw InputError("None of the " + own.wording.positives +
                              " of a window's training days is known when its test begins. Lengthen "
-                             "the gap.");
+                             "the gap with --by-time, or start later.");
         }
         Predictor fitted = inner_->fit({Splitter(own, rule), own.features, own.rows, fitting.seed,
                                         fitting.forNewData, fitting.stop});

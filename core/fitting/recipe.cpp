@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/random.h"
 #include "core/fitting/balancing.h"
+#include "core/fitting/by_amount.h"
 #include "core/fitting/in_time.h"
 #include "core/fitting/shuffle_drops.h"
 #include "core/fitting/training_view.h"
@@ -92,10 +93,10 @@ RecipePtr recipeOf(const Entry& entry) {
                          " come from another tool, so there is no model here to fit or explain.");
     }
     const ModelSpec& spec = modelSpec(entry.model);
-    const RecipePtr recipe =
+    RecipePtr recipe =
         encoded(balanced(spec.makeLearner(fullSettings(entry)), entry.balance), spec.usesLabels);
-    return inTime(entry.topFeatures == 0 ? recipe : withTopColumns(recipe, entry.topFeatures),
-                  {entry.history, spec.usesLabels});
+    recipe = entry.topFeatures == 0 ? recipe : withTopColumns(recipe, entry.topFeatures);
+    return inTime(entry.byAmount ? byAmount(recipe) : recipe, {entry.history, spec.usesLabels});
 }
 
 } // namespace fraudlens

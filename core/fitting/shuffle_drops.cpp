@@ -20,6 +20,7 @@ std::vector<ColumnDrop> shuffleDrops(const Dataset& data, const Predictor& model
             .areas()
             .averagePrecision;
     };
+    const std::vector<FeatureSpec> used = model.features();
     const double intact = averagePrecision(heldOut);
 
     std::vector<ColumnDrop> drops;
@@ -30,8 +31,7 @@ std::vector<ColumnDrop> shuffleDrops(const Dataset& data, const Predictor& model
     }
     parallelFor(drops.size(), [&](std::size_t index) {
         throwIfStopped(stop);
-        if (std::ranges::count(model.inputs, drops[index].column,
-                               [](const Input& input) { return input.feature.column; }) == 0) {
+        if (std::ranges::count(used, drops[index].column, &FeatureSpec::column) == 0) {
             return;
         }
         std::vector<Row> order = places;

@@ -125,7 +125,17 @@ private:
 } // namespace
 
 TrainingView makeTrainingView(const Fitting& fitting, bool useLabels) {
-    return ViewBuilder(fitting, useLabels).build();
+    TrainingView view = ViewBuilder(fitting, useLabels).build();
+    view.splitter = [&splitter = fitting.splitter](std::span<const Row> rows, std::size_t count,
+                                                   std::uint64_t seed) {
+        std::vector<InnerSplit> splits;
+        for (Split& split : splitter.choosingSplits({rows.begin(), rows.end()}, seed, count)) {
+            std::vector<Row> train = split.train();
+            splits.push_back({std::move(train), std::move(split.test)});
+        }
+        return splits;
+    };
+    return view;
 }
 
 } // namespace fraudlens

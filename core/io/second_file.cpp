@@ -1,6 +1,7 @@
 #include "core/io/second_file.h"
 
 #include "core/base/format.h"
+#include "core/base/random.h"
 #include "core/io/batch_reader.h"
 #include "core/table/ambiguity.h"
 #include "core/table/distinct.h"
@@ -9,6 +10,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <unordered_set>
 
 namespace fraudlens {
@@ -17,7 +20,11 @@ namespace {
 /// The same for a key in either file, whether it was read as a number or as text.
 std::string keyOf(const Column& column, Row row) {
     const std::string text = column.text(row);
-    return column.isCoded() ? lowerCase(wholeNumberText(text)) : text;
+    // An id such as ch_aB1x means every one of its letters.
+    const auto isLower = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+    const bool exact = std::ranges::any_of(text, isDigit) && std::ranges::any_of(text, isLower) &&
+                       lowerCase(text) != text;
+    return column.isCoded() && !exact ? lowerCase(wholeNumberText(text)) : text;
 }
 
 bool mayBeKey(const Column& column) {
@@ -63,11 +70,19 @@ std::vector<const Column*> keyCandidates(const Table& table, const std::string& 
 }
 
 /// The date on which a positive was reported, among a list's columns.
-std::optional<std::size_t> reportDateOf(const Table& list) {
+std::optional<std::size_t> reportDateOf(Table& list) {
     std::optional<std::size_t> best;
     std::pair<int, double> most{};
     for (std::size_t place = 0; place < list.columns.size(); ++place) {
-        const Column& column = list.columns[place];
+        Column& column = list.columns[place];
+        const auto isUnix = [](double value) { return !(value < 3e8 || value > 5e12); };
+        if (column.kind == ColumnKind::Number &&
+            NameWords(column.name).has("time date timestamp at ts epoch") &&
+            std::ranges::all_of(column.numbers, isUnix)) {
+            column.kind = ColumnKind::DateTime;
+            std::ranges::for_each(column.numbers,
+                                  [](double& value) { value /= value > 3e11 ? 1000 : 1; });
+        }
         if (column.kind != ColumnKind::DateTime || !column.hasDate ||
             column.missing == list.rowCount) {
             continue;
@@ -120,7 +135,16 @@ std::vector<std::filesystem::path> filesOf(const std::filesystem::path& table,
 
 Table readSecondFile(const std::filesystem::path& path, const ReadOptions& main,
                      std::span<const ColumnSpec> wanted, const std::stop_token& stop) {
-    return readTableLike(path, wanted, {}, main, stop);
+    Table table = readTableLike(path, wanted, {}, main, stop);
+    // A bare list of ids has no header, though its first line could be one.
+    const Column& first = table.columns.front();
+    const bool bare = wanted.empty() && !first.unnamed && first.isCoded() &&
+                      std::ranges::count_if(first.name, isDigit) > 2 &&
+                      first.name.size() == first.text(0).size();
+    if (bare) {
+        table = readTableLike(path, wanted, {.header = false}, main, stop);
+    }
+    return table;
 }
 
 KeyPair settleKeys(const Table& table, const Table& second, const std::string& on,
@@ -184,6 +208,33 @@ KeyedTable::KeyedTable(Table second, KeyPair keys, Addition::Kind kind)
             known->second = row;
         }
     }
+}
+
+std::uint64_t keyHash(const Column& key, Row row) {
+    return deriveSeed(0, keyOf(key, row));
+}
+
+std::unordered_map<std::uint64_t, double> KeyedTable::datesByHash() const {
+    std::unordered_map<std::uint64_t, double> dates;
+    for (const auto& [key, row] : rowOfKey_) {
+        dates[deriveSeed(0, key)] = date_ ? second_.columns[*date_].numbers[row] : std::nan("");
+    }
+    return dates;
+}
+
+double KeyedTable::listedUntil() const {
+    // Of dates that come at random, one gap in a thousand is this many times their mean.
+    constexpr double rareGap = 7;
+    const std::vector<Row> order =
+        date_ ? rowsByTime(firstRows(second_.rowCount), second_.columns[*date_].numbers)
+              : std::vector<Row>();
+    if (order.size() < 10) {
+        return std::numeric_limits<double>::infinity();
+    }
+    const double last = second_.columns[*date_].numbers[order.back()];
+    const double meanGap = (last - second_.columns[*date_].numbers[order.front()]) /
+                           static_cast<double>(order.size() - 1);
+    return secondsPerDay * (std::floor((last + rareGap * meanGap) / secondsPerDay) + 1);
 }
 
 std::vector<Row> KeyedTable::rowsFor(const Table& table, const std::stop_token& stop) const {

@@ -37,12 +37,19 @@ struct KeyPair {
 [[nodiscard]] KeyPair settleKeys(const Table& table, const Table& second, const std::string& on,
                                  Addition::Kind kind, const std::stop_token& stop = {});
 
+[[nodiscard]] std::uint64_t keyHash(const Column& key, Row row);
+
 /// A second file, ready to add its columns to any number of tables. No row is ever added or lost.
 class KeyedTable {
 public:
     /// A key that repeats in a lookup table is an InputError that names it.
     KeyedTable(Table second, KeyPair keys, Addition::Kind kind);
 
+    /// For a list: the date of each key, or NaN, by its `keyHash`.
+    [[nodiscard]] std::unordered_map<std::uint64_t, double> datesByHash() const;
+    /// The midnight by which a list that is kept up would have had a newer date; never without
+    /// dates.
+    [[nodiscard]] double listedUntil() const;
     /// Counts the matches, and adds nothing.
     [[nodiscard]] Addition match(const Table& table, const std::stop_token& stop = {}) const;
 

@@ -10,12 +10,21 @@
 namespace fraudlens {
 
 std::span<const ModelSpec> catalogue() {
-    static const std::vector<ModelSpec> specs{
-        constantSpec(), handmadeSpec(),  handmadeFlatSpec(), handmadeWeightedSpec(),
-        logisticSpec(), svmSpec(),       cartSpec(),         knnSpec(),
-        baggingSpec(),  forestSpec(),    extraTreesSpec(),   xgboostSpec(),
-        rulesSpec(),    isolationSpec(),
-    };
+    static const std::vector<ModelSpec> specs = [] {
+        std::vector<ModelSpec> all;
+        const auto add = [&](const char* group, std::vector<ModelSpec> members) {
+            for (ModelSpec& spec : members) {
+                spec.group = group;
+                all.push_back(std::move(spec));
+            }
+        };
+        add("Recommended", {blendSpec(), boostingSpec(), logisticSpec(), rulesSpec()});
+        add("Classic", {cartSpec(), knnSpec(), baggingSpec(), forestSpec(), extraTreesSpec(),
+                        xgboostSpec(), svmSpec(), isolationSpec()});
+        add("Baselines",
+            {constantSpec(), handmadeSpec(), handmadeFlatSpec(), handmadeWeightedSpec()});
+        return all;
+    }();
     return specs;
 }
 

@@ -9,7 +9,12 @@
 namespace fraudlens {
 
 std::string modelSentence(const TrainedModel& model) {
-    return fmt::format("{}, fitted on {} of {}{}. {}{}.{}", entryName(model.entry),
+    std::vector<std::string> parts;
+    for (const auto& [name, weight] : model.fitted.model->parts()) {
+        parts.push_back(fmt::format("{:.0f}% {}", 100 * weight, name));
+    }
+    return fmt::format("{}{}, fitted on {} of {}{}. {}{}.{}", entryName(model.entry),
+                       parts.empty() ? "" : " of " + formatList(parts),
                        formatCount(model.trainingRows, "row", "rows"), model.trainedOn,
                        model.period.empty() ? "" : ", " + model.period,
                        model.threshold == noAlertsThreshold

@@ -17,14 +17,15 @@ struct EntityKind {
 
 /// Of two in one name, as in `merchant_account`, the later entry is the likelier meaning.
 constexpr auto entityKinds = std::to_array<EntityKind>(
-    {{"account", "account acct accountid iban wallet"},
+    {{"account", "account acct accountid iban wallet konto cuenta compte conta"},
      {"customer", "customer cust client user member cardholder holder entity buyer payer sender "
-                  "customerid userid clientid custid nameorig"},
-     {"card", "card cc pan cardid cardnumber ccnum"},
-     {"merchant", "merchant merch vendor seller store shop merchantid supplier provider"},
+                  "customerid userid clientid custid nameorig kunde cliente"},
+     {"card", "card cc pan cardid cardnumber ccnum karte tarjeta carte cartao"},
+     {"merchant", "merchant merch vendor seller store shop merchantid supplier provider mid "
+                  "händler haendler comercio commerçant loja"},
      {"recipient", "recipient payee beneficiary receiver counterparty dest destination namedest"},
-     {"terminal", "terminal atm pos terminalid"},
-     {"device", "device fingerprint deviceid"},
+     {"terminal", "terminal atm pos terminalid tid"},
+     {"device", "device fingerprint deviceid gerät dispositivo appareil"},
      {"address", "address addr ip ipaddress"},
      {"email", "email mail"},
      {"phone", "phone msisdn"}});

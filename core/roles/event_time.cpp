@@ -46,16 +46,30 @@ double midnightOf(double year, double month, double dayOfMonth) {
                      : noValue;
 }
 
-void addClock(Column& time, const Column& part, double secondsEach) {
+double secondsOfDigits(double digits) {
+    return 3600 * std::floor(digits / 1e4) + 60 * std::fmod(std::floor(digits / 100), 100) +
+           std::fmod(digits, 100);
+}
+
+/// Another file may be in milliseconds where training was in seconds.
+double secondsOfUnix(double value, double units) {
+    for (const double other : {1.0, 1e3, 1e6, 1e9}) {
+        units = value >= 3e8 * other && value <= 5e9 * other ? other : units;
+    }
+    return value / units;
+}
+
+void addClock(Column& time, const Column& part, double secondsEach, unsigned digits) {
     const bool timeOfDay = part.kind == ColumnKind::DateTime;
     const std::vector<double> values = numbersOf(part);
     for (Row row = 0; row < values.size(); ++row) {
         // A row that lacks its clock still has its day.
         if (!std::isnan(values[row])) {
             const double local = timeOfDay ? part.localTime(row) : 0;
-            time.numbers[row] += timeOfDay
-                                     ? local - secondsPerDay * std::floor(local / secondsPerDay)
-                                     : values[row] * secondsEach;
+            time.numbers[row] +=
+                timeOfDay    ? local - secondsPerDay * std::floor(local / secondsPerDay)
+                : digits > 0 ? secondsOfDigits(values[row] * (digits == 4 ? 100 : 1))
+                             : values[row] * secondsEach;
         }
     }
 }
@@ -82,7 +96,8 @@ std::shared_ptr<const Column> eventTime(const std::shared_ptr<const Table>& tabl
                 .numbers = numbersOf(first),
                 .hasClock = !parts.clock.empty() || parts.unixUnits > 0};
     if (parts.unixUnits > 0) {
-        std::ranges::for_each(time.numbers, [&](double& value) { value /= parts.unixUnits; });
+        std::ranges::for_each(
+            time.numbers, [&](double& value) { value = secondsOfUnix(value, parts.unixUnits); });
     } else if (parts.date.size() == 1) {
         for (Row row = 0; row < time.numbers.size(); ++row) {
             time.numbers[row] = secondsPerDay * std::floor(first.localTime(row) / secondsPerDay);
@@ -96,7 +111,7 @@ std::shared_ptr<const Column> eventTime(const std::shared_ptr<const Table>& tabl
     }
     double secondsEach = 3600;
     for (const std::string& name : parts.clock) {
-        addClock(time, column(name), secondsEach);
+        addClock(time, column(name), secondsEach, parts.clockDigits);
         secondsEach /= 60;
     }
     time.missing = static_cast<std::size_t>(

@@ -16,6 +16,8 @@ struct TimeParts {
     std::vector<std::string> clock;
     /// For Unix time, how many of the column's units make a second; else 0.
     double unixUnits = 0;
+    /// For a clock written as a number: 4 for HHMM, 6 for HHMMSS; else 0.
+    unsigned clockDigits = 0;
 
     [[nodiscard]] std::vector<std::string> all() const;
     /// The column that stands for them all.

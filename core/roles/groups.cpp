@@ -24,9 +24,10 @@ std::optional<GroupPick> groupByName(const Candidates& from) {
     // One customer may hold several accounts, and one account several cards.
     constexpr std::string_view people =
         "customer cust client user member cardholder holder patient "
-        "policyholder entity customerid userid clientid custid";
-    constexpr std::string_view accounts = "account acct accountid";
-    constexpr std::string_view cards = "card cc pan cardid cardnumber ccnum";
+        "policyholder entity kunde cliente customerid userid clientid custid";
+    constexpr std::string_view accounts = "account acct accountid konto cuenta compte conta";
+    constexpr std::string_view cards =
+        "card karte tarjeta carte cartao cc pan cardid cardnumber ccnum";
     constexpr std::string_view companions =
         "id no nr num number key hash token code ref uuid name credit debit bank masked sender";
     std::vector<std::size_t> counts(from.profiles.size());
@@ -86,7 +87,8 @@ std::vector<StandIn> standInsAmong(const Column& column, std::vector<DistinctVal
         if ((namesNobody(text) && count > usual) || (isFillerNumber(text) && count > 10 * usual) ||
             (count > rows / 2 && count > 10 * usual) ||
             (count > rows / 10 && count > 10.0 * values[place + 1].count)) {
-            found.push_back({text, values[place].firstRow, values[place].count});
+            found.push_back({text, values[place].firstRow, values[place].count,
+                             namesNobody(text) || isFillerNumber(text)});
         }
     }
     return found;

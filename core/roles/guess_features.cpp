@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace fraudlens::guessing {
 namespace {
@@ -63,6 +64,18 @@ private:
                10 * (table_.columns.size() - 1 - *roles_.label) <= *roles_.label;
     }
 
+    [[nodiscard]] bool isWrittenLater(const ColumnProfile& profile) const {
+        if (!hasEventDate() || !profile.is(ColumnKind::DateTime) ||
+            !profile.name.has("updated modified changed closed resolved settled settlement "
+                              "refunded reviewed completed")) {
+            return false;
+        }
+        const auto later = std::inner_product(time_->numbers.begin(), time_->numbers.end(),
+                                              profile.column->numbers.begin(), std::size_t{0},
+                                              std::plus(), std::less());
+        return 100 * later > profile.filled;
+    }
+
     [[nodiscard]] bool isOtherLabel(std::size_t column) const {
         const bool listed = std::ranges::any_of(table_.additions, [&](const Addition& addition) {
             return addition.kind == Addition::Kind::Positives;
@@ -95,6 +108,10 @@ private:
         orElse(ordinary && trailsLabel(column),
                saying(Concern::Score, "It has no name and stands after the label, so it was "
                                       "probably added once the label was known."));
+        orElse(
+            ordinary && isWrittenLater(profile),
+            saying(Concern::Leak,
+                   "It says when the row was changed after the event, which scoring cannot know."));
         orElse(ordinary && isOtherLabel(column),
                saying(Concern::Leak, "It is a label too, beside the list of positives."));
         orElse(ordinary,

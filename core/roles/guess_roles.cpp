@@ -116,6 +116,7 @@ private:
             give(Role::Time, Pick{table_.require(name), time.reason});
         }
         roles_.timeParts = time.parts;
+        roles_.timeParts.clockDigits = clockDigitsOf(table_, time.parts);
         roles_.time = table_.require(time.parts.lead());
     }
 

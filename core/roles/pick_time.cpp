@@ -84,10 +84,23 @@ const Column* findPart(const Candidates& from, std::string_view words, double le
     return nullptr;
 }
 
+/// See TimeParts::clockDigits.
+unsigned digitsOfClock(const Column& column) {
+    const double latest = latestOf(column);
+    const bool clockLike =
+        column.kind == ColumnKind::Number && std::ranges::none_of(column.numbers, [](double value) {
+            return value < 0 || value > std::floor(value) || std::fmod(value, 100) >= 60 ||
+                   std::fmod(value, 1e4) >= 6000;
+        });
+    return !clockLike || latest <= 24 || latest >= 24e4 ? 0 : latest < 2400 ? 4 : 6;
+}
+
 std::vector<std::string> findClock(const Candidates& from) {
     const auto best = bestColumn(from.columns, [&](std::size_t column) -> double {
         const ColumnProfile& profile = from.profiles[column];
-        return !profile.is(ColumnKind::DateTime) || profile.column->hasDate ||
+        const bool digits =
+            isTimeName(profile.name) && profile.distinct > 20 && digitsOfClock(*profile.column) > 0;
+        return !(digits || (profile.is(ColumnKind::DateTime) && !profile.column->hasDate)) ||
                        profile.filled <= profile.column->missing || isOtherEvent(profile.name) ||
                        profile.name.has("duration elapsed length end")
                    ? 0
@@ -158,6 +171,11 @@ double unixUnitsOf(const Column& time, std::optional<TimeUnit> unit) {
         }
     }
     return 0;
+}
+
+unsigned clockDigitsOf(const Table& table, const TimeParts& parts) {
+    return parts.clock.size() == 1 ? digitsOfClock(table.columns[table.require(parts.clock[0])])
+                                   : 0;
 }
 
 std::optional<TimePick> pickTime(const Candidates& from) {

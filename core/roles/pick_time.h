@@ -15,6 +15,7 @@ struct TimePick {
                                    const std::string& names);
 /// The unit that a numeric time's name or size gives away.
 [[nodiscard]] std::optional<TimeUnit> unitOf(const ColumnProfile& time);
+[[nodiscard]] unsigned clockDigitsOf(const Table& table, const TimeParts& parts);
 /// See TimeParts::unixUnits.
 [[nodiscard]] double unixUnitsOf(const Column& time, std::optional<TimeUnit> unit);
 /// The date on which a row's label became known. `labels` are as `labelsOf` gives them, or empty.

@@ -97,6 +97,7 @@ struct StandIn {
     std::string value;
     Row firstRow = 0;
     std::size_t count = 0;
+    bool byName = false; ///< Its text says so, and not only its count.
 
     bool operator==(const StandIn&) const = default;
 };

@@ -12,6 +12,7 @@ Coverage::Coverage(const HistoryPlan& plan, const KeptHistory& kept)
 }
 
 void Coverage::add(const HistoryRows& rows, std::uint32_t file, bool toScore) {
+    markedRows_ += toScore ? rows.size() : 0;
     const auto hourOf = [&](double time) { return std::floor(24 * time / plan_->day); };
     for (std::size_t place = 0; place < rows.size();) {
         const double first = rows.times[place];
@@ -51,7 +52,7 @@ std::vector<TimeSpan> Coverage::missingRows() const {
     for (const auto& [key, hour] : hours_) {
         // A pause within the training log is one that the model has learned from.
         const bool trainedOn = last >= forgotten_ && hour.first <= kept_->rows.times.back();
-        if (hour.first - last > kept_->longestPause && !trainedOn &&
+        if (kept_->pauseBetween(last, hour.first, plan_->day) > kept_->longestPause && !trainedOn &&
             isMarked({hour.first, hour.first + reach - kept_->longestPause})) {
             const auto needing = marked_.lower_bound(key);
             holes.push_back({std::max(last, needing->second.start - reach), hour.first});
@@ -84,8 +85,24 @@ std::vector<TimeSpan> Coverage::missingLabels() const {
     return holes;
 }
 
+void Coverage::unmarkStrays() {
+    double rows = 0;
+    for (auto hour = marked_.end(); hour != marked_.begin() && --hour != marked_.begin();) {
+        rows += hours_.at(hour->first).ofFile[0];
+        if (100 * rows > static_cast<double>(markedRows_)) {
+            return;
+        }
+        if (hour->second.start - std::prev(hour)->second.end > plan_->reach() * plan_->day) {
+            hour = marked_.erase(hour, marked_.end());
+        }
+    }
+}
+
 Holes Coverage::takeHoles() {
+    unmarkStrays();
     Holes holes{missingRows(), plan_->usesLabels() ? missingLabels() : std::vector<TimeSpan>()};
+    holes.undated = 100 * undated_ > markedRows_ ? undated_ : 0;
+    markedRows_ = undated_ = 0;
     marked_.clear();
     return holes;
 }

@@ -10,8 +10,9 @@ namespace fraudlens {
 struct Holes {
     std::vector<TimeSpan> rows;
     std::vector<TimeSpan> labels;
+    std::size_t undated = 0; ///< Rows that have no time to look back from.
 
-    [[nodiscard]] bool empty() const { return rows.empty() && labels.empty(); }
+    [[nodiscard]] bool empty() const { return rows.empty() && labels.empty() && undated == 0; }
 };
 
 /// Which hours hold rows and labels, in memory that follows the hours and not the rows.
@@ -23,7 +24,9 @@ public:
     /// Files may overlap, so each has a number of its own, from 1. `toScore` marks the rows whose
     /// needs `takeHoles` looks at.
     void add(const HistoryRows& rows, std::uint32_t file, bool toScore);
-    /// Of the rows marked since the last call.
+    void addUndated(std::size_t rows) { undated_ += rows; }
+    /// Of the rows marked since the last call. One in a hundred may have no date, or one far from
+    /// all others.
     [[nodiscard]] Holes takeHoles();
     void forgetBefore(double time);
 
@@ -38,6 +41,7 @@ private:
 
     /// Whether a marked row lies in this span.
     [[nodiscard]] bool isMarked(TimeSpan span) const;
+    void unmarkStrays();
     [[nodiscard]] std::vector<TimeSpan> missingRows() const;
     [[nodiscard]] std::vector<TimeSpan> missingLabels() const;
 
@@ -46,6 +50,8 @@ private:
     std::map<double, Hour> hours_;
     std::map<double, TimeSpan> marked_; ///< The first and last time in each hour.
     double forgotten_;
+    std::size_t markedRows_ = 0;
+    std::size_t undated_ = 0;
 };
 
 } // namespace fraudlens

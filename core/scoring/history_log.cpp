@@ -49,7 +49,8 @@ std::vector<Row> HistoryLog::matches(const HistoryRows& rows, std::uint32_t file
         const Row place = places[row] = same->second.back();
         same->second.pop_back();
         files_[place] = file;
-        if (rows.labels[row] != noLabel) {
+        // A newer list of positives need not repeat the older ones.
+        if (rows.labels[row] != noLabel && rows_.labels[place] != 1) {
             rows_.labels[place] = rows.labels[row];
             rows_.knownAt[place] = rows.knownAt[row];
         }

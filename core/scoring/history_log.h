@@ -11,7 +11,7 @@ public:
     HistoryLog(const HistoryPlan& plan, HistoryRows kept);
 
     /// Returns where each of `rows` now stands. One that another file gave already counts once,
-    /// and brings its label. Files are numbered from 1.
+    /// and brings its label, though a positive stays one. Files are numbered from 1.
     std::vector<Row> add(const HistoryRows& rows, std::uint32_t file);
     /// Adds a table's rows, and gives their features.
     [[nodiscard]] std::vector<Column> derive(const TableHistory& table, std::size_t rowCount,

@@ -1,25 +1,48 @@
 #include "core/scoring/kept_history.h"
 
+#include "core/io/second_file.h"
+
 #include <algorithm>
+#include <cmath>
 
 namespace fraudlens {
 namespace {
 
-double longestPauseIn(std::span<const double> times, double day) {
-    // The longest of all may be an outage. A night or a weekend comes again.
+std::size_t weekdayOf(double days) {
+    return static_cast<std::size_t>(std::clamp(days - 7 * std::floor(days / 7), 0.0, 6.0));
+}
+
+void learnPauses(KeptHistory& kept, double day) {
+    const std::vector<double>& times = kept.rows.times;
+    kept.idleDays.fill(times.back() - times.front() > 13 * day);
+    for (const double time : times) {
+        kept.idleDays.at(weekdayOf(time / day)) = false;
+    }
+    // The longest of all may be an outage. A night comes again.
     std::array<double, 2> longest{};
     for (std::size_t place = 1; place < times.size(); ++place) {
-        longest[0] = std::max(longest[0], times[place] - times[place - 1]);
-        std::ranges::sort(longest);
+        if (times[place] - times[place - 1] > longest[0]) {
+            longest[0] =
+                std::max(longest[0], kept.pauseBetween(times[place - 1], times[place], day));
+            std::ranges::sort(longest);
+        }
     }
-    return std::max(0.75 * day, 1.4 * longest[0]);
+    kept.longestPause = std::max(0.75 * day, 1.4 * longest[0]);
 }
 
 } // namespace
 
+double KeptHistory::pauseBetween(double from, double to, double day) const {
+    double pause = to - from;
+    for (int ahead = 1; ahead < 14 && (std::floor(from / day) + ahead + 1) * day <= to; ++ahead) {
+        pause -= idleDays.at(weekdayOf(from / day + ahead)) ? day : 0;
+    }
+    return pause;
+}
+
 KeptHistory keepHistory(const Dataset& data, const HistoryPlan& plan, const std::stop_token& stop) {
-    const HistoryRows all =
-        historyOf(plan, *data.table, data.times, {data.labelsOrNone(), data.labelTimes}, stop).rows;
+    const auto [all, tableRows] =
+        historyOf(plan, *data.table, data.times, {data.labelsOrNone(), data.labelTimes}, stop);
     // The timeline knows which dates are strays, but not the rows that have no label yet.
     const Timeline timeline(
         all.times, {firstRows(all.size()), std::vector<std::uint8_t>(all.size())}, plan.day);
@@ -29,7 +52,15 @@ KeptHistory keepHistory(const Dataset& data, const HistoryPlan& plan, const std:
                      .logStart = timeline.wholeDays().start,
                      .labelsEnd = end,
                      .timesAreDates = data.timesAreDates};
-    kept.longestPause = longestPauseIn(kept.rows.times, plan.day);
+    learnPauses(kept, plan.day);
+    for (const Addition& addition : data.table->additions) {
+        if (addition.kind == Addition::Kind::Positives && plan.usesLabels()) {
+            const Column& key = data.table->columns[data.table->require(addition.key)];
+            std::ranges::transform(
+                timeline.within({from, end}), std::back_inserter(kept.listKeys),
+                [&, &rows = tableRows](Row place) { return keyHash(key, rows[place]); });
+        }
+    }
     if (!data.hasLabel() || !data.timeline) {
         return kept;
     }

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace fraudlens {
 namespace {
@@ -17,9 +18,7 @@ KeyPair keysFor(const std::string& on, const Addition* trained, const Table& sec
     if (trained != nullptr && (on.empty() || on == trained->key || on == trained->theirKey)) {
         return {trained->key, second.find(trained->theirKey) ? trained->theirKey : trained->key};
     }
-    if (on.empty()) {
-        throw InputError("Name the key of " + second.name + " with --on.");
-    }
+
     return {on, on};
 }
 
@@ -49,22 +48,33 @@ void ModelFeed::addLookups(std::span<const SecondFile> joins) {
     for (const SecondFile& join : joins) {
         tables.push_back(readSecondFile(join.path, model_.usual, {}, stop_));
     }
+    std::vector<bool> taken(tables.size());
     for (const Addition& lookup : model_.additions) {
-        const auto fits = std::ranges::find_if(tables, [&](const Table& table) {
-            return std::ranges::all_of(lookup.columns, [&](const Addition::AddedColumn& column) {
-                return table.find(column.theirName).has_value();
-            });
-        });
-        if (lookup.kind != Addition::Kind::Lookup || fits == tables.end()) {
+        // Two lookup tables may well have a column of one name, so the key and the file's name
+        // decide.
+        const auto fitOf = [&](Row place) {
+            const Table& table = tables[place];
+            const KeyPair keys = keysFor(joins[place].on, &lookup, table);
+            const bool holdsAll =
+                std::ranges::all_of(lookup.columns, [&](const Addition::AddedColumn& column) {
+                    return table.find(column.theirName).has_value();
+                });
+            return taken[place] || !holdsAll || !table.find(keys.theirs)
+                       ? 0
+                       : 1 + (keys.own == lookup.key ? 2 : 0) + (table.name == lookup.file ? 1 : 0);
+        };
+        const Row best = tables.empty() ? 0 : std::ranges::max(firstRows(tables.size()), {}, fitOf);
+        if (lookup.kind != Addition::Kind::Lookup || tables.empty() || fitOf(best) == 0) {
             continue;
         }
-        const SecondFile& join = joins[static_cast<std::size_t>(fits - tables.begin())];
+        taken[best] = true;
+        const SecondFile& join = joins[best];
         std::vector<ColumnSpec> theirs;
         for (const auto& [name, theirName] : lookup.columns) {
             theirs.push_back(*std::ranges::find(model_.columns, name, &ColumnSpec::name));
             theirs.back().name = theirName;
         }
-        const KeyPair keys = keysFor(join.on, &lookup, *fits);
+        const KeyPair keys = keysFor(join.on, &lookup, tables[best]);
         lookups_.push_back(
             {{readSecondFile(join.path, model_.usual, theirs, stop_), keys, lookup.kind},
              {keys.own, ColumnKind::Text},
@@ -76,10 +86,34 @@ void ModelFeed::addPositives(const SecondFile& list) {
     const auto trained =
         std::ranges::find(model_.additions, Addition::Kind::Positives, &Addition::kind);
     Table table = readSecondFile(list.path, model_.usual, {}, stop_);
-    const KeyPair keys =
-        keysFor(list.on, trained == model_.additions.end() ? nullptr : &*trained, table);
+    const auto named = std::ranges::find_if(table.columns, [](const Column& column) {
+        return NameWords(column.name).endsWith("id key no nr num number ref reference");
+    });
+    const std::string& likeliest =
+        (named != table.columns.end() ? *named : table.columns.front()).name;
+    KeyPair keys = trained != model_.additions.end()
+                       ? keysFor(list.on, &*trained, table)
+                       : keysFor(list.on.empty() ? likeliest : list.on, nullptr, table);
+    keys.theirs =
+        table.find(keys.theirs) || list.on.find('=') != std::string::npos ? keys.theirs : likeliest;
     positives_.emplace(Second{
         {std::move(table), keys, Addition::Kind::Positives}, {keys.own, ColumnKind::Text}, {}});
+}
+
+HistoryRows ModelFeed::keptRows() const {
+    const KeptHistory& kept = *model_.history;
+    HistoryRows rows = kept.rows;
+    const auto listed =
+        positives_ ? positives_->rows.datesByHash() : std::unordered_map<std::uint64_t, double>();
+    for (std::size_t row = 0; row < kept.listKeys.size(); ++row) {
+        if (const auto found = listed.find(kept.listKeys[row]);
+            found != listed.end() && rows.labels[row] != 1) {
+            rows.labels[row] = 1;
+            rows.knownAt[row] =
+                std::fmax(rows.times[row], kept.timesAreDates ? found->second : rows.times[row]);
+        }
+    }
+    return rows;
 }
 
 std::vector<ColumnSpec> ModelFeed::wanted(Need need) const {
@@ -167,6 +201,7 @@ FedRows ModelFeed::complete(Table table) const {
     fed.labels = find(label) ? labelsOf(fed.table->columns[*find(label)],
                                         positives_ ? LabelRule{"1"} : model_.labelRule, stop_)
                              : std::vector(fed.table->rowCount, noLabel);
+    fed.labelsEnd = positives_ ? positives_->rows.listedUntil() : fed.labelsEnd;
     if (find(labelTime)) {
         fed.labelTimes = labelTimeOf(fed.table, labelTime, model_.plan.time);
     }

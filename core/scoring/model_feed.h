@@ -14,6 +14,9 @@ struct ScoreRequest {
     std::vector<SecondFile> joins;
     std::optional<SecondFile> positivesFrom;
     std::vector<std::filesystem::path> earlier; ///< The rows since training.
+    bool withProbability = false;
+    bool withReasons = false;        ///< For the alerts.
+    std::optional<double> trueShare; ///< Of positives in these rows, for their probabilities.
 
     [[nodiscard]] std::vector<std::filesystem::path> files() const;
 };
@@ -34,6 +37,8 @@ struct FedRows {
     std::shared_ptr<const Table> table;
     std::vector<std::uint8_t> labels;         ///< 0, 1 or `noLabel`.
     std::shared_ptr<const Column> labelTimes; ///< May be null.
+    /// From here on, a row is negative only because the list of positives is older than it.
+    double labelsEnd = std::numeric_limits<double>::infinity();
 };
 
 /// Reads files as a model's training file was read, second files included.
@@ -48,6 +53,8 @@ public:
     [[nodiscard]] std::unique_ptr<BatchReader> open(reading::TableText text, Need need) const;
     [[nodiscard]] Table readWhole(const std::filesystem::path& path, const ReadOptions& read) const;
     [[nodiscard]] FedRows complete(Table table) const;
+    /// The model's own history, with the positives that the list has gained since.
+    [[nodiscard]] HistoryRows keptRows() const;
 
 private:
     struct Second {

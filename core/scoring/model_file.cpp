@@ -79,6 +79,7 @@ struct StoredFields<TimeParts> {
         field("date", time.date);
         field("clock", time.clock);
         field("unix_units", time.unixUnits);
+        field("clock_digits", time.clockDigits);
     }
 };
 
@@ -89,6 +90,23 @@ struct StoredFields<FeatureProfile> {
         field("cuts", profile.cuts);
         field("levels", profile.levels);
         field("shares", profile.shares);
+    }
+};
+
+template <>
+struct StoredFields<Calibration> {
+    static void visit(auto& calibration, auto field) {
+        field("scores", calibration.scores);
+        field("probabilities", calibration.probabilities);
+        field("share", calibration.share);
+    }
+};
+
+template <>
+struct StoredFields<ExpectedLoss> {
+    static void visit(auto& loss, auto field) {
+        field("calibration", loss.calibration);
+        field("inputs", loss.inputs);
     }
 };
 
@@ -127,6 +145,8 @@ struct StoredFields<TrainedModel> {
         field("inputs", model.fitted.inputs);
         field("goal", model.goal);
         field("promise", model.promise);
+        field("calibration", model.calibration);
+        field("expected_loss", model.fitted.loss);
         field("columns", model.columns);
         field("label", model.label);
         field("positive", model.labelRule.value);
@@ -179,7 +199,9 @@ void migrateModelFromVersion1(nlohmann::json& document) {
                      {"second_files", nlohmann::json::array()},
                      {"time", TimeParts()},
                      {"local_clock", false},
-                     {"history", nullptr}});
+                     {"history", nullptr},
+                     {"calibration", nullptr},
+                     {"expected_loss", nullptr}});
     for (const char* list : {"inputs", "profiles"}) {
         for (nlohmann::json& one : document.at(list)) {
             one.at("feature").update({{"title", ""}, {"phrase", ""}});
@@ -213,7 +235,7 @@ void checkInput(const Input& input, const TrainedModel& model) {
 }
 
 void checkColumns(const TrainedModel& model) {
-    std::vector<std::string> names = model.plan.columnsFor(featuresOf(model.fitted.inputs));
+    std::vector<std::string> names = model.plan.columnsFor(model.fitted.features());
     for (const Addition& addition : model.additions) {
         std::ranges::transform(addition.columns, std::back_inserter(names),
                                &Addition::AddedColumn::name);
@@ -223,7 +245,25 @@ void checkColumns(const TrainedModel& model) {
                      "an input has no column");
     }
     const std::size_t dateParts = model.plan.time.date.size();
-    requireSound(dateParts <= 1 || dateParts == 3, "its time is incomplete");
+    requireSound(dateParts == 1 || dateParts == 3 || (dateParts == 0 && !model.history),
+                 "its time is incomplete");
+    const std::vector<std::string> ofHistory =
+        model.plan.columnsFor(std::array{FeatureSpec{.kind = FeatureKind::History}});
+    for (const std::string& name : ofHistory) {
+        requireSound(!model.history ||
+                         std::ranges::count(model.columns, name, &ColumnSpec::name) == 1,
+                     "its history has no column");
+    }
+    for (const ColumnSpec& column : model.columns) {
+        const bool holdsNumbers = column.name == model.plan.history.amount ||
+                                  (dateParts == 1 && column.name == model.plan.time.date[0]);
+        requireSound(!holdsNumbers || column.kind == ColumnKind::Number ||
+                         column.kind == ColumnKind::DateTime,
+                     "its time or amount is text");
+    }
+    requireSound(!model.labelTime || model.labelTime->kind == ColumnKind::Number ||
+                     model.labelTime->kind == ColumnKind::DateTime,
+                 "its label's time is text");
 }
 
 void checkModel(const TrainedModel& model) {
@@ -231,13 +271,20 @@ void checkModel(const TrainedModel& model) {
     for (const Input& input : model.fitted.inputs) {
         checkInput(input, model);
     }
+    if (const auto& loss = model.fitted.loss) {
+        requireSound(loss->calibration.isSound() && !loss->inputs.empty(),
+                     "its expected loss is incomplete");
+        std::ranges::for_each(loss->inputs, [&](const Input& input) { checkInput(input, model); });
+    }
+    requireSound(!model.calibration || model.calibration->isSound(),
+                 "its probabilities are impossible");
     checkColumns(model);
     for (const ColumnSpec& column : model.columns) {
         requireSound(column.truthWords.size() % 2 == 0, "a truth word is missing");
     }
     requireSound(!model.label || model.label->truthWords.size() % 2 == 0,
                  "a truth word is missing");
-    requireSound(std::ranges::equal(featuresOf(model.fitted.inputs), model.profiles, {}, {},
+    requireSound(std::ranges::equal(model.fitted.features(), model.profiles, {}, {},
                                     &FeatureProfile::feature),
                  "its profiles do not fit its inputs");
     for (const FeatureProfile& profile : model.profiles) {

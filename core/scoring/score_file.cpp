@@ -1,6 +1,8 @@
 #include "core/scoring/score_file.h"
 
 #include "core/base/format.h"
+#include "core/base/parallel.h"
+#include "core/explain/row_reasons.h"
 #include "core/io/arriving_rows.h"
 #include "core/io/formats/open_text.h"
 
@@ -11,9 +13,13 @@ namespace fraudlens {
 namespace {
 
 /// An earlier column of the same name steps aside, or a reader would take it for the new one.
-std::vector<std::string> addResultColumns(std::vector<std::string>& header) {
+std::vector<std::string> addResultColumns(std::vector<std::string>& header,
+                                          const ScoreRequest& request) {
+    std::vector<std::string> names{"score", "alert", request.withProbability ? "probability" : "",
+                                   request.withReasons ? "reasons" : ""};
+    std::erase(names, "");
     std::vector<std::string> notes;
-    for (const std::string name : {"score", "alert"}) {
+    for (const std::string& name : names) {
         for (std::string& earlier : header) {
             if (earlier == name) {
                 std::string unused = "earlier_" + name;
@@ -38,7 +44,7 @@ std::unique_ptr<BatchReader> openFile(const ModelFeed& feed, const std::filesyst
 
 ScoringHistory historyBefore(const TrainedModel& model, const ScoreRequest& request,
                              const ModelFeed& feed, const std::stop_token& stop) {
-    ScoringHistory history(model);
+    ScoringHistory history(model, feed);
     ReadOptions read = request.read;
     read.sheet.reset();
     for (const std::filesystem::path& path :
@@ -46,6 +52,20 @@ ScoringHistory historyBefore(const TrainedModel& model, const ScoreRequest& requ
         history.addEarlier(*openFile(feed, path, read, ModelFeed::Need::History, stop), feed, stop);
     }
     return history;
+}
+
+std::vector<double> probabilitiesOf(const ReadyRows& ready, std::vector<double> scores,
+                                    std::optional<double> trueShare, const std::stop_token& stop) {
+    const TrainedModel& model = *ready.model;
+    if (!model.calibration) {
+        throw InputError("This model has no probabilities, which are learned in validation. Train "
+                         "it again, on rows that can be validated.");
+    }
+    if (model.fitted.loss) {
+        scores = model.fitted.plainScore(ready.features, firstRows(scores.size()), stop);
+    }
+    std::ranges::transform(scores, scores.begin(), model.calibration->forShare(trueShare));
+    return scores;
 }
 
 class ScoredFile {
@@ -90,7 +110,7 @@ private:
         if (!writer_) {
             writer_ = makeRowWriter(destination_, reader.dialect());
             std::vector<std::string> header = reader.header();
-            renamed_ = addResultColumns(header);
+            renamed_ = addResultColumns(header, request_);
             writer_->row(header);
         }
         while (std::optional<Batch> batch =
@@ -98,12 +118,24 @@ private:
             const FedRows rows = feed_.complete(std::move(batch->table));
             const ReadyRows ready = history_.prepare(rows, stop_);
             const std::vector<double> scores = tally_.score(rows, ready, stop_);
+            const std::vector<double> chances =
+                request_.withProbability ? probabilitiesOf(ready, scores, request_.trueShare, stop_)
+                                         : std::vector<double>();
+            const std::vector<std::string> reasons = request_.withReasons
+                                                         ? reasonsOfAlerts(ready, scores, stop_)
+                                                         : std::vector<std::string>();
             for (std::size_t row = 0; row < scores.size(); ++row) {
                 for (std::size_t column = 0; column < batch->columnCount; ++column) {
                     writer_->cell(batch->cell(row, column));
                 }
                 writer_->number(scores[row]);
                 writer_->number(isAlert(scores[row], ready.model->threshold) ? 1 : 0);
+                if (request_.withProbability) {
+                    writer_->number(chances[row]);
+                }
+                if (request_.withReasons) {
+                    writer_->cell(reasons[row]);
+                }
                 writer_->endRow();
             }
             report(progress, reader.progress());
@@ -123,6 +155,20 @@ private:
 };
 
 } // namespace
+
+std::vector<std::string> reasonsOfAlerts(const ReadyRows& ready, std::span<const double> scores,
+                                         const std::stop_token& stop) {
+    std::vector<std::string> reasons(scores.size());
+    parallelFor(scores.size(), [&](std::size_t row) {
+        if (isAlert(scores[row], ready.model->threshold)) {
+            throwIfStopped(stop);
+            reasons[row] =
+                briefReasons(explainRow(ready.model->fitted, ready.features, static_cast<Row>(row)),
+                             ready.model->wording);
+        }
+    });
+    return reasons;
+}
 
 ScoreSummary writeScoredFile(const TrainedModel& model, const ScoreRequest& request,
                              Destination destination, const Progress& progress,

@@ -13,6 +13,11 @@ ScoreSummary writeScoredFile(const TrainedModel& model, const ScoreRequest& requ
                              Destination destination, const Progress& progress = {},
                              const std::stop_token& stop = {});
 
+/// For each row: in brief, what raised its score; empty unless it is an alert.
+[[nodiscard]] std::vector<std::string> reasonsOfAlerts(const ReadyRows& ready,
+                                                       std::span<const double> scores,
+                                                       const std::stop_token& stop);
+
 /// A whole file and its scores, for looking through. The model must outlive it.
 struct ScoredTable {
     ScoreRequest request;

@@ -98,13 +98,20 @@ void ScoreTally::describeHoles(const Holes& holes, ScoreSummary& summary) const 
     if (!holes.labels.empty()) {
         parts.push_back("the labels of " + shortList(summary.missingLabels, 3));
     }
-    summary.warnings.insert(
-        summary.warnings.begin(),
-        fmt::format("{} scored without history, as {} are missing. Add them as earlier rows "
-                    "(--earlier).{}",
-                    rowsOfTwin_ == summary.rows ? "The file was"
-                                                : formatCount(rowsOfTwin_, "row was", "rows were"),
-                    formatList(parts), gainSentence(model_)));
+    if (holes.undated > 0) {
+        parts.push_back("the times of " + formatCount(holes.undated, "row", "rows"));
+    }
+    const char* const advice = !holes.labels.empty()
+                                   ? " Add the earlier rows with their labels (--earlier), or with "
+                                     "the newest list of positives (--positives-from)."
+                               : !holes.rows.empty() ? " Add them as earlier rows (--earlier)."
+                                                     : "";
+    summary.warnings.insert(summary.warnings.begin(),
+                            fmt::format("{} scored without history, as {} are missing.{}{}",
+                                        rowsOfTwin_ == summary.rows
+                                            ? "The file was"
+                                            : formatCount(rowsOfTwin_, "row was", "rows were"),
+                                        formatList(parts), advice, gainSentence(model_)));
 }
 
 void ScoreTally::describeValues(const TrainedModel& used, ScoreSummary& summary) const {

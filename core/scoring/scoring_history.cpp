@@ -10,24 +10,29 @@ namespace {
 ReadyRows readyFor(const TrainedModel& model, const FedRows& rows,
                    std::vector<Column> history = {}) {
     return {&model,
-            makeFeatures(model.plan, featuresOf(model.fitted.inputs), rows.table,
+            makeFeatures(model.plan, model.fitted.features(), rows.table,
                          std::make_shared<const Table>(Table{.columns = std::move(history)}))};
 }
 
 } // namespace
 
-ScoringHistory::ScoringHistory(const TrainedModel& model) : model_(&model) {
+ScoringHistory::ScoringHistory(const TrainedModel& model, const ModelFeed& feed) : model_(&model) {
     if (model.history) {
         coverage_.emplace(model.plan.history, *model.history);
-        log_.emplace(model.plan.history, model.history->rows);
+        log_.emplace(model.plan.history, feed.keptRows());
     }
 }
 
 TableHistory ScoringHistory::historyOf(const FedRows& rows, const std::stop_token& stop) const {
-    return fraudlens::historyOf(
+    TableHistory history = fraudlens::historyOf(
         model_->plan.history, *rows.table, eventTime(rows.table, model_->plan.time)->numbers,
         {rows.labels, rows.labelTimes ? rows.labelTimes->numbers : std::span<const double>()},
         stop);
+    for (std::size_t row = 0; model_->history->timesAreDates && row < history.rows.size(); ++row) {
+        std::uint8_t& label = history.rows.labels[row];
+        label = label == 0 && history.rows.times[row] >= rows.labelsEnd ? noLabel : label;
+    }
+    return history;
 }
 
 void ScoringHistory::addEarlier(BatchReader& file, const ModelFeed& feed,
@@ -43,8 +48,10 @@ void ScoringHistory::addEarlier(BatchReader& file, const ModelFeed& feed,
 void ScoringHistory::survey(BatchReader& file, const ModelFeed& feed, const std::stop_token& stop) {
     double last = -std::numeric_limits<double>::infinity();
     while (std::optional<Batch> batch = file.next(stop)) {
-        const TableHistory history = historyOf(feed.complete(std::move(batch->table)), stop);
+        const FedRows rows = feed.complete(std::move(batch->table));
+        const TableHistory history = historyOf(rows, stop);
         coverage_->add(history.rows, file_, true);
+        coverage_->addUndated(rows.table->rowCount - history.rows.size());
         if (history.rows.size() > 0) {
             inOrder_ = inOrder_ && history.rows.times.front() >= last;
             last = history.rows.times.back();
@@ -66,18 +73,19 @@ ReadyRows ScoringHistory::prepare(const FedRows& rows, const std::stop_token& st
         return readyFor(log_ ? *model_->twin : *model_, rows);
     }
     const TableHistory history = historyOf(rows, stop);
+    if (!surveyed_) {
+        coverage_->add(history.rows, file_, true);
+        coverage_->addUndated(rows.table->rowCount - history.rows.size());
+        if (Holes holes = coverage_->takeHoles(); !holes.empty()) {
+            holes_ = holes_.empty() ? std::move(holes) : holes_;
+            log_->add(history.rows, file_);
+            return readyFor(*model_->twin, rows);
+        }
+    }
     if (history.rows.size() > 0) {
         const HistoryPlan& plan = model_->plan.history;
         const double needed =
             history.rows.times.front() - (plan.reach() + KeptHistory::spareDays) * plan.day;
-        if (!surveyed_) {
-            coverage_->add(history.rows, file_, true);
-            if (Holes holes = coverage_->takeHoles(); !holes.empty()) {
-                holes_ = holes_.empty() ? std::move(holes) : holes_;
-                log_->add(history.rows, file_);
-                return readyFor(*model_->twin, rows);
-            }
-        }
         coverage_->forgetBefore(needed);
         log_->forgetBefore(needed);
     }

@@ -17,7 +17,7 @@ struct ReadyRows {
 class ScoringHistory {
 public:
     /// `model` must outlive it.
-    explicit ScoringHistory(const TrainedModel& model);
+    ScoringHistory(const TrainedModel& model, const ModelFeed& feed);
 
     /// Both read a file from end to end. After `survey`, one model scores the whole file; without
     /// it, each table is judged as it comes.

@@ -50,6 +50,7 @@ template <>
 struct StoredFields<KeptHistory> {
     static void visit(auto& kept, auto field) {
         field("log_start", kept.logStart);
+        field("idle_days", kept.idleDays);
         field("longest_pause", kept.longestPause);
         field("labels_end", kept.labelsEnd);
         field("labelled_share", kept.labelledShare);
@@ -87,6 +88,7 @@ nlohmann::json storeHistory(const HistoryPlan& plan, const KeptHistory& kept, st
     stored["plan"] = plan;
     stored["times"] = storeArray(rows.times, arrays);
     stored["amounts"] = storeArray(rows.amounts, arrays);
+    stored["list_keys"] = storeArray(kept.listKeys, arrays);
     stored["labels"] = storeArray(rows.labels, arrays);
     stored["known_at"] =
         rows.knownAt == rows.times ? nlohmann::json() : storeArray(rows.knownAt, arrays);
@@ -109,6 +111,9 @@ KeptHistory readHistory(const nlohmann::json& stored, std::string_view arrays, H
     for (const nlohmann::json& keys : stored.at("keys")) {
         rows.keys.push_back(reader.read<std::uint64_t>(keys));
     }
+    kept.listKeys = reader.read<std::uint64_t>(stored.at("list_keys"));
+    requireSound(kept.listKeys.empty() || kept.listKeys.size() == rows.size(),
+                 "its history is incomplete");
     checkHistory(plan, rows);
     return kept;
 }

@@ -66,11 +66,12 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, double threshol
     if (data.hasLabel()) {
         model.label = table.columns[table.require(data.labelColumn)].spec();
     }
-    const std::vector<FeatureSpec> specs = featuresOf(model.fitted.inputs);
+    const std::vector<FeatureSpec> specs = model.fitted.features();
     std::vector<std::string> names(specs.size());
     std::ranges::transform(specs, names.begin(), &FeatureSpec::name);
     model.plan.history = data.plan.history.narrowedTo(names);
-    if (data.roles.labelTime && model.plan.history.usesLabels()) {
+    if (data.roles.labelTime && model.plan.history.usesLabels() &&
+        !table.columns[*data.roles.labelTime].isCoded()) {
         model.labelTime = table.columns[*data.roles.labelTime].spec();
     }
     requireColumns(model, table, model.plan.columnsFor(specs));
@@ -105,6 +106,9 @@ TrainedModel fitValidated(const Comparison& comparison, const Standing& standing
         }
         model.goal += tuning.goalMet() ? "" : ", which did not hold when checked";
     }
+    model.calibration = (model.fitted.loss ? model.fitted.loss->calibration
+                                           : calibrate(tuning.tested->ranked, data.labels))
+                            .forShare(comparison.aim.trueShare);
     model.promise = {tuning.expected(data, stated),
                      comparison.plan->description,
                      standing.areas.averagePrecision.mean,

@@ -25,6 +25,8 @@ struct TrainedModel {
     double threshold = 0.5;
     std::string goal; ///< "the best F1"; empty for a stated threshold.
     std::optional<Promise> promise;
+    /// From the validation's tested rows, for the true share if one was stated.
+    std::optional<Calibration> calibration;
 
     std::vector<ColumnSpec> columns; ///< Those that a file must have.
     std::optional<ColumnSpec> label;

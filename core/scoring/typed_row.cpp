@@ -26,7 +26,8 @@ std::vector<std::string> pickByName(const TrainedModel& model, std::span<const s
 
 TypedScore scoreCells(const TrainedModel& model, std::span<const std::string> cells,
                       const ScoredTable* scored) {
-    ScoringHistory history = scored != nullptr ? scored->history : ScoringHistory(model);
+    ScoringHistory history =
+        scored != nullptr ? scored->history : ScoringHistory(model, ModelFeed(model, {}, {}));
     history.startFile();
     const ReadyRows ready = history.prepare(
         {std::make_shared<const Table>(makeRow(model.columns, cells, model.usual)), {noLabel}}, {});

@@ -91,7 +91,16 @@ std::vector<TimeWindow> newestWindows(const Dataset& data, const WindowDays& day
         const double room = timeline.daysBefore(train.end);
         const bool longEnough = room >= days.train || (2 * room >= days.train &&
                                                        (wanted || windows.size() < enoughWindows));
-        if (!longEnough || std::ranges::min(timeline.classesWithin(train)) < fewestOfAClass) {
+        const bool knownInTime =
+            data.labelTimes.empty() ||
+            std::cmp_greater_equal(std::ranges::count_if(timeline.within(train),
+                                                         [&](Row row) {
+                                                             return data.labelAsOf(row,
+                                                                                   test.start) != 0;
+                                                         }),
+                                   fewestOfAClass);
+        if (!longEnough || !knownInTime ||
+            std::ranges::min(timeline.classesWithin(train)) < fewestOfAClass) {
             break;
         }
         if (std::ranges::min(timeline.classesWithin(test)) > 0) {

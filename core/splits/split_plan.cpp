@@ -88,7 +88,8 @@ bool othersCanChoose(const Dataset& data, const SplitPlan& plan, const Split& sp
     std::array<bool, 2> seen{};
     for (const Split& earlier : plan.firstRepeat().first(split.fold)) {
         for (const Row row : earlier.test) {
-            seen[data.labels[row]] |= labelledInTimeFor(*split.window, data.times[row]);
+            seen[data.labelAsOf(row, split.window->testStart)] |=
+                labelledInTimeFor(*split.window, data.times[row]);
         }
         if (seen[0] && seen[1]) {
             return true;

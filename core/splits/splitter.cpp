@@ -180,14 +180,14 @@ std::optional<Split> Splitter::holdOut(std::vector<Row> rows, double testShare,
     return split.holdsOfEachClass(1) ? std::optional(std::move(split)) : std::nullopt;
 }
 
-std::vector<Split> Splitter::choosingSplits(std::vector<Row> rows, std::uint64_t seed) const {
-    constexpr std::size_t innerFolds = 5;
-    if (rule_.byTime()) {
+std::vector<Split> Splitter::choosingSplits(std::vector<Row> rows, std::uint64_t seed,
+                                            std::size_t most) const {
+    if (rule_.byTime() || most == 1) {
         // A model of the first few days would score unlike one of the whole window.
         std::optional<Split> newest = holdOut(std::move(rows), 0.25, seed);
         return newest ? std::vector{std::move(*newest)} : std::vector<Split>();
     }
-    std::vector<Split> splits = parts(std::move(rows), innerFolds, seed);
+    std::vector<Split> splits = parts(std::move(rows), most, seed);
     std::erase_if(splits, [](const Split& split) { return !split.holdsOfEachClass(1); });
     return splits;
 }

@@ -30,9 +30,10 @@ public:
     /// One split of `rows` with both classes on each side, if there is one.
     [[nodiscard]] std::optional<Split> holdOut(std::vector<Row> rows, double testShare,
                                                std::uint64_t seed) const;
-    /// Splits of `rows` whose scores can choose a threshold for the model fitted on all of them.
-    [[nodiscard]] std::vector<Split> choosingSplits(std::vector<Row> rows,
-                                                    std::uint64_t seed) const;
+    /// Splits of `rows` whose scores can choose a threshold or a setting for the model fitted on
+    /// all of them.
+    [[nodiscard]] std::vector<Split> choosingSplits(std::vector<Row> rows, std::uint64_t seed,
+                                                    std::size_t most = 5) const;
 
     /// By time, the days of the next window's training: they end at the newest label that is in.
     [[nodiscard]] std::optional<TimeSpan> finalSpan() const;

@@ -42,7 +42,12 @@ void dropKnownGroups(const Dataset& data, std::vector<Row>& rows, const TimeWind
     std::map<std::uint32_t, double> firstPositive;
     for (const Row row : timeline.within({window.trainStart, window.testEnd})) {
         if (data.labels[row] != 0) {
-            firstPositive.try_emplace(data.groups[row], data.times[row]);
+            const double reported = data.labelTimes.empty()
+                                        ? data.times[row]
+                                        : data.labelTimes[row] - gapDays * timeline.day();
+            const double counted = std::fmax(data.times[row], reported);
+            double& first = firstPositive.try_emplace(data.groups[row], counted).first->second;
+            first = std::min(first, counted);
         }
     }
     std::erase_if(rows, [&](Row row) {

@@ -203,7 +203,9 @@ Readings readDateTime(std::string_view cell) {
     if (scanner.done() || !date.any()) {
         return date;
     }
-    if (isDigit(scanner.peek())) {
+    constexpr std::size_t compactStamp = 14;
+    if (isDigit(scanner.peek()) &&
+        (cell.size() != compactStamp || !std::ranges::all_of(cell, isDigit))) {
         return {};
     }
     scanner.skipAny("T ,:_");

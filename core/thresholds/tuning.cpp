@@ -82,8 +82,15 @@ private:
 
     [[nodiscard]] std::optional<Choice> chooseFor(std::uint32_t fold) const {
         const auto [ranked, days] = choosersFor(fold);
+        const auto& window = tested_.folds[fold].window;
+        std::vector<std::uint8_t> known(window && !data_.labelTimes.empty() ? data_.labels.size()
+                                                                            : 0);
+        for (const ScoredRow& row : std::span(ranked).first(known.empty() ? 0 : ranked.size())) {
+            known[row.row] = data_.labelAsOf(row.row, window->testStart);
+        }
         const ThresholdCurve curve =
-            ThresholdCurve(ranked, data_.labels, data_.amounts).withNegativeWeight(negativeWeight_);
+            ThresholdCurve(ranked, known.empty() ? data_.labels : known, data_.amounts)
+                .withNegativeWeight(negativeWeight_);
         if (ranked.empty() || (!aim_.goal.isBudget() && tested_.byTime() && curve.chance() == 0)) {
             return std::nullopt;
         }

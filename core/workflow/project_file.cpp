@@ -220,6 +220,7 @@ bool sameData(const Dataset& a, const Dataset& b) {
            a.table->resolved.dateOrder == b.table->resolved.dateOrder && a.labels == b.labels &&
            a.rows == b.rows && a.groups == b.groups && a.givenFolds == b.givenFolds &&
            a.dayLength == b.dayLength && a.gapDays == b.gapDays &&
+           a.labelTimeColumn == b.labelTimeColumn &&
            a.plan.history.labelDelay == b.plan.history.labelDelay &&
            a.roles.choices.allLabelsIn == b.roles.choices.allLabelsIn &&
            sameNumbers(a.amounts, b.amounts) && sameNumbers(a.times, b.times) &&

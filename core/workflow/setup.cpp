@@ -1,6 +1,7 @@
 #include "core/workflow/setup.h"
 
 #include "core/learn/catalogue.h"
+#include "core/roles/picks.h"
 
 #include <algorithm>
 
@@ -25,10 +26,6 @@ std::vector<Entry> tickedEntries(std::span<const ListedEntry> entries) {
     return chosen;
 }
 
-std::vector<ListedEntry> catalogueEntries() {
-    return catalogueWith(usualEntries());
-}
-
 std::vector<ListedEntry> catalogueWith(std::span<const Entry> ticked) {
     std::vector<ListedEntry> listed;
     for (const ModelSpec& spec : catalogue()) {
@@ -42,13 +39,31 @@ std::vector<ListedEntry> catalogueWith(std::span<const Entry> ticked) {
     return listed;
 }
 
-std::vector<Entry> usualEntries(Balance balance) {
-    std::vector<Entry> entries;
-    for (const ModelSpec& spec : catalogue()) {
-        if (spec.tickedAtStart) {
-            entries.push_back(
-                parseEntry(spec.id, canBalance(spec, balance) ? balance : Balance::None));
+std::vector<ListedEntry> inCatalogueOrder(std::vector<ListedEntry> stored) {
+    std::vector<ListedEntry> listed = catalogueWith({});
+    for (ListedEntry& line : listed) {
+        const auto own = std::ranges::find(stored, line.entry.model,
+                                           [](const ListedEntry& one) { return one.entry.model; });
+        if (own != stored.end()) {
+            line = *own;
+            stored.erase(own);
         }
+    }
+    listed.insert(listed.end(), stored.begin(), stored.end());
+    return listed;
+}
+
+std::vector<Entry> usualEntries(const Table& table, Balance balance) {
+    const std::vector<std::string> ids =
+        guessing::hasUlbLayout(table)
+            ? std::vector<std::string>{"constant", "handmade", "cart",        "knn",
+                                       "bagging",  "forest",   "extra-trees", "auto"}
+            : std::vector<std::string>{"logistic", "boosting", "auto"};
+    std::vector<Entry> entries;
+    entries.reserve(ids.size());
+    for (const std::string& id : ids) {
+        entries.push_back(
+            parseEntry(id, canBalance(modelSpec(id), balance) ? balance : Balance::None));
     }
     return entries;
 }

@@ -49,13 +49,13 @@ struct Setup {
     bool operator==(const Setup&) const = default;
 };
 
-/// The whole catalogue with default settings, and the usual models ticked.
-[[nodiscard]] std::vector<ListedEntry> catalogueEntries();
-
 /// The catalogue with just these ticked, so that each keeps its place and with it its colour.
 [[nodiscard]] std::vector<ListedEntry> catalogueWith(std::span<const Entry> ticked);
 
-/// The usual models, each with this balancing if it can use it.
-[[nodiscard]] std::vector<Entry> usualEntries(Balance balance = Balance::None);
+/// The same for a stored list, which may be of an earlier catalogue.
+[[nodiscard]] std::vector<ListedEntry> inCatalogueOrder(std::vector<ListedEntry> stored);
+/// The models to start with, each with this balancing if it can use it: a few quick ones, or for
+/// the ULB layout the published comparison.
+[[nodiscard]] std::vector<Entry> usualEntries(const Table& table, Balance balance = Balance::None);
 
 } // namespace fraudlens

@@ -27,6 +27,7 @@ struct StoredFields<Dataset> {
         field("day_length", data.dayLength);
         field("all_labels_in", data.roles.choices.allLabelsIn);
         field("label_delay", data.plan.history.labelDelay);
+        field("label_time", data.labelTimeColumn);
         field("gap_days", data.gapDays);
     }
 };
@@ -242,6 +243,7 @@ Results readResults(const json& stored, std::string_view arrays) {
 void migrateResultsFromVersion1(json& stored) {
     json& data = stored.at("data");
     data["all_labels_in"] = false;
+    data["label_time"] = "";
     data["label_delay"] = data["gap_days"] = defaultLabelDelay;
     data["copies"] = {0U, 0U};
     data["other_owners"] = json::array();

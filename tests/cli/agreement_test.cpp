@@ -110,7 +110,19 @@ TEST_F(Agreement, BalancingShowsInTheIdsAndSuitsTheUsualModels) {
     EXPECT_EQ(run("evaluate data.csv --models cart --balance smote --choose cart --holdout 0.25")
                   ["models"][0]["id"],
               "cart:balance=smote");
-    ASSERT_EQ(shell("fraudlens evaluate data.csv --balance weights --holdout 0.25"), 0) << err;
+    std::string ulb = "Time";
+    for (int column = 1; column <= 28; ++column) {
+        ulb += fmt::format(",V{}", column);
+    }
+    ulb += ",Amount,Class\n";
+    for (int cell = 0; cell < 200 * 30; ++cell) {
+        ulb += fmt::format("{}.5,{}", cell * 7919 % 1009,
+                           cell % 30 < 29     ? ""
+                           : cell % 300 == 29 ? "1\n"
+                                              : "0\n");
+    }
+    folder.write("ulb.csv", ulb);
+    ASSERT_EQ(shell("fraudlens evaluate ulb.csv --balance weights --holdout 0.25"), 0) << err;
     EXPECT_THAT(out,
                 testing::AllOf(HasSubstr("(weights)"), HasSubstr("cannot use this balancing")));
     EXPECT_THAT(refusal("evaluate data.csv --models knn --balance weights"),

@@ -140,6 +140,48 @@ TEST_F(RawLog, ScoringDerivesWhatValidationDid) {
     EXPECT_EQ(scoresIn("last.csv"), scoresIn("tail.csv"));
 }
 
+TEST_F(RawLog, ANewerListReachesTheKeptRowsAndAStaleOneIsNamed) {
+    // Each fraud is reported ten days after it happens.
+    folder.write("lists.sh", R"sh(awk -F, '$9 == 1 {print $1, substr($2, 1, 10)}' log.csv |
+    while read -r id day; do echo "$id,$(date -d "$day + 10 days" +%F)"; done >all.txt
+list() { echo transaction_id,reported; awk -F, -v end="$1" '$2 < end' all.txt; }
+list 2024-05-13 >old.csv
+list 2024-05-27 >new.csv
+for part in train week1 week2; do cut -d, -f1-8 $part.csv >bare-$part.csv; done)sh");
+    ASSERT_EQ(shell("bash lists.sh && fraudlens train bare-train.csv --positives-from old.csv "
+                    "--model forest:trees=30 --out m.flmodel"),
+              0)
+        << err;
+    const std::string score =
+        "score m.flmodel bare-week2.csv --earlier bare-week1.csv --positives-from ";
+    EXPECT_EQ(run(score + "new.csv --out kept.csv")["used_history"], true);
+    run(score + "new.csv --earlier bare-train.csv --out again.csv");
+    EXPECT_EQ(scoresIn("kept.csv"), scoresIn("again.csv"));
+    EXPECT_THAT(run(score + "old.csv --out o.csv")["missing_labels"].dump(),
+                HasSubstr("to 2024-05-19"));
+}
+
+TEST_F(RawLog, AStrayDateIsNoHoleButMissingTimesAndWorkdaysAre) {
+    train();
+    ASSERT_EQ(shell("(cat week1.csv; tail -1 week1.csv | sed s/,2024/,2042/) >stray.csv && sed -E "
+                    "'2,$s/,2024[^,]*/,/' week1.csv >blank.csv"),
+              0);
+    EXPECT_EQ(run("score m.flmodel stray.csv --out o.csv")["used_history"], true);
+    EXPECT_EQ(run("score m.flmodel blank.csv --out o.csv")["used_history"], false);
+
+    folder.write("work.sh", R"sh(for week in $(seq 0 11); do
+    for day in 09 10; do date -d "2024-03-$day + $week weeks" +,%F; done
+done >weekends
+grep -vf weekends log.csv >work.csv && mv work.csv log.csv)sh");
+    ASSERT_EQ(shell("bash work.sh"), 0);
+    cut("train.csv", "2024-03-04", "2024-05-13");
+    cut("monday.csv", "2024-05-13", "2024-05-14");
+    cut("tuesday.csv", "2024-05-14", "2024-05-15");
+    train();
+    EXPECT_EQ(run("score m.flmodel monday.csv --out o.csv")["used_history"], true);
+    EXPECT_EQ(run("score m.flmodel tuesday.csv --out o.csv")["used_history"], false);
+}
+
 TEST_F(RawLog, ReasonsAndRulesAreInPlainWords) {
     ASSERT_EQ(shell("fraudlens explain log.csv --model forest:trees=20 --row 29000 --json"), 0);
     EXPECT_THAT(out, HasSubstr("this card's repeat use of this merchant"));

@@ -63,6 +63,39 @@ TEST_F(SecondFiles, ScoringAsksForTheLookupTable) {
     EXPECT_TRUE(readBytes(folder / "o.csv").starts_with("id,shop,amount,score,alert\n"));
 }
 
+TEST_F(SecondFiles, LookupsThatShareAColumnAreToldApartByTheirKeys) {
+    ASSERT_EQ(
+        shell(
+            R"(awk -F, 'NR == 1 {print "id,danger"} NR > 1 {print $1 "," $1 % 7}' log.csv >ids.csv)"),
+        0);
+    run("train log.csv --join shops.csv --join ids.csv --positives-from list.csv --ignore shop "
+        "--model logistic --out m.flmodel");
+    run("score m.flmodel log.csv --out a.csv --join shops.csv --join ids.csv");
+    run("score m.flmodel log.csv --out b.csv --join ids.csv --join shops.csv");
+    EXPECT_EQ(readBytes(folder / "a.csv"), readBytes(folder / "b.csv"));
+}
+
+TEST_F(CommandLine, ABareListKeepsItsFirstIdAndItsLetterCase) {
+    folder.write("log.csv", "id,x\nch_aB123,1\nch_Ab123,2\nch_cD456,3\nch_eF789,4\nch_gH000,5\n");
+    folder.write("list.csv", "ch_aB123\nch_cD456\n");
+    EXPECT_EQ(run("describe log.csv --positives-from list.csv --on id")["positives"], 2);
+}
+
+TEST_F(CommandLine, ClocksInDigitsAreReadAndLaterStampsLeftOut) {
+    std::string csv = "txn_date,txn_time,created,updated_at,fraud\n";
+    for (int row = 0; row < 60; ++row) {
+        csv += fmt::format(
+            "202403{0:02},{1:02}{2:02}56,202403{0:02}{1:02}{2:02}56,2024-04-{0:02},{3:d}\n",
+            4 + row % 20, row % 24, row, row % 6 == 0);
+    }
+    folder.write("digits.csv", csv);
+    ASSERT_EQ(shell("fraudlens features digits.csv --time txn_date --out - | sed -n '1p;4p' | cut "
+                    "-d, -f6-"),
+              0);
+    EXPECT_EQ(out, "txn_date (hour),txn_date (weekday)\n2,2\n");
+    EXPECT_EQ(columnIn(run("describe digits.csv"), "created")["kind"], "datetime");
+}
+
 TEST_F(CommandLine, AFolderAPipeAndAWorkbookGiveWhatTheFileDoes) {
     const json whole = run("describe data.csv");
     ASSERT_EQ(shell("mkdir days && head -400 data.csv >days/1.csv && (head -1 data.csv; tail -n "

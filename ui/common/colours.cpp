@@ -5,19 +5,22 @@
 
 namespace fraudlens {
 
-EntryLook entryLook(std::span<const ListedEntry> entries, std::string_view id) {
-    // From Okabe and Ito's, Tol's and IBM's palettes; the models ticked at first get Okabe and
-    // Ito's.
-    static constexpr std::array<QRgb, 14> colours{0x8C8C8C, 0xE69F00, 0x999933, 0x44AA99, 0xAA4499,
-                                                  0xCC6677, 0xCC79A7, 0x56B4E9, 0x009E73, 0x1479C0,
-                                                  0xD55E00, 0x785EF0, 0xDC267F, 0xA6761D};
-    const auto place = static_cast<std::size_t>(
-        std::ranges::find(entries, id, [](const ListedEntry& listed) { return listed.entry.id; }) -
-        entries.begin());
+EntryLook lookAt(std::size_t place) {
+    // From Okabe and Ito's, Tol's and IBM's palettes, in the catalogue's order. The models that
+    // start ticked together lie far apart.
+    static constexpr std::array<QRgb, 16> colours{
+        0x785EF0, 0x0FA3A3, 0xE69F00, 0x8C613C, 0xCC79A7, 0x56B4E9, 0x009E73, 0x1479C0,
+        0xD55E00, 0xC1272D, 0x6B8E23, 0x5D6D9E, 0x8C8C8C, 0xC9B400, 0x999933, 0x44AA99};
     if (place < colours.size()) {
         return {QColor(colours[place])};
     }
-    return {QColor(colours[(place * 3 + 12) % colours.size()]), Qt::DashLine};
+    return {QColor(colours[(place * 3 + 8) % colours.size()]), Qt::DashLine};
+}
+
+EntryLook entryLook(std::span<const ListedEntry> entries, std::string_view id) {
+    return lookAt(static_cast<std::size_t>(
+        std::ranges::find(entries, id, [](const ListedEntry& listed) { return listed.entry.id; }) -
+        entries.begin()));
 }
 
 QColor blend(const QColor& from, const QColor& to, double share) {

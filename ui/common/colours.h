@@ -22,4 +22,7 @@ struct EntryLook {
 /// `share` of the way from `from` to `to`.
 [[nodiscard]] QColor blend(const QColor& from, const QColor& to, double share);
 
+/// Of the line at this place among several.
+[[nodiscard]] EntryLook lookAt(std::size_t place);
+
 } // namespace fraudlens

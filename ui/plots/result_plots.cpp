@@ -1,6 +1,8 @@
 #include "ui/plots/result_plots.h"
 
 #include "core/base/format.h"
+#include "core/metrics/calibration.h"
+#include "core/present/class_words.h"
 #include "core/present/figures.h"
 #include "core/present/sentences.h"
 #include "ui/common/colours.h"
@@ -9,6 +11,7 @@
 
 #include <QStringList>
 
+#include <fmt/format.h>
 #include <numeric>
 
 namespace fraudlens {
@@ -95,6 +98,31 @@ ChartSpec curvesPlot(const Focus& focus, CurveView view) {
     return spec;
 }
 
+ChartSpec reliabilityPlot(const Focus& focus) {
+    const Tuning& tuning = *focus.chosen.tuning;
+    const Dataset& data = *focus.comparison.data;
+    const Reliability reliability =
+        reliabilityOf(tuning.tested->ranked, data.labels, tuning.curve.negativeWeight());
+    const QColor colour = entryLook(focus.entries, focus.chosen.id()).colour;
+    ChartSpec spec{.title = nameOf(focus.chosen) + ": do its probabilities come true?",
+                   .caption = qs(methodCaption(focus.comparison)),
+                   .x = {.title = "Said"},
+                   .y = {.title = qs("Share that are " + data.wording.positives)},
+                   .lines = {{.points = {{0, 0}, {1, 1}}, .width = 1, .style = Qt::DashLine}},
+                   .legend = {{"Probability, calibrated on other rows", colour},
+                              {"Raw score", neutralColour},
+                              {"Exact", {}, Qt::DashLine}}};
+    for (const auto& [bins, own] :
+         {std::pair(reliability.ofScores, neutralColour), {reliability.ofProbabilities, colour}}) {
+        Line& line = spec.lines.emplace_back(Line{.colour = own});
+        for (const ReliabilityBin& bin : bins) {
+            line.points.push_back({std::clamp(bin.promised, 0.0, 1.0), bin.observed});
+            spec.diamonds.push_back({line.points.back(), own});
+        }
+    }
+    return spec;
+}
+
 ChartSpec byThresholdPlot(const Focus& focus) {
     const Comparison& comparison = focus.comparison;
     const std::vector<OperatingPoint> points = evenThresholds(focus.chosen.tuning->curve, 500);
@@ -173,13 +201,14 @@ ChartSpec resultPlot(const Focus& focus, ResultView view) {
     ChartSpec spec = curve                             ? curvesPlot(focus, *curve)
                      : view == ResultView::ByThreshold ? byThresholdPlot(focus)
                      : view == ResultView::Scores      ? scoresPlot(focus)
-                                                       : windowsPlot(focus);
+                     : view == ResultView::Windows     ? windowsPlot(focus)
+                                                       : reliabilityPlot(focus);
     spec.marker = resultMarker(focus, view);
     return spec;
 }
 
 std::optional<Marker> resultMarker(const Focus& focus, ResultView view) {
-    if (view == ResultView::Windows) {
+    if (view >= ResultView::Windows) {
         return std::nullopt;
     }
     const Confusion counts = focus.chosen.tuning->curve.at(focus.threshold).counts;
@@ -227,6 +256,26 @@ ChartSpec boxPlot(const Comparison& comparison, std::span<const Placing> placing
         names.push_back(nameOf(*placing.standing));
     }
     spec.y = namedRows(names);
+    return spec;
+}
+
+ChartSpec eachClassPlot(const EachClass& all, std::size_t entry) {
+    ChartSpec spec{.title = qs(entryName(all.entries[entry]) +
+                               fmt::format(": mean AP {:.3f}", all.meanAveragePrecision(entry))),
+                   .caption = qs(classSentence(all)),
+                   .x = {.title = "Recall"},
+                   .y = {.title = "Precision"}};
+    for (std::size_t place = 0; place < all.classes.size(); ++place) {
+        const EachClass::OneClass& one = all.classes[place];
+        const auto [colour, style] = lookAt(place);
+        spec.lines.push_back(
+            {outline(one.curves[entry], CurveView::PrecisionRecall), colour, 1.8, style});
+        spec.legend.push_back(
+            {qs(one.label.value).left(24) +
+                 qs(fmt::format(": {:.3f}",
+                                areaSpreads(*one.plan, one.results[entry]).averagePrecision.mean)),
+             colour, style});
+    }
     return spec;
 }
 

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "core/workflow/each_class.h"
 #include "core/workflow/setup.h"
 #include "ui/charts/chart_spec.h"
 
 namespace fraudlens {
 
-enum class ResultView { PrecisionRecall, ByThreshold, Roc, Gain, Scores, Windows };
+enum class ResultView { PrecisionRecall, ByThreshold, Roc, Gain, Scores, Windows, Reliability };
 
 /// A comparison, with the model and threshold that the user is looking at.
 struct Focus {
@@ -25,6 +26,7 @@ struct Focus {
 [[nodiscard]] ChartSpec boxPlot(const Comparison& comparison, std::span<const Placing> placings,
                                 std::span<const ListedEntry> entries);
 
+[[nodiscard]] ChartSpec eachClassPlot(const EachClass& all, std::size_t entry);
 /// The training, gap and test days of each window.
 [[nodiscard]] ChartSpec timelinePlot(const Dataset& data, const SplitPlan& plan);
 

@@ -101,7 +101,10 @@ void Scorer::exportScored(Destination destination) {
     exportJob_.start(
         "Writing the scored file",
         [model = model_, scored = scored_, destination](const BackgroundJob::Context& job) {
-            return writeScoredFile(*model, scored->request, destination, job.progress, job.stop);
+            ScoreRequest request = scored->request;
+            request.withProbability = model->calibration.has_value();
+            request.withReasons = true;
+            return writeScoredFile(*model, request, destination, job.progress, job.stop);
         },
         [this, destination](const ScoreSummary& summary) {
             emit activities_.notice(qs("Saved " + destination.path.string() + ": " +

@@ -51,6 +51,8 @@ signals:
     /// Also follows every change of the comparison.
     void thresholdChanged();
     void aimChanged();
+    /// The aim would be better served by this entry too.
+    void entryWanted(const fraudlens::Entry& entry);
     void aimRefused(const QString& cause);
     /// Something that a project would store has changed.
     void edited();

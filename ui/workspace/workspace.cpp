@@ -6,6 +6,7 @@ namespace fraudlens {
 
 Workspace::Workspace() {
     connect(&evaluation_, &Evaluation::edited, this, &Workspace::markEdited);
+    connect(&tuner_, &Tuner::entryWanted, &evaluation_, &Evaluation::addEntry);
     connect(&tuner_, &Tuner::edited, this, &Workspace::markEdited);
     connect(&evaluation_, &Evaluation::entriesChanged, this, &Workspace::followScoreColumns);
     connect(&scorer_, &Scorer::modelChanged, this, [this](bool quietly) {
@@ -110,7 +111,9 @@ void Workspace::startWith(std::shared_ptr<const OpenData> open,
     waitingEdits_.clear();
     savedEdits_ = ++edits_;
     explainer_.setData(open_);
-    const Setup setup = project ? project->setup : Setup{.entries = catalogueEntries()};
+    Setup setup = project ? project->setup : Setup();
+    setup.entries =
+        project ? inCatalogueOrder(setup.entries) : catalogueWith(usualEntries(open_->table()));
     tuner_.reset(setup);
     evaluation_.reset(open_, setup, project ? project->results : std::nullopt);
     projectModel_ = project ? project->model : "";

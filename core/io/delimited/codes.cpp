@@ -24,7 +24,8 @@ bool isCodeName(const NameWords& name, double least) {
            (name.has("bin") && least >= leastBankNumber) || numbered ||
            name.is("merchant terminal store shop device branch card account customer client user "
                    "pan vendor "
-                   "customerid userid merchantid terminalid deviceid cardid accountid");
+                   "mid tid karte händler kunde customerid userid merchantid terminalid deviceid "
+                   "cardid accountid");
 }
 
 } // namespace

@@ -104,7 +104,7 @@ std::optional<bool> conventionOf(const ReadJob& job, ColumnKind kind, const Tall
 
 /// 20240131 is a number too, so it takes the column's name to make it a date.
 bool holdsCompactDates(std::string_view name, std::span<const std::string> cells) {
-    return NameWords(name).has("date dt day datum") &&
+    return NameWords(name).has("date dt day datum datetime time timestamp ts created") &&
            !std::ranges::all_of(cells, isMissingValue) &&
            std::ranges::all_of(cells, [](const std::string& cell) {
                return isMissingValue(cell) || readDateTime(cell).any();

@@ -4,6 +4,8 @@
 
 namespace fraudlens {
 
+[[nodiscard]] ModelSpec blendSpec();
+[[nodiscard]] ModelSpec boostingSpec();
 [[nodiscard]] ModelSpec constantSpec();
 [[nodiscard]] ModelSpec handmadeSpec();
 [[nodiscard]] ModelSpec handmadeFlatSpec();

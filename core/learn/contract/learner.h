@@ -7,9 +7,16 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include <array>
+#include <functional>
 #include <stop_token>
 
 namespace fraudlens {
+
+/// Both sides are ascending, and hold both classes.
+struct InnerSplit {
+    std::vector<Row> train;
+    std::vector<Row> test;
+};
 
 /// The rows that one fit may learn from. The matrix also holds other rows, which must not affect
 /// the model. Both classes are present, unless the model's spec says that it uses no labels.
@@ -20,6 +27,14 @@ struct TrainingView {
     std::span<const Row> rows;            ///< Ascending and distinct.
     /// The weight of a negative row and of a positive row.
     std::array<double, 2> classWeights{1, 1};
+    /// Splits some of the rows by the run's own rule. It may be empty.
+    std::function<std::vector<InnerSplit>(std::span<const Row>, std::size_t, std::uint64_t)>
+        splitter;
+
+    /// Up to `count` splits of `rows`, in which each is tested at most once; perhaps none.
+    [[nodiscard]] std::vector<InnerSplit> innerSplits(std::size_t count, std::uint64_t seed) const {
+        return splitter ? splitter(rows, count, seed) : std::vector<InnerSplit>();
+    }
 };
 
 /// An immutable result, which many threads may use at once.
@@ -35,6 +50,9 @@ public:
 
     /// Data from which the spec's `load` makes a model with identical scores.
     [[nodiscard]] virtual nlohmann::json save() const = 0;
+
+    /// The names and weights of the models that it blends, the weightiest first.
+    [[nodiscard]] virtual std::vector<std::pair<std::string, double>> parts() const { return {}; }
 
     /// The learner's own model, where this one only wraps it.
     [[nodiscard]] virtual const Model& innermost() const { return *this; }

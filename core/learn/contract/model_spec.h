@@ -27,7 +27,7 @@ struct ModelSpec {
     std::string name;
     std::string description; ///< One line.
     std::vector<SettingSpec> settings;
-    bool tickedAtStart = false;
+    std::string group; ///< Its heading in the list, which the catalogue gives it.
     bool usesLabels = true;
     bool usesWeights = true;
     bool keepsTrainingRows = false;
@@ -37,6 +37,13 @@ struct ModelSpec {
     /// Undoes Model::save. The data comes from a file, so anything wrong with it, such as a column
     /// past `columnCount`, must throw a std::exception.
     std::function<std::unique_ptr<Model>(const nlohmann::json&, std::size_t columnCount)> load;
+
+    [[nodiscard]] Settings withDefaults(Settings stated) const {
+        for (const SettingSpec& setting : settings) {
+            stated.try_emplace(setting.name, setting.defaultValue);
+        }
+        return stated;
+    }
 };
 
 } // namespace fraudlens

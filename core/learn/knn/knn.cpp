@@ -118,7 +118,7 @@ ModelSpec knnSpec() {
                           .defaultValue = 5,
                           .min = 1,
                           .max = mostNeighbours}},
-            .tickedAtStart = true,
+
             .usesWeights = false,
             .keepsTrainingRows = true,
             .makeLearner = makeNeighbourLearner,

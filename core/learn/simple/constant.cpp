@@ -44,7 +44,7 @@ ModelSpec constantSpec() {
     return {.id = "constant",
             .name = "Constant",
             .description = "Gives every row the same score: the baseline that others must beat.",
-            .tickedAtStart = true,
+
             .usesWeights = false,
             .makeLearner = [](const Settings&) { return learnerFrom(fitConstant); },
             .load = loadConstant};

@@ -142,7 +142,7 @@ ModelSpec handmadeSpec() {
     return {.id = "handmade",
             .name = "Hand-made",
             .description = "Each feature votes for the class whose average is nearer.",
-            .tickedAtStart = true,
+
             .usesWeights = false,
             .makeLearner = [](const Settings&) { return learnerFrom(fitVoting<TopScores::Kept>); },
             .load = loadVoting<TopScores::Kept>};

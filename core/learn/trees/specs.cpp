@@ -58,7 +58,7 @@ SettingSpec treeFeaturesSetting() {
 
 /// `fixed` holds whatever the spec has no setting for.
 ModelSpec completeTreeSpec(ModelSpec spec, const trees::ForestSettings& fixed) {
-    spec.tickedAtStart = true;
+
     spec.makeLearner = [fixed](const Settings& given) {
         const auto valueOr = [&](std::string_view name, std::size_t otherwise) {
             const auto found = given.find(name);

@@ -143,9 +143,9 @@ std::vector<trees::Tree> copyTrees(BoosterHandle booster, std::span<const FloatC
 
 } // namespace
 
-BoostedTrees boost(const TrainingView& view, const BoostSettings& settings, std::uint64_t seed,
-                   const std::stop_token& stop) {
-    BoostedTrees result;
+trees::BoostedTrees boost(const TrainingView& view, const BoostSettings& settings,
+                          std::uint64_t seed, const std::stop_token& stop) {
+    trees::BoostedTrees result;
     FloatRows floats(view, stop);
     withLentCores([&](const std::function<unsigned()>& cores) {
         constexpr std::size_t valuesPerThread = 100'000;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/learn/contract/learner.h"
-#include "core/learn/trees/tree.h"
+#include "core/learn/trees/boosted_model.h"
 
 namespace fraudlens::boosting {
 
@@ -11,14 +11,8 @@ struct BoostSettings {
     double rate = 0; ///< At most 1.
 };
 
-/// A row's log-odds are the base plus its leaf in each tree. Every leaf lies in [-1, 1].
-struct BoostedTrees {
-    double base = 0;
-    std::vector<trees::Tree> trees;
-};
-
 /// Lets XGBoost grow the trees, then copies them out. It is never given a saved model to read.
-[[nodiscard]] BoostedTrees boost(const TrainingView& view, const BoostSettings& settings,
-                                 std::uint64_t seed, const std::stop_token& stop);
+[[nodiscard]] trees::BoostedTrees boost(const TrainingView& view, const BoostSettings& settings,
+                                        std::uint64_t seed, const std::stop_token& stop);
 
 } // namespace fraudlens::boosting

@@ -17,12 +17,13 @@ void expectEveryModelRuns(const Dataset& data, const Validation& validation) {
         entries.push_back(parseEntry(spec.id));
     }
     std::vector<double> figures;
+    double constant = 1;
     for (const ModelResult& result : evaluate(data, plan, entries)) {
         ASSERT_TRUE(result.complete()) << result.entry.id << ": " << result.failure;
         figures.push_back(areaSpreads(plan, result).averagePrecision.mean);
+        constant = result.entry.id == "constant" ? figures.back() : constant;
     }
-    EXPECT_GT(std::ranges::max(figures), 1.3 * figures.front())
-        << "some model beats the constant one";
+    EXPECT_GT(std::ranges::max(figures), 1.3 * constant) << "some model beats the constant one";
 }
 
 class PublicTable : public testing::TestWithParam<std::string> {};

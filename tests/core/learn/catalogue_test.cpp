@@ -27,15 +27,12 @@ std::vector<std::string> modelIds() {
     return ids;
 }
 
-TEST(Catalogue, ListsTheModelsInOrderAndTicksTheUsualComparison) {
-    EXPECT_THAT(modelIds(),
-                ::testing::ElementsAre("constant", "handmade", "handmade-flat", "handmade-weighted",
-                                       "logistic", "svm", "cart", "knn", "bagging", "forest",
-                                       "extra-trees", "xgboost", "rules", "isolation"));
-    auto ticked = modelIds();
-    std::erase_if(ticked, [](const std::string& id) { return !modelSpec(id).tickedAtStart; });
-    EXPECT_THAT(ticked, ::testing::ElementsAre("constant", "handmade", "cart", "knn", "bagging",
-                                               "forest", "extra-trees"));
+TEST(Catalogue, ListsTheModelsByGroup) {
+    EXPECT_THAT(modelIds(), ::testing::ElementsAre(
+                                "auto", "boosting", "logistic", "rules", "cart", "knn", "bagging",
+                                "forest", "extra-trees", "xgboost", "svm", "isolation", "constant",
+                                "handmade", "handmade-flat", "handmade-weighted"));
+    EXPECT_EQ(modelSpec("handmade").group, "Baselines");
 }
 
 TEST(Catalogue, AnUnknownIdListsTheKnownOnes) {

@@ -43,8 +43,7 @@ TEST_F(Scoring, EveryModelSavesAndLoadsToIdenticalScores) {
         const TrainedModel model = train(allRowsSplitter(*data, 1), parseEntry(spec.id), 0.5);
         const TrainedModel loaded = unpackModel(packModel(model), "m");
         EXPECT_EQ(loaded.fitted.score(
-                      makeFeatures(loaded.plan, featuresOf(loaded.fitted.inputs), data->table),
-                      data->rows),
+                      makeFeatures(loaded.plan, loaded.fitted.features(), data->table), data->rows),
                   model.fitted.score(data->features, data->rows))
             << spec.id;
         EXPECT_EQ(savingNotice(loaded).empty(), spec.id != "knn");

@@ -25,7 +25,7 @@ protected:
     Pictures() {
         const Comparison comparison =
             comparisonOf(datasetOf(plantedCsv(800)), {"cart", "logistic"});
-        spec = resultPlot({comparison, catalogueEntries(), comparison.standings[1], 0.3},
+        spec = resultPlot({comparison, catalogueWith({}), comparison.standings[1], 0.3},
                           ResultView::PrecisionRecall);
     }
 

@@ -82,7 +82,7 @@ void WindowTest::tickOnly(const std::vector<std::string>& ids) {
         if (listed.ticked != (std::ranges::count(ids, listed.entry.id) > 0)) {
             const QRect item = list.visualItemRect(list.item(row));
             QTest::mouseClick(list.viewport(), Qt::LeftButton, {},
-                              {item.left() + 10, item.center().y()});
+                              {item.left() + 10, item.bottom() - 9});
         }
     }
 }

@@ -125,7 +125,7 @@ TEST_F(Evaluating, TickingOneMoreModelRunsOnlyThatModel) {
 
 TEST_F(Evaluating, SmoteAndOtherSettingsStandBesideTheModel) {
     openAndRun({"cart"});
-    find<QListWidget>("models").setCurrentRow(6);
+    find<QListWidget>("models").setCurrentRow(4);
     click("add");
     auto& menu = find<QMenu>();
     QTest::mouseClick(&menu, Qt::LeftButton, {},

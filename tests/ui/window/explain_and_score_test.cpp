@@ -95,7 +95,7 @@ TEST_F(AtWork, ASavedModelScoresAFileAndATypedRow) {
     EXPECT_THAT(textOf("verdict"), StartsWith("Alert."));
     click("exportScored");
     chooseFile(folder / "scored.csv");
-    EXPECT_EQ(readTable(folder / "scored.csv").columns.back().name, "alert");
+    EXPECT_EQ(readTable(folder / "scored.csv").columns.back().name, "reasons");
 
     QGuiApplication::clipboard()->setText("0,-1,0,till,s1,20");
     click("paste");

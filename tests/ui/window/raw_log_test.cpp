@@ -1,5 +1,6 @@
 #include "core/io/simulated.h"
 #include "tests/ui/support/window_fixture.h"
+#include "ui/charts/chart_view.h"
 #include "ui/common/number_box.h"
 
 #include <QApplication>
@@ -8,6 +9,7 @@
 #include <QTest>
 #include <gmock/gmock.h>
 
+#include <fmt/format.h>
 #include <sstream>
 
 namespace fraudlens::test {
@@ -80,6 +82,19 @@ TEST_F(RawLogWindow, HistoryIsShownChangedAndWeighedInOneClick) {
     const Comparison& both = *tuner.comparison();
     EXPECT_GT(both.find("logistic")->areas.averagePrecision.mean,
               both.find("logistic:history=no")->areas.averagePrecision.mean + 0.1);
+}
+
+TEST_F(WindowTest, EveryClassGetsACurve) {
+    std::string csv = "x,class\n";
+    for (int row = 0; row < 150; ++row) {
+        csv += fmt::format("{},{}\n", row % 3 + row / 1000.0,
+                           row == 0 ? "lone" : std::array{"red", "green", "blue"}.at(row % 3));
+    }
+    open(folder.write("colours.csv", csv));
+    click("exploreEveryClass");
+    settle();
+    EXPECT_EQ(chart("classCurves").chart()->lines.size(), 3U);
+    EXPECT_THAT(textOf("classSentence"), HasSubstr("Too small to validate: lone (1 row)"));
 }
 
 } // namespace

@@ -14,8 +14,8 @@ namespace {
 class CurvesPanel : public QWidget {
 public:
     explicit CurvesPanel(Tuner& tuner) : tuner_(tuner) {
-        for (const char* title :
-             {"Precision–recall", "By threshold", "ROC", "Gain", "Scores", "Windows"}) {
+        for (const char* title : {"Precision–recall", "By threshold", "ROC", "Gain", "Scores",
+                                  "Windows", "Reliability"}) {
             views_->addTab(title);
         }
         views_->setDrawBase(false);
@@ -63,8 +63,8 @@ private:
         if (!byTime && view() == ResultView::Windows) {
             views_->setCurrentIndex(0);
         }
-        if (views_->isTabVisible(views_->count() - 1) != byTime) {
-            views_->setTabVisible(views_->count() - 1, byTime);
+        if (views_->isTabVisible(static_cast<int>(ResultView::Windows)) != byTime) {
+            views_->setTabVisible(static_cast<int>(ResultView::Windows), byTime);
         }
         if (tuner_.chosen() != nullptr) {
             chart_->setChart(resultPlot(focus(), view()));

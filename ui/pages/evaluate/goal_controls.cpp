@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/learn/catalogue.h"
 #include "ui/common/widgets.h"
 #include "ui/workspace/tuner.h"
 
@@ -55,10 +56,26 @@ GoalControls::GoalControls(Tuner& tuner)
     QPushButton* go =
         makeButton("goToGoal", "&Go to goal", "Move the slider back to the goal's threshold.",
                    [this] { apply(); });
+    QPushButton* byAmount = makeButton(
+        "rankByLoss", "Rank by expected loss, to save more",
+        "Runs this model again with its probability times the amount as the score.",
+        [this] {
+            Entry entry = tuner_.chosen()->result.entry;
+            entry.byAmount = true;
+            emit tuner_.entryWanted(entry);
+        },
+        "link");
+    byAmount->hide();
+    connect(&tuner, &Tuner::comparisonChanged, byAmount, [this, byAmount] {
+        const Standing* chosen = tuner_.chosen();
+        byAmount->setVisible(tuner_.aim().goal.kind == GoalKind::Savings && chosen != nullptr &&
+                             !chosen->result.entry.isColumn() && !chosen->result.entry.byAmount &&
+                             modelSpec(chosen->result.entry.model).usesLabels);
+    });
     setLayout(down({across({{kind_, 1}, value_, unit_, go}),
                     across({makeCaption("Review cost", "muted"), cost_,
                             makeCaption("True share", "muted"), share_, makeCaption("%", "muted")}),
-                    refusal_}));
+                    byAmount, refusal_}));
 
     connect(kind_, &QComboBox::activated, this, [this] {
         const Goal goal = goalOfKind();

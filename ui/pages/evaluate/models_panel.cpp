@@ -4,6 +4,7 @@
 #include "ui/charts/chart_view.h"
 #include "ui/common/colours.h"
 #include "ui/common/widgets.h"
+#include "ui/pages/evaluate/each_class_dialog.h"
 #include "ui/pages/evaluate/entry_dialog.h"
 #include "ui/pages/evaluate/validation_dialog.h"
 #include "ui/plots/result_plots.h"
@@ -11,9 +12,49 @@
 
 #include <QListWidget>
 #include <QMenu>
+#include <QPainter>
+#include <QStyledItemDelegate>
 
 namespace fraudlens {
 namespace {
+
+constexpr int headingRole = Qt::UserRole;
+
+/// Draws a heading above the items that have one, so that each row is still one entry.
+class HeadedItems : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option,
+                                 const QModelIndex& index) const override {
+        return QStyledItemDelegate::sizeHint(option, index) +
+               QSize(0, headingHeight(option, index));
+    }
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        const QStyleOptionViewItem item = belowHeading(option, index);
+        painter->save();
+        painter->setPen(option.palette.color(QPalette::PlaceholderText));
+        painter->drawText(QRect(option.rect.topLeft() + QPoint(2, 0), item.rect.topRight()),
+                          Qt::AlignBottom, index.data(headingRole).toString());
+        painter->restore();
+        QStyledItemDelegate::paint(painter, item, index);
+    }
+    bool editorEvent(QEvent* event, QAbstractItemModel* model, const QStyleOptionViewItem& option,
+                     const QModelIndex& index) override {
+        return QStyledItemDelegate::editorEvent(event, model, belowHeading(option, index), index);
+    }
+
+private:
+    static int headingHeight(const QStyleOptionViewItem& option, const QModelIndex& index) {
+        return index.data(headingRole).toString().isEmpty() ? 0 : option.fontMetrics.height() + 4;
+    }
+    static QStyleOptionViewItem belowHeading(QStyleOptionViewItem option,
+                                             const QModelIndex& index) {
+        option.rect.adjust(0, headingHeight(option, index), 0, 0);
+        return option;
+    }
+};
 
 QString describeEntry(const Entry& entry) {
     return entry.isColumn() ? "Scores that another tool left in this column."
@@ -34,6 +75,7 @@ ModelsPanel::ModelsPanel(Workspace& workspace)
           "run", "Run", "Validate the ticked models (Ctrl+R).",
           [this] { evaluation_.running() ? evaluation_.cancel() : evaluation_.run(); },
           "primary")) {
+    list_->setItemDelegate(new HeadedItems(list_));
     list_->setIconSize({10, 10});
     list_->setWordWrap(true);
     list_->setTextElideMode(Qt::ElideNone);
@@ -61,8 +103,13 @@ ModelsPanel::ModelsPanel(Workspace& workspace)
             evaluation_.compareWithTwin(entry);
         },
         "link");
-    connect(&workspace, &Workspace::dataChanged, history,
-            [this, history] { history->setVisible(workspace_.open()->data->hasHistory()); });
+    QPushButton* classes = makeButton(
+        "everyClass", "Every class…", "Run the ticked models on each class against the rest.",
+        [this] { showEachClass(this, workspace_); }, "link");
+    connect(&workspace, &Workspace::dataChanged, history, [this, history, classes] {
+        history->setVisible(workspace_.open()->data->hasHistory());
+        classes->setVisible(workspace_.open()->roles.classes.size() > 2);
+    });
     QPushButton* change = makeButton(
         "validation", "Change…", "Folds, a hold-out, given folds or windows of time.",
         [this] { showValidationSettings(this, workspace_); }, "link");
@@ -70,7 +117,7 @@ ModelsPanel::ModelsPanel(Workspace& workspace)
         down({{makeCard(down({across({makeCaption("Models", "heading"), Stretch(), add, settings_}),
                               {list_, 1},
                               description_,
-                              across({history, Stretch()})})),
+                              across({history, classes, Stretch()})})),
                1},
               makeCard(down({across({makeCaption("Validation", "heading"), Stretch(), change}),
                              plan_, reason_, timeline_})),
@@ -96,11 +143,17 @@ void ModelsPanel::refreshEntries() {
         const auto& [entry, ticked] = entries[place];
         QListWidgetItem* item =
             place < list_->count() ? list_->item(place) : new QListWidgetItem(list_);
-        item->setText(qs(entryName(entry)));
+        item->setText(qs(entryName(entry)) +
+                      (entry.id == "handmade" ? ": a vote per feature" : ""));
+        const auto groupAt = [](std::size_t at) {
+            return at < catalogue().size() ? catalogue()[at].group : "Added";
+        };
+        item->setData(headingRole,
+                      qs(place == 0 || groupAt(place) != groupAt(place - 1) ? groupAt(place) : ""));
         item->setToolTip(plainTip(describeEntry(entry)));
         item->setCheckState(ticked ? Qt::Checked : Qt::Unchecked);
         item->setData(Qt::DecorationRole, entryLook(entries, entry.id).colour);
-        if (list_->currentRow() < 0 && entry.model == "forest") {
+        if (list_->currentRow() < 0 && entry.model == "auto") {
             list_->setCurrentRow(place);
         }
     }
@@ -128,7 +181,8 @@ void ModelsPanel::fillAddMenu(QMenu& menu) {
     menu.clear();
     const auto place = static_cast<std::size_t>(std::max(list_->currentRow(), 0));
     const Entry current = evaluation_.entries().at(place).entry;
-    for (const Balance balance : {Balance::Smote, Balance::Undersample, Balance::Weights}) {
+    for (const Balance balance :
+         {Balance::Smote, Balance::SmoteEnn, Balance::Undersample, Balance::Weights}) {
         if (!current.isColumn()) {
             Entry variant = current;
             variant.balance = balance;
@@ -138,6 +192,13 @@ void ModelsPanel::fillAddMenu(QMenu& menu) {
                            this, [this, variant] { evaluation_.addEntry(variant); })
                 ->setEnabled(possible);
         }
+    }
+    if (!current.isColumn() && modelSpec(current.model).usesLabels &&
+        !workspace_.open()->data->amounts.empty()) {
+        Entry variant = current;
+        variant.byAmount = true;
+        menu.addAction(withoutMnemonic(qs(entryName(variant))), this,
+                       [this, variant] { evaluation_.addEntry(variant); });
     }
     menu.addSeparator();
     QMenu* columns = menu.addMenu("Scores from a column");

@@ -3,6 +3,7 @@
 #include "core/present/data_words.h"
 #include "ui/common/colours.h"
 #include "ui/common/table_views.h"
+#include "ui/pages/evaluate/each_class_dialog.h"
 #include "ui/pages/explore/columns_dialog.h"
 #include "ui/pages/explore/feature_dialog.h"
 #include "ui/pages/explore/feature_grid.h"
@@ -21,8 +22,10 @@ namespace fraudlens {
 ExplorePage::ExplorePage(Workspace& workspace)
     : workspace_(workspace), headline_(named(makeLabel({}, "headline"), "headline", {})),
       roles_(makeLabel({}, "muted")),
-      classPrompt_(
-          makePane(across({makeCaption("Look for", "heading"), makePositivePicker(workspace)}))),
+      classPrompt_(makePane(across(
+          {makeCaption("Look for", "heading"), makePositivePicker(workspace),
+           makeButton("exploreEveryClass", "Every class…", "Validate each class against the rest.",
+                      [this] { showEachClass(this, workspace_); })}))),
       balance_(new ChartView("balance")),
       amounts_(named(new GridTable, "amounts", "Amounts",
                      "The amounts of all rows and of each class; std divides by n − 1.")),

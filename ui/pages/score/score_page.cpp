@@ -71,8 +71,8 @@ QWidget* ScorePage::makeFileCard() {
         },
         "primary");
     export_ = makeButton(
-        "exportScored", "E&xport scored file…", "Every row in order, with score and alert added.",
-        [this] {
+        "exportScored", "E&xport scored file…",
+        "Every row in order, with its score, alert, probability and reasons.", [this] {
             askToSave(this, "Export the scored file",
                       qs(workspace_.scorer().scored()->request.input.stem().string()) + " scored",
                       {csvFilter, workbookFilter}, [this](const auto& path) {

@@ -1,0 +1,67 @@
+#include "core/learn/trees/boosted_model.h"
+
+#include "core/learn/common/linear_score.h"
+#include "core/learn/common/saved.h"
+
+#include <nlohmann/json.hpp>
+
+namespace fraudlens::trees {
+namespace {
+
+/// Holds each leaf's log-odds moved from [-1, 1] into [0, 1]. The trees are then an ordinary
+/// forest to score, explain, save and load, and the forest's score rises in step with the log-odds.
+class BoostedModel final : public Model {
+public:
+    BoostedModel(double base, std::vector<Tree> forest) : base_(base), forest_(std::move(forest)) {}
+
+    [[nodiscard]] std::vector<double> score(const Matrix& matrix, std::span<const Row> rows,
+                                            const std::stop_token& stop) const override {
+        std::vector<double> scores = scoreForest(forest_, matrix, rows, stop);
+        for (double& score : scores) {
+            score = sigmoid(logOddsOf(score));
+        }
+        return scores;
+    }
+
+    [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
+        Reasons reasons = explainForest(forest_, matrix, row);
+        reasons.scale = ReasonScale::LogOdds;
+        reasons.base = logOddsOf(reasons.base);
+        for (double& contribution : reasons.contributions) {
+            contribution *= 2.0 * forest_.size();
+        }
+        return reasons;
+    }
+
+    [[nodiscard]] nlohmann::json save() const override {
+        nlohmann::json data = saveForest(forest_);
+        data["base"] = base_;
+        return data;
+    }
+
+private:
+    [[nodiscard]] double logOddsOf(double forestScore) const {
+        return base_ + (2 * forestScore - 1) * forest_.size();
+    }
+
+    double base_;
+    std::vector<Tree> forest_;
+};
+
+} // namespace
+
+std::unique_ptr<Model> makeBoostedModel(BoostedTrees boosted) {
+    for (Tree& tree : boosted.trees) {
+        for (Node& node : tree.nodes) {
+            node.value = node.isLeaf() ? (node.value + 1) / 2 : node.value;
+        }
+    }
+    return std::make_unique<BoostedModel>(boosted.base, std::move(boosted.trees));
+}
+
+std::unique_ptr<Model> loadBoostedModel(const nlohmann::json& data, std::size_t columnCount) {
+    return std::make_unique<BoostedModel>(saved::number(data.at("base"), -1000, 1000),
+                                          loadForest(data, columnCount));
+}
+
+} // namespace fraudlens::trees

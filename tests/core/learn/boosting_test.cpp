@@ -1,0 +1,54 @@
+#include "core/base/random.h"
+#include "core/fitting/balancing.h"
+#include "core/metrics/threshold_curve.h"
+#include "tests/core/learn/examples.h"
+
+#include <gmock/gmock.h>
+
+namespace fraudlens::test {
+namespace {
+
+TEST(Boosting, SeesATailThatEvenQuantilesWouldMiss) {
+    Random random(1);
+    Columns columns(1);
+    std::vector<std::uint8_t> labels;
+    for (int row = 0; row < 120'000; ++row) {
+        labels.push_back(columns[0].emplace_back(random.uniform()) > 0.999 ? 1 : 0);
+    }
+    const Example example(columns, labels, 80'000);
+    EXPECT_GT(curveOf(example.testScores(*example.fit("boosting")), example.test, labels)
+                  .areas()
+                  .averagePrecision,
+              0.9);
+}
+
+TEST(Boosting, WeighsItsSampleBackToTheTrueRate) {
+    const Example example = shiftedExample(100'000, 4, 0.005, 2);
+    const std::vector<double> scores =
+        example.testScores(*example.fit("boosting", {{"trees", 100}}));
+    const auto positives = static_cast<double>(
+        std::ranges::count(example.test, 1, [&](Row row) { return example.labels[row]; }));
+    EXPECT_NEAR(std::reduce(scores.begin(), scores.end()), positives, 0.25 * positives);
+}
+
+TEST(EditedNeighbours, KeepTheRowsWhoseThreeNearestAgree) {
+    const Example example = shiftedExample(300, 1, 0.4, 3);
+    const std::span<const double> values = example.matrix[0].values;
+    std::vector<Row> expected;
+    for (const Row row : example.train) {
+        std::vector<Row> others = example.train;
+        std::ranges::sort(others, {},
+                          [&](Row other) { return std::abs(values[other] - values[row]); });
+        if (std::ranges::count(std::span(others).first(4), example.labels[row],
+                               [&](Row other) { return example.labels[other]; }) == 4) {
+            expected.push_back(row);
+        }
+    }
+    EXPECT_LT(expected.size(), example.train.size());
+    EXPECT_EQ(rowsAmongTheirOwn(
+                  {.matrix = example.matrix, .labels = example.labels, .rows = example.train}, {}),
+              expected);
+}
+
+} // namespace
+} // namespace fraudlens::test
