@@ -59,6 +59,8 @@ template <class Target, class Parse>
 [[nodiscard]] Command featuresCommand();
 [[nodiscard]] Command trainCommand();
 [[nodiscard]] Command scoreCommand();
+[[nodiscard]] Command exportCommand();
+[[nodiscard]] Command verdictsCommand();
 [[nodiscard]] Command explainCommand();
 [[nodiscard]] Command reportCommand();
 [[nodiscard]] Command unusualCommand();

@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/present/class_words.h"
 #include "core/present/data_words.h"
+#include "core/present/desk_words.h"
 #include "core/present/figures.h"
 #include "core/present/recommendation.h"
 #include "core/present/result_files.h"
@@ -11,6 +12,7 @@
 #include "ui/charts/chart_export.h"
 #include "ui/plots/result_plots.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 namespace fraudlens {
@@ -20,6 +22,7 @@ struct EvaluateOptions {
     RunOptions run;
     bool json = false;
     bool eachClass = false;
+    std::optional<std::string> segment;
     std::optional<std::filesystem::path> scores;
     std::optional<std::filesystem::path> figures;
     std::optional<std::filesystem::path> plot;
@@ -73,6 +76,50 @@ void writePlot(const EvaluateOptions& options, const Comparison& comparison, con
     }
 }
 
+/// A column of that name comes before the weeks.
+Segments segmentsOf(const Dataset& data, const TestedRows& tested, const std::string& name,
+                    std::size_t most) {
+    const bool weeks = name == "week" && !data.table->find(name);
+    return makeSegments(data, tested,
+                        {weeks ? SegmentBy::Kind::Week : SegmentBy::Kind::Column, name}, most);
+}
+
+double thresholdOf(const Standing& standing, const Setup& setup) {
+    return standing.result.entry.isRule() ? 1 : standing.tuning->pointAt(setup.threshold).threshold;
+}
+
+void addDeskJson(nlohmann::ordered_json& models, const EvaluateOptions& options,
+                 const Comparison& comparison, const Setup& setup) {
+    constexpr std::size_t mostSegments = 1000;
+    for (std::size_t place = 0; place < comparison.standings.size(); ++place) {
+        const Standing& standing = comparison.standings[place];
+        const TestedRows& tested = *standing.tuning->tested;
+        if (standing.result.entry.isRule()) {
+            models[place]["threshold"] =
+                thresholdJson(*standing.tuning, *comparison.data, setup.aim, 1);
+            models[place]["rule"] = ruleJson(comparison, setup, standing);
+        }
+        if (options.segment && standing.hasCurve()) {
+            models[place]["segments"] =
+                segmentJson(*comparison.data, tested,
+                            segmentsOf(*comparison.data, tested, *options.segment, mostSegments),
+                            thresholdOf(standing, setup));
+        }
+    }
+}
+
+void printDesk(const EvaluateOptions& options, const Comparison& comparison, const Setup& setup) {
+    std::ranges::for_each(ruleSentences(comparison, setup), printLine);
+    if (const Standing& chosen = chosenStanding(comparison, setup);
+        options.segment && chosen.hasCurve()) {
+        const TestedRows& tested = *chosen.tuning->tested;
+        printText("\n" +
+                  gridText(segmentGrid(*comparison.data, tested,
+                                       segmentsOf(*comparison.data, tested, *options.segment, 20),
+                                       thresholdOf(chosen, setup))));
+    }
+}
+
 void runEachClass(const EvaluateOptions& options) {
     if (options.scores || options.figures || options.run.aim.asksForThreshold()) {
         throw InputError("--each-class gives curves and AP. For scores, figures or a threshold, "
@@ -103,7 +150,8 @@ void runEvaluate(const EvaluateOptions& options) {
     const Prepared prepared = options.run.prepare();
     const Setup& setup = prepared.setup;
     const bool withThresholds = options.run.aim.asksForThreshold() || setup.rankBy == RankBy::Goal;
-    const bool tuned = !options.json || withThresholds || options.figures || options.plot;
+    const bool tuned = !options.json || withThresholds || options.figures || options.plot ||
+                       options.segment || std::ranges::any_of(prepared.entries, &Entry::isRule);
     const auto plan =
         planFor(prepared.open, setup.validation, tuned ? InnerSplits::Make : InnerSplits::Skip);
     const std::vector<ModelResult> results = [&] {
@@ -133,10 +181,12 @@ void runEvaluate(const EvaluateOptions& options) {
         if (withThresholds) {
             json.update(rankingJson(comparison, setup.rankBy));
         }
+        addDeskJson(json["models"], options, comparison, setup);
         json.update(decisionsJson(prepared.open, *plan));
         printJson(json);
     } else {
         printComparison(comparison, prepared);
+        printDesk(options, comparison, setup);
     }
     requireNoFailure(results);
 }
@@ -151,6 +201,8 @@ Command evaluateCommand() {
                     options->eachClass);
     options->run.addTo(command, RunOptions::Models::Many);
     command.startGroup("Outputs");
+    command.add({"--segment", "COLUMN", "Count the outcomes by this column, or by week",
+                 into(options->segment)});
     command.add({"--scores", "CSV", "Write every out-of-fold score", into(options->scores)});
     command.add({"--figures", "CSV", "Write each model's figures", into(options->figures)});
     command.add(

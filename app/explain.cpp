@@ -93,12 +93,8 @@ void explainModel(const Prepared& prepared, bool asJson) {
     std::string text = gridText(grid);
     if (canShowLearned(entry)) {
         const Learned learned = showLearned(Splitter(prepared.data(), *plan), entry);
-        text += "\n" + learned.sentence + "\n\n" + gridText(learned.table) + learned.sql;
+        text += "\n" + learned.sentence + "\n\n" + gridText(learned.table);
         json["learned"] = learned.table;
-        if (!learned.sql.empty()) {
-            json["sql"] = learned.sql;
-            text += '\n';
-        }
     }
     asJson ? printJson(json) : printText(text);
 }

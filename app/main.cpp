@@ -87,8 +87,8 @@ int runProgram(int argc, char** argv) {
     unsigned threads = 0;
     std::vector commands{describeCommand(), evaluateCommand(), thresholdCommand(),
                          featuresCommand(), trainCommand(),    scoreCommand(),
-                         explainCommand(),  reportCommand(),   unusualCommand(),
-                         simulateCommand()};
+                         exportCommand(),   verdictsCommand(), explainCommand(),
+                         reportCommand(),   unusualCommand(),  simulateCommand()};
     for (Command& command : commands) {
         command.startGroup("Machine");
         command.add({"--threads", "N", "Worker threads; every core by default",

@@ -38,6 +38,13 @@ void RunOptions::addTo(Command& command, Models models) {
                  .required = !many,
                  .repeatable = many});
     if (many) {
+        command.add({.name = "--rule",
+                     .valueName = "TEXT",
+                     .help = "Compare a rule, such as \"amount > 220 or channel = web\"",
+                     .read = [this](const std::string& text) { rules_.push_back(text); },
+                     .repeatable = true});
+        command.add({"--current", "ID", "The rule or column=NAME that is current practice",
+                     into(current_)});
         command.add({"--choose", "ID", "The model whose threshold is shown; the best by default",
                      into(chosen_)});
         command.add({"--rank-by", "ap|goal",
@@ -98,7 +105,7 @@ std::vector<Entry> RunOptions::parseEntries(const Table& read) const {
         if (std::ranges::count(entries, entry.id, &Entry::id) > 1) {
             throw InputError(fmt::format("--models names {} twice.", entry.id));
         }
-        if (entry.isColumn()) {
+        if (entry.isColumn() && !entry.isRule()) {
             std::ignore = read.require(entry.scoreColumn);
         }
     }
@@ -130,6 +137,20 @@ Prepared RunOptions::prepare(bool needsLabels) const {
     std::shared_ptr<const Table> read = table.read();
     Prepared prepared{.entries = parseEntries(*read)};
     prepared.open = table.open(std::move(read), prepared.entries);
+    std::ranges::transform(rules_, std::back_inserter(prepared.entries), ruleEntry);
+    for (const Entry& entry : prepared.entries) {
+        try {
+            std::ignore = entry.isRule() ? ruleTest(prepared.data(), entry.id) : RowTest();
+        } catch (const FilterError& error) {
+            throw InputError(fmt::format("--rule: {}\n  {}\n  {}{}", error.what(), entry.id,
+                                         std::string(error.start, ' '),
+                                         std::string(std::max<std::size_t>(error.length, 1), '^')));
+        }
+    }
+    if (!current_.empty() && std::ranges::count(prepared.entries, current_, &Entry::id) == 0) {
+        throw InputError("--current names " + current_ +
+                         ", which is not among --models or the rules.");
+    }
     if (needsLabels) {
         requireLabels(prepared.open.table(), prepared.open.roles);
     }
@@ -138,7 +159,8 @@ Prepared RunOptions::prepare(bool needsLabels) const {
     setup = {.validation = settledValidation(prepared.data()),
              .entries = catalogueWith(prepared.entries),
              .aim = aim.aim,
-             .threshold = aim.at};
+             .threshold = aim.at,
+             .currentPractice = current_};
     setup.rankBy = rankBy_.value_or(aim.goalStated ? RankBy::Goal : RankBy::AveragePrecision);
     for (const Entry& entry : prepared.entries) {
         if (entry.id == chosen_ ||
@@ -146,7 +168,7 @@ Prepared RunOptions::prepare(bool needsLabels) const {
              balance_ != Balance::None)) {
             setup.selected = entry.id;
         }
-        if (models_.empty() && entry.balance != balance_) {
+        if (models_.empty() && !entry.isRule() && entry.balance != balance_) {
             prepared.notes +=
                 fmt::format("{} cannot use this balancing, and runs without it.\n", entry.id);
         }

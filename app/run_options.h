@@ -37,7 +37,9 @@ private:
 
     Models count_ = Models::Many;
     std::vector<std::string> models_;
+    std::vector<std::string> rules_;
     std::string chosen_;
+    std::string current_;
     std::optional<RankBy> rankBy_;
     Balance balance_ = Balance::None;
     Validation validation_;

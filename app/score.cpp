@@ -1,8 +1,10 @@
 #include "app/second_file_options.h"
 #include "app/table_options.h"
 #include "app/terminal.h"
+#include "core/base/format.h"
 #include "core/present/result_files.h"
 #include "core/present/score_words.h"
+#include "core/review/case_book.h"
 #include "core/scoring/model_file.h"
 #include "core/scoring/score_file.h"
 
@@ -16,6 +18,7 @@ struct ScoreOptions {
     std::filesystem::path model;
 
     std::filesystem::path out;
+    std::optional<std::filesystem::path> book;
     ScoreRequest request;
     bool json = false;
 };
@@ -26,12 +29,21 @@ void runScore(const ScoreOptions& options) {
                          " is a model. Name the model first, then the table.");
     }
     const TrainedModel model = loadModel(options.model);
-    const ScoreSummary summary = writeScoredFile(
-        model, options.request, {options.out, {options.model}}, ProgressLine("Scoring").asShare());
+    const Destination destination{options.out, {options.model, options.book.value_or("")}};
+    ScoreRequest request = options.request;
+    std::size_t newCases = 0;
+    if (options.book) {
+        checkWritable(destination);
+        request = scoreIntoBook(model, request, *options.book, newCases).request;
+    }
+    const ScoreSummary summary =
+        writeScoredFile(model, request, destination, ProgressLine("Scoring").asShare());
     // The rows must be all that a pipe gets.
     std::ostream& out = isStandardOutput(options.out) ? std::cerr : std::cout;
     if (!options.json) {
         out << alertsSentence(summary) << '\n' << gridText(promiseGrid(model, &summary));
+        out << (options.book ? formatCount(newCases, "new case", "new cases") + " in the book.\n"
+                             : "");
         std::ranges::for_each(summary.warnings,
                               [&](const std::string& warning) { out << warning << '\n'; });
         return;
@@ -45,6 +57,9 @@ void runScore(const ScoreOptions& options) {
                                 {"unseen", summary.unseen},
                                 {"moved", summary.moved},
                                 {"warnings", summary.warnings}};
+    if (options.book) {
+        json["new_cases"] = newCases;
+    }
     if (summary.counts) {
         json["results"] = countsJson(plainEstimate(*summary.counts), std::nullopt);
     }
@@ -66,6 +81,8 @@ Command scoreCommand() {
                  "Where to write the rows: a CSV, an .xlsx, or - for standard output",
                  into(options->out), true});
     command.addFlag("--json", "Print JSON", options->json);
+    command.add({"--book", "FILE", "Add the alerts to this case book, which also keeps the history",
+                 into(options->book)});
     command.add({.name = "--with",
                  .valueName = "A,B",
                  .help = "More columns: probability, reasons",

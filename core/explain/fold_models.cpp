@@ -1,5 +1,6 @@
 #include "core/explain/fold_models.h"
 
+#include "core/explain/row_reasons.h"
 #include "core/learn/catalogue.h"
 
 #include <algorithm>
@@ -32,6 +33,28 @@ std::shared_ptr<const Predictor> FoldModels::of(const Split& split, const std::s
     kept_.emplace_front(&split, model);
     kept_.resize(std::min(kept_.size(), modelsToKeep(*data_, entry_)));
     return model;
+}
+
+std::vector<std::string> FoldModels::reasonsOf(std::span<const Row> rows,
+                                               const std::stop_token& stop) {
+    std::vector<std::string> reasons(rows.size());
+    for (const Split& split : plan_->firstRepeat()) {
+        std::vector<Row> places = firstRows(rows.size());
+        std::erase_if(places, [&](Row place) {
+            return !std::ranges::binary_search(split.test, rows[place]);
+        });
+        if (places.empty()) {
+            continue;
+        }
+        std::vector<Row> tested(places.size());
+        std::ranges::transform(places, tested.begin(), [&](Row place) { return rows[place]; });
+        std::vector<std::string> found =
+            briefReasons(*of(split, stop), data_->features, tested, data_->wording, stop);
+        for (std::size_t one = 0; one < places.size(); ++one) {
+            reasons[places[one]] = std::move(found[one]);
+        }
+    }
+    return reasons;
 }
 
 } // namespace fraudlens

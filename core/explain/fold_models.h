@@ -16,6 +16,10 @@ public:
     [[nodiscard]] std::shared_ptr<const Predictor> of(const Split& split,
                                                       const std::stop_token& stop);
 
+    /// In brief, each by the model of the fold that tested it; empty for a row that none did.
+    [[nodiscard]] std::vector<std::string> reasonsOf(std::span<const Row> rows,
+                                                     const std::stop_token& stop);
+
     [[nodiscard]] const Dataset& data() const { return *data_; }
     [[nodiscard]] const SplitPlan& plan() const { return *plan_; }
     [[nodiscard]] const Entry& entry() const { return entry_; }

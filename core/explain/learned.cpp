@@ -74,8 +74,7 @@ Learned rulesLearned(const Dataset& data, std::span<const Row> rows, const Predi
                         ? "No rule does better than chance on these rows."
                         : "Fitted and counted on the same rows, so these figures are in-sample and "
                           "flatter the rules. The curve under Evaluate is the validated one.",
-        .table = {{"Rule", "Alerts", "Caught", "Precision (in-sample)"}},
-        .sql = model.whereClause()};
+        .table = {{"Rule", "Alerts", "Caught", "Precision (in-sample)"}}};
     // Counted afresh, since balancing changes the rows that the model itself counted.
     const Matrix matrix = encode(fitted.inputs, data.features);
     for (const Rule& rule : model.rules()) {

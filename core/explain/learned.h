@@ -13,7 +13,6 @@ struct Learned {
     Grid table;
     std::optional<Histogram> votes; ///< Hand-made: how many rows of each class get each count.
     std::string text;               ///< Rules: one on each line.
-    std::string sql;
 };
 
 [[nodiscard]] bool canShowLearned(const Entry& entry);

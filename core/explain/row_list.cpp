@@ -8,6 +8,7 @@
 #include "core/table/row_query.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace fraudlens {
 
@@ -25,6 +26,36 @@ RowList listOf(std::shared_ptr<const Table> table) {
     return {std::move(table), std::move(rows)};
 }
 
+RowList listOf(const std::shared_ptr<const Dataset>& data, const TestedRows& tested,
+               double threshold, std::optional<Outcome> outcome) {
+    RowList list = outcome
+                       ? listOf(data->table, rowsWithOutcome(*data, tested, threshold, *outcome))
+                       : listOf(data->table, tested.ranked);
+    list.data = data;
+    std::vector<bool> listed(outcome ? 0 : data->table->rowCount);
+    for (const Row row : std::span(list.rows).first(outcome ? 0 : list.rows.size())) {
+        listed[row] = true;
+    }
+    for (Row row = 0; row < listed.size(); ++row) {
+        if (!listed[row]) {
+            list.rows.push_back(row);
+            list.scores.push_back(std::nan(""));
+        }
+    }
+    return list;
+}
+
+Confusion countsOf(const RowList& list, double threshold) {
+    Confusion counts;
+    for (std::size_t place = 0; place < list.scores.size(); ++place) {
+        if (!std::isnan(list.scores[place])) {
+            counts.add(list.data->labels[list.rows[place]] != 0,
+                       isAlert(list.scores[place], threshold), 0);
+        }
+    }
+    return counts;
+}
+
 RowList arrange(const RowList& list, const std::string& filter, const RowOrder& order,
                 const std::stop_token& stop) {
     const bool byColumn = order.key == RowOrder::Key::Column;
@@ -34,8 +65,10 @@ RowList arrange(const RowList& list, const std::string& filter, const RowOrder& 
                           {.filter = filter,
                            .sortColumn = byColumn ? std::optional(order.column) : std::nullopt,
                            .descending = order.descending,
-                           .among = list.rows},
-                          stop)};
+                           .among = list.rows,
+                           .derived = list.data ? list.data->derived.get() : nullptr},
+                          stop),
+        .data = list.data};
     if (order.key == RowOrder::Key::File) {
         std::ranges::sort(arranged.rows);
     }
@@ -67,7 +100,7 @@ std::vector<std::string> listCells(const RowList& list, std::size_t place) {
     const Row row = list.rows[place];
     std::vector<std::string> cells{std::to_string(row + 1)};
     if (!list.scores.empty()) {
-        cells.push_back(formatExact(list.scores[place]));
+        cells.push_back(std::isnan(list.scores[place]) ? "" : formatExact(list.scores[place]));
     }
     for (const Column& column : list.table->columns) {
         cells.push_back(column.text(row));
@@ -75,10 +108,24 @@ std::vector<std::string> listCells(const RowList& list, std::size_t place) {
     return cells;
 }
 
-void writeList(const Destination& destination, const RowList& list, const std::stop_token& stop) {
+void writeList(const Destination& destination, const RowList& list, const Reasoner& reasoner,
+               const std::stop_token& stop) {
     const std::unique_ptr<RowWriter> writer = makeRowWriter(destination);
-    writer->row(listHeader(list));
-    forEachRow(list.rows.size(), stop, [&](Row place) { writer->row(listCells(list, place)); });
+    const std::vector<std::string> reasons =
+        reasoner
+            ? reasoner(std::span(list.rows).first(std::min(list.rows.size(), mostRowsWithReasons)),
+                       stop)
+            : std::vector<std::string>();
+    const auto write = [&](std::vector<std::string> cells, const std::string& why) {
+        if (reasoner) {
+            cells.insert(cells.begin() + (list.scores.empty() ? 1 : 2), why);
+        }
+        writer->row(cells);
+    };
+    write(listHeader(list), "Why");
+    forEachRow(list.rows.size(), stop, [&](Row place) {
+        write(listCells(list, place), place < reasons.size() ? reasons[place] : "");
+    });
     writer->commit();
 }
 

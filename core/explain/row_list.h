@@ -3,7 +3,9 @@
 #include "core/base/output_file.h"
 #include "core/metrics/threshold_curve.h"
 #include "core/table/table.h"
+#include "core/thresholds/tested_rows.h"
 
+#include <functional>
 #include <stop_token>
 
 namespace fraudlens {
@@ -12,7 +14,9 @@ namespace fraudlens {
 struct RowList {
     std::shared_ptr<const Table> table;
     std::vector<Row> rows;
-    std::vector<double> scores; ///< In the order of `rows`, or empty.
+    std::vector<double> scores; ///< In the order of `rows`, or empty; NaN where a row has none.
+    /// For the labels and the history features; null for a file that is being scored.
+    std::shared_ptr<const Dataset> data;
 };
 
 struct RowOrder {
@@ -31,6 +35,12 @@ struct RowOrder {
 /// Every row of a table, without scores.
 [[nodiscard]] RowList listOf(std::shared_ptr<const Table> table);
 
+/// The tested rows of one outcome; or without one every row, the untested ones last.
+[[nodiscard]] RowList listOf(const std::shared_ptr<const Dataset>& data, const TestedRows& tested,
+                             double threshold, std::optional<Outcome> outcome);
+/// Of the rows that have a score.
+[[nodiscard]] Confusion countsOf(const RowList& list, double threshold);
+
 /// The rows that pass `filter` (see RowQuery), in the given order.
 [[nodiscard]] RowList arrange(const RowList& list, const std::string& filter, const RowOrder& order,
                               const std::stop_token& stop = {});
@@ -39,7 +49,13 @@ struct RowOrder {
 [[nodiscard]] std::vector<std::string> listHeader(const RowList& list);
 [[nodiscard]] std::vector<std::string> listCells(const RowList& list, std::size_t place);
 
-void writeList(const Destination& destination, const RowList& list,
+/// Gives the reasons of each of these rows.
+using Reasoner =
+    std::function<std::vector<std::string>(std::span<const Row>, const std::stop_token&)>;
+
+/// With a reasoner, the first rows also get a column Why.
+inline constexpr std::size_t mostRowsWithReasons = 10'000;
+void writeList(const Destination& destination, const RowList& list, const Reasoner& reasoner = {},
                const std::stop_token& stop = {});
 
 } // namespace fraudlens

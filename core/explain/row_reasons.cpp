@@ -131,6 +131,17 @@ std::string briefReasons(const RowExplanation& explanation, const Wording& words
                : neighboursPhrase(explanation, words);
 }
 
+std::vector<std::string> briefReasons(const Predictor& fitted, std::span<const Feature> features,
+                                      std::span<const Row> rows, const Wording& words,
+                                      const std::stop_token& stop) {
+    std::vector<std::string> reasons(rows.size());
+    parallelFor(rows.size(), [&](std::size_t place) {
+        throwIfStopped(stop);
+        reasons[place] = briefReasons(explainRow(fitted, features, rows[place]), words);
+    });
+    return reasons;
+}
+
 std::string valueInWords(const Feature& feature, Row row) {
     const FeatureSpec& spec = feature.spec;
     if (spec.phrase.empty()) {

@@ -32,6 +32,11 @@ struct RowExplanation {
 /// "V14 = -7.2, Amount = 1": what raised the score most, for a table's cell.
 [[nodiscard]] std::string briefReasons(const RowExplanation& explanation, const Wording& words);
 
+/// The same for each of some rows, on the worker threads.
+[[nodiscard]] std::vector<std::string> briefReasons(const Predictor& fitted,
+                                                    std::span<const Feature> features,
+                                                    std::span<const Row> rows, const Wording& words,
+                                                    const std::stop_token& stop);
 /// "V14 = -7.2", or "6 times this card's usual amount".
 [[nodiscard]] std::string valueInWords(const Feature& feature, Row row);
 /// A feature's value in a few digits, or "missing".

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/explain/row_list.h"
+#include "core/features/dataset.h"
 #include "core/fitting/predictor.h"
 
 namespace fraudlens {

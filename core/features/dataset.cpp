@@ -122,6 +122,7 @@ void addHistory(Dataset& data, const std::stop_token& stop, const Progress& prog
     const auto columns = std::make_shared<const Table>(
         Table{.columns = deriveHistory(plan, history.rows, history.tableRows, data.table->rowCount,
                                        stop, progress)});
+    data.derived = columns;
     std::vector<FeatureSpec> specs;
     for (const HistoryFeature& feature : plan.features) {
         const auto [title, phrase] = wordsFor(plan, feature, data.wording);

@@ -16,6 +16,7 @@ struct Dataset : LabelledRows {
     std::shared_ptr<const Table> table;
     Roles roles;
     FeaturePlan plan;
+    std::shared_ptr<const Table> derived; ///< The history features as columns, or null.
     /// Those of the columns, then those of `plan.history` in its order.
     std::vector<Feature> features;
 

@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <fmt/format.h>
 
 namespace fraudlens {
 namespace {
@@ -88,8 +90,8 @@ private:
                                    measureNames.at(static_cast<std::size_t>(measure)),
                                    windowsText({&hours, 1}));
         // A file that has such a column already keeps its own.
-        if (!table_.find(feature.name) && !(feature.usesAmounts() && plan_.amount.empty()) &&
-            !(feature.usesLabels() && (hours < 24 || !roles_.positive))) {
+        if (!table_.find(feature.name) && (!feature.usesAmounts() || !plan_.amount.empty()) &&
+            (!feature.usesLabels() || (hours >= 24 && roles_.positive))) {
             plan_.features.push_back(std::move(feature));
         }
     }

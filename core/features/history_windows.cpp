@@ -17,7 +17,7 @@
 namespace fraudlens {
 namespace {
 
-constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+constexpr double noAmount = std::numeric_limits<double>::quiet_NaN();
 constexpr double never = std::numeric_limits<double>::infinity();
 constexpr std::size_t longestRun = 100;
 
@@ -71,7 +71,7 @@ public:
         }
     }
     [[nodiscard]] double mean() const {
-        return count_ == 0 ? missing : static_cast<double>(sum_) / unit / count_;
+        return count_ == 0 ? noAmount : static_cast<double>(sum_) / unit / count_;
     }
 
 private:
@@ -103,7 +103,7 @@ public:
         }
     }
     [[nodiscard]] double of(std::uint32_t entity) const {
-        return ends_[entity].older == missingCode ? missing : amounts_[ends_[entity].older];
+        return ends_[entity].older == missingCode ? noAmount : amounts_[ends_[entity].older];
     }
 
 private:
@@ -118,7 +118,7 @@ private:
 };
 
 double ratioOf(double amount, double usual) {
-    return usual > 0 ? amount / usual : missing;
+    return usual > 0 ? amount / usual : noAmount;
 }
 
 /// The features that share one sweep of one window through the rows.
@@ -131,7 +131,7 @@ public:
 
     void want(Measure measure, Column& column, std::size_t rowCount) {
         using enum Measure;
-        const double none = measure >= Mean && measure <= Trend ? missing
+        const double none = measure >= Mean && measure <= Trend ? noAmount
                             : measure == SinceLast              ? length_ * 24 / day_
                             : measure == SincePositive          ? (delay_ + length_) / day_
                                                                 : 0;
@@ -150,7 +150,7 @@ public:
         const auto change = [&](Row row, int by) -> State& {
             State& state = states[codes.ofRow[row]];
             state.count += by;
-            state.amounts.add(amounts ? rows_.amounts[row] : missing, by);
+            state.amounts.add(amounts ? rows_.amounts[row] : noAmount, by);
             return state;
         };
         slide(

@@ -87,7 +87,7 @@ std::vector<CategoryBar> makeBars(const Feature& feature, const Dataset& data, s
         return {};
     }
     std::vector<LevelTally> tallies = tallyLevels(feature, data);
-    const LevelTally missing = tallies.back();
+    const LevelTally blank = tallies.back();
     tallies.pop_back();
     std::erase_if(tallies, [](const LevelTally& tally) { return tally.total() == 0; });
     // A bar for the rest is no shorter a list when it holds one value.
@@ -109,7 +109,7 @@ std::vector<CategoryBar> makeBars(const Feature& feature, const Dataset& data, s
         rest.positives += tally.counts[1];
     }
     bars.push_back(std::move(rest));
-    bars.push_back({"missing", CategoryBar::Kind::Missing, missing.counts[0], missing.counts[1]});
+    bars.push_back({"missing", CategoryBar::Kind::Missing, blank.counts[0], blank.counts[1]});
     std::erase_if(bars, [](const CategoryBar& bar) { return bar.count() == 0; });
     return bars;
 }

@@ -1,6 +1,7 @@
 #include "core/features/ripeness.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace fraudlens {

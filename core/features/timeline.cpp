@@ -3,6 +3,7 @@
 #include "core/table/distinct.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace fraudlens {
 namespace {
@@ -53,7 +54,7 @@ void Timeline::findStretches() {
     std::vector<std::span<const Row>> runs;
     for (std::size_t first = 0, place = 1; place <= order_.size(); ++place) {
         if (place == order_.size() || times_[order_[place]] - times_[order_[place - 1]] > longGap) {
-            runs.push_back(std::span(order_).subspan(first, place - first));
+            runs.emplace_back(&order_[first], place - first);
             first = place;
         }
     }
@@ -140,18 +141,18 @@ double Timeline::daysWithin(TimeSpan span) const {
 
 TimeSpan Timeline::daysUpTo(double end, double days) const {
     double left = days * day_;
-    for (auto stretch = calendar_.rbegin(); stretch != calendar_.rend(); ++stretch) {
-        if (stretch->start >= end) {
+    for (const TimeSpan& stretch : calendar_ | std::views::reverse) {
+        if (stretch.start >= end) {
             continue;
         }
         if (left == days * day_) {
-            end = std::min(end, stretch->end);
+            end = std::min(end, stretch.end);
         }
-        const double until = std::min(end, stretch->end);
-        if (until - left >= stretch->start) {
+        const double until = std::min(end, stretch.end);
+        if (until - left >= stretch.start) {
             return {until - left, end};
         }
-        left -= until - stretch->start;
+        left -= until - stretch.start;
     }
     return {std::min(wholeDays().start, end), end};
 }

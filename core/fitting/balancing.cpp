@@ -110,6 +110,10 @@ public:
         return reasons;
     }
 
+    [[nodiscard]] std::optional<std::string>
+    formula(std::span<const std::string> columns) const override {
+        return inner_->formula(columns);
+    }
     [[nodiscard]] nlohmann::json save() const override { return inner_->save(); }
 
     [[nodiscard]] std::vector<std::pair<std::string, double>> parts() const override {

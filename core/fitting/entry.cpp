@@ -96,6 +96,9 @@ Entry parseEntry(std::string_view text, Balance balance) {
         entry.scoreColumn = text.substr(columnPrefix.size());
         return entry;
     }
+    if (text.substr(0, text.find(':')).find_first_of("<>=") != std::string_view::npos) {
+        return entry;
+    }
     const ModelSpec& spec = modelSpec(text.substr(0, text.find(':')));
     entry.model = spec.id;
     entry.balance = balance;
@@ -121,7 +124,7 @@ Entry parseEntry(std::string_view text, Balance balance) {
 
 std::string entryText(const Entry& entry) {
     if (entry.isColumn()) {
-        return std::string(columnPrefix) + entry.scoreColumn;
+        return entry.isRule() ? entry.id : std::string(columnPrefix) + entry.scoreColumn;
     }
     std::vector<std::string> parts = changedSettings(entry, '=');
     parts.insert(parts.begin(), entry.model);
@@ -140,7 +143,7 @@ Entry twinOf(Entry entry) {
 
 std::string entryName(const Entry& entry) {
     if (entry.isColumn()) {
-        return "Scores in " + entry.scoreColumn;
+        return entry.isRule() ? entry.id : "Scores in " + entry.scoreColumn;
     }
     std::vector<std::string> parts = changedSettings(entry, ' ');
     if (entry.balance != Balance::None) {

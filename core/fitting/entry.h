@@ -26,14 +26,19 @@ struct Entry {
     bool history = true;         ///< Whether it may use history features.
     bool byAmount = false;       ///< Ranks by expected loss.
 
+    /// Whether its scores come from outside: from a column, or from a rule whose text is the id.
     [[nodiscard]] bool isColumn() const { return model.empty(); }
+    [[nodiscard]] bool isRule() const { return model.empty() && scoreColumn.empty(); }
     bool operator==(const Entry&) const = default;
 };
 
+[[nodiscard]] inline Entry ruleEntry(std::string text) {
+    return {.id = std::move(text)};
+}
 [[nodiscard]] Balance parseBalance(std::string_view text);
 
-/// Reads "forest:trees=300:balance=smote", "forest:top=5" or "column=NAME". `balance` applies
-/// unless the text states its own, and is then added to the id.
+/// Reads "forest:trees=300:balance=smote", "forest:top=5", "column=NAME" or a rule. `balance`
+/// applies unless the text states its own, and is then added to the id.
 [[nodiscard]] Entry parseEntry(std::string_view text, Balance balance = Balance::None);
 
 /// The shortest text that parses to the same model, settings and balancing.

@@ -89,8 +89,11 @@ RecipePtr withTopColumns(RecipePtr inner, std::size_t count) {
 
 RecipePtr recipeOf(const Entry& entry) {
     if (entry.isColumn()) {
-        throw InputError("The scores in " + entry.scoreColumn +
-                         " come from another tool, so there is no model here to fit or explain.");
+        throw InputError(
+            entry.isRule()
+                ? "A rule is no model to fit or explain."
+                : "The scores in " + entry.scoreColumn +
+                      " come from another tool, so there is no model here to fit or explain.");
     }
     const ModelSpec& spec = modelSpec(entry.model);
     RecipePtr recipe =

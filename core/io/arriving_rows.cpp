@@ -6,6 +6,7 @@
 #include "core/io/formats/open_text.h"
 #include "core/table/words.h"
 
+#include <algorithm>
 #include <poll.h>
 #include <unistd.h>
 #include <utility>

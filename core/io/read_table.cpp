@@ -7,6 +7,7 @@
 #include "core/io/delimited/total_row.h"
 #include "core/io/formats/open_text.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace fraudlens {

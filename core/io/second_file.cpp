@@ -75,7 +75,9 @@ std::optional<std::size_t> reportDateOf(Table& list) {
     std::pair<int, double> most{};
     for (std::size_t place = 0; place < list.columns.size(); ++place) {
         Column& column = list.columns[place];
-        const auto isUnix = [](double value) { return !(value < 3e8 || value > 5e12); };
+        const auto isUnix = [](double value) {
+            return std::isnan(value) || (value >= 3e8 && value <= 5e12);
+        };
         if (column.kind == ColumnKind::Number &&
             NameWords(column.name).has("time date timestamp at ts epoch") &&
             std::ranges::all_of(column.numbers, isUnix)) {

@@ -6,6 +6,7 @@
 #include "core/learn/common/linear_score.h"
 #include "core/learn/common/saved.h"
 #include "core/learn/common/specs.h"
+#include "core/learn/contract/sql_terms.h"
 
 #include <nlohmann/json.hpp>
 
@@ -81,6 +82,17 @@ public:
             }
         }
         return reasons;
+    }
+
+    [[nodiscard]] std::optional<std::string>
+    formula(std::span<const std::string> columns) const override {
+        std::vector<std::string> terms;
+        terms.reserve(members_.size());
+        for (const Member& member : members_) {
+            terms.push_back(sql::number(member.weight) + " * " +
+                            member.fitted->formula(columns).value());
+        }
+        return sql::sum(terms);
     }
 
     [[nodiscard]] nlohmann::json save() const override {

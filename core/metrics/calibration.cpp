@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 
 namespace fraudlens {
 namespace {
@@ -129,8 +130,8 @@ Calibration calibrate(std::span<const ScoredRow> ranked, std::span<const std::ui
     if (steady.back().scoreSum > 0) {
         addKnot(0, steady.back().smoothedRate() / (steady.size() > 1 ? 2 : 1.01));
     }
-    for (auto pool = steady.rbegin(); pool != steady.rend(); ++pool) {
-        addKnot(pool->scoreSum / pool->rows, pool->smoothedRate());
+    for (const Pool& pool : steady | std::views::reverse) {
+        addKnot(pool.scoreSum / pool.rows, pool.smoothedRate());
     }
     const double highest = steady.front().smoothedRate();
     addKnot(1, withOdds(highest, steady.size() > 1 ? 2 : 1.01));

@@ -6,6 +6,8 @@
 #include "core/splits/row_findings.h"
 #include "core/table/words.h"
 
+#include <algorithm>
+#include <cmath>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>

@@ -144,10 +144,9 @@ Grid thresholdGrid(const Tuning& tuning, std::optional<double> stated, const Dat
     };
     const bool checked = tuning.checked && !stated;
     if (checked) {
-        addColumn("Checked", *tuning.checked);
+        addColumn("To expect", *tuning.checked);
     }
-    addColumn(checked ? "On the rows that chose it" : "On the tested rows",
-              tuning.estimateAt(data, stated));
+    addColumn(checked ? "In hindsight" : "On the tested rows", tuning.estimateAt(data, stated));
     if (data.currencies) {
         grid.emplace_back(grid.front().size()).front() = "Amount caught";
         grid.back().back() = caughtByCurrency(tuning, stated, data);
@@ -205,8 +204,8 @@ std::vector<std::string> comparisonHelp(const Comparison& comparison) {
             "How often one of the " + words.positives +
                 " outscores another row; it looks high when they are rare.",
             "Fitting and scoring, summed over the folds.",
-            "\"≈ best\" marks a model that cannot be told apart from the first. One at chance, or "
-            "whose goal is not met when checked, is never recommended."};
+            ("\"≈ best\" marks a model that cannot be told apart from the first. One at chance, or "
+             "whose goal is not met when checked, is never recommended.")};
 }
 
 } // namespace fraudlens

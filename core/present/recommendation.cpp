@@ -1,6 +1,7 @@
 #include "core/present/recommendation.h"
 
 #include "core/base/format.h"
+#include "core/present/desk_words.h"
 #include "core/present/figures.h"
 #include "core/present/sentences.h"
 #include "core/table/words.h"
@@ -18,8 +19,8 @@ std::string moneySentence(const Confusion& counts, const Tuning& tuning, const D
     }
     const double all = tuning.curve.point(tuning.curve.size() - 1).counts.amountCaught;
     const std::string caught =
-        fmt::format("The {} caught are worth {} of {} ({}).", data.wording.positives,
-                    formatAmount(counts.amountCaught), formatAmount(all),
+        fmt::format("The {} caught are worth {} of {}{} ({}).", data.wording.positives,
+                    formatAmount(counts.amountCaught), formatAmount(all), currencySuffix(data),
                     formatPercent(counts.amountCaught / all));
     if (!aim.reviewCost) {
         return caught + " No cost of review was stated, so none is taken off.";
@@ -40,8 +41,7 @@ std::string adviceSentence(const Comparison& comparison, const Standing& standin
     const bool checked = tuning.checked && !stated;
     std::string outcome =
         outcomeSentence(expected, words, checked ? tuning.checked->days : tuning.tested->days);
-    outcome = (checked ? "Checked on rows that did not choose the threshold, it "
-                       : "On the tested rows it ") +
+    outcome = (checked ? "In a trial on new rows, it " : "On the tested rows it ") +
               std::string(1, lowerCase(outcome.front())) + outcome.substr(1);
     if (checked && comparison.aim.goal.kind == GoalKind::GroupsPerDay) {
         outcome += fmt::format(" They fall on {} {} a day.",
@@ -69,7 +69,7 @@ std::string adviceSentence(const Comparison& comparison, const Standing& standin
 
 std::string settingsText(const Entry& entry) {
     if (entry.isColumn()) {
-        return "Read from the file.";
+        return entry.isRule() ? "A rule." : "Read from the file.";
     }
     std::vector<std::string> parts{entry.model};
     for (const auto& [name, value] : fullSettings(entry)) {

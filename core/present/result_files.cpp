@@ -5,6 +5,7 @@
 #include "core/base/json_optional.h"
 #include "core/table/sheet_text.h"
 
+#include <cmath>
 #include <fmt/format.h>
 
 namespace fraudlens {

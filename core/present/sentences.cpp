@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace fraudlens {
@@ -41,20 +42,16 @@ std::string outcomeSentence(const Confusion& counts, const Wording& words,
 std::string checkedSentence(const Tuning& tuning, const Dataset& data, const Aim& aim) {
     if (!tuning.checked) {
         return !tuning.tested->complete
-                   ? "Checked figures follow once every fold has run."
-                   : "There are too few rows to check this threshold on others than those that "
-                     "chose it.";
+                   ? "The figures to expect follow once every fold has run."
+                   : "There are too few rows to say what to expect of new ones.";
     }
     const Checked& check = *tuning.checked;
     const std::string checked = figuresFor(check.counts, data, aim);
     const std::string chosen = figuresFor(tuning.choice.point.counts, data, aim);
     std::string sentence =
-        checked == chosen
-            ? fmt::format("On rows that did not choose the threshold, it gives the same {}.",
-                          checked)
-            : fmt::format("Expect {}, as checked on rows that did not choose the threshold; those "
-                          "that chose it show {}.",
-                          checked, chosen);
+        checked == chosen ? fmt::format("Expect the same {} on new rows.", checked)
+                          : fmt::format("Expect {} on new rows; in hindsight these rows show {}.",
+                                        checked, chosen);
     const auto folds = [&](std::size_t count) {
         return tuning.tested->byTime() ? formatCount(count, "window", "windows")
                                        : formatCount(count, "fold", "folds");

@@ -123,7 +123,11 @@ void decidePositive(const Table& table, Roles& roles, const std::stop_token& sto
     if (choices.positive && choices.negative) {
         throw InputError("State the positive value or the negative one, not both.");
     }
-    if (classes.size() == 1 && column.missing > 0 && !choices.negative &&
+    // A row that a lookup table, such as one of verdicts, does not name has no label.
+    const bool lookedUp = std::ranges::any_of(table.additions, [&](const Addition& addition) {
+        return std::ranges::count(addition.columns, column.name, &Addition::AddedColumn::name) > 0;
+    });
+    if (classes.size() == 1 && column.missing > 0 && !lookedUp && !choices.negative &&
         (choices.positive || isOneOf(classKey(classes[0].value), "1 y t x fraud fraudulent"))) {
         decide(choices.positive ? named(*choices.positive) : classes[0], "It is the only value.");
         roles.labelRule.blankIsNegative = roles.labelRule.truth = true;

@@ -24,6 +24,7 @@ std::string Currencies::totals(std::span<const double> amounts, std::span<const 
     std::erase_if(order, [&](Row code) { return sums[code].first == 0; });
     std::ranges::stable_sort(order, std::greater(), [&](Row code) { return sums[code].first; });
     std::vector<std::string> parts;
+    parts.reserve(order.size());
     for (const Row code : order) {
         parts.push_back(formatAmount(sums[code].second) + " " +
                         (names[code].empty() ? "in no currency" : names[code]));

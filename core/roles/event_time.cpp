@@ -36,8 +36,9 @@ std::vector<double> numbersOf(const Column& column) {
 }
 
 double midnightOf(double year, double month, double dayOfMonth) {
-    if (!(year >= 0 && year < 3000 && month >= 1 && month <= 12 && dayOfMonth >= 1 &&
-          dayOfMonth <= 31)) {
+    const bool possible = year >= 0 && year < 3000 && month >= 1 && month <= 12 &&
+                          dayOfMonth >= 1 && dayOfMonth <= 31;
+    if (!possible) {
         return noValue;
     }
     const auto date = std::chrono::year(static_cast<int>(year < 100 ? 2000 + year : year)) /

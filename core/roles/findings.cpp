@@ -4,6 +4,7 @@
 #include "core/roles/currencies.h"
 #include "core/roles/source_findings.h"
 #include "core/table/distinct.h"
+#include "core/table/words.h"
 
 #include <fmt/format.h>
 

@@ -60,7 +60,7 @@ std::string windowsText(std::span<const double> hours) {
 }
 
 double checkedLabelDelay(double days) {
-    if (!(days >= 0 && days <= longestDays)) {
+    if (std::isnan(days) || days < 0 || days > longestDays) {
         throw InputError(fmt::format("The label delay must be from 0 to {} days.", longestDays));
     }
     return days;

@@ -100,8 +100,8 @@ std::vector<std::string> findClock(const Candidates& from) {
         const ColumnProfile& profile = from.profiles[column];
         const bool digits =
             isTimeName(profile.name) && profile.distinct > 20 && digitsOfClock(*profile.column) > 0;
-        return !(digits || (profile.is(ColumnKind::DateTime) && !profile.column->hasDate)) ||
-                       profile.filled <= profile.column->missing || isOtherEvent(profile.name) ||
+        const bool clock = digits || (profile.is(ColumnKind::DateTime) && !profile.column->hasDate);
+        return !clock || profile.filled <= profile.column->missing || isOtherEvent(profile.name) ||
                        profile.name.has("duration elapsed length end")
                    ? 0
                    : 1 + (isTimeName(profile.name) ? 1 : 0);

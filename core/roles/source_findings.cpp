@@ -5,6 +5,7 @@
 #include "core/table/words.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace fraudlens {
 namespace {

@@ -87,7 +87,9 @@ std::vector<TimeSpan> Coverage::missingLabels() const {
 
 void Coverage::unmarkStrays() {
     double rows = 0;
-    for (auto hour = marked_.end(); hour != marked_.begin() && --hour != marked_.begin();) {
+    for (auto hour = marked_.end();
+         hour != marked_.begin() && std::prev(hour) != marked_.begin();) {
+        --hour;
         rows += hours_.at(hour->first).ofFile[0];
         if (100 * rows > static_cast<double>(markedRows_)) {
             return;

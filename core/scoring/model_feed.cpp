@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace fraudlens {
 namespace {
@@ -138,10 +139,10 @@ std::vector<ColumnSpec> ModelFeed::wanted(Need need) const {
         addKey(positives_->key);
     }
     // One lookup table may give the key of the next.
-    for (auto lookup = lookups_.rbegin(); lookup != lookups_.rend(); ++lookup) {
+    for (const Second& lookup : lookups_ | std::views::reverse) {
         std::erase_if(specs,
-                      [&](const ColumnSpec& spec) { return gives(lookup->columns, spec.name); });
-        addKey(lookup->key);
+                      [&](const ColumnSpec& spec) { return gives(lookup.columns, spec.name); });
+        addKey(lookup.key);
     }
     return specs;
 }

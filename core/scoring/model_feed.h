@@ -7,6 +7,12 @@
 
 namespace fraudlens {
 
+/// A case book's recent rows, as comma-separated text.
+struct BookedRows {
+    std::string csv;
+    std::vector<std::uint8_t> labels; ///< From verdicts, and from the files that were scored.
+};
+
 /// A file to score, and the other files that go with it.
 struct ScoreRequest {
     std::filesystem::path input; ///< `-` is standard input.
@@ -14,6 +20,7 @@ struct ScoreRequest {
     std::vector<SecondFile> joins;
     std::optional<SecondFile> positivesFrom;
     std::vector<std::filesystem::path> earlier; ///< The rows since training.
+    std::shared_ptr<const BookedRows> booked;
     bool withProbability = false;
     bool withReasons = false;        ///< For the alerts.
     std::optional<double> trueShare; ///< Of positives in these rows, for their probabilities.

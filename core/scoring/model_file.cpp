@@ -5,6 +5,8 @@
 #include "core/scoring/stored_fields.h"
 #include "core/scoring/stored_history.h"
 
+#include <algorithm>
+
 namespace fraudlens {
 
 template <>
@@ -154,6 +156,10 @@ struct StoredFields<TrainedModel> {
         field("blank_is_negative", model.labelRule.blankIsNegative);
         field("label_is_truth", model.labelRule.truth);
         field("label_time", model.labelTime);
+        field("group", model.group);
+        field("amount", model.amount);
+        field("daily_budget", model.dailyBudget);
+        field("day", model.plan.history.day);
         field("second_files", model.additions);
         field("time", model.plan.time);
         field("local_clock", model.plan.localClock);
@@ -199,6 +205,10 @@ void migrateModelFromVersion1(nlohmann::json& document) {
                      {"second_files", nlohmann::json::array()},
                      {"time", TimeParts()},
                      {"local_clock", false},
+                     {"group", ""},
+                     {"amount", ""},
+                     {"daily_budget", nullptr},
+                     {"day", secondsPerDay},
                      {"history", nullptr},
                      {"calibration", nullptr},
                      {"expected_loss", nullptr}});
@@ -244,6 +254,7 @@ void checkColumns(const TrainedModel& model) {
         requireSound(std::ranges::count(model.columns, name, &ColumnSpec::name) == 1,
                      "an input has no column");
     }
+    requireSound(model.plan.history.day > 0, "a day has no length");
     const std::size_t dateParts = model.plan.time.date.size();
     requireSound(dateParts == 1 || dateParts == 3 || (dateParts == 0 && !model.history),
                  "its time is incomplete");

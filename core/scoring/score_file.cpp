@@ -7,6 +7,7 @@
 #include "core/io/formats/open_text.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace fraudlens {
@@ -47,6 +48,13 @@ ScoringHistory historyBefore(const TrainedModel& model, const ScoreRequest& requ
     ScoringHistory history(model, feed);
     ReadOptions read = request.read;
     read.sheet.reset();
+    if (request.booked) {
+        reading::TableText text{std::make_unique<reading::ByteSource>(
+                                    "The case book", std::string_view(request.booked->csv)),
+                                {.separator = ',', .header = true, .decimal = DecimalMark::Point}};
+        history.addEarlier(*feed.open(std::move(text), ModelFeed::Need::History), feed, stop,
+                           request.booked->labels);
+    }
     for (const std::filesystem::path& path :
          std::span(request.earlier).first(model.history ? request.earlier.size() : 0)) {
         history.addEarlier(*openFile(feed, path, read, ModelFeed::Need::History, stop), feed, stop);
@@ -158,15 +166,14 @@ private:
 
 std::vector<std::string> reasonsOfAlerts(const ReadyRows& ready, std::span<const double> scores,
                                          const std::stop_token& stop) {
+    std::vector<Row> alerts = firstRows(scores.size());
+    std::erase_if(alerts, [&](Row row) { return !isAlert(scores[row], ready.model->threshold); });
+    std::vector<std::string> found =
+        briefReasons(ready.model->fitted, ready.features, alerts, ready.model->wording, stop);
     std::vector<std::string> reasons(scores.size());
-    parallelFor(scores.size(), [&](std::size_t row) {
-        if (isAlert(scores[row], ready.model->threshold)) {
-            throwIfStopped(stop);
-            reasons[row] =
-                briefReasons(explainRow(ready.model->fitted, ready.features, static_cast<Row>(row)),
-                             ready.model->wording);
-        }
-    });
+    for (std::size_t place = 0; place < alerts.size(); ++place) {
+        reasons[alerts[place]] = std::move(found[place]);
+    }
     return reasons;
 }
 
@@ -194,7 +201,8 @@ ScoredTable scoreTable(const TrainedModel& model, const ScoreRequest& request,
             .alerts = listOf(rows.table, std::span(ranked).first(summary.alerts)),
             .ready = std::move(ready),
             .summary = std::move(summary),
-            .history = std::move(history)};
+            .history = std::move(history),
+            .labels = rows.labels};
 }
 
 } // namespace fraudlens

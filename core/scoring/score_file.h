@@ -26,6 +26,7 @@ struct ScoredTable {
     ReadyRows ready;
     ScoreSummary summary;
     ScoringHistory history;
+    std::vector<std::uint8_t> labels; ///< Of each row: 0, 1 or `noLabel`.
 };
 
 [[nodiscard]] ScoredTable scoreTable(const TrainedModel& model, const ScoreRequest& request,

@@ -36,9 +36,16 @@ TableHistory ScoringHistory::historyOf(const FedRows& rows, const std::stop_toke
 }
 
 void ScoringHistory::addEarlier(BatchReader& file, const ModelFeed& feed,
-                                const std::stop_token& stop) {
+                                const std::stop_token& stop,
+                                std::span<const std::uint8_t> overriding) {
     while (std::optional<Batch> batch = file.next(stop, log_->size() / 2)) {
-        const TableHistory history = historyOf(feed.complete(std::move(batch->table)), stop);
+        FedRows rows = feed.complete(std::move(batch->table));
+        for (std::size_t row = 0;
+             row < rows.labels.size() && batch->firstRow + row < overriding.size(); ++row) {
+            const std::uint8_t own = overriding[batch->firstRow + row];
+            rows.labels[row] = own == noLabel || rows.labels[row] == 1 ? rows.labels[row] : own;
+        }
+        const TableHistory history = historyOf(rows, stop);
         coverage_->add(history.rows, file_, false);
         log_->add(history.rows, file_);
     }

@@ -21,7 +21,8 @@ public:
 
     /// Both read a file from end to end. After `survey`, one model scores the whole file; without
     /// it, each table is judged as it comes.
-    void addEarlier(BatchReader& file, const ModelFeed& feed, const std::stop_token& stop);
+    void addEarlier(BatchReader& file, const ModelFeed& feed, const std::stop_token& stop,
+                    std::span<const std::uint8_t> overriding = {});
     void survey(BatchReader& file, const ModelFeed& feed, const std::stop_token& stop);
 
     /// The fewest rows that the next table should have: all that are left unless the file is in the

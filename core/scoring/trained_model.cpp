@@ -63,6 +63,8 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, double threshol
         .period = period ? formatSpan(data, *period) : "",
         .trainingFingerprint = table.fingerprint,
         .trainingRows = rows.size()};
+    model.group = data.roles.group ? table.columns[*data.roles.group].name : "";
+    model.amount = data.roles.amount ? table.columns[*data.roles.amount].name : "";
     if (data.hasLabel()) {
         model.label = table.columns[table.require(data.labelColumn)].spec();
     }
@@ -98,6 +100,8 @@ TrainedModel fitValidated(const Comparison& comparison, const Standing& standing
     TrainedModel model = fitAt(Splitter(data, *comparison.plan), standing.result.entry,
                                tuning.pointAt(stated).threshold, stop);
     if (!stated) {
+        model.dailyBudget =
+            comparison.aim.goal.isDaily() ? std::optional(comparison.aim.goal.value) : std::nullopt;
         model.goal = goalPhrase(comparison.aim.goal, data.wording);
         if (const auto newer = thresholdFromNewestRows(comparison, standing, model.fitted, stop)) {
             model.goal +=

@@ -4,6 +4,7 @@
 #include "core/base/format.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace fraudlens {
 namespace {

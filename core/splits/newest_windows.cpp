@@ -1,6 +1,7 @@
 #include "core/splits/newest_windows.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace fraudlens {

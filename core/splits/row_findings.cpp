@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace fraudlens {
 namespace {
@@ -117,6 +118,7 @@ Finding groupFinding(const Dataset& data, const SplitRule& rule) {
 Finding historyFinding(const Dataset& data, const SplitRule& rule) {
     const HistoryPlan& plan = data.plan.history;
     std::vector<std::string> names;
+    names.reserve(data.roles.entities.size());
     for (const std::size_t column : data.roles.entities) {
         names.push_back(data.table->columns[column].name);
     }

@@ -80,7 +80,8 @@ SplitRule automaticRule(const Dataset& data, const Validation& asked) {
     const std::string span = "The rows span " + formatCount(days, "day", "days");
     if (days < leastDaysByTime) {
         rule.reason = span + "; validation by time needs four weeks.";
-    } else if ((validation.days = fittingWindowDays(data))) {
+    } else if (const auto fitting = fittingWindowDays(data)) {
+        validation.days = fitting;
         validation.protocol = Protocol::ByTime;
         rule.reason = span + ", so each model is tested on rows later than those it learned from, "
                              "as it would be in use.";

@@ -3,8 +3,10 @@
 #include "core/table/table.h"
 #include "core/table/words.h"
 
+#include <algorithm>
 #include <array>
 #include <chrono>
+#include <cmath>
 
 namespace fraudlens::reading {
 namespace {

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace fraudlens {
 namespace {
@@ -24,7 +25,8 @@ struct Comparison {
 
 std::string_view unquoted(std::string_view text) {
     text = trimmed(text);
-    const bool quoted = text.size() >= 2 && text.front() == '"' && text.back() == '"';
+    const bool quoted = text.size() >= 2 && (text.front() == '"' || text.front() == '\'') &&
+                        text.back() == text.front();
     return quoted ? text.substr(1, text.size() - 2) : text;
 }
 
@@ -104,12 +106,16 @@ RowTest wordTest(const Table& table, std::string_view word, const std::stop_toke
     };
 }
 
-RowTest conditionTest(const Table& table, std::string_view condition, const std::stop_token& stop) {
+RowTest conditionTest(const FilterScope& scope, std::string_view condition,
+                      const std::stop_token& stop) {
     constexpr std::string_view signs = "<>=!";
     // A name may hold a sign itself, so each sign is tried as the operator.
     for (std::size_t at = condition.find_first_of(signs); at != std::string_view::npos;
          at = condition.find_first_of(signs, at + 1)) {
-        const std::optional<std::size_t> column = table.find(unquoted(condition.substr(0, at)));
+        const std::string_view name = unquoted(condition.substr(0, at));
+        const Table& table =
+            scope.derived != nullptr && scope.derived->find(name) ? *scope.derived : scope.table;
+        const std::optional<std::size_t> column = table.find(name);
         const std::string_view pair = condition.substr(at, 2);
         const std::string_view sign = isOneOf(pair, "<= >= != == <>") ? pair : pair.substr(0, 1);
         if (column && sign != "!") {
@@ -124,30 +130,106 @@ RowTest conditionTest(const Table& table, std::string_view condition, const std:
         const std::string_view name = condition.substr(0, condition[at - 1] == '!' ? at - 1 : at);
         throw InputError(fmt::format("There is no column \"{}\".", unquoted(name)));
     }
-    return wordTest(table, unquoted(condition), stop);
+    if (!scope.words) {
+        throw InputError("Write a column, a comparison and a value, as in amount > 220.");
+    }
+    return wordTest(scope.table, unquoted(condition), stop);
 }
+
+class FilterParser {
+public:
+    FilterParser(const FilterScope& scope, std::string_view filter, const std::stop_token& stop)
+        : scope_(scope), filter_(filter), stop_(stop) {}
+
+    [[nodiscard]] RowTest parse(std::string_view text, int depth) const {
+        constexpr int deepest = 100;
+        text = trimmed(text);
+        if (text.empty() || depth > deepest) {
+            fail(text, text.empty() ? "A condition is missing." : "The brackets nest too deeply.");
+        }
+        for (const std::string_view joint : {"or", "and"}) {
+            std::vector<RowTest> tests;
+            const std::vector<std::string_view> parts = split(text, joint);
+            for (std::size_t part = 0; parts.size() > 1 && part < parts.size(); ++part) {
+                tests.push_back(parse(parts[part], depth + 1));
+            }
+            if (!tests.empty()) {
+                return [tests = std::move(tests), any = joint == "or"](Row row) {
+                    return std::ranges::any_of(
+                               tests, [&](const RowTest& test) { return test(row) == any; }) == any;
+                };
+            }
+        }
+        if (const std::string start = lowerCase(text.substr(0, 4));
+            start == "not " || start == "not(") {
+            return [test = parse(text.substr(3), depth + 1)](Row row) { return !test(row); };
+        }
+        if (text.front() == '(' && text.back() == ')') {
+            return parse(text.substr(1, text.size() - 2), depth + 1);
+        }
+        try {
+            return conditionTest(scope_, text, stop_);
+        } catch (const InputError& error) {
+            fail(text, error.what());
+        }
+    }
+
+private:
+    [[noreturn]] void fail(std::string_view place, const std::string& cause) const {
+        const auto start = static_cast<std::size_t>(place.data() - filter_.data());
+        throw FilterError(start == 0 ? cause : fmt::format("At character {}: {}", start + 1, cause),
+                          start, place.size());
+    }
+
+    /// At each `joint` that stands as a word outside quotes and brackets.
+    [[nodiscard]] std::vector<std::string_view> split(std::string_view text,
+                                                      std::string_view joint) const {
+        std::vector<std::string_view> parts;
+        std::vector<std::size_t> open;
+        std::size_t begin = 0;
+        const auto isOf = [&](std::size_t at, std::string_view letters) {
+            return letters.find(text[at]) != std::string_view::npos;
+        };
+        for (std::size_t at = 0; at < text.size(); ++at) {
+            const std::size_t after = at + joint.size();
+            // An apostrophe inside a word opens no quote.
+            const bool quote =
+                text[at] == '"' || (text[at] == '\'' && (at == 0 || isOf(at - 1, " =(<>")));
+            if (quote && text.find(text[at], at + 1) != std::string_view::npos) {
+                at = text.find(text[at], at + 1);
+            } else if (text[at] == '(') {
+                open.push_back(at);
+            } else if (text[at] == ')') {
+                open.empty() ? fail(text.substr(at, 1), "This bracket closes nothing.")
+                             : open.pop_back();
+            } else if (open.empty() && at > 0 && isOf(at - 1, " )") &&
+                       lowerCase(text.substr(at, joint.size())) == joint &&
+                       (after == text.size() ? !trimmed(text.substr(0, at)).ends_with('=')
+                                             : isOf(after, " ("))) {
+                parts.push_back(text.substr(begin, at - begin));
+                begin = after;
+            }
+        }
+        if (!open.empty()) {
+            fail(text.substr(open.back(), 1), "This bracket is never closed.");
+        }
+        parts.push_back(text.substr(begin));
+        return parts;
+    }
+
+    const FilterScope& scope_;
+    std::string_view filter_;
+    const std::stop_token& stop_;
+};
 
 } // namespace
 
-std::vector<RowTest> parseFilter(const Table& table, std::string_view filter,
-                                 const std::stop_token& stop) {
-    constexpr std::string_view joint = " and ";
-    const std::string lower = lowerCase(filter);
-    std::vector<RowTest> tests;
-    std::size_t begin = 0;
-    bool quoted = false;
-    for (std::size_t at = 0; at <= filter.size(); ++at) {
-        quoted = quoted != (lower[at] == '"');
-        if (at == filter.size() ||
-            (!quoted && at >= begin && lower.compare(at, joint.size(), joint) == 0)) {
-            const std::string_view condition = trimmed(filter.substr(begin, at - begin));
-            if (!condition.empty()) {
-                tests.push_back(conditionTest(table, condition, stop));
-            }
-            begin = at + joint.size();
-        }
+RowTest parseFilter(const FilterScope& scope, std::string_view filter,
+                    const std::stop_token& stop) {
+    if (scope.words && trimmed(filter).empty()) {
+        return [](Row) { return true; };
     }
-    return tests;
+    return FilterParser(scope, filter, stop).parse(filter, 0);
 }
 
 } // namespace fraudlens

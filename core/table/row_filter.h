@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/error.h"
 #include "core/table/table.h"
 
 #include <functional>
@@ -9,8 +10,26 @@ namespace fraudlens {
 
 using RowTest = std::function<bool(Row)>;
 
-/// One test for each condition of a filter, as RowQuery describes it. They refer to the table.
-[[nodiscard]] std::vector<RowTest> parseFilter(const Table& table, std::string_view filter,
-                                               const std::stop_token& stop);
+/// A fault in a filter, with the bytes that it is about.
+class FilterError : public InputError {
+public:
+    FilterError(const std::string& message, std::size_t first, std::size_t bytes)
+        : InputError(message), start(first), length(bytes) {}
+
+    std::size_t start;
+    std::size_t length;
+};
+
+/// What the names in a filter refer to. The test refers to these tables.
+struct FilterScope {
+    const Table& table;
+    const Table* derived = nullptr;
+    /// Whether a plain word, which any cell may hold, is a condition.
+    bool words = true;
+};
+
+/// Reads the language that RowQuery describes.
+[[nodiscard]] RowTest parseFilter(const FilterScope& scope, std::string_view filter,
+                                  const std::stop_token& stop = {});
 
 } // namespace fraudlens

@@ -89,7 +89,8 @@ std::vector<Row> queryRows(const Table& table, const RowQuery& query, std::stop_
         rows.resize(table.rowCount);
         std::iota(rows.begin(), rows.end(), Row{0});
     }
-    for (const RowTest& passes : parseFilter(table, query.filter, stop)) {
+    if (!query.filter.empty()) {
+        const RowTest passes = parseFilter({table, query.derived}, query.filter, stop);
         std::size_t kept = 0;
         forEachRow(rows.size(), stop, [&](Row index) {
             rows[kept] = rows[index];

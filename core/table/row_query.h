@@ -7,12 +7,13 @@
 namespace fraudlens {
 
 struct RowQuery {
-    /// Conditions joined by "and". Each is `COLUMN OP VALUE` with one of = != < <= > >=, or a plain
-    /// word that any cell may contain or equal. `COLUMN =` finds missing cells.
+    /// Conditions joined by and, or, not and brackets. Each is `COLUMN OP VALUE` with one of = != <
+    /// <= > >=, or a plain word that any cell may contain or equal. `COLUMN =` finds missing cells.
     std::string filter;
     std::optional<std::size_t> sortColumn;
     bool descending = false;
     std::optional<std::vector<Row>> among; ///< Unset: every row.
+    const Table* derived = nullptr;        ///< More columns that the filter may name.
 };
 
 /// The matching rows. Missing cells sort last, and ties keep their order. A condition that makes

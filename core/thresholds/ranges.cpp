@@ -110,11 +110,11 @@ Estimate estimateOf(const Dataset& data, const TestedRows& tested,
     FoldTrials alerts;
     std::vector<std::size_t> placeOfFold;
     double lowest = noAlertsThreshold;
-    for (std::size_t fold = 0; fold < thresholds.size(); ++fold) {
+    for (const double threshold : thresholds) {
         placeOfFold.push_back(alerts.size());
-        if (!std::isnan(thresholds[fold])) {
+        if (!std::isnan(threshold)) {
             alerts.emplace_back();
-            lowest = std::min(lowest, thresholds[fold]);
+            lowest = std::min(lowest, threshold);
         }
     }
     FoldTrials positives(alerts.size());

@@ -121,6 +121,17 @@ void finishTested(TestedRows& tested, const Dataset& data) {
     tested.beatsChance = beatsChance(tested, data);
 }
 
+RowTest ruleTest(const Dataset& data, const std::string& rule) {
+    return parseFilter({*data.table, data.derived.get(), false}, rule);
+}
+
+std::vector<double> ruleScores(const Dataset& data, const std::string& rule,
+                               std::span<const Row> rows) {
+    std::vector<double> scores(rows.size());
+    std::ranges::transform(rows, scores.begin(), ruleTest(data, rule));
+    return scores;
+}
+
 std::vector<double> columnScores(const Dataset& data, const std::string& column,
                                  std::span<const Row> rows) {
     const Table& table = *data.table;

@@ -2,6 +2,7 @@
 
 #include "core/metrics/threshold_curve.h"
 #include "core/splits/split.h"
+#include "core/table/row_filter.h"
 
 namespace fraudlens {
 
@@ -43,6 +44,12 @@ struct TestedRows {
 
 /// Ranks the rows and works out the rest.
 void finishTested(TestedRows& tested, const Dataset& data);
+
+/// A rule over the table's columns and history features. A fault in it is a FilterError.
+[[nodiscard]] RowTest ruleTest(const Dataset& data, const std::string& rule);
+/// 1 where it fires, else 0.
+[[nodiscard]] std::vector<double> ruleScores(const Dataset& data, const std::string& rule,
+                                             std::span<const Row> rows);
 
 /// The scores that another tool left in a column. Every one of `rows` must have one.
 [[nodiscard]] std::vector<double> columnScores(const Dataset& data, const std::string& column,

@@ -5,6 +5,7 @@
 #include "core/thresholds/workload.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace fraudlens {

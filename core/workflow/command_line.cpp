@@ -151,7 +151,12 @@ std::string commandLine(const DataChoices& source, const Setup& setup, const Dat
     }
     addSource(command, stated);
     std::vector<std::string> models;
-    std::ranges::transform(tickedEntries(setup.entries), std::back_inserter(models), &Entry::id);
+    for (const Entry& entry : tickedEntries(setup.entries)) {
+        entry.isRule() ? command.option("rule", entry.id) : models.push_back(entry.id);
+        if (entry.id == setup.currentPractice) {
+            command.option("current", entry.id);
+        }
+    }
     command.list("models", models);
     addValidation(command, setup.validation, data);
     if (setup.threshold && *setup.threshold != noAlertsThreshold) {

@@ -6,6 +6,8 @@
 #include "core/workflow/uses.h"
 
 #include <algorithm>
+#include <cmath>
+#include <fmt/format.h>
 
 namespace fraudlens {
 namespace {

@@ -91,7 +91,7 @@ std::vector<Finding> OpenData::findings(const SplitRule& rule) const {
 std::vector<std::string> scoreColumnsOf(std::span<const Entry> entries) {
     std::vector<std::string> columns;
     for (const Entry& entry : entries) {
-        if (entry.isColumn()) {
+        if (entry.isColumn() && !entry.isRule()) {
             columns.push_back(entry.scoreColumn);
         }
     }

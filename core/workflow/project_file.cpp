@@ -54,6 +54,7 @@ struct StoredFields<Setup> {
         field("true_share", setup.aim.trueShare);
         field("rank_by", setup.rankBy);
         field("selected", setup.selected);
+        field("current_practice", setup.currentPractice);
     }
 };
 
@@ -67,6 +68,7 @@ void migrateProjectFromVersion1(nlohmann::json& document) {
     added.update({{"joins", nlohmann::json::array()}, {"positives_from", nullptr}});
     added.update(document.at("source"));
     document["source"] = std::move(added);
+    document.at("setup")["current_practice"] = "";
     document["model"] = {{"path", ""}, {"relative_path", ""}};
     if (!document.at("results").is_null()) {
         migrateResultsFromVersion1(document.at("results"));

@@ -2,6 +2,7 @@
 
 #include "core/archive/arrays.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 

@@ -94,8 +94,8 @@ TEST_F(CommandLine, TheReportKeepsUsersTextAsTextAndHoldsNoRows) {
                       Not(HasSubstr("<i>")), Not(HasSubstr("http"))));
     run("report data.csv --models logistic --folds 3 --goal max-f1 --out r.pdf");
     ASSERT_EQ(shell("pdftotext -l 1 r.pdf -"), 0);
-    EXPECT_THAT(out,
-                AllOf(HasSubstr("For the best F1"), HasSubstr("Checked"), Not(HasSubstr("Seed"))));
+    EXPECT_THAT(
+        out, AllOf(HasSubstr("For the best F1"), HasSubstr("To expect"), Not(HasSubstr("Seed"))));
 }
 
 TEST_F(CommandLine, ACopiedCommandRepeatsTheComparison) {

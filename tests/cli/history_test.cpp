@@ -83,8 +83,9 @@ TEST_F(RawLog, AWeekScoresAlikeWholeByDayByLineAndInAnyOrder) {
     for (int day = 13; day < 20; ++day) {
         const std::string file = fmt::format("day{}.csv", day);
         cut(file, fmt::format("2024-05-{}", day), fmt::format("2024-05-{}", day + 1));
-        EXPECT_EQ(run("score m.flmodel " + file + " --out by-" + file + earlier)["used_history"],
-                  true);
+        EXPECT_EQ(
+            run(fmt::format("score m.flmodel {0} --out by-{0}{1}", file, earlier))["used_history"],
+            true);
         earlier += fmt::format(" --earlier {0} --earlier {0}", file);
     }
     EXPECT_EQ(scoresIn("by-day*.csv"), whole);

@@ -15,6 +15,7 @@ inline constexpr auto tableFilter =
     "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.arff *.parquet *.gz *.xz *.zip)";
 inline constexpr auto csvFilter = "CSV (*.csv *.tsv *.txt)";
 inline constexpr auto workbookFilter = "Workbook (*.xlsx)";
+inline constexpr auto bookFilter = "FraudLens case book (*.flbook)";
 inline constexpr auto modelFilter = "FraudLens model (*.flmodel)";
 inline constexpr auto projectFilter = "FraudLens project (*.fraudlens)";
 

@@ -75,6 +75,12 @@ ChartSpec curvesPlot(const Focus& focus, CurveView view) {
             continue;
         }
         const auto [colour, style] = entryLook(focus.entries, standing.id());
+        if (standing.result.entry.isRule()) {
+            spec.diamonds.push_back({plotPoint(standing.tuning->curve.at(1).counts, view), colour});
+            spec.legend.push_back(
+                {nameOf(standing).left(48), colour, Qt::SolidLine, LegendEntry::Key::Diamond});
+            continue;
+        }
         const std::string figure = view == CurveView::Roc
                                        ? "AUC " + formatSpread(standing.areas.roc)
                                        : "AP " + formatSpread(standing.areas.averagePrecision);

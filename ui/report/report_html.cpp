@@ -1,6 +1,7 @@
 #include "ui/report/report_html.h"
 
 #include "core/present/data_words.h"
+#include "core/present/desk_words.h"
 #include "core/present/figures.h"
 #include "core/present/recommendation.h"
 #include "core/present/sentences.h"
@@ -13,6 +14,8 @@
 #include <QDate>
 #include <QFile>
 #include <QMap>
+#include <algorithm>
+#include <fmt/ranges.h>
 
 namespace fraudlens {
 namespace {
@@ -52,6 +55,32 @@ QString findingsHtml(std::span<const Finding> findings) {
                             : "<ul>" + items + "</ul>";
 }
 
+/// By week, by amount, and by the first category of a few values.
+QString segmentsHtml(const Dataset& data, const TestedRows& tested, double threshold) {
+    QString html;
+    const auto add = [&](const std::string& title, const SegmentBy& by) {
+        constexpr std::size_t mostLines = 27;
+        Grid grid = segmentGrid(data, tested, makeSegments(data, tested, by), threshold);
+        if (grid.size() > 2 && grid.size() <= mostLines) {
+            html += "<h2>By " + escaped(title) + "</h2>" +
+                    tableHtml(grid).replace("<table ", R"(<table style="font-size: 9px" )");
+        }
+    };
+    if (data.timeline) {
+        add("week", {SegmentBy::Kind::Week});
+    }
+    if (!data.amounts.empty()) {
+        add("amount", {SegmentBy::Kind::Amount});
+    }
+    const auto kind = std::ranges::find_if(data.features, [](const Feature& one) {
+        return one.isCategory() && one.levels.size() <= 15;
+    });
+    if (kind != data.features.end()) {
+        add(kind->spec.column, {.column = kind->spec.column});
+    }
+    return html;
+}
+
 /// In one pass, so that a user's text is never taken for a blank.
 QString fillBlanks(const QMap<QString, QString>& parts) {
     QFile file(":/report/report.html");
@@ -83,7 +112,11 @@ QString reportHtml(const ReportContent& content) {
         {"figures", tableHtml(advice.figures)},
         {"trust", escaped(advice.trust)},
         {"money", escaped(advice.money)},
-        {"curve", pictureHtml(resultPlot(focus, ResultView::PrecisionRecall), 4.4)},
+        {"budgets", tableHtml(budgetGrid(comparison, chosen, advice.threshold))},
+        {"gain", escaped(gainSentence(comparison, setup, advice.threshold))},
+        {"rules", escaped(fmt::format("{}", fmt::join(ruleSentences(comparison, setup), " ")))},
+        {"segments", segmentsHtml(data, *chosen.tuning->tested, advice.threshold)},
+        {"curve", pictureHtml(resultPlot(focus, ResultView::PrecisionRecall), 3.5)},
         {"headline", escaped(dataHeadline(data))},
         {"roles",
          escaped(rolesLine(open) + (open.roles.choices.label ? "" : ". The label was guessed."))},

@@ -27,6 +27,8 @@ void FileActions::open(const std::filesystem::path& path) {
     const std::string kind = kindOfPackage(path);
     if (extension == qs(modelExtension) || kind == "model") {
         workspace_.scorer().openModel(path);
+    } else if (extension == qs(bookExtension)) {
+        workspace_.desk().open(path);
     } else if (extension == qs(projectExtension) || kind == "project") {
         confirmLeaving([this, path] { workspace_.openProject(path); });
     } else {
@@ -39,10 +41,11 @@ void FileActions::openSimulated() {
 }
 
 void FileActions::askToOpenFile() {
-    askToOpen(window_, "Open",
-              {QString(tableFilter)
-                   .replace("Tables (", "Tables, projects and models (*.fraudlens *.flmodel ")},
-              [this](const auto& path) { open(path); });
+    askToOpen(
+        window_, "Open",
+        {QString(tableFilter)
+             .replace("Tables (", "Tables, projects and models (*.fraudlens *.flmodel *.flbook ")},
+        [this](const auto& path) { open(path); });
 }
 
 QString FileActions::dataName() const {

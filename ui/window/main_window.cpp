@@ -6,6 +6,7 @@
 #include "ui/pages/evaluate/evaluate_page.h"
 #include "ui/pages/explain/explain_page.h"
 #include "ui/pages/explore/explore_page.h"
+#include "ui/pages/review/review_page.h"
 #include "ui/pages/score/score_page.h"
 #include "ui/window/status_line.h"
 #include "ui/window/welcome_page.h"
@@ -66,6 +67,10 @@ MainWindow::MainWindow() : banner_(new Banner), pages_(new QStackedWidget) {
             showPage(Score);
         }
     });
+    connect(&workspace_.desk(), &Desk::opened, this, [this] {
+        refresh();
+        showPage(Review);
+    });
     if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
         resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
     }
@@ -87,6 +92,7 @@ void MainWindow::addPages() {
     pages_->addWidget(explain);
     scorePage_ = new ScorePage(workspace_);
     pages_->addWidget(scorePage_);
+    pages_->addWidget(makeReviewPage(workspace_));
     pages_->setCurrentIndex(pages_->addWidget(makeWelcomePage(files_)));
 
     connect(explore, &ExplorePage::nextRequested, this,
@@ -113,7 +119,8 @@ void MainWindow::addRail() {
          {std::tuple(Explore, "Explore", "What is in this file?"),
           {Evaluate, "Evaluate", "Which model does best, and where do I draw the line?"},
           {Explain, "Explain", "Why was this row flagged?"},
-          {Score, "Score", "Use the model on new rows."}}) {
+          {Score, "Score", "Use the model on new rows."},
+          {Review, "Review", "Which of the alerts are real?"}}) {
         const QString id = QString(name).toLower();
         QAction* action = rail_->addAction(QIcon(":/icons/" + id + ".svg"), name, this,
                                            [this, shown = page] { showPage(shown); });
@@ -146,8 +153,10 @@ void MainWindow::refresh() {
     pageActions_[Evaluate]->setVisible(hasClasses || hasResults);
     pageActions_[Explain]->setVisible(hasResults || (open && !hasClasses));
     pageActions_[Score]->setVisible(open || workspace_.scorer().model());
-    rail_->setVisible(open || workspace_.scorer().model());
-    if (pages_->currentIndex() <= Score && !pageActions_[pages_->currentIndex()]->isVisible()) {
+    const bool hasBook = !workspace_.desk().path().empty();
+    pageActions_[Review]->setVisible(hasBook || workspace_.scorer().model());
+    rail_->setVisible(open || workspace_.scorer().model() || hasBook);
+    if (pages_->currentIndex() <= Review && !pageActions_[pages_->currentIndex()]->isVisible()) {
         showPage(Explore);
     }
     for (const auto& [action, possible] : conditions_) {
@@ -195,7 +204,8 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 
 void MainWindow::dropEvent(QDropEvent* event) {
     const QString file = droppedFile(event);
-    const bool isTable = !file.endsWith(".flmodel") && !file.endsWith(qs(projectExtension));
+    const bool isTable = !file.endsWith(".flmodel") && !file.endsWith(qs(bookExtension)) &&
+                         !file.endsWith(qs(projectExtension));
     if (isTable && pages_->currentIndex() == Score && workspace_.scorer().model()) {
         workspace_.scorer().scoreFile(pathOf(file));
     } else {

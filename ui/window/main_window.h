@@ -16,7 +16,7 @@ class ScorePage;
 
 class MainWindow : public QMainWindow {
 public:
-    enum Page { Explore, Evaluate, Explain, Score };
+    enum Page { Explore, Evaluate, Explain, Score, Review };
 
     MainWindow();
     ~MainWindow() override;
@@ -51,7 +51,7 @@ private:
     QStackedWidget* pages_;
     ScorePage* scorePage_ = nullptr;
     QToolBar* rail_ = nullptr;
-    std::array<QAction*, 4> pageActions_{};
+    std::array<QAction*, 5> pageActions_{};
     std::vector<std::pair<QAction*, std::function<bool()>>> conditions_;
     bool mayClose_ = false;
 };

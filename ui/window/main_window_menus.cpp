@@ -6,6 +6,7 @@
 #include "ui/pages/explore/columns_dialog.h"
 #include "ui/pages/explore/second_file_dialog.h"
 #include "ui/pages/score/score_page.h"
+#include "ui/pages/score/sql_dialog.h"
 #include "ui/window/main_window.h"
 #include "ui/window/recent_files.h"
 
@@ -87,6 +88,10 @@ void MainWindow::addFileMenu() {
     addCommand(
         menu, "exportScores", "Export Out-of-Fold Scor&es…", {},
         [this] { files_.askToExportScores(); }, hasCurve);
+    addCommand(
+        menu, "exportSql", "Export Model as S&QL…", {},
+        [this] { askToExportSql(this, workspace_); },
+        [this] { return workspace_.scorer().model() != nullptr; });
     addCommand(
         menu, "report", "&Write Report…", {"Ctrl+P"}, [this] { files_.askToWriteReport(); },
         finished);

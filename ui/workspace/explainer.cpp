@@ -63,6 +63,17 @@ void Explainer::findUnusualRows() {
         });
 }
 
+Reasoner Explainer::reasoner() const {
+    if (!unusual_ && (!models_ || models_->entry().isColumn())) {
+        return {};
+    }
+    return [data = open_->data, models = models_, unusual = unusual_](std::span<const Row> rows,
+                                                                      const std::stop_token& stop) {
+        return unusual ? briefReasons(unusual->fitted, data->features, rows, data->wording, stop)
+                       : models->reasonsOf(rows, stop);
+    };
+}
+
 void Explainer::explain(Row row) {
     if (!models_ && !unusual_) {
         return;

@@ -25,6 +25,9 @@ public:
     [[nodiscard]] const Importance& importance() const { return importance_; }
     [[nodiscard]] bool measuring() const { return importanceJob_.busy(); }
 
+    /// For an exported list; empty where the scores come from outside.
+    [[nodiscard]] Reasoner reasoner() const;
+
     void findUnusualRows();
     void explain(Row row);
     void measure();

@@ -2,9 +2,11 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "ui/common/colours.h"
 #include "ui/common/text.h"
 
 #include <QTimer>
+#include <cmath>
 
 namespace fraudlens {
 
@@ -12,9 +14,10 @@ RowsModel::RowsModel(Activities& activities, QObject* parent)
     : QAbstractTableModel(parent), activities_(activities), listJob_(activities),
       annotateJob_(activities), exportJob_(activities, BackgroundJob::Kind::Writes) {}
 
-void RowsModel::setRows(Lister lister, Annotator annotator) {
+void RowsModel::setRows(Lister lister, Reasoner reasoner, Why why) {
     lister_ = std::move(lister);
-    nextAnnotator_ = std::move(annotator);
+    reasoner_ = std::move(reasoner);
+    nextAnnotator_ = why == Why::Shown ? reasoner_ : Reasoner();
     relist();
 }
 
@@ -87,8 +90,8 @@ void RowsModel::relist() {
 void RowsModel::exportTo(const Destination& destination) {
     exportJob_.start(
         "Writing the rows",
-        [destination, list = list_](const BackgroundJob::Context& job) {
-            writeList(destination, *list, job.stop);
+        [destination, list = list_, reasoner = reasoner_](const BackgroundJob::Context& job) {
+            writeList(destination, *list, reasoner, job.stop);
             return qs("Saved " + destination.path.string() + ".");
         },
         [this](const QString& saved) { emit activities_.notice(saved); });
@@ -118,6 +121,12 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const {
     if (role == Qt::TextAlignmentRole) {
         return headerData(index.column(), Qt::Horizontal, role);
     }
+    if (role == Qt::BackgroundRole && list_->data &&
+        list_->data->labels[list_->rows[index.row()]] != 0 && index.column() == 0) {
+        QColor mark = positiveColour;
+        mark.setAlpha(90);
+        return mark;
+    }
     if (role == Qt::ToolTipRole) {
         return plainTip(data(index, Qt::EditRole).toString().left(500));
     }
@@ -137,7 +146,7 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const {
     }
     if (index.column() == 1) {
         const double score = list_->scores[index.row()];
-        return qs(brief ? formatScore(score) : formatExact(score));
+        return std::isnan(score) ? QString() : qs(brief ? formatScore(score) : formatExact(score));
     }
     return index.column() == 0 ? QString::number(row + 1) : annotation(index.row());
 }
@@ -182,9 +191,10 @@ void RowsModel::annotateFrom(int place) {
         [annotator = annotator_, list = list_, place,
          end = std::min(place + rowsAtOnce, rowCount())](const BackgroundJob::Context& job) {
             std::map<Row, QString> found;
-            for (int next = place; next < end; ++next) {
-                throwIfStopped(job.stop);
-                found[list->rows[next]] = qs(annotator(list->rows[next]));
+            const std::span<const Row> rows = std::span(list->rows).subspan(place, end - place);
+            const std::vector<std::string> reasons = annotator(rows, job.stop);
+            for (std::size_t next = 0; next < rows.size(); ++next) {
+                found[rows[next]] = qs(reasons[next]);
             }
             return found;
         },

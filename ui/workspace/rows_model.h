@@ -16,12 +16,14 @@ class RowsModel : public QAbstractTableModel {
 
 public:
     using Lister = std::function<RowList()>;
-    using Annotator = std::function<std::string(Row)>;
 
     RowsModel(Activities& activities, QObject* parent);
 
-    /// Both run on a worker. An annotator adds a "Why" column after the score.
-    void setRows(Lister lister, Annotator annotator = {});
+    enum class Why { OnlyExported, Shown };
+
+    /// Both run on a worker. A reasoner adds a "Why" column after the score.
+    void setRows(Lister lister, Reasoner reasoner = {}, Why why = Why::OnlyExported);
+    [[nodiscard]] const std::string& filter() const { return filter_; }
     void clear();
     void setFilter(const QString& filter);
     void setOrder(const RowOrder& order);
@@ -52,8 +54,9 @@ private:
 
     Activities& activities_;
     Lister lister_;
-    Annotator nextAnnotator_;
-    Annotator annotator_;
+    Reasoner reasoner_;
+    Reasoner nextAnnotator_;
+    Reasoner annotator_;
     std::string filter_;
     RowOrder order_;
     std::shared_ptr<const RowList> list_ = std::make_shared<RowList>();

@@ -9,8 +9,8 @@
 
 namespace fraudlens {
 
-Scorer::Scorer(Activities& activities)
-    : activities_(activities), fitJob_(activities, BackgroundJob::Kind::Writes),
+Scorer::Scorer(Activities& activities, Desk& desk)
+    : activities_(activities), desk_(desk), fitJob_(activities, BackgroundJob::Kind::Writes),
       modelJob_(activities), fileJob_(activities),
       exportJob_(activities, BackgroundJob::Kind::Writes), typedJob_(activities) {}
 
@@ -68,14 +68,17 @@ void Scorer::changeRequest(const std::function<void(ScoreRequest&)>& change) {
     change(request);
     fileJob_.start(
         qs("Scoring " + request.input.filename().string()),
-        [model = model_, request](const BackgroundJob::Context& job) {
+        [model = model_, request, book = desk_.path()](const BackgroundJob::Context& job) {
+            std::size_t newCases = 0;
             const auto both = std::make_shared<std::pair<decltype(model), ScoredTable>>(
-                model, scoreTable(*model, request, job.stop));
+                model, book.empty() ? scoreTable(*model, request, job.stop)
+                                    : scoreIntoBook(*model, request, book, newCases, job.stop));
             return std::shared_ptr<const ScoredTable>(both, &both->second);
         },
         [this](std::shared_ptr<const ScoredTable> scored) {
             scored_ = std::move(scored);
             request_ = scored_->request;
+            desk_.reload();
             emit scoredChanged();
         },
         [this, request](const std::exception& error) {

@@ -4,6 +4,7 @@
 #include "core/scoring/typed_row.h"
 #include "core/workflow/open_data.h"
 #include "ui/workspace/background_job.h"
+#include "ui/workspace/desk.h"
 
 namespace fraudlens {
 
@@ -14,7 +15,8 @@ class Scorer : public QObject {
     Q_OBJECT
 
 public:
-    explicit Scorer(Activities& activities);
+    /// While the desk has a book open, each scored file goes into it.
+    Scorer(Activities& activities, Desk& desk);
 
     [[nodiscard]] const std::shared_ptr<const TrainedModel>& model() const { return model_; }
     [[nodiscard]] const std::shared_ptr<const ScoredTable>& scored() const { return scored_; }
@@ -48,6 +50,7 @@ private:
              bool quietly = false);
 
     Activities& activities_;
+    Desk& desk_;
     std::shared_ptr<const TrainedModel> model_;
     std::filesystem::path modelPath_;
     ScoreRequest request_;

@@ -5,6 +5,8 @@
 #include "core/workflow/uses.h"
 #include "ui/common/text.h"
 
+#include <algorithm>
+
 namespace fraudlens {
 
 Tuner::Tuner(Activities& activities, Evaluation& evaluation)
@@ -28,6 +30,7 @@ void Tuner::reset(const Setup& setup) {
     aimJob_.cancel();
     aim_ = setup.aim;
     rankBy_ = setup.rankBy;
+    currentPractice_ = setup.currentPractice;
     selected_ = setup.selected;
     selectedByUser_ = !selected_.empty();
     threshold_ = setup.threshold;
@@ -37,7 +40,8 @@ void Tuner::reset(const Setup& setup) {
 }
 
 Setup Tuner::setup() const {
-    return {evaluation_.validation(), evaluation_.entries(), aim_, rankBy_, selected_, threshold_};
+    return {evaluation_.validation(), evaluation_.entries(), aim_, rankBy_, selected_, threshold_,
+            currentPractice_};
 }
 
 void Tuner::restart() {

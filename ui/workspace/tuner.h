@@ -18,6 +18,10 @@ public:
 
     /// Every choice, the run's included.
     [[nodiscard]] Setup setup() const;
+    void setCurrentPractice(const std::string& id) {
+        currentPractice_ = id;
+        emit edited();
+    }
     [[nodiscard]] const Evaluation& evaluation() const { return evaluation_; }
     [[nodiscard]] const Aim& aim() const { return aim_; }
     [[nodiscard]] RankBy rankBy() const { return rankBy_; }
@@ -68,6 +72,7 @@ private:
     Aim aim_;
     RankBy rankBy_ = RankBy::AveragePrecision;
     std::string selected_;
+    std::string currentPractice_;
     bool selectedByUser_ = false;
     std::optional<double> threshold_;
     std::shared_ptr<const Comparison> comparison_;

@@ -2,6 +2,8 @@
 
 #include "ui/common/text.h"
 
+#include <algorithm>
+
 namespace fraudlens {
 
 Workspace::Workspace() {
@@ -13,6 +15,11 @@ Workspace::Workspace() {
         if (!quietly) {
             projectModel_ = scorer_.modelPath();
             markEdited();
+        }
+    });
+    connect(&desk_, &Desk::opened, this, [this] {
+        if (scorer_.scored() && desk_.cases().empty()) {
+            scorer_.changeRequest([](ScoreRequest&) {});
         }
     });
     connect(&openJob_, &BackgroundJob::busyChanged, this, &Workspace::applyNextEdit);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/sql/export.h"
+#include "ui/workspace/desk.h"
 #include "ui/workspace/explainer.h"
 #include "ui/workspace/scorer.h"
 
@@ -22,6 +24,7 @@ public:
     [[nodiscard]] Evaluation& evaluation() { return evaluation_; }
     [[nodiscard]] Tuner& tuner() { return tuner_; }
     [[nodiscard]] Explainer& explainer() { return explainer_; }
+    [[nodiscard]] Desk& desk() { return desk_; }
     [[nodiscard]] Scorer& scorer() { return scorer_; }
 
     /// A failure leaves the open data and results as they are.
@@ -51,6 +54,9 @@ public:
     void exportScores(const std::filesystem::path& path);
     void exportFeatures(const std::filesystem::path& path);
     void exportFigures(const std::filesystem::path& path);
+    /// Of the saved model; and of the chosen one, to the clipboard.
+    void exportSql(const std::filesystem::path& path, SqlEngine engine, const std::string& table);
+    void copySql();
     void exportReport(const std::filesystem::path& path);
     void fitAndSave(const std::filesystem::path& path);
     void fitUnvalidated(const Entry& entry, double threshold, const std::filesystem::path& path);
@@ -98,7 +104,9 @@ private:
     Evaluation evaluation_{activities_};
     Tuner tuner_{activities_, evaluation_};
     Explainer explainer_{activities_, tuner_};
-    Scorer scorer_{activities_};
+    Desk desk_{activities_};
+    Scorer scorer_{activities_, desk_};
+    BackgroundJob sqlJob_{activities_};
     BackgroundJob openJob_{activities_};
     BackgroundJob saveJob_{activities_, BackgroundJob::Kind::Writes};
     std::map<std::filesystem::path, BackgroundJob>

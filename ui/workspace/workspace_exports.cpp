@@ -4,13 +4,18 @@
 #include "core/workflow/feature_file.h"
 #include "ui/common/text.h"
 #include "ui/report/report.h"
+#include "ui/report/report_html.h"
 #include "ui/workspace/workspace.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <algorithm>
 
 namespace fraudlens {
 
 Destination Workspace::destination(const std::filesystem::path& path) const {
     Destination target{path, open_ ? open_->source.files() : std::vector<std::filesystem::path>()};
-    target.inputs.push_back(projectPath_);
+    target.inputs.insert(target.inputs.end(), {projectPath_, desk_.path()});
     if (scorer_.scored()) {
         std::ranges::copy(scorer_.scored()->request.files(), std::back_inserter(target.inputs));
     }
@@ -62,6 +67,31 @@ void Workspace::exportFeatures(const std::filesystem::path& path) {
     });
 }
 
+void Workspace::exportSql(const std::filesystem::path& path, SqlEngine engine,
+                          const std::string& table) {
+    startExport(path, [=, model = scorer_.model()](const Destination& target, const auto&) {
+        writeFile(target, fraudlens::exportSql(*model, engine, table));
+    });
+}
+
+void Workspace::copySql() {
+    if (!confirmCurrent()) {
+        return;
+    }
+    sqlJob_.start(
+        "Writing the SQL",
+        [open = open_, setup = tuner_.setup(), shown = tuner_.comparison(),
+         entry = tuner_.chosen()->result.entry](const BackgroundJob::Context& job) {
+            return qs(
+                fraudlens::exportSql(trainModel(*open, setup, entry, shown.get(), {}, job.stop),
+                                     SqlEngine::DuckDb, "transactions"));
+        },
+        [this](const QString& query) {
+            QGuiApplication::clipboard()->setText(query);
+            emit activities_.notice("Copied.");
+        });
+}
+
 void Workspace::exportFigures(const std::filesystem::path& path) {
     if (!confirmCurrent()) {
         return;
@@ -88,8 +118,11 @@ void Workspace::exportReport(const std::filesystem::path& path) {
             },
             [this, target](const ReportContent& content) {
                 try {
-                    writeReport(target, content);
-                    emit activities_.notice(qs("Saved " + target.path.string() + "."));
+                    // Charts are widgets, so only they are drawn on this thread.
+                    startExport(target.path,
+                                [html = reportHtml(content)](const Destination& file, const auto&) {
+                                    writeReport(file, html);
+                                });
                 } catch (const std::exception& error) {
                     emit activities_.problem(causeOf(error));
                 }

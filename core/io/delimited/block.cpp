@@ -5,6 +5,8 @@
 #include "core/io/delimited/short_decimal.h"
 #include "core/table/words.h"
 
+#include <algorithm>
+#include <cmath>
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
 

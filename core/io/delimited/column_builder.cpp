@@ -3,7 +3,9 @@
 #include "core/io/delimited/encoding.h"
 #include "core/table/words.h"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <unordered_map>
 
 namespace fraudlens::reading {

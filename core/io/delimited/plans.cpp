@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/table/words.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace fraudlens::reading {

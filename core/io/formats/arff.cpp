@@ -148,10 +148,9 @@ private:
             }
         } else {
             // A row's weight, in braces, may follow its values.
-            while (
-                !trimmed(rest).empty() && cells.size() <= defaults_.size() &&
-                !(cells.size() == defaults_.size() &&
-                  std::string_view("{%").find(trimmed(rest).front()) != std::string_view::npos)) {
+            while (!trimmed(rest).empty() && cells.size() <= defaults_.size() &&
+                   (cells.size() < defaults_.size() ||
+                    std::string_view("{%").find(trimmed(rest).front()) == std::string_view::npos)) {
                 cells.push_back(takeValue(rest, ",\t"));
             }
         }

@@ -8,6 +8,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 
@@ -72,12 +73,14 @@ TableText textOf(std::unique_ptr<ByteSource> file, const ReadOptions& options,
                                     arffSource()};
     const auto* source =
         std::ranges::find_if(sources, [&](const TableSource& one) { return one.claims(*file); });
-    TableText text = source == sources.end()
-                         ? TableText{std::move(file), options}
-                         : source->toText(*file, TextSpool(file->name(), options, limits, stop));
-    if (file) {
+    TableText text = [&] {
+        if (source == sources.end()) {
+            return TableText{std::move(file), options};
+        }
+        TableText converted = source->toText(*file, TextSpool(file->name(), options, limits, stop));
         file->requireUnchanged();
-    }
+        return converted;
+    }();
     if (options.sheet && text.notes.sheets.empty()) {
         text.bytes->fail("this is no workbook, so it has no sheets.");
     }

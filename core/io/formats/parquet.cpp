@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <utility>
 
+#include <algorithm>
 #include <cmath>
 
 namespace fraudlens::reading {

@@ -77,8 +77,8 @@ void Sheet::writeTable(TextSpool& spool) {
         std::ranges::stable_sort(cells_, {}, placeOf);
     }
     const auto [first, end] = tableColumns();
-    std::size_t notes = std::erase_if(cells_, [first = first, end = end](const Cell& cell) {
-        return cell.column < first || cell.column >= end;
+    std::size_t notes = std::erase_if(cells_, [from = first, to = end](const Cell& cell) {
+        return cell.column < from || cell.column >= to;
     });
     const std::size_t kept = cellsAboveNotes(end - first);
     notes += cells_.size() - kept;
@@ -159,7 +159,7 @@ bool showsDate(unsigned id, std::string_view code) {
 
 std::string serialDateText(double days, bool from1904) {
     constexpr double lastDay = 2'958'465;
-    if (!(days >= 0 && days <= lastDay)) {
+    if (std::isnan(days) || days < 0 || days > lastDay) {
         return numberText(days);
     }
     // The 1900 system counts a 29 February that never was.

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <orcus/sax_parser.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <deque>
 

@@ -2,10 +2,12 @@
 
 #include "core/learn/common/chunks.h"
 #include "core/learn/common/saved.h"
+#include "core/learn/contract/sql_terms.h"
 
 #include <nlohmann/json.hpp>
 
 #include <cmath>
+#include <fmt/format.h>
 
 namespace fraudlens {
 namespace {
@@ -66,6 +68,18 @@ Reasons LinearScore::explain(const Matrix& matrix, Row row) const {
         }
     }
     return reasons;
+}
+
+std::string LinearScore::formula(std::span<const std::string> columns) const {
+    std::vector terms{sql::number(intercept)};
+    for (std::size_t column = 0; column < weights.size(); ++column) {
+        terms.push_back(fmt::format("({} - {}) * {}", columns[column],
+                                    sql::number(scalings[column].centre),
+                                    sql::number(scalings[column].factor * weights[column])));
+    }
+    const std::string margin = sql::sum(terms);
+    return link == Link::Logistic ? sql::sigmoid(margin)
+                                  : fmt::format("(0.5e0 + {0} / (2e0 + 2e0 * ABS({0})))", margin);
 }
 
 nlohmann::json LinearScore::save() const {

@@ -27,6 +27,7 @@ struct LinearScore {
     /// Each column's term. Under the gentle link one common factor turns the terms into log-odds.
     [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const;
 
+    [[nodiscard]] std::string formula(std::span<const std::string> columns) const;
     [[nodiscard]] nlohmann::json save() const;
     [[nodiscard]] static LinearScore load(const nlohmann::json& data, std::size_t columnCount,
                                           Link link);

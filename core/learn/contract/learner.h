@@ -8,6 +8,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <stop_token>
 
 namespace fraudlens {
@@ -50,6 +51,12 @@ public:
 
     /// Data from which the spec's `load` makes a model with identical scores.
     [[nodiscard]] virtual nlohmann::json save() const = 0;
+
+    /// The score as an SQL expression of these names, one for each column; nothing if it is none.
+    [[nodiscard]] virtual std::optional<std::string>
+    formula(std::span<const std::string> /*columns*/) const {
+        return std::nullopt;
+    }
 
     /// The names and weights of the models that it blends, the weightiest first.
     [[nodiscard]] virtual std::vector<std::pair<std::string, double>> parts() const { return {}; }

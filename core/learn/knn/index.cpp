@@ -1,5 +1,7 @@
 #include "core/learn/knn/index.h"
 
+#include <algorithm>
+
 namespace fraudlens::knn {
 
 Index::Index(const Space& space, const ClassRows& rows, const std::stop_token& stop,

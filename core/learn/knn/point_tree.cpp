@@ -2,6 +2,7 @@
 
 #include "core/learn/common/chunks.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <optional>

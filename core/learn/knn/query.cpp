@@ -1,5 +1,7 @@
 #include "core/learn/knn/query.h"
 
+#include <algorithm>
+
 namespace fraudlens::knn {
 
 // Rounding both points to float and summing n squares leaves a distance r within e·D + a of the

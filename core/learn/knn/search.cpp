@@ -2,6 +2,8 @@
 
 #include "core/learn/common/chunks.h"
 
+#include <algorithm>
+
 // A query starts in its own leaf and climbs, searching the other child of each ancestor, so near
 // rows come first. Queries under one ancestor go together and read each leaf while it is in the
 // cache. The positives are finished before the negatives: from then on, a query that holds no

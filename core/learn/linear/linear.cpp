@@ -22,6 +22,11 @@ public:
         return sum_.explain(matrix, row);
     }
 
+    [[nodiscard]] std::optional<std::string>
+    formula(std::span<const std::string> columns) const override {
+        return sum_.formula(columns);
+    }
+
     [[nodiscard]] nlohmann::json save() const override { return sum_.save(); }
 
 private:

@@ -2,6 +2,8 @@
 
 #include "core/learn/common/chunks.h"
 
+#include <algorithm>
+
 namespace fraudlens::linear {
 namespace {
 

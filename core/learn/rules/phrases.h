@@ -5,14 +5,8 @@
 
 namespace fraudlens::rules {
 
-/// A condition in terms of the user's own column.
-struct Phrase {
-    std::string text;
-    std::string sql; ///< True for exactly the rows where the condition holds. Safe inside AND.
-};
-
-/// `inputs` describes every column. The text mentions a missing number only where training met
-/// one; the SQL always provides for it.
-[[nodiscard]] Phrase phraseOf(const Condition& condition, std::span<const Input> inputs);
+/// A condition in terms of the user's own column. `inputs` describes every column. It mentions a
+/// missing number only where training met one.
+[[nodiscard]] std::string phraseOf(const Condition& condition, std::span<const Input> inputs);
 
 } // namespace fraudlens::rules

@@ -3,6 +3,7 @@
 #include "core/learn/common/chunks.h"
 #include "core/learn/rules/round_cuts.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <map>

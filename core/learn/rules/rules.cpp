@@ -3,9 +3,12 @@
 #include "core/learn/common/chunks.h"
 #include "core/learn/common/saved.h"
 #include "core/learn/common/specs.h"
+#include "core/learn/contract/sql_terms.h"
 #include "core/learn/rules/phrases.h"
 #include "core/learn/rules/rule_search.h"
 
+#include <algorithm>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace fraudlens {
@@ -18,9 +21,7 @@ Rule describeRule(const std::vector<Condition>& conditions, const TrainingView& 
                   const std::stop_token& stop) {
     Rule rule{.conditions = conditions};
     for (const Condition& condition : conditions) {
-        const auto phrase = rules::phraseOf(condition, view.inputs);
-        rule.text += (rule.text.empty() ? "" : " and ") + phrase.text;
-        rule.sql += (rule.sql.empty() ? "" : " AND ") + phrase.sql;
+        rule.text += (rule.text.empty() ? "" : " and ") + rules::phraseOf(condition, view.inputs);
     }
     for (const Row row : view.rows) {
         throwIfStopped(stop);
@@ -54,7 +55,7 @@ std::unique_ptr<Model> loadRules(const nlohmann::json& data, std::size_t columnC
                                        saved::number(test.at("cut"))});
         }
         rule.text = item.at("text").get<std::string>();
-        rule.sql = item.at("sql").get<std::string>();
+
         rule.alerts = saved::index(item.at("alerts"), std::numeric_limits<Row>::max());
         rule.positives = saved::index(item.at("positives"), rule.alerts + 1);
         saved::require(rule.alerts > 0, "a rule's number of alerts");
@@ -75,12 +76,18 @@ RulesModel::RulesModel(std::vector<Rule> rules) : rules_(std::move(rules)) {
         rules_, {}, [](const Rule& rule) { return std::pair(-rule.precision(), rule.conditions); });
 }
 
-std::string RulesModel::whereClause() const {
-    std::string clause;
+std::optional<std::string> RulesModel::formula(std::span<const std::string> columns) const {
+    std::string cases;
     for (const Rule& rule : rules_) {
-        clause += (clause.empty() ? "WHERE (" : "\n   OR (") + rule.sql + ")";
+        for (const Condition& condition : rule.conditions) {
+            cases += fmt::format("{} {} {} {}",
+                                 &condition == rule.conditions.data() ? "\n WHEN" : " AND",
+                                 columns[condition.column],
+                                 condition.below ? "<" : ">=", sql::number(condition.cut));
+        }
+        cases += " THEN " + sql::number(rule.precision());
     }
-    return clause.empty() ? "WHERE 1 = 0" : clause;
+    return cases.empty() ? sql::number(0) : "CASE" + cases + " ELSE 0e0 END";
 }
 
 const Rule* RulesModel::bestFiring(const Matrix& matrix, Row row) const {
@@ -119,7 +126,7 @@ nlohmann::json RulesModel::save() const {
         }
         items.push_back({{"conditions", conditions},
                          {"text", rule.text},
-                         {"sql", rule.sql},
+
                          {"alerts", rule.alerts},
                          {"positives", rule.positives}});
     }
@@ -129,7 +136,7 @@ nlohmann::json RulesModel::save() const {
 ModelSpec rulesSpec() {
     return {.id = "rules",
             .name = "Rules",
-            .description = "A few plain rules with round numbers, to read out or run as SQL.",
+            .description = "A few plain rules with round numbers, to read out.",
             .settings = {{.name = "rules",
                           .label = "Rules",
                           .help = "The most rules.",

@@ -10,7 +10,7 @@ namespace fraudlens {
 struct Rule {
     std::vector<Condition> conditions; ///< All must hold.
     std::string text;                  ///< "V14 below -4.6 and type is TRANSFER".
-    std::string sql;                   ///< The same as an SQL expression.
+
     /// The training rows on which it fires, whether or not another rule does.
     std::size_t alerts = 0;
     std::size_t positives = 0;
@@ -27,13 +27,11 @@ public:
     /// The most precise first. There are none when no condition does better than chance would.
     [[nodiscard]] std::span<const Rule> rules() const { return rules_; }
 
-    /// "WHERE …", in standard SQL, selecting the rows on which any rule fires. It takes a missing
-    /// value to be NULL. Weekdays use ISODOW, as PostgreSQL and DuckDB spell it.
-    [[nodiscard]] std::string whereClause() const;
-
     [[nodiscard]] std::vector<double> score(const Matrix& matrix, std::span<const Row> rows,
                                             const std::stop_token& stop) const override;
     [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override;
+    [[nodiscard]] std::optional<std::string>
+    formula(std::span<const std::string> columns) const override;
     [[nodiscard]] nlohmann::json save() const override;
 
 private:

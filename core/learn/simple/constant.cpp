@@ -1,6 +1,7 @@
 #include "core/base/error.h"
 #include "core/learn/common/saved.h"
 #include "core/learn/common/specs.h"
+#include "core/learn/contract/sql_terms.h"
 
 #include <nlohmann/json.hpp>
 
@@ -22,6 +23,10 @@ public:
         return {.scale = ReasonScale::Score,
                 .base = constantScore,
                 .contributions = std::vector<double>(matrix.size())};
+    }
+
+    [[nodiscard]] std::optional<std::string> formula(std::span<const std::string>) const override {
+        return sql::number(constantScore);
     }
 
     [[nodiscard]] nlohmann::json save() const override { return {{"score", constantScore}}; }

@@ -4,7 +4,10 @@
 #include "core/learn/common/linear_score.h"
 #include "core/learn/common/saved.h"
 #include "core/learn/common/specs.h"
+#include "core/learn/contract/sql_terms.h"
 
+#include <algorithm>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace fraudlens {
@@ -70,6 +73,23 @@ public:
         return reasons;
     }
 
+    [[nodiscard]] std::optional<std::string>
+    formula(std::span<const std::string> columns) const override {
+        std::vector<std::string> votes;
+        for (std::size_t column = 0; column < columns.size(); ++column) {
+            const ClassMeans& voter = means()[column];
+            if (voter.positive != voter.negative) {
+                votes.push_back(fmt::format("CASE WHEN {} {} {} THEN 1 ELSE 0 END", columns[column],
+                                            voter.positive > voter.negative ? '>' : '<',
+                                            sql::number(voter.midpoint())));
+            }
+        }
+        const std::string share = sql::sum(votes) + " / " + sql::number(columns.size());
+        return top_ == TopScores::Flattened
+                   ? fmt::format("CASE WHEN {0} > 0.7e0 THEN 0.8e0 ELSE {0} END", share)
+                   : share;
+    }
+
     [[nodiscard]] nlohmann::json save() const override { return {{"means", saveMeans(means())}}; }
 
 private:
@@ -93,6 +113,11 @@ public:
 
     [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
         return sum_.explain(matrix, row);
+    }
+
+    [[nodiscard]] std::optional<std::string>
+    formula(std::span<const std::string> columns) const override {
+        return sum_.formula(columns);
     }
 
     [[nodiscard]] nlohmann::json save() const override {

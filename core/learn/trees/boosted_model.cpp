@@ -2,7 +2,9 @@
 
 #include "core/learn/common/linear_score.h"
 #include "core/learn/common/saved.h"
+#include "core/learn/contract/sql_terms.h"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace fraudlens::trees {
@@ -31,6 +33,12 @@ public:
             contribution *= 2.0 * forest_.size();
         }
         return reasons;
+    }
+
+    [[nodiscard]] std::optional<std::string>
+    formula(std::span<const std::string> columns) const override {
+        return sql::sigmoid(fmt::format("{} + (2e0 * {} - 1e0) * {}", sql::number(base_),
+                                        forestFormula(forest_, columns), forest_.size()));
     }
 
     [[nodiscard]] nlohmann::json save() const override {

@@ -25,6 +25,10 @@ struct ForestSettings {
 /// Exact Shapley values, where a feature that is left out follows the training rows' shares.
 [[nodiscard]] Reasons explainForest(std::span<const Tree> trees, const Matrix& matrix, Row row);
 
+/// The mean of the trees' scores, in SQL.
+[[nodiscard]] std::string forestFormula(std::span<const Tree> trees,
+                                        std::span<const std::string> columns);
+
 [[nodiscard]] nlohmann::json saveForest(std::span<const Tree> trees);
 
 /// Throws unless the data describes whole trees over `columnCount` columns.

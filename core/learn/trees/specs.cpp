@@ -20,6 +20,11 @@ public:
     [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
         return trees::explainForest(trees_, matrix, row);
     }
+    [[nodiscard]] std::optional<std::string>
+    formula(std::span<const std::string> columns) const override {
+        return trees::forestFormula(trees_, columns);
+    }
+
     [[nodiscard]] nlohmann::json save() const override { return trees::saveForest(trees_); }
 
 private:

@@ -1,5 +1,6 @@
 #include "core/learn/xgboost/float_column.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>

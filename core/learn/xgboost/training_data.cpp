@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <hwy/contrib/sort/vqsort.h>
 #include <xgboost/c_api.h>

@@ -109,7 +109,7 @@ TEST_F(Planted, RulesNameTheCauses) {
     EXPECT_THAT(rules.table.at(1).at(0),
                 testing::AllOf(HasSubstr("risk at least 1 "), HasSubstr("channel is web")));
     EXPECT_THAT(rules.text, Not(AnyOf(HasSubstr("noise"), HasSubstr("shop"), HasSubstr("amount"))));
-    EXPECT_THAT(rules.sql, HasSubstr("\"channel\" = 'web'"));
+    EXPECT_THAT(rules.text, HasSubstr("channel is web"));
     EXPECT_THAT(rules.sentence, HasSubstr("in-sample"));
 }
 

@@ -11,9 +11,9 @@ namespace {
 TEST(Boosting, SeesATailThatEvenQuantilesWouldMiss) {
     Random random(1);
     Columns columns(1);
-    std::vector<std::uint8_t> labels;
-    for (int row = 0; row < 120'000; ++row) {
-        labels.push_back(columns[0].emplace_back(random.uniform()) > 0.999 ? 1 : 0);
+    std::vector<std::uint8_t> labels(120'000);
+    for (std::uint8_t& label : labels) {
+        label = columns[0].emplace_back(random.uniform()) > 0.999 ? 1 : 0;
     }
     const Example example(columns, labels, 80'000);
     EXPECT_GT(curveOf(example.testScores(*example.fit("boosting")), example.test, labels)

@@ -51,7 +51,6 @@ TEST(Rules, FindPlantedCausesInRoundNumbersAndNoNoise) {
 TEST(Rules, FindNothingInPureNoise) {
     const auto model = plantedExample(1, false).fit("rules");
     EXPECT_TRUE(dynamic_cast<const RulesModel&>(*model).rules().empty());
-    EXPECT_EQ(dynamic_cast<const RulesModel&>(*model).whereClause(), "WHERE 1 = 0");
 }
 
 TEST(Rules, CountEveryTrainingRowOnWhichTheyFire) {
@@ -67,12 +66,10 @@ TEST(Rules, CountEveryTrainingRowOnWhichTheyFire) {
 }
 
 TEST(Rules, TheMostPreciseThatFiresGivesTheScoreAndTheReasons) {
-    const RulesModel model(
-        {{{{0, true, 5}}, "", R"("a" < 5)", 4, 1}, {{{1, false, 2}}, "", R"("b" >= 2)", 4, 3}});
+    const RulesModel model({{{{0, true, 5}}, "", 4, 1}, {{{1, false, 2}}, "", 4, 3}});
     const Example example({{4, 4, 5}, {2, 1, 1}}, {0, 0, 0}, 0);
     EXPECT_THAT(example.testScores(model), ::testing::ElementsAre(0.75, 0.25, 0));
     EXPECT_THAT(model.explain(example.matrix, 0).contributions, ::testing::ElementsAre(0, 0.75));
-    EXPECT_EQ(model.whereClause(), "WHERE (\"b\" >= 2)\n   OR (\"a\" < 5)");
 }
 
 TEST(Rules, CutsAreTheRoundestNumberThatSeparates) {
@@ -82,49 +79,38 @@ TEST(Rules, CutsAreTheRoundestNumberThatSeparates) {
     EXPECT_THAT(rules::roundestBetween(1700000000, 1700000030), FieldsAre(1700000030, 9));
 }
 
-rules::Phrase phraseFor(const Condition& condition, const Input& input) {
+std::string phraseFor(const Condition& condition, const Input& input) {
     return rules::phraseOf(condition,
                            std::array{input, Input{input.feature, InputKind::IsMissing}});
 }
 
 TEST(RulePhrases, SayWhereMissingNumbersGo) {
-    EXPECT_THAT(rules::phraseOf({0, true, 5}, std::array{Input{{"a", "a"}}}),
-                FieldsAre("a below 5", R"(("a" < 5 OR "a" IS NULL))"));
+    EXPECT_THAT(rules::phraseOf({0, true, 5}, std::array{Input{{"a", "a"}}}), "a below 5");
     const Input amount{.feature = {"a", R"(the "sum")"}, .fill = 22};
-    EXPECT_THAT(phraseFor({0, true, -4.6}, amount),
-                FieldsAre(R"(the "sum" below -4.6)", R"("the ""sum""" < -4.6)"));
+    EXPECT_THAT(phraseFor({0, true, -4.6}, amount), R"(the "sum" below -4.6)");
     EXPECT_THAT(phraseFor({0, false, 20}, {.feature = {"a", "a"}, .fill = 22}),
-                FieldsAre("a at least 20 (or missing)", R"(("a" >= 20 OR "a" IS NULL))"));
-    EXPECT_THAT(phraseFor({0, true, 0.5}, {{"a", "a"}, InputKind::IsMissing}),
-                FieldsAre("a is not missing", R"("a" IS NOT NULL)"));
+                "a at least 20 (or missing)");
+    EXPECT_THAT(phraseFor({0, true, 0.5}, {{"a", "a"}, InputKind::IsMissing}), "a is not missing");
 }
 
-TEST(RulePhrases, NameCategoriesAndQuoteThem) {
+TEST(RulePhrases, NameCategories) {
     const FeatureSpec type{"type", "type", FeatureKind::Category};
     const Input level{type, InputKind::IsLevel, 0, {"it's"}};
-    EXPECT_THAT(phraseFor({0, false, 0.5}, level),
-                FieldsAre("type is it's", R"("type" = 'it''s')"));
-    EXPECT_THAT(phraseFor({0, true, 0.5}, level),
-                FieldsAre("type is not it's", R"(("type" <> 'it''s' OR "type" IS NULL))"));
-    EXPECT_THAT(phraseFor({0, false, 0.5}, {type, InputKind::IsLevel, 0, {""}}),
-                FieldsAre("type is missing", R"("type" IS NULL)"));
+    EXPECT_THAT(phraseFor({0, false, 0.5}, level), "type is it's");
+    EXPECT_THAT(phraseFor({0, true, 0.5}, level), "type is not it's");
+    EXPECT_THAT(phraseFor({0, false, 0.5}, {type, InputKind::IsLevel, 0, {""}}), "type is missing");
 
     const Input learned{type, InputKind::LevelValue, 0.1, {"c", "", "a", "b"}, {0.7, 0.9, 0.6, 0}};
-    EXPECT_THAT(
-        phraseFor({0, false, 0.5}, learned),
-        FieldsAre("type is one of a, c or missing", R"(("type" IN ('a', 'c') OR "type" IS NULL))"));
-    EXPECT_THAT(phraseFor({0, true, 0.5}, learned),
-                FieldsAre("type is not one of a, c or missing", R"("type" NOT IN ('a', 'c'))"));
-    EXPECT_THAT(phraseFor({0, false, 0.05}, learned),
-                FieldsAre("type is not b", R"(("type" <> 'b' OR "type" IS NULL))"));
+    EXPECT_THAT(phraseFor({0, false, 0.5}, learned), "type is one of a, c or missing");
+    EXPECT_THAT(phraseFor({0, true, 0.5}, learned), "type is not one of a, c or missing");
+    EXPECT_THAT(phraseFor({0, false, 0.05}, learned), "type is not b");
 }
 
 TEST(RulePhrases, NameHoursAndWeekdays) {
     EXPECT_THAT(phraseFor({0, true, 6}, {{"at (hour)", "at", FeatureKind::Hour}, {}, 12}),
-                FieldsAre("at is before 06:00", R"(EXTRACT(HOUR FROM "at") < 6)"));
-    EXPECT_THAT(
-        phraseFor({0, false, 5}, {{"at (weekday)", "at", FeatureKind::Weekday}, {}, 3}),
-        FieldsAre("at is on a Saturday or Sunday", R"(EXTRACT(ISODOW FROM "at") IN (6, 7))"));
+                "at is before 06:00");
+    EXPECT_THAT(phraseFor({0, false, 5}, {{"at (weekday)", "at", FeatureKind::Weekday}, {}, 3}),
+                "at is on a Saturday or Sunday");
 }
 
 } // namespace

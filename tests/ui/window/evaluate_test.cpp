@@ -143,7 +143,7 @@ TEST_F(Evaluating, GoalsMoveTheSliderAndARefusedOneChangesNothing) {
     pick("goal", "Alerts in all");
     type("goalValue", "40");
     EXPECT_EQ(counts().alerts(), 40);
-    EXPECT_THAT(textOf("trust"), HasSubstr("did not choose"));
+    EXPECT_THAT(textOf("trust"), HasSubstr("on new rows"));
     const fraudlens::Setup before = tuner.setup();
     type("goalValue", "0");
     EXPECT_THAT(textOf("refusal"), HasSubstr("The nearest is 1 alert"));

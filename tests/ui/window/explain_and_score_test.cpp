@@ -6,6 +6,7 @@
 #include <QClipboard>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QSpinBox>
@@ -69,7 +70,8 @@ TEST_F(AtWork, RulesCopyAsSql) {
     find<QTabWidget>("explainTabs").setCurrentIndex(2);
     settle();
     click("copySql");
-    EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), StartsWith("WHERE"));
+    settle();
+    EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), HasSubstr("SELECT"));
 }
 
 TEST_F(AtWork, WithoutALabelUnusualRowsAreRanked) {
@@ -107,6 +109,44 @@ TEST_F(AtWork, ASavedModelScoresAFileAndATypedRow) {
     trigger("report");
     chooseFile(folder / "r.pdf");
     EXPECT_THAT(readBytes(folder / "r.pdf"), StartsWith("%PDF"));
+}
+
+TEST_F(AtWork, ARuleJoinsTheComparisonOnceItIsSound) {
+    openAndRun({"cart"});
+    emit find<QPushButton>("add").menu()->aboutToShow();
+    trigger("addRule");
+    find<QLineEdit>("rule").setText("noise1 > 0 or nose2 < 0");
+    acceptDialog();
+    EXPECT_EQ(find<QLineEdit>("rule").selectedText(), "nose2");
+    find<QLineEdit>("rule").setText("noise1 > 0 or channel = web");
+    acceptDialog();
+    settle();
+    ASSERT_EQ(tuner.comparison()->standings.size(), 2U);
+    EXPECT_TRUE(tuner.comparison()->standings[1].result.entry.isRule());
+}
+
+TEST_F(AtWork, ScoredAlertsAreReviewedAndAVerdictCanBeUndone) {
+    openAndRun({"forest"});
+    trigger("score");
+    click("fitAndSave");
+    chooseFile(folder / "m");
+    trigger("review");
+    click("newBook");
+    chooseFile(folder / "b");
+    trigger("score");
+    click("scoreFile");
+    chooseFile(folder.write("new.csv", plantedCsv(500, 2)));
+    trigger("review");
+    settle();
+    EXPECT_THAT(textOf("caseReasons"), StartsWith("Raised by"));
+    click("fraud");
+    click("legitimate");
+    EXPECT_THAT(textOf("reviewProgress"), HasSubstr("Precision so far is 50"));
+    click("undoVerdict");
+    const auto cases = CaseBook(folder / "b.flbook", CaseBook::IfAbsent::Refuse).cases();
+    ASSERT_GT(cases.size(), 2U);
+    EXPECT_EQ(cases[0].verdict, CaseVerdict::Fraud);
+    EXPECT_EQ(cases[1].verdict, CaseVerdict::Open);
 }
 
 TEST_F(AtWork, ClosingAsksFirstAndAProjectReopensWithoutRunning) {

@@ -6,6 +6,7 @@
 #include "ui/common/widgets.h"
 #include "ui/pages/evaluate/each_class_dialog.h"
 #include "ui/pages/evaluate/entry_dialog.h"
+#include "ui/pages/evaluate/rule_dialog.h"
 #include "ui/pages/evaluate/validation_dialog.h"
 #include "ui/plots/result_plots.h"
 #include "ui/workspace/workspace.h"
@@ -57,8 +58,9 @@ private:
 };
 
 QString describeEntry(const Entry& entry) {
-    return entry.isColumn() ? "Scores that another tool left in this column."
-                            : qs(modelSpec(entry.model).description);
+    return entry.isRule()     ? "A rule that you typed."
+           : entry.isColumn() ? "Scores that another tool left in this column."
+                              : qs(modelSpec(entry.model).description);
 }
 
 } // namespace
@@ -85,8 +87,9 @@ ModelsPanel::ModelsPanel(Workspace& workspace)
     timeline_->setToolTip("One line for each window: training in blue, testing in orange.");
     auto* menu = new QMenu(this);
     QPushButton* add = makeButton(
-        "add", "Add…", "Compare the highlighted model with other balancing, or a column of scores.",
-        [] {}, "link");
+        "add", "Add…",
+        "Compare the highlighted model with other balancing, a rule, or a column of scores.", [] {},
+        "link");
     connect(add, &QPushButton::clicked, menu, [this, add, menu] {
         fillAddMenu(*menu);
         menu->popup(add->mapToGlobal(add->rect().bottomLeft()));
@@ -201,6 +204,16 @@ void ModelsPanel::fillAddMenu(QMenu& menu) {
                        [this, variant] { evaluation_.addEntry(variant); });
     }
     menu.addSeparator();
+    menu.addAction("A rule…", this, [this] { askForRule(this, workspace_); })
+        ->setObjectName("addRule");
+    if (current.isColumn()) {
+        const bool marked = workspace_.tuner().setup().currentPractice == current.id;
+        QAction* mark = menu.addAction(
+            "This is our current practice", this,
+            [this, id = marked ? "" : current.id] { workspace_.tuner().setCurrentPractice(id); });
+        mark->setCheckable(true);
+        mark->setChecked(marked);
+    }
     QMenu* columns = menu.addMenu("Scores from a column");
     const OpenData& open = *workspace_.open();
     for (std::size_t index = 0; index < open.table().columns.size(); ++index) {

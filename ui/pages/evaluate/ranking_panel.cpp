@@ -1,5 +1,6 @@
 #include "ui/pages/evaluate/ranking_panel.h"
 
+#include "core/present/desk_words.h"
 #include "core/present/figures.h"
 #include "core/present/sentences.h"
 #include "ui/common/colours.h"
@@ -61,6 +62,9 @@ private:
             return;
         }
         const Comparison& comparison = *tuner_.comparison();
+        for (const std::string& sentence : ruleSentences(comparison, tuner_.setup())) {
+            ties_->setText((ties_->text() + ' ' + qs(sentence)).trimmed());
+        }
         const std::vector<ListedEntry>& entries = tuner_.evaluation().entries();
         rankBy_->setCurrentIndex(static_cast<int>(tuner_.rankBy()));
         const Grid grid = comparisonGrid(comparison, placings);

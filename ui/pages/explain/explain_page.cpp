@@ -4,6 +4,7 @@
 #include "ui/pages/explain/drivers_tab.h"
 #include "ui/pages/explain/learned_tab.h"
 #include "ui/pages/explain/rows_tab.h"
+#include "ui/pages/explain/segments_tab.h"
 #include "ui/pages/parts/threshold_control.h"
 #include "ui/workspace/workspace.h"
 
@@ -29,6 +30,13 @@ ExplainPage::ExplainPage(Workspace& workspace)
     tabs_->addTab(rows_, "Rows and reasons");
     tabs_->addTab(makeDriversTab(workspace), "What drives it");
     tabs_->addTab(makeLearnedTab(workspace), "What it learned");
+    auto* segments = new SegmentsTab(workspace);
+    tabs_->addTab(segments, "Where it works");
+    connect(segments, &SegmentsTab::segmentChosen, this,
+            [this](const auto& all, std::uint32_t place, std::optional<Outcome> outcome) {
+                tabs_->setCurrentWidget(rows_);
+                rows_->showSegment(all, place, outcome);
+            });
     setLayout(down({header_, unusualNote_, {tabs_, 1}, {hint_, 1}}, 8));
 
     connect(&workspace.explainer(), &Explainer::subjectChanged, this, &ExplainPage::refresh);
@@ -65,7 +73,8 @@ void ExplainPage::refresh() {
                        ? "The results are out of date. Run again under Evaluate."
                        : "This model has no results yet. Run it under Evaluate.");
     for (const auto& [tab, shown] : {std::pair(1, entry != nullptr && !entry->isColumn()),
-                                     {2, entry != nullptr && canShowLearned(*entry)}}) {
+                                     {2, entry != nullptr && canShowLearned(*entry)},
+                                     {3, entry != nullptr}}) {
         if (!shown && tabs_->currentIndex() == tab) {
             tabs_->setCurrentIndex(0);
         }

@@ -17,8 +17,9 @@ public:
         copyButtons_ = makePane(
             across({makeButton("copyRules", "Copy as text", {}, [this] { copy(learned_.text); }),
                     makeButton("copySql", "Copy as SQL",
-                               "A WHERE clause that selects the rows on which any rule fires.",
-                               [this] { copy(learned_.sql); }),
+                               "A DuckDB query that scores the table \"transactions\" and alerts "
+                               "at this threshold.",
+                               [this] { workspace_.copySql(); }),
                     Stretch()}));
         votesCard_ = makeChartCard(votes_, "Votes");
         setLayout(down({makeSplitter(

@@ -3,8 +3,12 @@
 #include "core/base/format.h"
 #include "ui/charts/chart_view.h"
 #include "ui/common/widgets.h"
+#include "ui/pages/parts/timeline_view.h"
 #include "ui/plots/explain_plots.h"
 #include "ui/workspace/workspace.h"
+
+#include <QDialog>
+#include <QPushButton>
 
 namespace fraudlens {
 
@@ -26,7 +30,11 @@ ReasonsPanel::ReasonsPanel(Workspace& workspace)
               makeLabel(
                   "Histograms: positives in orange, the rest in blue. Bars: the rate of positives.",
                   "muted")}));
-    setLayout(down({makeCard(down({across({{title_, 1}, bars_->makeExportButton()}),
+    timeline_ = makeButton(
+        "showTimeline", "Timeline…", "This card's recent rows, with the alerts marked.",
+        [this] { showTimeline(); }, "link");
+    timeline_->hide();
+    setLayout(down({makeCard(down({across({{title_, 1}, timeline_, bars_->makeExportButton()}),
                                    sentence_,
                                    {bars_, 5},
                                    {valuesPane_, 6}}))}));
@@ -43,6 +51,7 @@ void ReasonsPanel::showHint(const QString& hint) {
     title_->setText("Reasons");
     sentence_->clear();
     bars_->setHint(hint);
+    timeline_->hide();
     valuesPane_->hide();
 }
 
@@ -50,7 +59,25 @@ void ReasonsPanel::showRow(Row row) {
     showHint(
         "Finding the reasons. The model of this row's fold may have to be fitted again first.");
     title_->setText(qs("Row " + formatCount(row + 1)));
+    row_ = row;
+    timeline_->setVisible(workspace_.hasCurrentResults() && workspace_.open()->roles.group &&
+                          workspace_.open()->data->timeline);
     workspace_.explainer().explain(row);
+}
+
+void ReasonsPanel::showTimeline() {
+    if (!workspace_.hasCurrentResults()) {
+        return;
+    }
+    const Tuner& tuner = workspace_.tuner();
+    auto* dialog = new QDialog(window());
+    auto* view = new TimelineView;
+    view->setTimeline(timelineOf(*workspace_.open()->data, *tuner.chosen()->tuning->tested,
+                                 tuner.threshold(), row_));
+    dialog->setWindowTitle("Timeline");
+    dialog->resize(window()->size() * 0.65);
+    dialog->setLayout(down({makeCard(down({view}))}, 8));
+    openDialog(dialog);
 }
 
 void ReasonsPanel::showExplanation(Row row, const RowExplanation& explanation) {

@@ -24,7 +24,11 @@ public:
 private:
     void showExplanation(Row row, const RowExplanation& explanation);
 
+    void showTimeline();
+
     Workspace& workspace_;
+    Row row_ = 0;
+    QWidget* timeline_ = nullptr;
     QLabel* title_;
     QLabel* sentence_;
     ChartView* bars_;

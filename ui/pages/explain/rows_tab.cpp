@@ -8,7 +8,12 @@
 
 namespace fraudlens {
 
-RowsTab::RowsTab(Workspace& workspace) : workspace_(workspace) {
+RowsTab::RowsTab(Workspace& workspace)
+    : workspace_(workspace), segmentChip_(makeButton(
+                                 "segmentChip", {}, "List the rows of every segment again.",
+                                 [this] { showSegment(nullptr, 0, outcome_); }, "link")),
+      countJob_(workspace.activities()) {
+    segmentChip_->hide();
     QBoxLayout* buttons = across({});
     for (std::size_t place = 0; place < cells_.size(); ++place) {
         const OutcomeCell& cell = outcomeCells[place];
@@ -25,7 +30,7 @@ RowsTab::RowsTab(Workspace& workspace) : workspace_(workspace) {
     costliest_ = makeButton(
         "costliest", "Costliest misses", "The missed rows, the largest amount first.",
         [this] { choose(Outcome::Missed, true); }, "link");
-    buttons->addLayout(across({all_, Stretch(), costliest_}), 1);
+    buttons->addLayout(across({all_, Stretch(), segmentChip_, costliest_}), 1);
     choices_ = makePane(buttons);
     rows_ = new RowsView(workspace, "listedRows");
     reasons_ = new ReasonsPanel(workspace);
@@ -35,12 +40,12 @@ RowsTab::RowsTab(Workspace& workspace) : workspace_(workspace) {
     connect(rows_, &RowsView::rowChosen, reasons_, &ReasonsPanel::showRow);
     connect(rows_, &RowsView::emptied, reasons_,
             [this] { reasons_->showHint("Select a row to see why it got its score."); });
+    connect(rows_, &RowsView::filterChanged, this, &RowsTab::refresh);
     connect(&workspace.tuner(), &Tuner::thresholdChanged, this, &RowsTab::refresh);
     connect(&workspace.explainer(), &Explainer::subjectChanged, this, [this] {
         rows_->clear();
         rows_->setLeadingColumn(workspace_.open()->roles.amount);
-        listed_ = {};
-        choose(outcome_, false);
+        showSegment(nullptr, 0, outcome_);
     });
 }
 
@@ -48,8 +53,26 @@ void RowsTab::showOutcome(Outcome outcome) {
     choose(outcome, false);
 }
 
+void RowsTab::showSegment(const std::shared_ptr<const Segments>& segments, std::uint32_t place,
+                          std::optional<Outcome> outcome) {
+    segments_ = segments;
+    segment_ = place;
+    segmentChip_->setText(segments ? withoutMnemonic(qs(segments->names[place]).left(24)) + " ×"
+                                   : QString());
+    segmentChip_->setVisible(segments != nullptr);
+    listed_ = {};
+    choose(outcome, false);
+}
+
+void RowsTab::showCounts(const Confusion& counts) {
+    for (std::size_t place = 0; place < cells_.size(); ++place) {
+        cells_[place]->setText(outcomeText(outcomeCells[place], counts));
+        cells_[place]->setChecked(outcome_ == outcomeCells[place].outcome);
+    }
+}
+
 void RowsTab::showRow(Row row) {
-    choose({}, false);
+    showSegment(nullptr, 0, {});
     rows_->pick(row);
 }
 
@@ -76,7 +99,7 @@ void RowsTab::refresh() {
     }
     if (const auto& unusual = explainer.unusual()) {
         if (std::exchange(std::get<0>(listed_), unusual.get()) != unusual.get()) {
-            rows_->model().setRows([unusual] { return unusual->ranked; });
+            rows_->model().setRows([unusual] { return unusual->ranked; }, explainer.reasoner());
         }
         return;
     }
@@ -86,21 +109,32 @@ void RowsTab::refresh() {
     const std::shared_ptr<const Dataset> dataset = workspace_.open()->data;
     const std::shared_ptr<const TestedRows> tested = tuner.chosen()->tuning->tested;
     const double threshold = tuner.threshold();
-    // The rows themselves, whatever they weigh.
-    const Confusion counts = tested->curve.at(threshold).counts;
-    for (std::size_t place = 0; place < cells_.size(); ++place) {
-        cells_[place]->setText(outcomeText(outcomeCells[place], counts));
-        cells_[place]->setChecked(outcome_ == outcomeCells[place].outcome);
+    const auto list = [=, segments = segments_,
+                       segment = segment_](std::optional<Outcome> outcome) {
+        const RowList all = listOf(dataset, *tested, threshold, outcome);
+        return segments ? rowsInSegment(all, *segments, segment) : all;
+    };
+    if (const std::string filter = rows_->model().filter(); filter.empty() && !segments_) {
+        countJob_.cancel();
+        // The rows themselves, whatever they weigh.
+        showCounts(tested->curve.at(threshold).counts);
+    } else {
+        countJob_.start(
+            {},
+            [=](const BackgroundJob::Context& job) {
+                return countsOf(
+                    arrange(list({}), filter, {RowOrder::Key::Score, 0, true}, job.stop),
+                    threshold);
+            },
+            [this](const Confusion& counts) { showCounts(counts); },
+            [this](const std::exception&) { showCounts({}); });
     }
     all_->setChecked(!outcome_);
     costliest_->setVisible(!dataset->amounts.empty());
     if (const decltype(listed_) now{tested.get(), outcome_ ? threshold : 0, outcome_};
         std::exchange(listed_, now) != now) {
-        rows_->model().setRows([dataset, tested, threshold, outcome = outcome_] {
-            return outcome ? listOf(dataset->table,
-                                    rowsWithOutcome(*dataset, *tested, threshold, *outcome))
-                           : listOf(dataset->table);
-        });
+        rows_->model().setRows([list, outcome = outcome_] { return list(outcome); },
+                               explainer.reasoner());
     }
 }
 

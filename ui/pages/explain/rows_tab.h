@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/explain/segments.h"
 #include "core/thresholds/tested_rows.h"
+#include "ui/workspace/background_job.h"
 
 #include <QWidget>
 
@@ -21,6 +23,8 @@ public:
 
     void showOutcome(Outcome outcome);
     void showRow(Row row);
+    void showSegment(const std::shared_ptr<const Segments>& segments, std::uint32_t place,
+                     std::optional<Outcome> outcome);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -28,6 +32,7 @@ protected:
 private:
     void choose(std::optional<Outcome> outcome, bool costliestFirst);
     void refresh();
+    void showCounts(const Confusion& counts);
 
     Workspace& workspace_;
     std::optional<Outcome> outcome_ = Outcome::Caught; ///< Unset lists every row.
@@ -38,6 +43,10 @@ private:
     RowsView* rows_;
     ReasonsPanel* reasons_;
     std::tuple<const void*, double, std::optional<Outcome>> listed_;
+    std::shared_ptr<const Segments> segments_; ///< Null unless only one of them is listed.
+    std::uint32_t segment_ = 0;
+    QPushButton* segmentChip_;
+    BackgroundJob countJob_;
 };
 
 } // namespace fraudlens

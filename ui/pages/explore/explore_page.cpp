@@ -16,6 +16,7 @@
 
 #include <QComboBox>
 #include <QTabWidget>
+#include <algorithm>
 
 namespace fraudlens {
 

@@ -13,6 +13,7 @@
 #include <QStyledItemDelegate>
 #include <QTimer>
 
+#include <algorithm>
 #include <numeric>
 
 namespace fraudlens {

@@ -4,10 +4,12 @@
 #include "ui/common/file_dialogs.h"
 #include "ui/common/table_views.h"
 #include "ui/common/widgets.h"
+#include "ui/pages/parts/name_completion.h"
 #include "ui/workspace/workspace.h"
 
 #include <QHeaderView>
 #include <QLineEdit>
+#include <algorithm>
 
 namespace fraudlens {
 
@@ -38,6 +40,8 @@ RowsView::RowsView(Workspace& workspace, const char* id)
     setLayout(down({across({{filter_, 1}, {count_, 1}, save}), {table_, 1}}));
 
     connect(filter_, &QLineEdit::textChanged, model_, &RowsModel::setFilter);
+    connect(filter_, &QLineEdit::textChanged, this, &RowsView::filterChanged);
+    completeNames(filter_, workspace);
     connect(header, &QHeaderView::sortIndicatorChanged, model_, &RowsModel::sort);
     connect(model_, &RowsModel::filterRefused, count_, &QLabel::setText);
     connect(model_, &RowsModel::modelReset, this, [this, save] {

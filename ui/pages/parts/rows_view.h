@@ -31,6 +31,7 @@ signals:
     void rowChosen(fraudlens::Row row);
     void rowActivated(fraudlens::Row row);
     void emptied();
+    void filterChanged();
 
 private:
     void onListed();

@@ -6,6 +6,7 @@
 #include "ui/common/table_views.h"
 #include "ui/common/widgets.h"
 #include "ui/pages/parts/rows_view.h"
+#include "ui/pages/score/sql_dialog.h"
 #include "ui/pages/score/transaction_panel.h"
 #include "ui/pages/score/unvalidated_dialog.h"
 #include "ui/workspace/workspace.h"
@@ -46,13 +47,18 @@ QWidget* ScorePage::makeModelCard() {
         askToOpen(this, "Open a model", {modelFilter},
                   [this](const auto& path) { workspace_.scorer().openModel(path); });
     });
+    QPushButton* sql =
+        makeButton("sqlButton", "Export as S&QL…", "For DuckDB, PostgreSQL or Spark.",
+                   [this] { askToExportSql(this, workspace_); });
+    sql->hide();
+    connect(&workspace_.scorer(), &Scorer::modelChanged, sql, &QWidget::show);
     promise_ = named(new GridTable, "promise", "Results beside what validation promised",
                      "Brackets hold the range that a file of this size falls in, 19 times in 20. A "
                      "file needs its labels for precision and recall.");
     promise_->setFixedWidth(26 * fontMetrics().height());
     promise_->setFocusPolicy(Qt::ClickFocus);
     QWidget* card = makeCard(across({{down({makeCaption("Model", "heading"), model_, Stretch(),
-                                            across({fit_, open, Stretch()})}),
+                                            across({fit_, open, sql, Stretch()})}),
                                       1},
                                      promise_}));
     card->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
@@ -198,10 +204,11 @@ void ScorePage::listRows() {
             [scored, all = everyRow_->isChecked()] {
                 return all ? scored->ranked : scored->alerts;
             },
-            [scored](Row row) {
+            [scored](std::span<const Row> rows, const std::stop_token& stop) {
                 const auto& [model, features] = scored->ready;
-                return briefReasons(explainRow(model->fitted, features, row), model->wording);
-            });
+                return briefReasons(model->fitted, features, rows, model->wording, stop);
+            },
+            RowsModel::Why::Shown);
     }
 }
 

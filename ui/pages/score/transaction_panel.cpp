@@ -12,6 +12,7 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QScrollArea>
+#include <algorithm>
 
 namespace fraudlens {
 namespace {

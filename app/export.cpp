@@ -1,0 +1,31 @@
+#include "core/sql/export.h"
+
+#include "app/command.h"
+#include "core/scoring/model_file.h"
+
+namespace fraudlens {
+
+Command exportCommand() {
+    struct Options {
+        std::filesystem::path model;
+        std::filesystem::path out;
+        std::string table;
+        SqlEngine engine = SqlEngine::DuckDb;
+    };
+    const auto options = std::make_shared<Options>();
+    Command command{"export", "Write one SELECT that gives a table's rows with score and alert"};
+    command.add({"MODEL", "PATH", "A saved model", into(options->model)});
+    command.add({"--sql", "ENGINE", "duckdb, postgresql or spark",
+                 into(options->engine, parseSqlEngine), true});
+    command.add({"--table", "NAME", "The table that it reads, such as payments or sales.payments",
+                 into(options->table), true});
+    command.add(
+        {"--out", "FILE", "Where to write it; - is standard output", into(options->out), true});
+    command.run = [options] {
+        writeFile({options->out, {options->model}},
+                  exportSql(loadModel(options->model), options->engine, options->table));
+    };
+    return command;
+}
+
+} // namespace fraudlens

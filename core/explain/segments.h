@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/explain/row_list.h"
+#include "core/thresholds/tested_rows.h"
+
+namespace fraudlens {
+
+/// What the tested rows are parted by.
+struct SegmentBy {
+    enum class Kind { Week, Amount, Column };
+    Kind kind = Kind::Column;
+    std::string column;
+};
+
+/// The tested rows in parts, with what does not depend on a threshold.
+struct Segments {
+    std::vector<std::string> names;
+    std::vector<std::uint32_t> ofRow;
+    std::vector<Confusion> withoutAlerts;
+    std::vector<double> atStake; ///< The positives' amounts.
+
+    /// It takes time for the alerts only.
+    [[nodiscard]] std::vector<Confusion> countsAt(const Dataset& data, const TestedRows& tested,
+                                                  double threshold) const;
+};
+
+/// Numbers with over `most` values fall into bands, and the rarer categories into one part.
+[[nodiscard]] Segments makeSegments(const Dataset& data, const TestedRows& tested,
+                                    const SegmentBy& by, std::size_t most = 20);
+
+[[nodiscard]] RowList rowsInSegment(const RowList& list, const Segments& segments,
+                                    std::uint32_t segment);
+
+/// Two ways of ranking the same tested rows, at the same number of alerts.
+struct Duel {
+    struct Side {
+        std::size_t caught = 0;
+        std::size_t alone = 0; ///< Caught by this side only.
+        double amount = 0;
+    };
+    std::size_t alerts = 0;
+    Side model;
+    Side other;
+};
+
+[[nodiscard]] Duel duelOf(const Dataset& data, std::span<const ScoredRow> model,
+                          std::span<const ScoredRow> other, std::size_t alerts);
+
+} // namespace fraudlens

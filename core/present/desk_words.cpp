@@ -1,0 +1,204 @@
+#include "core/present/desk_words.h"
+
+#include "core/base/format.h"
+#include "core/present/figures.h"
+#include "core/table/words.h"
+#include "core/workflow/uses.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <fmt/format.h>
+
+namespace fraudlens {
+namespace {
+
+constexpr double daysInMonth = 365.25 / 12;
+
+std::size_t alertsAt(const Standing& standing, double threshold) {
+    return static_cast<std::size_t>(standing.tuning->tested->curve.at(threshold).counts.alerts());
+}
+
+Duel duelWithRule(const Comparison& comparison, const Standing& model, const Standing& rule) {
+    return duelOf(*comparison.data, model.tuning->tested->ranked, rule.tuning->tested->ranked,
+                  alertsAt(rule, 1));
+}
+
+} // namespace
+
+std::string currencySuffix(const Dataset& data) {
+    const Roles& roles = data.roles;
+    if (!roles.amount) {
+        return "";
+    }
+    const auto unit =
+        std::ranges::find(roles.choices.rates, 1.0, [](const auto& rate) { return rate.second; });
+    if (!roles.choices.rates.empty()) {
+        return unit == roles.choices.rates.end() ? "" : " " + unit->first;
+    }
+    std::vector<std::string> names =
+        currenciesOf(data.table->columns[*roles.amount],
+                     roles.currency ? &data.table->columns[*roles.currency] : nullptr)
+            .names;
+    std::erase(names, "");
+    return names.size() == 1 ? " " + names.front() : "";
+}
+
+Grid segmentGrid(const Dataset& data, const TestedRows& tested, const Segments& segments,
+                 double threshold, std::vector<std::uint32_t>* places) {
+    Grid grid{{"", "Rows", "Caught", "Missed", "False alerts", "Recall", "Precision"}};
+    if (!data.amounts.empty()) {
+        grid[0].insert(grid[0].end(), {"Amount caught", "Amount missed"});
+    }
+    const std::vector<Confusion> all = segments.countsAt(data, tested, threshold);
+    for (std::uint32_t place = 0; place < all.size(); ++place) {
+        const Confusion& counts = all[place];
+        if (counts.rows() == 0) {
+            continue;
+        }
+        const auto [precision, recall, f1] = qualityFigures(plainEstimate(counts), data.wording);
+        grid.push_back({shortened(segments.names[place]), formatCount(counts.rows()),
+                        formatCount(counts.tp), formatCount(counts.fn), formatCount(counts.fp),
+                        counts.positives() > 0 ? recall.text() : "–", precision.text()});
+        if (!data.amounts.empty()) {
+            grid.back().insert(
+                grid.back().end(),
+                {formatAmount(counts.amountCaught),
+                 formatAmount(std::max(0.0, segments.atStake[place] - counts.amountCaught))});
+        }
+        if (places != nullptr) {
+            places->push_back(place);
+        }
+    }
+    return grid;
+}
+
+nlohmann::ordered_json segmentJson(const Dataset& data, const TestedRows& tested,
+                                   const Segments& segments, double threshold) {
+    auto json = nlohmann::ordered_json::array();
+    const std::vector<Confusion> all = segments.countsAt(data, tested, threshold);
+    for (std::size_t place = 0; place < all.size(); ++place) {
+        if (const Confusion& counts = all[place]; counts.rows() > 0) {
+            json.push_back({{"value", segments.names[place]},
+                            {"rows", std::llround(counts.rows())},
+                            {"tp", std::llround(counts.tp)},
+                            {"fp", std::llround(counts.fp)},
+                            {"fn", std::llround(counts.fn)},
+                            {"tn", std::llround(counts.tn)}});
+        }
+    }
+    return json;
+}
+
+const Standing* modelBesideRules(const Comparison& comparison, const Setup& setup) {
+    std::vector<Placing> placings = rank(comparison, setup.rankBy);
+    std::erase_if(placings, [](const Placing& one) {
+        return one.standing->result.entry.isRule() || !one.standing->result.complete();
+    });
+    const auto chosen = std::ranges::find(placings, setup.selected,
+                                          [](const Placing& one) { return one.standing->id(); });
+    return placings.empty()           ? nullptr
+           : chosen != placings.end() ? chosen->standing
+                                      : placings.front().standing;
+}
+
+std::vector<std::string> ruleSentences(const Comparison& comparison, const Setup& setup) {
+    std::vector<std::string> sentences;
+    for (const Standing& rule : comparison.standings) {
+        if (!rule.result.entry.isRule() || !rule.result.complete()) {
+            continue;
+        }
+        const Standing* model = modelBesideRules(comparison, setup);
+        const Duel duel = duelWithRule(comparison, model != nullptr ? *model : rule, rule);
+        const Wording& words = comparison.data->wording;
+        sentences.push_back(
+            fmt::format("The rule {} catches {} in {}.", shortened(rule.id(), 80),
+                        formatCount(duel.other.caught, words.positive, words.positives),
+                        formatCount(duel.alerts, "alert", "alerts")));
+        if (model != nullptr && duel.alerts > 0) {
+            sentences.back() +=
+                fmt::format(" With as many, {} catches {}: {} that the rule misses, while the rule "
+                            "finds {} that it misses.",
+                            entryName(model->result.entry), formatCount(duel.model.caught),
+                            formatCount(duel.model.alone), formatCount(duel.other.alone));
+        }
+    }
+    return sentences;
+}
+
+nlohmann::ordered_json ruleJson(const Comparison& comparison, const Setup& setup,
+                                const Standing& rule) {
+    const Standing* model = modelBesideRules(comparison, setup);
+    const Duel duel = duelWithRule(comparison, model != nullptr ? *model : rule, rule);
+    nlohmann::ordered_json json{{"alerts", duel.alerts}, {"caught", duel.other.caught}};
+    if (model != nullptr) {
+        json.update({{"model", model->id()},
+                     {"model_caught", duel.model.caught},
+                     {"only_rule", duel.other.alone},
+                     {"only_model", duel.model.alone}});
+    }
+    return json;
+}
+
+Grid budgetGrid(const Comparison& comparison, const Standing& chosen, double threshold) {
+    const Dataset& data = *comparison.data;
+    const Tuning& tuning = *chosen.tuning;
+    const std::optional<double> days = tuning.tested->days;
+    const std::string period = days ? " a month" : "";
+    const std::string unit = currencySuffix(data);
+    Grid grid{{"Budget", days ? "Alerts a day" : "Alerts", "Precision", "Recall"}};
+    if (!data.amounts.empty()) {
+        grid[0].push_back((comparison.aim.reviewCost ? "Savings" : "Amount caught") + period);
+    }
+    const Confusion own = tuning.curve.at(threshold).counts;
+    for (const auto& [name, factor] : {std::pair("Half", 0.5), {"As chosen", 1}, {"Double", 2}}) {
+        const Choice choice = choose(tuning.curve, {GoalKind::Alerts, factor * own.alerts()});
+        const Confusion counts = factor == 1 ? own : choice.point.counts;
+        grid.push_back({name, formatNumber(counts.alerts() / days.value_or(1), 3),
+                        formatPercent(counts.precision()), formatPercent(counts.recall())});
+        if (!data.amounts.empty()) {
+            grid.back().push_back(
+                formatAmount(counts.savings(comparison.aim.reviewCost.value_or(0)) *
+                             (days ? daysInMonth / *days : 1)) +
+                unit);
+        }
+    }
+    return own.alerts() > 0 ? grid : Grid();
+}
+
+std::string gainSentence(const Comparison& comparison, const Setup& setup, double threshold) {
+    const Dataset& data = *comparison.data;
+    const Standing& chosen = chosenStanding(comparison, setup);
+    const TestedRows& tested = *chosen.tuning->tested;
+    const Standing* current = comparison.find(setup.currentPractice);
+    if (current == &chosen || (current == nullptr && data.amounts.empty())) {
+        return "";
+    }
+    std::vector<ScoredRow> other =
+        current != nullptr ? current->tuning->tested->ranked : tested.ranked;
+    if (current == nullptr) {
+        std::ranges::for_each(
+            other, [&](ScoredRow& row) { row.score = std::fmax(data.amounts[row.row], 0); });
+        rankRows(other);
+    }
+    const bool rule = current != nullptr && current->result.entry.isRule();
+    const Duel duel = duelOf(data, tested.ranked, other,
+                             rule ? alertsAt(*current, 1) : alertsAt(chosen, threshold));
+    const double gain =
+        (duel.model.amount - duel.other.amount) * (tested.days ? daysInMonth / *tested.days : 1);
+    return fmt::format(
+        "With the same {}, {} catches {} and this model {}.{}",
+        formatCount(duel.alerts, "alert", "alerts"),
+        current != nullptr
+            ? "current practice (" + shortened(entryName(current->result.entry), 80) + ")"
+            : "reviewing the largest amounts",
+        formatCount(duel.other.caught, data.wording.positive, data.wording.positives),
+        formatCount(duel.model.caught),
+        data.amounts.empty()
+            ? ""
+            : fmt::format(" That is {}{} {}{}.", formatAmount(std::abs(gain)), currencySuffix(data),
+                          gain < 0 ? "less" : "more", tested.days ? " a month" : ""));
+}
+
+} // namespace fraudlens

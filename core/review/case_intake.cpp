@@ -1,0 +1,201 @@
+// How a scored file enters the case book.
+
+#include "core/base/format.h"
+#include "core/base/random.h"
+#include "core/review/case_book.h"
+#include "core/table/distinct.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <fmt/format.h>
+#include <unordered_map>
+
+namespace fraudlens {
+namespace {
+
+std::string listText(const std::vector<std::string>& texts) {
+    return nlohmann::json(texts).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+class Intake {
+public:
+    Intake(review::Database& database, const TrainedModel& model, const ScoredTable& scored)
+        : database_(database), model_(model), scored_(scored), table_(*scored.ranked.table),
+          card_(find(model.group)), amount_(find(model.amount)), scores_(table_.rowCount),
+          identities_(table_.rowCount) {
+        const std::vector<std::string> parts = model.plan.time.all();
+        if (!parts.empty() && std::ranges::all_of(parts, [&](const std::string& name) {
+                return find(name) != nullptr;
+            })) {
+            time_ = eventTime(scored.ranked.table, model.plan.time);
+        }
+        time_ = time_ && !time_->isCoded() ? time_ : nullptr;
+        for (std::size_t place = 0; place < scores_.size(); ++place) {
+            scores_[scored.ranked.rows[place]] = scored.ranked.scores[place];
+        }
+    }
+
+    [[nodiscard]] std::span<const double> scores() const { return scores_; }
+
+    void addRows(std::span<const std::string> reasons, const std::stop_token& stop) {
+        std::vector<std::string> cells(table_.columns.size());
+        std::ranges::transform(table_.columns, cells.begin(), &Column::name);
+        const std::string names = listText(cells);
+        database_.run("INSERT OR IGNORE INTO layouts (names) VALUES (?)", {names});
+        const std::int64_t layout =
+            database_.whole("SELECT id FROM layouts WHERE names = ?", {names});
+        std::vector<const Column*> links;
+        for (const Column& column : table_.columns) {
+            if (card_ != nullptr && &column != card_ && linksCards(column.name)) {
+                links.push_back(&column);
+            }
+        }
+        const std::vector<std::size_t> telling = tellingColumns();
+        std::unordered_map<std::uint64_t, std::uint64_t> copies;
+        forEachRow(table_.rowCount, stop, [&](Row row) {
+            std::ranges::transform(table_.columns, cells.begin(),
+                                   [&](const Column& column) { return column.text(row); });
+            std::uint64_t identity = 0;
+            for (const std::size_t place : telling) {
+                identity = deriveSeed(identity + 1, cells[place]);
+            }
+            identities_[row] = static_cast<std::int64_t>(deriveSeed(identity, copies[identity]++));
+            const bool alert = isAlert(scores_[row], scored_.ready.model->threshold);
+            // A row that comes again brings only its label.
+            database_.run("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?) ON "
+                          "CONFLICT (identity) DO UPDATE SET label = excluded.label WHERE label <> "
+                          "1 AND excluded.label <> 2",
+                          {identities_[row], timeOf(row), cardOf(row),
+                           amount_ != nullptr && !amount_->isCoded() ? amount_->numbers[row] : 1.0,
+                           std::int64_t{scored_.labels[row]}, scores_[row],
+                           std::int64_t{alert ? 1 : 0}, reasons[row], layout, listText(cells)});
+            for (const Column* link : links) {
+                if (!link->isMissing(row) && !card_->isMissing(row)) {
+                    database_.run("INSERT OR REPLACE INTO links VALUES (?, ?, ?)",
+                                  {link->name + " " + link->text(row), cardOf(row), timeOf(row)});
+                }
+            }
+        });
+    }
+
+    std::size_t addCases() {
+        std::size_t added = 0;
+        for (const Row row : scored_.alerts.rows) {
+            if (database_.whole("SELECT case_id IS NULL AND alert FROM rows WHERE identity = ?",
+                                {identities_[row]}) == 0) {
+                continue;
+            }
+            const std::string day = dayOf(row);
+            const std::string card = cardOf(row);
+            std::int64_t id =
+                card.empty() ? 0
+                             : database_.whole("SELECT id FROM cases WHERE day = ? AND card = ?",
+                                               {day, card});
+            if (id == 0 &&
+                (!model_.dailyBudget ||
+                 database_.whole("SELECT count(*) FROM cases WHERE day = ?", {day}) + 1.0 <=
+                     *model_.dailyBudget)) {
+                id = database_.whole("INSERT INTO cases (day, card) VALUES (?, ?) RETURNING id",
+                                     {day, card});
+                ++added;
+            }
+            if (id != 0) {
+                database_.run("UPDATE rows SET case_id = ? WHERE identity = ?",
+                              {id, identities_[row]});
+            }
+        }
+        return added;
+    }
+
+    void noteFactsAndForget() {
+        const auto& promise = scored_.ready.model->promise;
+        const auto note = [&](std::string_view name, double value) {
+            database_.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", {name, value});
+        };
+        note("precision",
+             promise ? promise->counts.precision().value_or(std::nan("")) : std::nan(""));
+        const std::vector<Row> order =
+            time_ ? rowsByTime(firstRows(table_.rowCount), time_->numbers) : std::vector<Row>();
+        if (order.empty()) {
+            return;
+        }
+        const HistoryPlan& plan = model_.plan.history;
+        // By the file's first row, so that one date far in the future makes the book forget
+        // nothing.
+        const double from =
+            timeOf(order.front()) -
+            (std::max(plan.reach(), CardTimeline::days) + KeptHistory::spareDays) * plan.day;
+        note("day", plan.day);
+        note("times_are_dates", time_->kind == ColumnKind::DateTime ? 1 : 0);
+        note("kept_from", from);
+        database_.run("DELETE FROM rows WHERE time < ? AND case_id IS NULL", {from});
+        database_.run("DELETE FROM links WHERE time < ?", {from});
+    }
+
+private:
+    [[nodiscard]] const Column* find(const std::string& name) const {
+        const auto place = name.empty() ? std::nullopt : table_.find(name);
+        return place ? &table_.columns[*place] : nullptr;
+    }
+
+    /// Those that make a row the one it is. Its label may come later.
+    [[nodiscard]] std::vector<std::size_t> tellingColumns() const {
+        std::size_t own = table_.columns.size();
+        for (const Addition& addition : table_.additions) {
+            own -= addition.columns.size();
+        }
+        std::vector<std::size_t> places;
+        for (std::size_t place = 0; place < own; ++place) {
+            const Column* column = &table_.columns[place];
+            if (!(model_.label && column == find(model_.label->name)) &&
+                !(model_.labelTime && column == find(model_.labelTime->name))) {
+                places.push_back(place);
+            }
+        }
+        return places;
+    }
+
+    [[nodiscard]] double timeOf(Row row) const {
+        return time_ ? time_->numbers[row] : std::nan("");
+    }
+    [[nodiscard]] std::string cardOf(Row row) const {
+        return card_ != nullptr ? card_->text(row) : "";
+    }
+
+    /// Rows without a time take their file for their day.
+    [[nodiscard]] std::string dayOf(Row row) const {
+        return std::isnan(timeOf(row)) ? table_.name
+               : time_->kind == ColumnKind::DateTime
+                   ? formatDate(time_->localTime(row))
+                   : fmt::format("day {:4}", std::floor(timeOf(row) / model_.plan.history.day));
+    }
+
+    review::Database& database_;
+    const TrainedModel& model_;
+    const ScoredTable& scored_;
+    const Table& table_;
+    const Column* card_;
+    const Column* amount_;
+    std::shared_ptr<const Column> time_;
+    std::vector<double> scores_;
+    std::vector<std::int64_t> identities_;
+};
+
+} // namespace
+
+std::size_t CaseBook::add(const TrainedModel& model, const ScoredTable& scored,
+                          const std::stop_token& stop) {
+    Intake intake(database_, model, scored);
+    const std::vector<std::string> reasons = reasonsOfAlerts(scored.ready, intake.scores(), stop);
+    std::size_t added = 0;
+    database_.transact([&] {
+        intake.addRows(reasons, stop);
+        added = intake.addCases();
+        intake.noteFactsAndForget();
+    });
+    return added;
+}
+
+} // namespace fraudlens

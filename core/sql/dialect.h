@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fraudlens {
+
+enum class SqlEngine { DuckDb, PostgreSql, Spark };
+
+/// "duckdb", "postgresql", "spark"; any other text is an InputError.
+[[nodiscard]] SqlEngine parseSqlEngine(std::string_view name);
+
+namespace sql {
+
+/// What the engines spell differently. Patterns hold no backslash.
+struct Dialect {
+    SqlEngine engine = SqlEngine::DuckDb;
+
+    [[nodiscard]] std::string name(std::string_view identifier) const;
+    [[nodiscard]] std::string text(std::string_view value) const;
+    [[nodiscard]] std::string asText(const std::string& value) const;
+    [[nodiscard]] std::string asDouble(const std::string& value) const;
+    /// The pattern's first group, or NULL.
+    [[nodiscard]] std::string extract(const std::string& value, std::string_view pattern) const;
+    [[nodiscard]] std::string daysSince1970(const std::string& isoDate) const;
+};
+
+/// A query built as nested SELECTs, each adding columns that the later ones use by name.
+class Layers {
+public:
+    Layers(Dialect dialect, std::string_view table);
+
+    /// A name for the expression, on the first layer above all that it uses. The same expression
+    /// gets the same name.
+    [[nodiscard]] std::string let(const std::string& expression);
+    [[nodiscard]] std::string cell(std::string_view column);
+    /// The table's own columns, then `results`.
+    [[nodiscard]] std::string select(const std::string& results) const;
+
+private:
+    struct Term {
+        std::string expression;
+        std::size_t layer = 0;
+    };
+
+    std::string add(const std::string& expression, std::size_t layer);
+
+    Dialect dialect_;
+    std::string table_;
+    std::vector<Term> terms_;
+};
+
+} // namespace sql
+} // namespace fraudlens

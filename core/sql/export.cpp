@@ -1,0 +1,143 @@
+#include "core/sql/export.h"
+
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/learn/contract/sql_terms.h"
+#include "core/sql/history.h"
+#include "core/table/words.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace fraudlens {
+namespace sql {
+namespace {
+
+std::string featureTerm(Cells& cells, const FeaturePlan& plan, const FeatureSpec& feature) {
+    if (feature.kind == FeatureKind::History) {
+        return historyTerm(
+            cells, plan.history,
+            *std::ranges::find(plan.history.features, feature.column, &HistoryFeature::name));
+    }
+    if (!isFromDates(feature.kind)) {
+        return feature.kind == FeatureKind::Category ? cells.category(feature.column)
+                                                     : cells.number(feature.column);
+    }
+    const bool isEvent = !plan.time.date.empty() && feature.column == plan.time.lead();
+    const Cells::Moment moment = isEvent ? cells.eventTime() : cells.date(feature.column);
+    const std::string& clock = plan.localClock ? moment.local : moment.time;
+    switch (feature.kind) {
+    case FeatureKind::Hour:
+        return cells.layers.let(
+            fmt::format("FLOOR({0} / 3600e0) - 24 * FLOOR({0} / 86400e0)", clock));
+    case FeatureKind::Weekday:
+        return cells.layers.let(fmt::format(
+            "FLOOR({0} / 86400e0) + 3 - 7 * FLOOR(({0} + 259200e0) / 604800e0)", clock));
+    case FeatureKind::DaysBefore:
+        return cells.layers.let(
+            fmt::format("({} - {}) / 86400e0", cells.eventTime().time, moment.time));
+    default:
+        return cells.layers.let(
+            fmt::format("FLOOR(({} - {}) / 31557600e0)", cells.eventTime().time, moment.time));
+    }
+}
+
+std::string inputTerm(Cells& cells, const FeaturePlan& plan, const Input& input) {
+    const std::string value = featureTerm(cells, plan, input.feature);
+    std::string expression;
+    if (input.kind == InputKind::Value) {
+        expression = fmt::format("COALESCE({}, {})", value, number(input.fill));
+    } else if (input.kind == InputKind::IsMissing) {
+        expression = fmt::format("CASE WHEN {} IS NULL THEN 1 ELSE 0 END", value);
+    } else {
+        const bool flag = input.kind == InputKind::IsLevel;
+        expression = fmt::format("CASE COALESCE({}, '')", value);
+        for (std::size_t level = 0; level < input.levels.size(); ++level) {
+            expression += fmt::format(" WHEN {} THEN {}",
+                                      cells.dialect.text(categoryKey(input.levels[level])),
+                                      number(flag ? 1.0 - level : input.levelValues[level]));
+        }
+        expression +=
+            fmt::format(" ELSE {} END", number(flag && input.levels.size() == 1 ? 0 : input.fill));
+    }
+    return cells.layers.let(cells.dialect.asDouble(expression));
+}
+
+std::string lossTerm(Cells& cells, const FeaturePlan& plan, const ExpectedLoss& loss,
+                     const std::string& score) {
+    const auto& [scores, probabilities, share] = loss.calibration;
+    std::string probability = fmt::format("CASE WHEN {} < {} THEN {}", score,
+                                          number(scores.front()), number(probabilities.front()));
+    for (std::size_t knot = 1; knot < scores.size(); ++knot) {
+        probability +=
+            fmt::format(" WHEN {0} < {1} THEN {2} + ({0} - {3}) * {4}", score, number(scores[knot]),
+                        number(probabilities[knot - 1]), number(scores[knot - 1]),
+                        number((probabilities[knot] - probabilities[knot - 1]) /
+                               (scores[knot] - scores[knot - 1])));
+    }
+    std::string amount = "1e0";
+    for (const Input& input : loss.inputs) {
+        amount += " * " + inputTerm(cells, plan, input);
+    }
+    const std::string expected = cells.layers.let(
+        fmt::format("{} ELSE {} END * GREATEST({}, {})", probability, number(probabilities.back()),
+                    amount, number(ExpectedLoss::leastAmount)));
+    return cells.layers.let(
+        fmt::format("{0} / ({0} + {1})", expected, number(ExpectedLoss::evenLoss)));
+}
+
+[[noreturn]] void refuse(const TrainedModel& model, const std::string& cause) {
+    throw InputError(fmt::format(
+        "{} cannot be written as SQL: {}. The nearest that can is {}.", entryName(model.entry),
+        cause,
+        model.entry.model == "auto" && fullSettings(model.entry).at("exportable") == 0
+            ? "auto:exportable=1"
+        : model.entry.model == "boosting" || model.entry.model == "auto" ? "boosting:trees=200"
+                                                                         : "boosting"));
+}
+
+void requireWritableHistory(const TrainedModel& model) {
+    if (model.labelTime) {
+        throw InputError(
+            "This model counts each label from its own time, which a window function cannot do. "
+            "The nearest that can be written is one trained with --label-time none.");
+    }
+    if (model.plan.history.currency == "") {
+        throw InputError("This model reads the currency from the amount's own cells. For SQL, "
+                         "train it with a column of currencies.");
+    }
+}
+
+} // namespace
+} // namespace sql
+
+std::string exportSql(const TrainedModel& model, SqlEngine engine, std::string_view table) {
+    // A sum may come out in another order, and a score that equals the threshold is an alert.
+    constexpr double rounding = 1e-12;
+    const std::size_t mostBytes = engine == SqlEngine::Spark ? 2'000'000 : 8'000'000;
+    sql::requireWritableHistory(model);
+    sql::Cells cells(model, {engine}, table);
+    std::vector<std::string> inputs;
+    inputs.reserve(model.fitted.inputs.size());
+    for (const Input& input : model.fitted.inputs) {
+        inputs.push_back(sql::inputTerm(cells, model.plan, input));
+    }
+    const std::optional<std::string> formula = model.fitted.model->formula(inputs);
+    if (!formula) {
+        sql::refuse(model, "its score is no formula of the row");
+    }
+    if (formula->size() > mostBytes) {
+        sql::refuse(model,
+                    fmt::format("it would take {} bytes, and this engine copes with about {}",
+                                formatCount(formula->size()), formatCount(mostBytes)));
+    }
+    std::string score = cells.layers.let(cells.dialect.asDouble(*formula));
+    score = model.fitted.loss ? sql::lossTerm(cells, model.plan, *model.fitted.loss, score) : score;
+    const double threshold =
+        model.threshold == noAlertsThreshold ? 2 : model.threshold * (1 - rounding);
+    return cells.layers.select(
+        fmt::format("{0} AS score, CASE WHEN {0} >= {1} THEN 1 ELSE 0 END AS alert", score,
+                    sql::number(threshold)));
+}
+
+} // namespace fraudlens

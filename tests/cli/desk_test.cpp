@@ -1,0 +1,132 @@
+#include "core/review/case_book.h"
+#include "tests/cli/command_line.h"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <csignal>
+#include <map>
+#include <set>
+#include <thread>
+
+namespace fraudlens::test {
+namespace {
+
+using testing::HasSubstr;
+
+class RuleOnALog : public CommandLine {
+protected:
+    RuleOnALog() { EXPECT_EQ(shell("fraudlens simulate --rows 20000 --out log.csv"), 0); }
+};
+
+TEST_F(RuleOnALog, CountsWhatItsConditionCounts) {
+    const json rule =
+        run("evaluate log.csv --folds 2 --repeats 1 --all-labels-in --models cart --rule "
+            "'amount > 220 or (channel = online and not amount < 100)'")["models"][1]["rule"];
+    shell(
+        R"(awk -F, 'NR > 1 && ($8 > 220 || ($6 == "online" && $8 >= 100)) {n++; f += $9} END {print "[" n "," f "]"}' log.csv)");
+    EXPECT_EQ(json({rule["alerts"], rule["caught"]}), json::parse(out));
+    EXPECT_EQ(rule["caught"].get<int>() - rule["only_rule"].get<int>(),
+              rule["model_caught"].get<int>() - rule["only_model"].get<int>());
+}
+
+TEST_F(RuleOnALog, KnowsHistoryFeaturesAndPointsAtAFault) {
+    EXPECT_GT(run("evaluate log.csv --models cart --rule 'card_count_1d >= 2'")["models"][1]["rule"]
+                                                                               ["alerts"],
+              0);
+    EXPECT_THAT(refusal("evaluate log.csv --models cart --rule 'amount > 1 or amuont < 0'"),
+                HasSubstr("amuont < 0\n                ^"));
+}
+
+TEST_F(RuleOnALog, SegmentsAddUpToTheWhole) {
+    for (const std::string by : {"week", "amount", "channel"}) {
+        const json model =
+            run("evaluate log.csv --models cart --at 0.5 --segment " + by)["models"][0];
+        EXPECT_GT(model["segments"].size(), 1U);
+        for (const char* count : {"tp", "fp", "fn", "tn"}) {
+            int sum = 0;
+            for (const json& segment : model["segments"]) {
+                sum += segment[count].get<int>();
+            }
+            EXPECT_EQ(model["threshold"][count], sum) << by << count;
+        }
+    }
+}
+
+class Book : public RuleOnALog {
+protected:
+    Book() {
+        EXPECT_EQ(shell(R"(awk -F, 'NR == 1 || $2 < "2024-05-13"' log.csv >train.csv
+awk -F, 'NR == 1 || ($2 >= "2024-05-13" && $2 < "2024-05-20")' log.csv >week1.csv
+awk -F, 'NR == 1 || ($2 >= "2024-05-20" && $2 < "2024-05-27")' log.csv >week2.csv
+fraudlens train train.csv --model forest:trees=20 --goal alerts-per-day:4 --out m.flmodel)"),
+                  0);
+        added = score("week1.csv")["new_cases"];
+    }
+
+    json score(const std::string& file) {
+        return run("score m.flmodel " + file + " --out scored.csv --book b.flbook");
+    }
+    CaseBook open() { return {folder / "b.flbook", CaseBook::IfAbsent::Refuse}; }
+
+    std::size_t added = 0;
+};
+
+TEST_F(Book, HoldsOneCaseToACardAndDayWithinTheBudgetAndOnce) {
+    EXPECT_GT(added, 7U);
+    EXPECT_EQ(score("week1.csv")["new_cases"], 0);
+    const std::vector<Case> cases = open().cases();
+    EXPECT_EQ(cases.size(), added);
+    std::map<std::string, std::set<std::string>> cardsByDay;
+    for (const Case& one : cases) {
+        EXPECT_TRUE(cardsByDay[one.day].insert(one.card).second);
+        EXPECT_LE(cardsByDay[one.day].size(), 4U);
+        EXPECT_NE(one.reasons, "");
+    }
+}
+
+TEST_F(Book, StandsInForEarlierFiles) {
+    run("score m.flmodel week2.csv --earlier week1.csv --out expected.csv");
+    EXPECT_EQ(score("week2.csv")["used_history"], true);
+    EXPECT_EQ(shell("cmp scored.csv expected.csv"), 0) << out;
+}
+
+TEST_F(Book, AKillLosesNoVerdictAndOpenCasesGetNone) {
+    const auto judgeAndDie = [&] {
+        CaseBook book = open();
+        book.setVerdict(book.cases()[0].id, CaseVerdict::Legitimate);
+        book.setNote(book.cases()[0].id, "=rang back");
+        std::ignore = std::raise(SIGKILL);
+    };
+    EXPECT_EXIT(judgeAndDie(), testing::KilledBySignal(SIGKILL), "");
+    ASSERT_EQ(shell("fraudlens verdicts b.flbook --out -"), 0);
+    EXPECT_THAT(out, HasSubstr("'=rang back"));
+    EXPECT_THAT(err, HasSubstr(fmt::format("1 of {} cases reviewed", added)));
+    EXPECT_EQ(std::ranges::count(open().cases(), CaseVerdict::Open, &Case::verdict), added - 1);
+}
+
+TEST_F(Book, TwoReviewersLoseNoVerdict) {
+    const auto judge = [&](std::int64_t half) {
+        CaseBook book = open();
+        for (const Case& one : book.cases()) {
+            if (one.id % 2 == half) {
+                book.setVerdict(one.id, CaseVerdict::Fraud);
+            }
+        }
+    };
+    {
+        const std::jthread other(judge, 1);
+        judge(0);
+    }
+    EXPECT_EQ(std::ranges::count(open().cases(), CaseVerdict::Fraud, &Case::verdict), added);
+}
+
+TEST_F(Book, AnotherKindOfFileIsRefusedAndKept) {
+    const std::string before = readBytes(folder / "week2.csv");
+    EXPECT_THAT(refusal("score m.flmodel week1.csv --out s.csv --book week2.csv"),
+                HasSubstr("week2.csv"));
+    EXPECT_EQ(readBytes(folder / "week2.csv"), before);
+}
+
+} // namespace
+} // namespace fraudlens::test

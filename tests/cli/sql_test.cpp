@@ -1,0 +1,114 @@
+#include "core/io/read_table.h"
+#include "tests/cli/command_line.h"
+
+#include <gmock/gmock.h>
+
+namespace fraudlens::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// Runs exported queries on a real engine, over the table `payments`.
+class ExportedSql : public CommandLine, public testing::WithParamInterface<std::string> {
+protected:
+    void SetUp() override {
+        if (shell(onDuckDb() ? "command -v duckdb" : "command -v pg_virtualenv") != 0) {
+            GTEST_SKIP() << "This needs " << GetParam() << " to be installed.";
+        }
+    }
+
+    [[nodiscard]] static bool onDuckDb() { return GetParam() == "duckdb"; }
+
+    /// Each model's query gives the scores and alerts of `score`. The rows are in the order of
+    /// `id`.
+    void expectAlike(const std::string& file, const std::string& columns, const std::string& id,
+                     const std::vector<std::string>& trainings) {
+        std::string script = fmt::format(
+            "CREATE TABLE payments ({});\n{}COPY payments FROM '{}' (FORMAT csv, HEADER)"
+            ";\n",
+            columns, onDuckDb() ? "" : "\\", file);
+        for (std::size_t place = 0; place < trainings.size(); ++place) {
+            ASSERT_EQ(
+                shell(fmt::format("fraudlens train {0} {1} --out m.flmodel >&2 && "
+                                  "fraudlens score m.flmodel {0} --out ours{2}.csv >&2 && "
+                                  "fraudlens export m.flmodel --sql {3} --table payments --out -",
+                                  file, trainings[place], place, GetParam())),
+                0)
+                << err;
+            script += fmt::format(
+                "CREATE TABLE scored{0} AS {1};\n{2}COPY (SELECT score, alert FROM scored{0} "
+                "ORDER BY {3}) TO 'theirs{0}.csv' (FORMAT csv, HEADER);\n",
+                place, out, onDuckDb() ? "" : "\\", id);
+        }
+        folder.write("script.sql", script);
+        ASSERT_EQ(shell(onDuckDb() ? "duckdb -bail <script.sql"
+                                   : "pg_virtualenv -t psql -v ON_ERROR_STOP=1 -f script.sql"),
+                  0)
+            << err;
+        for (std::size_t place = 0; place < trainings.size(); ++place) {
+            SCOPED_TRACE(trainings[place]);
+            const Table ours = readTable(folder / fmt::format("ours{}.csv", place));
+            const Table theirs = readTable(folder / fmt::format("theirs{}.csv", place));
+            for (const char* name : {"score", "alert"}) {
+                const auto numbersIn = [&](const Table& table) {
+                    return std::ranges::find(table.columns, name, &Column::name)->numbers;
+                };
+                ASSERT_THAT(numbersIn(theirs),
+                            testing::Pointwise(testing::DoubleNear(1e-6), numbersIn(ours)));
+            }
+        }
+    }
+};
+
+TEST_P(ExportedSql, ScoresAsTheModelDoesWithGapsAndAwkwardText) {
+    std::string csv = "id,amount,\"the \"\"age\"\"\",select,is_fraud\n";
+    const std::array<std::string_view, 6> kinds{"web", "Web ", "it's", "a\\b", "", "till"};
+    for (std::size_t row = 0; row < 900; ++row) {
+        const std::size_t age = row * 37 % 71;
+        const bool fraud = (row % 6 < 2 && age < 20) || row % 53 == 0;
+        csv += fmt::format("{},{}.5,{},{},{:d}\n", row + 1, row * 17 % 301,
+                           row % 11 == 0 ? "" : std::to_string(age), kinds.at(row % 6), fraud);
+    }
+    folder.write("a.csv", csv);
+    std::vector<std::string> trainings;
+    for (const char* model :
+         {"rules", "logistic", "svm", "handmade", "handmade-flat", "handmade-weighted", "cart",
+          "bagging:trees=5", "forest:trees=5", "extra-trees:trees=5", "xgboost:trees=10",
+          "boosting:trees=10", "logistic:by=amount", "auto:exportable=1"}) {
+        trainings.push_back(fmt::format("--folds 2 --repeats 1 --model {}", model));
+    }
+    expectAlike("a.csv", R"(id int, amount float8, "the ""age""" int, "select" text, is_fraud int)",
+                "id", trainings);
+}
+
+TEST_P(ExportedSql, TellsACentApartInAMillion) {
+    std::string csv = "id,amount,is_fraud\n";
+    for (int row = 0; row < 200; ++row) {
+        csv +=
+            fmt::format("{},1000000.0{},{:d}\n", row + 1, row % 5 == 0 ? 2 : row % 2, row % 5 == 0);
+    }
+    folder.write("a.csv", csv);
+    expectAlike("a.csv", "id int, amount numeric(12, 2), is_fraud int", "id",
+                {"--model cart --at 0.5", "--model boosting:trees=10 --at 0.5",
+                 "--model xgboost:trees=10 --at 0.5"});
+}
+
+TEST_P(ExportedSql, BuildsTheHistoryFeatures) {
+    ASSERT_EQ(shell("fraudlens simulate --rows 8000 --out log.csv"), 0);
+    expectAlike("log.csv",
+                "transaction_id int, time timestamp, card text, merchant text, category text, "
+                "channel text, device text, amount float8, is_fraud int",
+                "transaction_id", {"--model logistic", "--model boosting:trees=30"});
+}
+
+INSTANTIATE_TEST_SUITE_P(On, ExportedSql, testing::Values("duckdb", "postgresql"),
+                         [](const auto& test) { return test.param; });
+
+TEST_F(CommandLine, AModelThatIsNoFormulaIsRefusedWithTheNearestThatIs) {
+    ASSERT_EQ(shell("fraudlens train data.csv --model knn --out m.flmodel"), 0);
+    EXPECT_THAT(refusal("export m.flmodel --sql duckdb --table t --out -"),
+                HasSubstr("The nearest that can is boosting"));
+}
+
+} // namespace
+} // namespace fraudlens::test
