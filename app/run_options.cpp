@@ -138,6 +138,10 @@ Prepared RunOptions::prepare(bool needsLabels) const {
     Prepared prepared{.entries = parseEntries(*read)};
     prepared.open = table.open(std::move(read), prepared.entries);
     std::ranges::transform(rules_, std::back_inserter(prepared.entries), ruleEntry);
+    if (!current_.empty() && !current_.starts_with("column=") &&
+        std::ranges::count(prepared.entries, current_, &Entry::id) == 0) {
+        prepared.entries.push_back(ruleEntry(current_));
+    }
     for (const Entry& entry : prepared.entries) {
         try {
             std::ignore = entry.isRule() ? ruleTest(prepared.data(), entry.id) : RowTest();
@@ -148,8 +152,7 @@ Prepared RunOptions::prepare(bool needsLabels) const {
         }
     }
     if (!current_.empty() && std::ranges::count(prepared.entries, current_, &Entry::id) == 0) {
-        throw InputError("--current names " + current_ +
-                         ", which is not among --models or the rules.");
+        throw InputError("--current names " + current_ + ", which is not among --models.");
     }
     if (needsLabels) {
         requireLabels(prepared.open.table(), prepared.open.roles);

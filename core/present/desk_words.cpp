@@ -147,7 +147,7 @@ Grid budgetGrid(const Comparison& comparison, const Standing& chosen, double thr
     const std::optional<double> days = tuning.tested->days;
     const std::string period = days ? " a month" : "";
     const std::string unit = currencySuffix(data);
-    Grid grid{{"Budget", days ? "Alerts a day" : "Alerts", "Precision", "Recall"}};
+    Grid grid{{"Budget, in hindsight", days ? "Alerts a day" : "Alerts", "Precision", "Recall"}};
     if (!data.amounts.empty()) {
         grid[0].push_back((comparison.aim.reviewCost ? "Savings" : "Amount caught") + period);
     }

@@ -119,7 +119,8 @@ std::shared_ptr<const BookedRows> CaseBook::recentRows() {
         }
     };
     addLine(layouts.names);
-    database_.run("SELECT layout, cells, CASE verdict WHEN 1 THEN 1 WHEN 2 THEN 0 ELSE label END "
+    database_.run("SELECT layout, cells, CASE WHEN label = 1 OR verdict = 1 THEN 1 WHEN verdict = "
+                  "2 THEN 0 ELSE label END "
                   "FROM rows LEFT JOIN cases ON cases.id = case_id "
                   "WHERE time >= (SELECT value FROM facts WHERE name = 'kept_from')",
                   {}, [&](const Record& record) {
@@ -167,9 +168,18 @@ CardTimeline CaseBook::timeline(const Case& one) {
     return timeline;
 }
 
-void CaseBook::setVerdict(std::int64_t id, CaseVerdict verdict) {
-    database_.run("UPDATE cases SET verdict = ? WHERE id = ?",
-                  {static_cast<std::int64_t>(verdict), id});
+CaseVerdict CaseBook::setVerdict(std::int64_t id, CaseVerdict verdict,
+                                 std::optional<CaseVerdict> onlyOver) {
+    CaseVerdict before = CaseVerdict::Open;
+    database_.transact([&] {
+        database_.run("SELECT verdict FROM cases WHERE id = ?", {id},
+                      [&](const Record& record) { before = verdictAt(record, 0); });
+        if (onlyOver.value_or(before) == before) {
+            database_.run("UPDATE cases SET verdict = ? WHERE id = ?",
+                          {static_cast<std::int64_t>(verdict), id});
+        }
+    });
+    return before;
 }
 
 void CaseBook::setNote(std::int64_t id, const std::string& note) {

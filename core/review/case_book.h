@@ -44,7 +44,9 @@ public:
     /// The newest day first, then the highest score.
     [[nodiscard]] std::vector<Case> cases();
     [[nodiscard]] CardTimeline timeline(const Case& one);
-    void setVerdict(std::int64_t id, CaseVerdict verdict);
+    /// Returns the verdict that stood. With `onlyOver`, any other one stays.
+    CaseVerdict setVerdict(std::int64_t id, CaseVerdict verdict,
+                           std::optional<CaseVerdict> onlyOver = {});
     void setNote(std::int64_t id, const std::string& note);
     /// The precision that the last model promised, if it did.
     [[nodiscard]] std::optional<double> promisedPrecision();

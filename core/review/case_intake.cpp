@@ -3,13 +3,17 @@
 #include "core/base/format.h"
 #include "core/base/random.h"
 #include "core/review/case_book.h"
+#include "core/table/cell_values.h"
 #include "core/table/distinct.h"
+#include "core/table/words.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <fmt/format.h>
+#include <limits>
 #include <unordered_map>
 
 namespace fraudlens {
@@ -17,6 +21,14 @@ namespace {
 
 std::string listText(const std::vector<std::string>& texts) {
     return nlohmann::json(texts).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string cellText(const Column& column, Row row) {
+    const bool hasCurrency = column.kind == ColumnKind::Number && !column.marks.empty() &&
+                             column.marks[row] != 0 && !column.isMissing(row);
+    return hasCurrency
+               ? fmt::format("{} {}", column.text(row), reading::currencyName(column.marks[row]))
+               : column.text(row);
 }
 
 class Intake {
@@ -40,6 +52,8 @@ public:
     [[nodiscard]] std::span<const double> scores() const { return scores_; }
 
     void addRows(std::span<const std::string> reasons, const std::stop_token& stop) {
+        database_.run("SELECT time FROM rows WHERE time IS NOT NULL ORDER BY time DESC LIMIT 1", {},
+                      [&](const auto& record) { newestBefore_ = record.number(0); });
         std::vector<std::string> cells(table_.columns.size());
         std::ranges::transform(table_.columns, cells.begin(), &Column::name);
         const std::string names = listText(cells);
@@ -56,7 +70,7 @@ public:
         std::unordered_map<std::uint64_t, std::uint64_t> copies;
         forEachRow(table_.rowCount, stop, [&](Row row) {
             std::ranges::transform(table_.columns, cells.begin(),
-                                   [&](const Column& column) { return column.text(row); });
+                                   [&](const Column& column) { return cellText(column, row); });
             std::uint64_t identity = 0;
             for (const std::size_t place : telling) {
                 identity = deriveSeed(identity + 1, cells[place]);
@@ -89,10 +103,13 @@ public:
             }
             const std::string day = dayOf(row);
             const std::string card = cardOf(row);
+            // An alert must not inherit a verdict that was given before it came.
             std::int64_t id =
-                card.empty() ? 0
-                             : database_.whole("SELECT id FROM cases WHERE day = ? AND card = ?",
-                                               {day, card});
+                card.empty()
+                    ? 0
+                    : database_.whole(
+                          "SELECT id FROM cases WHERE day = ? AND card = ? AND verdict = 0",
+                          {day, card});
             if (id == 0 &&
                 (!model_.dailyBudget ||
                  database_.whole("SELECT count(*) FROM cases WHERE day = ?", {day}) + 1.0 <=
@@ -122,10 +139,9 @@ public:
             return;
         }
         const HistoryPlan& plan = model_.plan.history;
-        // By the file's first row, so that one date far in the future makes the book forget
-        // nothing.
+        // A row or a whole file that is misdated far ahead must make the book forget nothing.
         const double from =
-            timeOf(order.front()) -
+            std::min(timeOf(order.front()), newestBefore_) -
             (std::max(plan.reach(), CardTimeline::days) + KeptHistory::spareDays) * plan.day;
         note("day", plan.day);
         note("times_are_dates", time_->kind == ColumnKind::DateTime ? 1 : 0);
@@ -140,20 +156,32 @@ private:
         return place ? &table_.columns[*place] : nullptr;
     }
 
-    /// Those that make a row the one it is. Its label may come later.
+    /// Those that make a row the one it is, by name. Its label may come later. A card and a time of
+    /// day tell rows apart, so then the columns that the model does not read may come and go.
     [[nodiscard]] std::vector<std::size_t> tellingColumns() const {
         std::size_t own = table_.columns.size();
         for (const Addition& addition : table_.additions) {
             own -= addition.columns.size();
         }
+        const bool timed =
+            card_ != nullptr && time_ && time_->kind == ColumnKind::DateTime && time_->hasClock;
+        const std::vector<std::string> parts = model_.plan.time.all();
+        const auto isRead = [&](const Column* column) {
+            const auto names = [&](const std::string& name) { return find(name) == column; };
+            return column == card_ || column == amount_ || std::ranges::any_of(parts, names) ||
+                   std::ranges::any_of(model_.columns, names, &ColumnSpec::name);
+        };
         std::vector<std::size_t> places;
         for (std::size_t place = 0; place < own; ++place) {
             const Column* column = &table_.columns[place];
-            if (!(model_.label && column == find(model_.label->name)) &&
-                !(model_.labelTime && column == find(model_.labelTime->name))) {
+            const bool isOutcome = (model_.label && column == find(model_.label->name)) ||
+                                   (model_.labelTime && column == find(model_.labelTime->name));
+            if (!isOutcome && (!timed || isRead(column))) {
                 places.push_back(place);
             }
         }
+        std::ranges::sort(places, {},
+                          [&](std::size_t place) { return lowerCase(table_.columns[place].name); });
         return places;
     }
 
@@ -164,9 +192,9 @@ private:
         return card_ != nullptr ? card_->text(row) : "";
     }
 
-    /// Rows without a time take their file for their day.
+    /// Rows without a time take the day on which their file came.
     [[nodiscard]] std::string dayOf(Row row) const {
-        return std::isnan(timeOf(row)) ? table_.name
+        return std::isnan(timeOf(row)) ? formatDate(now_) + ' ' + table_.name
                : time_->kind == ColumnKind::DateTime
                    ? formatDate(time_->localTime(row))
                    : fmt::format("day {:4}", std::floor(timeOf(row) / model_.plan.history.day));
@@ -181,6 +209,9 @@ private:
     std::shared_ptr<const Column> time_;
     std::vector<double> scores_;
     std::vector<std::int64_t> identities_;
+    double newestBefore_ = std::numeric_limits<double>::infinity();
+    double now_ =
+        std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
 };
 
 } // namespace

@@ -126,18 +126,19 @@ std::string exportSql(const TrainedModel& model, SqlEngine engine, std::string_v
     if (!formula) {
         sql::refuse(model, "its score is no formula of the row");
     }
-    if (formula->size() > mostBytes) {
-        sql::refuse(model,
-                    fmt::format("it would take {} bytes, and this engine copes with about {}",
-                                formatCount(formula->size()), formatCount(mostBytes)));
-    }
     std::string score = cells.layers.let(cells.dialect.asDouble(*formula));
     score = model.fitted.loss ? sql::lossTerm(cells, model.plan, *model.fitted.loss, score) : score;
     const double threshold =
         model.threshold == noAlertsThreshold ? 2 : model.threshold * (1 - rounding);
-    return cells.layers.select(
+    std::string query = cells.layers.select(
         fmt::format("{0} AS score, CASE WHEN {0} >= {1} THEN 1 ELSE 0 END AS alert", score,
                     sql::number(threshold)));
+    if (query.size() > mostBytes) {
+        sql::refuse(model,
+                    fmt::format("it would take {} bytes, and this engine copes with about {}",
+                                formatCount(query.size()), formatCount(mostBytes)));
+    }
+    return query;
 }
 
 } // namespace fraudlens

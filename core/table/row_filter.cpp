@@ -75,6 +75,21 @@ RowTest comparisonTest(const Table& table, const Column& column, Comparison comp
         }
         return [&column, comparison](Row row) { return column.isMissing(row) == comparison.equal; };
     }
+    const double number = reading::readNumber(value).first;
+    if (column.isCoded() && comparison.less != comparison.greater && !std::isnan(number)) {
+        const auto numberIn = [](const std::string& level) {
+            return reading::readNumber(level).first;
+        };
+        if (std::ranges::all_of(
+                column.levels, [](double one) { return std::isnan(one); }, numberIn)) {
+            throw InputError(
+                fmt::format("{} holds words, so none is above or below a number.", column.name));
+        }
+        return levelTest(column, stop, [&](const std::string& level) {
+            const double own = numberIn(level);
+            return !std::isnan(own) && comparison.accepts(own < number ? -1 : own > number ? 1 : 0);
+        });
+    }
     if (column.isCoded()) {
         return levelTest(column, stop, [&, lower = lowerCase(value)](const std::string& level) {
             return comparison.accepts(level.compare(lower));
@@ -119,6 +134,10 @@ RowTest conditionTest(const FilterScope& scope, std::string_view condition,
         const std::string_view pair = condition.substr(at, 2);
         const std::string_view sign = isOneOf(pair, "<= >= != == <>") ? pair : pair.substr(0, 1);
         if (column && sign != "!") {
+            if (table.columns[*column].name == scope.label) {
+                throw InputError(
+                    fmt::format("{} is the label, which new rows will not have.", scope.label));
+            }
             const Comparison comparison{isOneOf(sign, "< <= != <>"), isOneOf(sign, "= == <= >="),
                                         isOneOf(sign, "> >= != <>")};
             return comparisonTest(table, table.columns[*column], comparison,

@@ -26,6 +26,8 @@ struct FilterScope {
     const Table* derived = nullptr;
     /// Whether a plain word, which any cell may hold, is a condition.
     bool words = true;
+    /// A column that may not be named: a rule must not read the label.
+    std::string_view label = {};
 };
 
 /// Reads the language that RowQuery describes.

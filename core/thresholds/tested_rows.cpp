@@ -122,7 +122,7 @@ void finishTested(TestedRows& tested, const Dataset& data) {
 }
 
 RowTest ruleTest(const Dataset& data, const std::string& rule) {
-    return parseFilter({*data.table, data.derived.get(), false}, rule);
+    return parseFilter({*data.table, data.derived.get(), false, data.labelColumn}, rule);
 }
 
 std::vector<double> ruleScores(const Dataset& data, const std::string& rule,

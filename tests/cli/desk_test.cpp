@@ -36,6 +36,10 @@ TEST_F(RuleOnALog, KnowsHistoryFeaturesAndPointsAtAFault) {
               0);
     EXPECT_THAT(refusal("evaluate log.csv --models cart --rule 'amount > 1 or amuont < 0'"),
                 HasSubstr("amuont < 0\n                ^"));
+    EXPECT_THAT(refusal("evaluate log.csv --models cart --rule 'IS_FRAUD = 1'"),
+                HasSubstr("is the label"));
+    EXPECT_THAT(refusal("evaluate log.csv --models cart --current 'category > 3'"),
+                HasSubstr("holds words"));
 }
 
 TEST_F(RuleOnALog, SegmentsAddUpToTheWhole) {
@@ -89,6 +93,27 @@ TEST_F(Book, StandsInForEarlierFiles) {
     run("score m.flmodel week2.csv --earlier week1.csv --out expected.csv");
     EXPECT_EQ(score("week2.csv")["used_history"], true);
     EXPECT_EQ(shell("cmp scored.csv expected.csv"), 0) << out;
+}
+
+TEST_F(Book, AFileThatComesAgainWithOtherColumnsOrIsMisdatedChangesNoHistory) {
+    run("score m.flmodel week2.csv --earlier week1.csv --out expected.csv");
+    shell(R"(awk -F, -v OFS=, '{print $9, $8, $7, $6, $5, $4, $3, $2, "x"}' week1.csv >again.csv
+head -20 week1.csv | sed s/2024-/2025-/ >misdated.csv)");
+    EXPECT_EQ(score("again.csv")["new_cases"], 0);
+    const std::size_t rows = open().recentRows()->labels.size();
+    score("week2.csv");
+    EXPECT_EQ(shell("cmp scored.csv expected.csv"), 0) << out;
+    score("misdated.csv");
+    EXPECT_GT(open().recentRows()->labels.size(), rows);
+}
+
+TEST_F(Book, TakingBackAVerdictLeavesAnotherReviewers) {
+    CaseBook book = open();
+    const std::int64_t id = book.cases()[0].id;
+    book.setVerdict(id, CaseVerdict::Unsure);
+    EXPECT_EQ(open().setVerdict(id, CaseVerdict::Fraud), CaseVerdict::Unsure);
+    book.setVerdict(id, CaseVerdict::Open, CaseVerdict::Unsure);
+    EXPECT_EQ(book.cases()[0].verdict, CaseVerdict::Fraud);
 }
 
 TEST_F(Book, AKillLosesNoVerdictAndOpenCasesGetNone) {

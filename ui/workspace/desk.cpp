@@ -20,6 +20,7 @@ void Desk::open(const std::filesystem::path& path) {
     if (attempt([&] { book_ = std::make_unique<CaseBook>(path, CaseBook::IfAbsent::Create); })) {
         path_ = path;
         undoable_.clear();
+        cases_.clear();
         reload();
         emit opened();
     }
@@ -41,19 +42,13 @@ CardTimeline Desk::timeline(std::size_t place) {
     return timeline;
 }
 
-bool Desk::store(std::size_t place, CaseVerdict verdict) {
+bool Desk::setVerdict(std::size_t place, CaseVerdict verdict) {
     return attempt([&] {
-        book_->setVerdict(cases_.at(place).id, verdict);
-        cases_[place].verdict = verdict;
+        Case& one = cases_.at(place);
+        undoable_.push_back({one.id, book_->setVerdict(one.id, verdict), verdict});
+        one.verdict = verdict;
         emit caseChanged(place);
     });
-}
-
-bool Desk::setVerdict(std::size_t place, CaseVerdict verdict) {
-    undoable_.emplace_back(cases_.at(place).id, cases_[place].verdict);
-    const bool stored = store(place, verdict);
-    undoable_.resize(undoable_.size() - (stored ? 0 : 1));
-    return stored;
 }
 
 void Desk::setNote(std::int64_t id, const std::string& note) {
@@ -70,11 +65,18 @@ std::optional<std::size_t> Desk::undo() {
     if (undoable_.empty()) {
         return std::nullopt;
     }
-    const auto [id, verdict] = undoable_.back();
+    const Change change = undoable_.back();
     undoable_.pop_back();
     const auto place =
-        static_cast<std::size_t>(std::ranges::find(cases_, id, &Case::id) - cases_.begin());
-    return place < cases_.size() && store(place, verdict) ? std::optional(place) : std::nullopt;
+        static_cast<std::size_t>(std::ranges::find(cases_, change.id, &Case::id) - cases_.begin());
+    const bool stored = place < cases_.size() && attempt([&] {
+                            // What another window has decided since then stays.
+                            const CaseVerdict stood =
+                                book_->setVerdict(change.id, change.before, change.after);
+                            cases_[place].verdict = stood == change.after ? change.before : stood;
+                            emit caseChanged(place);
+                        });
+    return stored ? std::optional(place) : std::nullopt;
 }
 
 void Desk::exportVerdicts(const std::filesystem::path& path) {

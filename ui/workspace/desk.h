@@ -35,15 +35,20 @@ signals:
     void caseChanged(std::size_t place);
 
 private:
+    struct Change {
+        std::int64_t id = 0;
+        CaseVerdict before = CaseVerdict::Open;
+        CaseVerdict after = CaseVerdict::Open;
+    };
+
     bool attempt(const std::function<void()>& work);
-    bool store(std::size_t place, CaseVerdict verdict);
 
     Activities& activities_;
     std::filesystem::path path_;
     std::unique_ptr<CaseBook> book_;
     std::vector<Case> cases_;
     std::optional<double> promised_;
-    std::vector<std::pair<std::int64_t, CaseVerdict>> undoable_;
+    std::vector<Change> undoable_;
 };
 
 } // namespace fraudlens

@@ -1,6 +1,7 @@
 #include "core/base/random.h"
 #include "core/io/read_table.h"
 #include "core/learn/catalogue.h"
+#include "core/review/case_book.h"
 #include "core/scoring/model_file.h"
 #include "core/scoring/score_file.h"
 #include "core/workflow/open_data.h"
@@ -130,6 +131,40 @@ TEST(FormatVersion1, TheProjectStillOpensWhole) {
     ASSERT_EQ(project.results->models.size(), 2U);
     EXPECT_TRUE(std::ranges::all_of(project.results->models, &ModelResult::complete));
     EXPECT_EQ(project.results->plan->reportedCount, 6U);
+}
+
+TEST(FormatVersion2, EveryModelStillGivesItsScoresFromItsHistory) {
+    const auto folder = sourcePath("tests/formats/2");
+    const Table expected = readTable(folder / "scores.csv");
+    ASSERT_EQ(expected.columns.size(), 3U);
+    for (const Column& column : expected.columns) {
+        const TrainedModel model = loadModel(folder / (column.name + ".flmodel"));
+        EXPECT_TRUE(model.history);
+        const RowList scored =
+            arrange(scoreTable(model, {folder / "simulated.csv"}).ranked, "", {});
+        EXPECT_THAT(std::span(scored.scores).last(expected.rowCount),
+                    testing::Pointwise(testing::DoubleNear(1e-12), column.numbers))
+            << column.name;
+    }
+}
+
+TEST(FormatVersion2, TheProjectStillOpensWhole) {
+    const Project project = loadProject(sourcePath("tests/formats/2/project.fraudlens"));
+    EXPECT_TRUE(sameData(*project.results->data,
+                         *assignRoles(readSource(project.source), project.source).data));
+    ASSERT_EQ(project.results->models.size(), 4U);
+    EXPECT_TRUE(std::ranges::all_of(project.results->models, &ModelResult::complete));
+    EXPECT_EQ(project.results->models.back().entry,
+              ruleEntry("amount > 220 or card_count_1h >= 3"));
+}
+
+TEST(FormatVersion1, TheCaseBookKeepsItsVerdict) {
+    const TempFolder folder;
+    std::filesystem::copy(sourcePath("tests/formats/2/cases.flbook"), folder / "cases.flbook");
+    CaseBook book(folder / "cases.flbook", CaseBook::IfAbsent::Refuse);
+    ASSERT_FALSE(book.cases().empty());
+    EXPECT_EQ(book.cases().front().verdict, CaseVerdict::Fraud);
+    EXPECT_EQ(book.recentRows()->labels.size(), 8U);
 }
 
 } // namespace

@@ -6,7 +6,6 @@
 #include <QClipboard>
 #include <QLabel>
 #include <QLineEdit>
-#include <QMenu>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QSpinBox>
@@ -113,11 +112,11 @@ TEST_F(AtWork, ASavedModelScoresAFileAndATypedRow) {
 
 TEST_F(AtWork, ARuleJoinsTheComparisonOnceItIsSound) {
     openAndRun({"cart"});
-    emit find<QPushButton>("add").menu()->aboutToShow();
+    click("add");
     trigger("addRule");
     find<QLineEdit>("rule").setText("noise1 > 0 or nose2 < 0");
     acceptDialog();
-    EXPECT_EQ(find<QLineEdit>("rule").selectedText(), "nose2");
+    EXPECT_EQ(find<QLineEdit>("rule").selectedText().toStdString(), "nose2 < 0");
     find<QLineEdit>("rule").setText("noise1 > 0 or channel = web");
     acceptDialog();
     settle();

@@ -24,7 +24,7 @@ QString caseLine(const Case& one) {
 
 class ReviewPage : public QWidget {
 public:
-    explicit ReviewPage(Workspace& workspace) : workspace_(workspace), desk_(workspace.desk()) {
+    explicit ReviewPage(Workspace& workspace) : desk_(workspace.desk()) {
         QPushButton* start =
             makeButton("newBook", "&New case book…",
                        "From now on, each file that is scored adds its alerts to it.", [this] {
@@ -65,8 +65,7 @@ public:
             undo_->setEnabled(desk_.canUndo());
         });
         connect(list_, &QListWidget::currentRowChanged, this, &ReviewPage::showCase);
-        connect(note_, &QLineEdit::editingFinished, this,
-                [this] { desk_.setNote(shown_, note_->text().toStdString()); });
+        connect(note_, &QLineEdit::editingFinished, this, &ReviewPage::storeNote);
         connect(note_, &QLineEdit::returnPressed, list_, qOverload<>(&QWidget::setFocus));
         refresh();
     }
@@ -106,15 +105,21 @@ private:
         list_->setCurrentRow(std::max(list_->currentRow(), 0));
     }
 
+    void storeNote() {
+        if (note_->isModified() && shownBook_ == desk_.path()) {
+            desk_.setNote(shown_, note_->text().toStdString());
+        }
+        note_->setModified(false);
+    }
+
     void showCase(int place) {
         if (place < 0 || std::cmp_greater_equal(place, desk_.cases().size())) {
             return;
         }
-        if (note_->isModified()) {
-            desk_.setNote(shown_, note_->text().toStdString());
-        }
+        storeNote();
         const Case& one = desk_.cases()[place];
         shown_ = one.id;
+        shownBook_ = desk_.path();
         title_->setText(qs((one.card.empty() ? "" : one.card + " on ") + one.day + " scores " +
                            formatScore(one.score)));
         showText(reasons_, one.reasons.empty() ? "" : qs("Raised by " + one.reasons + "."));
@@ -128,9 +133,9 @@ private:
         }
     }
 
-    Workspace& workspace_;
     Desk& desk_;
     std::int64_t shown_ = 0;
+    std::filesystem::path shownBook_;
     QLabel* progress_ = named(makeLabel({}, "heading"), "reviewProgress", {});
     QListWidget* list_ = named(new QListWidget, "cases", "Cases");
     QLabel* title_ = named(makeLabel({}, "headline"), "caseTitle", {});
