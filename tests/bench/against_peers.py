@@ -1,6 +1,8 @@
 """Single comparisons with a peer. Both sides fit one fold at a time with every thread."""
 
-from bench import DEBIAN_PYTHON, FOLDS, SHARED, TREES, Bench, Fold
+from bench import DEBIAN_PYTHON, FOLDS, PROGRAMS, SHARED, TREES, Bench, Fold
+from process import run
+from promises import handbook_days
 from report import at_least, duration, memory, speedup, table, times
 
 SOLVERS = {"logistic": ["lbfgs", "newton-cholesky", "newton-cg", "liblinear"], "svm": ["primal"]}
@@ -27,6 +29,36 @@ def xgboost(bench: Bench) -> None:
         ["Python's input", "FraudLens", "Python", "Speed", "Must"],
         rows,
         f"The same settings; the mean of the first {folds} folds. The two draw different columns.",
+    )
+
+
+def boosting(bench: Bench) -> None:
+    folds, model = 5, "boosting:trees=200"
+    ours = bench.our_folds(bench.file, [model], folds)[model]
+    finished = bench.python("leafwise.py", bench.arrays(bench.file), bench.threads, folds)
+    peer = Fold(**finished.json(), megabytes=finished.megabytes)
+    table(
+        "Boosting against LightGBM",
+        ["FraudLens", "LightGBM", "Speed", "Must", "Aim"],
+        [[*side_by_side(ours, peer), *speedup(peer.seconds / ours.seconds, 3, 6)]],
+        f"200 trees of 15 leaves; the mean of the first {folds} folds. Ours draws a sample of the "
+        "negatives for each tree, and LightGBM uses every row.",
+    )
+
+
+def history(bench: Bench) -> None:
+    header, days = handbook_days(raw=True)
+    log = bench.scratch / "raw.csv"
+    log.write_text(header + "".join(days))
+    command = [PROGRAMS / "fraudlens", "describe", log, "--json", "--threads", bench.threads]
+    ours = min(run(command).seconds for _ in range(2))
+    peer = bench.python("history.py", log).json()["seconds"]
+    table(
+        "History features",
+        ["FraudLens", "polars", "Speed", "Must", "Aim"],
+        [[duration(ours), duration(peer), *speedup(peer / ours, 2, 4)]],
+        "The simulated handbook log, 1.75 million rows, reading included; the best of two. polars "
+        "derives the 28 counts, means and risks. Ours is all of `describe`, which derives more.",
     )
 
 

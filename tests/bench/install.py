@@ -8,7 +8,13 @@ from bench import DEBIAN_PYTHON, ROOT
 from process import run
 
 # This scikit-learn-intelex works with no later scikit-learn.
-CONDA_PACKAGES = ["python=3.12", "scikit-learn=1.7", "scikit-learn-intelex=2025.11", "polars"]
+CONDA_PACKAGES = [
+    "python=3.12",
+    "scikit-learn=1.7",
+    "scikit-learn-intelex=2025.11",
+    "polars",
+    "lightgbm",
+]
 
 
 def build_programs(*, with_window: bool) -> None:

@@ -19,6 +19,8 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "threads": five_models.threads,
     "instruction-sets": five_models.instruction_sets,
     "xgboost": against_peers.xgboost,
+    "boosting": against_peers.boosting,
+    "history": against_peers.history,
     "linear": against_peers.linear,
     "common": against_peers.common_positives,
     "scoring": against_peers.scoring,

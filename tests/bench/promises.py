@@ -74,7 +74,9 @@ def handbook_weeks(bench: Bench) -> None:
                     f"{mean(alerts):.1f} ({min(alerts):.0f} to {max(alerts):.0f})",
                     verdict(
                         "85%, 0.25, 90 to 110",
-                        met=inside >= 0.85 * figures and width <= 0.25 and 90 <= mean(alerts) <= 110,
+                        met=inside >= 0.85 * figures
+                        and width <= 0.25
+                        and 90 <= mean(alerts) <= 110,
                     ),
                 ]
             )
