@@ -46,6 +46,48 @@ def boosting(bench: Bench) -> None:
     )
 
 
+def blend(bench: Bench) -> None:
+    tables = [
+        "mammography",
+        "oil-spill",
+        "phoneme",
+        "german",
+        "bank",
+        "fraud_oracle",
+        "Telco-Customer-Churn",
+        "adult-train",
+    ]
+    files = [
+        *(SHARED / f"data/small/{name}.csv" for name in tables),
+        SHARED / "data/ulb-sample.csv",
+    ]
+    program = PROGRAMS / "fraudlens"
+    written, described, scores = (bench.scratch / name for name in ("r.csv", "c.json", "s.csv"))
+    figures = []
+    for file in files:
+        run([program, "features", file, "--out", written])
+        described.write_text(run([program, "describe", file, "--json"]).output)
+        options = ["--folds", 5, "--repeats", 1, "--threads", 1, "--scores", scores, "--json"]
+        ours = run([program, "evaluate", file, "--models", "auto", *options])
+        peer = bench.python("stock_catboost.py", written, described, scores).json()
+        ap = ours.json()["models"][0]["average_precision"]["mean"]
+        figures.append((ap, peer["ap"], ours.cpu_seconds, peer["seconds"]))
+    means = [sum(column) / len(files) for column in zip(*figures, strict=True)]
+    rows = [
+        [name, f"{ap:.3f}", f"{peer_ap:.3f}", duration(seconds), duration(peer_seconds)]
+        for name, (ap, peer_ap, seconds, peer_seconds) in zip(
+            [*(file.stem for file in files), "mean"], [*figures, means], strict=True
+        )
+    ]
+    table(
+        "The blend against CatBoost",
+        ["Table", "AP of `auto`", "AP of CatBoost", "Time of `auto`", "Time of CatBoost"],
+        rows,
+        "The same five folds; CPU time on one thread. CatBoost has its stock settings. Our "
+        "defaults were chosen with these tables in view.",
+    )
+
+
 def history(bench: Bench) -> None:
     header, days = handbook_days(raw=True)
     log = bench.scratch / "raw.csv"

@@ -14,6 +14,7 @@ CONDA_PACKAGES = [
     "scikit-learn-intelex=2025.11",
     "polars",
     "lightgbm",
+    "catboost",
 ]
 
 

@@ -20,6 +20,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "instruction-sets": five_models.instruction_sets,
     "xgboost": against_peers.xgboost,
     "boosting": against_peers.boosting,
+    "blend": against_peers.blend,
     "history": against_peers.history,
     "linear": against_peers.linear,
     "common": against_peers.common_positives,

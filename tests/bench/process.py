@@ -20,6 +20,7 @@ class Finished:
     output: str
     seconds: float
     megabytes: float
+    cpu_seconds: float
 
     def json(self) -> Any:
         return json.loads(self.output)
@@ -41,4 +42,4 @@ def run(command: Sequence[object], environment: Mapping[str, str] | None = None)
     seconds = time.perf_counter() - start
     if child.returncode != 0:
         raise StepFailed(f"{output}{words[0]} ended with status {child.returncode}.")
-    return Finished(output, seconds, usage.ru_maxrss * 1024 / 1e6)
+    return Finished(output, seconds, usage.ru_maxrss * 1024 / 1e6, usage.ru_utime + usage.ru_stime)

@@ -101,6 +101,16 @@ TEST_P(ExportedSql, BuildsTheHistoryFeatures) {
                 "transaction_id", {"--model logistic", "--model boosting:trees=30"});
 }
 
+TEST_P(ExportedSql, ReadsEachRowsOwnTimeZone) {
+    ASSERT_EQ(shell(R"(fraudlens simulate --rows 4000 --out - |
+awk -F, -v OFS=, 'NR > 1 {$2 = $2 (NR % 3 ? "+05:30" : "-08:00")} 1' >log.csv)"),
+              0);
+    expectAlike("log.csv",
+                "transaction_id int, time text, card text, merchant text, category text, "
+                "channel text, device text, amount float8, is_fraud int",
+                "transaction_id", {"--model logistic"});
+}
+
 INSTANTIATE_TEST_SUITE_P(On, ExportedSql, testing::Values("duckdb", "postgresql"),
                          [](const auto& test) { return test.param; });
 
