@@ -48,8 +48,9 @@ KeptHistory keepHistory(const Dataset& data, const HistoryPlan& plan, const std:
         all.times, {firstRows(all.size()), std::vector<std::uint8_t>(all.size())}, plan.day);
     const double end = timeline.wholeDays().end;
     const double from = end - (plan.reach() + KeptHistory::spareDays) * plan.day;
+    const std::span<const Row> dated = timeline.within(timeline.wholeDays());
     KeptHistory kept{.rows = all.take(timeline.within({from, end})),
-                     .logStart = timeline.wholeDays().start,
+                     .logStart = dated.empty() ? end : all.times[dated.front()],
                      .labelsEnd = end,
                      .timesAreDates = data.timesAreDates};
     learnPauses(kept, plan.day);
