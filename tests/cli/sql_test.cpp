@@ -41,8 +41,10 @@ protected:
                 place, out, onDuckDb() ? "" : "\\", id);
         }
         folder.write("script.sql", script);
+        // Two servers that start together both pick the first free port, so they take turns.
         ASSERT_EQ(shell(onDuckDb() ? "duckdb -bail <script.sql"
-                                   : "pg_virtualenv -t psql -v ON_ERROR_STOP=1 -f script.sql"),
+                                   : "flock --close \"$(command -v pg_virtualenv)\" "
+                                     "pg_virtualenv -t psql -v ON_ERROR_STOP=1 -f script.sql"),
                   0)
             << err;
         for (std::size_t place = 0; place < trainings.size(); ++place) {
