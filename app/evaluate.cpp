@@ -76,18 +76,6 @@ void writePlot(const EvaluateOptions& options, const Comparison& comparison, con
     }
 }
 
-/// A column of that name comes before the weeks.
-Segments segmentsOf(const Dataset& data, const TestedRows& tested, const std::string& name,
-                    std::size_t most) {
-    const bool weeks = name == "week" && !data.table->find(name);
-    return makeSegments(data, tested,
-                        {weeks ? SegmentBy::Kind::Week : SegmentBy::Kind::Column, name}, most);
-}
-
-double thresholdOf(const Standing& standing, const Setup& setup) {
-    return standing.result.entry.isRule() ? 1 : standing.tuning->pointAt(setup.threshold).threshold;
-}
-
 void addDeskJson(nlohmann::ordered_json& models, const EvaluateOptions& options,
                  const Comparison& comparison, const Setup& setup) {
     constexpr std::size_t mostSegments = 1000;
@@ -96,27 +84,32 @@ void addDeskJson(nlohmann::ordered_json& models, const EvaluateOptions& options,
         const TestedRows& tested = *standing.tuning->tested;
         if (standing.result.entry.isRule()) {
             models[place]["threshold"] =
-                thresholdJson(*standing.tuning, *comparison.data, setup.aim, 1);
+                thresholdJson(*standing.tuning, *comparison.data, setup.aim, ruleThreshold);
             models[place]["rule"] = ruleJson(comparison, setup, standing);
         }
         if (options.segment && standing.hasCurve()) {
-            models[place]["segments"] =
-                segmentJson(*comparison.data, tested,
-                            segmentsOf(*comparison.data, tested, *options.segment, mostSegments),
-                            thresholdOf(standing, setup));
+            models[place]["segments"] = segmentJson(
+                *comparison.data, tested,
+                makeSegments(*comparison.data, tested,
+                             segmentBy(*comparison.data, *options.segment), mostSegments),
+                standing.thresholdAt(setup.threshold));
         }
     }
 }
 
 void printDesk(const EvaluateOptions& options, const Comparison& comparison, const Setup& setup) {
     std::ranges::for_each(ruleSentences(comparison, setup), printLine);
-    if (const Standing& chosen = chosenStanding(comparison, setup);
-        options.segment && chosen.hasCurve()) {
+    const Standing& chosen = chosenStanding(comparison, setup);
+    if (!setup.currentPractice.empty() && chosen.hasCurve()) {
+        printLine(gainSentence(comparison, setup, chosen.thresholdAt(setup.threshold)));
+    }
+    if (options.segment && chosen.hasCurve()) {
         const TestedRows& tested = *chosen.tuning->tested;
         printText("\n" +
                   gridText(segmentGrid(*comparison.data, tested,
-                                       segmentsOf(*comparison.data, tested, *options.segment, 20),
-                                       thresholdOf(chosen, setup))));
+                                       makeSegments(*comparison.data, tested,
+                                                    segmentBy(*comparison.data, *options.segment)),
+                                       chosen.thresholdAt(setup.threshold))));
     }
 }
 

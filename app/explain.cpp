@@ -48,19 +48,20 @@ nlohmann::ordered_json explanationJson(const RowExplanation& explanation, const 
     return json;
 }
 
-void printExplanation(const RowExplanation& explanation, const Wording& words) {
+void printExplanation(Row row, const RowExplanation& explanation, const Wording& words) {
     Grid grid{{"Column", "Value", "Contribution"}};
     for (const Reason& reason : explanation.reasons) {
         grid.push_back({reason.column, reason.value, formatNumber(reason.contribution)});
     }
     if (!explanation.neighbours.empty()) {
-        grid = {{"Row", "Class", "Distance"}};
+        grid = {{"Row, from 0", "Class", "Distance"}};
     }
     for (const Neighbour& neighbour : explanation.neighbours) {
         grid.push_back({fmt::format("{}{}", neighbour.made ? "made from " : "", neighbour.row),
                         neighbour.positive ? words.positive : words.negatives,
                         formatNumber(neighbour.distance)});
     }
+    printLine(fmt::format("Row {}, counting from 0; the window calls it row {}.", row, row + 1));
     printText(reasonSentence(explanation, words) + "\n\n" + gridText(grid));
 }
 
@@ -69,7 +70,7 @@ void explainOneRow(const Prepared& prepared, Row row, bool json) {
     const RowExplanation explanation =
         explainTableRow(prepared.open, prepared.setup.validation, prepared.entries.front(), row);
     json ? printJson(explanationJson(explanation, data.wording))
-         : printExplanation(explanation, data.wording);
+         : printExplanation(row, explanation, data.wording);
 }
 
 void explainModel(const Prepared& prepared, bool asJson) {

@@ -3,6 +3,8 @@
 #include "app/command.h"
 #include "core/scoring/model_file.h"
 
+#include <iostream>
+
 namespace fraudlens {
 
 Command exportCommand() {
@@ -22,8 +24,10 @@ Command exportCommand() {
     command.add(
         {"--out", "FILE", "Where to write it; - is standard output", into(options->out), true});
     command.run = [options] {
+        const TrainedModel model = loadModel(options->model);
         writeFile({options->out, {options->model}},
-                  exportSql(loadModel(options->model), options->engine, options->table));
+                  exportSql(model, options->engine, options->table));
+        (isStandardOutput(options->out) ? std::cerr : std::cout) << sqlNeeds(model) << '\n';
     };
     return command;
 }

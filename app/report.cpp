@@ -6,7 +6,6 @@
 #include "core/present/data_words.h"
 #include "core/present/recommendation.h"
 #include "core/present/result_files.h"
-#include "ui/report/report_html.h"
 
 #include <nlohmann/json.hpp>
 
@@ -35,7 +34,7 @@ void runReport(const ReportOptions& options) {
         prepareReport(std::make_shared<const OpenData>(prepared.open), comparison, setup,
                       ProgressLine("Finding what drives it").asShare());
     const auto application = startQt(Screen::NotNeeded);
-    writeReport(destination, reportHtml(content));
+    writeReport(destination, content);
     if (options.json) {
         nlohmann::ordered_json json{{"id", chosen.id()},
                                     {"threshold", thresholdJson(*chosen.tuning, prepared.data(),

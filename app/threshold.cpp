@@ -28,10 +28,11 @@ void printTuning(const Tuning& tuning, const Dataset& data, const AimOptions& op
     const Areas areas = tuning.corners.areas();
     printLine(fmt::format("AP {:.4f}, PR AUC (trapezoid) {:.4f}, ROC AUC {:.4f}.",
                           areas.averagePrecision, areas.trapezoid, areas.roc));
-    printLine(
-        fmt::format("Threshold: {}. {}",
-                    counts.alerts() == 0 && !options.at ? "none" : formatExact(point.threshold),
-                    outcomeSentence(counts, data.wording, tuning.tested->days)));
+    printLine(fmt::format("Threshold: {}. {}",
+                          counts.alerts() == 0 && !options.at
+                              ? "none"
+                              : formatThreshold(tuning.curve, point.threshold),
+                          outcomeSentence(counts, data.wording, tuning.tested->days)));
     printLine("\n" +
               gridText({{"", "Alert", "No alert"},
                         {data.wording.positives, formatCount(counts.tp), formatCount(counts.fn)},

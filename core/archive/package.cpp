@@ -38,7 +38,7 @@ la_ssize_t writeToSink(archive* /*zip*/, void* context, const void* bytes, std::
 
 [[noreturn]] void refuseDamaged(std::string_view name, std::string_view kind, const char* cause) {
     throw InputError(fmt::format("{} is cut off, damaged or no FraudLens {} file ({}).", name, kind,
-                                 cause != nullptr && *cause != 0 ? cause : "it is no archive"));
+                                 cause != nullptr && *cause != 0 ? cause : "it is not an archive"));
 }
 
 } // namespace

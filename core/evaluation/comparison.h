@@ -12,6 +12,10 @@ struct Standing {
     std::shared_ptr<const Tuning> tuning;
 
     [[nodiscard]] const std::string& id() const { return result.entry.id; }
+    /// A rule has its own; for any other it is `stated`, or else the goal's.
+    [[nodiscard]] double thresholdAt(std::optional<double> stated) const {
+        return result.entry.isRule() ? ruleThreshold : tuning->pointAt(stated).threshold;
+    }
     [[nodiscard]] bool hasCurve() const { return tuning->curve.size() > 0; }
 };
 

@@ -19,20 +19,16 @@ public:
             results_[model].failure.clear();
             for (std::size_t split = 0; split < plan.splits.size(); ++split) {
                 if (!results_[model].folds[split]) {
-                    jobs_.push_back({model, split});
+                    waiting_.push_back({model, split});
+                    ++total_;
                 }
             }
         }
-        // One fold of every model, then their main curves, then the repeats. Within a stage a
-        // model's folds run together, as they share memory.
-        std::ranges::stable_sort(jobs_, {}, [&](const FoldTask& job) {
-            return std::pair(job.split > 0, plan.splits[job.split].repeat > 0);
-        });
     }
 
     std::vector<ModelResult> finish() {
         // Each thread takes the next job in order; one that finds none helps inside the last fits.
-        parallelFor(std::min<std::size_t>(threads_, jobs_.size()), [&](std::size_t) {
+        parallelFor(std::min<std::size_t>(threads_, total_), [&](std::size_t) {
             while (const std::optional<FoldTask> job = nextJob()) {
                 perform(*job);
             }
@@ -47,15 +43,23 @@ private:
         std::size_t split;
     };
 
+    /// One fold of every model, then their main curves, then the repeats. Within a stage the
+    /// quickest model goes first, and its folds run together, as they share memory.
     std::optional<FoldTask> nextJob() {
         const std::scoped_lock lock(mutex_);
-        while (next_ < jobs_.size() && !stop_.stop_requested()) {
-            const FoldTask job = jobs_[next_++];
-            if (results_[job.model].failure.empty()) {
-                return job;
-            }
+        std::erase_if(waiting_,
+                      [this](FoldTask job) { return !results_[job.model].failure.empty(); });
+        if (waiting_.empty() || stop_.stop_requested()) {
+            return std::nullopt;
         }
-        return std::nullopt;
+        const auto next = std::ranges::min_element(waiting_, {}, [this](FoldTask job) {
+            const auto& first = results_[job.model].folds.front();
+            return std::tuple(job.split > 0, plan_.splits[job.split].repeat > 0,
+                              first ? first->seconds : std::numeric_limits<double>::infinity());
+        });
+        const FoldTask job = *next;
+        waiting_.erase(next);
+        return job;
     }
 
     void perform(const FoldTask& job) {
@@ -100,7 +104,7 @@ private:
     }
 
     [[nodiscard]] RunProgress progress() const {
-        RunProgress progress{.done = jobs_.size(), .total = jobs_.size(), .secondsLeft = 0};
+        RunProgress progress{.done = total_, .total = total_, .secondsLeft = 0};
         for (const ModelResult& result : results_) {
             const std::size_t done = result.foldsDone();
             const std::size_t left = result.failure.empty() ? result.folds.size() - done : 0;
@@ -121,8 +125,8 @@ private:
     const unsigned threads_ = threadCount();
     std::mutex mutex_;
     std::vector<ModelResult> results_;
-    std::vector<FoldTask> jobs_;
-    std::size_t next_ = 0;
+    std::vector<FoldTask> waiting_;
+    std::size_t total_ = 0;
 };
 
 } // namespace

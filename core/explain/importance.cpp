@@ -1,5 +1,6 @@
 #include "core/explain/importance.h"
 
+#include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/evaluation/fit.h"
 #include "core/fitting/shuffle_drops.h"
@@ -14,12 +15,22 @@ Importance measureImportance(const Dataset& data, const SplitPlan& plan, const E
                              const std::stop_token& stop) {
     Importance inColumnOrder;
     Importance ranked;
-    for (const Split& split : plan.firstRepeat()) {
+    const std::span<const Split> splits = plan.firstRepeat();
+    std::vector<std::vector<ColumnDrop>> ofSplit(splits.size());
+    const auto measure = [&](const Split& split) {
         const ShuffleOptions options{
             .seed = deriveSeed(deriveSeed(plan.validation.seed, "shuffle"), split.fold),
             .trueShare = trueShare};
-        const std::vector<ColumnDrop> drops =
-            shuffleDrops(data, fitSplit(data, plan, split, entry, stop), split.test, options, stop);
+        return shuffleDrops(data, fitSplit(data, plan, split, entry, stop), split.test, options,
+                            stop);
+    };
+    for (std::size_t fold = 0; fold < splits.size(); ++fold) {
+        if (fold % threadCount() == 0) {
+            parallelFor(
+                std::min<std::size_t>(threadCount(), splits.size() - fold),
+                [&](std::size_t ahead) { ofSplit[fold + ahead] = measure(splits[fold + ahead]); });
+        }
+        const std::vector<ColumnDrop> drops = std::move(ofSplit[fold]);
         inColumnOrder.resize(drops.size());
         for (std::size_t column = 0; column < drops.size(); ++column) {
             std::vector<double> folds = inColumnOrder[column].drop.folds;

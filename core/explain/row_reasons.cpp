@@ -17,22 +17,22 @@ constexpr std::size_t reasonsInASentence = 3;
 
 std::vector<Reason> gatherByColumn(std::span<const Input> inputs,
                                    std::span<const double> contributions,
-                                   std::span<const Feature> oneRow) {
+                                   std::span<const Feature> features, Row row) {
     std::map<std::string, double> sums;
     for (std::size_t input = 0; input < contributions.size(); ++input) {
         sums[inputs[input].feature.column] += contributions[input];
     }
     std::vector<Reason> reasons;
-    for (const Feature& feature : oneRow) {
+    for (const Feature& feature : features) {
         if (!sums.contains(feature.spec.column)) {
             continue;
         }
-        const bool isNumber = isQuantity(feature.spec.kind) && feature.missing == 0;
-        const std::string value = briefValue(feature, 0);
+        const bool isNumber = isQuantity(feature.spec.kind) && !std::isnan(feature.numbers[row]);
+        const std::string value = briefValue(feature, row);
         if (reasons.empty() || reasons.back().column != feature.spec.column) {
             reasons.push_back({feature.spec.column, value,
-                               isNumber ? std::optional(feature.numbers[0]) : std::nullopt,
-                               sums[feature.spec.column], valueInWords(feature, 0)});
+                               isNumber ? std::optional(feature.numbers[row]) : std::nullopt,
+                               sums[feature.spec.column], valueInWords(feature, row)});
         } else if (reasons.back().value != value) {
             reasons.back().value += ", " + value;
             reasons.back().words += ", " + value;
@@ -44,10 +44,9 @@ std::vector<Reason> gatherByColumn(std::span<const Input> inputs,
 }
 
 /// The log-odds of an expected loss are the logarithms of the probability and the amount, added.
-void weighInAmount(Reasons& reasons, const Predictor& fitted, std::span<const Feature> oneRow) {
+void weighInAmount(Reasons& reasons, const Predictor& fitted, double plainScore, double amount) {
     const ExpectedLoss& loss = *fitted.loss;
-    const double own =
-        std::log(loss.calibration(fitted.plainScore(oneRow, std::array{Row{0}}).front()));
+    const double own = std::log(loss.calibration(plainScore));
     const double usual = std::log(loss.calibration(
         reasons.scale == ReasonScale::LogOdds ? 1 / (1 + std::exp(-reasons.base)) : reasons.base));
     const double sum = std::reduce(reasons.contributions.begin(), reasons.contributions.end());
@@ -56,8 +55,7 @@ void weighInAmount(Reasons& reasons, const Predictor& fitted, std::span<const Fe
     reasons.base = own - factor * sum;
     reasons.scale = ReasonScale::LogOdds;
     reasons.contributions.resize(fitted.inputs.size());
-    reasons.contributions.push_back(
-        std::log(ExpectedLoss::amountAt(encode(loss.inputs, oneRow), 0) / ExpectedLoss::evenLoss));
+    reasons.contributions.push_back(std::log(amount / ExpectedLoss::evenLoss));
 }
 
 std::vector<std::string> strongest(const RowExplanation& explanation, double sign) {
@@ -79,30 +77,74 @@ std::string neighboursPhrase(const RowExplanation& explanation, const Wording& w
                        formatPercent(std::min(share, 1.0)), words.positives);
 }
 
+/// Some rows, encoded and scored together, which costs little more than one of them.
+class RowsToExplain {
+public:
+    RowsToExplain(const Predictor& fitted, std::span<const Feature> features,
+                  std::span<const Row> rows, const std::stop_token& stop)
+        : fitted_(fitted), inputs_(fitted.inputs), features_(takeRows(features, rows)),
+          matrix_(encode(fitted.inputs, features_)),
+          plainScores_(fitted.model->score(matrix_, firstRows(rows.size()), stop)),
+          scores_(plainScores_) {
+        if (fitted.loss) {
+            money_ = encode(fitted.loss->inputs, features_);
+            fitted.loss->weigh(scores_, money_);
+            inputs_.push_back(fitted.loss->inputs.front());
+        }
+    }
+
+    [[nodiscard]] RowExplanation explain(Row place) const {
+        Reasons reasons = fitted_.model->explain(matrix_, place);
+        if (fitted_.loss && reasons.neighbours.empty()) {
+            weighInAmount(reasons, fitted_, plainScores_[place],
+                          ExpectedLoss::amountAt(money_, place));
+        }
+        RowExplanation explanation{
+            .score = scores_[place],
+            .scale = reasons.scale,
+            .base = reasons.base,
+            .total = reasons.base,
+            .reasons = gatherByColumn(inputs_, reasons.contributions, features_, place)};
+        for (const Reason& reason : explanation.reasons) {
+            explanation.total += reason.contribution;
+        }
+        explanation.neighbours = reasons.neighbours;
+        for (Neighbour& neighbour : explanation.neighbours) {
+            neighbour.row = fitted_.ownRows ? fitted_.ownRows->at(neighbour.row) : neighbour.row;
+        }
+        return explanation;
+    }
+
+private:
+    const Predictor& fitted_;
+    std::vector<Input> inputs_;
+    std::vector<Feature> features_;
+    Matrix matrix_;
+    Matrix money_;
+    std::vector<double> plainScores_;
+    std::vector<double> scores_;
+};
+
 } // namespace
 
 RowExplanation explainRow(const Predictor& fitted, std::span<const Feature> features, Row row) {
-    const std::vector<Feature> oneRow = takeRows(features, std::array{row});
-    const Matrix matrix = encode(fitted.inputs, oneRow);
-    Reasons reasons = fitted.model->explain(matrix, 0);
-    std::vector<Input> inputs = fitted.inputs;
-    if (fitted.loss && reasons.neighbours.empty()) {
-        weighInAmount(reasons, fitted, oneRow);
-        inputs.push_back(fitted.loss->inputs.front());
+    return RowsToExplain(fitted, features, std::array{row}, {}).explain(0);
+}
+
+std::vector<bool> leadingReasons(const RowExplanation& explanation, std::size_t most) {
+    std::vector<bool> leading(explanation.reasons.size());
+    std::array<std::size_t, 2> ofSign{};
+    for (const bool cited : {true, false}) {
+        for (std::size_t place = 0; place < leading.size() && most > 0; ++place) {
+            const double contribution = explanation.reasons[place].contribution;
+            if (!leading[place] && contribution != 0 &&
+                (!cited || ofSign[contribution > 0 ? 1 : 0]++ < reasonsInASentence)) {
+                leading[place] = true;
+                --most;
+            }
+        }
     }
-    RowExplanation explanation{.score = fitted.score(oneRow, std::array{Row{0}}).front(),
-                               .scale = reasons.scale,
-                               .base = reasons.base,
-                               .total = reasons.base,
-                               .reasons = gatherByColumn(inputs, reasons.contributions, oneRow)};
-    for (const Reason& reason : explanation.reasons) {
-        explanation.total += reason.contribution;
-    }
-    explanation.neighbours = reasons.neighbours;
-    for (Neighbour& neighbour : explanation.neighbours) {
-        neighbour.row = fitted.ownRows ? fitted.ownRows->at(neighbour.row) : neighbour.row;
-    }
-    return explanation;
+    return leading;
 }
 
 std::string reasonSentence(const RowExplanation& explanation, const Wording& words) {
@@ -134,10 +176,14 @@ std::string briefReasons(const RowExplanation& explanation, const Wording& words
 std::vector<std::string> briefReasons(const Predictor& fitted, std::span<const Feature> features,
                                       std::span<const Row> rows, const Wording& words,
                                       const std::stop_token& stop) {
+    if (rows.empty()) {
+        return {};
+    }
+    const RowsToExplain all(fitted, features, rows, stop);
     std::vector<std::string> reasons(rows.size());
     parallelFor(rows.size(), [&](std::size_t place) {
         throwIfStopped(stop);
-        reasons[place] = briefReasons(explainRow(fitted, features, rows[place]), words);
+        reasons[place] = briefReasons(all.explain(static_cast<Row>(place)), words);
     });
     return reasons;
 }
@@ -182,7 +228,7 @@ const Split& splitTesting(const Dataset& data, const SplitPlan& plan, Row row) {
             return split;
         }
     }
-    throw InputError(fmt::format("This row was never tested, so it has no honest score: {}.",
+    throw InputError(fmt::format("This row was never tested, so it has no validated score: {}.",
                                  std::ranges::binary_search(data.rows, row)
                                      ? "it lies outside the test rows of " + plan.description
                                      : "it has no label"));

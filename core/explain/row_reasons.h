@@ -27,6 +27,9 @@ struct RowExplanation {
 [[nodiscard]] RowExplanation explainRow(const Predictor& fitted, std::span<const Feature> features,
                                         Row row);
 
+/// Marks up to `most` reasons: any that the sentence may cite, and then the weightiest.
+[[nodiscard]] std::vector<bool> leadingReasons(const RowExplanation& explanation, std::size_t most);
+
 [[nodiscard]] std::string reasonSentence(const RowExplanation& explanation, const Wording& words);
 
 /// "V14 = -7.2, Amount = 1": what raised the score most, for a table's cell.

@@ -12,6 +12,12 @@ struct SegmentBy {
     std::string column;
 };
 
+/// By the column of this name, or else for "week" by the weeks.
+[[nodiscard]] inline SegmentBy segmentBy(const Dataset& data, const std::string& name) {
+    const bool weeks = name == "week" && !data.table->find(name);
+    return {weeks ? SegmentBy::Kind::Week : SegmentBy::Kind::Column, name};
+}
+
 /// The tested rows in parts, with what does not depend on a threshold.
 struct Segments {
     std::vector<std::string> names;

@@ -16,7 +16,8 @@ using Record = std::vector<const Column*>;
 
 /// The same bits for equal values: 0 and -0, and every NaN.
 std::uint64_t bitsOf(double value) {
-    return std::isnan(value) ? ~std::uint64_t{0} : std::bit_cast<std::uint64_t>(value + 0.0);
+    return std::bit_cast<std::uint64_t>(value + 0.0) |
+           -static_cast<std::uint64_t>(std::isnan(value));
 }
 
 std::vector<std::uint32_t> hashRows(const Record& record, std::size_t rows,

@@ -218,7 +218,7 @@ HistoryWords wordsFor(const HistoryPlan& plan, const HistoryFeature& feature,
     };
     switch (feature.measure) {
     case Measure::Count:
-        return say("{one}: rows in {window}", "{n} earlier rows of this {one} in {window}");
+        return say("{one}: rows in {window}", "{n} earlier rows for this {one} in {window}");
     case Measure::Mean:
         return say("{one}: mean amount, {window}",
                    "a mean amount of {n} for this {one} over {window}");
@@ -229,11 +229,12 @@ HistoryWords wordsFor(const HistoryPlan& plan, const HistoryFeature& feature,
         return say("{one}: amount ÷ largest, {window}",
                    "{n} times this {one}'s largest amount ({window})");
     case Measure::Trend:
-        return say("{one}: recent ÷ usual amount", "recent amounts {n} times this {one}'s usual");
+        return say("{one}: recent ÷ usual amount", "recent amounts at {n}× this {one}'s usual");
     case Measure::SinceLast:
         return say("{one}: hours since last row", "{n} hours since this {one}'s last row");
     case Measure::Known:
-        return say("{one}: labelled rows, {window}", "{n} labelled rows of this {one} in {window}");
+        return say("{one}: labelled rows, {window}",
+                   "{n} labelled rows for this {one} in {window}");
     case Measure::Risk:
         return say("{one}: {fraud} rate, {window}",
                    "a known {fraud} rate of {n} for this {one} over {window}");
@@ -245,7 +246,7 @@ HistoryWords wordsFor(const HistoryPlan& plan, const HistoryFeature& feature,
         return say("{one}: days of {fraud} run", "{n} days into a run of {frauds} on this {one}");
     case Measure::PairCount:
         return say("{one} with {other}: rows in {window}",
-                   "{n} earlier rows of this {one} with this {other} in {window}");
+                   "{n} earlier rows for this {one} with this {other} in {window}");
     case Measure::FirstUse:
         return say("{one}: first use of {other}", "this {one}'s repeat use of this {other}|this "
                                                   "{one}'s first use of this {other} in {window}");

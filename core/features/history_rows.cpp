@@ -12,11 +12,6 @@
 namespace fraudlens {
 namespace {
 
-/// Saved models hold these, so the function is part of their format.
-std::uint64_t hashOf(std::string_view value) {
-    return deriveSeed(0, categoryKey(wholeNumberText(value))) | 1U;
-}
-
 std::vector<std::uint64_t> spread(std::span<const std::uint64_t> ofCode,
                                   std::span<const std::uint32_t> codes, std::span<const Row> rows) {
     std::vector<std::uint64_t> keys(rows.size());
@@ -31,10 +26,10 @@ std::vector<std::uint64_t> keysOf(const HistoryKey& key, const Column& column,
     std::vector<std::uint32_t> codes;
     std::vector<std::uint64_t> ofCode;
     for (const DistinctValue& value : distinctValues(column, missingCode, stop, &codes)) {
-        ofCode.push_back(hashOf(column.text(value.firstRow)));
+        ofCode.push_back(historyHash(column.text(value.firstRow)));
     }
     for (const std::string& standIn : key.standIns) {
-        std::ranges::replace(ofCode, hashOf(standIn), 0);
+        std::ranges::replace(ofCode, historyHash(standIn), 0);
     }
     return spread(ofCode, codes, rows);
 }
@@ -45,11 +40,15 @@ std::vector<std::uint64_t> currencyKeys(const HistoryPlan& plan, const Table& ta
         table.columns[table.require(plan.amount)],
         plan.currency->empty() ? nullptr : &table.columns[table.require(*plan.currency)]);
     std::vector<std::uint64_t> ofCode(currencies.names.size());
-    std::ranges::transform(currencies.names, ofCode.begin(), hashOf);
+    std::ranges::transform(currencies.names, ofCode.begin(), historyHash);
     return spread(ofCode, currencies.codes, rows);
 }
 
 } // namespace
+
+std::uint64_t historyHash(std::string_view value) {
+    return deriveSeed(0, categoryKey(wholeNumberText(value))) | 1U;
+}
 
 void HistoryRows::append(const HistoryRows& from, std::span<const Row> places) {
     const auto add = [&](auto& to, const auto& values) {

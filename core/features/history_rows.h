@@ -7,6 +7,9 @@
 
 namespace fraudlens {
 
+/// Of a key's value. Saved models hold these, so the function is part of their format.
+[[nodiscard]] std::uint64_t historyHash(std::string_view value);
+
 /// What history keeps of some rows, in the order of their times.
 struct HistoryRows {
     std::vector<double> times;

@@ -19,7 +19,6 @@ namespace {
 
 constexpr double noAmount = std::numeric_limits<double>::quiet_NaN();
 constexpr double never = std::numeric_limits<double>::infinity();
-constexpr std::size_t longestRun = 100;
 
 /// Each row's value, numbered from 0; `missingCode` where it has none.
 struct Codes {
@@ -65,18 +64,18 @@ public:
         if (!std::isnan(amount)) {
             const double held = std::clamp(amount, -1e15, 1e15);
             const auto whole = static_cast<std::int64_t>(held);
-            const auto part = static_cast<std::int64_t>((held - static_cast<double>(whole)) * unit);
-            sum_ += (Wide{whole} * static_cast<std::int64_t>(unit) + part) * times;
+            const auto part =
+                static_cast<std::int64_t>((held - static_cast<double>(whole)) * amountUnit);
+            sum_ += (Wide{whole} * static_cast<std::int64_t>(amountUnit) + part) * times;
             count_ += times;
         }
     }
     [[nodiscard]] double mean() const {
-        return count_ == 0 ? noAmount : static_cast<double>(sum_) / unit / count_;
+        return count_ == 0 ? noAmount : static_cast<double>(sum_) / amountUnit / count_;
     }
 
 private:
     __extension__ using Wide = __int128;
-    static constexpr double unit = 0x1p48;
 
     Wide sum_ = 0;
     int count_ = 0;

@@ -5,6 +5,11 @@
 
 namespace fraudlens {
 
+/// A run of positives is followed back this far.
+inline constexpr std::size_t longestRun = 100;
+/// Amounts are summed in whole parts of one over this.
+inline constexpr double amountUnit = 0x1p48;
+
 /// One column of `rowCount` numbers for each of the plan's features. `outRows` says for each of
 /// `rows` where its values go, or holds `missingCode`. A row that gets none has no history.
 /// A value depends on the rows in its window alone, to the last bit.

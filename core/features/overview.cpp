@@ -103,7 +103,9 @@ std::vector<CategoryBar> makeBars(const Feature& feature, const Dataset& data, s
         bars.push_back({feature.text(tally.example), CategoryBar::Kind::Value, tally.counts[0],
                         tally.counts[1]});
     }
-    CategoryBar rest{formatCount(tallies.size() - shown) + " others", CategoryBar::Kind::Rest};
+    CategoryBar rest{.label = formatCount(tallies.size() - shown) + " others",
+                     .kind = CategoryBar::Kind::Rest,
+                     .values = tallies.size() - shown};
     for (const LevelTally& tally : std::span(tallies).subspan(shown)) {
         rest.negatives += tally.counts[0];
         rest.positives += tally.counts[1];
@@ -111,6 +113,31 @@ std::vector<CategoryBar> makeBars(const Feature& feature, const Dataset& data, s
     bars.push_back(std::move(rest));
     bars.push_back({"missing", CategoryBar::Kind::Missing, blank.counts[0], blank.counts[1]});
     std::erase_if(bars, [](const CategoryBar& bar) { return bar.count() == 0; });
+    return bars;
+}
+
+std::vector<CategoryBar> leadingBars(std::vector<CategoryBar> bars, std::size_t most) {
+    if (bars.size() <= most) {
+        return bars;
+    }
+    const auto sumOf = [](std::span<const CategoryBar> some) {
+        CategoryBar sum{.kind = CategoryBar::Kind::Rest, .values = 0};
+        for (const CategoryBar& bar : some) {
+            sum.negatives += bar.negatives;
+            sum.positives += bar.positives;
+            sum.values += bar.values;
+        }
+        sum.label = formatCount(sum.values) + " others";
+        return sum;
+    };
+    const double rowsOfPositive = 1 / std::max(sumOf(bars).positiveRate(), 1e-9);
+    std::ranges::stable_sort(bars, std::greater(), [&](const CategoryBar& bar) {
+        return bar.kind == CategoryBar::Kind::Rest
+                   ? 0
+                   : bar.count() + (bar.isThin() ? 0 : bar.positives * rowsOfPositive);
+    });
+    bars[most - 1] = sumOf(std::span(bars).subspan(most - 1));
+    bars.resize(most);
     return bars;
 }
 

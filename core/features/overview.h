@@ -12,7 +12,10 @@ struct CategoryBar {
     Kind kind = Kind::Value;
     std::size_t negatives = 0;
     std::size_t positives = 0;
+    std::size_t values = 1;
 
+    /// Whether its rows are too few for their rate to mean much.
+    [[nodiscard]] bool isThin() const { return count() < 30; }
     [[nodiscard]] std::size_t count() const { return negatives + positives; }
     [[nodiscard]] double positiveRate() const {
         return static_cast<double>(positives) / static_cast<double>(count());
@@ -22,6 +25,10 @@ struct CategoryBar {
 /// The commonest `most` values, then the rest and the missing cells. No bar is empty.
 [[nodiscard]] std::vector<CategoryBar> makeBars(const Feature& feature, const Dataset& data,
                                                 std::size_t most = 20);
+
+/// At most so many bars: those with the greatest share of the rows and of the positives, then one
+/// for all the others.
+[[nodiscard]] std::vector<CategoryBar> leadingBars(std::vector<CategoryBar> bars, std::size_t most);
 
 struct FeatureSummary {
     Histogram histogram; ///< For a number.

@@ -101,6 +101,12 @@ public:
         return inner_->score(matrix, rows, stop);
     }
 
+    [[nodiscard]] ChangedScores scoreChanged(const Matrix& matrix,
+                                             std::span<const ColumnChange> changes,
+                                             const std::stop_token& stop) const override {
+        return inner_->scoreChanged(matrix, changes, stop);
+    }
+
     [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
         Reasons reasons = inner_->explain(matrix, row);
         for (Neighbour& neighbour : reasons.neighbours) {

@@ -4,6 +4,7 @@
 #include "core/table/words.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <unordered_map>
@@ -15,7 +16,7 @@ template <class ValueOf>
 MatrixColumn columnOf(const Feature& feature, const ValueOf& valueOf) {
     std::vector<double> values(rowCountOf(feature));
     for (Row row = 0; row < values.size(); ++row) {
-        values[row] = valueOf(row);
+        values[row] = +valueOf(row);
     }
     return makeMatrixColumn(std::move(values));
 }
@@ -87,8 +88,10 @@ MatrixColumn inputColumn(const Input& input, const Feature& feature) {
     if (feature.missing == 0) {
         return {.values = feature.numbers, .owner = feature.owner, .cache = feature.cache};
     }
-    return columnOf(feature,
-                    [&](Row row) { return isMissing(row) ? input.fill : feature.numbers[row]; });
+    return columnOf(feature, [numbers = feature.numbers, fill = input.fill](Row row) {
+        return std::array{numbers[row],
+                          fill}[std::isnan(numbers[row]) ? 1 : 0]; // Without a branch.
+    });
 }
 
 } // namespace
@@ -132,16 +135,16 @@ Feature takeRows(const Feature& feature, std::span<const Row> rows) {
         std::shared_ptr<const void> levelsOwner;
     };
     const auto values = std::make_shared<Values>(Values{.levelsOwner = feature.owner});
-    std::size_t missing = 0;
-    feature.isCategory() ? values->codes.reserve(rows.size())
-                         : values->numbers.reserve(rows.size());
-    for (const Row row : rows) {
-        if (feature.isCategory()) {
-            missing += values->codes.emplace_back(feature.codes[row]) == missingCode ? 1 : 0;
-        } else {
-            missing += std::isnan(values->numbers.emplace_back(feature.numbers[row])) ? 1 : 0;
-        }
-    }
+    const auto take = [&](auto from, auto& to, const auto& isMissing) {
+        to.resize(rows.size());
+        std::ranges::transform(rows, to.begin(), [from](Row row) { return from[row]; });
+        return static_cast<std::size_t>(std::ranges::count_if(to, isMissing));
+    };
+    const std::size_t missing = feature.isCategory()
+                                    ? take(feature.codes, values->codes,
+                                           [](std::uint32_t code) { return code == missingCode; })
+                                    : take(feature.numbers, values->numbers,
+                                           [](double value) { return std::isnan(value); });
     return {.spec = feature.spec,
             .numbers = values->numbers,
             .codes = values->codes,

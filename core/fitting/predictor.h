@@ -16,7 +16,8 @@ struct ExpectedLoss {
     std::vector<Input> inputs; ///< The amount, then any rate of its currency.
 
     [[nodiscard]] static double amountAt(const Matrix& money, Row row);
-    [[nodiscard]] static double scoreOf(double loss) { return loss / (loss + evenLoss); }
+    /// Turns the model's own scores of the matrix's rows into those of their losses.
+    void weigh(std::span<double> scores, const Matrix& money) const;
 };
 
 /// A model together with the filling and encoding that it learned.

@@ -91,7 +91,7 @@ RecipePtr recipeOf(const Entry& entry) {
     if (entry.isColumn()) {
         throw InputError(
             entry.isRule()
-                ? "A rule is no model to fit or explain."
+                ? "A rule cannot be fitted or explained as a model can."
                 : "The scores in " + entry.scoreColumn +
                       " come from another tool, so there is no model here to fit or explain.");
     }

@@ -1,49 +1,193 @@
 #include "core/fitting/shuffle_drops.h"
 
 #include "core/base/error.h"
+#include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/fitting/encode.h"
 #include "core/metrics/threshold_curve.h"
 
-#include <algorithm>
+#include <unordered_map>
 
 namespace fraudlens {
+namespace {
+
+/// Held-out rows that stand for all of them. AP hangs on the positives and on the negatives that
+/// score high; of the others every so many is taken, and weighed up.
+class StandIns {
+public:
+    StandIns(std::span<const ScoredRow> ranked, std::span<const std::uint8_t> labels,
+             double negativeWeight) {
+        constexpr std::size_t hardNegatives = 2000;
+        std::array<std::vector<Row>, 2> classes;
+        for (const ScoredRow& row : ranked) {
+            classes[labels[row.row]].push_back(row.row);
+        }
+        const std::size_t hard = std::min(hardNegatives, classes[0].size());
+        take(classes[1], 0, 1);
+        take(std::span(classes[0]).first(hard), negativeWeight, 0);
+        take(std::span(classes[0]).subspan(hard), negativeWeight, 0);
+    }
+
+    [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
+
+    [[nodiscard]] double averagePrecision(std::span<const double> scores) const {
+        // A score that was mended, not worked out afresh, differs from its equals by rounding.
+        constexpr double rounding = 1e-13;
+        const std::vector<ScoredRow> ranked = rankedRows(scores, firstRows(scores.size()));
+        Weights passed;
+        double counted = 0;
+        double sum = 0;
+        for (std::size_t place = 0; place < ranked.size(); ++place) {
+            passed.negative += weights_[ranked[place].row].negative;
+            passed.positive += weights_[ranked[place].row].positive;
+            if (place + 1 == ranked.size() ||
+                ranked[place].score - ranked[place + 1].score > rounding) {
+                sum += (passed.positive - std::exchange(counted, passed.positive)) *
+                       passed.positive / (passed.positive + passed.negative);
+            }
+        }
+        return sum / passed.positive;
+    }
+
+private:
+    struct Weights {
+        double negative = 0;
+        double positive = 0;
+    };
+
+    void take(std::span<const Row> from, double negative, double positive) {
+        constexpr std::size_t most = 4000;
+        const std::size_t count = std::min(most, from.size());
+        for (std::size_t place = 0; place < count; ++place) {
+            const double each = static_cast<double>(from.size()) / count;
+            rows_.push_back(from[(2 * place + 1) * from.size() / (2 * count)]);
+            weights_.push_back({negative * each, positive * each});
+        }
+    }
+
+    std::vector<Row> rows_;
+    std::vector<Weights> weights_;
+};
+
+/// All that is made from one of the user's columns.
+struct ColumnParts {
+    std::size_t drop = 0;
+    std::vector<Feature> features;
+    std::vector<std::size_t> inputs;
+    std::vector<std::size_t> moneyInputs;
+};
+
+class Shuffler {
+public:
+    Shuffler(const Dataset& data, const Predictor& model, std::span<const Row> rows,
+             const ShuffleOptions& options, const std::stop_token& stop)
+        : model_(model), heldOut_(rows), seed_(options.seed), stop_(stop),
+          sample_(sampleOf(data, options.trueShare)) {
+        const std::vector<Feature> own = takeRows(data.features, sample_.rows());
+        const std::vector<Row> places = firstRows(sample_.rows().size());
+        matrix_ = encode(model.inputs, own);
+        money_ = model.loss ? encode(model.loss->inputs, own) : Matrix();
+        intact_ = model.model->score(matrix_, places, stop);
+        intactPrecision_ = precisionOf(intact_, money_);
+    }
+
+    void measure(std::span<const ColumnParts> columns, std::span<ColumnDrop> drops) const {
+        std::vector<ColumnChange> changes(columns.size());
+        std::vector<Matrix> money(columns.size(), money_);
+        parallelFor(columns.size(), [&](std::size_t place) {
+            throwIfStopped(stop_);
+            const ColumnParts& parts = columns[place];
+            const std::vector<Feature> shuffled = takeRows(parts.features, donors(parts.drop));
+            for (const std::size_t input : parts.inputs) {
+                changes[place].emplace_back(input,
+                                            encode({&model_.inputs[input], 1}, shuffled).front());
+            }
+            for (const std::size_t input : parts.moneyInputs) {
+                money[place][input] = encode({&model_.loss->inputs[input], 1}, shuffled).front();
+            }
+        });
+        const ChangedScores scores = model_.model->scoreChanged(matrix_, changes, stop_);
+        parallelFor(columns.size(), [&](std::size_t place) {
+            throwIfStopped(stop_);
+            if (scores[place] != intact_ || !columns[place].moneyInputs.empty()) {
+                drops[columns[place].drop].drop =
+                    intactPrecision_ - precisionOf(scores[place], money[place]);
+            }
+        });
+    }
+
+    [[nodiscard]] std::size_t rowCount() const { return sample_.rows().size(); }
+
+private:
+    [[nodiscard]] StandIns sampleOf(const Dataset& data, std::optional<double> trueShare) const {
+        const std::vector<ScoredRow> ranked =
+            rankedRows(model_.score(data.features, heldOut_, stop_), heldOut_);
+        return {ranked, data.labels,
+                ThresholdCurve(ranked, data.labels).withTrueShare(trueShare).negativeWeight()};
+    }
+
+    /// The rows whose values the sample gets: any of the held-out ones, each at most once.
+    [[nodiscard]] std::vector<Row> donors(std::size_t column) const {
+        std::vector<Row> rows(heldOut_.begin(), heldOut_.end());
+        Random random(deriveSeed(seed_, column));
+        for (std::size_t place = 0; place < rowCount(); ++place) {
+            std::swap(rows[place], rows[place + random.below(rows.size() - place)]);
+        }
+        rows.resize(rowCount());
+        return rows;
+    }
+
+    [[nodiscard]] double precisionOf(std::vector<double> scores, const Matrix& money) const {
+        if (model_.loss) {
+            model_.loss->weigh(scores, money);
+        }
+        return sample_.averagePrecision(scores);
+    }
+
+    const Predictor& model_;
+    std::span<const Row> heldOut_;
+    std::uint64_t seed_;
+    const std::stop_token& stop_;
+    StandIns sample_;
+    Matrix matrix_;
+    Matrix money_;
+    std::vector<double> intact_;
+    double intactPrecision_ = 0;
+};
+
+} // namespace
 
 std::vector<ColumnDrop> shuffleDrops(const Dataset& data, const Predictor& model,
                                      std::span<const Row> rows, const ShuffleOptions& options,
                                      const std::stop_token& stop) {
-    const std::vector<Feature> heldOut = takeRows(data.features, rows);
-    const std::vector<Row> places = firstRows(rows.size());
-    const auto averagePrecision = [&](std::span<const Feature> features) {
-        return curveOf(model.score(features, places, stop), rows, data.labels)
-            .withTrueShare(options.trueShare)
-            .areas()
-            .averagePrecision;
-    };
-    const std::vector<FeatureSpec> used = model.features();
-    const double intact = averagePrecision(heldOut);
-
+    constexpr std::size_t scoresAtOnce = 4'000'000;
     std::vector<ColumnDrop> drops;
-    for (const Feature& feature : heldOut) {
-        if (std::ranges::find(drops, feature.spec.column, &ColumnDrop::column) == drops.end()) {
+    std::vector<ColumnParts> columns;
+    std::unordered_map<std::string_view, std::size_t> places;
+    for (const Feature& feature : data.features) {
+        const auto [place, isNew] = places.try_emplace(feature.spec.column, drops.size());
+        if (isNew) {
+            columns.push_back({drops.size()});
             drops.push_back({.column = feature.spec.column, .shown = feature.spec.shownColumn()});
         }
+        columns[place->second].features.push_back(feature);
     }
-    parallelFor(drops.size(), [&](std::size_t index) {
-        throwIfStopped(stop);
-        if (std::ranges::count(used, drops[index].column, &FeatureSpec::column) == 0) {
-            return;
-        }
-        std::vector<Row> order = places;
-        Random(deriveSeed(options.seed, index)).shuffle(order);
-        std::vector<Feature> features = heldOut;
-        for (Feature& feature : features) {
-            if (feature.spec.column == drops[index].column) {
-                feature = takeRows(feature, order);
-            }
-        }
-        drops[index].drop = intact - averagePrecision(features);
+    for (std::size_t input = 0; input < model.inputs.size(); ++input) {
+        columns[places.at(model.inputs[input].feature.column)].inputs.push_back(input);
+    }
+    for (std::size_t input = 0; model.loss && input < model.loss->inputs.size(); ++input) {
+        columns[places.at(model.loss->inputs[input].feature.column)].moneyInputs.push_back(input);
+    }
+    std::erase_if(columns, [](const ColumnParts& parts) {
+        return parts.inputs.empty() && parts.moneyInputs.empty();
     });
+
+    const Shuffler shuffler(data, model, rows, options, stop);
+    const std::size_t together = scoresAtOnce / shuffler.rowCount();
+    for (std::size_t first = 0; first < columns.size(); first += together) {
+        shuffler.measure(
+            std::span(columns).subspan(first, std::min(together, columns.size() - first)), drops);
+    }
     return drops;
 }
 

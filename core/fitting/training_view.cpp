@@ -12,6 +12,8 @@ namespace {
 
 /// A category with more values gets one column of learned numbers, not a column for each.
 constexpr std::size_t mostFlagColumns = 10;
+/// Of more, an even sample gives the median.
+constexpr std::size_t mostValuesForMedian = 10'000;
 
 void addNumberInputs(std::vector<Input>& inputs, const Feature& feature, std::span<const Row> rows,
                      bool forNewData) {
@@ -19,18 +21,23 @@ void addNumberInputs(std::vector<Input>& inputs, const Feature& feature, std::sp
     if (feature.missing == 0 && !forNewData) {
         return;
     }
-    std::vector<double> present;
+    std::vector<double> present(rows.size() + 1);
+    std::size_t count = 0;
     for (const Row row : rows) {
-        if (!std::isnan(feature.numbers[row])) {
-            present.push_back(feature.numbers[row]);
-        }
+        present[count] = feature.numbers[row];
+        count += static_cast<std::size_t>(!std::isnan(feature.numbers[row]));
     }
-    if (!present.empty()) {
-        const auto median = present.begin() + static_cast<std::ptrdiff_t>(present.size() / 2);
+    if (count > 0) {
+        const std::size_t sampled = std::min(count, mostValuesForMedian);
+        for (std::size_t place = 0; place < sampled; ++place) {
+            present[place] = present[place * count / sampled];
+        }
+        present.resize(sampled);
+        const auto median = present.begin() + static_cast<std::ptrdiff_t>(sampled / 2);
         std::ranges::nth_element(present, median);
         inputs.back().fill = *median;
     }
-    if (present.size() < rows.size()) {
+    if (count < rows.size()) {
         inputs.push_back({.feature = feature.spec, .kind = InputKind::IsMissing});
     }
 }

@@ -138,6 +138,26 @@ void RowWriter::number(double value) {
     cell({digits.data(), end});
 }
 
+std::vector<std::string> appendColumns(std::vector<std::string>& header,
+                                       const std::vector<std::string>& names) {
+    std::vector<std::string> notes;
+    for (const std::string& name : names) {
+        for (std::string& earlier : header) {
+            if (earlier == name) {
+                std::string unused = "earlier_" + name;
+                while (std::ranges::count(header, unused) > 0) {
+                    unused.insert(0, "earlier_");
+                }
+                earlier = unused;
+                notes.push_back(
+                    fmt::format("The file's own column {} is written as {}.", name, unused));
+            }
+        }
+        header.push_back(name);
+    }
+    return notes;
+}
+
 std::unique_ptr<RowWriter> makeRowWriter(const Destination& destination, const Dialect& dialect) {
     if (lowerCase(destination.path.extension().string()) == ".xlsx") {
         return std::make_unique<WorkbookWriter>(destination, dialect);

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <span>
+#include <vector>
 
 namespace fraudlens {
 
@@ -39,6 +40,11 @@ public:
 protected:
     Dialect dialect_;
 };
+
+/// Adds these names to a header. A column of the same name steps aside, or a reader would take it
+/// for the new one; the result says so for each.
+std::vector<std::string> appendColumns(std::vector<std::string>& header,
+                                       const std::vector<std::string>& names);
 
 /// A workbook if the name ends in .xlsx, else text. The cells that it is given follow `dialect`.
 [[nodiscard]] std::unique_ptr<RowWriter> makeRowWriter(const Destination& destination,

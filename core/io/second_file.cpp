@@ -198,10 +198,10 @@ KeyedTable::KeyedTable(Table second, KeyPair keys, Addition::Kind kind)
         }
         const auto [known, added] = rowOfKey_.try_emplace(keyOf(key, row), row);
         if (!added && kind == Addition::Kind::Lookup) {
-            throw InputError(fmt::format("{}: the key {} repeats: \"{}\" stands in rows {} and {}. "
-                                         "A lookup table needs each key once.",
-                                         second_.name, key.name, shortened(key.text(row)),
-                                         known->second + 1, row + 1));
+            throw InputError(fmt::format(
+                "{}: the key {} repeats: \"{}\" is in rows {} and {}, counting from 1. "
+                "A lookup table needs each key once.",
+                second_.name, key.name, shortened(key.text(row)), known->second + 1, row + 1));
         }
         if (date_ &&
             !(second_.columns[*date_].numbers[known->second] <=

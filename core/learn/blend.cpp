@@ -45,6 +45,12 @@ struct Member {
     std::string name;
     double weight = 0;
     std::unique_ptr<Model> fitted;
+
+    void addTo(std::span<double> sums, std::span<const double> own) const {
+        std::ranges::transform(sums, own, sums.begin(), [this](double sum, double score) {
+            return std::min(1.0, sum + weight * score);
+        });
+    }
 };
 
 class BlendModel final : public Model {
@@ -55,9 +61,20 @@ public:
                                             const std::stop_token& stop) const override {
         std::vector<double> scores(rows.size());
         for (const Member& member : members_) {
-            std::ranges::transform(
-                scores, member.fitted->score(matrix, rows, stop), scores.begin(),
-                [&](double sum, double own) { return std::min(1.0, sum + member.weight * own); });
+            member.addTo(scores, member.fitted->score(matrix, rows, stop));
+        }
+        return scores;
+    }
+
+    [[nodiscard]] ChangedScores scoreChanged(const Matrix& matrix,
+                                             std::span<const ColumnChange> changes,
+                                             const std::stop_token& stop) const override {
+        ChangedScores scores(changes.size(), std::vector<double>(matrix.front().values.size()));
+        for (const Member& member : members_) {
+            const ChangedScores own = member.fitted->scoreChanged(matrix, changes, stop);
+            for (std::size_t change = 0; change < changes.size(); ++change) {
+                member.addTo(scores[change], own[change]);
+            }
         }
         return scores;
     }

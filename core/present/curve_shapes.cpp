@@ -41,6 +41,32 @@ std::vector<PlotPoint> outline(const ThresholdCurve& corners, CurveView view) {
     return line;
 }
 
+std::vector<PlotPoint> bandAround(std::span<const std::vector<PlotPoint>> lines) {
+    constexpr int steps = 100;
+    constexpr double leftOut = 0.1;
+    std::vector<PlotPoint> band(2 * (steps + 1));
+    std::vector<double> heights(lines.size());
+    for (std::size_t step = 0; step <= steps; ++step) {
+        const double x = static_cast<double>(step) / steps;
+        std::ranges::transform(lines, heights.begin(), [x](const std::vector<PlotPoint>& line) {
+            const auto after =
+                std::ranges::lower_bound(line.begin(), line.end() - 1, x, {}, &PlotPoint::x);
+            return after == line.begin() || after->x <= x
+                       ? after->y
+                       : std::lerp(after[-1].y, after->y,
+                                   (x - after[-1].x) / (after->x - after[-1].x));
+        });
+        std::ranges::sort(heights);
+        const double place = leftOut * (heights.size() - 1);
+        const auto whole = static_cast<std::ptrdiff_t>(place);
+        band[step] = {x,
+                      std::lerp(heights.begin()[whole], heights.begin()[whole + 1], place - whole)};
+        band[band.size() - 1 - step] = {
+            x, std::lerp(heights.rbegin()[whole], heights.rbegin()[whole + 1], place - whole)};
+    }
+    return band;
+}
+
 double nearestThreshold(const ThresholdCurve& curve, CurveView view, PlotPoint target) {
     const auto pointAt = [&](std::size_t index) {
         return plotPoint(curve.point(index).counts, view);

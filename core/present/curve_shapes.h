@@ -30,4 +30,7 @@ enum class CurveView { PrecisionRecall, Roc, Gain };
 /// Each class's scores, in equal bins.
 [[nodiscard]] Histogram scoreHistogram(const ThresholdCurve& curve, std::size_t bins);
 
+/// The outline of the area in which the middle 8 in 10 of two or more outlines lie.
+[[nodiscard]] std::vector<PlotPoint> bandAround(std::span<const std::vector<PlotPoint>> lines);
+
 } // namespace fraudlens

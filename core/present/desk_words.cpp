@@ -22,7 +22,7 @@ std::size_t alertsAt(const Standing& standing, double threshold) {
 
 Duel duelWithRule(const Comparison& comparison, const Standing& model, const Standing& rule) {
     return duelOf(*comparison.data, model.tuning->tested->ranked, rule.tuning->tested->ranked,
-                  alertsAt(rule, 1));
+                  alertsAt(rule, ruleThreshold));
 }
 
 } // namespace
@@ -105,11 +105,11 @@ const Standing* modelBesideRules(const Comparison& comparison, const Setup& setu
 
 std::vector<std::string> ruleSentences(const Comparison& comparison, const Setup& setup) {
     std::vector<std::string> sentences;
+    const Standing* model = modelBesideRules(comparison, setup);
     for (const Standing& rule : comparison.standings) {
         if (!rule.result.entry.isRule() || !rule.result.complete()) {
             continue;
         }
-        const Standing* model = modelBesideRules(comparison, setup);
         const Duel duel = duelWithRule(comparison, model != nullptr ? *model : rule, rule);
         const Wording& words = comparison.data->wording;
         sentences.push_back(
@@ -183,8 +183,9 @@ std::string gainSentence(const Comparison& comparison, const Setup& setup, doubl
         rankRows(other);
     }
     const bool rule = current != nullptr && current->result.entry.isRule();
-    const Duel duel = duelOf(data, tested.ranked, other,
-                             rule ? alertsAt(*current, 1) : alertsAt(chosen, threshold));
+    const Duel duel =
+        duelOf(data, tested.ranked, other,
+               rule ? alertsAt(*current, ruleThreshold) : alertsAt(chosen, threshold));
     const double gain =
         (duel.model.amount - duel.other.amount) * (tested.days ? daysInMonth / *tested.days : 1);
     return fmt::format(

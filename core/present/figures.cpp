@@ -55,6 +55,7 @@ std::string statusText(const Placing& placing) {
     }
     return placing.verdict == TieVerdict::Best           ? "best"
            : placing.verdict == TieVerdict::TiedWithBest ? "≈ best"
+           : placing.verdict == TieVerdict::Differs      ? "behind"
                                                          : "";
 }
 
@@ -83,8 +84,9 @@ std::string rangeSentence(const Estimate& estimate) {
                            ? "Brackets hold the range in which one more test window will fall, 19 "
                              "times in 20."
                            : "Brackets hold 95% intervals.") +
-           (isVast(estimate.precision) || isVast(estimate.recall) ? " One so wide promises little."
-                                                                  : "");
+           (isVast(estimate.precision) || isVast(estimate.recall)
+                ? " A range this wide says little."
+                : "");
 }
 
 std::array<Figure, 3> qualityFigures(const Estimate& estimate, const Wording& words) {
@@ -155,10 +157,16 @@ Grid thresholdGrid(const Tuning& tuning, std::optional<double> stated, const Dat
 }
 
 std::string formatThreshold(const ThresholdCurve& curve, double threshold) {
-    for (int digits = 3; digits < 17; ++digits) {
-        const std::optional<double> rounded = parseExact(fmt::format("{:.{}g}", threshold, digits));
-        if (rounded && curve.pointsAlerted(*rounded) == curve.pointsAlerted(threshold)) {
-            return formatExact(*rounded);
+    constexpr std::size_t typedLength = 8;
+    for (int digits = 1; digits < 17 && formatExact(threshold).size() > typedLength; ++digits) {
+        const double step =
+            std::pow(10.0, std::floor(std::log10(std::abs(threshold))) + 1 - digits);
+        // Rounding up would lose the row that the threshold stands on.
+        for (const double near : {threshold, threshold - step / 2}) {
+            const std::optional<double> rounded = parseExact(fmt::format("{:.{}g}", near, digits));
+            if (rounded && curve.pointsAlerted(*rounded) == curve.pointsAlerted(threshold)) {
+                return formatExact(*rounded);
+            }
         }
     }
     return formatExact(threshold);
@@ -186,6 +194,10 @@ Grid comparisonGrid(const Comparison& comparison, std::span<const Placing> placi
              formatSpread(standing.areas.roc),
              standing.result.foldsDone() > 0 ? formatDuration(standing.result.seconds()) : "",
              statusText(placing)});
+    }
+    if (std::all_of(grid.begin() + 1, grid.end(),
+                    [](const auto& line) { return line.back().empty(); })) {
+        std::ranges::for_each(grid, [](auto& line) { line.pop_back(); });
     }
     return grid;
 }

@@ -123,7 +123,7 @@ Grid methodGrid(const Comparison& comparison) {
               {"True share", comparison.aim.trueShare ? formatPercent(comparison.aim.trueShare)
                                                       : "as in the file"},
               {"Seed", std::to_string(plan.validation.seed)},
-              {"Features", fmt::format("{}", fmt::join(features, ", "))}};
+              {"Features", shortList(features, 100)}};
     for (const Standing& standing : comparison.standings) {
         grid.push_back({entryName(standing.result.entry), settingsText(standing.result.entry)});
     }

@@ -13,18 +13,21 @@ std::string modelSentence(const TrainedModel& model) {
     for (const auto& [name, weight] : model.fitted.model->parts()) {
         parts.push_back(fmt::format("{:.0f}% {}", 100 * weight, name));
     }
-    return fmt::format("{}{}, fitted on {} of {}{}. {}{}.{}", entryName(model.entry),
-                       parts.empty() ? "" : " of " + formatList(parts),
-                       formatCount(model.trainingRows, "row", "rows"), model.trainedOn,
-                       model.period.empty() ? "" : ", " + model.period,
-                       model.threshold == noAlertsThreshold
-                           ? "It raises no alerts"
-                           : fmt::format("It alerts at {} or more", formatExact(model.threshold)),
-                       model.goal.empty() ? "" : ", for " + model.goal,
-                       !model.promise ? " It was not validated, so nothing is promised."
-                       : model.promise->atChance
-                           ? " In validation it could not be told from chance."
-                           : "");
+    return fmt::format(
+        "{}{}, fitted on {} of {}{}. {}{}.{}", entryName(model.entry),
+        parts.empty() ? "" : " of " + formatList(parts),
+        formatCount(model.trainingRows, "row", "rows"), model.trainedOn,
+        model.period.empty() ? "" : ", " + model.period,
+        model.threshold == noAlertsThreshold
+            ? "It raises no alerts"
+            : fmt::format("It alerts at {}{} or more",
+                          parseExact(formatScore(model.threshold)) == model.threshold ? ""
+                                                                                      : "about ",
+                          formatScore(model.threshold)),
+        model.goal.empty() ? "" : ", for " + model.goal,
+        !model.promise            ? " It was not validated, so nothing is promised."
+        : model.promise->atChance ? " In validation it could not be told from chance."
+                                  : "");
 }
 
 std::string savingNotice(const TrainedModel& model) {
@@ -44,8 +47,8 @@ std::string twinSentence(const TrainedModel& model) {
         return "";
     }
     const Confusion& counts = model.twin->promise->counts;
-    return fmt::format("When days or their labels are missing, a twin without history scores "
-                       "instead. It promises {} recall at {} precision.",
+    return fmt::format("When days or their labels are missing, a fallback model without history "
+                       "scores instead. It promises {} recall at {} precision.",
                        formatPercent(counts.recall()), formatPercent(counts.precision()));
 }
 
@@ -77,7 +80,7 @@ Grid promiseGrid(const TrainedModel& model, const ScoreSummary* summary) {
     const TrainedModel& used = summary != nullptr ? modelUsed(model, *summary) : model;
     if (const auto& promise = used.promise) {
         addColumn(&used != &model    ? "Promised, no history"
-                  : promise->checked ? "Promised (checked)"
+                  : promise->checked ? "Promised by validation"
                                      : "Promised",
                   summary != nullptr ? summary->promised : std::optional<Estimate>(*promise),
                   promise->counts.alertRate());

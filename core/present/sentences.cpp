@@ -57,8 +57,9 @@ std::string checkedSentence(const Tuning& tuning, const Dataset& data, const Aim
                                        : formatCount(count, "fold", "folds");
     };
     if (check.skippedFolds > 0) {
-        sentence += fmt::format(" The check leaves out {}, for which too few rows could choose.",
-                                folds(check.skippedFolds));
+        sentence +=
+            fmt::format(" The check leaves out {}, with too few earlier rows to set a threshold.",
+                        folds(check.skippedFolds));
     }
     if (!check.holds) {
         return (aim.goal.isBudget()
@@ -135,8 +136,8 @@ std::string curveCaption(const Comparison& comparison) {
     if (plan.reportedCount == 1) {
         return methodCaption(comparison) + " Curves and AP are those of the test rows.";
     }
-    return fmt::format("{} Curves pool the test rows{}; AP is the mean (std) of {} {}, drawn faint "
-                       "for the marked model.",
+    return fmt::format("{} Curves pool the test rows{}; AP is the mean (std) of {} {}, of which "
+                       "the band holds 8 in 10 for the marked model.",
                        methodCaption(comparison),
                        plan.firstRepeat().size() < plan.reportedCount ? " of the first repeat" : "",
                        plan.reportedCount, plan.byTime() ? "windows" : "folds");

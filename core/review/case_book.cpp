@@ -78,7 +78,7 @@ CaseBook::CaseBook(const std::filesystem::path& path, IfAbsent ifAbsent)
         database_.transact([&] { isEmpty() ? create() : void(); });
     }
     if (database_.whole("PRAGMA application_id") != applicationId) {
-        throw InputError(path.string() + " is no FraudLens case book.");
+        throw InputError(path.string() + " is not a FraudLens case book.");
     }
     if (const std::int64_t version = database_.whole("PRAGMA user_version");
         version > formatVersion) {
@@ -119,15 +119,16 @@ std::shared_ptr<const BookedRows> CaseBook::recentRows() {
         }
     };
     addLine(layouts.names);
-    database_.run("SELECT layout, cells, CASE WHEN label = 1 OR verdict = 1 THEN 1 WHEN verdict = "
-                  "2 THEN 0 ELSE label END "
-                  "FROM rows LEFT JOIN cases ON cases.id = case_id "
-                  "WHERE time >= (SELECT value FROM facts WHERE name = 'kept_from')",
-                  {}, [&](const Record& record) {
-                      addLine(layouts.cellsOf(record));
-                      booked->labels.push_back(static_cast<std::uint8_t>(
-                          std::clamp<std::int64_t>(record.whole(2), 0, noLabel)));
-                  });
+    database_.run(
+        "SELECT layout, cells, CASE WHEN label = 1 OR verdict = 1 THEN 1 WHEN verdict = "
+        "2 THEN 0 ELSE label END "
+        "FROM rows LEFT JOIN cases ON cases.id = case_id "
+        "WHERE cells IS NOT NULL AND time >= (SELECT value FROM facts WHERE name = 'kept_from')",
+        {}, [&](const Record& record) {
+            addLine(layouts.cellsOf(record));
+            booked->labels.push_back(
+                static_cast<std::uint8_t>(std::clamp<std::int64_t>(record.whole(2), 0, noLabel)));
+        });
     return booked->labels.empty() ? nullptr : booked;
 }
 
@@ -197,10 +198,7 @@ void CaseBook::writeVerdicts(const Destination& destination) {
     Layouts layouts(database_);
     const std::unique_ptr<RowWriter> writer = makeRowWriter({destination.path, {path_}});
     std::vector<std::string> header = layouts.names;
-    for (std::string name : {"case", "score", "reasons", "verdict", "note", "reviewed_fraud"}) {
-        std::ranges::replace(header, name, "earlier_" + name);
-        header.push_back(std::move(name));
-    }
+    appendColumns(header, {"case", "score", "reasons", "verdict", "note", "reviewed_fraud"});
     writer->row(header);
     database_.run("SELECT layout, cells, case_id, score, reasons, verdict, note FROM rows JOIN "
                   "cases ON cases.id = case_id ORDER BY day, case_id, score DESC",

@@ -117,6 +117,7 @@ public:
                 id = database_.whole("INSERT INTO cases (day, card) VALUES (?, ?) RETURNING id",
                                      {day, card});
                 ++added;
+                newCards_.emplace(historyHash(card), card);
             }
             if (id != 0) {
                 database_.run("UPDATE rows SET case_id = ? WHERE identity = ?",
@@ -124,6 +125,25 @@ public:
             }
         }
         return added;
+    }
+
+    /// Gives the new cases' timelines the rows that only the model's history has. They have no
+    /// cells.
+    void addEarlierRows() {
+        const std::vector<HistoryKey>& keys = model_.plan.history.keys;
+        const auto key = static_cast<std::size_t>(
+            std::ranges::find(keys, model_.group, &HistoryKey::column) - keys.begin());
+        const HistoryRows* const rows = scored_.history.rows();
+        for (Row row = 0; rows != nullptr && key < keys.size() && row < rows->size(); ++row) {
+            if (const auto card = newCards_.find(rows->keys[key][row]); card != newCards_.end()) {
+                database_.run(
+                    "INSERT INTO rows (time, card, amount, label, alert) SELECT ?1, ?2, ?3, ?4, 0 "
+                    "WHERE NOT EXISTS (SELECT 1 FROM rows WHERE card = ?2 AND time = ?1)",
+                    {rows->times[row], card->second,
+                     model_.plan.history.amount.empty() ? 1.0 : rows->amounts[row],
+                     std::int64_t{rows->labels[row]}});
+            }
+        }
     }
 
     void noteFactsAndForget() {
@@ -209,6 +229,7 @@ private:
     std::shared_ptr<const Column> time_;
     std::vector<double> scores_;
     std::vector<std::int64_t> identities_;
+    std::unordered_map<std::uint64_t, std::string> newCards_; ///< By their hash in history.
     double newestBefore_ = std::numeric_limits<double>::infinity();
     double now_ =
         std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
@@ -224,6 +245,7 @@ std::size_t CaseBook::add(const TrainedModel& model, const ScoredTable& scored,
     database_.transact([&] {
         intake.addRows(reasons, stop);
         added = intake.addCases();
+        intake.addEarlierRows();
         intake.noteFactsAndForget();
     });
     return added;

@@ -125,12 +125,12 @@ Objection asIdentifier(const ColumnProfile& profile, bool first, bool hasEventDa
         name.endsWith("no nr num number key ref reference zip zipcode postcode") ||
         name.is("index idx row rownum serial") || (name.has("id") && name.size() == 2);
     if ((idName || serialName) && profile.distinct > 2 && mostlyDistinct(profile, stop)) {
-        return {Concern::Identifier, "Its name is that of an id, and its values seldom repeat.",
-                false, !name.endsWith("zip zipcode postcode")};
+        return {Concern::Identifier, "It is named like an id, and its values seldom repeat.", false,
+                !name.endsWith("zip zipcode postcode")};
     }
     if (idName && profile.whole && profile.distinct > ColumnProfile::many) {
         return {Concern::Identifier,
-                "Its name is that of an id, and the size of an id means nothing."};
+                "It is named like an id, and the size of an id means nothing."};
     }
     if (profile.whole && !isTimeName(name) && countsRows(profile, first || serialName, stop)) {
         return {Concern::Identifier, "It numbers the rows.", !profile.column->unnamed, true};

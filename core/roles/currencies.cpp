@@ -108,7 +108,7 @@ std::map<std::string, double> parseRates(std::string_view text) {
                               : parseExact(trimmed(pair.substr(equals + 1)));
         if (!rate || *rate <= 0) {
             throw InputError(fmt::format(
-                "\"{}\" is no rate. Write what one of each is worth, as in USD=1,JPY=0.0067.",
+                "\"{}\" is not a rate. Write what one of each is worth, as in USD=1,JPY=0.0067.",
                 shortened(pair)));
         }
         rates[std::string(trimmed(pair.substr(0, equals)))] = *rate;

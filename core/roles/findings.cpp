@@ -60,7 +60,7 @@ private:
             add(FindingKind::Label, label->name,
                 fmt::format("{} is only a guess at the label. {}", label->name,
                             roles_.columns[*roles_.label].reason),
-                Undo{"It is no label", std::move(without)});
+                Undo{"It is not the label", std::move(without)});
         }
         if (const std::size_t count = label->missing; roles_.labelRule.blankIsNegative) {
             add(FindingKind::Label, label->name,
@@ -136,7 +136,8 @@ private:
         for (const StandIn& standIn : roles_.standIns) {
             const std::string& name = table_.columns[*roles_.group].name;
             add(FindingKind::StandIn, name,
-                fmt::format("\"{}\" stands in {} of {} but names nobody, so they are no group.",
+                fmt::format("\"{}\" appears in {} of {} but is a placeholder, so those rows are "
+                            "not grouped.",
                             shortened(standIn.value), rowsText(standIn.count), name));
         }
     }

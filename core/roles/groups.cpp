@@ -202,7 +202,7 @@ std::optional<Pick> pickGroup(const Candidates& from, std::span<const std::uint8
     });
     if (best) {
         return Pick{*best, fmt::format("Its {} values repeat and each holds mostly one class, so a "
-                                       "model would learn them by heart.",
+                                       "model would memorise them.",
                                        formatCount(counts[*best]))};
     }
     return named ? std::optional(named->pick) : std::nullopt;

@@ -106,7 +106,7 @@ private:
         orElse(isScoringOutput(profiles_, column),
                saying(Concern::Score, "It was added by a model that may have seen the labels."));
         orElse(ordinary && trailsLabel(column),
-               saying(Concern::Score, "It has no name and stands after the label, so it was "
+               saying(Concern::Score, "It has no name and comes after the label, so it was "
                                       "probably added once the label was known."));
         orElse(
             ordinary && isWrittenLater(profile),
@@ -227,7 +227,7 @@ private:
                               ? "The models see its distance from the event, not the date itself."
                               : "The models see its hour and weekday, not the date itself.";
         } else {
-            part.reason = "Its values vary, and nothing speaks against it.";
+            part.reason = "Its values vary, and nothing suggests leaving it out.";
         }
     }
 

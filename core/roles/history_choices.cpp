@@ -36,7 +36,7 @@ std::vector<double> parseWindows(std::string_view text) {
         const std::optional<double> hours = hoursOf(window);
         if (!hours || *hours <= 0 || *hours > 24 * longestDays) {
             throw InputError(
-                fmt::format("\"{}\" is no window. Write hours or days up to {}d, as in "
+                fmt::format("\"{}\" is not a length of time. Write hours or days up to {}d, as in "
                             "1h,1d,7d,30d.",
                             shortened(window), longestDays));
         }

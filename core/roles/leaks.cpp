@@ -108,7 +108,7 @@ Objection LeakTest::operator()(const ColumnProfile& profile, const std::stop_tok
         (label_.name.size() > 2 &&
          profile.name.joined().find(NameWords(label_.name).joined()) != std::string::npos);
     return {Concern::Leak,
-            fmt::format("It gives {} away: on its own it parts the classes, so it was probably "
+            fmt::format("It gives {} away: on its own it separates the classes, so it was probably "
                         "filled in once the outcome was known.",
                         label_.name),
             !flag && !named};

@@ -231,7 +231,7 @@ TimeParts statedTime(const Table& table, const Candidates& from, const std::stri
         (parts.date.size() < dateParts ? parts.date : parts.clock).push_back(column.name);
     }
     if (parts.date.size() < dateParts || parts.clock.size() > 3) {
-        throw InputError(fmt::format("{}: \"{}\" is no time. Name a date and its clock, or the "
+        throw InputError(fmt::format("{}: \"{}\" is not a time. Name a date and its clock, or the "
                                      "year, month and day and then any clock.",
                                      table.name, names));
     }

@@ -18,6 +18,7 @@ public:
                                              std::uint32_t file, const std::stop_token& stop);
     /// It may keep some of them, to save moving the rest.
     void forgetBefore(double time);
+    [[nodiscard]] const HistoryRows& rows() const { return rows_; }
     [[nodiscard]] std::size_t size() const { return rows_.size(); }
 
 private:

@@ -163,6 +163,7 @@ struct StoredFields<TrainedModel> {
         field("second_files", model.additions);
         field("time", model.plan.time);
         field("local_clock", model.plan.localClock);
+        field("zones", model.zones);
         field("decimal", model.usual.decimal);
         field("date_order", model.usual.dateOrder);
         field("profiles", model.profiles);
@@ -205,6 +206,7 @@ void migrateModelFromVersion1(nlohmann::json& document) {
                      {"second_files", nlohmann::json::array()},
                      {"time", TimeParts()},
                      {"local_clock", false},
+                     {"zones", nlohmann::json::object()},
                      {"group", ""},
                      {"amount", ""},
                      {"daily_budget", nullptr},
@@ -329,7 +331,7 @@ Package packModel(const TrainedModel& model) {
     document["history"] = nullptr;
     if (model.history) {
         document["history"] = storeHistory(model.plan.history, *model.history, package.arrays);
-        document["twin"] = storeOne(*model.twin);
+        document["twin"] = model.twin ? storeOne(*model.twin) : nlohmann::json();
     }
     package.document = documentText(document);
     return package;
@@ -341,6 +343,8 @@ TrainedModel unpackModel(const Package& package, std::string_view name) {
         if (const nlohmann::json& history = document.at("history"); !history.is_null()) {
             model.history = std::make_shared<const KeptHistory>(
                 readHistory(history, package.arrays, model.plan.history));
+        }
+        if (model.history && !document.at("twin").is_null()) {
             const auto twin = std::make_shared<TrainedModel>();
             readOne(document.at("twin"), *twin);
             model.twin = twin;

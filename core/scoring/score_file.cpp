@@ -13,28 +13,11 @@
 namespace fraudlens {
 namespace {
 
-/// An earlier column of the same name steps aside, or a reader would take it for the new one.
-std::vector<std::string> addResultColumns(std::vector<std::string>& header,
-                                          const ScoreRequest& request) {
+std::vector<std::string> resultColumns(const ScoreRequest& request) {
     std::vector<std::string> names{"score", "alert", request.withProbability ? "probability" : "",
                                    request.withReasons ? "reasons" : ""};
     std::erase(names, "");
-    std::vector<std::string> notes;
-    for (const std::string& name : names) {
-        for (std::string& earlier : header) {
-            if (earlier == name) {
-                std::string unused = "earlier_" + name;
-                while (std::ranges::count(header, unused) > 0) {
-                    unused.insert(0, "earlier_");
-                }
-                earlier = unused;
-                notes.push_back(
-                    fmt::format("The file's own column {} is written as {}.", name, unused));
-            }
-        }
-        header.push_back(name);
-    }
-    return notes;
+    return names;
 }
 
 std::unique_ptr<BatchReader> openFile(const ModelFeed& feed, const std::filesystem::path& path,
@@ -118,7 +101,7 @@ private:
         if (!writer_) {
             writer_ = makeRowWriter(destination_, reader.dialect());
             std::vector<std::string> header = reader.header();
-            renamed_ = addResultColumns(header, request_);
+            renamed_ = appendColumns(header, resultColumns(request_));
             writer_->row(header);
         }
         while (std::optional<Batch> batch =

@@ -1,11 +1,20 @@
 #include "core/scoring/scoring_history.h"
 
+#include "core/base/error.h"
 #include "core/fitting/encode.h"
 
 #include <limits>
 
 namespace fraudlens {
 namespace {
+
+const TrainedModel& requireTwin(const TrainedModel& model) {
+    if (!model.twin) {
+        throw InputError("This model uses only history features, and earlier days or their labels "
+                         "are missing. Add them with --earlier.");
+    }
+    return *model.twin;
+}
 
 ReadyRows readyFor(const TrainedModel& model, const FedRows& rows,
                    std::vector<Column> history = {}) {
@@ -77,7 +86,7 @@ std::size_t ScoringHistory::rowsWanted() const {
 
 ReadyRows ScoringHistory::prepare(const FedRows& rows, const std::stop_token& stop) {
     if (!log_ || (surveyed_ && !holes_.empty())) {
-        return readyFor(log_ ? *model_->twin : *model_, rows);
+        return readyFor(log_ ? requireTwin(*model_) : *model_, rows);
     }
     const TableHistory history = historyOf(rows, stop);
     if (!surveyed_) {
@@ -86,7 +95,7 @@ ReadyRows ScoringHistory::prepare(const FedRows& rows, const std::stop_token& st
         if (Holes holes = coverage_->takeHoles(); !holes.empty()) {
             holes_ = holes_.empty() ? std::move(holes) : holes_;
             log_->add(history.rows, file_);
-            return readyFor(*model_->twin, rows);
+            return readyFor(requireTwin(*model_), rows);
         }
     }
     if (history.rows.size() > 0) {

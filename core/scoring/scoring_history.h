@@ -31,6 +31,8 @@ public:
     [[nodiscard]] ReadyRows prepare(const FedRows& rows, const std::stop_token& stop);
     /// The tables from here on are of another file.
     void startFile() { ++file_; }
+    /// All that it still knows; null for a model without history.
+    [[nodiscard]] const HistoryRows* rows() const { return log_ ? &log_->rows() : nullptr; }
     /// The first that were met.
     [[nodiscard]] const Holes& holes() const { return holes_; }
 

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 #include <utility>
 
 namespace fraudlens {
@@ -41,6 +42,15 @@ void requireColumns(TrainedModel& model, const Table& table, std::vector<std::st
     for (const Column& column : table.columns) {
         if (isNeeded(column.name)) {
             model.columns.push_back(column.spec());
+        }
+        std::set<int> zones;
+        for (Row row = 0; column.kind == ColumnKind::DateTime && row < column.marks.size(); ++row) {
+            if (!column.isMissing(row)) {
+                zones.insert(column.marks[row]);
+            }
+        }
+        if (!zones.empty()) {
+            model.zones[column.name].assign(zones.begin(), zones.end());
         }
     }
 }
@@ -134,7 +144,7 @@ TrainedModel fitTwin(const Comparison& comparison, const Standing& standing,
         *comparison.data, *comparison.plan,
         {known != nullptr ? known->result : emptyResult(*comparison.plan, entry)}, listener, stop);
     if (!results.front().failure.empty()) {
-        throw InputError("The twin without history failed: " + results.front().failure);
+        throw InputError("The fallback model without history failed: " + results.front().failure);
     }
     const Comparison without = compare(comparison.data, comparison.plan, std::move(results),
                                        comparison.aim, nullptr, stop);
@@ -162,10 +172,13 @@ TrainedModel train(const Comparison& comparison, const Standing& standing,
         return model;
     }
     const Dataset& data = *comparison.data;
-    model.twin =
-        std::make_shared<const TrainedModel>(fitTwin(comparison, standing, stated, stop, listener));
     model.history =
         std::make_shared<const KeptHistory>(keepHistory(data, model.plan.history, stop));
+    if (data.features.size() == data.plan.history.features.size()) {
+        return model;
+    }
+    model.twin =
+        std::make_shared<const TrainedModel>(fitTwin(comparison, standing, stated, stop, listener));
     std::vector<std::string> names;
     std::ranges::transform(model.columns, std::back_inserter(names), &ColumnSpec::name);
     std::ranges::transform(model.twin->columns, std::back_inserter(names), &ColumnSpec::name);

@@ -38,8 +38,10 @@ struct TrainedModel {
     std::optional<double> dailyBudget;
     std::vector<Addition> additions; ///< With only the lookup columns that it needs.
     FeaturePlan plan;
-    /// Both or neither: the rows that its history features look back on, and the same recipe
-    /// without them, for when days or labels are missing.
+    /// For each column whose times named zones: their minutes ahead of UTC.
+    std::map<std::string, std::vector<int>> zones;
+    /// The rows that its history features look back on, and the same recipe without them, for when
+    /// days or labels are missing. A model with no other feature has no twin.
     std::shared_ptr<const KeptHistory> history;
     std::shared_ptr<const TrainedModel> twin;
     ReadOptions usual; ///< The training file's decimal mark and date order.

@@ -91,7 +91,7 @@ void addEmptyStretches(std::vector<Finding>& findings, const Dataset& data, cons
     if (!spans.empty()) {
         findings.push_back(
             {FindingKind::EmptyStretch, timeName(data),
-             fmt::format("There are no rows from {}. Those days count as none{}.",
+             fmt::format("There are no rows from {}. Those days are not counted{}.",
                          shortList(spans, 3),
                          rule.byDefault && rule.byTime() ? ", and the windows skip them" : "")});
     }
@@ -111,7 +111,8 @@ Finding groupFinding(const Dataset& data, const SplitRule& rule) {
             : fmt::format("{} is the group. {}, the same {} can be in training and in a test{}.",
                           name, rule.byTime() ? "By time" : "With given folds", data.wording.groups,
                           rule.byTime() ? ", as they will be in use" : "");
-    return {FindingKind::Group, name, use + (part.feature ? "" : " It is no feature."),
+    return {FindingKind::Group, name,
+            use + (part.feature ? "" : " The models do not use it as a feature."),
             Undo{"Do not group", std::move(without)}};
 }
 
@@ -126,9 +127,9 @@ Finding historyFinding(const Dataset& data, const SplitRule& rule) {
     without.noHistory = true;
     const std::string labels =
         !plan.usesLabels() ? ""
-        : rule.byTime()    ? fmt::format(" A label counts once it is {} old.",
+        : rule.byTime()    ? fmt::format(" Labels are used once they are {} old.",
                                          formatCount(plan.labelDelay, "day", "days"))
-                           : " Those made from labels are used only with validation by time.";
+                           : " Features built from labels are used only with validation by time.";
     return {FindingKind::History, "",
             fmt::format(
                 "{} from the earlier rows of each {}.{}",
@@ -148,7 +149,8 @@ void addCopies(std::vector<Finding>& findings, const Dataset& data, const SplitR
              fmt::format(
                  "{} of an earlier row, equal in every column but the label and row ids. {}",
                  formatCount(copies.surplus, "row is a copy", "rows are copies"),
-                 together ? "Copies stay together, so that none is tested on its twin."
+                 together ? "Copies stay together, so that no model is tested on a row that it "
+                            "trained on."
                           : "The stated validation lets copies part.")});
     }
     if (copies.inPatterns > 0) {

@@ -54,10 +54,10 @@ std::vector<Split> givenFoldSplits(const Dataset& data) {
     std::vector<Split> splits = splitByGivenFolds(data, data.rows, count);
     for (const Split& split : splits) {
         if (!split.holdsOfEachClass(1)) {
-            throw InputError(fmt::format(
-                "In {}, the given fold that starts at row {} leaves only one class to test or to "
-                "train on. Every fold needs both classes.",
-                data.table->name, split.test.front() + 1));
+            throw InputError(fmt::format("In {}, the given fold that starts at row {} (counting "
+                                         "from 1) leaves only one class to test or to "
+                                         "train on. Every fold needs both classes.",
+                                         data.table->name, split.test.front() + 1));
         }
     }
     return splits;

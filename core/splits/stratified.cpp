@@ -95,7 +95,7 @@ std::vector<std::vector<Row>> Stratifier::deal(std::span<const double> shares,
 void Stratifier::requireBothClasses(std::span<const Split> splits) const {
     if (!std::ranges::all_of(splits,
                              [](const Split& split) { return split.holdsOfEachClass(1); })) {
-        throw InputError(fmt::format("The {} of {} cannot be dealt so that every fold holds both "
+        throw InputError(fmt::format("The {} of {} cannot be split so that every fold holds both "
                                      "classes. Use fewer folds.",
                                      data_.wording.groups, data_.table->name));
     }

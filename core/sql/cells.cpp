@@ -104,11 +104,38 @@ Cells::Moment Cells::date(const std::string& column) {
         layers.let(dialect.extract(cell, ":[0-9.]+ ?([-+][0-9][0-9]:?[0-9]*)$"));
     const std::string minutes =
         "COALESCE(" + dialect.asDouble(dialect.extract(zone, "^...:?([0-9][0-9])$")) + ", 0e0)";
-    return {layers.let(fmt::format("{0} - COALESCE(3600e0 * {1} + CASE WHEN {2} LIKE '-%' THEN "
-                                   "-60e0 ELSE 60e0 END * {3}, 0e0)",
-                                   local, dialect.asDouble("SUBSTRING(" + zone + ", 1, 3)"), zone,
-                                   minutes)),
-            local};
+    const std::string time = layers.let(
+        fmt::format("{0} - COALESCE(3600e0 * {1} + CASE WHEN {2} LIKE '-%' THEN -60e0 ELSE 60e0 "
+                    "END * {3}, 0e0)",
+                    local, dialect.asDouble("SUBSTRING(" + zone + ", 1, 3)"), zone, minutes));
+    const auto zones = model_.zones.find(column);
+    if (zones == model_.zones.end()) {
+        return {time, local};
+    }
+    // Such a type shows every row in the connection's zone, so its clock is not the cell's.
+    const std::string instant = layers.instant(column);
+    const std::string ownClock =
+        zones->second.size() == 1
+            ? instant + " + " + sql::number(60.0 * zones->second.front())
+            : dialect.failure(
+                  dialect.text("Load " + column +
+                               " as text, as its type has lost each row's time zone: ") +
+                  " || " + cell);
+    return {layers.let(fmt::format("COALESCE({}, {})", instant, time)),
+            fmt::format("(CASE WHEN {} IS NULL THEN {} ELSE {} END)", instant, local, ownClock)};
+}
+
+std::string Cells::labelTime() {
+    const std::string event = eventTime().time;
+    if (!model_.labelTime) {
+        return event;
+    }
+    const std::string& column = model_.labelTime->name;
+    const std::string own =
+        model_.labelTime->kind == ColumnKind::DateTime
+            ? date(column).time
+            : number(column) + " / " + sql::number(std::max(1.0, model_.plan.time.unixUnits));
+    return layers.let(fmt::format("GREATEST({0}, COALESCE({1}, {0}))", event, own));
 }
 
 Cells::Moment Cells::eventTime() {

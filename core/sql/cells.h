@@ -22,10 +22,13 @@ public:
 
     struct Moment {
         std::string time;
-        std::string local; ///< By the clock in the cell.
+        std::string
+            local; ///< By the clock in the cell. An expression, which may fail if it is used.
     };
     [[nodiscard]] Moment date(const std::string& column);
     [[nodiscard]] Moment eventTime();
+    /// When the label became known: its own time if it has a later one, else the event's.
+    [[nodiscard]] std::string labelTime();
 
     Dialect dialect;
     Layers layers;

@@ -69,6 +69,56 @@ std::string Dialect::daysSince1970(const std::string& isoDate) const {
                         : fmt::format("CAST({} AS DATE) - DATE '1970-01-01'", isoDate));
 }
 
+std::string Dialect::instant(const std::string& column) const {
+    if (engine == SqlEngine::Spark) {
+        return fmt::format("CASE WHEN TYPEOF({0}) = 'timestamp' THEN UNIX_MICROS(CAST({0} AS "
+                           "TIMESTAMP)) / 1e6 END",
+                           column);
+    }
+    return fmt::format("CASE WHEN LOWER({}) = 'timestamp with time zone' THEN {} END",
+                       asText("PG_TYPEOF(" + column + ")"),
+                       asDouble("EXTRACT(EPOCH FROM CAST(" + asText(column) + " AS TIMESTAMPTZ))"));
+}
+
+std::string Dialect::failure(const std::string& message) const {
+    return asDouble(engine == SqlEngine::Spark ? "RAISE_ERROR(" + message + ")" : message);
+}
+
+std::string Dialect::pair(const std::string& first, const std::string& second) const {
+    constexpr std::array makers{"LIST_VALUE", "POINT", "ARRAY"};
+    return fmt::format("{}({}, {})", makers.at(static_cast<std::size_t>(engine)), asDouble(first),
+                       asDouble(second));
+}
+
+std::string Dialect::part(int fromZero) const {
+    return fmt::format("one[{}]", fromZero + (engine == SqlEngine::DuckDb ? 1 : 0));
+}
+
+std::string Dialect::collect(const std::string& value) const {
+    return engine == SqlEngine::Spark
+               ? "COLLECT_LIST(" + value + ")"
+               : fmt::format("ARRAY_AGG({0}) FILTER (WHERE {0} IS NOT NULL)", value);
+}
+
+std::string Dialect::firstsWhere(const std::string& pairs, const std::string& condition) const {
+    constexpr std::array forms{
+        "LIST_REVERSE_SORT([{0} FOR one IN {1} IF {2}])",
+        "ARRAY(SELECT {0} FROM UNNEST({1}) AS one WHERE {2} ORDER BY 1 DESC)",
+        "SORT_ARRAY(TRANSFORM(FILTER({1}, one -> {2}), one -> {0}), FALSE)"};
+    return fmt::format(fmt::runtime(forms.at(static_cast<std::size_t>(engine))), part(0), pairs,
+                       condition);
+}
+
+std::string Dialect::size(const std::string& list) const {
+    return fmt::format("GREATEST(0, COALESCE({}({}), 0))",
+                       engine == SqlEngine::DuckDb ? "LEN" : "CARDINALITY", list);
+}
+
+std::string Dialect::element(const std::string& list, const std::string& fromOne) const {
+    return engine == SqlEngine::Spark ? fmt::format("TRY_ELEMENT_AT({}, {})", list, fromOne)
+                                      : fmt::format("{}[{}]", list, fromOne);
+}
+
 Layers::Layers(Dialect dialect, std::string_view table) : dialect_(dialect) {
     for (const auto part : table | std::views::split('.')) {
         table_ += (table_.empty() ? "" : ".") + dialect.name({part.begin(), part.end()});
@@ -85,6 +135,10 @@ std::string Layers::add(const std::string& expression, std::size_t layer) {
 
 std::string Layers::cell(std::string_view column) {
     return add("TRIM(" + dialect_.asText("fl_source." + dialect_.name(column)) + ")", 0);
+}
+
+std::string Layers::instant(std::string_view column) {
+    return add(dialect_.instant("fl_source." + dialect_.name(column)), 0);
 }
 
 std::string Layers::let(const std::string& expression) {

@@ -24,6 +24,24 @@ struct Dialect {
     /// The pattern's first group, or NULL.
     [[nodiscard]] std::string extract(const std::string& value, std::string_view pattern) const;
     [[nodiscard]] std::string daysSince1970(const std::string& isoDate) const;
+    /// For a column whose type keeps the instant and forgets the zone, its seconds since 1970; else
+    /// NULL.
+    [[nodiscard]] std::string instant(const std::string& column) const;
+    /// A number that stops the query with this text, if it is ever needed.
+    [[nodiscard]] std::string failure(const std::string& message) const;
+
+    // Lists of pairs of numbers. In a condition, `part` names the two of each pair.
+    [[nodiscard]] std::string pair(const std::string& first, const std::string& second) const;
+    [[nodiscard]] std::string part(int fromZero) const;
+    /// An aggregate of the values that are not NULL.
+    [[nodiscard]] std::string collect(const std::string& value) const;
+    /// The first parts of the pairs that pass, the greatest first.
+    [[nodiscard]] std::string firstsWhere(const std::string& pairs,
+                                          const std::string& condition) const;
+    /// 0 for NULL.
+    [[nodiscard]] std::string size(const std::string& list) const;
+    /// NULL past the end.
+    [[nodiscard]] std::string element(const std::string& list, const std::string& fromOne) const;
 };
 
 /// A query built as nested SELECTs, each adding columns that the later ones use by name.
@@ -35,6 +53,7 @@ public:
     /// gets the same name.
     [[nodiscard]] std::string let(const std::string& expression);
     [[nodiscard]] std::string cell(std::string_view column);
+    [[nodiscard]] std::string instant(std::string_view column);
     /// The table's own columns, then `results`.
     [[nodiscard]] std::string select(const std::string& results) const;
 

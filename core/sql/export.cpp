@@ -97,11 +97,6 @@ std::string lossTerm(Cells& cells, const FeaturePlan& plan, const ExpectedLoss& 
 }
 
 void requireWritableHistory(const TrainedModel& model) {
-    if (model.labelTime) {
-        throw InputError(
-            "This model counts each label from its own time, which a window function cannot do. "
-            "The nearest that can be written is one trained with --label-time none.");
-    }
     if (model.plan.history.currency == "") {
         throw InputError("This model reads the currency from the amount's own cells. For SQL, "
                          "train it with a column of currencies.");
@@ -110,6 +105,26 @@ void requireWritableHistory(const TrainedModel& model) {
 
 } // namespace
 } // namespace sql
+
+std::string sqlNeeds(const TrainedModel& model) {
+    std::vector<std::string> names = model.plan.columnsFor(model.fitted.features());
+    std::string labels;
+    if (model.plan.history.usesLabels()) {
+        names.push_back(model.label->name);
+        const auto list =
+            std::ranges::find(model.additions, Addition::Kind::Positives, &Addition::kind);
+        if (list != model.additions.end()) {
+            labels = fmt::format(" Join {} on {}: {} is 1 for the rows in it, and else 0.",
+                                 list->file, list->key, model.label->name);
+        }
+    }
+    if (model.labelTime) {
+        names.push_back(model.labelTime->name);
+    }
+    return fmt::format("The table needs the columns {}{}.{}", shortList(names, 30),
+                       model.history ? ", and the earlier rows as well as those to score" : "",
+                       labels);
+}
 
 std::string exportSql(const TrainedModel& model, SqlEngine engine, std::string_view table) {
     // A sum may come out in another order, and a score that equals the threshold is an alert.
@@ -124,7 +139,7 @@ std::string exportSql(const TrainedModel& model, SqlEngine engine, std::string_v
     }
     const std::optional<std::string> formula = model.fitted.model->formula(inputs);
     if (!formula) {
-        sql::refuse(model, "its score is no formula of the row");
+        sql::refuse(model, "its score cannot be worked out from the row alone");
     }
     std::string score = cells.layers.let(cells.dialect.asDouble(*formula));
     score = model.fitted.loss ? sql::lossTerm(cells, model.plan, *model.fitted.loss, score) : score;

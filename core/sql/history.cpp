@@ -1,5 +1,6 @@
 #include "core/sql/history.h"
 
+#include "core/features/history_windows.h"
 #include "core/learn/contract/sql_terms.h"
 #include "core/table/words.h"
 
@@ -15,9 +16,7 @@ constexpr double ticksInDay = 864e8;
 class Window {
 public:
     Window(Cells& cells, const HistoryPlan& plan, const HistoryFeature& feature)
-        : cells_(cells), plan_(plan), feature_(feature),
-          time_(let(fmt::format("CAST(ROUND({} * {}) AS BIGINT)", cells.eventTime().time,
-                                number(ticksInDay / plan.day)))),
+        : cells_(cells), plan_(plan), feature_(feature), time_(ticksOf(cells.eventTime().time)),
           key_(keyOf(feature.measure == Measure::Served ? feature.otherKey : feature.key)),
           partition_(key_),
           lag_(std::llround(feature.usesLabels() ? plan.labelDelay * ticksInDay : 0)),
@@ -32,6 +31,11 @@ public:
 
 private:
     std::string let(const std::string& expression) { return cells_.layers.let(expression); }
+
+    std::string ticksOf(const std::string& time) {
+        return let(
+            fmt::format("CAST(ROUND({} * {}) AS BIGINT)", time, number(ticksInDay / plan_.day)));
+    }
 
     std::string keyOf(std::uint32_t place) {
         const HistoryKey& key = plan_.keys[place];
@@ -66,53 +70,77 @@ private:
                    : orElse(daysSince(over("MAX(" + time_ + ")"), 24), feature_.hours);
     }
 
+    /// AVG rounds as it adds, which can move a mean across a tree's cut. The sums of an amount's
+    /// coarse and fine digits are exact, so this is the app's own mean to the last bit.
+    std::string meanOf(const std::string& amount, long long part = 1) {
+        const auto cutOff = [&](const std::string& value, double unit) {
+            return let(fmt::format("SIGN({0}) * FLOOR(ABS({0}) * {1}) / {1}", value, number(unit)));
+        };
+        const std::string coarse = cutOff(amount, 0x1p12);
+        const std::string fine = cutOff(amount + " - " + coarse, amountUnit);
+        return let(fmt::format("({} + {}) / NULLIF({}, 0)", over("SUM(" + coarse + ")", part),
+                               over("SUM(" + fine + ")", part),
+                               over("COUNT(" + amount + ")", part)));
+    }
+
     std::string ofAmounts() {
         const std::string amount = cells_.number(plan_.amount);
         if (plan_.currency) {
             partition_ += ", " + cells_.key(*plan_.currency);
         }
-        const std::string mean = "AVG(" + amount + ")";
-        const std::string usual =
-            let(over(feature_.measure == Measure::PeakRatio ? "MAX(" + amount + ")" : mean));
+        const std::string usual = feature_.measure == Measure::PeakRatio
+                                      ? let(over("MAX(" + amount + ")"))
+                                      : meanOf(amount);
         return feature_.measure == Measure::Mean
                    ? usual
                    : let(fmt::format("CASE WHEN {0} > 0 THEN {1} / {0} END", usual,
-                                     feature_.measure == Measure::Trend ? over(mean, 4) : amount));
+                                     feature_.measure == Measure::Trend ? meanOf(amount, 4)
+                                                                        : amount));
+    }
+
+    /// The times of the window's positives that pass, the newest first. A condition sees each one's
+    /// time and when it became known.
+    std::string positivesWhere(const std::string& condition) {
+        const Dialect& dialect = cells_.dialect;
+        const std::string positive =
+            let(fmt::format("CASE WHEN {} = 1 THEN {} END", cells_.label(),
+                            dialect.pair(time_, ticksOf(cells_.labelTime()))));
+        return let(dialect.firstsWhere(let(over(dialect.collect(positive))), condition));
     }
 
     std::string ofLabels() {
-        const std::string label = cells_.label();
-        const auto where = [&](int side, const std::string& value) {
-            return fmt::format("(CASE WHEN {} = {} THEN {} END)", label, side, value);
-        };
+        const Dialect& dialect = cells_.dialect;
+        const std::string labelled = over("COUNT(" + cells_.label() + ")");
         if (feature_.measure == Measure::Known) {
-            return orElse(over("COUNT(" + label + ")"), 0);
+            return orElse(labelled, 0);
         }
-        if (feature_.measure == Measure::Risk) {
-            return orElse(cells_.dialect.asDouble(over("SUM(" + label + ")")) + " / NULLIF(" +
-                              over("COUNT(" + label + ")") + ", 0)",
-                          0);
+        if (feature_.measure == Measure::Run || feature_.measure == Measure::RunAge) {
+            return ofRun();
         }
-        if (feature_.measure == Measure::SincePositive) {
-            return orElse(daysSince(over("MAX" + where(1, time_))), plan_.reachOf(feature_));
-        }
-        // The run is the positives so far, less those up to the window's last negative.
-        const std::string order = fmt::format("OVER (PARTITION BY {} ORDER BY {}", key_, time_);
-        const std::string soFar = let(fmt::format(
-            "SUM({}) {} RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW)", label, order));
+        const std::string known = positivesWhere(dialect.part(1) + " <= " + time_);
+        return feature_.measure == Measure::Risk
+                   ? orElse(dialect.asDouble(dialect.size(known)) + " / NULLIF(" + labelled +
+                                ", 0)",
+                            0)
+                   : orElse(daysSince(dialect.element(known, "1")), plan_.reachOf(feature_));
+    }
+
+    /// The positives after the last negative, and after the last that is not yet known.
+    std::string ofRun() {
+        const Dialect& dialect = cells_.dialect;
+        const auto after = [&](const std::string& moment) {
+            return fmt::format("COALESCE({} > {}, TRUE)", dialect.part(0), let(moment));
+        };
+        const std::string unknown = positivesWhere(dialect.part(1) + " > " + time_);
+        const std::string negative =
+            over(fmt::format("MAX(CASE WHEN {} = 0 THEN {} END)", cells_.label(), time_));
         const std::string run =
-            orElse(fmt::format("COALESCE({} - {}, {})", over("MAX(" + soFar + ")"),
-                               over("MAX" + where(0, soFar)), over("SUM(" + label + ")")),
-                   0);
-        if (feature_.measure == Measure::Run) {
-            return let(fmt::format("LEAST({}, 100e0)", run));
-        }
-        const std::string next =
-            let(fmt::format("MIN{} {} DESC RANGE BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)",
-                            where(1, time_), order));
-        const std::string start = fmt::format("COALESCE({}, {})", over("MAX" + where(0, next)),
-                                              over("MIN" + where(1, time_)));
-        return orElse(fmt::format("CASE WHEN {} > 0 THEN {} END", run, daysSince(start)), 0);
+            positivesWhere(after(negative) + " AND " + after(dialect.element(unknown, "1")));
+        const std::string length = let(fmt::format("LEAST({}, {})", dialect.size(run), longestRun));
+        return orElse(feature_.measure == Measure::Run
+                          ? length
+                          : daysSince(dialect.element(run, "GREATEST(1, " + length + ")")),
+                      0);
     }
 
     std::string ofPairs() {

@@ -13,6 +13,14 @@ namespace {
 class NumberSlots {
 public:
     std::uint32_t& slotOf(double number, const std::stop_token& stop) {
+        // Ids are mostly small whole numbers, which need no search.
+        if (number >= 0 && number < mostDirect && number == static_cast<std::int32_t>(number)) {
+            const auto place = static_cast<std::size_t>(number);
+            if (place >= direct_.size()) {
+                direct_.resize(2 * place + 1, missingCode);
+            }
+            return direct_[place];
+        }
         if (2 * used_ >= slots_.size()) {
             std::vector<Slot> old(4 * slots_.size());
             old.swap(slots_);
@@ -30,6 +38,8 @@ public:
     }
 
 private:
+    static constexpr double mostDirect = 1U << 16U;
+
     struct Slot {
         std::uint64_t bits = 0;
         std::uint32_t code = missingCode;
@@ -46,6 +56,7 @@ private:
 
     std::vector<Slot> slots_ = std::vector<Slot>(256);
     std::size_t used_ = 0;
+    std::vector<std::uint32_t> direct_;
 };
 
 } // namespace

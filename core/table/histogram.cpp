@@ -149,6 +149,8 @@ Histogram makeHistogram(std::span<const double> values, const LabelledRows& data
         const double margin = std::max(0.5, std::abs(range.from) * 1e-9);
         range = {std::max(range.from - margin, -largest), std::min(range.from + margin, largest)};
     }
+    histogram.whole = std::ranges::none_of(values.first(std::min<std::size_t>(values.size(), 5000)),
+                                           [](double value) { return value > std::floor(value); });
     histogram.scale = chooseScale(values, range, options);
     histogram.edges = edgesOf(range, histogram.scale, options.bins);
     histogram.negatives.resize(options.bins);

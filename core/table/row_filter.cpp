@@ -82,8 +82,8 @@ RowTest comparisonTest(const Table& table, const Column& column, Comparison comp
         };
         if (std::ranges::all_of(
                 column.levels, [](double one) { return std::isnan(one); }, numberIn)) {
-            throw InputError(
-                fmt::format("{} holds words, so none is above or below a number.", column.name));
+            throw InputError(fmt::format("{} holds words, which cannot be compared with a number.",
+                                         column.name));
         }
         return levelTest(column, stop, [&](const std::string& level) {
             const double own = numberIn(level);
@@ -97,7 +97,7 @@ RowTest comparisonTest(const Table& table, const Column& column, Comparison comp
     }
     const TypedSpan typed = readTyped(table, column, value);
     if (std::isnan(typed.from)) {
-        throw InputError(fmt::format("{} holds {}, and \"{}\" is none.", column.name,
+        throw InputError(fmt::format("{} holds {}, and \"{}\" is not one.", column.name,
                                      column.kind == ColumnKind::Number ? "numbers" : "dates",
                                      value));
     }
@@ -150,7 +150,7 @@ RowTest conditionTest(const FilterScope& scope, std::string_view condition,
         throw InputError(fmt::format("There is no column \"{}\".", unquoted(name)));
     }
     if (!scope.words) {
-        throw InputError("Write a column, a comparison and a value, as in amount > 220.");
+        throw InputError("Write a column, a comparison and a value.");
     }
     return wordTest(scope.table, unquoted(condition), stop);
 }
@@ -249,6 +249,16 @@ RowTest parseFilter(const FilterScope& scope, std::string_view filter,
         return [](Row) { return true; };
     }
     return FilterParser(scope, filter, stop).parse(filter, 0);
+}
+
+std::string exampleCondition(const Table& table) {
+    const Column& column = *std::ranges::max_element(table.columns, {}, [](const Column& one) {
+        const bool number = one.kind == ColumnKind::Number;
+        return std::pair(number && NameWords(one.name).has("amount amt value price"), number);
+    });
+    const std::string name = shortened(column.name, 30);
+    return name + (column.kind == ColumnKind::Number ? " > " : " = ") +
+           (column.isMissing(0) ? "1" : shortened(column.text(0), 20));
 }
 
 } // namespace fraudlens

@@ -34,4 +34,7 @@ struct FilterScope {
 [[nodiscard]] RowTest parseFilter(const FilterScope& scope, std::string_view filter,
                                   const std::stop_token& stop = {});
 
+/// A condition on one of the table's own columns, to show how one is written.
+[[nodiscard]] std::string exampleCondition(const Table& table);
+
 } // namespace fraudlens

@@ -65,6 +65,7 @@ struct Histogram {
     std::vector<std::size_t> negatives;
     std::vector<std::size_t> positives;
     std::size_t missing = 0;
+    bool whole = false; ///< Whether the values seem to be whole numbers.
 
     [[nodiscard]] std::optional<std::size_t> binOf(double value) const;
 };

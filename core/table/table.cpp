@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace fraudlens {
@@ -123,6 +124,27 @@ std::size_t Table::require(std::string_view column) const {
         throw InputError(fmt::format("{}: {}", name, noSuchColumn(namesOf(*this), column)));
     }
     return *place;
+}
+
+std::string Column::briefText(Row row) const {
+    constexpr std::size_t sampled = 200;
+    constexpr std::size_t longest = 12;
+    std::string full = text(row);
+    if (kind != ColumnKind::Number || isMissing(row) || std::abs(numbers[row]) >= 1e12) {
+        return full;
+    }
+    const auto finerThan = [](double parts) {
+        return [parts](double value) {
+            return std::abs(std::round(value * parts) / parts - value) > 0;
+        };
+    };
+    const auto first = std::span(numbers).first(std::min(sampled, numbers.size()));
+    if (std::ranges::any_of(first, finerThan(10)) && std::ranges::none_of(first, finerThan(100)) &&
+        !finerThan(100)(numbers[row])) {
+        return formatAmount(numbers[row]);
+    }
+    return full.size() > longest && std::abs(numbers[row]) < 1e5 ? formatNumber(numbers[row], 6)
+                                                                 : full;
 }
 
 } // namespace fraudlens

@@ -74,6 +74,8 @@ struct Column {
     }
     /// A cell for display; empty when it is missing.
     [[nodiscard]] std::string text(Row row) const;
+    /// The same for a list, where long fractions are cut and sums of money line up.
+    [[nodiscard]] std::string briefText(Row row) const;
 };
 
 /// A column of these rows' cells, in which the row `missingCode` gives a missing one.

@@ -147,8 +147,9 @@ std::vector<double> columnScores(const Dataset& data, const std::string& column,
     std::vector<double> scores;
     for (const Row row : rows) {
         if (std::isnan(scores.emplace_back(table.columns[*index].numbers[row]))) {
-            throw InputError(fmt::format("In {}, row {} has no score in the column \"{}\".",
-                                         table.name, row + 1, column));
+            throw InputError(
+                fmt::format("In {}, row {} (counting from 1) has no score in the column \"{}\".",
+                            table.name, row + 1, column));
         }
     }
     return scores;

@@ -47,7 +47,8 @@ void finishTested(TestedRows& tested, const Dataset& data);
 
 /// A rule over the table's columns and history features. A fault in it is a FilterError.
 [[nodiscard]] RowTest ruleTest(const Dataset& data, const std::string& rule);
-/// 1 where it fires, else 0.
+/// A rule scores this where it fires, else 0.
+inline constexpr double ruleThreshold = 1;
 [[nodiscard]] std::vector<double> ruleScores(const Dataset& data, const std::string& rule,
                                              std::span<const Row> rows);
 

@@ -2,7 +2,7 @@
 
 from bench import DEBIAN_PYTHON, FOLDS, PROGRAMS, SHARED, TREES, Bench, Fold
 from process import run
-from promises import handbook_days
+from promises import raw_handbook
 from report import at_least, duration, memory, speedup, table, times
 
 SOLVERS = {"logistic": ["lbfgs", "newton-cholesky", "newton-cg", "liblinear"], "svm": ["primal"]}
@@ -88,10 +88,26 @@ def blend(bench: Bench) -> None:
     )
 
 
+def raw_log(bench: Bench) -> None:
+    log, _ = raw_handbook(bench)
+    command = [PROGRAMS / "fraudlens", "evaluate", log, "--models", "boosting", "--json"]
+    options = ["--by-time", "28,7,7", "--windows", 12, "--threads", bench.threads]
+    ours = sorted((run([*command, *options]) for _ in range(3)), key=lambda one: one.seconds)[1]
+    ap = ours.json()["models"][0]["average_precision"]["mean"]
+    finished = bench.python("raw_log.py", log, bench.threads)
+    peer = Fold(**finished.json(), megabytes=finished.megabytes)
+    cells = side_by_side(Fold(ours.seconds, ap, ours.megabytes), peer)
+    table(
+        "From a raw log to validated boosting",
+        ["FraudLens", "polars and LightGBM", "Speed", "Must", "Aim"],
+        [[*cells, *speedup(peer.seconds / ours.seconds, 5, 10)]],
+        "The simulated handbook log: reading, history and 12 windows of 28, 7 and 7 days. Ours is "
+        "the median of three. LightGBM grows 200 trees of 15 leaves.",
+    )
+
+
 def history(bench: Bench) -> None:
-    header, days = handbook_days(raw=True)
-    log = bench.scratch / "raw.csv"
-    log.write_text(header + "".join(days))
+    log, _ = raw_handbook(bench)
     command = [PROGRAMS / "fraudlens", "describe", log, "--json", "--threads", bench.threads]
     ours = min(run(command).seconds for _ in range(2))
     peer = bench.python("history.py", log).json()["seconds"]

@@ -40,11 +40,12 @@ class Bench:
         repeats: int = 1,
         threads: int = 0,
         file: Path | None = None,
+        folds: int = FOLDS,
     ) -> Finished:
         """The real command line, so its time includes reading the file."""
         command: list[object] = [PROGRAMS / "fraudlens", "evaluate", file or self.file, "--json"]
         command += ["--models", ",".join(models), "--threads", threads or self.threads]
-        return run([*command, "--folds", FOLDS, "--repeats", repeats, *options])
+        return run([*command, "--folds", folds, "--repeats", repeats, *options])
 
     def probe(self, job: str, file: Path, *arguments: object) -> Any:
         return run([PROGRAMS / "core_probe", job, file, self.threads, *arguments]).json()
@@ -64,12 +65,12 @@ class Bench:
     def peer_versions(self) -> str:
         return self.python("versions.py").output.strip()
 
-    def arrays(self, file: Path) -> Path:
+    def arrays(self, file: Path, folds: int = FOLDS) -> Path:
         """The file's numbers, and the folds that FraudLens deals, in a form that NumPy loads."""
-        arrays = self.scratch / f"{file.stem}.npz"
+        arrays = self.scratch / f"{file.stem}-{folds}.npz"
         if not arrays.exists():
             scores = self.scratch / "scores.csv"
-            self.evaluate(["constant"], "--scores", scores, file=file)
+            self.evaluate(["constant"], "--scores", scores, file=file, folds=folds)
             self.python("tables.py", "arrays", file, arrays, "--scores", scores)
         return arrays
 

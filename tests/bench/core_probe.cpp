@@ -2,10 +2,13 @@
 //
 //     core_probe read FILE THREADS
 //     core_probe fit FILE THREADS FOLDS ENTRY...
+//     core_probe quarter FILE THREADS ENTRY...
+//     core_probe importance FILE THREADS ENTRY
 //     core_probe score FILE THREADS ENTRY
 //     core_probe cancel FILE THREADS
 
 #include "core/evaluation/fit.h"
+#include "core/fitting/shuffle_drops.h"
 #include "core/io/read_table.h"
 #include "core/learn/catalogue.h"
 #include "core/metrics/threshold_curve.h"
@@ -53,9 +56,10 @@ double peakMegabytes() {
 
 class Probe {
 public:
-    explicit Probe(const std::string& file)
+    Probe(const std::string& file, int folds)
         : data_(makeDataset(readTable(file))),
-          plan_(makePlan(data_, {.protocol = Protocol::Folds}, InnerSplits::Skip)) {}
+          plan_(makePlan(data_, {.protocol = Protocol::Folds, .folds = folds}, InnerSplits::Skip)) {
+    }
 
     /// The first folds one after another, each with every thread.
     nlohmann::json fit(const Entry& entry, std::size_t folds) {
@@ -77,6 +81,11 @@ public:
     [[nodiscard]] double scoringSeconds(const Entry& entry) const {
         const Predictor model = fitSplit(data_, plan_, plan_.splits[0], entry);
         return bestOfThree([&] { return model.score(data_.features, data_.rows); });
+    }
+
+    [[nodiscard]] double importanceSeconds(const Entry& entry) const {
+        const Predictor model = fitSplit(data_, plan_, plan_.splits[0], entry);
+        return secondsOf([&] { return shuffleDrops(data_, model, plan_.splits[0].test, {}, {}); });
     }
 
     /// The longest wait for a stop, at several moments of one fold's fitting and scoring.
@@ -121,7 +130,10 @@ nlohmann::json measure(const std::vector<std::string>& words, unsigned threads) 
     if (job == "read") {
         return {{"seconds", bestOfThree([&] { return readTable(words.at(1)); })}};
     }
-    Probe probe(words.at(1));
+    Probe probe(words.at(1), job == "quarter" || job == "importance" ? 4 : Validation().folds);
+    if (job == "importance") {
+        return {{"seconds", probe.importanceSeconds(parseEntry(words.at(3)))}};
+    }
     if (job == "score") {
         return {{"seconds", probe.scoringSeconds(parseEntry(words.at(3)))}};
     }
@@ -131,12 +143,16 @@ nlohmann::json measure(const std::vector<std::string>& words, unsigned threads) 
         for (const std::string& entry : std::span(words).subspan(4)) {
             results[entry] = probe.fit(parseEntry(entry), folds);
         }
+    } else if (job == "quarter") {
+        for (const std::string& entry : std::span(words).subspan(3)) {
+            results[entry] = probe.fit(parseEntry(entry), 1);
+        }
     } else if (job == "cancel") {
         for (const ModelSpec& spec : catalogue()) {
             results[spec.id] = probe.cancelSeconds(parseEntry(spec.id), threads);
         }
     } else {
-        throw InputError("The jobs are read, fit, score and cancel.");
+        throw InputError("The jobs are read, fit, quarter, importance, score and cancel.");
     }
     return results;
 }

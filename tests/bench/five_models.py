@@ -45,7 +45,7 @@ def against_peers(bench: Bench) -> None:
     together = bench.evaluate(MODELS, repeats=REPEATS)
     peak = together.megabytes
     details.append(["all five", "FraudLens", duration(together.seconds), "", memory(peak), ""])
-    for name, must, aim in (("scikit-learn", 300, 600), ("oneDAL", 8, 12)):
+    for name, must, aim in (("scikit-learn", 300, 600), ("oneDAL", 22, 35)):
         ratio = totals[name] / together.seconds
         details.append(["", name, duration(totals[name]), times(ratio), "", ""])
         targets.append([f"all five, against {name}", *speedup(ratio, must, aim)])

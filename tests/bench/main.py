@@ -11,11 +11,16 @@ import five_models
 import install
 import on_its_own
 import promises
+import shapes
 from bench import ROOT, SHARED, Bench
 from process import StepFailed, run
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     "models": five_models.against_peers,
+    "raw-log": against_peers.raw_log,
+    "shapes": shapes.models,
+    "importance": shapes.importance,
+    "commands": shapes.commands,
     "threads": five_models.threads,
     "instruction-sets": five_models.instruction_sets,
     "xgboost": against_peers.xgboost,

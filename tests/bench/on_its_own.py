@@ -1,15 +1,19 @@
 """Targets that need no peer: growth, cancelling and the window."""
 
 import os
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from bench import PROGRAMS, Bench
 from five_models import MODELS
 from process import run
+from promises import raw_handbook
 from report import duration, memory, table, times, verdict, within
+from shapes import SHAPES
 
 MOST_GROWTH = 13
+LONGEST_STALL = 0.1
 
 
 def growth(bench: Bench) -> None:
@@ -60,22 +64,32 @@ def cancel(bench: Bench) -> None:
     )
 
 
-def window_figures(file: Path) -> Any:
-    return run(
-        [PROGRAMS / "window_probe", file], {"QT_QPA_PLATFORM": "offscreen", **os.environ}
-    ).json()
+def window_figures(file: Path, new_rows: Path) -> Any:
+    command = [PROGRAMS / "window_probe", file, new_rows, "logistic", "boosting"]
+    return run(command, {"QT_QPA_PLATFORM": "offscreen", **os.environ}).json()
 
 
 def window(bench: Bench) -> None:
-    usual = window_figures(bench.file)
-    large = window_figures(bench.simulated("more-rows"))
+    tours = {"the raw handbook log": window_figures(*raw_handbook(bench))}
+    for shape in SHAPES:
+        file = shape.file(bench)
+        new_rows = bench.scratch / "new-rows.csv"
+        with file.open() as lines:
+            new_rows.write_text("".join(islice(lines, shape.rows // 10)))
+        tours[shape.title()] = window_figures(file, new_rows)
+
+    def cell(step: Any) -> str:
+        figures = f"{duration(step['seconds'])} ({step['stall'] * 1000:.0f})"
+        return verdict(figures, met=step["stall"] <= LONGEST_STALL)
+
+    steps = max(tours.values(), key=len)
     table(
         "The window",
-        ["Measure", "Measured", "Must"],
+        ["Step", *tours],
         [
-            ["from Run to the first curve", *within(usual["first_curve_s"], 1)],
-            ["the longest stall", *within(usual["longest_stall_ms"] / 1000, 0.1)],
-            ["one slider step, ten times the rows", *within(large["slider_step_ms"] / 1000, 0.016)],
+            [name, *(cell(tour[name]) if name in tour else "" for tour in tours.values())]
+            for name in steps
         ],
-        "The real window, drawn off screen.",
+        "The real window, drawn off screen, with logistic regression and boosting. In brackets is "
+        f"its longest stall in ms, which must be at most {duration(LONGEST_STALL)}.",
     )

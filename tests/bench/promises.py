@@ -35,6 +35,16 @@ def handbook_days(*, raw: bool) -> tuple[str, list[str]]:
     return header, lines
 
 
+def raw_handbook(bench: Bench) -> tuple[Path, Path]:
+    """The raw log up to its last day, and that day."""
+    log, last = bench.scratch / "raw.csv", bench.scratch / "last-day.csv"
+    if not log.exists():
+        header, days = handbook_days(raw=True)
+        log.write_text(header + "".join(days[:-1]))
+        last.write_text(header + days[-1])
+    return log, last
+
+
 def one_week(bench: Bench, model: str, earlier: Path, later: Path) -> Week:
     saved = bench.scratch / "promise.flmodel"
     program = PROGRAMS / "fraudlens"

@@ -1,104 +1,171 @@
-// Times the real window on one file, and prints the figures as JSON.
+// Takes the real window through every page's long job, and prints as JSON how long each took and
+// the longest that the window stalled in it.
+//
+//     window_probe FILE NEW_ROWS [ENTRY...]
 #include "ui/window/main_window.h"
 
+#include <QAbstractButton>
 #include <QApplication>
+#include <QDialog>
 #include <QKeyEvent>
+#include <QListWidget>
 #include <QSlider>
+#include <QTabWidget>
 #include <QTemporaryDir>
-#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <iostream>
 
 namespace fraudlens {
 namespace {
 
-double millisecondsOf(const QElapsedTimer& clock) {
-    return static_cast<double>(clock.nsecsElapsed()) / 1e6;
+double secondsOf(const QElapsedTimer& clock) {
+    return static_cast<double>(clock.nsecsElapsed()) / 1e9;
 }
 
-/// Runs the event loop until `done`, and returns the longest that it was kept from a timer.
-double spinUntil(const std::function<bool()>& done) {
-    QEventLoop loop;
-    QTimer tick;
-    QElapsedTimer sinceTick;
-    double longest = 0;
-    QObject::connect(&tick, &QTimer::timeout, [&] {
-        longest = std::max(longest, millisecondsOf(sinceTick));
-        sinceTick.start();
-        if (done()) {
-            loop.quit();
-        }
-    });
-    sinceTick.start();
-    tick.start(2);
-    loop.exec();
-    return longest;
-}
-
-/// The slowest of some steps, each with all its repainting, on a model that gives every row its own
-/// score.
-double slowestSliderStep(MainWindow& window) {
-    Evaluation& evaluation = window.workspace().evaluation();
-    Tuner& tuner = window.workspace().tuner();
-    evaluation.setValidation({.protocol = Protocol::Folds, .folds = 2, .repeats = 1});
-    for (std::size_t place = 0; place < tuner.setup().entries.size(); ++place) {
-        evaluation.setTicked(place, tuner.setup().entries[place].entry.id == "handmade-weighted");
-    }
-    evaluation.run();
-    spinUntil([&] { return tuner.settled() && window.workspace().activities().idle(); });
-    const QList<QSlider*> sliders = window.findChildren<QSlider*>("slider");
-    QSlider* const slider = *std::ranges::find_if(sliders, &QSlider::isVisible);
-    double slowest = 0;
-    // The first step also lays the panel out anew, without the checked figures.
-    for (int step = 0; step < 50; ++step) {
-        QElapsedTimer clock;
-        clock.start();
-        QKeyEvent key(QEvent::KeyPress, Qt::Key_Left, Qt::NoModifier);
-        QApplication::sendEvent(slider, &key);
+class Tour {
+public:
+    explicit Tour(std::filesystem::path folder) : folder_(std::move(folder)) {
+        window_.resize(1920, 1080);
+        window_.show();
+        QObject::connect(&workspace_.activities(), &Activities::problem,
+                         [this](const QString& text) { problem_ = text; });
         QApplication::processEvents();
-        slowest = std::max(slowest, millisecondsOf(clock));
     }
-    return slowest;
-}
 
-void probe(const char* file) {
-    constexpr int watchedMs = 15'000;
-    MainWindow window;
-    window.resize(1920, 1080);
-    window.show();
-    QApplication::processEvents();
-    Workspace& workspace = window.workspace();
-    Evaluation& evaluation = workspace.evaluation();
-    Tuner& tuner = workspace.tuner();
-    workspace.openData({file});
-    const double opening = spinUntil([&] { return workspace.activities().idle(); });
-    window.showPage(MainWindow::Evaluate);
-    QElapsedTimer clock;
-    clock.start();
-    evaluation.run();
-    const double starting = spinUntil([&] { return tuner.chosen() != nullptr; });
-    QApplication::processEvents();
-    const double firstCurve = millisecondsOf(clock) / 1000;
-    const double running =
-        spinUntil([&] { return tuner.settled() || clock.elapsed() > watchedMs; });
-    evaluation.cancel();
-    fmt::print(
-        R"({{"first_curve_s": {}, "longest_stall_ms": {}, "opening_stall_ms": {}, "slider_step_ms": {}}})"
-        "\n",
-        firstCurve, std::max({opening, starting, running}), opening, slowestSliderStep(window));
-}
+    void explore(const std::filesystem::path& file) {
+        step("Open the file", [&] { workspace_.openData({file}); });
+        step("List its rows", [&] { find<QTabWidget>("exploreTabs").setCurrentIndex(1); });
+        step("Show the columns", [&] { find<QAbstractButton>("showColumns").click(); });
+        find<QDialog>({}).close();
+    }
+
+    void evaluate(std::span<char*> ids) {
+        Evaluation& evaluation = workspace_.evaluation();
+        for (std::size_t place = 0; place < evaluation.entries().size(); ++place) {
+            evaluation.setTicked(place,
+                                 std::ranges::count(ids, evaluation.entries()[place].entry.id) > 0);
+        }
+        if (!evaluation.plan()->byTime()) {
+            step("Change the validation", [&] {
+                evaluation.setValidation({.protocol = Protocol::Folds, .folds = 3, .repeats = 1});
+            });
+        }
+        window_.showPage(MainWindow::Evaluate);
+        step(
+            "Run, to the first curve", [&] { evaluation.run(); },
+            [&] { return workspace_.tuner().chosen() != nullptr; });
+        step("Run, to the end", [] {});
+        slide("One step of the slider");
+        step("Change the goal",
+             [&] { workspace_.tuner().setAim({.goal = {GoalKind::Recall, 0.5}}); });
+        step("Write the report", [&] { workspace_.exportReport(folder_ / "report.pdf"); });
+    }
+
+    void explain() {
+        step("List the alerts, with reasons", [&] { window_.showPage(MainWindow::Explain); });
+        auto& tabs = find<QTabWidget>("explainTabs");
+        step("Measure what drives it", [&] { tabs.setCurrentIndex(1); });
+        step("Count the segments", [&] { tabs.setCurrentIndex(3); });
+        slide("One step of the slider, with segments");
+        workspace_.tuner().setThreshold(
+            workspace_.tuner().chosen()->tuning->choice.point.threshold);
+    }
+
+    void scoreAndReview(const std::filesystem::path& file) {
+        window_.showPage(MainWindow::Score);
+        step("Fit and save", [&] { workspace_.fitAndSave(folder_ / "model.flmodel"); });
+        step("Start a case book", [&] { workspace_.desk().open(folder_ / "cases.flbook"); });
+        step("Score new rows into it", [&] { workspace_.scorer().scoreFile(file); });
+        step("List the cases", [&] { window_.showPage(MainWindow::Review); });
+        auto& cases = find<QListWidget>("cases");
+        for (int turn = 1; turn < std::min(10, cases.count()); ++turn) {
+            step("Open a case", [&] { cases.setCurrentRow(cases.count() - turn); });
+            step("Give a verdict", [&] { find<QAbstractButton>("fraud").click(); });
+        }
+    }
+
+    [[nodiscard]] const nlohmann::ordered_json& figures() const { return figures_; }
+
+private:
+    template <class Widget>
+    Widget& find(const QString& id) {
+        for (Widget* widget : window_.findChildren<Widget*>()) {
+            if (widget->isVisible() && (id.isEmpty() || widget->objectName() == id)) {
+                return *widget;
+            }
+        }
+        throw std::runtime_error("No visible widget is named " + id.toStdString());
+    }
+
+    /// Until `done`, or else until no work is left. Of steps with one name, the slowest counts.
+    void step(const char* name, const std::function<void()>& act,
+              const std::function<bool()>& done = {}) {
+        QElapsedTimer whole;
+        QElapsedTimer sinceTick;
+        whole.start();
+        sinceTick.start();
+        act();
+        double stall = 0;
+        int quietTicks = 0;
+        QEventLoop loop;
+        QTimer tick;
+        QObject::connect(&tick, &QTimer::timeout, [&] {
+            stall = std::max(stall, secondsOf(sinceTick));
+            sinceTick.start();
+            const bool ended =
+                done ? done() : workspace_.activities().idle() && workspace_.tuner().settled();
+            quietTicks = ended ? quietTicks + 1 : 0;
+            // The tick after the end includes its painting.
+            if (quietTicks > 1 || !problem_.isEmpty()) {
+                loop.quit();
+            }
+        });
+        tick.start(1);
+        loop.exec();
+        if (!problem_.isEmpty()) {
+            throw std::runtime_error(name + (": " + problem_.toStdString()));
+        }
+        nlohmann::ordered_json& own =
+            figures_.emplace(name, nlohmann::ordered_json::object()).first.value();
+        own["seconds"] = std::max(own.value("seconds", 0.0), secondsOf(whole));
+        own["stall"] = std::max(own.value("stall", 0.0), stall);
+    }
+
+    void slide(const char* name) {
+        for (int turn = 0; turn < 30; ++turn) {
+            step(name, [&] {
+                QKeyEvent key(QEvent::KeyPress, Qt::Key_PageDown, Qt::NoModifier);
+                QApplication::sendEvent(&find<QSlider>("slider"), &key);
+            });
+        }
+    }
+
+    std::filesystem::path folder_;
+    MainWindow window_;
+    Workspace& workspace_ = window_.workspace();
+    QString problem_;
+    nlohmann::ordered_json figures_;
+};
 
 } // namespace
 } // namespace fraudlens
 
 int main(int argc, char** argv) try {
-    const QTemporaryDir settings;
-    qputenv("XDG_CONFIG_HOME", settings.path().toUtf8());
+    const QTemporaryDir folder;
+    qputenv("XDG_CONFIG_HOME", folder.path().toUtf8());
     const QApplication application(argc, argv);
-    if (argc != 2) {
-        std::fputs("Usage: window_probe FILE\n", stderr);
+    if (argc < 4) {
+        std::cerr << "Usage: window_probe FILE NEW_ROWS ENTRY...\n";
         return 2;
     }
-    fraudlens::probe(argv[1]);
+    fraudlens::Tour tour(folder.path().toStdString());
+    tour.explore(argv[1]);
+    tour.evaluate({argv + 3, argv + argc});
+    tour.explain();
+    tour.scoreAndReview(argv[2]);
+    std::cout << tour.figures() << '\n';
 } catch (const std::exception& error) {
-    std::fputs(error.what(), stderr);
+    std::cerr << error.what() << '\n';
     return 1;
 }

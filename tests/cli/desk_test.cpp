@@ -1,3 +1,4 @@
+#include "core/base/format.h"
 #include "core/review/case_book.h"
 #include "tests/cli/command_line.h"
 
@@ -57,6 +58,15 @@ TEST_F(RuleOnALog, SegmentsAddUpToTheWhole) {
     }
 }
 
+TEST_F(RuleOnALog, AModelOfHistoryAloneScoresOnlyWithItsHistory) {
+    ASSERT_EQ(
+        shell("fraudlens train log.csv --model logistic --features card_count_1d --out m.flmodel"),
+        0);
+    EXPECT_EQ(run("score m.flmodel log.csv --out s.csv")["used_history"], true);
+    shell("head -20 log.csv | sed s/2024-/2025-/ >later.csv");
+    EXPECT_THAT(refusal("score m.flmodel later.csv --out s.csv"), HasSubstr("--earlier"));
+}
+
 class Book : public RuleOnALog {
 protected:
     Book() {
@@ -87,6 +97,21 @@ TEST_F(Book, HoldsOneCaseToACardAndDayWithinTheBudgetAndOnce) {
         EXPECT_LE(cardsByDay[one.day].size(), 4U);
         EXPECT_NE(one.reasons, "");
     }
+}
+
+TEST_F(Book, ATimelineReachesBackIntoTheTrainingLog) {
+    CaseBook book = open();
+    const Case oldest = book.cases().back();
+    const CardTimeline timeline = book.timeline(oldest);
+    shell(fmt::format(R"(awk -F, '$3 == "{}" && $2 >= "2024-04-20"' train.csv | wc -l)",
+                      oldest.card));
+    ASSERT_GT(std::stoi(out), 0);
+    EXPECT_EQ(std::ranges::count_if(timeline.events,
+                                    [](const CardTimeline::Event& event) {
+                                        const std::string day = formatDate(event.time);
+                                        return day >= "2024-04-20" && day < "2024-05-13";
+                                    }),
+              std::stoi(out));
 }
 
 TEST_F(Book, StandsInForEarlierFiles) {

@@ -48,7 +48,7 @@ TEST_F(SecondFiles, AddLabelsAndColumnsWithoutChangingTheRows) {
 
     folder.write("twice.csv", "shop,danger\ns1,1\ns2,1\ns1,2\n");
     EXPECT_THAT(refusal("describe log.csv --join twice.csv --on shop"),
-                HasSubstr("\"s1\" stands in rows 1 and 3"));
+                HasSubstr("\"s1\" is in rows 1 and 3"));
 }
 
 TEST_F(SecondFiles, ScoringAsksForTheLookupTable) {

@@ -1,3 +1,5 @@
+#include "core/base/format.h"
+#include "core/base/random.h"
 #include "core/io/read_table.h"
 #include "tests/cli/command_line.h"
 
@@ -22,11 +24,13 @@ protected:
     /// Each model's query gives the scores and alerts of `score`. The rows are in the order of
     /// `id`.
     void expectAlike(const std::string& file, const std::string& columns, const std::string& id,
-                     const std::vector<std::string>& trainings) {
-        std::string script = fmt::format(
-            "CREATE TABLE payments ({});\n{}COPY payments FROM '{}' (FORMAT csv, HEADER)"
-            ";\n",
-            columns, onDuckDb() ? "" : "\\", file);
+                     const std::vector<std::string>& trainings, const std::string& settings = "") {
+        std::string script =
+            settings +
+            fmt::format(
+                "CREATE TABLE payments ({});\n{}COPY payments FROM '{}' (FORMAT csv, HEADER)"
+                ";\n",
+                columns, onDuckDb() ? "" : "\\", file);
         for (std::size_t place = 0; place < trainings.size(); ++place) {
             ASSERT_EQ(
                 shell(fmt::format("fraudlens train {0} {1} --out m.flmodel >&2 && "
@@ -111,6 +115,42 @@ awk -F, -v OFS=, 'NR > 1 {$2 = $2 (NR % 3 ? "+05:30" : "-08:00")} 1' >log.csv)")
                 "transaction_id int, time text, card text, merchant text, category text, "
                 "channel text, device text, amount float8, is_fraud int",
                 "transaction_id", {"--model logistic"});
+}
+
+TEST_P(ExportedSql, KeepsTheFilesClockInAColumnThatForgetsItsZone) {
+    ASSERT_EQ(
+        shell(
+            R"(fraudlens simulate --rows 4000 --out - | awk -F, -v OFS=, 'NR > 1 {$2 = $2 "+05:30"} 1' >log.csv)"),
+        0);
+    expectAlike("log.csv",
+                "transaction_id int, time timestamptz, card text, merchant text, category text, "
+                "channel text, device text, amount float8, is_fraud int",
+                "transaction_id", {"--model logistic"}, "SET TimeZone = 'America/New_York';\n");
+}
+
+TEST_P(ExportedSql, CountsEachLabelFromItsOwnTimeAndFollowsLongRuns) {
+    std::string csv = "id,time,card,amount,is_fraud,reported_at\n";
+    const auto clock = [](int minutes) {
+        return fmt::format("{} {:02}:{:02}:00", formatDate(1.7e9 + minutes / 1440 * 86400.0),
+                           minutes / 60 % 24, minutes % 60);
+    };
+    Random random(1);
+    for (int row = 0; row < 6000; ++row) {
+        const int card = row % 4 == 0 ? 0 : 1 + static_cast<int>(random.below(150));
+        const bool fraud = card == 0 ? row / 1000 % 3 != 0 : (card + row / 1500) % 20 == 0;
+        const int reported = row * 30 + 1440 * static_cast<int>(random.below(card == 0 ? 7 : 12));
+        csv += fmt::format("{},{},C{},{}.{},{:d},{}\n", row, clock(row * 30), card,
+                           random.below(90), random.below(10), fraud, fraud ? clock(reported) : "");
+    }
+    folder.write("log.csv", csv);
+    expectAlike(
+        "log.csv",
+        "id int, time timestamp, card text, amount float8, is_fraud int, reported_at timestamp",
+        "id",
+        {"--model logistic --label-time reported_at --entity card --features "
+         "card_run_30d,card_run_days_30d,card_risk_7d,card_days_since_positive_30d",
+         "--model extra-trees:trees=5 --label-time reported_at --entity card --features "
+         "card_mean_1d,card_trend_30d,card_ratio_7d,card_risk_1d"});
 }
 
 INSTANTIATE_TEST_SUITE_P(On, ExportedSql, testing::Values("duckdb", "postgresql"),

@@ -161,7 +161,7 @@ private:
             }
             painter_.fillRect(box, style_.ink(block.colour, block.faint));
         }
-        paintSeries(painter_, frame_, spec_.lines, style_);
+        paintSeries(painter_, frame_, spec_, style_);
         for (const Stroke& stroke : spec_.strokes) {
             painter_.setPen(
                 QPen(style_.ink(stroke.colour), stroke.width, Qt::SolidLine, Qt::FlatCap));

@@ -13,7 +13,7 @@ struct Tick {
 };
 
 struct Axis {
-    enum class Format { Number, Percent, Date, Hidden };
+    enum class Format { Number, Whole, Percent, Date, Hidden };
 
     QString title;
     double min = 0; ///< Positions on `scale`, as are the coordinates of everything drawn.
@@ -31,6 +31,12 @@ struct Line {
     Qt::PenStyle style = Qt::SolidLine;
     bool faint = false;
     bool filled = false; ///< Down to zero.
+};
+
+/// A pale area behind the lines.
+struct Band {
+    std::vector<PlotPoint> outline;
+    QColor colour;
 };
 
 struct Block {
@@ -82,6 +88,7 @@ struct ChartSpec {
     QString caption; ///< Under an export, so that it stands alone.
     Axis x;
     Axis y;
+    std::vector<Band> bands;
     std::vector<Line> lines;
     std::vector<Block> blocks;
     std::vector<Stroke> strokes;

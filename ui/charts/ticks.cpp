@@ -39,6 +39,9 @@ QString tickLabel(double value, double step, Axis::Format format) {
     if (format == Axis::Format::Percent) {
         return qs(formatNumber(100 * value, 6) + "%");
     }
+    if (format == Axis::Format::Whole && step < 1000 && std::abs(value) < 1e4) {
+        return QString::number(value); // A year has no thousands mark.
+    }
     for (const auto& [unit, letter] : {std::pair(1e9, "bn"), {1e6, "M"}, {1e3, "k"}}) {
         if (value != 0 && step >= unit && std::abs(value) < 1e4 * unit) {
             return qs(formatNumber(value / unit, 6) + letter);
@@ -83,7 +86,9 @@ std::vector<Tick> makeTicks(const Axis& axis, double wanted) {
     const double low = axis.scale.value(axis.min);
     const double high = axis.scale.value(axis.max);
     const double rough = high / wanted - low / wanted;
-    const double step = axis.format == Axis::Format::Date ? dateStep(rough) : roundStep(rough);
+    const double step = axis.format == Axis::Format::Date    ? dateStep(rough)
+                        : axis.format == Axis::Format::Whole ? std::max(1.0, roundStep(rough))
+                                                             : roundStep(rough);
     for (int count = 0; count <= 2 * wanted + 2; ++count) {
         const double value = (std::ceil(low / step) + count) * step;
         if (value <= high + step * 1e-9) {

@@ -95,6 +95,9 @@ void GridTable::setGrid(const Grid& grid) {
                           : items_->setItem(line - 1, column, item);
             }
             item->setText(qs(grid[line][column]));
+            if (column == 0) {
+                item->setToolTip(plainTip(item->text()));
+            }
         }
     }
     fitColumns();
@@ -120,6 +123,10 @@ void GridTable::fitColumns() {
     for (int column = 0; column < columns; ++column) {
         spare -= widths.emplace_back(
             std::max(sizeHintForColumn(column) + 2, horizontalHeader()->sectionSizeHint(column)));
+    }
+    // A long name gives way before a figure does, and stays whole in its tooltip.
+    if (const int least = 12 * fontMetrics().height(); columns > 0 && widths[0] > least) {
+        widths[0] = std::max(least, widths[0] + std::min(spare, 0));
     }
     for (int column = 0; column < columns; ++column) {
         setColumnWidth(column, widths[column] + std::max(spare, 0) / columns);

@@ -86,6 +86,7 @@ ChartSpec histogramPlot(const Histogram& histogram, const QString& name, const D
                    .caption = qs(data.table->name) +
                               (data.hasLabel() ? ". Each class is scaled to its own total." : ""),
                    .x = {.title = histogram.scale.isLog() ? name + " (log scale)" : name,
+                         .format = histogram.whole ? Axis::Format::Whole : Axis::Format::Number,
                          .scale = histogram.scale},
                    .y = {.title = data.hasLabel() ? "Share of its class" : "Share of the rows",
                          .max = 1e-6,
@@ -125,18 +126,18 @@ ChartSpec categoryPlot(std::span<const CategoryBar> bars, const QString& name, c
                        std::size_t most) {
 
     bars = bars.first(std::min(bars.size(), most));
-    ChartSpec spec{
-        .title = name, .caption = qs(data.table->name), .x = barLengthAxis(bars, data, 1.6)};
+    ChartSpec spec{.title = name,
+                   .caption = qs(data.table->name),
+                   .x = barLengthAxis(bars, data, most > 6 ? 1.3 : 3)};
     QStringList names;
     for (const CategoryBar& bar : bars) {
-        const Block block = rowBar(spec.blocks.size(), 0, barLength(bar, data),
-                                   data.hasLabel() ? positiveColour : negativeColour);
+        Block block = rowBar(spec.blocks.size(), 0, barLength(bar, data),
+                             data.hasLabel() ? positiveColour : negativeColour);
+        block.faint = data.hasLabel() && bar.isThin();
         const QString rows = qs(formatCount(bar.count()));
         const QString rate = qs(formatPercent(bar.positiveRate()));
         spec.notes.push_back({{block.to.x, -static_cast<double>(names.size())},
-                              !data.hasLabel() ? rows
-                              : most > 6       ? rate + " of " + rows
-                                               : rate});
+                              data.hasLabel() ? rate + " of " + rows : rows});
         spec.blocks.push_back(block);
         names.push_back(qs(bar.label));
     }
@@ -155,15 +156,7 @@ ChartSpec featurePlot(const OpenData& open, std::size_t feature, std::size_t mos
     if (!source.isCategory()) {
         return clockPlot(summary.bars, name, *open.data);
     }
-    std::vector<CategoryBar> bars = summary.bars;
-    if (bars.size() > mostBars && open.data->hasLabel()) {
-        // With room for only a few, show those with the most positives beyond their share.
-        const double overall = static_cast<double>(open.data->positives) / open.data->rows.size();
-        std::ranges::stable_sort(bars, std::greater(), [&](const CategoryBar& bar) {
-            return bar.positives - overall * bar.count();
-        });
-    }
-    return categoryPlot(bars, name, *open.data, mostBars);
+    return categoryPlot(leadingBars(summary.bars, mostBars), name, *open.data, mostBars);
 }
 
 QString featureHover(const OpenData& open, std::size_t feature, PlotPoint point) {
@@ -179,12 +172,10 @@ QString featureHover(const OpenData& open, std::size_t feature, PlotPoint point)
 ChartSpec balancePlot(const OpenData& open) {
     const Overview& overview = open.overview;
     const Wording& words = open.data->wording;
-    const Scale scale{.knee = 1};
+
     ChartSpec spec{.title = "Class balance",
                    .caption = qs(open.table().name),
-                   .x = {.title = "Rows (log scale)",
-                         .max = 1.1 * scale.position(overview.rows),
-                         .scale = scale}};
+                   .x = {.max = 1.0 * overview.rows, .format = Axis::Format::Hidden}};
     QStringList names;
     for (const auto& [name, count, colour] :
          {std::tuple(words.negatives, overview.negatives, negativeColour),
@@ -193,9 +184,11 @@ ChartSpec balancePlot(const OpenData& open) {
         if (count > 0) {
             const bool labelled = names.size() < 2;
             const double share = static_cast<double>(count) / open.data->rows.size();
-            spec.blocks.push_back(rowBar(spec.blocks.size(), 0, scale.position(count), colour));
+            // A sliver stays visible, however rare the class.
+            const double length = std::max<double>(count, overview.rows / 250.0);
+            spec.blocks.push_back(rowBar(spec.blocks.size(), 0, length, colour));
             spec.notes.push_back(
-                {{scale.position(count), -static_cast<double>(names.size())},
+                {{length, -static_cast<double>(names.size())},
                  qs(formatCount(count) + (labelled ? " (" + formatPercent(share) + ")" : ""))});
             names.push_back(capitalised(name));
         }
@@ -225,7 +218,7 @@ ChartSpec overTimePlot(const OpenData& open) {
     ChartSpec spec{.title = what + qs(step.empty() ? " over time" : " over time, per " + step),
                    .caption = qs(data.table->name),
                    .x = timeAxis(data, bins.edges.front(), bins.edges.back()),
-                   .y = {.max = 3}};
+                   .y = {.max = 3, .format = Axis::Format::Whole}};
     std::vector<double> edges;
     edges.reserve(bins.edges.size());
     for (const double edge : bins.edges) {

@@ -93,8 +93,10 @@ ChartSpec reasonsPlot(const RowExplanation& explanation, const Wording& words, b
                      .x = {.title = qs(axis)}});
     double rest = 0;
     std::size_t others = 0;
-    for (const Reason& reason : explanation.reasons) {
-        if (&reason < explanation.reasons.data() + mostReasons && reason.contribution != 0) {
+    const std::vector<bool> leading = leadingReasons(explanation, mostReasons);
+    for (std::size_t place = 0; place < leading.size(); ++place) {
+        const Reason& reason = explanation.reasons[place];
+        if (leading[place]) {
             bars.add(qs(reason.words), reason.contribution,
                      reason.contribution > 0 ? positiveColour : negativeColour,
                      signedNumber(reason.contribution));

@@ -17,8 +17,6 @@
 namespace fraudlens {
 namespace {
 
-constexpr std::size_t mostFaintFolds = 30;
-
 std::optional<CurveView> curveViewOf(ResultView view) {
     switch (view) {
     case ResultView::PrecisionRecall:
@@ -59,15 +57,15 @@ ChartSpec curvesPlot(const Focus& focus, CurveView view) {
     const Comparison& comparison = focus.comparison;
     ChartSpec spec = curveFrame(focus, view);
     const EntryLook chosenLook = entryLook(focus.entries, focus.chosen.id());
-    const std::size_t folds = comparison.plan->reportedCount;
-    for (std::size_t index = 0; folds > 1 && index < std::min(folds, mostFaintFolds); ++index) {
-        if (const auto& fold = focus.chosen.result.folds[index]) {
-            spec.lines.push_back(
-                {.points = outline(fold->corners.withTrueShare(comparison.aim.trueShare), view),
-                 .colour = chosenLook.colour,
-                 .width = 0.8,
-                 .faint = true});
+    std::vector<std::vector<PlotPoint>> folds;
+    for (const auto& fold :
+         std::span(focus.chosen.result.folds).first(comparison.plan->reportedCount)) {
+        if (fold) {
+            folds.push_back(outline(fold->corners.withTrueShare(comparison.aim.trueShare), view));
         }
+    }
+    if (folds.size() > 1) {
+        spec.bands.push_back({bandAround(folds), chosenLook.colour});
     }
     for (const Placing& placing : rank(comparison, RankBy::AveragePrecision)) {
         const Standing& standing = *placing.standing;
@@ -76,7 +74,8 @@ ChartSpec curvesPlot(const Focus& focus, CurveView view) {
         }
         const auto [colour, style] = entryLook(focus.entries, standing.id());
         if (standing.result.entry.isRule()) {
-            spec.diamonds.push_back({plotPoint(standing.tuning->curve.at(1).counts, view), colour});
+            spec.diamonds.push_back(
+                {plotPoint(standing.tuning->curve.at(ruleThreshold).counts, view), colour});
             spec.legend.push_back(
                 {nameOf(standing).left(48), colour, Qt::SolidLine, LegendEntry::Key::Diamond});
             continue;
@@ -112,7 +111,7 @@ ChartSpec reliabilityPlot(const Focus& focus) {
     const QColor colour = entryLook(focus.entries, focus.chosen.id()).colour;
     ChartSpec spec{.title = nameOf(focus.chosen) + ": do its probabilities come true?",
                    .caption = qs(methodCaption(focus.comparison)),
-                   .x = {.title = "Said"},
+                   .x = {.title = "Predicted probability"},
                    .y = {.title = qs("Share that are " + data.wording.positives)},
                    .lines = {{.points = {{0, 0}, {1, 1}}, .width = 1, .style = Qt::DashLine}},
                    .legend = {{"Probability, calibrated on other rows", colour},

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "ui/charts/chart_export.h"
+#include "ui/report/report_html.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QBuffer>
@@ -58,8 +59,9 @@ void checkReport(const Destination& destination) {
     checkWritable(destination);
 }
 
-void writeReport(const Destination& destination, const QString& html) {
+void writeReport(const Destination& destination, const ReportContent& content) {
     checkReport(destination);
+    const QString html = reportHtml(content);
     const QByteArray bytes =
         lowerExtension(destination.path) == ".pdf" ? reportPdf(html) : html.toUtf8();
     writeFile(destination, {bytes.constData(), static_cast<std::size_t>(bytes.size())});

@@ -154,7 +154,7 @@ void MainWindow::refresh() {
     pageActions_[Explain]->setVisible(hasResults || (open && !hasClasses));
     pageActions_[Score]->setVisible(open || workspace_.scorer().model());
     const bool hasBook = !workspace_.desk().path().empty();
-    pageActions_[Review]->setVisible(hasBook || workspace_.scorer().model());
+    pageActions_[Review]->setVisible(open || workspace_.scorer().model() || hasBook);
     rail_->setVisible(open || workspace_.scorer().model() || hasBook);
     if (pages_->currentIndex() <= Review && !pageActions_[pages_->currentIndex()]->isVisible()) {
         showPage(Explore);
@@ -175,7 +175,7 @@ ChartView* MainWindow::chartInUse() const {
     QList<ChartView*> charts = pages_->currentWidget()->findChildren<ChartView*>();
     charts.removeIf([](const ChartView* chart) { return !chart->isVisible() || !chart->chart(); });
     if (charts.empty()) {
-        banner_->showProblem("There is no chart in sight yet.");
+        banner_->showProblem("There is no chart on this page yet.");
         return nullptr;
     }
     return std::ranges::max(charts, {}, [](const ChartView* chart) {

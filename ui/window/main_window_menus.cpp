@@ -37,7 +37,7 @@ void MainWindow::addFileMenu() {
     QMenu* menu = menuBar()->addMenu("&File");
     addCommand(menu, "openFile", "&Open…", QKeySequence::Open, [this] { files_.askToOpenFile(); });
     addCommand(menu, "openFolder", "Open Fol&der…", {}, [this] {
-        askForFolder(this, "Open a folder of like files",
+        askForFolder(this, "Open a folder of files with the same columns",
                      [this](const auto& path) { files_.open(path); });
     });
     QMenu* recent = menu->addMenu("Open &Recent");

@@ -28,6 +28,10 @@ BackgroundJob::BackgroundJob(Activities& activities, Kind kind)
 
 BackgroundJob::~BackgroundJob() {
     stop_.request_stop();
+    quit_.request_stop();
+    if (worker_) {
+        worker_->wait();
+    }
     std::erase(activities_.busy_, this);
 }
 
@@ -76,8 +80,9 @@ void BackgroundJob::launch(const QString& title, std::function<Finish(const Cont
         const std::scoped_lock lock(mutex_);
         waiting_ = std::move(task);
     }
-    if (!worker_.joinable()) {
-        worker_ = std::jthread([this](const std::stop_token& quit) { serve(quit); });
+    if (!worker_) {
+        worker_.reset(QThread::create([this] { serve(quit_.get_token()); }));
+        worker_->start();
     }
     wake_.notify_one();
     title_ = title;

@@ -5,12 +5,13 @@
 #include <QElapsedTimer>
 #include <QObject>
 
+#include <QThread>
 #include <condition_variable>
 #include <deque>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <thread>
+#include <stop_token>
 
 namespace fraudlens {
 
@@ -107,7 +108,9 @@ private:
     std::function<void()> waiting_;
     /// Messages pass under our own lock, since the thread sanitizer cannot see into Qt's queue.
     std::deque<std::pair<std::uint64_t, std::function<void()>>> mail_;
-    std::jthread worker_;
+    std::stop_source quit_;
+    /// Qt lays text out only on threads of its own.
+    std::unique_ptr<QThread> worker_;
 };
 
 } // namespace fraudlens

@@ -1,88 +1,138 @@
 #include "ui/workspace/desk.h"
 
+#include "core/base/error.h"
 #include "ui/common/text.h"
-
-#include <algorithm>
 
 namespace fraudlens {
 
-bool Desk::attempt(const std::function<void()>& work) {
-    try {
-        work();
-        return true;
-    } catch (const InputError& error) {
-        emit activities_.problem(error.what());
-        return false;
+Desk::Desk(Activities& activities)
+    : activities_(activities), job_(activities, BackgroundJob::Kind::Writes) {
+    patience_.setSingleShot(true);
+    patience_.setInterval(1000);
+    connect(&patience_, &QTimer::timeout, this, [this] {
+        if (judging_) {
+            emit activities_.notice("The case book is busy. Your verdict waits for it.");
+        }
+    });
+}
+
+void Desk::enqueue(std::function<Finish()> task) {
+    waiting_.push_back(std::move(task));
+    startNext();
+}
+
+void Desk::startNext() {
+    if (job_.busy() || waiting_.empty()) {
+        return;
     }
+    auto task = std::move(waiting_.front());
+    waiting_.pop_front();
+    job_.start(
+        {}, [task = std::move(task)](const BackgroundJob::Context&) { return task(); },
+        [this](const Finish& finish) {
+            finish();
+            startNext();
+        },
+        [this](const std::exception& error) {
+            judging_ = false;
+            emit activities_.problem(causeOf(error));
+            startNext();
+        });
+}
+
+Desk::Finish Desk::readCases(CaseBook& book) {
+    return [this, cases = book.cases(), promised = book.promisedPrecision()]() mutable {
+        cases_ = std::move(cases);
+        promised_ = promised;
+        emit casesChanged();
+    };
 }
 
 void Desk::open(const std::filesystem::path& path) {
-    if (attempt([&] { book_ = std::make_unique<CaseBook>(path, CaseBook::IfAbsent::Create); })) {
-        path_ = path;
-        undoable_.clear();
-        cases_.clear();
-        reload();
-        emit opened();
-    }
+    enqueue([this, path] {
+        const auto book = std::make_shared<CaseBook>(path, CaseBook::IfAbsent::Create);
+        return [this, path, book, showCases = readCases(*book)] {
+            book_ = book;
+            path_ = path;
+            undoable_.clear();
+            showCases();
+            emit opened();
+        };
+    });
 }
 
 void Desk::reload() {
     if (book_) {
-        attempt([&] {
-            cases_ = book_->cases();
-            promised_ = book_->promisedPrecision();
+        enqueue([this, book = book_] {
+            return [this, book, showCases = readCases(*book)] {
+                book == book_ ? showCases() : void();
+            };
         });
-        emit casesChanged();
     }
 }
 
-CardTimeline Desk::timeline(std::size_t place) {
-    CardTimeline timeline;
-    attempt([&] { timeline = book_->timeline(cases_.at(place)); });
-    return timeline;
+void Desk::readTimeline(std::size_t place) {
+    enqueue([this, book = book_, one = cases_.at(place)] {
+        return [this, timeline = book->timeline(one)] { emit timelineRead(timeline); };
+    });
 }
 
-bool Desk::setVerdict(std::size_t place, CaseVerdict verdict) {
-    return attempt([&] {
-        Case& one = cases_.at(place);
-        undoable_.push_back({one.id, book_->setVerdict(one.id, verdict), verdict});
-        one.verdict = verdict;
-        emit caseChanged(place);
+void Desk::showVerdict(std::int64_t id, CaseVerdict verdict, bool undone) {
+    if (const auto one = std::ranges::find(cases_, id, &Case::id); one != cases_.end()) {
+        one->verdict = verdict;
+        emit judged(static_cast<std::size_t>(one - cases_.begin()), undone);
+    }
+}
+
+void Desk::setVerdict(std::size_t place, CaseVerdict verdict) {
+    if (std::exchange(judging_, true)) {
+        return;
+    }
+    patience_.start();
+    enqueue([this, book = book_, id = cases_.at(place).id, verdict] {
+        return [this, book, change = Change{id, book->setVerdict(id, verdict), verdict}] {
+            judging_ = false;
+            if (book == book_) {
+                undoable_.push_back(change);
+                showVerdict(change.id, change.after, false);
+            }
+        };
+    });
+}
+
+void Desk::undo() {
+    if (undoable_.empty() || std::exchange(judging_, true)) {
+        return;
+    }
+    patience_.start();
+    enqueue([this, book = book_, change = undoable_.back()] {
+        // What another window has decided since then stays.
+        const CaseVerdict stood = book->setVerdict(change.id, change.before, change.after);
+        return [this, book, change, stood] {
+            judging_ = false;
+            if (book == book_) {
+                undoable_.pop_back();
+                showVerdict(change.id, stood == change.after ? change.before : stood, true);
+            }
+        };
     });
 }
 
 void Desk::setNote(std::int64_t id, const std::string& note) {
     if (const auto one = std::ranges::find(cases_, id, &Case::id);
-        one != cases_.end() && one->note != note) {
-        attempt([&] {
-            book_->setNote(id, note);
-            one->note = note;
+        one != cases_.end() && std::exchange(one->note, note) != note) {
+        enqueue([book = book_, id, note] {
+            book->setNote(id, note);
+            return [] {};
         });
     }
 }
 
-std::optional<std::size_t> Desk::undo() {
-    if (undoable_.empty()) {
-        return std::nullopt;
-    }
-    const Change change = undoable_.back();
-    undoable_.pop_back();
-    const auto place =
-        static_cast<std::size_t>(std::ranges::find(cases_, change.id, &Case::id) - cases_.begin());
-    const bool stored = place < cases_.size() && attempt([&] {
-                            // What another window has decided since then stays.
-                            const CaseVerdict stood =
-                                book_->setVerdict(change.id, change.before, change.after);
-                            cases_[place].verdict = stood == change.after ? change.before : stood;
-                            emit caseChanged(place);
-                        });
-    return stored ? std::optional(place) : std::nullopt;
-}
-
 void Desk::exportVerdicts(const std::filesystem::path& path) {
-    if (attempt([&] { book_->writeVerdicts({path}); })) {
-        emit activities_.notice(qs("Saved " + path.string() + "."));
-    }
+    enqueue([this, book = book_, path] {
+        book->writeVerdicts({path});
+        return [this, path] { emit activities_.notice(qs("Saved " + path.string() + ".")); };
+    });
 }
 
 } // namespace fraudlens

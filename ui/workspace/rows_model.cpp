@@ -92,7 +92,11 @@ void RowsModel::exportTo(const Destination& destination) {
         "Writing the rows",
         [destination, list = list_, reasoner = reasoner_](const BackgroundJob::Context& job) {
             writeList(destination, *list, reasoner, job.stop);
-            return qs("Saved " + destination.path.string() + ".");
+            const bool cut = reasoner && list->rows.size() > mostRowsWithReasons;
+            return qs(
+                "Saved " + destination.path.string() +
+                (cut ? ", with reasons for the first " + formatCount(mostRowsWithReasons) + " rows."
+                     : "."));
         },
         [this](const QString& saved) { emit activities_.notice(saved); });
 }
@@ -137,16 +141,13 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const {
     const bool brief = role == Qt::DisplayRole;
     if (index.column() >= firstTableColumn()) {
         const Column& column = list_->table->columns[index.column() - firstTableColumn()];
-        const std::string text = column.text(row);
-        const bool longFraction = column.kind == ColumnKind::Number && text.size() > 12 &&
-                                  std::abs(column.numbers[row]) < 1e5;
-        return brief && longFraction ? qs(formatNumber(column.numbers[row], 6))
-               : brief               ? qs(text).left(200)
-                                     : qs(text);
+        return brief ? qs(column.briefText(row)).left(200) : qs(column.text(row));
     }
     if (index.column() == 1) {
         const double score = list_->scores[index.row()];
-        return std::isnan(score) ? QString() : qs(brief ? formatScore(score) : formatExact(score));
+        const QString text =
+            std::isnan(score) ? QString() : qs(brief ? formatScore(score) : formatExact(score));
+        return brief && text.contains('.') ? text.leftJustified(5, '0') : text;
     }
     return index.column() == 0 ? QString::number(row + 1) : annotation(index.row());
 }
@@ -158,6 +159,9 @@ QVariant RowsModel::headerData(int section, Qt::Orientation orientation, int rol
     if (role == Qt::TextAlignmentRole) {
         return QVariant::fromValue((isNumeric(section) ? Qt::AlignRight : Qt::AlignLeft) |
                                    Qt::AlignVCenter);
+    }
+    if (role == Qt::ToolTipRole && section == 0) {
+        return "The row's place in the file, from 1. The command line counts from 0.";
     }
     if (role != Qt::DisplayRole && role != Qt::EditRole) {
         return {};

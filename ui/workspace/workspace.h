@@ -90,8 +90,8 @@ private:
     void followScoreColumns();
     /// For after a file dialog, during which the data may have changed.
     bool confirmCurrent();
-    void startExport(const std::filesystem::path& path,
-                     const std::function<void(const Destination&, const std::stop_token&)>& write);
+    using Export = std::function<void(const Destination&, const BackgroundJob::Context&)>;
+    void startExport(const std::filesystem::path& path, const Export& write);
 
     Activities activities_;
     std::shared_ptr<const OpenData> open_;

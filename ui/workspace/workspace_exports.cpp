@@ -4,7 +4,6 @@
 #include "core/workflow/feature_file.h"
 #include "ui/common/text.h"
 #include "ui/report/report.h"
-#include "ui/report/report_html.h"
 #include "ui/workspace/workspace.h"
 
 #include <QClipboard>
@@ -39,14 +38,12 @@ bool Workspace::confirmCurrent() {
     return hasCurrentResults();
 }
 
-void Workspace::startExport(
-    const std::filesystem::path& path,
-    const std::function<void(const Destination&, const std::stop_token&)>& write) {
+void Workspace::startExport(const std::filesystem::path& path, const Export& write) {
     exportJobs_.try_emplace(path, activities_, BackgroundJob::Kind::Writes)
         .first->second.start(
             qs("Writing " + path.filename().string()),
             [write, target = destination(path)](const BackgroundJob::Context& job) {
-                write(target, job.stop);
+                write(target, job);
                 return qs("Saved " + target.path.string() + ".");
             },
             [this](const QString& saved) { emit activities_.notice(saved); });
@@ -56,14 +53,14 @@ void Workspace::exportScores(const std::filesystem::path& path) {
     if (!confirmCurrent()) {
         return;
     }
-    startExport(path, [shown = tuner_.comparison()](const Destination& target, const auto& stop) {
-        writeScores(target, *shown->data, *shown->plan, shown->results(), stop);
+    startExport(path, [shown = tuner_.comparison()](const Destination& target, const auto& job) {
+        writeScores(target, *shown->data, *shown->plan, shown->results(), job.stop);
     });
 }
 
 void Workspace::exportFeatures(const std::filesystem::path& path) {
-    startExport(path, [open = open_](const Destination& target, const auto& stop) {
-        writeFeatureFile(*open, target, {}, stop);
+    startExport(path, [open = open_](const Destination& target, const auto& job) {
+        writeFeatureFile(*open, target, job.progress, job.stop);
     });
 }
 
@@ -106,27 +103,11 @@ void Workspace::exportReport(const std::filesystem::path& path) {
     if (!confirmCurrent()) {
         return;
     }
-    const Setup setup = tuner_.setup();
-    const Destination target = destination(path);
-    exportJobs_.try_emplace(path, activities_, BackgroundJob::Kind::Writes)
-        .first->second.start(
-            "Preparing the report",
-            [target, setup, open = open_,
-             shown = tuner_.comparison()](const BackgroundJob::Context& job) {
-                checkReport(target);
-                return prepareReport(open, shown, setup, job.progress, job.stop);
-            },
-            [this, target](const ReportContent& content) {
-                try {
-                    // Charts are widgets, so only they are drawn on this thread.
-                    startExport(target.path,
-                                [html = reportHtml(content)](const Destination& file, const auto&) {
-                                    writeReport(file, html);
-                                });
-                } catch (const std::exception& error) {
-                    emit activities_.problem(causeOf(error));
-                }
-            });
+    startExport(path, [setup = tuner_.setup(), open = open_, shown = tuner_.comparison()](
+                          const Destination& target, const BackgroundJob::Context& job) {
+        checkReport(target);
+        writeReport(target, prepareReport(open, shown, setup, job.progress, job.stop));
+    });
 }
 
 void Workspace::fitAndSave(const std::filesystem::path& path) {

@@ -82,7 +82,7 @@ TableText textOf(std::unique_ptr<ByteSource> file, const ReadOptions& options,
         return converted;
     }();
     if (options.sheet && text.notes.sheets.empty()) {
-        text.bytes->fail("this is no workbook, so it has no sheets.");
+        text.bytes->fail("this is not a workbook, so it has no sheets.");
     }
     return text;
 }

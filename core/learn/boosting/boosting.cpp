@@ -113,11 +113,11 @@ ModelSpec boostingSpec() {
     return {
         .id = "boosting",
         .name = "Boosting",
-        .description =
-            "Small trees, each mending the mistakes of those before it. Made for rare positives.",
+        .description = "Small trees, each correcting the mistakes of those before it. Made for "
+                       "rare positives.",
         .settings = {{"trees", "Trees", "0 finds the number on rows that are held out of training.",
                       0, 0, mostTrees},
-                     {"leaves", "Leaves", "The most that one tree has.", 15, 2, 255},
+                     {"leaves", "Leaves", "The most leaves in one tree.", 15, 2, 255},
                      {"rate", "Learning rate",
                       "How much of each tree's correction is taken. Less needs more trees.", 0.06,
                       0.001, 1, false}},

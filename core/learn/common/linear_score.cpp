@@ -24,6 +24,10 @@ double gentleScore(double margin) {
     return margin < 0 ? tail : 1 - std::max(tail, 0x1p-53);
 }
 
+double linkedScore(Link link, double margin) {
+    return link == Link::Logistic ? sigmoid(margin) : gentleScore(margin);
+}
+
 double gentleLogOdds(double margin) {
     return std::copysign(std::log1p(2 * std::abs(margin)), margin);
 }
@@ -46,9 +50,19 @@ std::vector<double> LinearScore::score(const Matrix& matrix, std::span<const Row
             }
         }
         for (double& sum : scores) {
-            sum = link == Link::Logistic ? sigmoid(intercept + sum) : gentleScore(intercept + sum);
+            sum = linkedScore(link, intercept + sum);
         }
     });
+}
+
+ChangedScores LinearScore::scoreChanged(const Matrix& matrix, std::span<const ColumnChange> changes,
+                                        const std::stop_token& stop) const {
+    return scoreChangedSum(
+        matrix, changes, stop,
+        [this](std::size_t column, double value) {
+            return linearTerm(scalings[column], weights[column], value);
+        },
+        [this](double sum) { return linkedScore(link, intercept + sum); });
 }
 
 Reasons LinearScore::explain(const Matrix& matrix, Row row) const {

@@ -24,6 +24,10 @@ struct LinearScore {
     [[nodiscard]] std::vector<double> score(const Matrix& matrix, std::span<const Row> rows,
                                             const std::stop_token& stop) const;
 
+    [[nodiscard]] ChangedScores scoreChanged(const Matrix& matrix,
+                                             std::span<const ColumnChange> changes,
+                                             const std::stop_token& stop) const;
+
     /// Each column's term. Under the gentle link one common factor turns the terms into log-odds.
     [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const;
 

@@ -38,6 +38,10 @@ struct TrainingView {
     }
 };
 
+/// Other values for some of a matrix's columns, each with its place.
+using ColumnChange = std::vector<std::pair<std::size_t, MatrixColumn>>;
+using ChangedScores = std::vector<std::vector<double>>;
+
 /// An immutable result, which many threads may use at once.
 class Model {
 public:
@@ -46,6 +50,12 @@ public:
     /// A score in [0, 1] for each of `rows`, in their order. No row's score depends on another's.
     [[nodiscard]] virtual std::vector<double> score(const Matrix& matrix, std::span<const Row> rows,
                                                     const std::stop_token& stop) const = 0;
+
+    /// For each change by itself, the scores of all the matrix's rows, right to rounding. No two
+    /// changes share a column. A model may know a quicker way than scoring afresh.
+    [[nodiscard]] virtual ChangedScores scoreChanged(const Matrix& matrix,
+                                                     std::span<const ColumnChange> changes,
+                                                     const std::stop_token& stop) const;
 
     [[nodiscard]] virtual Reasons explain(const Matrix& matrix, Row row) const = 0;
 

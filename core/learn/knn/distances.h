@@ -30,6 +30,19 @@ struct Hit {
 /// Writes the points within `reach` of `query` to `hits` and returns their number.
 std::size_t scanPanel(const Panel& panel, const float* query, float reach, Hit* hits);
 
+/// One of a query's values, and another in its place.
+struct Move {
+    std::size_t column;
+    float from;
+    float to;
+};
+
+/// These two give the same on every instruction set. `distances` has room for the overrun.
+void panelDistances(const Panel& panel, const float* query, float* distances);
+/// As `scanPanel` for the moved query, given the distances from the unmoved one.
+std::size_t scanMoved(const Panel& panel, const float* distances, std::span<const Move> moves,
+                      float reach, Hit* hits);
+
 /// To the nearest point of a box, given as its low corner and then its high corner.
 [[nodiscard]] float boxDistance(const float* box, std::span<const float> query);
 

@@ -35,6 +35,18 @@ HWY_INLINE Hit* keepHits(Vector sums, std::size_t first, std::size_t points, flo
     return hits;
 }
 
+HWY_INLINE Hit* keepHits(Vector a, Vector b, Vector c, Vector d, std::size_t first,
+                         std::size_t points, float reach, Hit* hits) {
+    const Floats tag;
+    if (hn::AllFalse(tag, hn::Le(hn::Min(hn::Min(a, b), hn::Min(c, d)), hn::Set(tag, reach)))) {
+        return hits;
+    }
+    hits = keepHits(a, first, points, reach, hits);
+    hits = keepHits(b, first + hn::Lanes(tag), points, reach, hits);
+    hits = keepHits(c, first + 2 * hn::Lanes(tag), points, reach, hits);
+    return keepHits(d, first + 3 * hn::Lanes(tag), points, reach, hits);
+}
+
 std::size_t scanPanelKernel(const Panel& panel, const float* query, float reach, Hit* hits) {
     constexpr std::size_t columnsBetweenLooks = 16;
     const Floats tag;
@@ -60,11 +72,63 @@ std::size_t scanPanelKernel(const Panel& panel, const float* query, float reach,
             inReach = !hn::AllFalse(tag, hn::Le(nearest, hn::Set(tag, reach)));
         }
         if (inReach) {
-            next = keepHits(a, first, panel.points, reach, next);
-            next = keepHits(b, first + lanes, panel.points, reach, next);
-            next = keepHits(c, first + 2 * lanes, panel.points, reach, next);
-            next = keepHits(d, first + 3 * lanes, panel.points, reach, next);
+            next = keepHits(a, b, c, d, first, panel.points, reach, next);
         }
+    }
+    return static_cast<std::size_t>(next - hits);
+}
+
+void panelDistancesKernel(const Panel& panel, const float* query, float* distances) {
+    const Floats tag;
+    const std::size_t lanes = hn::Lanes(tag);
+    for (std::size_t first = 0; first < panel.points; first += 4 * lanes) {
+        Vector a = hn::Zero(tag);
+        Vector b = a;
+        Vector c = a;
+        Vector d = a;
+        const float* values = panel.values + first;
+        for (std::size_t column = 0; column < panel.columns; ++column, values += panel.stride) {
+            const auto added = [&, from = hn::Set(tag, query[column])](Vector sum,
+                                                                       std::size_t at) HWY_ATTR {
+                const Vector difference = hn::Sub(from, hn::LoadU(tag, values + at));
+                return hn::Add(sum, hn::Mul(difference, difference));
+            };
+            a = added(a, 0);
+            b = added(b, lanes);
+            c = added(c, 2 * lanes);
+            d = added(d, 3 * lanes);
+        }
+        hn::StoreU(a, tag, distances + first);
+        hn::StoreU(b, tag, distances + first + lanes);
+        hn::StoreU(c, tag, distances + first + 2 * lanes);
+        hn::StoreU(d, tag, distances + first + 3 * lanes);
+    }
+}
+
+std::size_t scanMovedKernel(const Panel& panel, const float* distances, std::span<const Move> moves,
+                            float reach, Hit* hits) {
+    const Floats tag;
+    const std::size_t lanes = hn::Lanes(tag);
+    Hit* next = hits;
+    for (std::size_t first = 0; first < panel.points; first += 4 * lanes) {
+        Vector a = hn::LoadU(tag, distances + first);
+        Vector b = hn::LoadU(tag, distances + first + lanes);
+        Vector c = hn::LoadU(tag, distances + first + 2 * lanes);
+        Vector d = hn::LoadU(tag, distances + first + 3 * lanes);
+        for (const Move& move : moves) {
+            // (to - x)² - (from - x)² is a straight line in x.
+            const Vector middle = hn::Set(tag, (move.from + move.to) / 2);
+            const Vector slope = hn::Set(tag, 2 * (move.to - move.from));
+            const float* const values = panel.values + move.column * panel.stride + first;
+            const auto moved = [&](Vector sum, std::size_t at) HWY_ATTR {
+                return hn::Add(sum, hn::Mul(slope, hn::Sub(middle, hn::LoadU(tag, values + at))));
+            };
+            a = moved(a, 0);
+            b = moved(b, lanes);
+            c = moved(c, 2 * lanes);
+            d = moved(d, 3 * lanes);
+        }
+        next = keepHits(a, b, c, d, first, panel.points, reach, next);
     }
     return static_cast<std::size_t>(next - hits);
 }
@@ -88,10 +152,21 @@ HWY_AFTER_NAMESPACE();
 namespace fraudlens::knn {
 
 HWY_EXPORT(scanPanelKernel);
+HWY_EXPORT(panelDistancesKernel);
+HWY_EXPORT(scanMovedKernel);
 HWY_EXPORT(boxDistanceKernel);
 
 std::size_t scanPanel(const Panel& panel, const float* query, float reach, Hit* hits) {
     return HWY_DYNAMIC_DISPATCH(scanPanelKernel)(panel, query, reach, hits);
+}
+
+void panelDistances(const Panel& panel, const float* query, float* distances) {
+    HWY_DYNAMIC_DISPATCH(panelDistancesKernel)(panel, query, distances);
+}
+
+std::size_t scanMoved(const Panel& panel, const float* distances, std::span<const Move> moves,
+                      float reach, Hit* hits) {
+    return HWY_DYNAMIC_DISPATCH(scanMovedKernel)(panel, distances, moves, reach, hits);
 }
 
 float boxDistance(const float* box, std::span<const float> query) {

@@ -1,5 +1,6 @@
 #include "core/learn/common/saved.h"
 #include "core/learn/common/specs.h"
+#include "core/learn/knn/changed_shares.h"
 #include "core/learn/knn/search.h"
 
 #include <nlohmann/json.hpp>
@@ -32,6 +33,17 @@ public:
     [[nodiscard]] std::vector<double> score(const Matrix& matrix, std::span<const Row> rows,
                                             const std::stop_token& stop) const override {
         return knn::neighbourShares({space_, matrix, k_}, index_, rows, stop);
+    }
+
+    [[nodiscard]] ChangedScores scoreChanged(const Matrix& matrix,
+                                             std::span<const ColumnChange> changes,
+                                             const std::stop_token& stop) const override {
+        // A search skips most training rows only while columns and positives are few.
+        const double searched =
+            1.0 * index_.positives().rows().size() / index_.rowCount() + matrix.size() / 4000.0;
+        return matrix.size() >= 12 && searched * changes.size() > 2
+                   ? knn::changedShares({space_, matrix, k_}, index_, changes, stop)
+                   : Model::scoreChanged(matrix, changes, stop);
     }
 
     [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {

@@ -34,6 +34,7 @@ public:
     PointTree(const Space& space, std::vector<Row> rows, const std::stop_token& stop);
 
     [[nodiscard]] const Node& operator[](std::uint32_t node) const { return nodes_[node]; }
+    [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
     [[nodiscard]] std::span<const Row> rows() const { return rows_; }
     [[nodiscard]] std::uint32_t depth() const { return nodes_.back().depth; }
     [[nodiscard]] const float* box(std::uint32_t node) const { return &boxes_[node * boxSize_]; }

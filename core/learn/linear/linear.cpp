@@ -18,6 +18,12 @@ public:
         return sum_.score(matrix, rows, stop);
     }
 
+    [[nodiscard]] ChangedScores scoreChanged(const Matrix& matrix,
+                                             std::span<const ColumnChange> changes,
+                                             const std::stop_token& stop) const override {
+        return sum_.scoreChanged(matrix, changes, stop);
+    }
+
     [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
         return sum_.explain(matrix, row);
     }

@@ -8,7 +8,7 @@ namespace fraudlens::linear {
 namespace {
 
 /// Past this, the Hessian takes more time and memory than products with it do.
-constexpr Eigen::Index widestFactorised = 400;
+constexpr Eigen::Index widestFactorised = 150;
 
 /// Keeps the Hessian definite when no row bends the loss and the intercept has no penalty.
 constexpr double leastCurvature = 1e-10;
@@ -21,15 +21,16 @@ Eigen::VectorXd factorisedStep(const Objective& objective, const Eigen::VectorXd
 
 Eigen::VectorXd conjugateGradientStep(const Objective& objective, const Eigen::VectorXd& gradient) {
     constexpr int mostProducts = 200;
+    const Objective::Bends bends = objective.bends();
     // The plain diagonal is a poor preconditioner with many rare columns; a little of it helps.
-    const Eigen::VectorXd scale = (1 + 0.01 * objective.hessianDiagonal().array()).inverse();
+    const Eigen::VectorXd scale = (1 + 0.01 * bends.diagonal().array()).inverse();
     Eigen::VectorXd step = Eigen::VectorXd::Zero(gradient.size());
     Eigen::VectorXd residual = -gradient;
     Eigen::VectorXd direction = scale.cwiseProduct(residual);
     double error = residual.dot(direction);
     const double enough = error / 100;
     for (int product = 0; product < mostProducts && error > enough; ++product) {
-        const Eigen::VectorXd bent = objective.hessianTimes(direction) + leastCurvature * direction;
+        const Eigen::VectorXd bent = bends.times(direction) + leastCurvature * direction;
         const double length = error / direction.dot(bent);
         step += length * direction;
         residual -= length * bent;
@@ -112,8 +113,12 @@ Eigen::VectorXd solve(const Problem& problem) {
     std::size_t sampleRows =
         std::max<std::size_t>({8192, 200 * problem.scalings.size(), all.rowCount() / 32});
     if (all.rowCount() <= 2 * sampleRows) {
+        const std::size_t positives = std::ranges::count(
+            problem.view.rows, 1, [&](Row row) { return problem.view.labels[row]; });
+        const std::size_t rarer = std::min(positives, all.rowCount() - positives);
         const bool wideHinge =
-            problem.loss == Loss::SquaredHinge && all.rowCount() < 8 * problem.scalings.size();
+            problem.loss == Loss::SquaredHinge &&
+            (all.rowCount() < 8 * problem.scalings.size() || 2 * rarer < problem.scalings.size());
         return newton(all, wideHinge ? hingeStart(all, problem.c) : origin,
                       {.steps = 500, .ofValue = 1e-10});
     }

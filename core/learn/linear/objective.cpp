@@ -51,8 +51,7 @@ Objective::Objective(const Problem& problem)
 }
 
 template <class Sum, class Add>
-Sum Objective::sumOverBlocks(const Sum& zero, const Add& add) const {
-    const std::span<const Row> rows = rows_;
+Sum Objective::sumOverBlocks(std::span<const Row> rows, const Sum& zero, const Add& add) const {
     constexpr std::size_t mostParts = 32;
     const std::size_t blockRows = std::clamp<std::size_t>(32000 / size(), 40, 1000);
     const std::size_t partRows = (rows.size() / (mostParts * blockRows) + 1) * blockRows;
@@ -78,7 +77,7 @@ Sum Objective::sumOverBlocks(const Sum& zero, const Add& add) const {
         }
     });
     Sum total = zero;
-    for (const Sum& sum : sums) {
+    for (Sum& sum : sums) {
         total += sum;
     }
     return total;
@@ -103,7 +102,7 @@ Objective::Slope Objective::moveTo(const Eigen::VectorXd& point) {
             squaredLengths_.segment(first, count) = block.rowwise().squaredNorm();
         }
     };
-    const auto sum = sumOverBlocks<Eigen::VectorXd>(Eigen::VectorXd::Zero(size() + 1), add);
+    const auto sum = sumOverBlocks<Eigen::VectorXd>(rows_, Eigen::VectorXd::Zero(size() + 1), add);
     lengthsKnown_ = true;
     const Eigen::VectorXd pull = penalty_.cwiseProduct(point);
     return {sum[size()] + (pull / 2 + tilt_).dot(point), sum.head(size()) + pull + tilt_};
@@ -167,7 +166,7 @@ void Objective::tiltToMatch(const Eigen::VectorXd& point, const Slope& slope) {
 
 Eigen::MatrixXd Objective::hessian() const {
     auto hessian = sumOverBlocks<Eigen::MatrixXd>(
-        Eigen::MatrixXd::Zero(size(), size()),
+        rows_, Eigen::MatrixXd::Zero(size(), size()),
         [&](Eigen::MatrixXd& sum, const Block& block, std::size_t first) {
             const Eigen::VectorXd roots = curvatures_.segment(first, block.rows()).sqrt();
             const Eigen::MatrixXd scaled = roots.asDiagonal() * block;
@@ -177,27 +176,51 @@ Eigen::MatrixXd Objective::hessian() const {
     return hessian;
 }
 
-Eigen::VectorXd Objective::hessianDiagonal() const {
-    return penalty_ + sumOverBlocks<Eigen::VectorXd>(
-                          Eigen::VectorXd::Zero(size()),
-                          [&](Eigen::VectorXd& sum, const Block& block, std::size_t first) {
-                              const auto curvatures = curvatures_.segment(first, block.rows());
-                              for (Eigen::Index column = 0; column < size(); ++column) {
-                                  sum[column] +=
-                                      (block.col(column).array().square() * curvatures).sum();
-                              }
-                          });
+Objective::Bends Objective::bends() const {
+    const double least = 1e-12 * curvatures_.maxCoeff();
+    std::vector<Row> rows;
+    std::vector<double> roots;
+    for (std::size_t place = 0; place < rows_.size(); ++place) {
+        if (curvatures_[place] > least) {
+            rows.push_back(rows_[place]);
+            roots.push_back(std::sqrt(curvatures_[place]));
+        }
+    }
+    return sumOverBlocks(
+        rows, Bends{{}, penalty_, problem_.stop},
+        [&](Bends& sum, const Block& block, std::size_t first) {
+            const Eigen::Map<const Eigen::VectorXd> own(&roots[first], block.rows());
+            sum.blocks.emplace_back((own.asDiagonal() * block).transpose().cast<float>());
+        });
 }
 
-Eigen::VectorXd Objective::hessianTimes(const Eigen::VectorXd& direction) const {
-    return penalty_.cwiseProduct(direction) +
-           sumOverBlocks<Eigen::VectorXd>(
-               Eigen::VectorXd::Zero(size()),
-               [&](Eigen::VectorXd& sum, const Block& block, std::size_t first) {
-                   const Eigen::VectorXd bent =
-                       (block * direction).array() * curvatures_.segment(first, block.rows());
-                   sum += block.transpose() * bent;
-               });
+Objective::Bends& Objective::Bends::operator+=(Bends& more) {
+    std::ranges::move(more.blocks, std::back_inserter(blocks));
+    return *this;
+}
+
+Eigen::VectorXd Objective::Bends::diagonal() const {
+    Eigen::VectorXd sum = penalty;
+    for (const Eigen::MatrixXf& block : blocks) {
+        for (const auto& row : block.colwise()) {
+            sum += row.cwiseAbs2().cast<double>();
+        }
+    }
+    return sum;
+}
+
+Eigen::VectorXd Objective::Bends::times(const Eigen::VectorXd& direction) const {
+    constexpr std::size_t blocksOfPart = 8;
+    const double length = direction.norm();
+    const Eigen::VectorXf along = (direction / length).cast<float>();
+    Eigen::MatrixXf parts = Eigen::MatrixXf::Zero(along.size(), blocks.size() / blocksOfPart + 1);
+    forEachChunk(blocks.size(), blocksOfPart, stop, [&](std::size_t begin, std::size_t end) {
+        for (const Eigen::MatrixXf& block : std::span(blocks).subspan(begin, end - begin)) {
+            const Eigen::VectorXf bent = block.transpose() * along;
+            parts.col(begin / blocksOfPart) += block * bent;
+        }
+    });
+    return penalty.cwiseProduct(direction) + length * parts.cast<double>().rowwise().sum();
 }
 
 } // namespace fraudlens::linear

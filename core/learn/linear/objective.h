@@ -45,8 +45,18 @@ public:
 
     /// Only its lower triangle is filled.
     [[nodiscard]] Eigen::MatrixXd hessian() const;
-    [[nodiscard]] Eigen::VectorXd hessianDiagonal() const;
-    [[nodiscard]] Eigen::VectorXd hessianTimes(const Eigen::VectorXd& direction) const;
+    /// The Hessian as the rows that bend the loss, to be multiplied many times. It only steers a
+    /// step, so `float` will do.
+    struct Bends {
+        std::vector<Eigen::MatrixXf> blocks;
+        Eigen::VectorXd penalty;
+        std::stop_token stop;
+
+        [[nodiscard]] Eigen::VectorXd diagonal() const;
+        [[nodiscard]] Eigen::VectorXd times(const Eigen::VectorXd& direction) const;
+        Bends& operator+=(Bends& more);
+    };
+    [[nodiscard]] Bends bends() const;
 
     /// An estimate of this objective from at most about `rows` rows, weighed up. It favours those
     /// that bend the loss now, and those far enough out to do so after a step. Before any
@@ -63,7 +73,8 @@ private:
 
     /// Adds up what `add(sum, block, first)` makes of each block of standardised rows.
     template <class Sum, class Add>
-    [[nodiscard]] Sum sumOverBlocks(const Sum& zero, const Add& add) const;
+    [[nodiscard]] Sum sumOverBlocks(std::span<const Row> rows, const Sum& zero,
+                                    const Add& add) const;
 
     const Problem& problem_;
     Eigen::VectorXd penalty_;

@@ -60,6 +60,17 @@ public:
         });
     }
 
+    [[nodiscard]] ChangedScores scoreChanged(const Matrix& matrix,
+                                             std::span<const ColumnChange> changes,
+                                             const std::stop_token& stop) const override {
+        return scoreChangedSum(
+            matrix, changes, stop,
+            [this](std::size_t column, double value) {
+                return means()[column].votesFor(value) ? 1.0 : 0.0;
+            },
+            [this](double votes) { return scoreOf(votes); });
+    }
+
     [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
         Reasons reasons{.scale = ReasonScale::Score};
         double votes = 0;
@@ -109,6 +120,12 @@ public:
     [[nodiscard]] std::vector<double> score(const Matrix& matrix, std::span<const Row> rows,
                                             const std::stop_token& stop) const override {
         return sum_.score(matrix, rows, stop);
+    }
+
+    [[nodiscard]] ChangedScores scoreChanged(const Matrix& matrix,
+                                             std::span<const ColumnChange> changes,
+                                             const std::stop_token& stop) const override {
+        return sum_.scoreChanged(matrix, changes, stop);
     }
 
     [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {

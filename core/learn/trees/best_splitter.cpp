@@ -70,15 +70,16 @@ public:
 private:
     void scanEdges(const LargeNode& node, const Gini& gini, std::size_t feature, std::size_t turn) {
         BucketScan& scan = scans_[turn];
+        const std::size_t used = table_.sorted(feature).usedBuckets();
         Counts sum;
-        for (std::size_t bucket = 0; bucket < bucketCount; ++bucket) {
+        for (std::size_t bucket = 0; bucket < used; ++bucket) {
             scan.negatives[bucket] = sum.negatives;
             scan.positives[bucket] = sum.positives;
             sum = sum + node.histograms().at(feature, bucket);
         }
-        scan.negatives[bucketCount] = sum.negatives;
-        scan.positives[bucketCount] = sum.positives;
-        kernels().scanBuckets(gini, bucketCount, scan);
+        std::fill_n(&scan.negatives[used], vectorPadding, sum.negatives);
+        std::fill_n(&scan.positives[used], vectorPadding, sum.positives);
+        kernels().scanBuckets(gini, used, scan);
         search_.offer(
             {scan.edgeGain, turn, scan.below(scan.edge), table_.sorted(feature).start(scan.edge)});
     }
@@ -91,7 +92,7 @@ private:
         };
         open_.clear();
         std::size_t positions = 0;
-        for (std::size_t bucket = 0; bucket < bucketCount; ++bucket) {
+        for (std::size_t bucket = 0; bucket < column.usedBuckets(); ++bucket) {
             if (search_.couldWin(scan.bounds[bucket]) && !column.hasOneValue(bucket)) {
                 open_.push_back(bucket);
                 positions += lengthOf(bucket);

@@ -19,9 +19,15 @@ public:
     [[nodiscard]] std::vector<double> score(const Matrix& matrix, std::span<const Row> rows,
                                             const std::stop_token& stop) const override {
         std::vector<double> scores = scoreForest(forest_, matrix, rows, stop);
-        for (double& score : scores) {
-            score = sigmoid(logOddsOf(score));
-        }
+        makeChances(scores);
+        return scores;
+    }
+
+    [[nodiscard]] ChangedScores scoreChanged(const Matrix& matrix,
+                                             std::span<const ColumnChange> changes,
+                                             const std::stop_token& stop) const override {
+        ChangedScores scores = scoreChangedForest(forest_, matrix, changes, stop);
+        std::ranges::for_each(scores, [this](std::span<double> some) { makeChances(some); });
         return scores;
     }
 
@@ -50,6 +56,12 @@ public:
 private:
     [[nodiscard]] double logOddsOf(double forestScore) const {
         return base_ + (2 * forestScore - 1) * forest_.size();
+    }
+
+    void makeChances(std::span<double> forestScores) const {
+        for (double& score : forestScores) {
+            score = sigmoid(logOddsOf(score));
+        }
     }
 
     double base_;

@@ -22,6 +22,10 @@ struct ForestSettings {
                                               std::span<const Row> rows,
                                               const std::stop_token& stop);
 
+[[nodiscard]] ChangedScores scoreChangedForest(std::span<const Tree> trees, const Matrix& matrix,
+                                               std::span<const ColumnChange> changes,
+                                               const std::stop_token& stop);
+
 /// Exact Shapley values, where a feature that is left out follows the training rows' shares.
 [[nodiscard]] Reasons explainForest(std::span<const Tree> trees, const Matrix& matrix, Row row);
 

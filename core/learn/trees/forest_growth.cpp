@@ -12,7 +12,7 @@ bool hasRareClass(const TrainingTable& table) {
     const std::span<const Row> rows = table.trainingRows();
     const std::size_t positives =
         std::ranges::count(rows, 1, [&](Row row) { return table.labels()[row]; });
-    return std::min(positives, rows.size() - positives) < rows.size() / 200;
+    return std::min(positives, rows.size() - positives) < rows.size() / 25;
 }
 
 /// The result keeps alive the row-major copy that its splitters read.
@@ -31,13 +31,17 @@ GrowthPlan planFor(const TrainingTable& table, const ForestSettings& settings,
     const std::size_t perNode = settings.featuresPerNode == 0
                                     ? static_cast<std::size_t>(std::sqrt(features))
                                     : std::min(settings.featuresPerNode, features);
-    // A large node pays for all features' histograms, and for walks through whole buckets.
-    const std::size_t breakEven = 128 + 32 * features / perNode + table.rowCount() / 1024;
+    // A large node pays for passes over the table, or else for all features' histograms and for
+    // walks through whole buckets.
+    const std::size_t breakEven = settings.randomCuts
+                                      ? 1024 + table.rowCount() / 32
+                                      : 128 + 32 * features / perNode + table.rowCount() / 1024;
     return {.table = table,
             .makeSplitter = splitterMaker(table, settings.randomCuts, stop),
             .featuresPerNode = perNode,
             .maxDepth = settings.maxDepth == 0 ? table.rowCount() : settings.maxDepth,
             .largeNodeRows = settings.largeNodeRows == 0 ? breakEven : settings.largeNodeRows,
+            .counted = !settings.randomCuts,
             .stop = stop};
 }
 

@@ -10,7 +10,9 @@
 #include "core/learn/trees/forest.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <mutex>
 #include <numbers>
 #include <utility>
 
@@ -42,6 +44,23 @@ std::vector<QuadraturePoint> gaussLegendre(std::size_t count) {
         points.push_back({(1 + x) / 2, 1 / ((1 - x * x) * slope * slope)});
     }
     return points;
+}
+
+/// Enough for the tree's longest path. 128 points are exact for 256 features on one, and right to
+/// rounding for thousands.
+std::span<const QuadraturePoint> pointsFor(const Tree& tree, std::size_t features) {
+    constexpr std::size_t most = 128;
+    static std::array<std::pair<std::once_flag, std::vector<QuadraturePoint>>, most + 1> known;
+    std::vector<std::uint32_t> depths(tree.nodes.size());
+    for (std::size_t node = 0; node < depths.size(); ++node) {
+        if (const std::uint32_t left = tree.nodes[node].left; left != 0) {
+            depths[left] = depths[left + 1] = depths[node] + 1;
+        }
+    }
+    const std::size_t count =
+        std::min(most, (std::min<std::size_t>(features, std::ranges::max(depths)) + 1) / 2);
+    std::call_once(known[count].first, [count] { known[count].second = gaussLegendre(count); });
+    return known[count].second;
 }
 
 class TreeExplainer {
@@ -156,13 +175,12 @@ Reasons explainForest(std::span<const Tree> trees, const Matrix& matrix, Row row
     for (const MatrixColumn& column : matrix) {
         values.push_back(column.values[row]);
     }
-    // 128 points are exact for 256 features on one path, and right to rounding for thousands.
-    const auto points = gaussLegendre(std::min<std::size_t>(128, (matrix.size() + 1) / 2));
     std::vector<Reasons> parts(trees.size());
     parallelFor(trees.size(), [&](std::size_t tree) {
         parts[tree].base = meanScore(trees[tree]);
         parts[tree].contributions.resize(matrix.size());
-        TreeExplainer(trees[tree], values, points).addTo(parts[tree].contributions);
+        TreeExplainer(trees[tree], values, pointsFor(trees[tree], values.size()))
+            .addTo(parts[tree].contributions);
     });
 
     Reasons reasons{.scale = ReasonScale::Score,

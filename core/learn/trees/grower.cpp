@@ -69,11 +69,11 @@ class LargeStage {
 public:
     LargeStage(Growth& growth, const Sample& sample)
         : growth_(growth), owners_{growth.plan.table, sample.draws, {}, growth.plan.stop} {
-        nodeAt(0).takeSample(sample.histograms);
+        nodeAt(0).takeSample(growth.plan.counted ? &sample.histograms : nullptr);
     }
 
-    std::vector<SmallNode> run(std::uint64_t seed) && {
-        grow(0, {.counts = nodeAt(0).histograms().below(0, bucketCount), .seed = seed});
+    std::vector<SmallNode> run(Counts counts, std::uint64_t seed) && {
+        grow(0, {.counts = counts, .seed = seed});
         return std::move(small_);
     }
 
@@ -92,13 +92,19 @@ private:
     void grow(std::size_t level, Place place) {
         LargeNode& node = nodeAt(level);
         while (isLarge(place)) {
+
             const std::optional<Split> split =
                 growth_.splitter->splitLarge(node, growth_.startNode(place), growth_.draw);
             if (!split) {
                 break;
             }
             const auto [smaller, larger, smallerIsLeft] = growth_.branch(place, *split);
-            if (growth_.canSplit(smaller) || growth_.canSplit(larger)) {
+            if (!growth_.plan.counted) {
+                const bool goesOn = growth_.canSplit(smaller);
+                node.moveUncounted(split->feature, split->end, smallerIsLeft,
+                                   smaller.counts.total(), goesOn ? &nodeAt(level + 1) : nullptr);
+                goesOn ? grow(level + 1, smaller) : growth_.makeLeaf(smaller);
+            } else if (growth_.canSplit(smaller) || growth_.canSplit(larger)) {
                 LargeNode& child = nodeAt(level + 1);
                 node.moveSide(split->feature, split->end, smallerIsLeft, smaller.counts.total(),
                               child);
@@ -146,7 +152,8 @@ void growSmall(Growth& growth, std::span<Member> members, Place place) {
 
 Tree growTree(const GrowthPlan& plan, const Sample& sample, std::uint64_t seed) {
     Growth top{plan};
-    std::vector<SmallNode> small = LargeStage(top, sample).run(seed);
+    std::vector<SmallNode> small =
+        LargeStage(top, sample).run(sample.histograms.below(0, bucketCount), seed);
     std::vector<Tree> branches(small.size());
     parallelFor(small.size(), [&](std::size_t at) {
         throwIfStopped(plan.stop);

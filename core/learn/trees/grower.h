@@ -12,8 +12,9 @@ struct GrowthPlan {
     std::function<std::unique_ptr<Splitter>()> makeSplitter;
     std::size_t featuresPerNode = 0;
     std::size_t maxDepth = 0;
-    /// Nodes of this many rows keep histograms. It changes the speed and never the tree.
+    /// Nodes of this many rows are large. It changes the speed and never the tree.
     std::size_t largeNodeRows = 0;
+    bool counted = true; ///< Whether large nodes keep histograms.
     std::stop_token stop;
 };
 

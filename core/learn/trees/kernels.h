@@ -7,6 +7,7 @@ namespace fraudlens::trees {
 
 /// Kernels work in whole vectors, so their arrays need this many spare elements at the end.
 inline constexpr std::size_t vectorPadding = 16;
+inline constexpr std::size_t bytePadding = 64;
 inline constexpr std::size_t samplesPerPass = 16;
 
 /// Makes room for `count` elements and the padding.
@@ -42,6 +43,11 @@ struct BucketScan {
     }
 };
 
+struct AroundBucket {
+    Counts below;
+    Counts inside;
+};
+
 template <class Value>
 struct Range {
     Value lowest;
@@ -63,6 +69,14 @@ struct Kernels {
     std::size_t (*findRows)(std::span<const std::uint8_t> ids, std::uint8_t id,
                             const std::uint8_t* buckets, Range<std::uint8_t> range, Row* found);
 
+    /// Gives the same rows another id.
+    void (*moveRows)(std::span<std::uint8_t> ids, std::uint8_t id, const std::uint8_t* buckets,
+                     Range<std::uint8_t> range, std::uint8_t newId);
+    /// Counts the rows with this id, once each.
+    AroundBucket (*countAround)(std::span<const std::uint8_t> ids, std::uint8_t id,
+                                const std::uint64_t* labelBits, const std::uint8_t* buckets,
+                                std::uint8_t bucket);
+
     /// Completes a scan whose counts are filled in up to `buckets + vectorPadding`.
     void (*scanBuckets)(const Gini& gini, std::size_t buckets, BucketScan& scan);
     /// For the cut just below each row, gives the tally to its left and the gain, with `before`
@@ -72,6 +86,10 @@ struct Kernels {
     Range<Position> (*rankRange)(const RankedRows& rows);
     /// Copies the rows whose rank is in the range, and gives their number.
     std::size_t (*keepRanks)(const RankedRows& rows, Range<Position> range, const RankedRows& kept);
+
+    Range<std::uint8_t> (*bucketRange)(std::span<const std::uint8_t> buckets);
+    Counts (*countBelow)(std::span<const std::uint8_t> buckets, const std::uint8_t* labels,
+                         std::size_t bucket);
 
     Range<double> (*valueRange)(const double* values, std::size_t count);
     /// Counts the rows whose value is at most `cut`. Each must have been drawn once.

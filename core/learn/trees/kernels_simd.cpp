@@ -50,6 +50,7 @@ HWY_INLINE Reals gainOf(const Gini& gini, Reals negatives, Reals positives) {
 void countSamples(std::span<const std::uint8_t> buckets, const std::uint8_t* labels,
                   const std::uint8_t* times, std::uint32_t* cells) {
     const hn::Rebind<std::uint8_t, decltype(words)> narrow;
+    HWY_UNROLL(4)
     for (std::size_t row = 0; row < buckets.size(); ++row, times += samplesPerPass) {
         std::uint32_t* const cell =
             cells + (labels[row] * bucketCount + buckets[row]) * samplesPerPass;
@@ -92,6 +93,12 @@ std::size_t markDrawn(std::span<const Draws> draws, std::uint8_t id, std::uint8_
     return count;
 }
 
+HWY_INLINE std::uint64_t bitsOf(hn::Mask<decltype(bytes)> mask) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(bytes, mask, reinterpret_cast<std::uint8_t*>(&bits));
+    return bits;
+}
+
 /// The rows from `first` whose bits are set.
 struct RowBits {
     std::uint64_t bits;
@@ -131,10 +138,7 @@ std::size_t findRows(std::span<const std::uint8_t> ids, std::uint8_t id,
                 const auto bucket = hn::LoadU(bytes, buckets + first + at);
                 const auto held = hn::Eq(hn::LoadU(bytes, &ids[first + at]), hn::Set(bytes, id));
                 const auto inRange = hn::Eq(hn::Clamp(bucket, lowest, highest), bucket);
-                std::uint64_t part = 0;
-                hn::StoreMaskBits(bytes, hn::And(held, inRange),
-                                  reinterpret_cast<std::uint8_t*>(&part));
-                bits |= part << at;
+                bits |= bitsOf(hn::And(held, inRange)) << at;
             }
             *group = {bits, first};
             group += bits != 0 ? 1 : 0;
@@ -147,6 +151,63 @@ std::size_t findRows(std::span<const std::uint8_t> ids, std::uint8_t id,
         }
     }
     return next - found;
+}
+
+void moveRows(std::span<std::uint8_t> ids, std::uint8_t id, const std::uint8_t* buckets,
+              Range<std::uint8_t> range, std::uint8_t newId) {
+    const auto lowest = hn::Set(bytes, range.lowest);
+    const auto highest = hn::Set(bytes, range.highest);
+    std::size_t row = 0;
+    for (; row + hn::Lanes(bytes) <= ids.size(); row += hn::Lanes(bytes)) {
+        const auto bucket = hn::LoadU(bytes, buckets + row);
+        const auto own = hn::LoadU(bytes, &ids[row]);
+        const auto moves = hn::And(hn::Eq(own, hn::Set(bytes, id)),
+                                   hn::Eq(hn::Clamp(bucket, lowest, highest), bucket));
+        hn::StoreU(hn::IfThenElse(moves, hn::Set(bytes, newId), own), bytes, &ids[row]);
+    }
+    for (; row < ids.size(); ++row) {
+        if (ids[row] == id && buckets[row] >= range.lowest && buckets[row] <= range.highest) {
+            ids[row] = newId;
+        }
+    }
+}
+
+AroundBucket countAround(std::span<const std::uint8_t> ids, std::uint8_t id,
+                         const std::uint64_t* labelBits, const std::uint8_t* buckets,
+                         std::uint8_t bucket) {
+    const auto edge = hn::Set(bytes, bucket);
+    std::array<std::size_t, 4> sums{};
+    const auto add = [&](std::uint64_t below, std::uint64_t inside, std::uint64_t positive)
+                         HWY_ATTR {
+                             sums[0] += hwy::PopCount(below);
+                             sums[1] += hwy::PopCount(below & positive);
+                             sums[2] += hwy::PopCount(inside);
+                             sums[3] += hwy::PopCount(inside & positive);
+                         };
+    std::size_t row = 0;
+    for (; row + 64 <= ids.size(); row += 64) {
+        std::uint64_t below = 0;
+        std::uint64_t inside = 0;
+        HWY_UNROLL(4)
+        for (std::size_t at = 0; at < 64; at += hn::Lanes(bytes)) {
+            const auto own = hn::LoadU(bytes, buckets + row + at);
+            const auto held = hn::Eq(hn::LoadU(bytes, &ids[row + at]), hn::Set(bytes, id));
+            below |= bitsOf(hn::And(held, hn::Lt(own, edge))) << at;
+            inside |= bitsOf(hn::And(held, hn::Eq(own, edge))) << at;
+        }
+        add(below, inside, labelBits[row / 64]);
+    }
+    for (; row < ids.size(); ++row) {
+        if (ids[row] == id) {
+            add(buckets[row] < bucket ? 1 : 0, buckets[row] == bucket ? 1 : 0,
+                labelBits[row / 64] >> (row % 64));
+        }
+    }
+    const auto countsFrom = [&](std::size_t at) {
+        return Counts{static_cast<std::uint32_t>(sums[at] - sums[at + 1]),
+                      static_cast<std::uint32_t>(sums[at + 1])};
+    };
+    return {countsFrom(0), countsFrom(2)};
 }
 
 // The gain is convex in the two counts on the left, so within a bucket it is highest at an edge,
@@ -249,6 +310,46 @@ std::size_t keepRanks(const RankedRows& rows, Range<Position> range, const Ranke
     return count;
 }
 
+/// Bit by bit, as Highway cannot reduce bytes.
+HWY_INLINE std::uint8_t greatestByte(hn::Vec<decltype(bytes)> vector) {
+    std::size_t greatest = 0;
+    HWY_UNROLL(8)
+    for (std::size_t bit = 128; bit > 0; bit /= 2) {
+        const auto above =
+            hn::Gt(vector, hn::Set(bytes, static_cast<std::uint8_t>(greatest + bit - 1)));
+        greatest += bit * static_cast<std::size_t>(!hn::AllFalse(bytes, above));
+    }
+    return static_cast<std::uint8_t>(greatest);
+}
+
+Range<std::uint8_t> bucketRange(std::span<const std::uint8_t> buckets) {
+    auto lowest = hn::Set(bytes, buckets[0]);
+    auto highest = lowest;
+    for (std::size_t at = 0; at < buckets.size(); at += hn::Lanes(bytes)) {
+        const auto next =
+            hn::IfThenElse(hn::FirstN(bytes, HWY_MIN(buckets.size() - at, bytePadding)),
+                           hn::LoadU(bytes, &buckets[at]), lowest);
+        lowest = hn::Min(lowest, next);
+        highest = hn::Max(highest, next);
+    }
+    return {static_cast<std::uint8_t>(~greatestByte(hn::Not(lowest))), greatestByte(highest)};
+}
+
+Counts countBelow(std::span<const std::uint8_t> buckets, const std::uint8_t* labels,
+                  std::size_t bucket) {
+    const auto last = hn::Set(bytes, static_cast<std::uint8_t>(bucket - 1));
+    std::size_t rows = 0;
+    std::size_t positives = 0;
+    for (std::size_t at = 0; bucket > 0 && at < buckets.size(); at += hn::Lanes(bytes)) {
+        const auto below = hn::AndNot(hn::Gt(hn::LoadU(bytes, &buckets[at]), last),
+                                      hn::FirstN(bytes, HWY_MIN(buckets.size() - at, bytePadding)));
+        rows += hn::CountTrue(bytes, below);
+        positives += hn::CountTrue(
+            bytes, hn::And(below, hn::Eq(hn::LoadU(bytes, labels + at), hn::Set(bytes, 1))));
+    }
+    return {static_cast<std::uint32_t>(rows - positives), static_cast<std::uint32_t>(positives)};
+}
+
 Range<double> valueRange(const double* values, std::size_t count) {
     return rangeOf(reals, values, count);
 }
@@ -271,9 +372,9 @@ Counts countLeft(const double* values, const Tally* tallies, std::size_t count, 
 }
 
 const Kernels* kernelTable() {
-    static constexpr Kernels table{countSamples, subtract,    sum,         markDrawn,
-                                   findRows,     scanBuckets, tryEveryCut, rankRange,
-                                   keepRanks,    valueRange,  countLeft};
+    static constexpr Kernels table{countSamples, subtract,    sum,         markDrawn,   findRows,
+                                   moveRows,     countAround, scanBuckets, tryEveryCut, rankRange,
+                                   keepRanks,    bucketRange, countBelow,  valueRange,  countLeft};
     return &table;
 }
 

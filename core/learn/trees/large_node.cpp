@@ -15,8 +15,12 @@ void LargeNode::clearList(std::size_t room) {
     listed_ = 0;
 }
 
-void LargeNode::takeSample(const Histograms& histograms) {
-    histograms_ = histograms;
+void LargeNode::takeSample(const Histograms* histograms) {
+    if (histograms != nullptr) {
+        histograms_ = *histograms;
+    } else {
+        spans_.assign(owners_.table.featureCount(), {0, owners_.table.sorted(0).size() - 1});
+    }
     owners_.ids.resize(owners_.draws.size());
     held_ = kernels().markDrawn(owners_.draws, id_, owners_.ids.data());
     listed_ = owners_.draws.size();
@@ -76,9 +80,35 @@ double LargeNode::lastBefore(std::size_t feature, std::size_t bucket, Position e
     }
 }
 
-Range<double> LargeNode::range(std::size_t feature) const {
-    return {firstFrom(feature, 0, 0),
-            lastBefore(feature, bucketCount - 1, owners_.table.sorted(feature).size())};
+Range<double> LargeNode::range(std::size_t feature) {
+    const SortedColumn& column = owners_.table.sorted(feature);
+
+    auto& [first, last] = spans_[feature];
+    while (!holds(column.rowAt(first))) {
+        ++first;
+    }
+    while (!holds(column.rowAt(last))) {
+        --last;
+    }
+    const std::span<const double> values = owners_.table.values(feature);
+    return {values[column.rowAt(first)], values[column.rowAt(last)]};
+}
+
+AroundBucket LargeNode::around(std::size_t feature, std::size_t bucket, Counts all) const {
+
+    const SortedColumn& column = owners_.table.sorted(feature);
+    const Position first = spans_[feature].lowest;
+    const Position last = spans_[feature].highest + 1;
+    const Position begin = std::max(first, column.start(bucket));
+    const Position end = std::min(last, column.start(bucket + 1));
+    if (std::min(end - first, last - begin) > passCost() / 2) {
+        return kernels().countAround(owners_.ids, id_, owners_.table.labelBits().data(),
+                                     column.buckets().data(), static_cast<std::uint8_t>(bucket));
+    }
+    const Counts inside = count(feature, begin, end);
+    return {begin - first < last - end ? count(feature, first, begin)
+                                       : all - inside - count(feature, end, last),
+            inside};
 }
 
 Range<double> LargeNode::neighbours(std::size_t feature, Position end) const {
@@ -159,6 +189,41 @@ void LargeNode::moveSide(std::size_t feature, Position end, bool left, std::size
     const std::uint8_t id = child.id_;
     for (const Row row : child.rows()) {
         ids[row] = id;
+    }
+}
+
+void LargeNode::moveUncounted(std::size_t feature, Position end, bool left, std::size_t count,
+                              LargeNode* child) {
+    const SortedColumn& column = owners_.table.sorted(feature);
+    const std::uint8_t newId = child != nullptr ? child->id_ : 0;
+    Range<Position>& span = spans_[feature];
+    const Range<Position> side = left ? Range{span.lowest, end - 1} : Range{end, span.highest};
+    span = left ? Range{end, span.highest} : Range{span.lowest, end - 1};
+    held_ -= count;
+    if (child != nullptr) {
+        child->spans_ = spans_;
+        child->spans_[feature] = side;
+        child->held_ = count;
+        child->listed_ = owners_.ids.size();
+    }
+    Position from = side.lowest;
+    Position to = side.highest + 1;
+    if (to - from > passCost() / 2) {
+        // Whole buckets go in one pass, which leaves only a part of the cut's own.
+        const std::size_t first = left ? 0 : column.bucketAt(end - 1) + 1;
+        const std::size_t last = left ? column.bucketAt(end) : bucketCount;
+        if (first < last) {
+            kernels().moveRows(
+                owners_.ids, id_, column.buckets().data(),
+                {static_cast<std::uint8_t>(first), static_cast<std::uint8_t>(last - 1)}, newId);
+        }
+        (left ? from : to) = column.start(left ? last : first);
+    }
+    std::uint8_t* const ids = owners_.ids.data();
+    const std::array<std::uint8_t, 2> changes{0, static_cast<std::uint8_t>(id_ ^ newId)};
+    for (Position at = from; at < to; ++at) {
+        const Row row = column.rowAt(at);
+        ids[row] ^= changes[holds(row) ? 1 : 0];
     }
 }
 

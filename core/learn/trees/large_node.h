@@ -27,11 +27,17 @@ public:
     /// No other node that holds rows may have this id.
     LargeNode(RowOwners& owners, std::uint8_t id) : owners_(owners), id_(id) {}
 
-    void takeSample(const Histograms& histograms);
+    /// Without histograms, the node and its children are uncounted: they answer by passes over the
+    /// table, which is quicker while they hold much of it. No row may then be drawn twice.
+    void takeSample(const Histograms* histograms);
+
     [[nodiscard]] const Histograms& histograms() const { return histograms_; }
 
-    /// The node's lowest and highest value.
-    [[nodiscard]] Range<double> range(std::size_t feature) const;
+    /// Of an uncounted node: its lowest and highest value.
+    [[nodiscard]] Range<double> range(std::size_t feature);
+
+    /// Of an uncounted node, whose rows are `all`.
+    [[nodiscard]] AroundBucket around(std::size_t feature, std::size_t bucket, Counts all) const;
     /// The node's values on either side of the cut before `end`.
     [[nodiscard]] Range<double> neighbours(std::size_t feature, Position end) const;
     /// The node's rows at the positions from `begin` up to `end`.
@@ -45,6 +51,10 @@ public:
     /// histograms stay as they are.
     void moveSide(std::size_t feature, Position end, bool left, std::size_t count,
                   LargeNode& child);
+    /// The same for an uncounted node, and exactly `count` rows. Without a child they are given up.
+    void moveUncounted(std::size_t feature, Position end, bool left, std::size_t count,
+                       LargeNode* child);
+
     /// After `moveSide`, brings the histograms of this node, the child or both up to date.
     void recount(LargeNode& child, bool forThis, bool forChild);
     /// Gives up the node's rows, which frees its id.
@@ -66,6 +76,8 @@ private:
     RowOwners& owners_;
     std::uint8_t id_;
     Histograms histograms_;
+    /// While it is uncounted: for each feature, positions between which all its rows lie.
+    std::vector<Range<Position>> spans_;
     std::size_t held_ = 0;
     /// The node's rows, mixed with some that it has since given away. The root starts without any.
     std::unique_ptr<Row[]> rows_;

@@ -1,14 +1,9 @@
 #include "core/base/error.h"
+#include "core/learn/trees/bucketed_cuts.h"
 #include "core/learn/trees/splitter.h"
 
 namespace fraudlens::trees {
 namespace {
-
-/// Leaves a row on each side, also where rounding reaches the highest value.
-double cutWithin(Range<double> range, double share) {
-    const double cut = range.lowest * (1 - share) + range.highest * share;
-    return cut >= range.lowest && cut < range.highest ? cut : range.lowest;
-}
 
 class RandomSplitter final : public Splitter {
 public:
@@ -53,6 +48,21 @@ public:
 
     std::optional<Split> splitSmall(std::span<Member> members, const Gini& gini,
                                     FeatureDraw& draw) override {
+        constexpr std::size_t fewRows = 256;
+        return valuesByRow_ == nullptr || members.size() > fewRows
+                   ? byBuckets_.split(members, gini, draw)
+                   : splitByValues(members, gini, draw);
+    }
+
+    void prefetch(std::span<const Member> members) const override {
+        for (const Member& member : members) {
+            table_.bucketsByRow().prefetch(member.row);
+        }
+    }
+
+private:
+    std::optional<Split> splitByValues(std::span<Member> members, const Gini& gini,
+                                       FeatureDraw& draw) {
         const std::size_t size = members.size();
         Tally* const tallies = padded(tallies_, size);
         std::ranges::transform(members, tallies, &Member::tally);
@@ -67,7 +77,7 @@ public:
             }
             for (const std::uint32_t feature : features) {
                 throwIfStopped(stop_);
-                gather(members, feature, values);
+                valuesByRow_->gather(members, feature, values);
                 const double cut = cutWithin(kernels_.valueRange(values, size), draw.uniform());
                 const Counts left = kernels_.countLeft(values, tallies, size, cut);
                 if (const double gain = gini.gain(left); gain > bestGain) {
@@ -82,62 +92,45 @@ public:
         return best;
     }
 
-    void prefetch(std::span<const Member> members) const override {
-        if (valuesByRow_ != nullptr) {
-            for (const Member& member : members) {
-                valuesByRow_->prefetch(member.row);
-            }
-        }
-    }
-
-private:
     struct Candidate {
         std::size_t turn;
         std::uint32_t feature;
         double cut;
         std::size_t bucket;
-        Counts below;
+        AroundBucket around;
         double bound;
     };
-
-    void gather(std::span<const Member> members, std::size_t feature, double* values) const {
-        if (valuesByRow_ != nullptr) {
-            valuesByRow_->gather(members, feature, values);
-        } else {
-            const std::span<const double> column = table_.values(feature);
-            std::ranges::transform(members, values,
-                                   [=](Member member) { return column[member.row]; });
-        }
-    }
 
     [[nodiscard]] Candidate bracket(const LargeNode& node, const Gini& gini, std::uint32_t feature,
                                     double cut) const {
         const std::size_t bucket = table_.sorted(feature).bucketFor(cut);
-        const Counts below = node.histograms().below(feature, bucket);
-        const Counts through = below + node.histograms().at(feature, bucket);
+        const AroundBucket around = node.around(feature, bucket, gini.node);
+        const Counts below = around.below;
+        const Counts through = below + around.inside;
         const double bound = std::max({0.0, gini.gain(below), gini.gain(through),
                                        gini.gain({below.negatives, through.positives}),
                                        gini.gain({through.negatives, below.positives})});
-        return {candidates_.size(), feature, cut, bucket, below, bound};
+        return {candidates_.size(), feature, cut, bucket, around, bound};
     }
 
     /// Counts the shorter part of the cut's bucket.
     [[nodiscard]] Split countExactly(const LargeNode& node, const Candidate& candidate) const {
-        const auto [turn, feature, cut, bucket, below, bound] = candidate;
+        const auto [turn, feature, cut, bucket, around, bound] = candidate;
         const SortedColumn& column = table_.sorted(feature);
         const Position end = column.endOf(table_.values(feature), cut);
         const Position first = column.start(bucket);
         const Position last = column.start(bucket + 1);
-        const Counts inside = end - first < last - end ? node.count(feature, first, end)
-                                                       : node.histograms().at(feature, bucket) -
-                                                             node.count(feature, end, last);
-        return {feature, cut, below + inside, end};
+        const Counts inside = end - first < last - end
+                                  ? node.count(feature, first, end)
+                                  : around.inside - node.count(feature, end, last);
+        return {feature, cut, around.below + inside, end};
     }
 
     const TrainingTable& table_;
     const RowMajor<double>* valuesByRow_;
     const std::stop_token& stop_;
     const Kernels& kernels_ = kernels();
+    BucketedCuts byBuckets_{table_, stop_};
     std::vector<Candidate> candidates_;
     std::vector<Tally> tallies_;
     std::array<std::vector<double>, 2> values_;

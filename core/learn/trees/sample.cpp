@@ -1,6 +1,7 @@
 #include "core/learn/trees/sample.h"
 
 #include "core/base/random.h"
+#include "core/learn/common/chunks.h"
 #include "core/learn/trees/for_each_index.h"
 #include "core/learn/trees/kernels.h"
 
@@ -63,18 +64,33 @@ void Sampler::countTogether(std::span<Sample> samples) {
             }
         }
     });
-    parallelFor(table_.featureCount(), [&](std::size_t feature) {
-        throwIfStopped(stop_);
-        alignas(64) std::array<std::uint32_t, 2 * bucketCount * samplesPerPass> cells{};
-        kernels().countSamples(table_.sorted(feature).buckets(), table_.labels().data(),
-                               times_.data(), cells.data());
-        for (std::size_t lane = 0; lane < samples.size(); ++lane) {
-            for (std::size_t cell = 0; cell < 2 * bucketCount; ++cell) {
-                samples[lane].histograms.of(cell / bucketCount, feature)[cell % bucketCount] =
-                    cells[cell * samplesPerPass + lane];
+    // Several features read each stretch of the draws while it is in the cache.
+    constexpr std::size_t featuresTogether = 8;
+    constexpr std::size_t stretchRows = 16'384;
+    struct alignas(64) Cells : std::array<std::uint32_t, 2 * bucketCount * samplesPerPass> {};
+    forEachChunk(
+        table_.featureCount(), featuresTogether, stop_, [&](std::size_t begin, std::size_t end) {
+            std::vector<Cells> cells(end - begin);
+            for (std::size_t first = 0; first < rows; first += stretchRows) {
+                throwIfStopped(stop_);
+                for (std::size_t feature = begin; feature < end; ++feature) {
+                    kernels().countSamples(table_.sorted(feature).buckets().subspan(
+                                               first, std::min(stretchRows, rows - first)),
+                                           &table_.labels()[first], &times_[first * samplesPerPass],
+                                           cells[feature - begin].data());
+                }
             }
-        }
-    });
+            for (std::size_t feature = begin; feature < end; ++feature) {
+                for (std::size_t lane = 0; lane < 2 * samples.size(); ++lane) {
+                    std::uint32_t* const to = samples[lane / 2].histograms.of(lane % 2, feature);
+                    const std::uint32_t* const from =
+                        &cells[feature - begin][lane % 2 * bucketCount * samplesPerPass + lane / 2];
+                    for (std::size_t bucket = 0; bucket < bucketCount; ++bucket) {
+                        to[bucket] = from[bucket * samplesPerPass];
+                    }
+                }
+            }
+        });
 }
 
 } // namespace fraudlens::trees

@@ -58,6 +58,7 @@ SortedColumn::SortedColumn(std::span<const double> values, const std::stop_token
         const Position end = starts_[bucket + 1];
         lowest_[bucket] =
             begin < end ? values[rowAt(begin)] : std::numeric_limits<double>::infinity();
+        usedBuckets_ += begin < end ? 1 : 0;
         hasOneValue_[bucket] = begin == end || values[rowAt(end - 1)] == lowest_[bucket];
         forEachIndex(begin, end, stop, [=, this, buckets = buckets_.data()](std::size_t position) {
             buckets[rowAt(position)] = static_cast<std::uint8_t>(bucket);

@@ -30,6 +30,7 @@ public:
     [[nodiscard]] std::span<const std::uint8_t> buckets() const { return buckets_; }
     /// Unused buckets, and the one past the last, start at `size()`.
     [[nodiscard]] Position start(std::size_t bucket) const { return starts_[bucket]; }
+    [[nodiscard]] std::size_t usedBuckets() const { return usedBuckets_; }
     [[nodiscard]] double lowest(std::size_t bucket) const { return lowest_[bucket]; }
     [[nodiscard]] bool hasOneValue(std::size_t bucket) const { return hasOneValue_[bucket]; }
 
@@ -50,6 +51,7 @@ private:
     std::array<Position, bucketCount + 1> starts_{};
     std::array<double, bucketCount> lowest_{};
     std::array<bool, bucketCount> hasOneValue_{};
+    std::size_t usedBuckets_ = 0;
 };
 
 } // namespace fraudlens::trees

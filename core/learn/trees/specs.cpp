@@ -17,6 +17,12 @@ public:
                                             const std::stop_token& stop) const override {
         return trees::scoreForest(trees_, matrix, rows, stop);
     }
+    [[nodiscard]] ChangedScores scoreChanged(const Matrix& matrix,
+                                             std::span<const ColumnChange> changes,
+                                             const std::stop_token& stop) const override {
+        return trees::scoreChangedForest(trees_, matrix, changes, stop);
+    }
+
     [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
         return trees::explainForest(trees_, matrix, row);
     }

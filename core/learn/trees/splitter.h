@@ -88,7 +88,7 @@ std::uint32_t partitionMembers(std::span<Member> members, const IsLeft& isLeft) 
                                                      const std::stop_token& stop);
 
 /// Takes the best of one random cut for each feature. No row may be drawn twice.
-/// Without `values` it reads the columns.
+/// `values` may be null; they pay where small nodes are many.
 [[nodiscard]] std::unique_ptr<Splitter> randomSplitter(const TrainingTable& table,
                                                        const RowMajor<double>* values,
                                                        const std::stop_token& stop);

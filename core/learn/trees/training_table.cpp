@@ -21,6 +21,10 @@ TrainingTable::TrainingTable(const TrainingView& view, const std::stop_token& st
     if (rowCount() > SortedColumn::maxRows) {
         throw InputError("Trees can learn from at most 1,073,741,824 rows.");
     }
+    labelBits_.resize(rowCount() / 64 + 1);
+    for (const Row row : rows_) {
+        labelBits_[row / 64] |= std::uint64_t{labels_[row]} << (row % 64);
+    }
     // Folds start at different columns, so that they share the sorting and do not queue for it.
     const std::size_t first =
         mixBits(std::reduce(rows_.begin(), rows_.end(), std::uint64_t{0})) % featureCount();

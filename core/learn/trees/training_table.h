@@ -17,6 +17,7 @@ public:
     [[nodiscard]] std::size_t featureCount() const { return matrix_.size(); }
     [[nodiscard]] std::span<const Row> trainingRows() const { return rows_; }
     [[nodiscard]] std::span<const std::uint8_t> labels() const { return labels_; }
+    [[nodiscard]] std::span<const std::uint64_t> labelBits() const { return labelBits_; }
     [[nodiscard]] const std::array<double, 2>& classWeights() const { return classWeights_; }
 
     [[nodiscard]] std::span<const double> values(std::size_t feature) const {
@@ -41,6 +42,7 @@ private:
     std::array<double, 2> classWeights_;
     std::vector<std::uint8_t> ownLabels_;
     std::vector<Row> ownRows_;
+    std::vector<std::uint64_t> labelBits_;
     std::vector<const SortedColumn*> sorted_;
     std::shared_ptr<const RowMajor<std::uint8_t>> buckets_;
 };

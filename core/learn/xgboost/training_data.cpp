@@ -10,7 +10,13 @@
 namespace fraudlens::boosting {
 namespace {
 
-constexpr std::size_t binCount = 256;
+constexpr std::size_t mostBins = 256;
+
+/// The library clears and adds up every bin at every node. In a wide, short table most of them
+/// would be empty, and be nearly all the time and memory.
+std::size_t binsFor(std::size_t rows, std::size_t columns) {
+    return std::clamp<std::size_t>(std::max(50'000 / columns, rows / 100), 16, mostBins);
+}
 
 /// Hands rows over in batches, so that a stop is soon seen.
 class BatchFeed {
@@ -25,7 +31,7 @@ public:
     /// Bins the rows as `binsFrom` is binned, or without it at their own quantiles.
     Handle binned(DMatrixHandle binsFrom, unsigned threads) {
         const std::string options =
-            fmt::format(R"({{"missing":NaN,"nthread":{},"max_bin":{}}})", threads, binCount);
+            fmt::format(R"({{"missing":NaN,"nthread":{},"max_bin":{}}})", threads, mostBins);
         DMatrixHandle matrix = nullptr;
         const int status = XGQuantileDMatrixCreateFromCallback(
             this, proxy_.get(), binsFrom,
@@ -79,7 +85,8 @@ void sortDistinct(std::vector<float>& values) {
 
 /// Where each bin begins. Even quantiles cannot see a rare tail, so up to half are the positives'
 /// own. If every distinct value can have a bin, none is left out.
-std::vector<float> binStarts(std::vector<float> values, std::vector<float> positives) {
+std::vector<float> binStarts(std::vector<float> values, std::vector<float> positives,
+                             std::size_t binCount) {
     hwy::Sorter()(values.data(), values.size(), hwy::SortAscending());
     std::vector<float> starts;
     for (auto at = values.begin(); at != values.end() && starts.size() <= binCount;
@@ -115,7 +122,8 @@ FloatRows::FloatRows(const TrainingView& view, const std::stop_token& stop)
     : columns(view.matrix.size()), cells(view.rows.size() * columns.size()) {
     const std::size_t width = columns.size();
     // One sort gives a column's quantiles far sooner than XGBoost's sketch does.
-    const std::size_t count = std::min(view.rows.size(), 8 * binCount);
+    const std::size_t bins = binsFor(view.rows.size(), width);
+    const std::size_t count = std::min(view.rows.size(), 8 * bins);
     quantiles.resize(count * width);
     parallelFor(width, [&](std::size_t column) {
         throwIfStopped(stop);
@@ -130,7 +138,7 @@ FloatRows::FloatRows(const TrainingView& view, const std::stop_token& stop)
                 positives.push_back(values[row]);
             }
         }
-        const std::vector<float> starts = binStarts(std::move(values), std::move(positives));
+        const std::vector<float> starts = binStarts(std::move(values), std::move(positives), bins);
         for (std::size_t row = 0; row < count; ++row) {
             quantiles[row * width + column] = starts[row * starts.size() / count];
         }

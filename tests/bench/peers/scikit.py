@@ -2,7 +2,10 @@
 
 import argparse
 import json
+import multiprocessing
+import signal
 import timeit
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -35,6 +38,14 @@ def estimator(options: argparse.Namespace) -> Any:
             return standardised(make("linear_model", "LogisticRegression", solver=solver))
         case ["svm", solver]:
             return standardised(make("svm", "LinearSVC", dual=solver == "dual"))
+        case ["isolation"]:
+            return make("ensemble", "IsolationForest", **trees)
+        case ["boosting", "depth"]:
+            shape: dict[str, object] = {"max_depth": 6, "max_leaf_nodes": None, "max_features": 0.5}
+            return make("ensemble", "HistGradientBoostingClassifier", early_stopping=False, **shape)
+        case ["boosting", "leaves"]:
+            shape = {"max_leaf_nodes": 15, "max_iter": 1000, "learning_rate": 0.06}
+            return make("ensemble", "HistGradientBoostingClassifier", early_stopping=True, **shape)
     raise SystemExit(f"There is no model {options.model}.")
 
 
@@ -48,6 +59,44 @@ def print_scoring_time(model: Any, path: str, trees: int) -> None:
     print(json.dumps({"seconds": min(seconds)}))
 
 
+def print_time_within(model: Any, options: argparse.Namespace) -> None:
+    """Null past the limit. The work is done in a child, as library code cannot be interrupted."""
+
+    def timed() -> None:
+        split = next(splits(options.arrays, 1))
+        whole = model
+        if np.isnan(split.train).any():
+            filler = import_module("sklearn.impute").SimpleImputer
+            pipeline = import_module("sklearn.pipeline").make_pipeline
+            whole = pipeline(filler(strategy="median", add_indicator=True), model)
+        shuffle = import_module("sklearn.inspection").permutation_importance
+        if options.importance:
+            whole.fit(split.train, split.train_labels)
+        signal.setitimer(signal.ITIMER_REAL, options.limit)
+        start = timeit.default_timer()
+        if options.importance:
+            shuffle(whole, split.test, split.test_labels, scoring="average_precision", n_repeats=1)
+        else:
+            fit_and_score(whole, split)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        print(json.dumps({"seconds": timeit.default_timer() - start}), flush=True)
+
+    child = multiprocessing.get_context("fork").Process(target=timed)
+    child.start()
+    child.join()
+    if child.exitcode == -signal.SIGALRM:
+        print(json.dumps({"seconds": None}))
+    elif child.exitcode != 0:
+        raise SystemExit(1)
+
+
+def fit_and_score(model: Any, split: Split) -> Array:
+    model.fit(split.train, split.train_labels)
+    if hasattr(model, "decision_function"):
+        return np.asarray(model.decision_function(split.test))
+    return np.asarray(model.predict_proba(split.test)[:, 1])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("arrays")
@@ -57,19 +106,16 @@ def main() -> None:
     parser.add_argument("--trees", type=int, default=100)
     parser.add_argument("--folds", type=int, default=1)
     parser.add_argument("--score-with", type=int, metavar="TREES", help="time scoring alone")
+    parser.add_argument("--limit", type=float, metavar="SECONDS", help="give up after so long")
+    parser.add_argument("--importance", action="store_true", help="time the shuffles alone")
     options = parser.parse_args()
     model = estimator(options)
-
-    def fit_and_score(split: Split) -> Array:
-        model.fit(split.train, split.train_labels)
-        if hasattr(model, "decision_function"):
-            return np.asarray(model.decision_function(split.test))
-        return np.asarray(model.predict_proba(split.test)[:, 1])
-
-    if options.score_with:
+    if options.limit:
+        print_time_within(model, options)
+    elif options.score_with:
         print_scoring_time(model, options.arrays, options.score_with)
     else:
-        print_fold_times(options.arrays, options.folds, fit_and_score)
+        print_fold_times(options.arrays, options.folds, partial(fit_and_score, model))
 
 
 if __name__ == "__main__":

@@ -59,7 +59,8 @@ def main() -> None:
 
     if options.kind == "arrays":
         folds = pl.read_csv(options.scores).sort("row")["fold"].to_numpy()
-        values = np.ascontiguousarray(table[:, :-1])
+        # A column of dates is read as blanks.
+        values = np.ascontiguousarray(table[:, :-1][:, ~np.isnan(table[:, :-1]).all(axis=0)])
         np.savez(options.out, values=values, labels=table[:, -1].astype(int), folds=folds)
         return
     with open(options.out, "wb") as out:

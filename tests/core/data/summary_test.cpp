@@ -155,5 +155,23 @@ TEST(Describe, GivesTheContractsFields) {
     EXPECT_THAT(describeText(data), AllOf(HasSubstr("3 rows"), HasSubstr("same is left out")));
 }
 
+TEST(Bars, AFewShowTheLargeValuesAndAddUpTheRest) {
+    using enum CategoryBar::Kind;
+    const std::vector<CategoryBar> bars = leadingBars({{"common", Value, 4990, 10},
+                                                       {"risky", Value, 60, 40},
+                                                       {"four", Value, 1, 3},
+                                                       {"one", Value, 0, 1}},
+                                                      3);
+    EXPECT_EQ(bars.at(0).label + bars.at(1).label + bars.at(2).label, "commonrisky2 others");
+    EXPECT_EQ(bars.at(2).count(), 5U);
+}
+
+TEST(Cells, SumsOfMoneyLineUpInAList) {
+    const Column money{.numbers = {57.1, 12, 1003.25}};
+    EXPECT_EQ(money.briefText(0) + " " + money.briefText(1) + " " + money.briefText(2),
+              "57.10 12.00 1,003.25");
+    EXPECT_EQ((Column{.numbers = {1994, 1995}}.briefText(0)), "1994");
+}
+
 } // namespace
 } // namespace fraudlens::test

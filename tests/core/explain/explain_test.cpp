@@ -1,3 +1,4 @@
+#include "core/base/random.h"
 #include "core/evaluation/fit.h"
 #include "core/explain/importance.h"
 #include "core/explain/learned.h"
@@ -5,6 +6,7 @@
 #include "core/explain/row_reasons.h"
 #include "core/explain/unusual.h"
 #include "core/fitting/encode.h"
+#include "core/fitting/shuffle_drops.h"
 #include "tests/support/errors.h"
 #include "tests/support/planted.h"
 
@@ -59,6 +61,40 @@ TEST_P(PlantedModel, ReasonsAddUpToTheScoreShownAndNameTheCauses) {
 INSTANTIATE_TEST_SUITE_P(Models, PlantedModel,
                          testing::Values("forest:trees=30", "xgboost:trees=30", "logistic", "svm",
                                          "handmade-weighted", "rules"));
+
+TEST(Importance, OfASampleIsThatOfAllHeldOutRows) {
+    const auto data = datasetOf(plantedCsv(120'000));
+    const SplitPlan plan = makePlan(*data, foldsOf(2));
+    const Split& split = plan.splits[0];
+    const Predictor fitted = fitSplit(*data, plan, split, parseEntry("logistic"));
+    const auto precisionOf = [&](std::span<const Feature> features) {
+        return curveOf(fitted.score(features, split.test), split.test, data->labels)
+            .areas()
+            .averagePrecision;
+    };
+    std::vector<Row> order = firstRows(data->rows.size());
+    Random(1).shuffle(order);
+    for (const ColumnDrop& column : shuffleDrops(*data, fitted, split.test, {}, {})) {
+        std::vector<Feature> shuffled = data->features;
+        for (Feature& feature : shuffled) {
+            feature = feature.spec.column == column.column ? takeRows(feature, order) : feature;
+        }
+        EXPECT_NEAR(column.drop, precisionOf(data->features) - precisionOf(shuffled), 0.02)
+            << column.column;
+    }
+}
+
+TEST(Reasons, ThoseThatTheSentenceCitesAreAmongThoseShown) {
+    RowExplanation why{.scale = ReasonScale::Score, .total = 1};
+    for (int place = 0; place < 12; ++place) {
+        why.reasons.push_back({.contribution = place == 11 ? -0.01 : 1.0 / (place + 1),
+                               .words = "x" + std::to_string(place)});
+    }
+    EXPECT_THAT(reasonSentence(why, {}), HasSubstr("despite x11"));
+    const std::vector<bool> shown = leadingReasons(why, 8);
+    EXPECT_TRUE(shown[11]);
+    EXPECT_EQ(std::ranges::count(shown, true), 8);
+}
 
 TEST_F(Planted, NeighboursAreTrainingRowsWithTheirLabels) {
     const Split& split = plan.splits[0];

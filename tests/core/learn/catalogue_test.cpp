@@ -106,6 +106,27 @@ TEST_P(EveryModel, GivesTheSameScoresOnAnyNumberOfThreads) {
     }
 }
 
+TEST_P(EveryModel, ScoresChangedColumnsAsItWouldAfresh) {
+    const Example wide = shiftedExample(600, 14, 0.3, 4);
+    const auto model = wide.fit(GetParam(), {{"trees", 20}});
+    const std::vector<Row> rows = firstRows(600);
+    std::vector<ColumnChange> changes(12);
+    for (std::size_t column = 0; column < 13; ++column) {
+        std::vector<double> values = wide.columns()[column];
+        Random(column).shuffle(values);
+        changes[column % 12].emplace_back(column, makeMatrixColumn(std::move(values)));
+    }
+    const ChangedScores scores = model->scoreChanged(wide.matrix, changes, {});
+    for (std::size_t change = 0; change < changes.size(); ++change) {
+        Matrix changed = wide.matrix;
+        for (const auto& [column, other] : changes[change]) {
+            changed[column] = other;
+        }
+        EXPECT_THAT(scores[change], ::testing::Pointwise(::testing::DoubleNear(1e-12),
+                                                         model->score(changed, rows, {})));
+    }
+}
+
 TEST_P(EveryModel, GivesTheSameScoresOnEveryInstructionSet) {
     const auto expected = scoresOf(usual);
     for (const std::string& name : instructionSets()) {

@@ -56,6 +56,22 @@ TEST(Curve, AShownThresholdRaisesTheSameAlertsWhenRetyped) {
     EXPECT_EQ(curve.at(*parseExact(formatThreshold(curve, .99996))).counts.alerts(), 1);
 }
 
+TEST(Threshold, ShowsTheFewestDigitsThatGiveTheSameAlerts) {
+    const std::vector scores{0.5, 0.0426924615986194, 0.0419};
+    const ThresholdCurve curve = curveOf(scores, firstRows(3), std::vector<std::uint8_t>{1, 1, 0});
+    EXPECT_EQ(formatThreshold(curve, scores[1]), "0.042");
+}
+
+TEST(Band, HoldsTheMiddleEightInTenOfTheLines) {
+    std::vector<std::vector<PlotPoint>> lines;
+    for (int line = 0; line <= 10; ++line) {
+        lines.push_back({{0, 0}, {1, line / 10.0}});
+    }
+    for (const PlotPoint& point : bandAround(lines)) {
+        EXPECT_NEAR(std::abs(point.y - point.x / 2), 0.4 * point.x, 1e-12);
+    }
+}
+
 TEST(Curve, AreasMatchTheirDefinitionsOnRandomTies) {
     for (std::uint64_t seed = 0; seed < 200; ++seed) {
         Random random(seed);

@@ -85,6 +85,8 @@ TEST_F(Pictures, ADashedCurveIsALineInEveryFormat) {
     const std::vector<ListedEntry> listed = catalogueWith(entries);
     for (const Standing& chosen : comparison.standings) {
         spec = resultPlot({comparison, listed, chosen, 0.3}, ResultView::PrecisionRecall);
+        ASSERT_EQ(spec.bands.size(), 1U);
+        spec.bands.clear();
         for (const QImage& picture : everyFormat()) {
             const QColor dashed = entryLook(listed, entries[1].id).colour;
             int inked = 0;

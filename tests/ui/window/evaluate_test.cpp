@@ -28,7 +28,8 @@ protected:
     }
 
     void expectControlsAgree() {
-        EXPECT_EQ(parseExact(find<QLineEdit>("threshold").text().toStdString()), tuner.threshold());
+        const double shown = parseExact(find<QLineEdit>("threshold").text().toStdString()).value();
+        EXPECT_EQ(tuner.chosen()->tuning->curve.at(shown).counts.alerts(), counts().alerts());
         EXPECT_EQ(chart("curves").chart()->marker->x, counts().recall());
         EXPECT_EQ(find<QPushButton>("caught").text().toStdString(),
                   formatCount(counts().tp) + " caught");
@@ -131,6 +132,12 @@ TEST_F(Evaluating, SmoteAndOtherSettingsStandBesideTheModel) {
     QTest::mouseClick(&menu, Qt::LeftButton, {},
                       menu.actionGeometry(menu.actions().front()).center());
     settle();
+    auto& list = find<QListWidget>("models");
+    EXPECT_EQ(evaluation.entries()[list.currentRow()].entry.id, tuner.chosen()->id());
+    QTest::mouseClick(list.viewport(), Qt::LeftButton, {},
+                      list.visualItemRect(list.item(list.count() - 1)).bottomRight() -
+                          QPoint(20, 5));
+    EXPECT_EQ(tuner.chosen()->id(), "cart:balance=smote");
     click("settings");
     find<QDoubleSpinBox>("depth").setValue(2);
     acceptDialog();

@@ -138,10 +138,21 @@ TEST_F(AtWork, ScoredAlertsAreReviewedAndAVerdictCanBeUndone) {
     trigger("review");
     settle();
     EXPECT_THAT(textOf("caseReasons"), StartsWith("Raised by"));
-    click("fraud");
+    {
+        // Another program holds the book, which must stall neither the window nor the verdict.
+        review::Database other(folder / "b.flbook", false);
+        other.transact([&] {
+            click("fraud");
+            QTest::qWait(20);
+            EXPECT_THAT(textOf("reviewProgress"), StartsWith("0 of"));
+        });
+    }
+    settle();
     click("legitimate");
+    settle();
     EXPECT_THAT(textOf("reviewProgress"), HasSubstr("Precision so far is 50"));
     click("undoVerdict");
+    settle();
     const auto cases = CaseBook(folder / "b.flbook", CaseBook::IfAbsent::Refuse).cases();
     ASSERT_GT(cases.size(), 2U);
     EXPECT_EQ(cases[0].verdict, CaseVerdict::Fraud);

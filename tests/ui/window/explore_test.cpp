@@ -113,8 +113,9 @@ TEST_F(Exploring, AnAmbiguousFileIsAskedAbout) {
 
 TEST_F(Exploring, WithManyClassesTheUserPicksOne) {
     open(folder.write("data.csv", "x,class\n1.5,a\n2.5,b\n3.5,c\n4.5,a\n5.5,b\n6.5,c\n7.5,a\n"));
-    EXPECT_FALSE(chart("balance").chart());
+    EXPECT_FALSE(window.findChild<QWidget*>("balance")->isVisible());
     pick("positive", "b");
+    EXPECT_TRUE(chart("balance").chart());
     EXPECT_EQ(window.workspace().open()->data->positives, 2U);
 }
 

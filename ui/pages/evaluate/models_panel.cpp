@@ -11,6 +11,7 @@
 #include "ui/plots/result_plots.h"
 #include "ui/workspace/workspace.h"
 
+#include <QApplication>
 #include <QListWidget>
 #include <QMenu>
 #include <QPainter>
@@ -130,6 +131,14 @@ ModelsPanel::ModelsPanel(Workspace& workspace)
         evaluation_.setTicked(list_->row(item), item->checkState() == Qt::Checked);
     });
     connect(list_, &QListWidget::currentRowChanged, this, &ModelsPanel::refreshCurrent);
+    connect(list_, &QListWidget::itemClicked, this, &ModelsPanel::tuneCurrent);
+    connect(list_, &QListWidget::currentRowChanged, this, [this] {
+        // A press may be on its way to untick the model.
+        if (list_->hasFocus() && QApplication::mouseButtons() == Qt::NoButton) {
+            tuneCurrent();
+        }
+    });
+    connect(&workspace.tuner(), &Tuner::comparisonChanged, this, &ModelsPanel::showTuned);
     connect(&evaluation_, &Evaluation::entriesChanged, this, &ModelsPanel::refreshEntries);
     connect(&evaluation_, &Evaluation::planChanged, this, &ModelsPanel::refreshPlan);
     connect(&evaluation_, &Evaluation::runningChanged, this, &ModelsPanel::refreshRun);
@@ -168,11 +177,37 @@ void ModelsPanel::refreshEntries() {
 }
 
 void ModelsPanel::refreshCurrent() {
-    if (list_->currentRow() >= 0) {
+    if (list_->currentRow() >= 0 && list_->currentRow() < std::ssize(evaluation_.entries())) {
         const Entry& entry = evaluation_.entries().at(list_->currentRow()).entry;
         description_->setText(qs(entryName(entry)) + ". " + describeEntry(entry));
         settings_->setEnabled(!entry.isColumn());
     }
+}
+
+void ModelsPanel::tuneCurrent() {
+    Tuner& tuner = workspace_.tuner();
+    const auto& [entry, ticked] = evaluation_.entries().at(std::max(list_->currentRow(), 0));
+    const Standing* standing =
+        ticked && tuner.comparison() ? tuner.comparison()->find(entry.id) : nullptr;
+    if (standing != nullptr && standing->hasCurve()) {
+        tuner.select(entry.id);
+    }
+}
+
+void ModelsPanel::showTuned() {
+    const Standing* chosen = workspace_.tuner().chosen();
+    const std::string id(chosen != nullptr ? chosen->id() : "");
+    // While results stream in, the user may be reading about another model.
+    if (std::exchange(tuned_, id) == id && evaluation_.running()) {
+        return;
+    }
+    const QSignalBlocker quiet(list_);
+    for (int place = 0; place < std::ssize(evaluation_.entries()); ++place) {
+        if (evaluation_.entries().at(place).entry.id == id) {
+            list_->setCurrentRow(place);
+        }
+    }
+    refreshCurrent();
 }
 
 void ModelsPanel::editCurrent() {
@@ -237,7 +272,7 @@ void ModelsPanel::refreshPlan() {
     const SplitPlan* plan = evaluation_.plan();
     const QString& problem = evaluation_.planProblem();
     plan_->setText(plan != nullptr     ? capitalised(plan->description) + "."
-                   : problem.isEmpty() ? "Dealing the rows…"
+                   : problem.isEmpty() ? "Splitting the rows…"
                                        : problem);
     setLook(plan_, problem.isEmpty() ? "" : "problem");
     showText(reason_, plan != nullptr ? qs(plan->reason) : QString());

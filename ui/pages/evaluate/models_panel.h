@@ -24,6 +24,8 @@ private:
     void refreshPlan();
     void refreshRun();
     void fillAddMenu(QMenu& menu);
+    void tuneCurrent();
+    void showTuned();
     void editCurrent();
 
     Workspace& workspace_;
@@ -35,6 +37,7 @@ private:
     QLabel* reason_;
     ChartView* timeline_;
     QPushButton* run_;
+    std::string tuned_;
 };
 
 } // namespace fraudlens

@@ -18,7 +18,10 @@ void askForRule(QWidget* parent, Workspace& workspace) {
     dialog->setWindowTitle("Test a rule");
     dialog->resize(640, 190);
     auto* text = named(new QLineEdit, "rule", "Rule");
-    text->setPlaceholderText("amount > 220 or (channel = web and card_count_1h >= 3)");
+    const Dataset& data = *workspace.open()->data;
+    text->setPlaceholderText(
+        qs(exampleCondition(*data.table) +
+           (data.derived ? " or " + data.derived->columns.front().name + " >= 3" : "")));
     completeNames(text, workspace);
     auto* current = named(new QCheckBox("This is our &current practice"), "isCurrent", {},
                           "The report says what the model gains over it.");

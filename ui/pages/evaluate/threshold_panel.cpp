@@ -80,10 +80,11 @@ void ThresholdPanel::refresh() {
     }
     showFigures(counts);
     const bool stated = tuner_.statedThreshold().has_value();
-    const std::string trust =
-        stated ? "Set by hand on these rows, which may flatter it. Go to goal for checked figures."
-        : tuning.choice.met ? checkedSentence(tuning, *comparison.data, comparison.aim)
-                            : unmetSentence(tuning, words, comparison.aim);
+    const std::string trust = stated ? "A threshold set by hand may look better here than on new "
+                                       "rows. Go to goal shows what to expect."
+                              : tuning.choice.met
+                                  ? checkedSentence(tuning, *comparison.data, comparison.aim)
+                                  : unmetSentence(tuning, words, comparison.aim);
     const bool atChance = tuning.tested->complete && !tuning.tested->beatsChance;
     trust_->setText(qs((atChance ? "This model cannot be told from chance. " : "") + trust));
     setLook(trust_, atChance || (!stated && !tuning.goalMet()) ? "problem" : "muted");

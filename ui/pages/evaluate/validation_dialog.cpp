@@ -97,7 +97,7 @@ private:
             "By time, testing the newest rows, where they span four weeks; else 10 folds × 3.",
             "In each repeat every row is tested once, by a model fitted on the other folds.",
             "One split: quick, but its figures swing more.",
-            "A column names each row's test fold, and is no feature.",
+            "A column names each row's test fold. The models do not see it.",
             "Train, leave a gap while labels arrive, test on the next window, then roll on."};
         help_->setText(help[protocol_->currentIndex()]);
         for (const auto& [field, protocols] : shownFor_) {
@@ -152,7 +152,7 @@ private:
     QComboBox* column_ = named(new QComboBox, "foldColumn", "Fold column");
     QLineEdit* start_ = named(new QLineEdit, "start", "Start");
     QCheckBox* splitCopies_ =
-        named(new QCheckBox("Deal &copies separately, as published"), "splitCopies", {},
+        named(new QCheckBox("Split &copies apart, as published"), "splitCopies", {},
               "Copies of a record may then be both trained on and tested, which flatters models.");
     QCheckBox* dropKnown_ = named(new QCheckBox("&Drop known groups"), "dropKnown", {},
                                   "Leaves out of each test day the cards already known to have a "

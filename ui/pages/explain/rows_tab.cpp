@@ -44,7 +44,11 @@ RowsTab::RowsTab(Workspace& workspace)
     connect(&workspace.tuner(), &Tuner::thresholdChanged, this, &RowsTab::refresh);
     connect(&workspace.explainer(), &Explainer::subjectChanged, this, [this] {
         rows_->clear();
-        rows_->setLeadingColumn(workspace_.open()->roles.amount);
+        const OpenData& open = *workspace_.open();
+        const auto nameOf = [&](std::optional<std::size_t> column) {
+            return column ? open.table().columns[*column].name : "";
+        };
+        rows_->setLeadingColumns({nameOf(open.roles.group), nameOf(open.roles.amount)});
         showSegment(nullptr, 0, outcome_);
     });
 }

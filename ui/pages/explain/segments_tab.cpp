@@ -11,8 +11,8 @@
 namespace fraudlens {
 
 SegmentsTab::SegmentsTab(Workspace& workspace)
-    : workspace_(workspace), by_(named(new QComboBox, "segmentBy", "Part the rows by")),
-      table_(named(new GridTable, "segments", "Results in each part")),
+    : workspace_(workspace), by_(named(new QComboBox, "segmentBy", "Break the results down by")),
+      table_(named(new GridTable, "segments", "Results in each segment")),
       job_(workspace.activities()) {
     by_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     setLayout(down(

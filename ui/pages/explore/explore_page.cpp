@@ -30,7 +30,7 @@ ExplorePage::ExplorePage(Workspace& workspace)
       balance_(new ChartView("balance")),
       amounts_(named(new GridTable, "amounts", "Amounts",
                      "The amounts of all rows and of each class; std divides by n − 1.")),
-      noAmounts_(makeHint()), overTime_(new ChartView("overTime")), key_(makeCaption({}, "muted")),
+      overTime_(new ChartView("overTime")), key_(makeCaption({}, "muted")),
       order_(named(new QComboBox, "order", "Sort the features")), grid_(new FeatureGrid),
       rows_(new RowsView(workspace, "allRows")) {
     QPushButton* columns =
@@ -47,12 +47,13 @@ ExplorePage::ExplorePage(Workspace& workspace)
     QPushButton* next = makeButton(
         "next", "Compare models", "Go on to Evaluate.", [this] { emit nextRequested(); },
         "primary");
+    summary_ = makeSummaryCards();
     QBoxLayout* titles = down({headline_, roles_});
     titles->setSpacing(0);
     setLayout(down({across({{titles, 1}, classPrompt_, labels, columns, next}),
                     makeFindingsList(workspace),
-                    {makeSummaryCards(), 2},
-                    {makeTabs(), 7}},
+                    summary_,
+                    {makeTabs(), 1}},
                    8));
 
     connect(&workspace, &Workspace::dataChanged, this, &ExplorePage::refresh);
@@ -67,13 +68,12 @@ ExplorePage::ExplorePage(Workspace& workspace)
     connect(rows_, &RowsView::rowActivated, this, &ExplorePage::rowActivated);
 }
 
-QLayout* ExplorePage::makeSummaryCards() {
-    balance_->setMinimumHeight(7 * fontMetrics().height());
+QWidget* ExplorePage::makeSummaryCards() {
+    balance_->setMinimumHeight(3 * fontMetrics().height());
     amounts_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
-    return across(
-        {{makeChartCard(balance_, "Class balance"), 6},
-         {makeCard(down({makeCaption("Amount", "heading"), {amounts_, 1}, {noAmounts_, 1}})), 12},
-         {makeChartCard(overTime_, "Over time"), 7}});
+    return makePane(across({{makeChartCard(balance_, "Class balance"), 6},
+                            {makeCard(down({makeCaption("Amount", "heading"), {amounts_, 1}})), 12},
+                            {makeChartCard(overTime_, "Over time"), 7}}));
 }
 
 QWidget* ExplorePage::makeTabs() {
@@ -119,26 +119,17 @@ void ExplorePage::refresh() {
 
 void ExplorePage::refreshSummary() {
     const OpenData& open = *workspace_.open();
-    if (open.data->hasLabel()) {
-        balance_->setChart(balancePlot(open));
-    } else {
-        balance_->setHint(open.roles.classes.size() > 1
-                              ? "Pick the class to look for, above."
-                              : "There are no two classes. Choose the label under Columns.");
-    }
+    const bool labelled = open.data->hasLabel();
+    const bool timed = open.overview.overTime && !open.overview.overTime->edges.empty();
+    const bool amounts = open.overview.amounts.has_value();
+    labelled ? balance_->setChart(balancePlot(open)) : balance_->setHint({});
+    timed ? overTime_->setChart(overTimePlot(open)) : overTime_->setHint({});
     amounts_->setGrid(amountGrid(open));
-    amounts_->setVisible(open.overview.amounts.has_value());
-    noAmounts_->setVisible(!open.overview.amounts);
-    noAmounts_->setText(
-        open.data->currencies
-            ? "The amounts are in several currencies. State their rates under Columns to add them "
-              "up."
-            : "No amount column was found. If there is one, choose it under Columns.");
-    if (open.overview.overTime && !open.overview.overTime->edges.empty()) {
-        overTime_->setChart(overTimePlot(open));
-    } else {
-        overTime_->setHint("No time column was found. If there is one, choose it under Columns.");
-    }
+    balance_->parentWidget()->setVisible(labelled);
+    amounts_->parentWidget()->setVisible(amounts);
+    overTime_->parentWidget()->setVisible(timed);
+    summary_->setVisible(labelled || amounts || timed);
+    summary_->setFixedHeight((amounts || timed ? 10 : 6) * fontMetrics().height());
 }
 
 void ExplorePage::refreshFeatures() {

@@ -27,7 +27,7 @@ signals:
     void rowActivated(fraudlens::Row row);
 
 private:
-    [[nodiscard]] QLayout* makeSummaryCards();
+    [[nodiscard]] QWidget* makeSummaryCards();
     [[nodiscard]] QWidget* makeTabs();
     void refresh();
     void refreshSummary();
@@ -39,12 +39,12 @@ private:
     QWidget* classPrompt_;
     ChartView* balance_;
     GridTable* amounts_;
-    QLabel* noAmounts_;
     ChartView* overTime_;
     QLabel* key_;
     QComboBox* order_;
     FeatureGrid* grid_;
     RowsView* rows_;
+    QWidget* summary_ = nullptr;
 };
 
 } // namespace fraudlens

@@ -30,19 +30,19 @@ public:
             return summary().bars.empty() ? histogramHover(shown_, *open_->data, point.x)
                                           : featureHover(*open_, feature_, point);
         });
-        QPushButton* leaveOut =
-            makeButton("leaveOut", "Leave out",
-                       "Switch this column off as a feature. Columns switches it on again.",
-                       [this, &workspace, column = source.spec.column] {
-                           if (const auto place = open_->table().find(column)) {
-                               workspace.setFeature(*place, false);
-                           } else {
-                               workspace.edit([column](DataChoices& choices, const OpenData&) {
-                                   choices.roles.ignore.push_back(column);
-                               });
-                           }
-                           accept();
-                       });
+        QPushButton* leaveOut = makeButton(
+            "leaveOut", "Leave out",
+            "Stop using this column as a feature. You can switch it on again under Columns.",
+            [this, &workspace, column = source.spec.column] {
+                if (const auto place = open_->table().find(column)) {
+                    workspace.setFeature(*place, false);
+                } else {
+                    workspace.edit([column](DataChoices& choices, const OpenData&) {
+                        choices.roles.ignore.push_back(column);
+                    });
+                }
+                accept();
+            });
         const bool binned = summary().bars.empty() && !shown_.edges.empty();
         const QString missing =
             source.missing > 0 ? qs(formatCount(source.missing) + " missing. ") : "";

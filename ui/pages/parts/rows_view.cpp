@@ -1,6 +1,7 @@
 #include "ui/pages/parts/rows_view.h"
 
 #include "core/base/format.h"
+#include "core/table/row_filter.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/table_views.h"
 #include "ui/common/widgets.h"
@@ -15,12 +16,11 @@ namespace fraudlens {
 
 RowsView::RowsView(Workspace& workspace, const char* id)
     : model_(new RowsModel(workspace.activities(), this)),
-      filter_(named(new QLineEdit, "filter", "Filter the rows",
-                    "A word that any cell may hold, or conditions such as: Amount > 100 and type = "
-                    "CASH_OUT")),
+      filter_(named(
+          new QLineEdit, "filter", "Filter the rows",
+          "A word that any cell may hold, or comparisons of columns joined by and, or, not.")),
       count_(makeLabel({}, "muted")), table_(named(new CopyableTable, "rows", "Rows")) {
     setObjectName(id);
-    filter_->setPlaceholderText("Filter: a word, or Amount > 100");
     filter_->setClearButtonEnabled(true);
     table_->setModel(model_);
     table_->setAlternatingRowColors(true);
@@ -81,8 +81,12 @@ void RowsView::pick(Row row) {
 void RowsView::onListed() {
     const std::vector<Row>& rows = model_->list().rows;
     count_->setText(!model_->list().table ? ""
-                    : rows.empty()        ? "No rows here."
-                                          : qs(formatCount(rows.size(), "row", "rows")));
+                    : rows.empty()
+                        ? "No rows here."
+                        : qs(formatCount(rows.size(), "row", "rows") + ", numbered from 1"));
+    if (const auto& table = model_->list().table) {
+        filter_->setPlaceholderText(qs("Filter: a word, or " + exampleCondition(*table)));
+    }
     {
         const QSignalBlocker quiet(table_->horizontalHeader());
         const auto [column, order] = model_->sorting();
@@ -94,19 +98,22 @@ void RowsView::onListed() {
         return;
     }
     fitColumns();
-    placeLeadingColumn();
+    placeLeadingColumns();
     const auto kept = std::ranges::find(rows, chosen_);
     table_->selectRow(kept == rows.end() ? 0 : static_cast<int>(kept - rows.begin()));
 }
 
-void RowsView::placeLeadingColumn() {
+void RowsView::placeLeadingColumns() {
     QHeaderView* const header = table_->horizontalHeader();
     for (int section = 0; header->sectionsMoved() && section < header->count(); ++section) {
         header->moveSection(header->visualIndex(section), section);
     }
     const int first = model_->firstTableColumn();
-    if (leading_ && first + static_cast<int>(*leading_) < header->count()) {
-        header->moveSection(first + static_cast<int>(*leading_), first);
+    int place = std::min(first, 2);
+    for (const std::string& name : leading_) {
+        if (const auto column = model_->list().table->find(name); column && !name.empty()) {
+            header->moveSection(header->visualIndex(first + static_cast<int>(*column)), place++);
+        }
     }
 }
 

@@ -24,8 +24,8 @@ public:
     void clear();
     /// Selects this row now or when it is next listed.
     void pick(Row row);
-    /// Shows one of the table's columns before the others.
-    void setLeadingColumn(std::optional<std::size_t> column) { leading_ = column; }
+    /// Shows those of these columns that the table has right after the score.
+    void setLeadingColumns(std::vector<std::string> names) { leading_ = std::move(names); }
 
 signals:
     void rowChosen(fraudlens::Row row);
@@ -36,14 +36,14 @@ signals:
 private:
     void onListed();
     void fitColumns();
-    void placeLeadingColumn();
+    void placeLeadingColumns();
 
     RowsModel* model_;
     QLineEdit* filter_;
     QLabel* count_;
     QTableView* table_;
     std::optional<Row> chosen_;
-    std::optional<std::size_t> leading_;
+    std::vector<std::string> leading_;
     QStringList fittedHeaders_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/metrics/slider_scale.h"
+#include "core/present/figures.h"
 #include "ui/common/banner.h"
 #include "ui/common/widgets.h"
 #include "ui/workspace/tuner.h"
@@ -83,7 +84,7 @@ QWidget* makeThresholdBox(Tuner& tuner) {
     auto* box = named(new QLineEdit, "threshold", "Threshold value",
                       "A row is an alert at this score or more.");
     box->setPlaceholderText("no alerts");
-    box->setFixedWidth(box->fontMetrics().horizontalAdvance("0.00000000000000000") + 12);
+    box->setFixedWidth(box->fontMetrics().horizontalAdvance("0.0000000000") + 12);
     const auto follow = [&tuner, box] {
         box->setEnabled(tuner.chosen() != nullptr);
         if (tuner.chosen() == nullptr) {
@@ -93,7 +94,9 @@ QWidget* makeThresholdBox(Tuner& tuner) {
         // Results that stream in must not wipe what is being typed.
         if (!box->hasFocus() || !box->isModified()) {
             const double threshold = tuner.threshold();
-            box->setText(threshold == noAlertsThreshold ? "" : qs(formatExact(threshold)));
+            box->setText(threshold == noAlertsThreshold
+                             ? ""
+                             : qs(formatThreshold(tuner.chosen()->tuning->curve, threshold)));
             box->setCursorPosition(0);
         }
     };

@@ -59,11 +59,13 @@ public:
         setLayout(
             down({across({{progress_, 1}, start, open, export_}), {work_, 1}, {hint_, 1}}, 8));
         connect(&desk_, &Desk::casesChanged, this, &ReviewPage::refresh);
-        connect(&desk_, &Desk::caseChanged, this, [this](std::size_t place) {
+        connect(&desk_, &Desk::judged, this, [this](std::size_t place, bool undone) {
             list_->item(static_cast<int>(place))->setText(caseLine(desk_.cases()[place]));
             progress_->setText(qs(desk_.sentence()));
             undo_->setEnabled(desk_.canUndo());
+            undone ? list_->setCurrentRow(static_cast<int>(place)) : goToOpenCase();
         });
+        connect(&desk_, &Desk::timelineRead, timeline_, &TimelineView::setTimeline);
         connect(list_, &QListWidget::currentRowChanged, this, &ReviewPage::showCase);
         connect(note_, &QLineEdit::editingFinished, this, &ReviewPage::storeNote);
         connect(note_, &QLineEdit::returnPressed, list_, qOverload<>(&QWidget::setFocus));
@@ -124,12 +126,12 @@ private:
                            formatScore(one.score)));
         showText(reasons_, one.reasons.empty() ? "" : qs("Raised by " + one.reasons + "."));
         note_->setText(qs(one.note));
-        timeline_->setTimeline(desk_.timeline(place));
+        desk_.readTimeline(place);
     }
 
     void give(CaseVerdict verdict) {
-        if (list_->currentRow() >= 0 && desk_.setVerdict(list_->currentRow(), verdict)) {
-            goToOpenCase();
+        if (list_->currentRow() >= 0) {
+            desk_.setVerdict(list_->currentRow(), verdict);
         }
     }
 
@@ -144,12 +146,8 @@ private:
     QLineEdit* note_ = named(new QLineEdit, "note", "Note");
     QLabel* hint_ = makeHint();
     QWidget* work_ = nullptr;
-    QPushButton* undo_ =
-        makeButton("undoVerdict", "Undo", "Take back the last verdict (Ctrl+Z).", [this] {
-            if (const auto place = desk_.undo()) {
-                list_->setCurrentRow(static_cast<int>(*place));
-            }
-        });
+    QPushButton* undo_ = makeButton("undoVerdict", "Undo", "Take back the last verdict (Ctrl+Z).",
+                                    [this] { desk_.undo(); });
     QPushButton* export_ = makeButton("exportVerdicts", "E&xport verdicts…", {}, [this] {
         askToSave(this, "Export the verdicts", "verdicts", {csvFilter, workbookFilter},
                   [this](const auto& path) { desk_.exportVerdicts(path); });

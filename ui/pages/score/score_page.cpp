@@ -1,6 +1,7 @@
 #include "ui/pages/score/score_page.h"
 
 #include "core/learn/catalogue.h"
+#include "core/present/recommendation.h"
 #include "core/present/score_words.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/table_views.h"
@@ -16,13 +17,33 @@
 
 namespace fraudlens {
 
+namespace {
+
+/// What the page is for, until there is a model.
+QWidget* makeSteps() {
+    QBoxLayout* cards = across({});
+    for (const auto& [title, text] :
+         {std::pair("1. Fit and save",
+                    "The model chosen under Evaluate is fitted on the newest labels, and saved "
+                    "with its threshold and what it promises. Or open a saved one."),
+          {"2. Score new rows", "Choose today's file, or type one row. Each alert comes with its "
+                                "reasons, and the file is checked against the promise."},
+          {"3. Hand it on", "Work through the alerts on the Review page, export the scored file, "
+                            "or give the engineers the model as SQL."}}) {
+        cards->addWidget(
+            makeCard(down({makeCaption(title, "headline"), makeLabel(text), Stretch()})), 1);
+    }
+    return makePane(down({cards, Stretch()}));
+}
+
+} // namespace
+
 ScorePage::ScorePage(Workspace& workspace) : workspace_(workspace) {
     QWidget* modelCard = makeModelCard();
     QWidget* fileCard = makeFileCard();
     transaction_ = new TransactionPanel(workspace);
     work_ = makeSplitter(Qt::Horizontal, {{fileCard, 760}, {transaction_, 420}});
-    modelHint_ = makeHint("Fit and save the chosen model, or open a saved one.\nIt can then score "
-                          "a new file, or one row that you type.");
+    modelHint_ = makeSteps();
     setLayout(down({modelCard, {work_, 1}, {modelHint_, 1}}, 8));
 
     Scorer& scorer = workspace.scorer();
@@ -152,6 +173,10 @@ void ScorePage::askToFitAndSave() {
                            });
 }
 
+void ScorePage::showEvent(QShowEvent* /*event*/) {
+    refreshModel();
+}
+
 void ScorePage::refreshModel() {
     const auto& model = workspace_.scorer().model();
     const Standing* chosen = workspace_.tuner().chosen();
@@ -161,12 +186,15 @@ void ScorePage::refreshModel() {
                            : "Fit &and save…");
     fit_->setEnabled(fittable || workspace_.cannotValidate());
     setLook(fit_, model ? "" : "primary");
-    model_->setText(model      ? qs(modelSentence(*model) + " " + twinSentence(*model)).trimmed()
-                    : fittable ? "No model is saved yet."
+    model_->setText(model ? qs(modelSentence(*model) + " " + twinSentence(*model)).trimmed()
+                    : fittable && isVisible()
+                        ? "No model is saved yet. " + qs(recommend(*workspace_.tuner().comparison(),
+                                                                   workspace_.tuner().setup())
+                                                             .sentence)
                     : workspace_.cannotValidate()
                         ? "These rows cannot be validated, but a model can be fitted at a "
                           "threshold that you choose."
-                        : "Fitting needs a model with finished, current results under Evaluate.");
+                        : "To fit a model here, first let it finish its run under Evaluate.");
     work_->setVisible(model != nullptr);
     modelHint_->setVisible(!model);
 }
@@ -194,6 +222,9 @@ void ScorePage::refreshFile() {
     }
     fileHint_->setVisible(!scored);
     rows_->clear();
+    if (model) {
+        rows_->setLeadingColumns({model->group, model->amount});
+    }
     rows_->model().setOrder({RowOrder::Key::Score, 0, true});
     listRows();
 }

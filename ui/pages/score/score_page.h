@@ -21,6 +21,9 @@ public:
 
     void askToFitAndSave();
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     [[nodiscard]] QWidget* makeModelCard();
     [[nodiscard]] QWidget* makeFileCard();
@@ -42,7 +45,7 @@ private:
     QLabel* fileHint_;
     TransactionPanel* transaction_;
     QWidget* work_;
-    QLabel* modelHint_;
+    QWidget* modelHint_;
 };
 
 } // namespace fraudlens

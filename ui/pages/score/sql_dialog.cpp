@@ -1,6 +1,8 @@
 #include "ui/pages/score/sql_dialog.h"
 
+#include "core/sql/export.h"
 #include "ui/common/file_dialogs.h"
+#include "ui/common/text.h"
 #include "ui/common/widgets.h"
 #include "ui/workspace/workspace.h"
 
@@ -34,7 +36,8 @@ void askToExportSql(QWidget* parent, Workspace& workspace) {
     dialog->setLayout(
         down({makeLabel(
                   "One SELECT that gives the table's rows with the saved model's score and alert."),
-              form, Stretch(), makeDialogButtons(dialog, accept)},
+              form, makeLabel(qs(sqlNeeds(*workspace.scorer().model())), "muted"), Stretch(),
+              makeDialogButtons(dialog, accept)},
              12));
     openDialog(dialog);
 }

@@ -13,6 +13,7 @@
 #include <QLineEdit>
 #include <QScrollArea>
 #include <algorithm>
+#include <ranges>
 
 namespace fraudlens {
 namespace {
@@ -45,7 +46,7 @@ TransactionPanel::TransactionPanel(Workspace& workspace)
         "Fill the values from a CSV line on the clipboard, with or without its header.",
         [this] { paste(); }, "link");
     QPushButton* clear = makeButton(
-        "clear", "Clear", {}, [this] { setCells(std::vector<std::string>(fields_.size())); },
+        "clear", "Clear", {}, [this] { setCells(std::vector<std::string>(cells_.size())); },
         "link");
     setLayout(down({makeCard(down({across({makeCaption("One row", "heading"), Stretch(),
                                            pasteButton, clear, reasons_->makeExportButton()}),
@@ -68,12 +69,19 @@ void TransactionPanel::rebuild() {
     form->setContentsMargins(0, 0, 4, 0);
     form->setVerticalSpacing(3);
     fields_.clear();
-    for (const ColumnSpec& column : model.columns) {
+    constexpr std::size_t mostFields = 100;
+    cells_.assign(model.columns.size(), {});
+    for (const ColumnSpec& column : model.columns | std::views::take(mostFields)) {
         QLineEdit* field = fields_.emplace_back(named(new QLineEdit, "field", qs(column.name)));
         suggestValues(field, model, column);
         form->addRow(makeCaption(fontMetrics().elidedText(qs(column.name), Qt::ElideMiddle, 260)),
                      field);
         connect(field, &QLineEdit::textChanged, this, &TransactionPanel::rescore);
+    }
+    if (cells_.size() > mostFields) {
+        form->addRow(makeLabel(qs("Paste a line or select a row to fill the other " +
+                                  formatCount(cells_.size() - mostFields) + "."),
+                               "muted"));
     }
     form_->setWidget(makePane(form));
     QWidget* before = reasons_;
@@ -84,6 +92,7 @@ void TransactionPanel::rebuild() {
 }
 
 void TransactionPanel::setCells(const std::vector<std::string>& cells) {
+    cells_ = cells;
     for (std::size_t place = 0; place < fields_.size(); ++place) {
         const QSignalBlocker quiet(fields_[place]);
         fields_[place]->setText(qs(cells[place]));
@@ -104,12 +113,9 @@ void TransactionPanel::paste() {
 }
 
 void TransactionPanel::rescore() {
-    std::vector<std::string> cells;
-    cells.reserve(fields_.size());
-    for (const QLineEdit* field : fields_) {
-        cells.push_back(field->text().toStdString());
-    }
-    workspace_.scorer().scoreTyped(cells);
+    std::ranges::transform(fields_, cells_.begin(),
+                           [](const QLineEdit* field) { return field->text().toStdString(); });
+    workspace_.scorer().scoreTyped(cells_);
 }
 
 void TransactionPanel::showVerdict(const TypedScore& explanation) {

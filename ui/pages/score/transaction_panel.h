@@ -29,7 +29,8 @@ private:
 
     Workspace& workspace_;
     QScrollArea* form_;
-    std::vector<QLineEdit*> fields_;
+    std::vector<std::string> cells_;
+    std::vector<QLineEdit*> fields_; ///< For the first of them.
     QLabel* verdict_;
     ChartView* reasons_;
 };
