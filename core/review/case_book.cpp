@@ -148,16 +148,19 @@ std::vector<Case> CaseBook::cases() {
 CardTimeline CaseBook::timeline(const Case& one) {
     CardTimeline timeline{
         one.card, database_.whole("SELECT value FROM facts WHERE name = 'times_are_dates'") != 0};
-    database_.run("WITH span AS (SELECT max(time) AS last, (SELECT value FROM facts WHERE name = "
-                  "'day') AS day FROM rows WHERE case_id = ?1) "
-                  "SELECT time, amount, alert, label = 1 FROM rows, span WHERE card = ?2 AND card "
-                  "<> '' AND time BETWEEN last - ?3 * day AND last + day "
-                  "UNION ALL SELECT time, amount, alert, label = 1 FROM rows WHERE case_id = ?1 "
-                  "AND card = '' AND time IS NOT NULL ORDER BY 1",
-                  {one.id, one.card, CardTimeline::days}, [&](const Record& record) {
-                      timeline.events.push_back({record.number(0), record.number(1),
-                                                 record.whole(2) != 0, record.whole(3) != 0});
-                  });
+    database_.run(
+        "WITH span AS (SELECT max(time) AS last, (SELECT value FROM facts WHERE name = "
+        "'day') AS day FROM rows WHERE case_id = ?1) "
+        "SELECT time, amount, alert, label = 1 FROM rows one, span WHERE card = ?2 AND card "
+        "<> '' AND time BETWEEN last - ?3 * day AND last + day AND (cells IS NOT NULL OR NOT "
+        "EXISTS "
+        "(SELECT 1 FROM rows WHERE card = ?2 AND time = one.time AND cells IS NOT NULL)) "
+        "UNION ALL SELECT time, amount, alert, label = 1 FROM rows WHERE case_id = ?1 "
+        "AND card = '' AND time IS NOT NULL ORDER BY 1",
+        {one.id, one.card, CardTimeline::days}, [&](const Record& record) {
+            timeline.events.push_back(
+                {record.number(0), record.number(1), record.whole(2) != 0, record.whole(3) != 0});
+        });
     std::map<std::string, std::vector<std::string>> others;
     database_.run("SELECT link, theirs.card FROM links own JOIN links theirs USING (link) WHERE "
                   "own.card = ?1 AND theirs.card <> ?1 LIMIT 2000",

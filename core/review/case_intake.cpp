@@ -14,6 +14,7 @@
 #include <cmath>
 #include <fmt/format.h>
 #include <limits>
+#include <set>
 #include <unordered_map>
 
 namespace fraudlens {
@@ -134,11 +135,20 @@ public:
         const auto key = static_cast<std::size_t>(
             std::ranges::find(keys, model_.group, &HistoryKey::column) - keys.begin());
         const HistoryRows* const rows = scored_.history.rows();
-        for (Row row = 0; rows != nullptr && key < keys.size() && row < rows->size(); ++row) {
-            if (const auto card = newCards_.find(rows->keys[key][row]); card != newCards_.end()) {
+        if (rows == nullptr || key == keys.size()) {
+            return;
+        }
+        std::set<std::pair<std::uint64_t, double>> held;
+        for (const auto& card : newCards_) {
+            database_.run("SELECT time FROM rows WHERE card = ? AND time IS NOT NULL",
+                          {card.second},
+                          [&](const auto& record) { held.emplace(card.first, record.number(0)); });
+        }
+        for (Row row = 0; row < rows->size(); ++row) {
+            const auto card = newCards_.find(rows->keys[key][row]);
+            if (card != newCards_.end() && !held.contains({card->first, rows->times[row]})) {
                 database_.run(
-                    "INSERT INTO rows (time, card, amount, label, alert) SELECT ?1, ?2, ?3, ?4, 0 "
-                    "WHERE NOT EXISTS (SELECT 1 FROM rows WHERE card = ?2 AND time = ?1)",
+                    "INSERT INTO rows (time, card, amount, label, alert) VALUES (?, ?, ?, ?, 0)",
                     {rows->times[row], card->second,
                      model_.plan.history.amount.empty() ? 1.0 : rows->amounts[row],
                      std::int64_t{rows->labels[row]}});

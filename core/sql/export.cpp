@@ -108,22 +108,27 @@ void requireWritableHistory(const TrainedModel& model) {
 
 std::string sqlNeeds(const TrainedModel& model) {
     std::vector<std::string> names = model.plan.columnsFor(model.fitted.features());
-    std::string labels;
+    std::string notes;
     if (model.plan.history.usesLabels()) {
         names.push_back(model.label->name);
         const auto list =
             std::ranges::find(model.additions, Addition::Kind::Positives, &Addition::kind);
         if (list != model.additions.end()) {
-            labels = fmt::format(" Join {} on {}: {} is 1 for the rows in it, and else 0.",
-                                 list->file, list->key, model.label->name);
+            notes = fmt::format(" Join {} on {}: {} is 1 for the rows in it, and else 0.",
+                                list->file, list->key, model.label->name);
         }
+    }
+    for (const auto& [column, zones] : model.zones) {
+        notes += fmt::format(
+            " Load {} as text, which keeps each row's time zone{}.", column,
+            zones.size() == 1 ? "; a TIMESTAMPTZ is read in the training file's zone" : "");
     }
     if (model.labelTime) {
         names.push_back(model.labelTime->name);
     }
     return fmt::format("The table needs the columns {}{}.{}", shortList(names, 30),
                        model.history ? ", and the earlier rows as well as those to score" : "",
-                       labels);
+                       notes);
 }
 
 std::string exportSql(const TrainedModel& model, SqlEngine engine, std::string_view table) {

@@ -16,6 +16,7 @@ struct Readings {
 
     /// A zone in minutes ahead of UTC, or a currency as `currencyName` takes it; else 0.
     std::int16_t mark = 0;
+    bool zoned = false; ///< Whether it names a zone, though that may be UTC.
 
     [[nodiscard]] bool any() const { return !std::isnan(first) || !std::isnan(second); }
 };

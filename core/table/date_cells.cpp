@@ -212,12 +212,13 @@ Readings readDateTime(std::string_view cell) {
     }
     scanner.skipAny("T ,:_");
     const double clock = scanClock(scanner, true);
+    const bool zoned = !scanner.done();
     const double zone = scanZone(scanner);
     if (!scanner.done() || std::isnan(zone)) {
         return {};
     }
     return {date.first + (clock - zone), date.second + (clock - zone),
-            static_cast<std::int16_t>(zone / 60)};
+            static_cast<std::int16_t>(zone / 60), zoned};
 }
 
 Readings readNumberAsDate(std::string_view cell) {

@@ -118,14 +118,15 @@ awk -F, -v OFS=, 'NR > 1 {$2 = $2 (NR % 3 ? "+05:30" : "-08:00")} 1' >log.csv)")
 }
 
 TEST_P(ExportedSql, KeepsTheFilesClockInAColumnThatForgetsItsZone) {
-    ASSERT_EQ(
-        shell(
-            R"(fraudlens simulate --rows 4000 --out - | awk -F, -v OFS=, 'NR > 1 {$2 = $2 "+05:30"} 1' >log.csv)"),
-        0);
-    expectAlike("log.csv",
-                "transaction_id int, time timestamptz, card text, merchant text, category text, "
-                "channel text, device text, amount float8, is_fraud int",
-                "transaction_id", {"--model logistic"}, "SET TimeZone = 'America/New_York';\n");
+    for (const std::string zone : {"+05:30", "Z"}) {
+        ASSERT_EQ(shell("fraudlens simulate --rows 4000 --out - | awk -F, -v OFS=, -v zone=" +
+                        zone + " 'NR > 1 {$2 = $2 zone} 1' >log.csv"),
+                  0);
+        expectAlike("log.csv",
+                    "transaction_id int, time timestamptz, card text, merchant text, category "
+                    "text, channel text, device text, amount float8, is_fraud int",
+                    "transaction_id", {"--model logistic"}, "SET TimeZone = 'America/New_York';\n");
+    }
 }
 
 TEST_P(ExportedSql, CountsEachLabelFromItsOwnTimeAndFollowsLongRuns) {

@@ -59,11 +59,13 @@ void checkReport(const Destination& destination) {
     checkWritable(destination);
 }
 
-void writeReport(const Destination& destination, const ReportContent& content) {
+void writeReport(const Destination& destination, const ReportContent& content,
+                 const std::stop_token& stop) {
     checkReport(destination);
     const QString html = reportHtml(content);
     const QByteArray bytes =
         lowerExtension(destination.path) == ".pdf" ? reportPdf(html) : html.toUtf8();
+    throwIfStopped(stop);
     writeFile(destination, {bytes.constData(), static_cast<std::size_t>(bytes.size())});
 }
 

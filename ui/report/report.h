@@ -8,6 +8,7 @@ namespace fraudlens {
 /// Throws unless the name ends in .pdf or .html and can be written.
 void checkReport(const Destination& destination);
 
-void writeReport(const Destination& destination, const ReportContent& content);
+void writeReport(const Destination& destination, const ReportContent& content,
+                 const std::stop_token& stop = {});
 
 } // namespace fraudlens

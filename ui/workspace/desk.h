@@ -5,6 +5,8 @@
 
 #include <QTimer>
 #include <deque>
+#include <map>
+#include <set>
 
 namespace fraudlens {
 
@@ -15,6 +17,8 @@ class Desk : public QObject {
 
 public:
     explicit Desk(Activities& activities);
+    /// Stores the notes that still wait.
+    ~Desk() override;
 
     /// Empty until one is open.
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
@@ -22,47 +26,57 @@ public:
     [[nodiscard]] std::string sentence() const { return reviewSentence(cases_, promised_); }
     [[nodiscard]] bool canUndo() const { return !undoable_.empty(); }
 
+    /// Whether a case has no verdict, not even one on its way to the disk.
+    [[nodiscard]] bool isOpen(std::size_t place) const;
+
     void open(const std::filesystem::path& path);
     /// Shows what scoring, or another window, has added.
     void reload();
     void readTimeline(std::size_t place);
-    /// Both do nothing until the verdict before is on disk.
+    /// The case shows it once it is on disk.
     void setVerdict(std::size_t place, CaseVerdict verdict);
-    void undo();
+    /// Returns the place of the case whose verdict it takes back.
+    std::optional<std::size_t> undo();
     void setNote(std::int64_t id, const std::string& note);
     void exportVerdicts(const std::filesystem::path& path);
 
 signals:
     void opened();
     void casesChanged();
-    void timelineRead(const fraudlens::CardTimeline& timeline);
-    /// The case's verdict is on disk.
-    void judged(std::size_t place, bool undone);
+    void timelineRead(std::int64_t id, const fraudlens::CardTimeline& timeline);
+    void caseChanged(std::size_t place);
 
 private:
     struct Change {
         std::int64_t id = 0;
-        CaseVerdict before = CaseVerdict::Open;
+        std::optional<CaseVerdict> before; ///< Only the worker knows it, once the change is stored.
         CaseVerdict after = CaseVerdict::Open;
     };
     using Finish = std::function<void()>;
 
-    /// `task` runs on the worker, and what it returns on this thread.
-    void enqueue(std::function<Finish()> task);
+    struct Task {
+        /// Runs on the worker, and what it returns on this thread.
+        std::function<Finish()> work;
+        Finish failed;
+    };
+
+    void enqueue(std::function<Finish()> work, Finish failed = {});
     void startNext();
     [[nodiscard]] Finish readCases(CaseBook& book);
-    void showVerdict(std::int64_t id, CaseVerdict verdict, bool undone);
+    /// `store` gives the verdict that then stands, if it changed any.
+    void changeVerdict(std::int64_t id, std::function<std::optional<CaseVerdict>(CaseBook&)> store);
 
     Activities& activities_;
     std::filesystem::path path_;
     std::shared_ptr<CaseBook> book_;
     std::vector<Case> cases_;
     std::optional<double> promised_;
-    std::vector<Change> undoable_;
-    std::deque<std::function<Finish()>> waiting_;
-    bool judging_ = false;
+    std::vector<std::shared_ptr<Change>> undoable_;
+    std::deque<Task> waiting_;
+    std::multiset<std::int64_t> beingJudged_;
+    std::map<std::pair<std::shared_ptr<CaseBook>, std::int64_t>, std::string> unstoredNotes_;
     QTimer patience_;
-    BackgroundJob job_;
+    std::unique_ptr<BackgroundJob> job_;
 };
 
 } // namespace fraudlens

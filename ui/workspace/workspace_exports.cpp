@@ -106,7 +106,7 @@ void Workspace::exportReport(const std::filesystem::path& path) {
     startExport(path, [setup = tuner_.setup(), open = open_, shown = tuner_.comparison()](
                           const Destination& target, const BackgroundJob::Context& job) {
         checkReport(target);
-        writeReport(target, prepareReport(open, shown, setup, job.progress, job.stop));
+        writeReport(target, prepareReport(open, shown, setup, job.progress, job.stop), job.stop);
     });
 }
 

@@ -147,7 +147,7 @@ void Piece::add(std::string_view cell, std::size_t line) {
     } else if (const auto truth = number && plan.stated ? truthOf(cell) : std::nullopt) {
         readings.first = readings.second = *truth ? 1 : 0;
     }
-    if (readings.mark != 0) {
+    if (readings.mark != 0 || readings.zoned) {
         marks.resize(numbers.size());
         marks.push_back(readings.mark);
     }

@@ -88,6 +88,11 @@ double Query::score(const Question& question) {
     if (!holdsPositive()) {
         return 0;
     }
+    // Only k rows are in reach, so their order does not matter.
+    if (shells_.empty() && candidates_.size() == question.k &&
+        std::ranges::max(candidates_, {}, &Candidate::copies).copies == 1) {
+        return static_cast<double>(positives_) / static_cast<double>(question.k);
+    }
     confirm(question);
     std::size_t places = question.k;
     std::size_t positives = 0;

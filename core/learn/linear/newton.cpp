@@ -7,9 +7,6 @@
 namespace fraudlens::linear {
 namespace {
 
-/// Past this, the Hessian takes more time and memory than products with it do.
-constexpr Eigen::Index widestFactorised = 150;
-
 /// Keeps the Hessian definite when no row bends the loss and the intercept has no penalty.
 constexpr double leastCurvature = 1e-10;
 
@@ -19,18 +16,17 @@ Eigen::VectorXd factorisedStep(const Objective& objective, const Eigen::VectorXd
     return Eigen::LDLT<Eigen::Ref<Eigen::MatrixXd>>(hessian).solve(-gradient);
 }
 
-Eigen::VectorXd conjugateGradientStep(const Objective& objective, const Eigen::VectorXd& gradient) {
+Eigen::VectorXd conjugateGradientStep(Objective& objective, const Eigen::VectorXd& gradient) {
     constexpr int mostProducts = 200;
-    const Objective::Bends bends = objective.bends();
     // The plain diagonal is a poor preconditioner with many rare columns; a little of it helps.
-    const Eigen::VectorXd scale = (1 + 0.01 * bends.diagonal().array()).inverse();
+    const Eigen::VectorXd scale = (1 + 0.01 * objective.hessianDiagonal().array()).inverse();
     Eigen::VectorXd step = Eigen::VectorXd::Zero(gradient.size());
     Eigen::VectorXd residual = -gradient;
     Eigen::VectorXd direction = scale.cwiseProduct(residual);
     double error = residual.dot(direction);
     const double enough = error / 100;
     for (int product = 0; product < mostProducts && error > enough; ++product) {
-        const Eigen::VectorXd bent = bends.times(direction) + leastCurvature * direction;
+        const Eigen::VectorXd bent = objective.hessianTimes(direction) + leastCurvature * direction;
         const double length = error / direction.dot(bent);
         step += length * direction;
         residual -= length * bent;
@@ -62,6 +58,13 @@ Eigen::VectorXd descend(Objective& objective, Eigen::VectorXd point, const Patie
                                  patience.ofFirstPromise * firstPromise))) {
             return promise > 0 ? point + step : point;
         }
+        if (objective.isWide()) {
+            const double before = std::exchange(here, objective.moveAlong(point, step)).value;
+            if (!(here.value < before)) {
+                return point;
+            }
+            continue;
+        }
         double length = 1;
         Objective::Slope there = objective.moveTo(point + step);
         if (!(there.value <= here.value - 1e-4 * promise)) {
@@ -80,9 +83,8 @@ Eigen::VectorXd descend(Objective& objective, Eigen::VectorXd point, const Patie
 Eigen::VectorXd newton(Objective& objective, const Eigen::VectorXd& start,
                        const Patience& patience) {
     return descend(objective, start, patience, [&](const auto&, const Objective::Slope& slope) {
-        return objective.size() <= widestFactorised
-                   ? factorisedStep(objective, slope.gradient)
-                   : conjugateGradientStep(objective, slope.gradient);
+        return !objective.isWide() ? factorisedStep(objective, slope.gradient)
+                                   : conjugateGradientStep(objective, slope.gradient);
     });
 }
 

@@ -51,7 +51,8 @@ Objective::Objective(const Problem& problem)
 }
 
 template <class Sum, class Add>
-Sum Objective::sumOverBlocks(std::span<const Row> rows, const Sum& zero, const Add& add) const {
+Sum Objective::sumOverBlocks(const Sum& zero, const Add& add) const {
+    const std::span<const Row> rows = rows_;
     constexpr std::size_t mostParts = 32;
     const std::size_t blockRows = std::clamp<std::size_t>(32000 / size(), 40, 1000);
     const std::size_t partRows = (rows.size() / (mostParts * blockRows) + 1) * blockRows;
@@ -77,7 +78,7 @@ Sum Objective::sumOverBlocks(std::span<const Row> rows, const Sum& zero, const A
         }
     });
     Sum total = zero;
-    for (Sum& sum : sums) {
+    for (const Sum& sum : sums) {
         total += sum;
     }
     return total;
@@ -102,13 +103,34 @@ Objective::Slope Objective::moveTo(const Eigen::VectorXd& point) {
             squaredLengths_.segment(first, count) = block.rowwise().squaredNorm();
         }
     };
-    const auto sum = sumOverBlocks<Eigen::VectorXd>(rows_, Eigen::VectorXd::Zero(size() + 1), add);
+    const auto sum = sumOverBlocks<Eigen::VectorXd>(Eigen::VectorXd::Zero(size() + 1), add);
     lengthsKnown_ = true;
-    const Eigen::VectorXd pull = penalty_.cwiseProduct(point);
-    return {sum[size()] + (pull / 2 + tilt_).dot(point), sum.head(size()) + pull + tilt_};
+    return penalised(point, sum[size()], sum.head(size()));
 }
 
-double Objective::bestShareOf(const Eigen::VectorXd& start, const Eigen::VectorXd& step) const {
+Objective::Slope Objective::penalised(const Eigen::VectorXd& point, double loss,
+                                      const Eigen::VectorXd& gradient) const {
+    const Eigen::VectorXd pull = penalty_.cwiseProduct(point);
+    return {loss + (pull / 2 + tilt_).dot(point), gradient + pull + tilt_};
+}
+
+Objective::Slope Objective::moveAlong(Eigen::VectorXd& point, const Eigen::VectorXd& step) {
+    // Where the classes can be separated, Newton's steps fall far short.
+    constexpr double longest = 8;
+    const Eigen::ArrayXd change = floatRows().margins(step) * signs_;
+    earlierMargins_ = margins_;
+    margins_ += change;
+    const double share = bestShareOf(point, step, longest);
+    margins_ = earlierMargins_ + share * change;
+    point += share * step;
+    const RowLosses losses = lossesAt(problem_.loss, margins_);
+    curvatures_ = losses.second * weights_;
+    return penalised(point, (losses.value * weights_).sum(),
+                     floatRows().weightedSum(losses.first * signs_ * weights_));
+}
+
+double Objective::bestShareOf(const Eigen::VectorXd& start, const Eigen::VectorXd& step,
+                              double most) const {
     constexpr std::size_t partRows = 4096;
     Eigen::VectorXd parts((rows_.size() + partRows - 1) / partRows);
     const auto rises = [&](double share) {
@@ -123,9 +145,9 @@ double Objective::bestShareOf(const Eigen::VectorXd& start, const Eigen::VectorX
         return parts.sum() + (penalty_.cwiseProduct(start + share * step) + tilt_).dot(step) >= 0;
     };
     double low = 0;
-    double high = 1;
+    double high = most;
     // A hinge is sharp, so it must be placed closely; the smooth loss forgives a rough length.
-    const double precision = problem_.loss == Loss::Logistic ? 0.1 : 1e-7;
+    const double precision = problem_.loss == Loss::Logistic ? 0.1 / most : 1e-7;
     while (high - low > precision * high && high > 1e-20) {
         const double middle = (low + high) / 2;
         (rises(middle) ? high : low) = middle;
@@ -166,7 +188,7 @@ void Objective::tiltToMatch(const Eigen::VectorXd& point, const Slope& slope) {
 
 Eigen::MatrixXd Objective::hessian() const {
     auto hessian = sumOverBlocks<Eigen::MatrixXd>(
-        rows_, Eigen::MatrixXd::Zero(size(), size()),
+        Eigen::MatrixXd::Zero(size(), size()),
         [&](Eigen::MatrixXd& sum, const Block& block, std::size_t first) {
             const Eigen::VectorXd roots = curvatures_.segment(first, block.rows()).sqrt();
             const Eigen::MatrixXd scaled = roots.asDiagonal() * block;
@@ -176,51 +198,16 @@ Eigen::MatrixXd Objective::hessian() const {
     return hessian;
 }
 
-Objective::Bends Objective::bends() const {
-    const double least = 1e-12 * curvatures_.maxCoeff();
-    std::vector<Row> rows;
-    std::vector<double> roots;
-    for (std::size_t place = 0; place < rows_.size(); ++place) {
-        if (curvatures_[place] > least) {
-            rows.push_back(rows_[place]);
-            roots.push_back(std::sqrt(curvatures_[place]));
-        }
-    }
-    return sumOverBlocks(
-        rows, Bends{{}, penalty_, problem_.stop},
-        [&](Bends& sum, const Block& block, std::size_t first) {
-            const Eigen::Map<const Eigen::VectorXd> own(&roots[first], block.rows());
-            sum.blocks.emplace_back((own.asDiagonal() * block).transpose().cast<float>());
-        });
+const FloatRows& Objective::floatRows() {
+    return floatRows_ ? *floatRows_ : floatRows_.emplace(problem_, rows_);
 }
 
-Objective::Bends& Objective::Bends::operator+=(Bends& more) {
-    std::ranges::move(more.blocks, std::back_inserter(blocks));
-    return *this;
+Eigen::VectorXd Objective::hessianDiagonal() {
+    return penalty_ + floatRows().diagonal(curvatures_);
 }
 
-Eigen::VectorXd Objective::Bends::diagonal() const {
-    Eigen::VectorXd sum = penalty;
-    for (const Eigen::MatrixXf& block : blocks) {
-        for (const auto& row : block.colwise()) {
-            sum += row.cwiseAbs2().cast<double>();
-        }
-    }
-    return sum;
-}
-
-Eigen::VectorXd Objective::Bends::times(const Eigen::VectorXd& direction) const {
-    constexpr std::size_t blocksOfPart = 8;
-    const double length = direction.norm();
-    const Eigen::VectorXf along = (direction / length).cast<float>();
-    Eigen::MatrixXf parts = Eigen::MatrixXf::Zero(along.size(), blocks.size() / blocksOfPart + 1);
-    forEachChunk(blocks.size(), blocksOfPart, stop, [&](std::size_t begin, std::size_t end) {
-        for (const Eigen::MatrixXf& block : std::span(blocks).subspan(begin, end - begin)) {
-            const Eigen::VectorXf bent = block.transpose() * along;
-            parts.col(begin / blocksOfPart) += block * bent;
-        }
-    });
-    return penalty.cwiseProduct(direction) + length * parts.cast<double>().rowwise().sum();
+Eigen::VectorXd Objective::hessianTimes(const Eigen::VectorXd& direction) {
+    return penalty_.cwiseProduct(direction) + floatRows().times(curvatures_, direction);
 }
 
 } // namespace fraudlens::linear

@@ -1,20 +1,11 @@
 #pragma once
 
-#include "core/learn/common/moments.h"
+#include "core/learn/linear/float_rows.h"
 
 #include <Eigen/Core>
+#include <optional>
 
 namespace fraudlens::linear {
-
-enum class Loss { Logistic, SquaredHinge };
-
-struct Problem {
-    const TrainingView& view;
-    std::span<const Scaling> scalings;
-    Loss loss;
-    double c;
-    std::stop_token stop;
-};
 
 /// A weighted loss over standardised rows, plus half the squared length of the coefficients. The
 /// last coefficient is the intercept. Sums run over fixed parts, so threads change no bit.
@@ -40,23 +31,18 @@ public:
 
     /// How much of `step` from `start`, the last move, gives the least value. It needs no pass over
     /// the columns, and errs on the far side so that a hinge at the minimum is met.
-    [[nodiscard]] double bestShareOf(const Eigen::VectorXd& start,
-                                     const Eigen::VectorXd& step) const;
+    [[nodiscard]] double bestShareOf(const Eigen::VectorXd& start, const Eigen::VectorXd& step,
+                                     double most = 1) const;
 
     /// Only its lower triangle is filled.
     [[nodiscard]] Eigen::MatrixXd hessian() const;
-    /// The Hessian as the rows that bend the loss, to be multiplied many times. It only steers a
-    /// step, so `float` will do.
-    struct Bends {
-        std::vector<Eigen::MatrixXf> blocks;
-        Eigen::VectorXd penalty;
-        std::stop_token stop;
-
-        [[nodiscard]] Eigen::VectorXd diagonal() const;
-        [[nodiscard]] Eigen::VectorXd times(const Eigen::VectorXd& direction) const;
-        Bends& operator+=(Bends& more);
-    };
-    [[nodiscard]] Bends bends() const;
+    /// These two are for a wide objective, whose Hessian takes more time and memory than products
+    /// with it do.
+    [[nodiscard]] Eigen::VectorXd hessianDiagonal();
+    [[nodiscard]] Eigen::VectorXd hessianTimes(const Eigen::VectorXd& direction);
+    [[nodiscard]] bool isWide() const { return size() > 150; }
+    /// Moves `point`, the last move, to the least value along `step`, for the cost of one `moveTo`.
+    [[nodiscard]] Slope moveAlong(Eigen::VectorXd& point, const Eigen::VectorXd& step);
 
     /// An estimate of this objective from at most about `rows` rows, weighed up. It favours those
     /// that bend the loss now, and those far enough out to do so after a step. Before any
@@ -73,8 +59,11 @@ private:
 
     /// Adds up what `add(sum, block, first)` makes of each block of standardised rows.
     template <class Sum, class Add>
-    [[nodiscard]] Sum sumOverBlocks(std::span<const Row> rows, const Sum& zero,
-                                    const Add& add) const;
+    [[nodiscard]] Sum sumOverBlocks(const Sum& zero, const Add& add) const;
+
+    [[nodiscard]] Slope penalised(const Eigen::VectorXd& point, double loss,
+                                  const Eigen::VectorXd& gradient) const;
+    [[nodiscard]] const FloatRows& floatRows();
 
     const Problem& problem_;
     Eigen::VectorXd penalty_;
@@ -87,6 +76,7 @@ private:
     Eigen::ArrayXd earlierMargins_;
     Eigen::ArrayXd curvatures_;
     Eigen::ArrayXd squaredLengths_;
+    std::optional<FloatRows> floatRows_;
     bool lengthsKnown_ = false;
 };
 

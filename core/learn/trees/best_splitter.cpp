@@ -13,9 +13,8 @@ double halfway(double lower, double upper) {
 
 class BestSplitter final : public Splitter {
 public:
-    BestSplitter(const TrainingTable& table, const RowMajor<Position>& ranks,
-                 const std::stop_token& stop)
-        : table_(table), ranksByRow_(ranks), stop_(stop) {}
+    BestSplitter(const TrainingTable& table, const Ranks& ranks, const std::stop_token& stop)
+        : table_(table), allRanks_(ranks), stop_(stop) {}
 
     std::optional<Split> splitLarge(LargeNode& node, const Gini& gini, FeatureDraw& draw) override {
         search_.start(gini);
@@ -62,8 +61,8 @@ public:
     }
 
     void prefetch(std::span<const Member> members) const override {
-        for (const Member& member : members) {
-            ranksByRow_.prefetch(member.row);
+        for (const Member& member : members.first(allRanks_.byRow ? members.size() : 0)) {
+            allRanks_.byRow->prefetch(member.row);
         }
     }
 
@@ -134,7 +133,9 @@ private:
     void gatherRanks(std::span<const Member> members, std::size_t feature,
                      const RankedRows& rows) const {
         throwIfStopped(stop_);
-        ranksByRow_.gather(members, feature, rows.ranks);
+        std::ranges::transform(members, rows.ranks, [ranks = allRanks_.of(feature)](Member member) {
+            return ranks.first[member.row * ranks.second];
+        });
     }
 
     Split partition(std::span<Member> members, std::uint32_t feature) const {
@@ -143,9 +144,10 @@ private:
         // extremes.
         std::uint64_t lower = 0;
         std::uint64_t upper = ~lower;
+        const auto ranks = allRanks_.of(feature);
         const std::uint32_t end = partitionMembers(members, [&](std::size_t at) {
             const Row row = members[at].row;
-            const Position rank = ranksByRow_.row(row)[feature];
+            const Position rank = ranks.first[row * ranks.second];
             const std::uint64_t key = std::uint64_t{rank - best.end} << 32U | row;
             lower = std::max(lower, key);
             upper = std::min(upper, key);
@@ -157,7 +159,7 @@ private:
     }
 
     const TrainingTable& table_;
-    const RowMajor<Position>& ranksByRow_;
+    const Ranks& allRanks_;
     const std::stop_token& stop_;
     CutSearch search_;
     std::vector<BucketScan> scans_;
@@ -168,7 +170,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Splitter> bestSplitter(const TrainingTable& table, const RowMajor<Position>& ranks,
+std::unique_ptr<Splitter> bestSplitter(const TrainingTable& table, const Ranks& ranks,
                                        const std::stop_token& stop) {
     return std::make_unique<BestSplitter>(table, ranks, stop);
 }

@@ -12,7 +12,7 @@ void BucketedCuts::gather(std::span<const Member> members,
     const std::size_t stride = members.size() + bytePadding;
     buckets_.resize(std::max(buckets_.size(), stride * features.size()));
     trials_.resize(std::max(trials_.size(), features.size()));
-    for (std::size_t first = 0; first < members.size(); first += blockRows) {
+    for (std::size_t first = 0; !table_.isWide() && first < members.size(); first += blockRows) {
         throwIfStopped(stop_);
         const auto block = members.subspan(first, std::min(blockRows, members.size() - first));
         std::array<const std::uint8_t*, blockRows> rows;
@@ -29,6 +29,11 @@ void BucketedCuts::gather(std::span<const Member> members,
         }
     }
     for (std::size_t turn = 0; turn < features.size(); ++turn) {
+        if (table_.isWide()) {
+            std::ranges::transform(members, &buckets_[turn * stride],
+                                   [column = table_.sorted(features[turn]).buckets()](
+                                       Member member) { return column[member.row]; });
+        }
         trials_[turn].feature = features[turn];
         trials_[turn].buckets = {&buckets_[turn * stride], members.size()};
     }

@@ -16,13 +16,24 @@ bool hasRareClass(const TrainingTable& table) {
 }
 
 /// The result keeps alive the row-major copy that its splitters read.
-std::function<std::unique_ptr<Splitter>()>
-splitterMaker(const TrainingTable& table, bool randomCuts, const std::stop_token& stop) {
+std::function<std::unique_ptr<Splitter>()> splitterMaker(const TrainingTable& table,
+                                                         bool randomCuts, bool fewFeatures,
+                                                         const std::stop_token& stop) {
     if (randomCuts) {
-        const auto values = hasRareClass(table) ? nullptr : table.valuesByRow(stop);
+        const auto values =
+            hasRareClass(table) || table.isWide() ? nullptr : table.valuesByRow(stop);
         return [&, values] { return randomSplitter(table, values.get(), stop); };
     }
-    return [&, ranks = table.ranksByRow(stop)] { return bestSplitter(table, *ranks, stop); };
+    Ranks ranks;
+    if (fewFeatures && table.isWide()) {
+        ranks.byColumn.resize(table.featureCount());
+        parallelFor(table.featureCount(), [&](std::size_t feature) {
+            ranks.byColumn[feature] = table.ranks(feature, stop);
+        });
+    } else {
+        ranks.byRow = table.ranksByRow(stop);
+    }
+    return [&table, &stop, all = std::move(ranks)] { return bestSplitter(table, all, stop); };
 }
 
 GrowthPlan planFor(const TrainingTable& table, const ForestSettings& settings,
@@ -36,12 +47,15 @@ GrowthPlan planFor(const TrainingTable& table, const ForestSettings& settings,
     const std::size_t breakEven = settings.randomCuts
                                       ? 1024 + table.rowCount() / 32
                                       : 128 + 32 * features / perNode + table.rowCount() / 1024;
+    const std::size_t largeNodeRows =
+        settings.largeNodeRows == 0 ? breakEven : settings.largeNodeRows;
     return {.table = table,
-            .makeSplitter = splitterMaker(table, settings.randomCuts, stop),
+            .makeSplitter =
+                splitterMaker(table, settings.randomCuts, 16 * perNode <= features, stop),
             .featuresPerNode = perNode,
             .maxDepth = settings.maxDepth == 0 ? table.rowCount() : settings.maxDepth,
-            .largeNodeRows = settings.largeNodeRows == 0 ? breakEven : settings.largeNodeRows,
-            .counted = !settings.randomCuts,
+            .largeNodeRows = largeNodeRows,
+            .counted = !settings.randomCuts && table.trainingRows().size() >= largeNodeRows,
             .stop = stop};
 }
 
@@ -56,7 +70,7 @@ std::vector<Tree> growForest(const TrainingView& view, const ForestSettings& set
         throwIfStopped(stop);
         trees[tree] = growTree(plan, sample, deriveSeed(seed, tree));
     };
-    Sampler sampler(table, stop);
+    Sampler sampler(table, plan.counted, stop);
     if (!settings.bootstrap) {
         const Sample& sample = sampler.whole();
         parallelFor(trees.size(), [&](std::size_t tree) { grow(tree, sample); });

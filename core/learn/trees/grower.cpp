@@ -152,8 +152,7 @@ void growSmall(Growth& growth, std::span<Member> members, Place place) {
 
 Tree growTree(const GrowthPlan& plan, const Sample& sample, std::uint64_t seed) {
     Growth top{plan};
-    std::vector<SmallNode> small =
-        LargeStage(top, sample).run(sample.histograms.below(0, bucketCount), seed);
+    std::vector<SmallNode> small = LargeStage(top, sample).run(sample.counts, seed);
     std::vector<Tree> branches(small.size());
     parallelFor(small.size(), [&](std::size_t at) {
         throwIfStopped(plan.stop);

@@ -55,7 +55,7 @@ public:
     }
 
     void prefetch(std::span<const Member> members) const override {
-        for (const Member& member : members) {
+        for (const Member& member : members.first(table_.isWide() ? 0 : members.size())) {
             table_.bucketsByRow().prefetch(member.row);
         }
     }

@@ -9,7 +9,7 @@ namespace fraudlens::trees {
 
 void Sampler::clear(Sample& sample) const {
     sample.draws.assign(table_.labels().begin(), table_.labels().end());
-    sample.histograms.clear(table_.featureCount());
+    sample.histograms.clear(withHistograms_ ? table_.featureCount() : 0);
 }
 
 const Sample& Sampler::whole() {
@@ -49,6 +49,15 @@ std::span<const Sample> Sampler::bootstrap(std::span<const std::uint64_t> seeds)
 
 // A row's draws in all the samples make one vector, which is added to its bucket at once.
 void Sampler::countTogether(std::span<Sample> samples) {
+    if (!withHistograms_) {
+        for (Sample& sample : samples) {
+            sample.counts = {};
+            for (const Draws drawn : sample.draws) {
+                sample.counts = sample.counts + countsOf(tallyOf(drawn));
+            }
+        }
+        return;
+    }
     constexpr std::size_t blockRows = 2048;
     const std::size_t rows = table_.rowCount();
     times_.resize(rows * samplesPerPass);
@@ -91,6 +100,9 @@ void Sampler::countTogether(std::span<Sample> samples) {
                 }
             }
         });
+    for (Sample& sample : samples) {
+        sample.counts = sample.histograms.below(0, bucketCount);
+    }
 }
 
 } // namespace fraudlens::trees

@@ -7,14 +7,15 @@ namespace fraudlens::trees {
 /// The rows that one tree grows from.
 struct Sample {
     std::vector<Draws> draws; ///< For every row of the table.
-    Histograms histograms;
+    Counts counts;
+    Histograms histograms; ///< Only if they were asked for.
 };
 
 /// Makes samples, which last until its next call.
 class Sampler {
 public:
-    Sampler(const TrainingTable& table, std::stop_token stop)
-        : table_(table), stop_(std::move(stop)) {}
+    Sampler(const TrainingTable& table, bool withHistograms, std::stop_token stop)
+        : table_(table), withHistograms_(withHistograms), stop_(std::move(stop)) {}
 
     /// Every training row, once.
     [[nodiscard]] const Sample& whole();
@@ -26,6 +27,7 @@ private:
     void countTogether(std::span<Sample> samples);
 
     const TrainingTable& table_;
+    bool withHistograms_;
     std::stop_token stop_;
     std::vector<Sample> samples_;
     std::vector<std::uint8_t> times_;

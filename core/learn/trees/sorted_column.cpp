@@ -134,6 +134,15 @@ void SortedColumn::placeBuckets(std::span<const double> values) {
     }
 }
 
+void SortedColumn::writeRanks(std::vector<Position>& ofRows, const std::stop_token& stop) const {
+    resizeOnHugePages(ofRows, size());
+    Position rank = 0;
+    forEachIndex(0, size(), stop, [&](Position position) {
+        rank = std::max(rank, position * Position{startsValue(position)});
+        ofRows[rowAt(position)] = rank;
+    });
+}
+
 std::size_t SortedColumn::bucketAt(Position position) const {
     return std::ranges::upper_bound(starts_, position) - starts_.begin() - 1;
 }

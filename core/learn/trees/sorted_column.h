@@ -26,6 +26,8 @@ public:
         return (order_[position] & newValueBit) != 0;
     }
 
+    void writeRanks(std::vector<Position>& ofRows, const std::stop_token& stop) const;
+
     /// Each row's bucket.
     [[nodiscard]] std::span<const std::uint8_t> buckets() const { return buckets_; }
     /// Unused buckets, and the one past the last, start at `size()`.

@@ -82,9 +82,20 @@ std::uint32_t partitionMembers(std::span<Member> members, const IsLeft& isLeft) 
     return left;
 }
 
+/// Each row's rank in each feature: by row if that is set, else by column.
+struct Ranks {
+    std::shared_ptr<const RowMajor<Position>> byRow;
+    std::vector<std::span<const Position>> byColumn;
+
+    /// A feature's rank for row 0, and the distance from one row's to the next.
+    [[nodiscard]] std::pair<const Position*, std::size_t> of(std::size_t feature) const {
+        return byRow ? std::pair(byRow->row(0) + feature, byRow->stride())
+                     : std::pair(byColumn[feature].data(), std::size_t{1});
+    }
+};
+
 /// Takes the cut with the best Gini gain.
-[[nodiscard]] std::unique_ptr<Splitter> bestSplitter(const TrainingTable& table,
-                                                     const RowMajor<Position>& ranks,
+[[nodiscard]] std::unique_ptr<Splitter> bestSplitter(const TrainingTable& table, const Ranks& ranks,
                                                      const std::stop_token& stop);
 
 /// Takes the best of one random cut for each feature. No row may be drawn twice.

@@ -1,8 +1,6 @@
 #include "core/learn/trees/training_table.h"
 
 #include "core/base/random.h"
-#include "core/learn/trees/for_each_index.h"
-#include "core/learn/trees/huge_pages.h"
 
 #include <algorithm>
 #include <numeric>
@@ -58,17 +56,22 @@ void TrainingTable::dropOtherRows(const std::stop_token& stop) {
 
 std::shared_ptr<const RowMajor<Position>>
 TrainingTable::ranksByRow(const std::stop_token& stop) const {
-    const auto ranksOf = [&](std::size_t feature, std::vector<Position>& ranks) {
-        const SortedColumn& column = sorted(feature);
-        resizeOnHugePages(ranks, column.size());
-        Position rank = 0;
-        forEachIndex(0, column.size(), stop, [&](Position position) {
-            rank = std::max(rank, position * Position{column.startsValue(position)});
-            ranks[column.rowAt(position)] = rank;
-        });
-        return std::span<const Position>(ranks);
-    };
-    return RowMajor<Position>::shared(matrix_, ranksOf, stop);
+    return RowMajor<Position>::shared(
+        matrix_,
+        [&](std::size_t feature, std::vector<Position>& ranks) {
+            sorted(feature).writeRanks(ranks, stop);
+            return std::span<const Position>(ranks);
+        },
+        stop);
+}
+
+std::span<const Position> TrainingTable::ranks(std::size_t feature,
+                                               const std::stop_token& stop) const {
+    return matrix_[feature].cache->get<std::vector<Position>>([&] {
+        std::vector<Position> ranks;
+        sorted(feature).writeRanks(ranks, stop);
+        return ranks;
+    });
 }
 
 std::shared_ptr<const RowMajor<double>>

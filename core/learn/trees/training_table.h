@@ -26,6 +26,14 @@ public:
     [[nodiscard]] const SortedColumn& sorted(std::size_t feature) const {
         return *sorted_[feature];
     }
+    /// Then a row spans more memory than a column, and a node that reads only a few features does
+    /// better with the columns.
+    [[nodiscard]] bool isWide() const {
+        return 4 * featureCount() > rowCount() && featureCount() >= 256;
+    }
+    [[nodiscard]] std::span<const Position> ranks(std::size_t feature,
+                                                  const std::stop_token& stop) const;
+
     [[nodiscard]] const RowMajor<std::uint8_t>& bucketsByRow() const { return *buckets_; }
 
     [[nodiscard]] std::shared_ptr<const RowMajor<Position>>

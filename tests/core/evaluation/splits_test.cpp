@@ -54,7 +54,7 @@ TEST(Folds, TestEveryRowOncePerRepeatWithEvenClasses) {
 
 TEST(Folds, MoreThanThePositivesFillAreRefused) {
     EXPECT_THAT(inputErrorOf([] { return makePlan(*datasetOf(classesCsv(2, 50)), foldsOf(5)); }),
-                HasSubstr("The highest possible number of folds is 2"));
+                HasSubstr("The most folds possible is 2"));
 }
 
 TEST(Folds, CopiesShareAFoldUnlessThePublishedProtocolIsChosen) {

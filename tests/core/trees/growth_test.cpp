@@ -81,6 +81,15 @@ TEST(TreeGrowth, EqualsThePlainVersionOnSmallTables) {
     }
 }
 
+TEST(TreeGrowth, EqualsThePlainVersionOnWideTables) {
+    for (std::uint64_t seed = 500; seed < 504 && !HasFailure(); ++seed) {
+        const TreeTable table = awkwardTable(seed, 400, 260);
+        for (const ForestSettings& settings : everyKindOfForest(1)) {
+            expectPlainResults(table, settings, seed);
+        }
+    }
+}
+
 TEST(TreeGrowth, EqualsThePlainVersionWhereBucketsHoldManyValues) {
     for (std::uint64_t seed = 400; seed < 424 && !HasFailure(); ++seed) {
         const TreeTable table = awkwardTable(seed, seed % 8 == 0 ? 30'000 : 4'000, 2 + seed % 7);

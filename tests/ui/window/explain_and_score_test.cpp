@@ -143,12 +143,11 @@ TEST_F(AtWork, ScoredAlertsAreReviewedAndAVerdictCanBeUndone) {
         review::Database other(folder / "b.flbook", false);
         other.transact([&] {
             click("fraud");
+            click("legitimate");
             QTest::qWait(20);
             EXPECT_THAT(textOf("reviewProgress"), StartsWith("0 of"));
         });
     }
-    settle();
-    click("legitimate");
     settle();
     EXPECT_THAT(textOf("reviewProgress"), HasSubstr("Precision so far is 50"));
     click("undoVerdict");

@@ -43,6 +43,11 @@ TimelineView::TimelineView()
     setLayout(down({{chart_, 1}, shared_}));
 }
 
+void TimelineView::clear() {
+    chart_->setHint({});
+    shared_->hide();
+}
+
 void TimelineView::setTimeline(const CardTimeline& timeline) {
     constexpr std::size_t mostLines = 4;
     timeline.events.empty() ? chart_->setHint("These rows have no time.")

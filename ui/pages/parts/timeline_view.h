@@ -14,6 +14,7 @@ class ChartView;
 class TimelineView : public QWidget {
 public:
     TimelineView();
+    void clear();
     void setTimeline(const CardTimeline& timeline);
 
 private:

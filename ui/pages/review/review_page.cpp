@@ -59,13 +59,17 @@ public:
         setLayout(
             down({across({{progress_, 1}, start, open, export_}), {work_, 1}, {hint_, 1}}, 8));
         connect(&desk_, &Desk::casesChanged, this, &ReviewPage::refresh);
-        connect(&desk_, &Desk::judged, this, [this](std::size_t place, bool undone) {
+        connect(&desk_, &Desk::caseChanged, this, [this](std::size_t place) {
             list_->item(static_cast<int>(place))->setText(caseLine(desk_.cases()[place]));
             progress_->setText(qs(desk_.sentence()));
             undo_->setEnabled(desk_.canUndo());
-            undone ? list_->setCurrentRow(static_cast<int>(place)) : goToOpenCase();
         });
-        connect(&desk_, &Desk::timelineRead, timeline_, &TimelineView::setTimeline);
+        connect(&desk_, &Desk::timelineRead, this,
+                [this](std::int64_t id, const CardTimeline& timeline) {
+                    if (id == shown_) {
+                        timeline_->setTimeline(timeline);
+                    }
+                });
         connect(list_, &QListWidget::currentRowChanged, this, &ReviewPage::showCase);
         connect(note_, &QLineEdit::editingFinished, this, &ReviewPage::storeNote);
         connect(note_, &QLineEdit::returnPressed, list_, qOverload<>(&QWidget::setFocus));
@@ -74,6 +78,7 @@ public:
 
 protected:
     void showEvent(QShowEvent* /*event*/) override { desk_.reload(); }
+    void hideEvent(QHideEvent* /*event*/) override { storeNote(); }
 
 private:
     void refresh() {
@@ -99,7 +104,7 @@ private:
     void goToOpenCase() {
         for (int step = 1; step <= list_->count(); ++step) {
             const int place = (list_->currentRow() + step) % list_->count();
-            if (desk_.cases()[place].verdict == CaseVerdict::Open) {
+            if (desk_.isOpen(place)) {
                 list_->setCurrentRow(place);
                 return;
             }
@@ -126,12 +131,14 @@ private:
                            formatScore(one.score)));
         showText(reasons_, one.reasons.empty() ? "" : qs("Raised by " + one.reasons + "."));
         note_->setText(qs(one.note));
+        timeline_->clear();
         desk_.readTimeline(place);
     }
 
     void give(CaseVerdict verdict) {
         if (list_->currentRow() >= 0) {
             desk_.setVerdict(list_->currentRow(), verdict);
+            goToOpenCase();
         }
     }
 
@@ -146,8 +153,12 @@ private:
     QLineEdit* note_ = named(new QLineEdit, "note", "Note");
     QLabel* hint_ = makeHint();
     QWidget* work_ = nullptr;
-    QPushButton* undo_ = makeButton("undoVerdict", "Undo", "Take back the last verdict (Ctrl+Z).",
-                                    [this] { desk_.undo(); });
+    QPushButton* undo_ =
+        makeButton("undoVerdict", "Undo", "Take back the last verdict (Ctrl+Z).", [this] {
+            if (const auto place = desk_.undo()) {
+                list_->setCurrentRow(static_cast<int>(*place));
+            }
+        });
     QPushButton* export_ = makeButton("exportVerdicts", "E&xport verdicts…", {}, [this] {
         askToSave(this, "Export the verdicts", "verdicts", {csvFilter, workbookFilter},
                   [this](const auto& path) { desk_.exportVerdicts(path); });
