@@ -35,7 +35,9 @@ std::vector<Reason> gatherByColumn(std::span<const Input> inputs,
                                sums[feature.spec.column], valueInWords(feature, row)});
         } else if (reasons.back().value != value) {
             reasons.back().value += ", " + value;
-            reasons.back().words += ", " + value;
+            reasons.back().words = feature.spec.kind == FeatureKind::Weekday
+                                       ? value + " at " + reasons.back().words
+                                       : reasons.back().words + ", " + value;
         }
     }
     std::ranges::stable_sort(reasons, std::greater(),
@@ -169,7 +171,7 @@ std::string reasonSentence(const RowExplanation& explanation, const Wording& wor
 
 std::string briefReasons(const RowExplanation& explanation, const Wording& words) {
     return explanation.neighbours.empty()
-               ? fmt::format("{}", fmt::join(strongest(explanation, 1), ", "))
+               ? fmt::format("{}", fmt::join(strongest(explanation, 1), "; "))
                : neighboursPhrase(explanation, words);
 }
 
@@ -190,6 +192,12 @@ std::vector<std::string> briefReasons(const Predictor& fitted, std::span<const F
 
 std::string valueInWords(const Feature& feature, Row row) {
     const FeatureSpec& spec = feature.spec;
+    if (spec.kind == FeatureKind::Hour && !std::isnan(feature.numbers[row])) {
+        return fmt::format("{:02}:00", feature.numbers[row]);
+    }
+    if (spec.kind == FeatureKind::Weekday && !std::isnan(feature.numbers[row])) {
+        return feature.text(row);
+    }
     if (spec.phrase.empty()) {
         return spec.say(briefValue(feature, row));
     }
@@ -203,7 +211,12 @@ std::string valueInWords(const Feature& feature, Row row) {
 std::string briefValue(const Feature& feature, Row row) {
     const std::string text = feature.text(row);
     const bool longNumber = isQuantity(feature.spec.kind) && text.size() > 8;
-    return text.empty() ? "missing" : longNumber ? formatNumber(feature.numbers[row]) : text;
+    if (!longNumber) {
+        return text.empty() ? "missing" : text;
+    }
+    // A sum of money may have been saved as 383.40000000000003.
+    const std::string tidy = fmt::format("{:.14g}", feature.numbers[row]);
+    return tidy.size() <= 9 ? tidy : formatNumber(feature.numbers[row]);
 }
 
 std::vector<std::size_t> featuresToShow(const RowExplanation& explanation, const Dataset& data,

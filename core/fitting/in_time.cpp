@@ -123,8 +123,7 @@ private:
     }
 
     [[nodiscard]] bool canWait(std::span<const double> history, double days) const {
-        // A longer window adds less, so it may cost less.
-        const double mostLost = std::min(0.5, 7 / days);
+        constexpr double plentyOfPositives = 200;
         std::array<double, 2> all{};
         std::array<double, 2> lost{};
         for (std::size_t place = 0; place < history.size(); ++place) {
@@ -132,6 +131,11 @@ private:
             ++all[side];
             lost[side] += history[place] < days ? 1 : 0;
         }
+        // The first labels are worth most of the rows, if plenty stay. A longer window adds less,
+        // so it may cost less.
+        const bool worthMost =
+            days <= data_.plan.history.daysToFirstLabels() && all[1] - lost[1] >= plentyOfPositives;
+        const double mostLost = worthMost ? 0.75 : std::min(0.5, 7 / days);
         return lost[0] <= mostLost * all[0] && lost[1] <= mostLost * all[1];
     }
 

@@ -186,20 +186,33 @@ std::string gainSentence(const Comparison& comparison, const Setup& setup, doubl
     const Duel duel =
         duelOf(data, tested.ranked, other,
                rule ? alertsAt(*current, ruleThreshold) : alertsAt(chosen, threshold));
-    const double gain =
-        (duel.model.amount - duel.other.amount) * (tested.days ? daysInMonth / *tested.days : 1);
-    return fmt::format(
+    const auto moneyClause = [&](double gain) {
+        return data.amounts.empty()
+                   ? ""
+                   : fmt::format(" That is {}{} {}{}.",
+                                 formatAmount(std::abs(gain) *
+                                              (tested.days ? daysInMonth / *tested.days : 1)),
+                                 currencySuffix(data), gain < 0 ? "less" : "more",
+                                 tested.days ? " a month" : "");
+    };
+    std::string sentence = fmt::format(
         "With the same {}, {} catches {} and this model {}.{}",
         formatCount(duel.alerts, "alert", "alerts"),
         current != nullptr
             ? "current practice (" + shortened(entryName(current->result.entry), 80) + ")"
             : "reviewing the largest amounts",
         formatCount(duel.other.caught, data.wording.positive, data.wording.positives),
-        formatCount(duel.model.caught),
-        data.amounts.empty()
-            ? ""
-            : fmt::format(" That is {}{} {}{}.", formatAmount(std::abs(gain)), currencySuffix(data),
-                          gain < 0 ? "less" : "more", tested.days ? " a month" : ""));
+        formatCount(duel.model.caught), moneyClause(duel.model.amount - duel.other.amount));
+    if (const Confusion own = tested.curve.at(threshold).counts;
+        rule && own.alerts() != duel.alerts) {
+        const double cost = comparison.aim.reviewCost.value_or(0);
+        sentence +=
+            fmt::format(" At its own threshold the model catches {} in {}.{}", formatCount(own.tp),
+                        formatCount(own.alerts(), "alert", "alerts"),
+                        moneyClause(own.savings(cost) - (duel.other.amount - cost * duel.alerts)));
+        sentence += cost > 0 ? " The cost of the reviews is taken off that." : "";
+    }
+    return sentence;
 }
 
 } // namespace fraudlens

@@ -90,8 +90,13 @@ std::vector<TimeWindow> newestWindows(const Dataset& data, const WindowDays& day
         const TimeSpan train =
             timeline.daysUpTo(test.start - days.gap * timeline.day(), days.train);
         const double room = timeline.daysBefore(train.end);
+        // A window too early for any history of labels would test another kind of model than the
+        // saved one.
+        const HistoryPlan& history = data.plan.history;
+        const bool unlike = history.usesLabels() && room <= history.daysToFirstLabels();
+        const std::size_t wantedShort = enoughWindows - (unlike ? 1 : 0);
         const bool longEnough = room >= days.train || (2 * room >= days.train &&
-                                                       (wanted || windows.size() < enoughWindows));
+                                                       (wanted || windows.size() < wantedShort));
         const bool knownInTime =
             data.labelTimes.empty() ||
             std::cmp_greater_equal(std::ranges::count_if(timeline.within(train),

@@ -135,7 +135,7 @@ std::string Column::briefText(Row row) const {
     }
     const auto finerThan = [](double parts) {
         return [parts](double value) {
-            return std::abs(std::round(value * parts) / parts - value) > 0;
+            return std::abs(std::round(value * parts) / parts - value) > 1e-14 * std::abs(value);
         };
     };
     const auto first = std::span(numbers).first(std::min(sampled, numbers.size()));

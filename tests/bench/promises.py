@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
+from typing import Any
 
 from bench import PROGRAMS, SHARED, Bench
 from process import run
@@ -45,12 +46,17 @@ def raw_handbook(bench: Bench) -> tuple[Path, Path]:
     return log, last
 
 
-def one_week(bench: Bench, model: str, earlier: Path, later: Path) -> Week:
+def one_week(bench: Bench, model: str, earlier: Path, gap: Path, later: Path) -> list[Week]:
+    """Scored by the fallback without history, and with the gap's rows by the model itself."""
     saved = bench.scratch / "promise.flmodel"
     program = PROGRAMS / "fraudlens"
     goal = f"alerts-per-day:{BUDGET}"
     run([program, "train", earlier, "--model", model, "--goal", goal, "--out", saved])
-    scored = run([program, "score", saved, later, "--out", "/dev/null", "--json"]).json()
+    score = [program, "score", saved, later, "--out", "/dev/null", "--json"]
+    return [week_of(run([*score, *more]).json()) for more in ([], ["--earlier", gap])]
+
+
+def week_of(scored: Any) -> Week:
     ranges = {name: scored["promised"][f"{name}_interval"] for name in ("precision", "recall")}
     return Week(
         sum(low <= (scored["results"][name] or 0) <= high for name, (low, high) in ranges.items()),
@@ -63,22 +69,25 @@ def handbook_weeks(bench: Bench) -> None:
     rows = []
     for raw in (False, True):
         header, days = handbook_days(raw=raw)
-        weeks: dict[str, list[Week]] = {"logistic": [], "forest": []}
-        earlier, later = bench.scratch / "earlier.csv", bench.scratch / "later.csv"
+        weeks: dict[tuple[str, str], list[Week]] = defaultdict(list)
+        earlier, gap, later = (bench.scratch / f"{name}.csv" for name in ("old", "gap", "new"))
         for start in range(0, len(days) - TRAINING_DAYS - GAP_DAYS - 6, 7):
             scored = start + TRAINING_DAYS + GAP_DAYS
             earlier.write_text(header + "".join(days[start : start + TRAINING_DAYS]))
             later.write_text(header + "".join(days[scored : scored + 7]))
-            for model, results in weeks.items():
-                results.append(one_week(bench, model, earlier, later))
-        for model, results in weeks.items():
+            gap.write_text(header + "".join(days[start + TRAINING_DAYS : scored]))
+            for model in ("logistic", "forest"):
+                without, with_history = one_week(bench, model, earlier, gap, later)
+                weeks[model, "fallback"].append(without)
+                weeks[model, "history"].append(with_history)
+        for (model, scorer), results in weeks.items():
             inside, figures = sum(week.inside for week in results), 2 * len(results)
             width = mean(week.width for week in results)
             alerts = [week.alerts_per_day for week in results]
             rows.append(
                 [
                     "raw" if raw else "prepared",
-                    model,
+                    f"{model}, {scorer}",
                     f"{inside} of {figures}",
                     f"{width:.3f}",
                     f"{mean(alerts):.1f} ({min(alerts):.0f} to {max(alerts):.0f})",
@@ -95,5 +104,6 @@ def handbook_weeks(bench: Bench) -> None:
         ["Columns", "Model", "Inside the range", "Mean width", "Alerts a day", "Must"],
         rows,
         f"The simulated handbook log. For each week: `train` with `--goal alerts-per-day:{BUDGET}` "
-        "on seven weeks, skip one, and `score` the next. A week gives a precision and a recall.",
+        "on seven weeks, skip one, and `score` the next. A week gives a precision and a recall. "
+        "History needs the skipped week as `--earlier`; without it the fallback scores.",
     )

@@ -69,12 +69,14 @@ private:
         for (const Tick& tick : yTicks) {
             widest = std::max(widest, metrics_.horizontalAdvance(tick.label) + 1);
         }
-        widest = std::min(widest, 0.5 * plot.width());
+        const double most = (style_.use == ChartUse::Thumbnail ? 0.5 : 0.64) * plot.width();
+        const double shrink = std::clamp(most / std::max(widest, 1.0), 0.8, 1.0);
+        widest = std::min(widest, most);
         plot.adjust(widest + gap_, 0, 0, 0);
         plot.setSize(plot.size().expandedTo({1, 1}));
         frame_ = {plot, {spec_.x.min, spec_.y.min}, {spec_.x.max, spec_.y.max}};
 
-        paintYTicks(yTicks, widest);
+        paintYTicks(yTicks, widest, shrink);
         paintXTicks();
         painter_.setPen(QPen(style_.ink({}, true), 1));
         painter_.drawLine(QLineF(plot.bottomLeft(), plot.bottomRight()));
@@ -124,13 +126,14 @@ private:
         }
     }
 
-    void paintYTicks(std::span<const Tick> ticks, double width) {
+    void paintYTicks(std::span<const Tick> ticks, double width, double shrink) {
         const QRectF& plot = frame_.plot;
         const bool named = !spec_.y.names.empty();
         const double pitch = plot.height() / std::max<double>(ticks.size(), 1);
         QFont font = style_.font;
         if (named) {
-            font.setPixelSize(std::min(font.pixelSize(), std::max(6, static_cast<int>(pitch) - 1)));
+            font.setPixelSize(std::min(static_cast<int>(shrink * font.pixelSize()),
+                                       std::max(6, static_cast<int>(pitch) - 1)));
         }
         painter_.setFont(font);
         const QFontMetricsF metrics(font);

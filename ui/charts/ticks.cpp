@@ -20,21 +20,40 @@ double roundStep(double rough) {
 }
 
 double dateStep(double rough) {
-    for (const double hours :
-         {1. / 60, 1. / 6, 1., 3., 6., 12., 24., 48., 168., 336., 672., 2184.}) {
+    for (const double hours : {1. / 60, 1. / 6, 1., 3., 6., 12., 24., 48., 168.}) {
         if (hours * 3600 >= rough) {
             return hours * 3600;
         }
     }
-    return roundStep(rough / (365.25 * secondsPerDay)) * 365.25 * secondsPerDay;
+    return 14 * secondsPerDay;
+}
+
+/// The starts of every few months or years.
+std::vector<Tick> monthTicks(const Axis& axis, double roughMonths) {
+    const int step = roughMonths < 2   ? 1
+                     : roughMonths < 4 ? 3
+                     : roughMonths < 9
+                         ? 6
+                         : 12 * static_cast<int>(std::max(1.0, roundStep(roughMonths / 12)));
+    std::vector<Tick> ticks;
+    const int year = QDateTime::fromSecsSinceEpoch(std::llround(axis.min), Qt::UTC).date().year();
+    for (QDate day(year - year % std::max(1, step / 12), 1, 1); day.isValid();
+         day = day.addMonths(step)) {
+        const auto time = static_cast<double>(day.startOfDay(Qt::UTC).toSecsSinceEpoch());
+        if (time > axis.max) {
+            break;
+        }
+        if (time >= axis.min) {
+            ticks.push_back({time, QLocale::c().toString(day, step < 12 ? "MMM yyyy" : "yyyy")});
+        }
+    }
+    return ticks;
 }
 
 QString tickLabel(double value, double step, Axis::Format format) {
     if (format == Axis::Format::Date) {
         return QLocale::c().toString(QDateTime::fromSecsSinceEpoch(std::llround(value), Qt::UTC),
-                                     step < secondsPerDay        ? "d MMM HH:mm"
-                                     : step < 80 * secondsPerDay ? "d MMM"
-                                                                 : "MMM yyyy");
+                                     step < secondsPerDay ? "d MMM HH:mm" : "d MMM");
     }
     if (format == Axis::Format::Percent) {
         return qs(formatNumber(100 * value, 6) + "%");
@@ -86,6 +105,10 @@ std::vector<Tick> makeTicks(const Axis& axis, double wanted) {
     const double low = axis.scale.value(axis.min);
     const double high = axis.scale.value(axis.max);
     const double rough = high / wanted - low / wanted;
+    if (const double months = rough / (30 * secondsPerDay);
+        axis.format == Axis::Format::Date && months > 0.8) {
+        return monthTicks(axis, months);
+    }
     const double step = axis.format == Axis::Format::Date    ? dateStep(rough)
                         : axis.format == Axis::Format::Whole ? std::max(1.0, roundStep(rough))
                                                              : roundStep(rough);

@@ -62,7 +62,8 @@ QString segmentsHtml(const Dataset& data, const TestedRows& tested, double thres
         constexpr std::size_t mostLines = 27;
         Grid grid = segmentGrid(data, tested, makeSegments(data, tested, by), threshold);
         if (grid.size() > 2 && grid.size() <= mostLines) {
-            html += "<h2>By " + escaped(title) + ", in hindsight</h2>" +
+            html += (html.isEmpty() ? R"(<h2 class="page">By )" : "<h2>By ") + escaped(title) +
+                    ", in hindsight</h2>" +
                     tableHtml(grid).replace("<table ", R"(<table class="wide" )");
         }
     };

@@ -121,6 +121,10 @@ bool RowsModel::isNumeric(int column) const {
                : list_->table->columns[column - firstTableColumn()].kind == ColumnKind::Number;
 }
 
+QString RowsModel::gapBefore(int column) const {
+    return isNumeric(column) ? "" : "  ";
+}
+
 QVariant RowsModel::data(const QModelIndex& index, int role) const {
     if (role == Qt::TextAlignmentRole) {
         return headerData(index.column(), Qt::Horizontal, role);
@@ -141,7 +145,8 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const {
     const bool brief = role == Qt::DisplayRole;
     if (index.column() >= firstTableColumn()) {
         const Column& column = list_->table->columns[index.column() - firstTableColumn()];
-        return brief ? qs(column.briefText(row)).left(200) : qs(column.text(row));
+        return brief ? gapBefore(index.column()) + qs(column.briefText(row)).left(200)
+                     : qs(column.text(row));
     }
     if (index.column() == 1) {
         const double score = list_->scores[index.row()];
@@ -149,7 +154,8 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const {
             std::isnan(score) ? QString() : qs(brief ? formatScore(score) : formatExact(score));
         return brief && text.contains('.') ? text.leftJustified(5, '0') : text;
     }
-    return index.column() == 0 ? QString::number(row + 1) : annotation(index.row());
+    return index.column() == 0 ? QString::number(row + 1)
+                               : (brief ? gapBefore(2) : "") + annotation(index.row());
 }
 
 QVariant RowsModel::headerData(int section, Qt::Orientation orientation, int role) const {
@@ -169,8 +175,13 @@ QVariant RowsModel::headerData(int section, Qt::Orientation orientation, int rol
     const QString name = section < firstTableColumn()
                              ? QStringList{"Row", "Score", "Why"}.at(section)
                              : qs(list_->table->columns[section - firstTableColumn()].name);
-    const bool marked = role == Qt::DisplayRole && sorting().first == section;
-    return marked ? name + (order_.descending ? " ▾" : " ▴") : name;
+    if (role == Qt::EditRole) {
+        return name;
+    }
+    return gapBefore(section) + name +
+           (sorting().first != section ? ""
+            : order_.descending        ? " ▾"
+                                       : " ▴");
 }
 
 QString RowsModel::annotation(int place) const {

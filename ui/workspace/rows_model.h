@@ -49,6 +49,8 @@ private:
     void relist();
 
     [[nodiscard]] bool isNumeric(int column) const;
+    /// Keeps words clear of the figures to their left.
+    [[nodiscard]] QString gapBefore(int column) const;
     [[nodiscard]] QString annotation(int place) const;
     void annotateFrom(int place);
 

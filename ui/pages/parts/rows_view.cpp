@@ -133,7 +133,8 @@ void RowsView::fitColumns() {
                              metrics.horizontalAdvance("0000000"));
         for (int row = 0; row < std::min(model_->rowCount(), sampledRows); ++row) {
             const QString cell = model_->index(row, column).data().toString();
-            width = std::max(width, cell == "…" ? 430 : metrics.horizontalAdvance(cell + "00"));
+            width = std::max(width,
+                             cell.trimmed() == "…" ? 430 : metrics.horizontalAdvance(cell + "00"));
         }
         table_->setColumnWidth(column, std::min(width, 430) + 12);
     }

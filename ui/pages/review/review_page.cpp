@@ -127,7 +127,7 @@ private:
         const Case& one = desk_.cases()[place];
         shown_ = one.id;
         shownBook_ = desk_.path();
-        title_->setText(qs((one.card.empty() ? "" : one.card + " on ") + one.day + " scores " +
+        title_->setText(qs((one.card.empty() ? "" : one.card + "  ·  ") + one.day + "  ·  score " +
                            formatScore(one.score)));
         showText(reasons_, one.reasons.empty() ? "" : qs("Raised by " + one.reasons + "."));
         note_->setText(qs(one.note));

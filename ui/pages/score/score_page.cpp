@@ -30,10 +30,11 @@ QWidget* makeSteps() {
                                 "reasons, and the file is checked against the promise."},
           {"3. Hand it on", "Work through the alerts on the Review page, export the scored file, "
                             "or give the engineers the model as SQL."}}) {
-        cards->addWidget(
-            makeCard(down({makeCaption(title, "headline"), makeLabel(text), Stretch()})), 1);
+        QLabel* const body = makeLabel(text);
+        body->setAlignment(Qt::AlignTop);
+        cards->addWidget(makeCard(down({makeCaption(title, "headline"), {body, 1}})), 1);
     }
-    return makePane(down({cards, Stretch()}));
+    return makePane(down({Stretch(), cards, Stretch(), Stretch()}, 40));
 }
 
 } // namespace

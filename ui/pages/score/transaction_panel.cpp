@@ -84,6 +84,7 @@ void TransactionPanel::rebuild() {
                                "muted"));
     }
     form_->setWidget(makePane(form));
+    form_->setMaximumHeight(form->sizeHint().height() + 2 * fontMetrics().height());
     QWidget* before = reasons_;
     for (QLineEdit* field : fields_) {
         setTabOrder(std::exchange(before, field), field);
