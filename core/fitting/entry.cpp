@@ -84,7 +84,7 @@ std::vector<std::string> changedSettings(const Entry& entry, char joint) {
 Balance parseBalance(std::string_view text) {
     const auto* const found = std::ranges::find(balanceIds, text);
     if (found == balanceIds.end()) {
-        throw InputError(fmt::format("\"{}\" is no kind of balancing. Choose from {}.", text,
+        throw InputError(fmt::format("\"{}\" is not a kind of balancing. Choose from {}.", text,
                                      fmt::join(balanceIds, ", ")));
     }
     return static_cast<Balance>(found - balanceIds.begin());

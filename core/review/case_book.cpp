@@ -27,12 +27,12 @@ CaseVerdict verdictAt(const Record& record, int column) {
 class CaseBook::Layouts {
 public:
     explicit Layouts(review::Database& database) {
+        std::map<std::string, std::size_t> placeOfName;
         database.run(
             "SELECT id, names FROM layouts ORDER BY id DESC", {}, [&](const Record& record) {
                 std::vector<std::size_t>& places = places_[record.whole(0)];
                 for (const std::string& name : textsIn(record.text(1))) {
-                    places.push_back(
-                        static_cast<std::size_t>(std::ranges::find(names, name) - names.begin()));
+                    places.push_back(placeOfName.try_emplace(name, names.size()).first->second);
                     if (places.back() == names.size()) {
                         names.push_back(name);
                     }

@@ -195,18 +195,19 @@ private:
         }
         const bool timed =
             card_ != nullptr && time_ && time_->kind == ColumnKind::DateTime && time_->hasClock;
-        const std::vector<std::string> parts = model_.plan.time.all();
-        const auto isRead = [&](const Column* column) {
-            const auto names = [&](const std::string& name) { return find(name) == column; };
-            return column == card_ || column == amount_ || std::ranges::any_of(parts, names) ||
-                   std::ranges::any_of(model_.columns, names, &ColumnSpec::name);
-        };
+        std::set<const Column*> read{card_, amount_};
+        for (const std::string& name : model_.plan.time.all()) {
+            read.insert(find(name));
+        }
+        for (const ColumnSpec& column : model_.columns) {
+            read.insert(find(column.name));
+        }
+        const Column* const label = model_.label ? find(model_.label->name) : nullptr;
+        const Column* const labelTime = model_.labelTime ? find(model_.labelTime->name) : nullptr;
         std::vector<std::size_t> places;
         for (std::size_t place = 0; place < own; ++place) {
             const Column* column = &table_.columns[place];
-            const bool isOutcome = (model_.label && column == find(model_.label->name)) ||
-                                   (model_.labelTime && column == find(model_.labelTime->name));
-            if (!isOutcome && (!timed || isRead(column))) {
+            if (column != label && column != labelTime && (!timed || read.contains(column))) {
                 places.push_back(place);
             }
         }

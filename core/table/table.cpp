@@ -110,9 +110,13 @@ std::string combinedFingerprint(std::string_view one, std::string_view other) {
 }
 
 std::optional<std::size_t> Table::find(std::string_view column) const {
-    for (std::size_t place = 0; place < columns.size(); ++place) {
+    // Callers mostly ask for a wide table's columns in their order, so the search starts at the
+    // last one found.
+    thread_local std::size_t last = 0;
+    for (std::size_t step = 0, place = last; step < columns.size(); ++step, ++place) {
+        place = place < columns.size() ? place : 0;
         if (columns[place].name == column) {
-            return place;
+            return last = place;
         }
     }
     return findName(namesOf(*this), column);

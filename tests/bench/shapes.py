@@ -40,7 +40,7 @@ class Shape:
         if tenth:
             rows, columns = (rows, columns // 10) if columns > rows else (rows // 10, columns)
         if not file.exists():
-            bench.python("shapes.py", self.name, file, rows, columns)
+            bench.python("shaped_tables.py", self.name, file, rows, columns)
         return file
 
     def title(self) -> str:

@@ -88,7 +88,7 @@ Decoder::Decoder(const std::string& encoding) : converter_(nullptr, ucnv_close) 
     converter_.reset(ucnv_open(encoding.c_str(), &status));
     if (U_FAILURE(status) != 0) {
         throw InputError(fmt::format(
-            "\"{}\" is no known encoding. Usual ones are utf-8, utf-16le and windows-1252.",
+            "\"{}\" is not a known encoding. Usual ones are utf-8, utf-16le and windows-1252.",
             encoding));
     }
 }

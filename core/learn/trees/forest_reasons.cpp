@@ -7,6 +7,7 @@
 // The integrand is a polynomial, so Gauss-Legendre points give the integral exactly, and unlike the
 // usual recurrence they lose no precision in deep trees.
 
+#include "core/learn/common/chunks.h"
 #include "core/learn/trees/forest.h"
 
 #include <algorithm>
@@ -65,19 +66,19 @@ std::span<const QuadraturePoint> pointsFor(const Tree& tree, std::size_t feature
 
 class TreeExplainer {
 public:
-    TreeExplainer(const Tree& tree, std::span<const double> row,
-                  std::span<const QuadraturePoint> points)
-        : tree_(tree), row_(row), points_(points), passes_(row.size()) {}
+    explicit TreeExplainer(std::span<const double> row) : row_(row), passes_(row.size()) {}
 
     /// Each edge is credited with the change that it makes to its feature's (o - z) / f(t), times
     /// the sum of score * product over the leaves below it. Along a path those changes telescope.
-    void addTo(std::span<double> contributions) {
-        path_.push_back({});
+    void add(const Tree& tree, std::span<double> contributions) {
+        tree_ = &tree;
+        points_ = pointsFor(tree, row_.size());
+        path_.assign(1, {});
         products_.assign(points_.size(), 1);
         sums_.assign(points_.size(), 0);
         while (true) {
             Step& step = path_.back();
-            const Node& node = tree_.nodes[step.node];
+            const Node& node = tree_->nodes[step.node];
             if (!node.isLeaf() && step.childrenDone < 2) {
                 enter(step.node, step.childrenDone++);
             } else if (path_.size() > 1) {
@@ -108,12 +109,12 @@ private:
     };
 
     void enter(std::uint32_t parent, std::uint32_t side) {
-        const auto [cut, feature, left] = tree_.nodes[parent];
-        const Node& child = tree_.nodes[left + side];
+        const auto [cut, feature, left] = tree_->nodes[parent];
+        const Node& child = tree_->nodes[left + side];
         if (child.isLeaf() && child.value == 0) {
             return;
         }
-        const double share = tree_.covers[left + side] / tree_.covers[parent];
+        const double share = tree_->covers[left + side] / tree_->covers[parent];
         const Passes before = passes_[feature];
         const Passes after{before.share * share,
                            before.row && (row_[feature] > cut) == (side == 1)};
@@ -148,7 +149,7 @@ private:
         contributions[step.feature] += credit;
     }
 
-    const Tree& tree_;
+    const Tree* tree_ = nullptr;
     std::span<const double> row_;
     std::span<const QuadraturePoint> points_;
     std::vector<Passes> passes_;
@@ -175,12 +176,16 @@ Reasons explainForest(std::span<const Tree> trees, const Matrix& matrix, Row row
     for (const MatrixColumn& column : matrix) {
         values.push_back(column.values[row]);
     }
-    std::vector<Reasons> parts(trees.size());
-    parallelFor(trees.size(), [&](std::size_t tree) {
-        parts[tree].base = meanScore(trees[tree]);
-        parts[tree].contributions.resize(matrix.size());
-        TreeExplainer(trees[tree], values, pointsFor(trees[tree], values.size()))
-            .addTo(parts[tree].contributions);
+    constexpr std::size_t treesTogether = 25;
+    std::vector<Reasons> parts((trees.size() + treesTogether - 1) / treesTogether);
+    forEachChunk(trees.size(), treesTogether, {}, [&](std::size_t begin, std::size_t end) {
+        Reasons& part = parts[begin / treesTogether];
+        part.contributions.resize(matrix.size());
+        TreeExplainer explainer(values);
+        for (const Tree& tree : trees.subspan(begin, end - begin)) {
+            part.base += meanScore(tree);
+            explainer.add(tree, part.contributions);
+        }
     });
 
     Reasons reasons{.scale = ReasonScale::Score,

@@ -1,5 +1,6 @@
 #include "core/learn/trees/training_table.h"
 
+#include "core/base/error.h"
 #include "core/base/random.h"
 
 #include <algorithm>
