@@ -42,7 +42,7 @@ std::vector<PlotPoint> outline(const ThresholdCurve& corners, CurveView view) {
 }
 
 std::vector<PlotPoint> bandAround(std::span<const std::vector<PlotPoint>> lines) {
-    constexpr int steps = 100;
+    constexpr std::size_t steps = 100;
     constexpr double leftOut = 0.1;
     std::vector<PlotPoint> band(2 * (steps + 1));
     std::vector<double> heights(lines.size());

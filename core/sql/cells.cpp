@@ -126,7 +126,7 @@ Cells::Moment Cells::date(const std::string& column) {
 }
 
 std::string Cells::labelTime() {
-    const std::string event = eventTime().time;
+    std::string event = eventTime().time;
     if (!model_.labelTime) {
         return event;
     }

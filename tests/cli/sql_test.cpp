@@ -132,8 +132,9 @@ TEST_P(ExportedSql, KeepsTheFilesClockInAColumnThatForgetsItsZone) {
 TEST_P(ExportedSql, CountsEachLabelFromItsOwnTimeAndFollowsLongRuns) {
     std::string csv = "id,time,card,amount,is_fraud,reported_at\n";
     const auto clock = [](int minutes) {
-        return fmt::format("{} {:02}:{:02}:00", formatDate(1.7e9 + minutes / 1440 * 86400.0),
-                           minutes / 60 % 24, minutes % 60);
+        return fmt::format("{} {:02}:{:02}:00",
+                           formatDate(1.7e9 + (minutes - minutes % 1440) * 60.0), minutes / 60 % 24,
+                           minutes % 60);
     };
     Random random(1);
     for (int row = 0; row < 6000; ++row) {
