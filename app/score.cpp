@@ -31,19 +31,23 @@ void runScore(const ScoreOptions& options) {
     const TrainedModel model = loadModel(options.model);
     const Destination destination{options.out, {options.model, options.book.value_or("")}};
     ScoreRequest request = options.request;
-    std::size_t newCases = 0;
+    Booked booked;
     if (options.book) {
         checkWritable(destination);
-        request = scoreIntoBook(model, request, *options.book, newCases).request;
+        request = scoreIntoBook(model, request, *options.book, booked).request;
     }
-    const ScoreSummary summary =
+    ScoreSummary summary =
         writeScoredFile(model, request, destination, ProgressLine("Scoring").asShare());
+    if (booked.pastBudget > 0) {
+        summary.warnings.push_back(pastBudgetSentence(booked));
+    }
     // The rows must be all that a pipe gets.
     std::ostream& out = isStandardOutput(options.out) ? std::cerr : std::cout;
     if (!options.json) {
         out << alertsSentence(summary) << '\n' << gridText(promiseGrid(model, &summary));
-        out << (options.book ? formatCount(newCases, "new case", "new cases") + " in the book.\n"
-                             : "");
+        out << (options.book
+                    ? formatCount(booked.newCases, "new case", "new cases") + " in the book.\n"
+                    : "");
         std::ranges::for_each(summary.warnings,
                               [&](const std::string& warning) { out << warning << '\n'; });
         return;
@@ -58,7 +62,7 @@ void runScore(const ScoreOptions& options) {
                                 {"moved", summary.moved},
                                 {"warnings", summary.warnings}};
     if (options.book) {
-        json["new_cases"] = newCases;
+        json["new_cases"] = booked.newCases;
     }
     if (summary.counts) {
         json["results"] = countsJson(plainEstimate(*summary.counts), std::nullopt);

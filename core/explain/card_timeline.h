@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/grid.h"
 #include "core/thresholds/tested_rows.h"
 
 namespace fraudlens {
@@ -20,6 +21,7 @@ struct CardTimeline {
     std::vector<Event> events;
     /// "device D1: C7 and C9", for each device or address that other cards have used too.
     std::vector<std::string> shared;
+    Grid rows; ///< For a case: the cells of its alerts, then of the card's other rows.
 };
 
 /// Whether a column names what few cards should share, such as a device or an address.

@@ -202,10 +202,7 @@ std::string valueInWords(const Feature& feature, Row row) {
         return spec.say(briefValue(feature, row));
     }
     const double value = feature.numbers[row];
-    return std::isnan(value)
-               ? spec.shownColumn() + " unknown"
-               : spec.sayFlag(value != 0)
-                     .value_or(spec.say(formatNumber(value, std::abs(value) < 10 ? 2 : 3)));
+    return std::isnan(value) ? spec.shownColumn() + " unknown" : spec.sayNumber(value);
 }
 
 std::string briefValue(const Feature& feature, Row row) {

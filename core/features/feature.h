@@ -34,6 +34,7 @@ struct FeatureSpec {
     [[nodiscard]] const std::string& shownColumn() const { return title.empty() ? column : title; }
     /// "6 times this card's usual amount", or "V14 = 6".
     [[nodiscard]] std::string say(const std::string& value) const;
+    [[nodiscard]] std::string sayNumber(double value) const;
     /// The same for a feature that has words for 0 and for 1.
     [[nodiscard]] std::optional<std::string> sayFlag(bool set) const;
 

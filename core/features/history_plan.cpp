@@ -209,6 +209,8 @@ HistoryWords wordsFor(const HistoryPlan& plan, const HistoryFeature& feature,
     const auto say = [&](fmt::string_view title, fmt::string_view phrase) {
         const auto fill = [&](fmt::string_view text) {
             return fmt::format(fmt::runtime(text), fmt::arg("n", "{}"), fmt::arg("window", window),
+                               fmt::arg("share", "{%}"), fmt::arg("hours", feature.hours),
+                               fmt::arg("days", feature.hours / 24 + plan.labelDelay),
                                fmt::arg("one", plan.keys[feature.key].noun),
                                fmt::arg("other", plan.keys[feature.otherKey].noun),
                                fmt::arg("fraud", wording.positive),
@@ -218,7 +220,8 @@ HistoryWords wordsFor(const HistoryPlan& plan, const HistoryFeature& feature,
     };
     switch (feature.measure) {
     case Measure::Count:
-        return say("{one}: rows in {window}", "{n} earlier rows for this {one} in {window}");
+        return say("{one}: rows in {window}", "{n} earlier rows for this {one} in {window}|1=1 "
+                                              "earlier row for this {one} in {window}");
     case Measure::Mean:
         return say("{one}: mean amount, {window}",
                    "a mean amount of {n} for this {one} over {window}");
@@ -231,29 +234,40 @@ HistoryWords wordsFor(const HistoryPlan& plan, const HistoryFeature& feature,
     case Measure::Trend:
         return say("{one}: recent ÷ usual amount", "recent amounts at {n}× this {one}'s usual");
     case Measure::SinceLast:
-        return say("{one}: hours since last row", "{n} hours since this {one}'s last row");
+        return say("{one}: hours since last row",
+                   "{n} hours since this {one}'s last row|{hours:.6g}=no earlier row for this "
+                   "{one} in {window}");
     case Measure::Known:
         return say("{one}: labelled rows, {window}",
-                   "{n} labelled rows for this {one} in {window}");
+                   "{n} labelled rows for this {one} in {window}|1=1 labelled row for this {one} "
+                   "in {window}");
     case Measure::Risk:
         return say("{one}: {fraud} rate, {window}",
-                   "a known {fraud} rate of {n} for this {one} over {window}");
+                   "a known {fraud} rate of {share} for this {one} over {window}");
     case Measure::SincePositive:
-        return say("{one}: days since {fraud}", "{n} days since this {one}'s last known {fraud}");
+        return say("{one}: days since {fraud}",
+                   "{n} days since this {one}'s last known {fraud}|{days:.6g}=no recent known "
+                   "{fraud} on this {one}");
     case Measure::Run:
-        return say("{one}: {frauds} in a row", "{n} known {frauds} in a row on this {one}");
+        return say("{one}: {frauds} in a row",
+                   "{n} known {frauds} in a row on this {one}|0=no run of {frauds} on this "
+                   "{one}|1=a known {fraud} as this {one}'s newest label");
     case Measure::RunAge:
-        return say("{one}: days of {fraud} run", "{n} days into a run of {frauds} on this {one}");
+        return say("{one}: days of {fraud} run",
+                   "{n} days into a run of {frauds} on this {one}|0=no lasting run of {frauds} on "
+                   "this {one}");
     case Measure::PairCount:
         return say("{one} with {other}: rows in {window}",
-                   "{n} earlier rows for this {one} with this {other} in {window}");
+                   "{n} earlier rows for this {one} with this {other} in {window}|1=1 earlier row "
+                   "for this {one} with this {other} in {window}");
     case Measure::FirstUse:
         return say("{one}: first use of {other}", "this {one}'s repeat use of this {other}|this "
                                                   "{one}'s first use of this {other} in {window}");
     case Measure::Served:
         break;
     }
-    return say("{other}: {one}s in {window}", "{n} {one}s on this {other} in {window}");
+    return say("{other}: {one}s in {window}",
+               "{n} {one}s on this {other} in {window}|1=1 {one} on this {other} in {window}");
 }
 
 } // namespace fraudlens

@@ -93,6 +93,7 @@ struct HistoryPlan {
 struct HistoryWords {
     std::string title; ///< "Rows of this card, 7 days".
     /// "{} times this card's usual amount"; for a flag, what 0 and 1 say, parted by "|".
+    /// "{%}" is a share, and "|0=no rows" gives one value its own words.
     std::string phrase;
 };
 

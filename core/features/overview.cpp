@@ -67,13 +67,14 @@ void addTimeline(const Dataset& data, Overview& overview) {
         if (step == 0 || step < finest) {
             continue;
         }
-        const double first = std::floor(timeline.edges.front() / step);
-        const double bins = std::floor(timeline.edges.back() / step) - first + 1;
+        const double monday = data.timesAreDates && days >= 7 ? 4 * secondsPerDay : 0;
+        const double first = std::floor((timeline.edges.front() - monday) / step);
+        const double bins = std::floor((timeline.edges.back() - monday) / step) - first + 1;
         if (bins <= mostBins) {
             overview.timeStep = name;
             timeline = makeHistogram(data.times, data,
                                      {static_cast<std::size_t>(bins), ScaleChoice::Linear,
-                                      first * step, (first + bins) * step});
+                                      monday + first * step, monday + (first + bins) * step});
             break;
         }
     }

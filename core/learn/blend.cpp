@@ -289,7 +289,7 @@ ModelSpec blendSpec() {
             {{"work", "Work",
               "The budget of one fit, in billions of steps: each is about a second on one core.", 6,
               1, 1000},
-             {"exportable", "Exportable", "1 keeps to models that are small enough for SQL.", 0, 0,
+             {"exportable", "Exportable", "Use only models that are small enough for SQL.", 0, 0,
               1}},
         .makeLearner =
             [](const Settings& settings) {

@@ -62,11 +62,14 @@ Grid amountGrid(const OpenData& open) {
     return grid;
 }
 
+bool isLabelGuessed(const OpenData& open) {
+    return open.data->hasLabel() && !open.roles.choices.label && !open.source.positivesFrom;
+}
+
 std::string guessedLabelText(const OpenData& open) {
-    return open.data->hasLabel() && !open.roles.choices.label
-               ? fmt::format("The label was guessed: {} = {}.\n", open.data->labelColumn,
-                             open.data->positiveValue)
-               : "";
+    return isLabelGuessed(open) ? fmt::format("The label was guessed: {} = {}.\n",
+                                              open.data->labelColumn, open.data->positiveValue)
+                                : "";
 }
 
 std::string decisionsText(const OpenData& open, const SplitRule& rule) {
@@ -80,7 +83,7 @@ nlohmann::ordered_json decisionsJson(const OpenData& open, const SplitRule& rule
     };
     return {{"label", ifLabelled(data.labelColumn)},
             {"positive", ifLabelled(data.positiveValue)},
-            {"label_guessed", data.hasLabel() && !open.roles.choices.label},
+            {"label_guessed", isLabelGuessed(open)},
             {"findings", findingsJson(bearingFindings(open, rule))}};
 }
 

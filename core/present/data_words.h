@@ -26,4 +26,6 @@ namespace fraudlens {
 /// The same as `label`, `positive`, `label_guessed` and `findings`.
 [[nodiscard]] nlohmann::ordered_json decisionsJson(const OpenData& open, const SplitRule& rule);
 
+[[nodiscard]] bool isLabelGuessed(const OpenData& open);
+
 } // namespace fraudlens

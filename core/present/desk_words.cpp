@@ -113,13 +113,15 @@ std::vector<std::string> ruleSentences(const Comparison& comparison, const Setup
         const Duel duel = duelWithRule(comparison, model != nullptr ? *model : rule, rule);
         const Wording& words = comparison.data->wording;
         sentences.push_back(
-            fmt::format("The rule {} catches {} in {}.", shortened(rule.id(), 80),
+            fmt::format("{} {} catches {} in {}.",
+                        rule.id() == setup.currentPractice ? "The current rule" : "The rule",
+                        shortened(rule.id(), 80),
                         formatCount(duel.other.caught, words.positive, words.positives),
                         formatCount(duel.alerts, "alert", "alerts")));
         if (model != nullptr && duel.alerts > 0) {
             sentences.back() +=
-                fmt::format(" With as many, {} catches {}: {} that the rule misses, while the rule "
-                            "finds {} that it misses.",
+                fmt::format(" With as many alerts, {} catches {}. Only the model finds {}, and "
+                            "only the rule {}.",
                             entryName(model->result.entry), formatCount(duel.model.caught),
                             formatCount(duel.model.alone), formatCount(duel.other.alone));
         }
@@ -189,7 +191,7 @@ std::string gainSentence(const Comparison& comparison, const Setup& setup, doubl
     const auto moneyClause = [&](double gain) {
         return data.amounts.empty()
                    ? ""
-                   : fmt::format(" That is {}{} {}{}.",
+                   : fmt::format(" In money, that is {}{} {}{}.",
                                  formatAmount(std::abs(gain) *
                                               (tested.days ? daysInMonth / *tested.days : 1)),
                                  currencySuffix(data), gain < 0 ? "less" : "more",
@@ -210,7 +212,7 @@ std::string gainSentence(const Comparison& comparison, const Setup& setup, doubl
             fmt::format(" At its own threshold the model catches {} in {}.{}", formatCount(own.tp),
                         formatCount(own.alerts(), "alert", "alerts"),
                         moneyClause(own.savings(cost) - (duel.other.amount - cost * duel.alerts)));
-        sentence += cost > 0 ? " The cost of the reviews is taken off that." : "";
+        sentence += cost > 0 ? " This allows for the cost of the reviews." : "";
     }
     return sentence;
 }

@@ -1,6 +1,7 @@
 #include "core/present/recommendation.h"
 
 #include "core/base/format.h"
+#include "core/learn/catalogue.h"
 #include "core/present/desk_words.h"
 #include "core/present/figures.h"
 #include "core/present/sentences.h"
@@ -72,8 +73,13 @@ std::string settingsText(const Entry& entry) {
         return entry.isRule() ? "A rule." : "Read from the file.";
     }
     std::vector<std::string> parts{entry.model};
-    for (const auto& [name, value] : fullSettings(entry)) {
-        parts.push_back(name + " " + (value == 0 ? "automatic" : formatExact(value)));
+    const Settings settings = fullSettings(entry);
+    for (const SettingSpec& setting : modelSpec(entry.model).settings) {
+        const double value = settings.at(setting.name);
+        parts.push_back(setting.name + " " +
+                        (setting.isSwitch() ? (value == 0 ? "no" : "yes")
+                         : value == 0       ? "automatic"
+                                            : formatExact(value)));
     }
     parts.push_back(
         fmt::format("balancing {}", balanceIds[static_cast<std::size_t>(entry.balance)]));
@@ -115,7 +121,13 @@ Grid methodGrid(const Comparison& comparison) {
     std::vector<std::string> features;
     features.reserve(data.features.size());
     for (const Feature& feature : data.features) {
-        features.push_back(feature.spec.name);
+        if (feature.spec.kind != FeatureKind::History) {
+            features.push_back(feature.spec.name);
+        }
+    }
+    if (const std::size_t history = data.features.size() - features.size(); history > 0) {
+        features.insert(features.begin(),
+                        formatCount(history, "history feature", "history features"));
     }
     Grid grid{{"Setting", "Value"},
               {"Validation", plan.description + ". " + plan.reason},

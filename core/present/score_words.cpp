@@ -48,7 +48,7 @@ std::string twinSentence(const TrainedModel& model) {
     }
     const Confusion& counts = model.twin->promise->counts;
     return fmt::format("When days or their labels are missing, a fallback model without history "
-                       "scores instead. It promises {} recall at {} precision.",
+                       "scores instead, at {} recall and {} precision.",
                        formatPercent(counts.recall()), formatPercent(counts.precision()));
 }
 

@@ -4,6 +4,7 @@
 #include "core/base/format.h"
 #include "core/io/row_writer.h"
 #include "core/table/sheet_text.h"
+#include "core/table/words.h"
 
 #include <nlohmann/json.hpp>
 
@@ -145,6 +146,28 @@ std::vector<Case> CaseBook::cases() {
     return all;
 }
 
+Grid CaseBook::rowsOf(const Case& one) {
+    constexpr std::size_t mostColumns = 40;
+    Layouts layouts(database_);
+    Grid grid;
+    const auto add = [&](std::vector<std::string> cells, const std::string& alert,
+                         const std::string& score) {
+        cells.resize(std::min(cells.size(), mostColumns));
+        cells.insert(cells.begin(), {alert, score});
+        std::ranges::for_each(cells, [](std::string& cell) { cell = shortened(cell); });
+        grid.push_back(std::move(cells));
+    };
+    add(layouts.names, "", "Score");
+    database_.run(
+        "SELECT layout, cells, alert, score FROM rows WHERE cells IS NOT NULL AND "
+        "(case_id = ?1 OR card = ?2 AND ?2 <> '') ORDER BY case_id IS ?1 DESC, time DESC LIMIT 50",
+        {one.id, one.card}, [&](const Record& record) {
+            add(layouts.cellsOf(record), record.whole(2) != 0 ? "alert" : "",
+                formatScore(record.number(3)));
+        });
+    return grid;
+}
+
 CardTimeline CaseBook::timeline(const Case& one) {
     CardTimeline timeline{
         one.card, database_.whole("SELECT value FROM facts WHERE name = 'times_are_dates'") != 0};
@@ -169,6 +192,7 @@ CardTimeline CaseBook::timeline(const Case& one) {
     for (const auto& [link, cards] : others) {
         timeline.shared.push_back(sharedLine(link, cards));
     }
+    timeline.rows = rowsOf(one);
     return timeline;
 }
 
@@ -220,7 +244,7 @@ void CaseBook::writeVerdicts(const Destination& destination) {
 }
 
 ScoredTable scoreIntoBook(const TrainedModel& model, ScoreRequest request,
-                          const std::filesystem::path& book, std::size_t& newCases,
+                          const std::filesystem::path& book, Booked& booked,
                           const std::stop_token& stop) {
     if (request.input == "-") {
         throw InputError("A case book takes a whole file, not standard input.");
@@ -228,8 +252,14 @@ ScoredTable scoreIntoBook(const TrainedModel& model, ScoreRequest request,
     CaseBook cases(book, CaseBook::IfAbsent::Create);
     request.booked = model.history ? cases.recentRows() : nullptr;
     ScoredTable scored = scoreTable(model, request, stop);
-    newCases = cases.add(model, scored, stop);
+    booked = cases.add(model, scored, stop);
     return scored;
+}
+
+std::string pastBudgetSentence(const Booked& booked) {
+    return booked.pastBudget == 0 ? ""
+                                  : formatCount(booked.pastBudget, "alert is", "alerts are") +
+                                        " past the day's budget, and left out of the cases.";
 }
 
 std::string reviewSentence(std::span<const Case> cases, std::optional<double> promised) {
@@ -246,9 +276,9 @@ std::string reviewSentence(std::span<const Case> cases, std::optional<double> pr
             " Precision so far is {} ({} to {}).", formatPercent(soFar.counts.precision()),
             formatPercent(soFar.precision->low), formatPercent(soFar.precision->high));
     }
-    return promised
-               ? sentence + " Validation promised " + formatPercent(promised) + " of the alerts."
-               : sentence;
+    return promised ? sentence + " The promise, counted by alert, is " + formatPercent(promised) +
+                          " precision."
+                    : sentence;
 }
 
 } // namespace fraudlens

@@ -25,6 +25,12 @@ struct Case {
     std::string note;
 };
 
+/// What a file added to a book.
+struct Booked {
+    std::size_t newCases = 0;
+    std::size_t pastBudget = 0; ///< Alerts that got no case.
+};
+
 /// The cases to review, their verdicts, and the recent rows. Every change is on disk when its call
 /// returns, and any number of programs may share one book.
 class CaseBook {
@@ -34,10 +40,8 @@ public:
 
     CaseBook(const std::filesystem::path& path, IfAbsent ifAbsent);
 
-    /// Adds the rows that are new, and their alerts as cases while the day's budget lasts. Returns
-    /// how many cases that made.
-    std::size_t add(const TrainedModel& model, const ScoredTable& scored,
-                    const std::stop_token& stop);
+    /// Adds the rows that are new, and their alerts as cases while the day's budget lasts.
+    Booked add(const TrainedModel& model, const ScoredTable& scored, const std::stop_token& stop);
     /// The rows for a model's history, with verdicts as their labels; null if there are none.
     [[nodiscard]] std::shared_ptr<const BookedRows> recentRows();
 
@@ -56,6 +60,7 @@ public:
 
 private:
     void create();
+    [[nodiscard]] Grid rowsOf(const Case& one);
     /// The columns of the newest file, and how to find a stored row's cells under them.
     class Layouts;
 
@@ -65,8 +70,11 @@ private:
 
 /// Scores a file with the book's rows as its history, and adds it to the book.
 [[nodiscard]] ScoredTable scoreIntoBook(const TrainedModel& model, ScoreRequest request,
-                                        const std::filesystem::path& book, std::size_t& newCases,
+                                        const std::filesystem::path& book, Booked& booked,
                                         const std::stop_token& stop = {});
+
+/// Empty if every alert got a case.
+[[nodiscard]] std::string pastBudgetSentence(const Booked& booked);
 
 /// "12 of 40 cases are reviewed…"
 [[nodiscard]] std::string reviewSentence(std::span<const Case> cases,

@@ -95,8 +95,8 @@ public:
         });
     }
 
-    std::size_t addCases() {
-        std::size_t added = 0;
+    Booked addCases() {
+        Booked added;
         for (const Row row : scored_.alerts.rows) {
             if (database_.whole("SELECT case_id IS NULL AND alert FROM rows WHERE identity = ?",
                                 {identities_[row]}) == 0) {
@@ -117,12 +117,14 @@ public:
                      *model_.dailyBudget)) {
                 id = database_.whole("INSERT INTO cases (day, card) VALUES (?, ?) RETURNING id",
                                      {day, card});
-                ++added;
+                ++added.newCases;
                 newCards_.emplace(historyHash(card), card);
             }
             if (id != 0) {
                 database_.run("UPDATE rows SET case_id = ? WHERE identity = ?",
                               {id, identities_[row]});
+            } else {
+                ++added.pastBudget;
             }
         }
         return added;
@@ -248,11 +250,11 @@ private:
 
 } // namespace
 
-std::size_t CaseBook::add(const TrainedModel& model, const ScoredTable& scored,
-                          const std::stop_token& stop) {
+Booked CaseBook::add(const TrainedModel& model, const ScoredTable& scored,
+                     const std::stop_token& stop) {
     Intake intake(database_, model, scored);
     const std::vector<std::string> reasons = reasonsOfAlerts(scored.ready, intake.scores(), stop);
-    std::size_t added = 0;
+    Booked added;
     database_.transact([&] {
         intake.addRows(reasons, stop);
         added = intake.addCases();

@@ -27,6 +27,19 @@ bool gives(std::span<const Addition::AddedColumn> columns, const std::string& na
     return std::ranges::count(columns, name, &Addition::AddedColumn::name) > 0;
 }
 
+/// The seconds within which nine in ten positives were reported.
+double reportingLag(const TrainedModel& model) {
+    std::vector<double> lags;
+    for (Row row = 0; model.labelTime && model.history && row < model.history->rows.size(); ++row) {
+        if (const HistoryRows& kept = model.history->rows; kept.labels[row] == 1) {
+            lags.push_back(std::fmax(kept.knownAt[row] - kept.times[row], 0));
+        }
+    }
+    std::ranges::sort(lags);
+    return lags.empty() ? model.plan.history.labelDelay * secondsPerDay
+                        : lags[lags.size() * 9 / 10];
+}
+
 } // namespace
 
 std::vector<std::filesystem::path> ScoreRequest::files() const {
@@ -99,6 +112,23 @@ void ModelFeed::addPositives(const SecondFile& list) {
         table.find(keys.theirs) || list.on.find('=') != std::string::npos ? keys.theirs : likeliest;
     positives_.emplace(Second{
         {std::move(table), keys, Addition::Kind::Positives}, {keys.own, ColumnKind::Text}, {}});
+    listedUntil_ = positives_->rows.listedUntil();
+    settledUntil_ = listedUntil_ - reportingLag(model_);
+}
+
+void ModelFeed::doubtNewestRows(FedRows& rows) const {
+    const std::vector<std::string> parts = model_.plan.time.all();
+    const auto isRead = [&](const std::string& name) { return rows.table->find(name).has_value(); };
+    if (parts.empty() || !std::ranges::all_of(parts, isRead)) {
+        return;
+    }
+    const std::shared_ptr<const Column> time = eventTime(rows.table, model_.plan.time);
+    for (Row row = 0; time->kind == ColumnKind::DateTime && row < rows.labels.size(); ++row) {
+        rows.unsettled.push_back(time->numbers[row] >= settledUntil_);
+        if (rows.labels[row] == 0 && time->numbers[row] >= listedUntil_) {
+            rows.labels[row] = noLabel;
+        }
+    }
 }
 
 HistoryRows ModelFeed::keptRows() const {
@@ -202,7 +232,10 @@ FedRows ModelFeed::complete(Table table) const {
     fed.labels = find(label) ? labelsOf(fed.table->columns[*find(label)],
                                         positives_ ? LabelRule{"1"} : model_.labelRule, stop_)
                              : std::vector(fed.table->rowCount, noLabel);
-    fed.labelsEnd = positives_ ? positives_->rows.listedUntil() : fed.labelsEnd;
+    if (positives_) {
+        fed.labelsAreListed = true;
+        doubtNewestRows(fed);
+    }
     if (find(labelTime)) {
         fed.labelTimes = labelTimeOf(fed.table, labelTime, model_.plan.time);
     }

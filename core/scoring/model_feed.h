@@ -44,8 +44,9 @@ struct FedRows {
     std::shared_ptr<const Table> table;
     std::vector<std::uint8_t> labels;         ///< 0, 1 or `noLabel`.
     std::shared_ptr<const Column> labelTimes; ///< May be null.
-    /// From here on, a row is negative only because the list of positives is older than it.
-    double labelsEnd = std::numeric_limits<double>::infinity();
+    /// Rows so new that the list of positives cannot yet hold all of theirs. Empty means none.
+    std::vector<bool> unsettled;
+    bool labelsAreListed = false;
 };
 
 /// Reads files as a model's training file was read, second files included.
@@ -72,12 +73,15 @@ private:
 
     void addLookups(std::span<const SecondFile> joins);
     void addPositives(const SecondFile& list);
+    void doubtNewestRows(FedRows& rows) const;
     [[noreturn]] void explain(const MissingColumns& missing) const;
 
     const TrainedModel& model_;
     std::stop_token stop_;
     std::vector<Second> lookups_;
     std::optional<Second> positives_;
+    double listedUntil_ = 0;
+    double settledUntil_ = 0;
 };
 
 } // namespace fraudlens

@@ -79,11 +79,14 @@ std::vector<double> ScoreTally::score(const FedRows& rows, const ReadyRows& read
     for (std::size_t row = 0; row < scores.size(); ++row) {
         const bool alert = isAlert(scores[row], used.threshold);
         summary_.alerts += alert ? 1 : 0;
-        if (rows.labels[row] != noLabel) {
+        if (!rows.unsettled.empty() && rows.unsettled[row]) {
+            ++unsettledRows_;
+        } else if (rows.labels[row] != noLabel) {
             (summary_.counts ? *summary_.counts : summary_.counts.emplace())
                 .add(rows.labels[row] == 1, alert, 0);
         }
     }
+    onlyPositivesMarked_ = rows.labelsAreListed || model_.labelRule.blankIsNegative;
     summary_.rows += scores.size();
     rowsOfTwin_ += &used == &model_ ? 0 : scores.size();
     return scores;
@@ -102,11 +105,12 @@ void ScoreTally::describeHoles(const Holes& holes, ScoreSummary& summary) const 
     if (holes.undated > 0) {
         parts.push_back("the times of " + formatCount(holes.undated, "row", "rows"));
     }
-    const char* const advice = !holes.labels.empty()
-                                   ? " Add the earlier rows with their labels (--earlier), or with "
-                                     "the newest list of positives (--positives-from)."
-                               : !holes.rows.empty() ? " Add them as earlier rows (--earlier)."
-                                                     : "";
+    const char* const advice =
+        !holes.labels.empty() ? " Add the earlier rows with their labels (--earlier), or with "
+                                "the newest list of positives (--positives-from)."
+        : !holes.rows.empty()
+            ? " Add them as earlier rows (--earlier), or open the case book that has them."
+            : "";
     summary.warnings.insert(summary.warnings.begin(),
                             fmt::format("{} scored without history, as {} are missing.{}{}",
                                         rowsOfTwin_ == summary.rows
@@ -153,9 +157,14 @@ ScoreSummary ScoreTally::summary(const Holes& holes) const {
     ScoreSummary summary = summary_;
     summary.usedHistory = model_.history && rowsOfTwin_ == 0;
     const TrainedModel& used = modelUsed(model_, summary);
-    // A column of nothing but blanks is one whose labels are not in yet.
-    if (model_.labelRule.blankIsNegative && summary.counts && summary.counts->positives() == 0) {
+    // Where only positives are marked and none is, the labels are not in yet.
+    if (onlyPositivesMarked_ && summary.counts && summary.counts->positives() == 0) {
         summary.counts.reset();
+    }
+    if (summary.counts && unsettledRows_ > 0) {
+        summary.warnings.push_back(
+            fmt::format("The results leave out {} too new for the list of positives.",
+                        formatCount(unsettledRows_, "row that is", "rows that are")));
     }
     if (rowsOfTwin_ > 0) {
         describeHoles(holes, summary);

@@ -48,6 +48,8 @@ private:
     std::map<std::string, std::pair<std::size_t, StrayCell>> strays_;
     std::map<std::string, std::size_t> unmatched_; ///< By lookup table.
     std::size_t rowsOfTwin_ = 0;
+    std::size_t unsettledRows_ = 0;
+    bool onlyPositivesMarked_ = false;
     ScoreSummary summary_;
 };
 

@@ -33,15 +33,10 @@ ScoringHistory::ScoringHistory(const TrainedModel& model, const ModelFeed& feed)
 }
 
 TableHistory ScoringHistory::historyOf(const FedRows& rows, const std::stop_token& stop) const {
-    TableHistory history = fraudlens::historyOf(
+    return fraudlens::historyOf(
         model_->plan.history, *rows.table, eventTime(rows.table, model_->plan.time)->numbers,
         {rows.labels, rows.labelTimes ? rows.labelTimes->numbers : std::span<const double>()},
         stop);
-    for (std::size_t row = 0; model_->history->timesAreDates && row < history.rows.size(); ++row) {
-        std::uint8_t& label = history.rows.labels[row];
-        label = label == 0 && history.rows.times[row] >= rows.labelsEnd ? noLabel : label;
-    }
-    return history;
 }
 
 void ScoringHistory::addEarlier(BatchReader& file, const ModelFeed& feed,

@@ -58,7 +58,7 @@ Finding unripeFinding(const Dataset& data, const SplitRule& rule) {
                         formatCount(positives, data.wording.positive, data.wording.positives),
                         negatives == 0 ? "and no other labelled row"
                                        : "where about " + formatCount(expected) + " would be usual",
-                        rule.byDefault  ? "They neither train nor test."
+                        rule.byDefault  ? "Those days are left out."
                         : rule.byTime() ? "The saved model leaves them out."
                                         : "The stated validation uses them all the same."),
             Undo{"All labels are in", std::move(allIn)}};
@@ -108,9 +108,10 @@ Finding groupFinding(const Dataset& data, const SplitRule& rule) {
             ? fmt::format("Rows with the same {} share a fold, so that a model is not tested on {} "
                           "that it has seen.",
                           name, data.wording.groups)
-            : fmt::format("{} is the group. {}, the same {} can be in training and in a test{}.",
-                          name, rule.byTime() ? "By time" : "With given folds", data.wording.groups,
-                          rule.byTime() ? ", as they will be in use" : "");
+            : fmt::format(
+                  "{} tells the {} apart. {}, models may be tested on {} that they have seen{}.",
+                  name, data.wording.groups, rule.byTime() ? "Going by time" : "With given folds",
+                  data.wording.groups, rule.byTime() ? ", as in real use" : "");
     return {FindingKind::Group, name,
             use + (part.feature ? "" : " The models do not use it as a feature."),
             Undo{"Do not group", std::move(without)}};

@@ -97,9 +97,12 @@ std::string matchSentence(const Addition& addition) {
     const std::string rows = formatCount(addition.matchedRows, "row", "rows");
     if (addition.kind == Addition::Kind::Positives) {
         return fmt::format(
-            "{} makes {} positive by {}, and the other {} not. {} no row.", addition.file, rows,
-            key, formatCount(addition.unmatchedRows),
-            formatCount(addition.unusedKeys, "of its keys matches", "of its keys match"));
+            "{} makes {} positive by {}; the other {} are negative. {}", addition.file, rows, key,
+            formatCount(addition.unmatchedRows),
+            addition.unusedKeys == 0
+                ? "Every key in it matches a row."
+                : formatCount(addition.unusedKeys, "of its keys matches", "of its keys match") +
+                      " no row.");
     }
     return fmt::format("{} adds its columns to {} by {}. {} no match.", addition.file, rows, key,
                        formatCount(addition.unmatchedRows, "row has", "rows have"));

@@ -34,6 +34,9 @@ public:
 
     [[nodiscard]] Choice chooseOn(const ThresholdCurve& curve, double scale,
                                   std::span<const double> use) const {
+        if (tested_.isRule) {
+            return {.point = curve.at(ruleThreshold), .met = true};
+        }
         return choose(curve, aim_.goal, {aim_.reviewCost.value_or(0), scale, use});
     }
 
@@ -82,6 +85,9 @@ private:
     }
 
     [[nodiscard]] std::optional<Choice> chooseFor(std::uint32_t fold) const {
+        if (tested_.isRule) {
+            return Choice{.point = {.threshold = ruleThreshold}, .met = true};
+        }
         const auto [ranked, days] = choosersFor(fold);
         const auto& window = tested_.folds[fold].window;
         std::vector<std::uint8_t> known(window && !data_.labelTimes.empty() ? data_.labels.size()

@@ -70,6 +70,7 @@ void migrateProjectFromVersion1(nlohmann::json& document) {
     document["source"] = std::move(added);
     document.at("setup")["current_practice"] = "";
     document["model"] = {{"path", ""}, {"relative_path", ""}};
+    document["book"] = document["model"];
     if (!document.at("results").is_null()) {
         migrateResultsFromVersion1(document.at("results"));
     }
@@ -168,6 +169,7 @@ Package packProject(const Project& project, const fs::path& folder) {
     nlohmann::json document = startDocument(projectFormat);
     document["source"] = storeSource(project.source, folder);
     document["model"] = storePath(project.model, folder);
+    document["book"] = storePath(project.book, folder);
     document["setup"] = storeSetup(project.setup);
     document["results"] =
         project.results ? storeResults(*project.results, package.arrays) : nlohmann::json();
@@ -180,6 +182,7 @@ Project unpackProject(const Package& package, std::string_view name, const fs::p
     readDocument(package, name, projectFormat, [&](const nlohmann::json& document) {
         project.source = storedSource(document.at("source"), folder);
         project.model = storedPath(document.at("model"), folder);
+        project.book = storedPath(document.at("book"), folder);
         project.setup = readSetup(document.at("setup"));
         if (!document.at("results").is_null()) {
             project.results = readResults(document.at("results"), package.arrays);
@@ -191,7 +194,7 @@ Project unpackProject(const Package& package, std::string_view name, const fs::p
 
 void saveProject(const fs::path& path, const Project& project, const std::stop_token& stop) {
     Destination destination{path, project.source.files()};
-    destination.inputs.push_back(project.model);
+    destination.inputs.insert(destination.inputs.end(), {project.model, project.book});
     writePackage(destination, packProject(project, fs::absolute(path).parent_path()), stop);
 }
 

@@ -28,6 +28,7 @@ struct Project {
     /// enough to show the results even if the data file has changed.
     std::optional<Results> results;
     std::filesystem::path model; ///< The saved model in use, if any.
+    std::filesystem::path book;  ///< The open case book, if any.
 };
 
 /// `folder` is where the project file lies, so that it can move together with its data.

@@ -31,6 +31,20 @@ TEST_F(RuleOnALog, CountsWhatItsConditionCounts) {
               rule["model_caught"].get<int>() - rule["only_model"].get<int>());
 }
 
+TEST_F(RuleOnALog, IsJudgedWhereItFiresWhateverTheGoal) {
+    for (const std::string goal : {"max-f1", "recall:0.99", "alerts-per-day:0.1"}) {
+        const json entry = run("evaluate log.csv --models constant --rule 'amount > 100' --goal " +
+                               goal)["models"][1];
+        EXPECT_EQ(entry["threshold"]["checked"]["tp"], entry["rule"]["caught"]) << goal;
+        EXPECT_EQ(entry["threshold"]["tp"], entry["rule"]["caught"]) << goal;
+    }
+    const std::string command =
+        "evaluate log.csv --models constant --rule 'amount > 100' --goal max-f1";
+    const double f1 = run(command)["models"][1]["threshold"]["f1"];
+    ASSERT_EQ(shell("fraudlens " + command + " | grep '^amount > 100'"), 0);
+    EXPECT_THAT(out, HasSubstr(fmt::format(" {:.3f} ", f1)));
+}
+
 TEST_F(RuleOnALog, KnowsHistoryFeaturesAndPointsAtAFault) {
     EXPECT_GT(run("evaluate log.csv --models cart --rule 'card_count_1d >= 2'")["models"][1]["rule"]
                                                                                ["alerts"],

@@ -160,6 +160,25 @@ for part in train week1 week2; do cut -d, -f1-8 $part.csv >bare-$part.csv; done)
     EXPECT_EQ(scoresIn("kept.csv"), scoresIn("again.csv"));
     EXPECT_THAT(run(score + "old.csv --out o.csv")["missing_labels"].dump(),
                 HasSubstr("to 2024-05-19"));
+
+    // Nothing in the second week has been reported yet, which is not a precision of 0.
+    EXPECT_FALSE(run(score + "new.csv --out o.csv").contains("results"));
+    ASSERT_EQ(shell("(echo transaction_id,reported; cat all.txt) >final.csv"), 0);
+    EXPECT_GT(run(score + "final.csv --out o.csv")["results"]["tp"], 0);
+    EXPECT_EQ(
+        run("evaluate bare-train.csv --positives-from old.csv --models constant")["label_guessed"],
+        false);
+}
+
+TEST_F(RawLog, AReasonNamesNoEarlierRowWhereThereIsNone) {
+    const auto words = [&](const std::string& options) {
+        return run("explain log.csv --model logistic --features " + options)["reasons"][0]["words"];
+    };
+    EXPECT_EQ(words("card_hours_since_last_30d --folds 2 --repeats 1 --row 0"),
+              "no earlier row for this card in 30 days");
+    EXPECT_EQ(words("card_days_since_positive_30d --row 29000"),
+              "no recent known fraud on this card");
+    EXPECT_THAT(words("card_risk_7d --row 29000").get<std::string>(), HasSubstr("rate of 0%"));
 }
 
 TEST_F(RawLog, AStrayDateIsNoHoleButMissingTimesAndWorkdaysAre) {

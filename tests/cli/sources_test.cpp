@@ -126,6 +126,21 @@ TEST_F(CommandLine, WorkbooksKeepDatesAndFormulaValuesInBothDateSystems) {
     }
 }
 
+TEST_F(CommandLine, AWorkbooksTextNumbersAreSettledAsInItsCsv) {
+    folder.write("t.csv", "typed;open;clear\n1,125;1,125;2,25\n3,125;3,125;4,25\n");
+    ASSERT_EQ(
+        shell("fraudlens features t.csv --decimal comma --kind open=category --kind clear=category "
+              "--out book.xlsx && cut -d';' -f1,2 t.csv >two.csv && fraudlens features "
+              "two.csv --decimal comma --kind open=category --out two.xlsx"),
+        0)
+        << err;
+    const json described = run("describe book.xlsx");
+    EXPECT_EQ(columnIn(described, "typed")["mean"], 2.125);
+    EXPECT_EQ(columnIn(described, "open")["mean"], 2.125);
+    EXPECT_THAT(refusal("describe two.xlsx"), HasSubstr("\"1,125\" in open is ambiguous"));
+    EXPECT_EQ(columnIn(run("describe two.xlsx --decimal comma"), "typed")["mean"], 2.125);
+}
+
 TEST_F(CommandLine, ScoredFilesKeepTheirCellsAndAppend) {
     folder.write("de.csv",
                  "\uFEFFx;Betrag;note;fraud\n-1,68E-06;-51,11 EUR;＝1+1;1\n2,5;3,00 EUR;a;0\n");

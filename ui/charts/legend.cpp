@@ -88,7 +88,7 @@ double paintLegend(QPainter& painter, const QRectF& area, std::span<const Legend
 void paintDiamond(QPainter& painter, QPointF centre, const QColor& colour,
                   const ChartStyle& style) {
     const double reach = style.font.pixelSize() / 3.0;
-    painter.setPen(QPen(colour, 1));
+    painter.setPen(QPen(colour, reach / 2.5));
     painter.setBrush(style.background);
     painter.drawPolygon(
         QPolygonF({{-reach, 0}, {0, -reach}, {reach, 0}, {0, reach}}).translated(centre));

@@ -5,6 +5,7 @@
 #include "core/present/class_words.h"
 #include "core/present/figures.h"
 #include "core/present/sentences.h"
+#include "core/table/words.h"
 #include "ui/common/colours.h"
 #include "ui/common/text.h"
 #include "ui/plots/data_plots.h"
@@ -47,7 +48,7 @@ ChartSpec curveFrame(const Focus& focus, CurveView view) {
         guessing.points = {{0, chance}, {1, chance}};
     } else {
         spec.title = view == CurveView::Roc ? "ROC curve" : "Gain";
-        spec.x.title = view == CurveView::Roc ? "False alarm rate" : "Share of the rows reviewed";
+        spec.x.title = view == CurveView::Roc ? "False alert rate" : "Share of the rows reviewed";
     }
     spec.lines.push_back(std::move(guessing));
     return spec;
@@ -76,8 +77,8 @@ ChartSpec curvesPlot(const Focus& focus, CurveView view) {
         if (standing.result.entry.isRule()) {
             spec.diamonds.push_back(
                 {plotPoint(standing.tuning->curve.at(ruleThreshold).counts, view), colour});
-            spec.legend.push_back(
-                {nameOf(standing).left(48), colour, Qt::SolidLine, LegendEntry::Key::Diamond});
+            spec.legend.push_back({qs(shortened(entryName(standing.result.entry), 48)), colour,
+                                   Qt::SolidLine, LegendEntry::Key::Diamond});
             continue;
         }
         const std::string figure = view == CurveView::Roc

@@ -120,7 +120,7 @@ QString reportHtml(const ReportContent& content) {
         {"curve", pictureHtml(resultPlot(focus, ResultView::PrecisionRecall), 3.5)},
         {"headline", escaped(dataHeadline(data))},
         {"roles",
-         escaped(rolesLine(open) + (open.roles.choices.label ? "" : ". The label was guessed."))},
+         escaped(rolesLine(open) + (isLabelGuessed(open) ? ". The label was guessed." : ""))},
         {"findings", findingsHtml(open.findings(*comparison.plan))},
         {"comparison", tableHtml(comparisonGrid(comparison, placings))},
         {"ties", escaped(tiesSentence(placings, setup.rankBy))},

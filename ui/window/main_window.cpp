@@ -67,12 +67,15 @@ MainWindow::MainWindow() : banner_(new Banner), pages_(new QStackedWidget) {
             showPage(Score);
         }
     });
-    connect(&workspace_.desk(), &Desk::opened, this, [this] {
+    connect(&workspace_.desk(), &Desk::opened, this, [this](bool quietly) {
         refresh();
-        showPage(Review);
+        if (!quietly) {
+            showPage(Review);
+        }
     });
     if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
-        resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
+        constexpr QSize frame(8, 40);
+        resize(QSize(1440, 860).boundedTo(screen()->availableSize() - frame));
     }
     refresh();
 }

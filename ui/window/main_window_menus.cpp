@@ -52,7 +52,7 @@ void MainWindow::addFileMenu() {
     addCommand(menu, "openSimulated", "&Try Simulated Data", {},
                [this] { files_.openSimulated(); });
     addCommand(
-        menu, "addPositives", "Add a List of &Positives…", {},
+        menu, "addPositives", "La&bels from a List…", {},
         [this] { askForSecondFile(this, workspace_, Addition::Kind::Positives); }, isOpen);
     addCommand(
         menu, "addLookup", "Add a Loo&kup Table…", {},

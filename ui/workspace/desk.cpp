@@ -74,15 +74,16 @@ bool Desk::isOpen(std::size_t place) const {
            !beingJudged_.contains(cases_[place].id);
 }
 
-void Desk::open(const std::filesystem::path& path) {
-    enqueue([this, path] {
-        const auto book = std::make_shared<CaseBook>(path, CaseBook::IfAbsent::Create);
-        return [this, path, book, showCases = readCases(*book)] {
+void Desk::open(const std::filesystem::path& path, bool quietly) {
+    enqueue([this, path, quietly] {
+        const auto book = std::make_shared<CaseBook>(path, quietly ? CaseBook::IfAbsent::Refuse
+                                                                   : CaseBook::IfAbsent::Create);
+        return [this, path, quietly, book, showCases = readCases(*book)] {
             book_ = book;
             path_ = path;
             undoable_.clear();
             showCases();
-            emit opened();
+            emit opened(quietly);
         };
     });
 }

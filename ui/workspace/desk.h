@@ -29,7 +29,8 @@ public:
     /// Whether a case has no verdict, not even one on its way to the disk.
     [[nodiscard]] bool isOpen(std::size_t place) const;
 
-    void open(const std::filesystem::path& path);
+    /// A project's book opens quietly: it must exist, and the page stays.
+    void open(const std::filesystem::path& path, bool quietly = false);
     /// Shows what scoring, or another window, has added.
     void reload();
     void readTimeline(std::size_t place);
@@ -41,7 +42,7 @@ public:
     void exportVerdicts(const std::filesystem::path& path);
 
 signals:
-    void opened();
+    void opened(bool quietly);
     void casesChanged();
     void timelineRead(std::int64_t id, const fraudlens::CardTimeline& timeline);
     void caseChanged(std::size_t place);

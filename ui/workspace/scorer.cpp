@@ -69,10 +69,13 @@ void Scorer::changeRequest(const std::function<void(ScoreRequest&)>& change) {
     fileJob_.start(
         qs("Scoring " + request.input.filename().string()),
         [model = model_, request, book = desk_.path()](const BackgroundJob::Context& job) {
-            std::size_t newCases = 0;
+            Booked booked;
             const auto both = std::make_shared<std::pair<decltype(model), ScoredTable>>(
                 model, book.empty() ? scoreTable(*model, request, job.stop)
-                                    : scoreIntoBook(*model, request, book, newCases, job.stop));
+                                    : scoreIntoBook(*model, request, book, booked, job.stop));
+            if (booked.pastBudget > 0) {
+                both->second.summary.warnings.push_back(pastBudgetSentence(booked));
+            }
             return std::shared_ptr<const ScoredTable>(both, &both->second);
         },
         [this](std::shared_ptr<const ScoredTable> scored) {

@@ -17,7 +17,11 @@ Workspace::Workspace() {
             markEdited();
         }
     });
-    connect(&desk_, &Desk::opened, this, [this] {
+    connect(&desk_, &Desk::opened, this, [this](bool quietly) {
+        if (quietly) {
+            return;
+        }
+        markEdited();
         if (scorer_.scored() && desk_.cases().empty()) {
             scorer_.changeRequest([](ScoreRequest&) {});
         }
@@ -127,6 +131,9 @@ void Workspace::startWith(std::shared_ptr<const OpenData> open,
     if (!projectModel_.empty()) {
         scorer_.openModel(projectModel_, true);
     }
+    if (project && !project->book.empty()) {
+        desk_.open(project->book, true);
+    }
     emit dataChanged();
     emit opened(project ? projectPath : open_->source.path);
     emit savedChanged();
@@ -205,7 +212,7 @@ void Workspace::saveProject(const std::filesystem::path& path, const std::functi
     saveJob_.start(
         "Saving the project",
         [path, project = Project{open_->source, tuner_.setup(), evaluation_.results(),
-                                 projectModel_}](const BackgroundJob::Context& job) {
+                                 projectModel_, desk_.path()}](const BackgroundJob::Context& job) {
             fraudlens::saveProject(path, project, job.stop);
             return path;
         },

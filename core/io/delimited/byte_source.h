@@ -44,6 +44,7 @@ public:
 
     std::vector<Part> parts;
     bool startsWithHeader = false; ///< So that no title is looked for.
+    bool fromTypedCells = false;   ///< So 1.234 was a number, whatever marks its cells of text use.
 
 private:
     std::string name_;

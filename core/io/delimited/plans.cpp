@@ -85,6 +85,11 @@ std::optional<bool> conventionOf(const ReadJob& job, ColumnKind kind, const Tall
     if (tally.ambiguous == 0) {
         return own.value_or(votes.unanimous().value_or(false));
     }
+    const bool hasPoint =
+        kind == ColumnKind::Number && tally.firstAmbiguous.text.find(',') == std::string::npos;
+    if (hasPoint && job.source.fromTypedCells && tally.onlySecond == 0) {
+        return false;
+    }
     if (votes.unanimous()) {
         return votes.unanimous();
     }
@@ -96,8 +101,7 @@ std::optional<bool> conventionOf(const ReadJob& job, ColumnKind kind, const Tall
         return usual;
     }
     // 1.234 is a thousand only where decimal commas are at home: among semicolons.
-    if (kind == ColumnKind::Number && job.layout.separator != ';' && votes.second == 0 &&
-        tally.firstAmbiguous.text.find(',') == std::string::npos) {
+    if (hasPoint && job.layout.separator != ';' && votes.second == 0) {
         return false;
     }
     return std::nullopt;

@@ -90,7 +90,7 @@ public:
                                      std::move(parts_));
         text.options.separator = first_.separator;
         text.options.header = !first_.headerCells.empty();
-        text.options.decimal = options_.decimal;
+        text.bytes->fromTypedCells = fromTypedCells_;
         text.options.kinds = options_.kinds;
         return text;
     }
@@ -100,6 +100,7 @@ private:
         first_ = layout;
         firstName_ = name;
         options_ = file.options;
+        fromTypedCells_ = file.bytes->fromTypedCells;
         spool_.notes().sheets = file.notes.sheets;
         spool_.notes().sheet = file.notes.sheet;
         std::ranges::copy(file.notes.leftOut, std::back_inserter(spool_.notes().leftOut));
@@ -173,6 +174,7 @@ private:
     Layout first_;
     std::string firstName_;
     ReadOptions options_;
+    bool fromTypedCells_ = false;
     std::vector<ColumnSpec> expected_;
     std::vector<ByteSource::Part> parts_;
     std::size_t line_ = 1;

@@ -91,11 +91,11 @@ TableText TextSpool::finish(FirstRow first, std::vector<ByteSource::Part> parts)
     file_.append(pending_);
     text_.bytes = std::make_unique<ByteSource>(name_, file_.descriptor());
     text_.bytes->startsWithHeader = first == FirstRow::IsHeader;
+    text_.bytes->fromTypedCells = true;
     text_.bytes->parts = std::move(parts);
     ReadOptions& options = text_.options;
     options.separator = ',';
     options.encoding = "UTF-8";
-    options.decimal = options.decimal.value_or(DecimalMark::Point);
     return std::move(text_);
 }
 

@@ -17,6 +17,8 @@ struct SettingSpec {
     double min = 0;
     double max = 0;
     bool whole = true;
+
+    [[nodiscard]] bool isSwitch() const { return whole && min == 0 && max == 1; }
 };
 
 using Settings = std::map<std::string, double, std::less<>>;

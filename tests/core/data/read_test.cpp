@@ -218,7 +218,7 @@ TEST(Reading, Encodings) {
     EXPECT_EQ(withLateRow("Bar", "Caf\xE9 \x80").columns[0].text(30'000), "Café €");
     EXPECT_EQ(tableOf("a,b\n\xE4\xE0,1\n", {.encoding = "windows-1251"}).columns[0].text(0), "да");
     EXPECT_THAT(inputErrorOf([] { return tableOf("a\n1\n", {.encoding = "runes"}); }),
-                HasSubstr("no known encoding"));
+                HasSubstr("not a known encoding"));
 }
 
 TEST(Reading, TheResolvedOptionsReadTheSameTable) {

@@ -138,6 +138,7 @@ TEST_F(AtWork, ScoredAlertsAreReviewedAndAVerdictCanBeUndone) {
     trigger("review");
     settle();
     EXPECT_THAT(textOf("caseReasons"), StartsWith("Raised by"));
+    EXPECT_EQ(find<QTableView>("caseRows").model()->index(0, 0).data(), "alert");
     {
         // Another program holds the book, which must stall neither the window nor the verdict.
         review::Database other(folder / "b.flbook", false);
@@ -156,6 +157,17 @@ TEST_F(AtWork, ScoredAlertsAreReviewedAndAVerdictCanBeUndone) {
     ASSERT_GT(cases.size(), 2U);
     EXPECT_EQ(cases[0].verdict, CaseVerdict::Fraud);
     EXPECT_EQ(cases[1].verdict, CaseVerdict::Open);
+
+    Workspace& workspace = window.workspace();
+    workspace.saveProject(folder / "p.fraudlens", {});
+    settle();
+    workspace.desk().open(folder / "other.flbook");
+    settle();
+    workspace.saveProject(folder / "other.fraudlens", {});
+    settle();
+    open(folder / "p.fraudlens");
+    settle();
+    EXPECT_EQ(workspace.desk().cases().size(), cases.size());
 }
 
 TEST_F(AtWork, ClosingAsksFirstAndAProjectReopensWithoutRunning) {

@@ -20,17 +20,25 @@ void showEntrySettings(QWidget* parent, Evaluation& evaluation, std::size_t plac
     dialog->setWindowTitle(qs(spec.name));
     dialog->setMinimumWidth(420);
     auto* form = new QFormLayout;
-    std::map<std::string, QDoubleSpinBox*> boxes;
+    std::map<std::string, std::function<double()>> boxes;
     const Settings settings = fullSettings(entry);
     for (const SettingSpec& setting : spec.settings) {
+        if (setting.isSwitch()) {
+            auto* tick =
+                named(new QCheckBox(qs(setting.help)), setting.name.c_str(), qs(setting.label));
+            tick->setChecked(settings.at(setting.name) != 0);
+            form->addRow(qs(setting.label), tick);
+            boxes[setting.name] = [tick] { return tick->isChecked() ? 1.0 : 0.0; };
+            continue;
+        }
         auto* box = named(new NumberBox, setting.name.c_str(), qs(setting.label), qs(setting.help));
         box->setDecimals(setting.whole ? 0 : setting.min > 0 && setting.min < 1e-3 ? 6 : 3);
         box->setSingleStep(setting.whole ? 1 : 0.05);
         box->setRange(setting.min, setting.max);
         box->setValue(settings.at(setting.name));
         form->addRow(qs(setting.label), box);
-        form->addRow("", makeLabel(qs(setting.help), "muted"));
-        boxes[setting.name] = box;
+        form->addRow(makeLabel(qs(setting.help), "muted"));
+        boxes[setting.name] = [box] { return box->value(); };
     }
     auto* balance = named(new QComboBox, "balance", "Balancing",
                           "Evens out the classes, in the training rows only.");
@@ -46,7 +54,7 @@ void showEntrySettings(QWidget* parent, Evaluation& evaluation, std::size_t plac
     const auto apply = [&evaluation, place, entry, boxes, balance, beside] {
         Entry changed = entry;
         for (const auto& [name, box] : boxes) {
-            changed.settings[name] = box->value();
+            changed.settings[name] = box();
         }
         changed.balance = static_cast<Balance>(balance->currentData().toInt());
         if (entryText(changed) != entry.id) {
@@ -58,6 +66,7 @@ void showEntrySettings(QWidget* parent, Evaluation& evaluation, std::size_t plac
     dialog->setLayout(down({makeLabel(qs(spec.description)), form, beside, Stretch(),
                             makeDialogButtons(dialog, apply)},
                            12));
+    dialog->resize(480, dialog->heightForWidth(480));
     openDialog(dialog);
 }
 

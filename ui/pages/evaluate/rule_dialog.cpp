@@ -26,12 +26,13 @@ void askForRule(QWidget* parent, Workspace& workspace) {
     auto* current = named(new QCheckBox("This is our &current practice"), "isCurrent", {},
                           "The report says what the model gains over it.");
     QLabel* fault = named(makeLabel({}, "problem"), "ruleFault", {});
+    fault->hide();
     const auto accept = [=, &workspace] {
         const Entry entry = ruleEntry(text->text().simplified().toStdString());
         try {
             std::ignore = ruleTest(*workspace.open()->data, entry.id);
         } catch (const FilterError& error) {
-            fault->setText(error.what());
+            showText(fault, error.what());
             text->setText(qs(entry.id));
             text->setFocus();
             text->setSelection(
@@ -45,11 +46,12 @@ void askForRule(QWidget* parent, Workspace& workspace) {
         workspace.evaluation().addEntry(entry);
         return true;
     };
-    dialog->setLayout(down({makeLabel("Compare columns with = != < <= > >=, and join the "
-                                      "conditions with and, or, not and brackets.",
-                                      "muted"),
-                            text, fault, current, Stretch(), makeDialogButtons(dialog, accept)},
-                           12));
+    dialog->setLayout(down(
+        {makeLabel("Compare columns with = != < <= > >=, and join the "
+                   "conditions with and, or, not and brackets. Column names complete as you type.",
+                   "muted"),
+         text, fault, current, Stretch(), makeDialogButtons(dialog, accept)},
+        12));
     openDialog(dialog);
 }
 

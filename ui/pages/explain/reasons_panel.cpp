@@ -72,9 +72,10 @@ void ReasonsPanel::showTimeline() {
     const Tuner& tuner = workspace_.tuner();
     auto* dialog = new QDialog(window());
     auto* view = new TimelineView;
-    view->setTimeline(timelineOf(*workspace_.open()->data, *tuner.chosen()->tuning->tested,
-                                 tuner.threshold(), row_));
-    dialog->setWindowTitle("Timeline");
+    const CardTimeline timeline = timelineOf(
+        *workspace_.open()->data, *tuner.chosen()->tuning->tested, tuner.threshold(), row_);
+    view->setTimeline(timeline);
+    dialog->setWindowTitle(qs("Timeline of " + timeline.card));
     dialog->resize(window()->size() * 0.65);
     dialog->setLayout(down({makeCard(down({view}))}, 8));
     openDialog(dialog);

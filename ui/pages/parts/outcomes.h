@@ -21,14 +21,14 @@ struct OutcomeCell {
 inline constexpr std::array<OutcomeCell, 4> outcomeCells{{
     {Outcome::Caught, "caught", "caught", &Confusion::tp, "Real cases that get an alert."},
     {Outcome::Missed, "missed", "missed", &Confusion::fn, "Real cases that get no alert."},
-    {Outcome::FalseAlarm, "falseAlarms", "false alarms", &Confusion::fp,
+    {Outcome::FalseAlarm, "falseAlarms", "false alerts", &Confusion::fp,
      "Other rows that get an alert."},
     {Outcome::Cleared, "cleared", "cleared", &Confusion::tn, "Other rows that get no alert."},
 }};
 
 [[nodiscard]] inline QString outcomeText(const OutcomeCell& cell, const Confusion& counts) {
     const QString text = qs(formatCount(counts.*cell.count) + " " + cell.name);
-    return text == "1 false alarms" ? text.chopped(1) : text;
+    return text == "1 false alerts" ? text.chopped(1) : text;
 }
 
 } // namespace fraudlens

@@ -86,6 +86,8 @@ void RowsView::onListed() {
                         : qs(formatCount(rows.size(), "row", "rows") + ", numbered from 1"));
     if (const auto& table = model_->list().table) {
         filter_->setPlaceholderText(qs("Filter: a word, or " + exampleCondition(*table)));
+    } else {
+        fittedHeaders_.clear();
     }
     {
         const QSignalBlocker quiet(table_->horizontalHeader());

@@ -2,6 +2,7 @@
 
 #include "ui/charts/chart_view.h"
 #include "ui/common/colours.h"
+#include "ui/common/table_views.h"
 #include "ui/common/widgets.h"
 
 #include <QLabel>
@@ -39,19 +40,24 @@ ChartSpec cardPlot(const CardTimeline& timeline) {
 } // namespace
 
 TimelineView::TimelineView()
-    : chart_(new ChartView("cardTimeline")), shared_(named(makeLabel(), "sharedCards", {})) {
-    setLayout(down({{chart_, 1}, shared_}));
+    : chart_(new ChartView("cardTimeline")), shared_(named(makeLabel(), "sharedCards", {})),
+      rows_(named(new GridTable, "caseRows", "The card's rows")) {
+    setLayout(down({{chart_, 1}, {rows_, 1}, shared_}));
+    rows_->hide();
 }
 
 void TimelineView::clear() {
     chart_->setHint({});
     shared_->hide();
+    rows_->setGrid({});
 }
 
 void TimelineView::setTimeline(const CardTimeline& timeline) {
     constexpr std::size_t mostLines = 4;
     timeline.events.empty() ? chart_->setHint("These rows have no time.")
                             : chart_->setChart(cardPlot(timeline));
+    rows_->setVisible(!timeline.rows.empty());
+    rows_->setGrid(timeline.rows);
     QStringList lines;
     for (const std::string& line :
          std::span(timeline.shared).first(std::min(mostLines, timeline.shared.size()))) {

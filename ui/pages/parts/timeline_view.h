@@ -9,6 +9,7 @@ class QLabel;
 namespace fraudlens {
 
 class ChartView;
+class GridTable;
 
 /// A card's recent rows, and the other cards that share its device or address.
 class TimelineView : public QWidget {
@@ -20,6 +21,7 @@ public:
 private:
     ChartView* chart_;
     QLabel* shared_;
+    GridTable* rows_;
 };
 
 } // namespace fraudlens

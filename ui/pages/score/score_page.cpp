@@ -139,7 +139,7 @@ void ScorePage::fillAddMenu(QMenu& menu) {
             askForFolder(this, "Open the rows since training", addEarlier);
         });
     }
-    menu.addAction("Labels from a list of positives…", this, [this, &scorer] {
+    menu.addAction("Labels from a list…", this, [this, &scorer] {
         askToOpen(this, "Open a list of positives", {tableFilter}, [&scorer](const auto& path) {
             scorer.changeRequest([&](ScoreRequest& request) { request.positivesFrom = {path}; });
         });
