@@ -73,7 +73,7 @@ std::string meritName(const Goal& goal) {
     case GoalKind::Savings:
         return "Savings";
     default:
-        return "Caught in budget";
+        return "Caught";
     }
 }
 

@@ -68,10 +68,17 @@ public:
             }
         }
         const std::vector<std::size_t> telling = tellingColumns();
+        const auto list =
+            std::ranges::find(table_.additions, Addition::Kind::Positives, &Addition::kind);
+        const std::optional<std::size_t> listed =
+            list == table_.additions.end() ? std::nullopt : table_.find(list->columns.front().name);
         std::unordered_map<std::uint64_t, std::uint64_t> copies;
         forEachRow(table_.rowCount, stop, [&](Row row) {
             std::ranges::transform(table_.columns, cells.begin(),
                                    [&](const Column& column) { return cellText(column, row); });
+            if (listed && scored_.labels[row] == noLabel) {
+                cells[*listed].clear();
+            }
             std::uint64_t identity = 0;
             for (const std::size_t place : telling) {
                 identity = deriveSeed(identity + 1, cells[place]);

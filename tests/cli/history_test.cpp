@@ -163,6 +163,9 @@ for part in train week1 week2; do cut -d, -f1-8 $part.csv >bare-$part.csv; done)
 
     // Nothing in the second week has been reported yet, which is not a precision of 0.
     EXPECT_FALSE(run(score + "new.csv --out o.csv").contains("results"));
+    run(score + "old.csv --out o.csv --book b.flbook");
+    ASSERT_EQ(shell("fraudlens verdicts b.flbook --out - | sed -n 1,2p | cut -d, -f9"), 0);
+    EXPECT_EQ(out, "fraud\n\n");
     ASSERT_EQ(shell("(echo transaction_id,reported; cat all.txt) >final.csv"), 0);
     EXPECT_GT(run(score + "final.csv --out o.csv")["results"]["tp"], 0);
     EXPECT_EQ(

@@ -127,12 +127,10 @@ TEST_F(CommandLine, WorkbooksKeepDatesAndFormulaValuesInBothDateSystems) {
 }
 
 TEST_F(CommandLine, AWorkbooksTextNumbersAreSettledAsInItsCsv) {
-    folder.write("t.csv", "typed;open;clear\n1,125;1,125;2,25\n3,125;3,125;4,25\n");
-    ASSERT_EQ(
-        shell("fraudlens features t.csv --decimal comma --kind open=category --kind clear=category "
-              "--out book.xlsx && cut -d';' -f1,2 t.csv >two.csv && fraudlens features "
-              "two.csv --decimal comma --kind open=category --out two.xlsx"),
-        0)
+    folder.write("t.csv", "typed\topen\tclear\n1.125\t1,125\t2,25\n3.125\t3,125\t4,25\n");
+    ASSERT_EQ(shell("cut -f1,2 t.csv >two.csv && fraudlens features t.csv --decimal point --out "
+                    "book.xlsx && fraudlens features two.csv --decimal point --out two.xlsx"),
+              0)
         << err;
     const json described = run("describe book.xlsx");
     EXPECT_EQ(columnIn(described, "typed")["mean"], 2.125);
