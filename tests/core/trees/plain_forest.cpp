@@ -145,7 +145,16 @@ std::vector<Tree> plainForest(const TrainingView& view, const trees::ForestSetti
 }
 
 double plainScore(std::span<const Tree> forest, const Matrix& matrix, Row row) {
-    return expectedScore(forest, matrix, row, ~std::uint64_t{0});
+    double sum = 0;
+    for (const Tree& tree : forest) {
+        std::uint32_t at = 0;
+        while (!tree.nodes[at].isLeaf()) {
+            const auto [cut, feature, left] = tree.nodes[at];
+            at = matrix[feature].values[row] <= cut ? left : left + 1;
+        }
+        sum += tree.nodes[at].value;
+    }
+    return sum / static_cast<double>(forest.size());
 }
 
 std::vector<double> plainShapley(std::span<const Tree> forest, const Matrix& matrix, Row row) {
