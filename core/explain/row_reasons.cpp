@@ -3,46 +3,58 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/fitting/encode.h"
+#include "core/learn/common/chunks.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <unordered_map>
 
 namespace fraudlens {
 namespace {
 
 constexpr std::size_t reasonsInASentence = 3;
 
-std::vector<Reason> gatherByColumn(std::span<const Input> inputs,
-                                   std::span<const double> contributions,
-                                   std::span<const Feature> features, Row row) {
-    std::map<std::string, double> sums;
-    for (std::size_t input = 0; input < contributions.size(); ++input) {
-        sums[inputs[input].feature.column] += contributions[input];
+/// All that is made from one of the user's columns.
+struct ColumnParts {
+    std::vector<const Feature*> features;
+    std::vector<std::size_t> inputs;
+
+    [[nodiscard]] Reason reason(Row row, double contribution) const {
+        const Feature& first = *features.front();
+        const bool isNumber = isQuantity(first.spec.kind) && !std::isnan(first.numbers[row]);
+        Reason reason{first.spec.column, briefValue(first, row),
+                      isNumber ? std::optional(first.numbers[row]) : std::nullopt, contribution,
+                      valueInWords(first, row)};
+        for (const Feature* feature : std::span(features).subspan(1)) {
+            if (const std::string value = briefValue(*feature, row); reason.value != value) {
+                reason.value += ", " + value;
+                reason.words = feature->spec.kind == FeatureKind::Weekday
+                                   ? value + " at " + reason.words
+                                   : reason.words + ", " + value;
+            }
+        }
+        return reason;
     }
-    std::vector<Reason> reasons;
+};
+
+std::vector<ColumnParts> gatherByColumn(std::span<const Input> inputs,
+                                        std::span<const Feature> features) {
+    std::vector<ColumnParts> columns;
+    std::unordered_map<std::string_view, std::size_t> places;
     for (const Feature& feature : features) {
-        if (!sums.contains(feature.spec.column)) {
-            continue;
-        }
-        const bool isNumber = isQuantity(feature.spec.kind) && !std::isnan(feature.numbers[row]);
-        const std::string value = briefValue(feature, row);
-        if (reasons.empty() || reasons.back().column != feature.spec.column) {
-            reasons.push_back({feature.spec.column, value,
-                               isNumber ? std::optional(feature.numbers[row]) : std::nullopt,
-                               sums[feature.spec.column], valueInWords(feature, row)});
-        } else if (reasons.back().value != value) {
-            reasons.back().value += ", " + value;
-            reasons.back().words = feature.spec.kind == FeatureKind::Weekday
-                                       ? value + " at " + reasons.back().words
-                                       : reasons.back().words + ", " + value;
-        }
+        const std::size_t place =
+            places.try_emplace(feature.spec.column, places.size()).first->second;
+        columns.resize(places.size());
+        columns[place].features.push_back(&feature);
     }
-    std::ranges::stable_sort(reasons, std::greater(),
-                             [](const Reason& reason) { return std::abs(reason.contribution); });
-    return reasons;
+    for (std::size_t input = 0; input < inputs.size(); ++input) {
+        columns[places.at(inputs[input].feature.column)].inputs.push_back(input);
+    }
+    std::erase_if(columns, [](const ColumnParts& column) { return column.inputs.empty(); });
+    return columns;
 }
 
 /// The log-odds of an expected loss are the logarithms of the probability and the amount, added.
@@ -79,48 +91,79 @@ std::string neighboursPhrase(const RowExplanation& explanation, const Wording& w
                        formatPercent(std::min(share, 1.0)), words.positives);
 }
 
+enum class Kept : std::uint8_t { All, MostRaising };
+
 /// Some rows, encoded and scored together, which costs little more than one of them.
 class RowsToExplain {
 public:
     RowsToExplain(const Predictor& fitted, std::span<const Feature> features,
                   std::span<const Row> rows, const std::stop_token& stop)
-        : fitted_(fitted), inputs_(fitted.inputs), features_(takeRows(features, rows)),
+        : fitted_(fitted), stop_(stop), features_(takeRows(features, rows)),
           matrix_(encode(fitted.inputs, features_)),
           plainScores_(fitted.model->score(matrix_, firstRows(rows.size()), stop)),
           scores_(plainScores_) {
+        std::vector<Input> inputs = fitted.inputs;
         if (fitted.loss) {
             money_ = encode(fitted.loss->inputs, features_);
             fitted.loss->weigh(scores_, money_);
-            inputs_.push_back(fitted.loss->inputs.front());
+            inputs.push_back(fitted.loss->inputs.front());
         }
+        columns_ = gatherByColumn(inputs, features_);
     }
 
-    [[nodiscard]] RowExplanation explain(Row place) const {
-        Reasons reasons = fitted_.model->explain(matrix_, place);
+    /// Putting values into words is the dear part on a wide table, so it is done only for those
+    /// that are `kept`.
+    [[nodiscard]] std::vector<RowExplanation> explain(std::span<const Row> places,
+                                                      Kept kept) const {
+        std::vector<Reasons> all = fitted_.model->explainRows(matrix_, places, stop_);
+        std::vector<RowExplanation> explanations(places.size());
+        std::ranges::transform(places, all, explanations.begin(), [&](Row place, Reasons& reasons) {
+            return inUsersTerms(place, reasons, kept);
+        });
+        return explanations;
+    }
+
+private:
+    [[nodiscard]] RowExplanation inUsersTerms(Row place, Reasons& reasons, Kept kept) const {
         if (fitted_.loss && reasons.neighbours.empty()) {
             weighInAmount(reasons, fitted_, plainScores_[place],
                           ExpectedLoss::amountAt(money_, place));
         }
-        RowExplanation explanation{
-            .score = scores_[place],
-            .scale = reasons.scale,
-            .base = reasons.base,
-            .total = reasons.base,
-            .reasons = gatherByColumn(inputs_, reasons.contributions, features_, place)};
-        for (const Reason& reason : explanation.reasons) {
-            explanation.total += reason.contribution;
-        }
-        explanation.neighbours = reasons.neighbours;
+        RowExplanation explanation{.score = scores_[place],
+                                   .scale = reasons.scale,
+                                   .base = reasons.base,
+                                   .total = reasons.base,
+                                   .neighbours = reasons.neighbours};
         for (Neighbour& neighbour : explanation.neighbours) {
             neighbour.row = fitted_.ownRows ? fitted_.ownRows->at(neighbour.row) : neighbour.row;
+        }
+        std::vector<std::pair<const ColumnParts*, double>> sums;
+        for (const ColumnParts& column :
+             std::span(columns_).first(reasons.contributions.empty() ? 0 : columns_.size())) {
+            double sum = 0;
+            for (const std::size_t input : column.inputs) {
+                sum += reasons.contributions[input];
+            }
+            explanation.total += sum;
+            if (kept == Kept::All || sum > 0) {
+                sums.emplace_back(&column, sum);
+            }
+        }
+        const std::size_t count =
+            kept == Kept::All ? sums.size() : std::min(sums.size(), reasonsInASentence);
+        std::ranges::partial_sort(sums, sums.begin() + count, {}, [](const auto& sum) {
+            return std::pair(-std::abs(sum.second), sum.first);
+        });
+        for (const auto& [column, sum] : std::span(sums).first(count)) {
+            explanation.reasons.push_back(column->reason(place, sum));
         }
         return explanation;
     }
 
-private:
     const Predictor& fitted_;
-    std::vector<Input> inputs_;
+    std::stop_token stop_;
     std::vector<Feature> features_;
+    std::vector<ColumnParts> columns_;
     Matrix matrix_;
     Matrix money_;
     std::vector<double> plainScores_;
@@ -130,7 +173,9 @@ private:
 } // namespace
 
 RowExplanation explainRow(const Predictor& fitted, std::span<const Feature> features, Row row) {
-    return RowsToExplain(fitted, features, std::array{row}, {}).explain(0);
+    return RowsToExplain(fitted, features, std::array{row}, {})
+        .explain(std::array{Row{0}}, Kept::All)
+        .front();
 }
 
 std::vector<bool> leadingReasons(const RowExplanation& explanation, std::size_t most) {
@@ -183,9 +228,12 @@ std::vector<std::string> briefReasons(const Predictor& fitted, std::span<const F
     }
     const RowsToExplain all(fitted, features, rows, stop);
     std::vector<std::string> reasons(rows.size());
-    parallelFor(rows.size(), [&](std::size_t place) {
-        throwIfStopped(stop);
-        reasons[place] = briefReasons(all.explain(static_cast<Row>(place)), words);
+    constexpr std::size_t rowsTogether = 64;
+    const std::vector<Row> places = firstRows(rows.size());
+    forEachChunk(rows.size(), rowsTogether, stop, [&](std::size_t begin, std::size_t end) {
+        std::ranges::transform(
+            all.explain(std::span(places).subspan(begin, end - begin), Kept::MostRaising),
+            &reasons[begin], [&](const RowExplanation& one) { return briefReasons(one, words); });
     });
     return reasons;
 }

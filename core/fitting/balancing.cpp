@@ -107,13 +107,16 @@ public:
         return inner_->scoreChanged(matrix, changes, stop);
     }
 
-    [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
-        Reasons reasons = inner_->explain(matrix, row);
-        for (Neighbour& neighbour : reasons.neighbours) {
-            neighbour.made = neighbour.row >= realRows_;
-            neighbour.row = sourceRows_[neighbour.row];
+    [[nodiscard]] std::vector<Reasons> explainRows(const Matrix& matrix, std::span<const Row> rows,
+                                                   const std::stop_token& stop) const override {
+        std::vector<Reasons> all = inner_->explainRows(matrix, rows, stop);
+        for (Reasons& reasons : all) {
+            for (Neighbour& neighbour : reasons.neighbours) {
+                neighbour.made = neighbour.row >= realRows_;
+                neighbour.row = sourceRows_[neighbour.row];
+            }
         }
-        return reasons;
+        return all;
     }
 
     [[nodiscard]] std::optional<std::string>

@@ -53,6 +53,21 @@ struct Member {
     }
 };
 
+void addShare(Reasons& blended, const Reasons& own, double weight) {
+    double base = own.base;
+    double factor = 1;
+    if (own.scale == ReasonScale::LogOdds) {
+        // Each column keeps its share of the way from the base to the score.
+        const double sum = std::reduce(own.contributions.begin(), own.contributions.end());
+        base = sigmoid(own.base);
+        factor = std::abs(sum) < 1e-7 ? base * (1 - base) : (sigmoid(own.base + sum) - base) / sum;
+    }
+    blended.base += weight * base;
+    for (std::size_t column = 0; column < blended.contributions.size(); ++column) {
+        blended.contributions[column] += weight * factor * own.contributions[column];
+    }
+}
+
 class BlendModel final : public Model {
 public:
     explicit BlendModel(std::vector<Member> members) : members_(std::move(members)) {}
@@ -79,26 +94,18 @@ public:
         return scores;
     }
 
-    [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
-        Reasons reasons{.scale = ReasonScale::Score,
-                        .contributions = std::vector<double>(matrix.size())};
+    [[nodiscard]] std::vector<Reasons> explainRows(const Matrix& matrix, std::span<const Row> rows,
+                                                   const std::stop_token& stop) const override {
+        std::vector<Reasons> all(
+            rows.size(),
+            {.scale = ReasonScale::Score, .contributions = std::vector<double>(matrix.size())});
         for (const Member& member : members_) {
-            const Reasons own = member.fitted->explain(matrix, row);
-            double base = own.base;
-            double factor = 1;
-            if (own.scale == ReasonScale::LogOdds) {
-                // Each column keeps its share of the way from the base to the score.
-                const double sum = std::reduce(own.contributions.begin(), own.contributions.end());
-                base = sigmoid(own.base);
-                factor = std::abs(sum) < 1e-7 ? base * (1 - base)
-                                              : (sigmoid(own.base + sum) - base) / sum;
-            }
-            reasons.base += member.weight * base;
-            for (std::size_t column = 0; column < matrix.size(); ++column) {
-                reasons.contributions[column] += member.weight * factor * own.contributions[column];
+            const std::vector<Reasons> own = member.fitted->explainRows(matrix, rows, stop);
+            for (std::size_t place = 0; place < rows.size(); ++place) {
+                addShare(all[place], own[place], member.weight);
             }
         }
-        return reasons;
+        return all;
     }
 
     [[nodiscard]] std::optional<std::string>

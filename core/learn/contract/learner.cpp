@@ -1,5 +1,6 @@
 #include "core/learn/contract/learner.h"
 
+#include "core/base/error.h"
 #include "core/base/parallel.h"
 
 namespace fraudlens {
@@ -20,6 +21,20 @@ ChangedScores Model::scoreChanged(const Matrix& matrix, std::span<const ColumnCh
         scores[place] = score(changed, rows, stop);
     });
     return scores;
+}
+
+Reasons Model::explain(const Matrix& matrix, Row row) const {
+    return explainRows(matrix, {&row, 1}, {}).front();
+}
+
+std::vector<Reasons> Model::explainRows(const Matrix& matrix, std::span<const Row> rows,
+                                        const std::stop_token& stop) const {
+    std::vector<Reasons> all(rows.size());
+    parallelFor(rows.size(), [&](std::size_t place) {
+        throwIfStopped(stop);
+        all[place] = explain(matrix, rows[place]);
+    });
+    return all;
 }
 
 } // namespace fraudlens

@@ -57,7 +57,10 @@ public:
                                                      std::span<const ColumnChange> changes,
                                                      const std::stop_token& stop) const;
 
-    [[nodiscard]] virtual Reasons explain(const Matrix& matrix, Row row) const = 0;
+    /// Each row's reasons, which do not depend on the other rows. A model overrides one of the two.
+    [[nodiscard]] virtual Reasons explain(const Matrix& matrix, Row row) const;
+    [[nodiscard]] virtual std::vector<Reasons>
+    explainRows(const Matrix& matrix, std::span<const Row> rows, const std::stop_token& stop) const;
 
     /// Data from which the spec's `load` makes a model with identical scores.
     [[nodiscard]] virtual nlohmann::json save() const = 0;

@@ -31,14 +31,17 @@ public:
         return scores;
     }
 
-    [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
-        Reasons reasons = explainForest(forest_, matrix, row);
-        reasons.scale = ReasonScale::LogOdds;
-        reasons.base = logOddsOf(reasons.base);
-        for (double& contribution : reasons.contributions) {
-            contribution *= 2.0 * forest_.size();
+    [[nodiscard]] std::vector<Reasons> explainRows(const Matrix& matrix, std::span<const Row> rows,
+                                                   const std::stop_token& stop) const override {
+        std::vector<Reasons> all = explainForest(forest_, matrix, rows, stop);
+        for (Reasons& reasons : all) {
+            reasons.scale = ReasonScale::LogOdds;
+            reasons.base = logOddsOf(reasons.base);
+            for (double& contribution : reasons.contributions) {
+                contribution *= 2.0 * forest_.size();
+            }
         }
-        return reasons;
+        return all;
     }
 
     [[nodiscard]] std::optional<std::string>

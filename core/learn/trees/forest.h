@@ -27,7 +27,9 @@ struct ForestSettings {
                                                const std::stop_token& stop);
 
 /// Exact Shapley values, where a feature that is left out follows the training rows' shares.
-[[nodiscard]] Reasons explainForest(std::span<const Tree> trees, const Matrix& matrix, Row row);
+[[nodiscard]] std::vector<Reasons> explainForest(std::span<const Tree> trees, const Matrix& matrix,
+                                                 std::span<const Row> rows,
+                                                 const std::stop_token& stop);
 
 /// The mean of the trees' scores, in SQL.
 [[nodiscard]] std::string forestFormula(std::span<const Tree> trees,

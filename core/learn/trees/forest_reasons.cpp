@@ -10,6 +10,8 @@
 #include "core/learn/common/chunks.h"
 #include "core/learn/trees/forest.h"
 
+#include <Eigen/Core>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -64,24 +66,29 @@ std::span<const QuadraturePoint> pointsFor(const Tree& tree, std::size_t feature
     return known[count].second;
 }
 
+/// Takes some rows through a tree together. At an edge each is in one of three states, so the
+/// divisions are shared and the rest is vector arithmetic.
 class TreeExplainer {
 public:
-    explicit TreeExplainer(std::span<const double> row) : row_(row), passes_(row.size()) {}
+    /// `values` has a column for each feature.
+    explicit TreeExplainer(const Eigen::ArrayXXd& values)
+        : values_(values), lastSteps_(values.cols()), credit_(values.rows()) {}
 
     /// Each edge is credited with the change that it makes to its feature's (o - z) / f(t), times
     /// the sum of score * product over the leaves below it. Along a path those changes telescope.
-    void add(const Tree& tree, std::span<double> contributions) {
+    void add(const Tree& tree, Eigen::ArrayXXd& contributions) {
         tree_ = &tree;
-        points_ = pointsFor(tree, row_.size());
-        path_.assign(1, {});
-        products_.assign(points_.size(), 1);
-        sums_.assign(points_.size(), 0);
+        points_ = pointsFor(tree, values_.cols());
+        depth_ = 0;
+        Step& root = startStep({});
+        root.passes.setOnes();
+        root.products.leftCols(points_.size()).setOnes();
+        root.sums.leftCols(points_.size()).setZero();
         while (true) {
-            Step& step = path_.back();
-            const Node& node = tree_->nodes[step.node];
-            if (!node.isLeaf() && step.childrenDone < 2) {
-                enter(step.node, step.childrenDone++);
-            } else if (path_.size() > 1) {
+            Edge& edge = path_[depth_].edge;
+            if (!tree.nodes[edge.node].isLeaf() && edge.childrenDone < 2) {
+                enter(edge.node, edge.childrenDone++);
+            } else if (depth_ > 0) {
                 leave(contributions);
             } else {
                 return;
@@ -90,23 +97,36 @@ public:
     }
 
 private:
-    /// One feature's z and o on the current path.
-    struct Passes {
-        double share = 1;
-        bool row = true;
+    struct Edge {
+        std::uint32_t node = 0; ///< To which it leads.
+        std::uint32_t childrenDone = 0;
+        std::uint32_t feature = 0;
+        std::size_t earlier = 0; ///< The feature's step before this one, or else the root.
+        double share = 1;        ///< The feature's z.
 
-        [[nodiscard]] double factor(double t) const { return share * (1 - t) + (row ? t : 0); }
-        [[nodiscard]] double credit(double t) const {
-            return row ? (1 - share) / factor(t) : -1 / (1 - t);
-        }
+        /// f(t) where o is 1.
+        [[nodiscard]] double factor(double t) const { return share * (1 - t) + t; }
     };
 
     struct Step {
-        std::uint32_t node = 0;
-        std::uint32_t childrenDone = 0;
-        std::uint32_t feature = 0; ///< Of the edge that leads here.
-        Passes before;
+        Edge edge;
+        Eigen::ArrayXd passes; ///< Each row's o.
+        /// For each row and point.
+        Eigen::ArrayXXd products;
+        Eigen::ArrayXXd sums;
     };
+
+    Step& startStep(const Edge& edge) {
+        path_.resize(std::max(path_.size(), depth_ + 1));
+        Step& step = path_[depth_];
+        step.edge = edge;
+        if (step.sums.cols() < std::ssize(points_) || step.passes.size() == 0) {
+            step.passes.resize(values_.rows());
+            step.products.resize(values_.rows(), points_.size());
+            step.sums.resize(values_.rows(), points_.size());
+        }
+        return step;
+    }
 
     void enter(std::uint32_t parent, std::uint32_t side) {
         const auto [cut, feature, left] = tree_->nodes[parent];
@@ -115,48 +135,51 @@ private:
             return;
         }
         const double share = tree_->covers[left + side] / tree_->covers[parent];
-        const Passes before = passes_[feature];
-        const Passes after{before.share * share,
-                           before.row && (row_[feature] > cut) == (side == 1)};
-        passes_[feature] = after;
-        const std::size_t count = points_.size();
-        const std::size_t here = path_.size() * count;
-        path_.push_back({left + side, 0, feature, before});
-        products_.resize(std::max(products_.size(), here + count));
-        sums_.resize(products_.size());
-        for (std::size_t at = 0; at < count; ++at) {
+        const std::size_t earlier = std::exchange(lastSteps_[feature], ++depth_);
+        Step& step =
+            startStep({left + side, 0, feature, earlier, path_[earlier].edge.share * share});
+        const Step& before = path_[earlier];
+        for (Eigen::Index row = 0; row < values_.rows(); ++row) {
+            step.passes[row] =
+                before.passes[row] * static_cast<int>((values_(row, feature) > cut) == (side == 1));
+        }
+        const double score = child.isLeaf() ? child.value : 0;
+        for (std::size_t at = 0; at < points_.size(); ++at) {
             const double t = points_[at].t;
-            const double change = before.row ? after.factor(t) / before.factor(t) : share;
-            products_[here + at] = products_[here - count + at] * change;
-            sums_[here + at] = child.isLeaf() ? child.value * products_[here + at] : 0;
+            const double undo = 1 / before.edge.factor(t);
+            step.products.col(at) =
+                path_[depth_ - 1].products.col(at) *
+                (step.passes * (step.edge.factor(t) * undo) +
+                 (before.passes - step.passes) * (step.edge.share * (1 - t) * undo) +
+                 (1 - before.passes) * share);
+            step.sums.col(at) = score * step.products.col(at);
         }
     }
 
-    void leave(std::span<double> contributions) {
-        const Step step = path_.back();
-        path_.pop_back();
-        const Passes after = std::exchange(passes_[step.feature], step.before);
-        const std::size_t count = points_.size();
-        const std::size_t here = path_.size() * count;
-        double credit = 0;
-        for (std::size_t at = 0; at < count; ++at) {
+    void leave(Eigen::ArrayXXd& contributions) {
+        const Step& step = path_[depth_--];
+        const Step& before = path_[step.edge.earlier];
+        lastSteps_[step.edge.feature] = step.edge.earlier;
+        credit_.setZero();
+        for (std::size_t at = 0; at < points_.size(); ++at) {
             const auto [t, weight] = points_[at];
-            if (step.before.row) {
-                credit += weight * sums_[here + at] * (after.credit(t) - step.before.credit(t));
-            }
-            sums_[here - count + at] += sums_[here + at];
+            const double had = (1 - before.edge.share) / before.edge.factor(t);
+            const double ifPassed = weight * ((1 - step.edge.share) / step.edge.factor(t) - had);
+            const double ifStopped = weight * (-1 / (1 - t) - had);
+            credit_ += step.sums.col(at) *
+                       (step.passes * ifPassed + (before.passes - step.passes) * ifStopped);
+            path_[depth_].sums.col(at) += step.sums.col(at);
         }
-        contributions[step.feature] += credit;
+        contributions.col(step.edge.feature) += credit_;
     }
 
     const Tree* tree_ = nullptr;
-    std::span<const double> row_;
+    const Eigen::ArrayXXd& values_;
     std::span<const QuadraturePoint> points_;
-    std::vector<Passes> passes_;
-    std::vector<Step> path_;
-    /// For each step of the path and each point.
-    std::vector<double> products_;
-    std::vector<double> sums_;
+    std::vector<std::size_t> lastSteps_; ///< For each feature.
+    std::vector<Step> path_;             ///< Steps past `depth_` are kept for their memory.
+    std::size_t depth_ = 0;
+    Eigen::ArrayXd credit_;
 };
 
 double meanScore(const Tree& tree) {
@@ -171,33 +194,37 @@ double meanScore(const Tree& tree) {
 
 } // namespace
 
-Reasons explainForest(std::span<const Tree> trees, const Matrix& matrix, Row row) {
-    std::vector<double> values;
-    for (const MatrixColumn& column : matrix) {
-        values.push_back(column.values[row]);
+std::vector<Reasons> explainForest(std::span<const Tree> trees, const Matrix& matrix,
+                                   std::span<const Row> rows, const std::stop_token& stop) {
+    Eigen::ArrayXXd values(rows.size(), matrix.size());
+    for (std::size_t feature = 0; feature < matrix.size(); ++feature) {
+        std::ranges::transform(rows, values.col(feature).data(),
+                               [&](Row row) { return matrix[feature].values[row]; });
     }
-    constexpr std::size_t treesTogether = 25;
-    std::vector<Reasons> parts((trees.size() + treesTogether - 1) / treesTogether);
-    forEachChunk(trees.size(), treesTogether, {}, [&](std::size_t begin, std::size_t end) {
-        Reasons& part = parts[begin / treesTogether];
-        part.contributions.resize(matrix.size());
+    // A fixed number of parts, so that the sums are the same on any number of threads.
+    constexpr std::size_t parts = 4;
+    const std::size_t treesTogether = trees.size() / parts + 1;
+    std::array<double, parts> bases{};
+    std::vector<Eigen::ArrayXXd> sums(parts, Eigen::ArrayXXd::Zero(rows.size(), matrix.size()));
+    forEachChunk(trees.size(), treesTogether, stop, [&](std::size_t begin, std::size_t end) {
         TreeExplainer explainer(values);
         for (const Tree& tree : trees.subspan(begin, end - begin)) {
-            part.base += meanScore(tree);
-            explainer.add(tree, part.contributions);
+            throwIfStopped(stop);
+            bases[begin / treesTogether] += meanScore(tree);
+            explainer.add(tree, sums[begin / treesTogether]);
         }
     });
-
-    Reasons reasons{.scale = ReasonScale::Score,
-                    .contributions = std::vector<double>(matrix.size())};
-    const auto count = static_cast<double>(trees.size());
-    for (const Reasons& part : parts) {
-        reasons.base += part.base / count;
-        for (std::size_t feature = 0; feature < matrix.size(); ++feature) {
-            reasons.contributions[feature] += part.contributions[feature] / count;
-        }
+    for (std::size_t part = 1; part < parts; ++part) {
+        bases[0] += bases[part];
+        sums[0] += sums[part];
     }
-    return reasons;
+    sums[0] /= trees.size();
+    std::vector<Reasons> all(rows.size(),
+                             {.scale = ReasonScale::Score, .base = bases[0] / trees.size()});
+    for (std::size_t place = 0; place < rows.size(); ++place) {
+        all[place].contributions.assign(sums[0].row(place).begin(), sums[0].row(place).end());
+    }
+    return all;
 }
 
 } // namespace fraudlens::trees

@@ -23,8 +23,9 @@ public:
         return trees::scoreChangedForest(trees_, matrix, changes, stop);
     }
 
-    [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
-        return trees::explainForest(trees_, matrix, row);
+    [[nodiscard]] std::vector<Reasons> explainRows(const Matrix& matrix, std::span<const Row> rows,
+                                                   const std::stop_token& stop) const override {
+        return trees::explainForest(trees_, matrix, rows, stop);
     }
     [[nodiscard]] std::optional<std::string>
     formula(std::span<const std::string> columns) const override {

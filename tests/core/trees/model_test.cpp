@@ -149,8 +149,10 @@ TEST(TreeReasons, AreTheShapleyValues) {
         const TreeTable table = awkwardTable(seed, 120, 1 + seed % 8);
         for (const trees::ForestSettings& settings : everyKindOfForest(3)) {
             const auto forest = trees::growForest(table.view(), settings, seed, {});
-            const auto row = static_cast<Row>(seed % 4);
-            const Reasons reasons = trees::explainForest(forest, table.matrix, row);
+            const std::vector<Row> rows = firstRows(5);
+            const std::vector<Reasons> all = trees::explainForest(forest, table.matrix, rows, {});
+            const auto row = static_cast<Row>(seed % 5);
+            const Reasons& reasons = all[row];
             const std::vector<double> plain = plainShapley(forest, table.matrix, row);
             EXPECT_EQ(reasons.scale, ReasonScale::Score);
             EXPECT_NEAR(reasons.base, plain.back(), 1e-12);
@@ -158,6 +160,8 @@ TEST(TreeReasons, AreTheShapleyValues) {
             for (std::size_t feature = 0; feature < table.matrix.size(); ++feature) {
                 EXPECT_NEAR(reasons.contributions[feature], plain[feature], 1e-12) << seed;
             }
+            EXPECT_EQ(trees::explainForest(forest, table.matrix, {&row, 1}, {})[0].contributions,
+                      reasons.contributions);
         }
     }
 }
