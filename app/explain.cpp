@@ -89,7 +89,8 @@ void explainModel(const Prepared& prepared, bool asJson) {
     Grid grid{{"Column", "Drop in AP", "Std"}};
     for (const auto& [column, drop, shown] : importance) {
         json["importance"].push_back({{"feature", column}, {"mean", drop.mean}, {"std", drop.std}});
-        grid.push_back({shown, fmt::format("{:.4f}", drop.mean), fmt::format("{:.4f}", drop.std)});
+        grid.push_back({shown, fmt::format("{:.4f}", drop.mean),
+                        drop.folds.size() > 1 ? fmt::format("{:.4f}", drop.std) : ""});
     }
     std::string text = gridText(grid);
     if (canShowLearned(entry)) {

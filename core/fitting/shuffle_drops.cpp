@@ -18,17 +18,24 @@ public:
     StandIns(std::span<const ScoredRow> ranked, std::span<const std::uint8_t> labels,
              double negativeWeight) {
         constexpr std::size_t hardNegatives = 2000;
-        std::array<std::vector<Row>, 2> classes;
+        constexpr std::size_t most = 4000;
+        std::array<std::vector<ScoredRow>, 2> classes;
         for (const ScoredRow& row : ranked) {
-            classes[labels[row.row]].push_back(row.row);
+            classes[labels[row.row]].push_back(row);
         }
         const std::size_t hard = std::min(hardNegatives, classes[0].size());
-        take(classes[1], 0, 1);
-        take(std::span(classes[0]).first(hard), negativeWeight, 0);
-        take(std::span(classes[0]).subspan(hard), negativeWeight, 0);
+        const auto easy = std::span(classes[0]).subspan(hard);
+        // Enough that each weighs little beside the positives, should a shuffle lift it among them.
+        const double enough =
+            400 * negativeWeight * easy.size() / std::max<std::size_t>(classes[1].size(), 1);
+        take(classes[1], most, {.positive = 1});
+        take(std::span(classes[0]).first(hard), most, {.negative = negativeWeight});
+        take(easy, static_cast<std::size_t>(std::clamp<double>(enough, 500, most)),
+             {.negative = negativeWeight});
     }
 
     [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
+    [[nodiscard]] const std::vector<double>& scores() const { return scores_; }
 
     [[nodiscard]] double averagePrecision(std::span<const double> scores) const {
         // A score that was mended, not worked out afresh, differs from its equals by rounding.
@@ -55,17 +62,19 @@ private:
         double positive = 0;
     };
 
-    void take(std::span<const Row> from, double negative, double positive) {
-        constexpr std::size_t most = 4000;
+    void take(std::span<const ScoredRow> from, std::size_t most, Weights weights) {
         const std::size_t count = std::min(most, from.size());
         for (std::size_t place = 0; place < count; ++place) {
             const double each = static_cast<double>(from.size()) / count;
-            rows_.push_back(from[(2 * place + 1) * from.size() / (2 * count)]);
-            weights_.push_back({negative * each, positive * each});
+            const ScoredRow& taken = from[(2 * place + 1) * from.size() / (2 * count)];
+            rows_.push_back(taken.row);
+            scores_.push_back(taken.score);
+            weights_.push_back({weights.negative * each, weights.positive * each});
         }
     }
 
     std::vector<Row> rows_;
+    std::vector<double> scores_;
     std::vector<Weights> weights_;
 };
 
@@ -84,10 +93,10 @@ public:
         : model_(model), heldOut_(rows), seed_(options.seed), stop_(stop),
           sample_(sampleOf(data, options.trueShare)) {
         const std::vector<Feature> own = takeRows(data.features, sample_.rows());
-        const std::vector<Row> places = firstRows(sample_.rows().size());
         matrix_ = encode(model.inputs, own);
         money_ = model.loss ? encode(model.loss->inputs, own) : Matrix();
-        intact_ = model.model->score(matrix_, places, stop);
+        intact_ = model.loss ? model.model->score(matrix_, firstRows(rowCount()), stop)
+                             : sample_.scores();
         intactPrecision_ = precisionOf(intact_, money_);
     }
 

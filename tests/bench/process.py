@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 
@@ -29,6 +30,8 @@ class Finished:
 def run(command: Sequence[object], environment: Mapping[str, str] | None = None) -> Finished:
     words = [str(word) for word in command]
     print(f"+ {shlex.join(words)}", file=sys.stderr)
+    # A child's peak memory starts from ours, so forget how high ours has been.
+    Path("/proc/self/clear_refs").write_text("5")
     start = time.perf_counter()
     try:
         child = subprocess.Popen(words, stdout=subprocess.PIPE, text=True, env=environment)

@@ -30,6 +30,18 @@ struct Hit {
 /// Writes the points within `reach` of `query` to `hits` and returns their number.
 std::size_t scanPanel(const Panel& panel, const float* query, float reach, Hit* hits);
 
+/// One of the queries that scan a panel together.
+struct Scan {
+    const float* query = nullptr;
+    float reach = 0;
+    Hit* next = nullptr; ///< Moves past the hits that are written.
+};
+
+inline constexpr std::size_t scansTogether = 4;
+
+/// As `scanPanel` for each, in one reading of the panel.
+void scanPanelTogether(const Panel& panel, std::span<Scan, scansTogether> scans);
+
 /// One of a query's values, and another in its place.
 struct Move {
     std::size_t column;

@@ -78,6 +78,48 @@ std::size_t scanPanelKernel(const Panel& panel, const float* query, float reach,
     return static_cast<std::size_t>(next - hits);
 }
 
+void scanTogetherKernel(const Panel& panel, std::span<Scan, scansTogether> scans) {
+    constexpr std::size_t columnsBetweenLooks = 32;
+    const Floats tag;
+    const std::size_t lanes = hn::Lanes(tag);
+    for (std::size_t first = 0; first < panel.points; first += 2 * lanes) {
+        Vector a0 = hn::Zero(tag);
+        Vector a1 = a0;
+        Vector b0 = a0;
+        Vector b1 = a0;
+        Vector c0 = a0;
+        Vector c1 = a0;
+        Vector d0 = a0;
+        Vector d1 = a0;
+        const auto forEachScan = [&](const auto& body) HWY_ATTR __attribute__((always_inline)) {
+            body(scans[0], a0, a1);
+            body(scans[1], b0, b1);
+            body(scans[2], c0, c1);
+            body(scans[3], d0, d1);
+        };
+        const float* values = panel.values + first;
+        bool inReach = true;
+        for (std::size_t column = 0; inReach && column < panel.columns;) {
+            const std::size_t end = std::min(panel.columns, column + columnsBetweenLooks);
+            for (; column < end; ++column, values += panel.stride) {
+                forEachScan([&](const Scan& scan, Vector& low, Vector& high) HWY_ATTR {
+                    const Vector from = hn::Set(tag, scan.query[column]);
+                    low = addSquare(low, from, values);
+                    high = addSquare(high, from, values + lanes);
+                });
+            }
+            inReach = false;
+            forEachScan([&](const Scan& scan, Vector low, Vector high) HWY_ATTR {
+                inReach |= !hn::AllFalse(tag, hn::Le(hn::Min(low, high), hn::Set(tag, scan.reach)));
+            });
+        }
+        forEachScan([&](Scan& scan, Vector low, Vector high) HWY_ATTR {
+            scan.next = keepHits(low, first, panel.points, scan.reach, scan.next);
+            scan.next = keepHits(high, first + lanes, panel.points, scan.reach, scan.next);
+        });
+    }
+}
+
 void panelDistancesKernel(const Panel& panel, const float* query, float* distances) {
     const Floats tag;
     const std::size_t lanes = hn::Lanes(tag);
@@ -152,12 +194,17 @@ HWY_AFTER_NAMESPACE();
 namespace fraudlens::knn {
 
 HWY_EXPORT(scanPanelKernel);
+HWY_EXPORT(scanTogetherKernel);
 HWY_EXPORT(panelDistancesKernel);
 HWY_EXPORT(scanMovedKernel);
 HWY_EXPORT(boxDistanceKernel);
 
 std::size_t scanPanel(const Panel& panel, const float* query, float reach, Hit* hits) {
     return HWY_DYNAMIC_DISPATCH(scanPanelKernel)(panel, query, reach, hits);
+}
+
+void scanPanelTogether(const Panel& panel, std::span<Scan, scansTogether> scans) {
+    HWY_DYNAMIC_DISPATCH(scanTogetherKernel)(panel, scans);
 }
 
 void panelDistances(const Panel& panel, const float* query, float* distances) {

@@ -1,6 +1,7 @@
 #include "core/learn/knn/point_tree.h"
 
 #include "core/learn/common/chunks.h"
+#include "core/learn/common/huge_pages.h"
 
 #include <algorithm>
 #include <cmath>
@@ -165,6 +166,7 @@ void PointTree::fillLeaves(const Space& space, const std::stop_token& stop) {
     if (!panels_) {
         throw std::bad_alloc();
     }
+    preferHugePages(panels_.get(), floats * sizeof(float));
     std::fill_n(panels_.get() + floats, panelOverrun, 0.0F);
     boxes_.resize(nodes_.size() * boxSize_);
 

@@ -36,11 +36,7 @@ public:
         });
         std::ranges::sort(climbers_, {}, [&](Climber at) { return tree_[at.node].begin; });
         forEachChunk(climbers_.size(), 256, stop_, [&](std::size_t begin, std::size_t end) {
-            for (const Climber& climber : std::span(climbers_).subspan(begin, end - begin)) {
-                if (wants(*climber.query, climber.node)) {
-                    scan(*climber.query, tree_[climber.node]);
-                }
-            }
+            searchBelow(std::span(climbers_).subspan(begin, end - begin));
         });
     }
 
@@ -101,17 +97,13 @@ private:
             const PointTree::Node& node = tree_[visit.node];
             reached.resize(visit.end);
             for (std::size_t i = visit.begin; i < visit.end; ++i) {
-                Query* query = reached[i];
-                if (!wants(*query, visit.node)) {
-                    continue;
-                }
-                if (node.isLeaf()) {
-                    scan(*query, node);
-                } else {
+                if (Query* query = reached[i]; wants(*query, visit.node)) {
                     reached.push_back(query);
                 }
             }
-            if (reached.size() > visit.end) {
+            if (node.isLeaf()) {
+                scan(std::span(reached).subspan(visit.end), node);
+            } else if (reached.size() > visit.end) {
                 const std::uint32_t nearer = node.childNearer(reached[visit.end]->point());
                 visits.push_back({tree_.sibling(nearer), visit.end, reached.size()});
                 visits.push_back({nearer, visit.end, reached.size()});
@@ -119,11 +111,29 @@ private:
         }
     }
 
-    void scan(Query& query, const PointTree::Node& leaf) const {
-        throwIfStopped(stop_);
-        std::array<Hit, PointTree::leafPoints> buffer;
-        const auto hits = std::span(buffer).first(
-            scanPanel(tree_.panel(leaf), query.point().data(), query.reach(), buffer.data()));
+    void scan(std::span<Query* const> queries, const PointTree::Node& leaf) const {
+        const Panel panel = tree_.panel(leaf);
+        std::array<std::array<Hit, PointTree::leafPoints>, scansTogether> hits;
+        for (; queries.size() >= scansTogether; queries = queries.subspan(scansTogether)) {
+            throwIfStopped(stop_);
+            std::array<Scan, scansTogether> scans;
+            for (std::size_t at = 0; at < scansTogether; ++at) {
+                scans[at] = {queries[at]->point().data(), queries[at]->reach(), hits[at].data()};
+            }
+            scanPanelTogether(panel, scans);
+            for (std::size_t at = 0; at < scansTogether; ++at) {
+                offer(*queries[at], leaf, {hits[at].data(), scans[at].next});
+            }
+        }
+        for (Query* query : queries) {
+            throwIfStopped(stop_);
+            offer(*query, leaf,
+                  std::span(hits[0]).first(
+                      scanPanel(panel, query->point().data(), query->reach(), hits[0].data())));
+        }
+    }
+
+    void offer(Query& query, const PointTree::Node& leaf, std::span<const Hit> hits) const {
         if (hits.size() >= 3 * question_.k) {
             query.limit(boundOnKth(hits));
         }

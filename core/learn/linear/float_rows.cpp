@@ -1,6 +1,7 @@
 #include "core/learn/linear/float_rows.h"
 
 #include "core/learn/common/chunks.h"
+#include "core/learn/common/huge_pages.h"
 #include "core/learn/linear/products.h"
 
 namespace fraudlens::linear {
@@ -9,6 +10,7 @@ FloatRows::FloatRows(const Problem& problem, std::span<const Row> rows)
     : size_(std::ssize(problem.scalings) + 1),
       rows_((size_ + productStrands - 1) / productStrands * productStrands, rows.size()),
       stop_(problem.stop) {
+    preferHugePages(rows_.data(), rows_.size() * sizeof(float));
     constexpr std::size_t columnsTogether = 16;
     const std::size_t columns = problem.scalings.size();
     forEachChunk(rows.size(), 256, stop_, [&](std::size_t begin, std::size_t end) {

@@ -122,7 +122,7 @@ Eigen::VectorXd solve(const Problem& problem) {
             problem.loss == Loss::SquaredHinge &&
             (all.rowCount() < 8 * problem.scalings.size() || 2 * rarer < problem.scalings.size());
         return newton(all, wideHinge ? hingeStart(all, problem.c) : origin,
-                      {.steps = 500, .ofValue = 1e-10});
+                      {.steps = 500, .ofValue = 1e-9});
     }
 
     // Reading every row is the cost. So a sample proposes each step, and all rows supply the

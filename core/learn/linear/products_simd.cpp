@@ -1,5 +1,6 @@
 #include "core/learn/linear/products.h"
 
+#include <algorithm>
 #include <array>
 
 #undef HWY_TARGET_INCLUDE
@@ -14,10 +15,12 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::CappedTag<float, 16> floats;
 
 float dotKernel(std::span<const float> one, const float* other) {
+    constexpr std::size_t readAhead = 512;
     alignas(64) std::array<float, productStrands> sums{};
     for (std::size_t first = 0; first < one.size(); first += productStrands) {
         HWY_UNROLL(8)
         for (std::size_t at = 0; at < productStrands; at += hn::Lanes(floats)) {
+            __builtin_prefetch(&one[std::min(first + at + readAhead, one.size() - 1)]);
             const auto product =
                 hn::Mul(hn::LoadU(floats, &one[first + at]), hn::LoadU(floats, other + first + at));
             hn::Store(hn::Add(hn::Load(floats, &sums[at]), product), floats, &sums[at]);

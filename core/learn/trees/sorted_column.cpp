@@ -1,7 +1,7 @@
 #include "core/learn/trees/sorted_column.h"
 
+#include "core/learn/common/huge_pages.h"
 #include "core/learn/trees/for_each_index.h"
-#include "core/learn/trees/huge_pages.h"
 
 #include <hwy/contrib/sort/vqsort.h>
 

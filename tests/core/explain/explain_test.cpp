@@ -10,6 +10,7 @@
 #include "tests/support/errors.h"
 #include "tests/support/planted.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -62,8 +63,8 @@ INSTANTIATE_TEST_SUITE_P(Models, PlantedModel,
                          testing::Values("forest:trees=30", "xgboost:trees=30", "logistic", "svm",
                                          "handmade-weighted", "rules"));
 
-TEST(Importance, OfASampleIsThatOfAllHeldOutRows) {
-    const auto data = datasetOf(plantedCsv(120'000));
+void expectDropsOfAllHeldOutRows(const std::string& csv) {
+    const auto data = datasetOf(csv);
     const SplitPlan plan = makePlan(*data, foldsOf(2));
     const Split& split = plan.splits[0];
     const Predictor fitted = fitSplit(*data, plan, split, parseEntry("logistic"));
@@ -82,6 +83,23 @@ TEST(Importance, OfASampleIsThatOfAllHeldOutRows) {
         EXPECT_NEAR(column.drop, precisionOf(data->features) - precisionOf(shuffled), 0.02)
             << column.column;
     }
+}
+
+TEST(Importance, OfASampleIsThatOfAllHeldOutRows) {
+    expectDropsOfAllHeldOutRows(plantedCsv(120'000));
+}
+
+TEST(Importance, OfFewEasyNegativesIsThatOfAllWherePositivesAreCommon) {
+    Random random(1);
+    std::string csv = "strong,weak,noise,fraud\n";
+    for (int row = 0; row < 60'000; ++row) {
+        const double strong = random.normal();
+        const double weak = random.normal();
+        const double noise = random.normal();
+        csv += fmt::format("{:.4f},{:.4f},{:.4f},{:d}\n", strong, weak, noise,
+                           2 * strong + weak + random.normal() > 1.3);
+    }
+    expectDropsOfAllHeldOutRows(csv);
 }
 
 TEST(Reasons, ThoseThatTheSentenceCitesAreAmongThoseShown) {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-namespace fraudlens::trees {
+namespace fraudlens {
 
 /// For arrays that are read out of order: in long tables nearly every such read is on another page.
 /// Only a hint, and only for memory not yet touched; nothing changes if the system declines.
@@ -25,4 +25,4 @@ void resizeOnHugePages(std::vector<Value>& values, std::size_t size) {
     values.resize(size);
 }
 
-} // namespace fraudlens::trees
+} // namespace fraudlens
