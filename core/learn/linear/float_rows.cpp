@@ -9,7 +9,7 @@ namespace fraudlens::linear {
 FloatRows::FloatRows(const Problem& problem, std::span<const Row> rows)
     : size_(std::ssize(problem.scalings) + 1),
       rows_((size_ + productStrands - 1) / productStrands * productStrands, rows.size()),
-      stop_(problem.stop) {
+      squaredLengths_(rows.size()), stop_(problem.stop) {
     preferHugePages(rows_.data(), rows_.size() * sizeof(float));
     constexpr std::size_t columnsTogether = 16;
     const std::size_t columns = problem.scalings.size();
@@ -25,6 +25,9 @@ FloatRows::FloatRows(const Problem& problem, std::span<const Row> rows)
         }
         rows_.block(size_, begin, rows_.rows() - size_, end - begin).setZero();
         rows_.row(columns).segment(begin, end - begin).setOnes();
+        for (std::size_t place = begin; place < end; ++place) {
+            squaredLengths_[place] = dotProduct(row(place), row(place).data());
+        }
     });
 }
 

@@ -7,10 +7,12 @@
 namespace fraudlens::linear {
 
 /// The standardised rows X, with a 1 for the intercept, for the many products that a wide problem
-/// takes. In `float` they are half the reading, and the minimum moves by about a millionth.
+/// takes. In `float` they are half the reading, and a score moves by about 10⁻⁵.
 class FloatRows {
 public:
     FloatRows(const Problem& problem, std::span<const Row> rows);
+
+    [[nodiscard]] const Eigen::ArrayXd& squaredLengths() const { return squaredLengths_; }
 
     /// X·point, and Xᵀ·weights.
     [[nodiscard]] Eigen::ArrayXd margins(const Eigen::VectorXd& point) const;
@@ -30,6 +32,7 @@ private:
 
     Eigen::Index size_;
     Eigen::MatrixXf rows_; ///< Each is a column here, padded with zeros.
+    Eigen::ArrayXd squaredLengths_;
     std::stop_token stop_;
 };
 

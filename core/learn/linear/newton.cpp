@@ -121,8 +121,10 @@ Eigen::VectorXd solve(const Problem& problem) {
         const bool wideHinge =
             problem.loss == Loss::SquaredHinge &&
             (all.rowCount() < 8 * problem.scalings.size() || 2 * rarer < problem.scalings.size());
+        // The step that follows a promise this small leaves no more than the rounding of floats.
+        const bool smoothInFloats = all.isWide() && problem.loss == Loss::Logistic;
         return newton(all, wideHinge ? hingeStart(all, problem.c) : origin,
-                      {.steps = 500, .ofValue = 1e-9});
+                      {.steps = 500, .ofValue = smoothInFloats ? 1e-7 : 1e-9});
     }
 
     // Reading every row is the cost. So a sample proposes each step, and all rows supply the

@@ -86,6 +86,11 @@ Sum Objective::sumOverBlocks(const Sum& zero, const Add& add) const {
 
 Objective::Slope Objective::moveTo(const Eigen::VectorXd& point) {
     margins_.swap(earlierMargins_);
+    if (isWide()) {
+        margins_ = floatRows().margins(point) * signs_;
+        squaredLengths_ = floatRows().squaredLengths();
+        return slopeFromMargins(point);
+    }
     margins_.resize(weights_.size());
     // The loss rides along behind the gradient.
     const auto add = [&](Eigen::VectorXd& sum, const Block& block, std::size_t first) {
@@ -123,6 +128,10 @@ Objective::Slope Objective::moveAlong(Eigen::VectorXd& point, const Eigen::Vecto
     const double share = bestShareOf(point, step, longest);
     margins_ = earlierMargins_ + share * change;
     point += share * step;
+    return slopeFromMargins(point);
+}
+
+Objective::Slope Objective::slopeFromMargins(const Eigen::VectorXd& point) {
     const RowLosses losses = lossesAt(problem_.loss, margins_);
     curvatures_ = losses.second * weights_;
     return penalised(point, (losses.value * weights_).sum(),

@@ -63,6 +63,7 @@ private:
 
     [[nodiscard]] Slope penalised(const Eigen::VectorXd& point, double loss,
                                   const Eigen::VectorXd& gradient) const;
+    [[nodiscard]] Slope slopeFromMargins(const Eigen::VectorXd& point);
     [[nodiscard]] const FloatRows& floatRows();
 
     const Problem& problem_;
