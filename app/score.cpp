@@ -38,9 +38,7 @@ void runScore(const ScoreOptions& options) {
     }
     ScoreSummary summary =
         writeScoredFile(model, request, destination, ProgressLine("Scoring").asShare());
-    if (booked.pastBudget > 0) {
-        summary.warnings.push_back(pastBudgetSentence(booked));
-    }
+    warnOfPastBudget(booked, summary);
     // The rows must be all that a pipe gets.
     std::ostream& out = isStandardOutput(options.out) ? std::cerr : std::cout;
     if (!options.json) {

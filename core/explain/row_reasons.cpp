@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/fitting/column_parts.h"
 #include "core/fitting/encode.h"
 #include "core/learn/common/chunks.h"
 
@@ -10,48 +11,37 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <unordered_map>
 
 namespace fraudlens {
 namespace {
 
 constexpr std::size_t reasonsInASentence = 3;
 
-/// All that is made from one of the user's columns.
-struct ColumnParts {
-    std::vector<const Feature*> features;
-    std::vector<std::size_t> inputs;
-
-    [[nodiscard]] Reason reason(Row row, double contribution) const {
-        const Feature& first = *features.front();
-        const bool isNumber = isQuantity(first.spec.kind) && !std::isnan(first.numbers[row]);
-        Reason reason{first.spec.column, briefValue(first, row),
-                      isNumber ? std::optional(first.numbers[row]) : std::nullopt, contribution,
-                      valueInWords(first, row)};
-        for (const Feature* feature : std::span(features).subspan(1)) {
-            if (const std::string value = briefValue(*feature, row); reason.value != value) {
-                reason.value += ", " + value;
-                reason.words = feature->spec.kind == FeatureKind::Weekday
-                                   ? value + " at " + reason.words
-                                   : reason.words + ", " + value;
-            }
+Reason reasonOf(const ColumnParts& column, Row row, double contribution) {
+    const Feature& first = column.features.front();
+    const bool isNumber = isQuantity(first.spec.kind) && !std::isnan(first.numbers[row]);
+    Reason reason{first.spec.column, briefValue(first, row),
+                  isNumber ? std::optional(first.numbers[row]) : std::nullopt, contribution,
+                  valueInWords(first, row)};
+    for (const Feature& feature : std::span(column.features).subspan(1)) {
+        if (const std::string value = briefValue(feature, row); reason.value != value) {
+            reason.value += ", " + value;
+            reason.words = feature.spec.kind == FeatureKind::Weekday ? value + " at " + reason.words
+                                                                     : reason.words + ", " + value;
         }
-        return reason;
     }
-};
+    return reason;
+}
 
-std::vector<ColumnParts> gatherByColumn(std::span<const Input> inputs,
-                                        std::span<const Feature> features) {
-    std::vector<ColumnParts> columns;
-    std::unordered_map<std::string_view, std::size_t> places;
-    for (const Feature& feature : features) {
-        const std::size_t place =
-            places.try_emplace(feature.spec.column, places.size()).first->second;
-        columns.resize(places.size());
-        columns[place].features.push_back(&feature);
-    }
-    for (std::size_t input = 0; input < inputs.size(); ++input) {
-        columns[places.at(inputs[input].feature.column)].inputs.push_back(input);
+/// The columns that contribute. The amount, an expected loss's first input, follows the model's
+/// own.
+std::vector<ColumnParts> contributingColumns(const Predictor& fitted,
+                                             std::span<const Feature> features) {
+    std::vector<ColumnParts> columns = partsByColumn(fitted, features);
+    for (ColumnParts& column : columns) {
+        if (!column.moneyInputs.empty() && column.moneyInputs.front() == 0) {
+            column.inputs.push_back(fitted.inputs.size());
+        }
     }
     std::erase_if(columns, [](const ColumnParts& column) { return column.inputs.empty(); });
     return columns;
@@ -99,16 +89,14 @@ public:
     RowsToExplain(const Predictor& fitted, std::span<const Feature> features,
                   std::span<const Row> rows, const std::stop_token& stop)
         : fitted_(fitted), stop_(stop), features_(takeRows(features, rows)),
+          columns_(contributingColumns(fitted, features_)),
           matrix_(encode(fitted.inputs, features_)),
           plainScores_(fitted.model->score(matrix_, firstRows(rows.size()), stop)),
           scores_(plainScores_) {
-        std::vector<Input> inputs = fitted.inputs;
         if (fitted.loss) {
             money_ = encode(fitted.loss->inputs, features_);
             fitted.loss->weigh(scores_, money_);
-            inputs.push_back(fitted.loss->inputs.front());
         }
-        columns_ = gatherByColumn(inputs, features_);
     }
 
     /// Putting values into words is the dear part on a wide table, so it is done only for those
@@ -155,7 +143,7 @@ private:
             return std::pair(-std::abs(sum.second), sum.first);
         });
         for (const auto& [column, sum] : std::span(sums).first(count)) {
-            explanation.reasons.push_back(column->reason(place, sum));
+            explanation.reasons.push_back(reasonOf(*column, place, sum));
         }
         return explanation;
     }

@@ -3,10 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/random.h"
+#include "core/fitting/column_parts.h"
 #include "core/fitting/encode.h"
 #include "core/metrics/threshold_curve.h"
-
-#include <unordered_map>
 
 namespace fraudlens {
 namespace {
@@ -78,14 +77,6 @@ private:
     std::vector<Weights> weights_;
 };
 
-/// All that is made from one of the user's columns.
-struct ColumnParts {
-    std::size_t drop = 0;
-    std::vector<Feature> features;
-    std::vector<std::size_t> inputs;
-    std::vector<std::size_t> moneyInputs;
-};
-
 class Shuffler {
 public:
     Shuffler(const Dataset& data, const Predictor& model, std::span<const Row> rows,
@@ -106,7 +97,7 @@ public:
         parallelFor(columns.size(), [&](std::size_t place) {
             throwIfStopped(stop_);
             const ColumnParts& parts = columns[place];
-            const std::vector<Feature> shuffled = takeRows(parts.features, donors(parts.drop));
+            const std::vector<Feature> shuffled = takeRows(parts.features, donors(parts.place));
             for (const std::size_t input : parts.inputs) {
                 changes[place].emplace_back(input,
                                             encode({&model_.inputs[input], 1}, shuffled).front());
@@ -119,7 +110,7 @@ public:
         parallelFor(columns.size(), [&](std::size_t place) {
             throwIfStopped(stop_);
             if (scores[place] != intact_ || !columns[place].moneyInputs.empty()) {
-                drops[columns[place].drop].drop =
+                drops[columns[place].place].drop =
                     intactPrecision_ - precisionOf(scores[place], money[place]);
             }
         });
@@ -170,22 +161,12 @@ std::vector<ColumnDrop> shuffleDrops(const Dataset& data, const Predictor& model
                                      std::span<const Row> rows, const ShuffleOptions& options,
                                      const std::stop_token& stop) {
     constexpr std::size_t scoresAtOnce = 4'000'000;
+    std::vector<ColumnParts> columns = partsByColumn(model, data.features);
     std::vector<ColumnDrop> drops;
-    std::vector<ColumnParts> columns;
-    std::unordered_map<std::string_view, std::size_t> places;
-    for (const Feature& feature : data.features) {
-        const auto [place, isNew] = places.try_emplace(feature.spec.column, drops.size());
-        if (isNew) {
-            columns.push_back({drops.size()});
-            drops.push_back({.column = feature.spec.column, .shown = feature.spec.shownColumn()});
-        }
-        columns[place->second].features.push_back(feature);
-    }
-    for (std::size_t input = 0; input < model.inputs.size(); ++input) {
-        columns[places.at(model.inputs[input].feature.column)].inputs.push_back(input);
-    }
-    for (std::size_t input = 0; model.loss && input < model.loss->inputs.size(); ++input) {
-        columns[places.at(model.loss->inputs[input].feature.column)].moneyInputs.push_back(input);
+    drops.reserve(columns.size());
+    for (const ColumnParts& parts : columns) {
+        const FeatureSpec& spec = parts.features.front().spec;
+        drops.push_back({.column = spec.column, .shown = spec.shownColumn()});
     }
     std::erase_if(columns, [](const ColumnParts& parts) {
         return parts.inputs.empty() && parts.moneyInputs.empty();

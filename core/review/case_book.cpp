@@ -256,10 +256,11 @@ ScoredTable scoreIntoBook(const TrainedModel& model, ScoreRequest request,
     return scored;
 }
 
-std::string pastBudgetSentence(const Booked& booked) {
-    return booked.pastBudget == 0 ? ""
-                                  : formatCount(booked.pastBudget, "alert is", "alerts are") +
-                                        " past the day's budget, and left out of the cases.";
+void warnOfPastBudget(const Booked& booked, ScoreSummary& summary) {
+    if (booked.pastBudget > 0) {
+        summary.warnings.push_back(formatCount(booked.pastBudget, "alert is", "alerts are") +
+                                   " past the day's budget, and left out of the cases.");
+    }
 }
 
 std::string reviewSentence(std::span<const Case> cases, std::optional<double> promised) {

@@ -73,8 +73,8 @@ private:
                                         const std::filesystem::path& book, Booked& booked,
                                         const std::stop_token& stop = {});
 
-/// Empty if every alert got a case.
-[[nodiscard]] std::string pastBudgetSentence(const Booked& booked);
+/// Adds nothing if every alert got a case.
+void warnOfPastBudget(const Booked& booked, ScoreSummary& summary);
 
 /// "12 of 40 cases are reviewed…"
 [[nodiscard]] std::string reviewSentence(std::span<const Case> cases,

@@ -36,14 +36,9 @@ class Intake {
 public:
     Intake(review::Database& database, const TrainedModel& model, const ScoredTable& scored)
         : database_(database), model_(model), scored_(scored), table_(*scored.ranked.table),
-          card_(find(model.group)), amount_(find(model.amount)), scores_(table_.rowCount),
+          card_(find(model.group)), amount_(find(model.amount)),
+          time_(eventTimeIfPresent(scored.ranked.table, model.plan.time)), scores_(table_.rowCount),
           identities_(table_.rowCount) {
-        const std::vector<std::string> parts = model.plan.time.all();
-        if (!parts.empty() && std::ranges::all_of(parts, [&](const std::string& name) {
-                return find(name) != nullptr;
-            })) {
-            time_ = eventTime(scored.ranked.table, model.plan.time);
-        }
         time_ = time_ && !time_->isCoded() ? time_ : nullptr;
         for (std::size_t place = 0; place < scores_.size(); ++place) {
             scores_[scored.ranked.rows[place]] = scored.ranked.scores[place];

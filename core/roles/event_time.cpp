@@ -120,6 +120,14 @@ std::shared_ptr<const Column> eventTime(const std::shared_ptr<const Table>& tabl
     return std::make_shared<const Column>(std::move(time));
 }
 
+std::shared_ptr<const Column> eventTimeIfPresent(const std::shared_ptr<const Table>& table,
+                                                 const TimeParts& parts) {
+    const std::vector<std::string> names = parts.all();
+    const auto isPresent = [&](const std::string& name) { return table->find(name).has_value(); };
+    return !names.empty() && std::ranges::all_of(names, isPresent) ? eventTime(table, parts)
+                                                                   : nullptr;
+}
+
 std::shared_ptr<const Column> labelTimeOf(const std::shared_ptr<const Table>& table,
                                           const std::string& column, const TimeParts& event) {
     const bool numbers = table->columns[table->require(column)].kind == ColumnKind::Number;

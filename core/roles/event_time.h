@@ -32,6 +32,10 @@ struct TimeParts {
 [[nodiscard]] std::shared_ptr<const Column> eventTime(const std::shared_ptr<const Table>& table,
                                                       const TimeParts& parts);
 
+/// The same, or null if there are no parts or the table lacks one.
+[[nodiscard]] std::shared_ptr<const Column>
+eventTimeIfPresent(const std::shared_ptr<const Table>& table, const TimeParts& parts);
+
 /// A label's time in the unit of the event's: numbers beside Unix time are Unix time too.
 [[nodiscard]] std::shared_ptr<const Column> labelTimeOf(const std::shared_ptr<const Table>& table,
                                                         const std::string& column,

@@ -117,13 +117,11 @@ void ModelFeed::addPositives(const SecondFile& list) {
 }
 
 void ModelFeed::doubtNewestRows(FedRows& rows) const {
-    const std::vector<std::string> parts = model_.plan.time.all();
-    const auto isRead = [&](const std::string& name) { return rows.table->find(name).has_value(); };
-    if (parts.empty() || !std::ranges::all_of(parts, isRead)) {
+    const std::shared_ptr<const Column> time = eventTimeIfPresent(rows.table, model_.plan.time);
+    if (!time || time->kind != ColumnKind::DateTime) {
         return;
     }
-    const std::shared_ptr<const Column> time = eventTime(rows.table, model_.plan.time);
-    for (Row row = 0; time->kind == ColumnKind::DateTime && row < rows.labels.size(); ++row) {
+    for (Row row = 0; row < rows.labels.size(); ++row) {
         rows.unsettled.push_back(time->numbers[row] >= settledUntil_);
         if (rows.labels[row] == 0 && time->numbers[row] >= listedUntil_) {
             rows.labels[row] = noLabel;

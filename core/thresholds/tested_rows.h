@@ -26,8 +26,8 @@ struct TestedRows {
 
     std::vector<ScoredRow> ranked;
     std::vector<Fold> folds;
-    /// Whether all that the checked figures need has run.
     bool isRule = false; ///< Then there is no threshold to choose.
+    /// Whether all that the checked figures need has run.
     bool complete = true;
     /// Whether the rows of each of the dataset's units count as one draw.
     bool unitsAreDraws = false;

@@ -73,9 +73,7 @@ void Scorer::changeRequest(const std::function<void(ScoreRequest&)>& change) {
             const auto both = std::make_shared<std::pair<decltype(model), ScoredTable>>(
                 model, book.empty() ? scoreTable(*model, request, job.stop)
                                     : scoreIntoBook(*model, request, book, booked, job.stop));
-            if (booked.pastBudget > 0) {
-                both->second.summary.warnings.push_back(pastBudgetSentence(booked));
-            }
+            warnOfPastBudget(booked, both->second.summary);
             return std::shared_ptr<const ScoredTable>(both, &both->second);
         },
         [this](std::shared_ptr<const ScoredTable> scored) {
