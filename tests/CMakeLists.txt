@@ -16,7 +16,7 @@ add_library(ui_test_support STATIC)
 fraudlens_add_folder(ui_test_support ${CMAKE_CURRENT_SOURCE_DIR}/ui/support)
 target_link_libraries(ui_test_support PUBLIC test_support fraudlens_ui Qt6::Test Qt6::Svg)
 
-# Each folder of tests is one program: tests/core/data gives core_data_tests.
+# The folders follow the source, and each is one program: tests/core/io gives core_io_tests.
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 list(TRANSFORM test_files REPLACE "/[^/]+$" "" OUTPUT_VARIABLE folders)
 list(REMOVE_DUPLICATES folders)
@@ -38,8 +38,8 @@ foreach(folder IN LISTS folders)
     PROPERTIES TIMEOUT 900 LABELS ${layer} ENVIRONMENT RC_PARAMS=seed=1)
 endforeach()
 
-add_dependencies(cli_tests fraudlens)
-target_compile_definitions(cli_tests PRIVATE FRAUDLENS_PROGRAM="$<TARGET_FILE:fraudlens>")
+add_dependencies(app_tests fraudlens)
+target_compile_definitions(app_tests PRIVATE FRAUDLENS_PROGRAM="$<TARGET_FILE:fraudlens>")
 
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 

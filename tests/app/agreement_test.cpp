@@ -2,7 +2,7 @@
 #include "core/workflow/command_line.h"
 #include "core/workflow/project_file.h"
 #include "core/workflow/uses.h"
-#include "tests/cli/command_line.h"
+#include "tests/app/command_line.h"
 #include "tests/support/logs.h"
 
 #include <regex>

@@ -3,8 +3,8 @@
 #include "core/base/simd_targets.h"
 #include "core/learn/trees/counts.h"
 #include "core/learn/trees/sorted_column.h"
-#include "tests/core/trees/plain_forest.h"
-#include "tests/core/trees/tables.h"
+#include "tests/core/learn/trees/plain_forest.h"
+#include "tests/core/learn/trees/tables.h"
 #include "tests/support/errors.h"
 
 #include <gtest/gtest.h>

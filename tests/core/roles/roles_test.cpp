@@ -1,5 +1,5 @@
 #include "core/base/random.h"
-#include "tests/core/data/tables.h"
+#include "tests/support/text_tables.h"
 
 namespace fraudlens::test {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/io/read_table.h"
 #include "core/workflow/command_line.h"
 #include "core/workflow/open_data.h"
-#include "tests/cli/command_line.h"
+#include "tests/app/command_line.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

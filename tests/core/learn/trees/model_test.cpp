@@ -1,7 +1,7 @@
 #include "core/base/error.h"
 #include "core/learn/trees/specs.h"
-#include "tests/core/trees/plain_forest.h"
-#include "tests/core/trees/tables.h"
+#include "tests/core/learn/trees/plain_forest.h"
+#include "tests/core/learn/trees/tables.h"
 
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>

@@ -1,4 +1,4 @@
-#include "tests/core/trees/tables.h"
+#include "tests/core/learn/trees/tables.h"
 
 #include "core/base/random.h"
 

@@ -1,4 +1,4 @@
-#include "tests/cli/command_line.h"
+#include "tests/app/command_line.h"
 
 namespace fraudlens::test {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/base/format.h"
 #include "core/base/random.h"
 #include "core/io/read_table.h"
-#include "tests/cli/command_line.h"
+#include "tests/app/command_line.h"
 
 #include <gmock/gmock.h>
 

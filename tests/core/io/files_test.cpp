@@ -1,6 +1,6 @@
 #include "core/io/batch_reader.h"
 #include "core/io/formats/open_text.h"
-#include "tests/core/data/tables.h"
+#include "tests/support/text_tables.h"
 
 #include <archive.h>
 #include <archive_entry.h>

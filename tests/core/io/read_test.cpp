@@ -1,5 +1,5 @@
 #include "core/io/delimited/splitter.h"
-#include "tests/core/data/tables.h"
+#include "tests/support/text_tables.h"
 
 #include <nlohmann/json.hpp>
 

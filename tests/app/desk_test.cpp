@@ -1,6 +1,6 @@
 #include "core/base/format.h"
 #include "core/review/case_book.h"
-#include "tests/cli/command_line.h"
+#include "tests/app/command_line.h"
 
 #include <gmock/gmock.h>
 

@@ -2,7 +2,7 @@
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/io/delimited/splitter.h"
-#include "tests/core/data/tables.h"
+#include "tests/support/text_tables.h"
 
 namespace fraudlens::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "tests/core/history/random_log.h"
+#include "tests/core/features/random_log.h"
 #include "tests/support/files.h"
 
 #include <gmock/gmock.h>

@@ -1,4 +1,4 @@
-#include "tests/core/trees/plain_forest.h"
+#include "tests/core/learn/trees/plain_forest.h"
 
 #include "core/base/random.h"
 #include "core/learn/trees/counts.h"

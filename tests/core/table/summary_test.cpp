@@ -3,7 +3,7 @@
 #include "core/io/simulated.h"
 #include "core/present/describe.h"
 #include "core/table/row_query.h"
-#include "tests/core/data/tables.h"
+#include "tests/support/text_tables.h"
 
 #include <nlohmann/json.hpp>
 
