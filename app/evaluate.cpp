@@ -1,4 +1,4 @@
-#include "app/qt_start.h"
+#include "app/plot_options.h"
 #include "app/run_options.h"
 #include "app/terminal.h"
 #include "core/base/error.h"
@@ -9,7 +9,6 @@
 #include "core/present/recommendation.h"
 #include "core/present/result_files.h"
 #include "core/present/sentences.h"
-#include "ui/charts/chart_export.h"
 #include "ui/plots/result_plots.h"
 
 #include <algorithm>
@@ -25,14 +24,13 @@ struct EvaluateOptions {
     std::optional<std::string> segment;
     std::optional<std::filesystem::path> scores;
     std::optional<std::filesystem::path> figures;
-    std::optional<std::filesystem::path> plot;
-    PictureSize size;
+    PlotOptions plot;
 };
 
 /// Before the run, so that it is not made in vain.
 void checkOutputs(const EvaluateOptions& options) {
     std::vector<std::filesystem::path> taken;
-    for (const auto& output : {options.scores, options.figures, options.plot}) {
+    for (const auto& output : {options.scores, options.figures, options.plot.path}) {
         if (output) {
             checkWritable({*output, options.run.table.files()});
             if (std::ranges::count(taken, weakly_canonical(absolute(*output))) > 0) {
@@ -41,9 +39,7 @@ void checkOutputs(const EvaluateOptions& options) {
             taken.push_back(weakly_canonical(absolute(*output)));
         }
     }
-    if (options.plot) {
-        checkPicture(*options.plot, options.size);
-    }
+    options.plot.check();
 }
 
 void printComparison(const Comparison& comparison, const Prepared& prepared) {
@@ -69,10 +65,9 @@ void printComparison(const Comparison& comparison, const Prepared& prepared) {
 void writePlot(const EvaluateOptions& options, const Comparison& comparison, const Setup& setup) {
     const Standing& chosen = chosenStanding(comparison, setup);
     if (chosen.hasCurve()) {
-        const auto application = startQt(Screen::NotNeeded);
         const Focus focus{comparison, setup.entries, chosen,
                           chosen.tuning->pointAt(setup.threshold).threshold};
-        exportChart({*options.plot}, resultPlot(focus, ResultView::PrecisionRecall), options.size);
+        options.plot.write(resultPlot(focus, ResultView::PrecisionRecall));
     }
 }
 
@@ -124,9 +119,8 @@ void runEachClass(const EvaluateOptions& options) {
     const std::size_t best = std::ranges::max(firstRows(all.entries.size()), {}, [&](Row entry) {
         return all.meanAveragePrecision(entry);
     });
-    if (options.plot) {
-        const auto application = startQt(Screen::NotNeeded);
-        exportChart({*options.plot}, eachClassPlot(all, best), options.size);
+    if (options.plot.path) {
+        options.plot.write(eachClassPlot(all, best));
     }
     options.json
         ? printJson(classJson(all))
@@ -143,7 +137,7 @@ void runEvaluate(const EvaluateOptions& options) {
     const Prepared prepared = options.run.prepare();
     const Setup& setup = prepared.setup;
     const bool withThresholds = options.run.aim.asksForThreshold() || setup.rankBy == RankBy::Goal;
-    const bool tuned = !options.json || withThresholds || options.figures || options.plot ||
+    const bool tuned = !options.json || withThresholds || options.figures || options.plot.path ||
                        options.segment || std::ranges::any_of(prepared.entries, &Entry::isRule);
     const auto plan =
         planFor(prepared.open, setup.validation, tuned ? InnerSplits::Make : InnerSplits::Skip);
@@ -162,7 +156,7 @@ void runEvaluate(const EvaluateOptions& options) {
     if (options.figures) {
         writeFigures({*options.figures}, comparison, setup);
     }
-    if (options.plot) {
+    if (options.plot.path) {
         writePlot(options, comparison, setup);
     }
     if (options.json) {
@@ -198,20 +192,7 @@ Command evaluateCommand() {
                  into(options->segment)});
     command.add({"--scores", "CSV", "Write every out-of-fold score", into(options->scores)});
     command.add({"--figures", "CSV", "Write each model's figures", into(options->figures)});
-    command.add(
-        {"--plot", "PICTURE", "Draw the curves, as .png, .svg or .pdf", into(options->plot)});
-    command.add({"--size", "WxH", "The picture's inches; 6x4 by default",
-                 [&size = options->size](const std::string& text) {
-                     const std::size_t cross = text.find_first_of("xX");
-                     if (cross == std::string::npos) {
-                         throw InputError("Write the width and height in inches, as in 6x4.");
-                     }
-                     size.width = numberOption(text.substr(0, cross));
-                     size.height = numberOption(text.substr(cross + 1));
-                 }});
-    command.add(
-        {"--dpi", "N", "A PNG's density; 300 by default",
-         into(options->size.dpi, [](const auto& text) { return wholeOption(text, 30, 2400); })});
+    options->plot.addTo(command);
     command.run = [options] { runEvaluate(*options); };
     return command;
 }
