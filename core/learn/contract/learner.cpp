@@ -23,16 +23,12 @@ ChangedScores Model::scoreChanged(const Matrix& matrix, std::span<const ColumnCh
     return scores;
 }
 
-Reasons Model::explain(const Matrix& matrix, Row row) const {
-    return explainRows(matrix, {&row, 1}, {}).front();
-}
-
-std::vector<Reasons> Model::explainRows(const Matrix& matrix, std::span<const Row> rows,
-                                        const std::stop_token& stop) const {
+std::vector<Reasons> RowByRowModel::explainRows(const Matrix& matrix, std::span<const Row> rows,
+                                                const std::stop_token& stop) const {
     std::vector<Reasons> all(rows.size());
     parallelFor(rows.size(), [&](std::size_t place) {
         throwIfStopped(stop);
-        all[place] = explain(matrix, rows[place]);
+        all[place] = explainRow(matrix, rows[place]);
     });
     return all;
 }

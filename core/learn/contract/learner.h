@@ -57,10 +57,10 @@ public:
                                                      std::span<const ColumnChange> changes,
                                                      const std::stop_token& stop) const;
 
-    /// Each row's reasons, which do not depend on the other rows. A model overrides one of the two.
-    [[nodiscard]] virtual Reasons explain(const Matrix& matrix, Row row) const;
-    [[nodiscard]] virtual std::vector<Reasons>
-    explainRows(const Matrix& matrix, std::span<const Row> rows, const std::stop_token& stop) const;
+    /// Each row's reasons, which do not depend on the other rows.
+    [[nodiscard]] virtual std::vector<Reasons> explainRows(const Matrix& matrix,
+                                                           std::span<const Row> rows,
+                                                           const std::stop_token& stop) const = 0;
 
     /// Data from which the spec's `load` makes a model with identical scores.
     [[nodiscard]] virtual nlohmann::json save() const = 0;
@@ -76,6 +76,16 @@ public:
 
     /// The learner's own model, where this one only wraps it.
     [[nodiscard]] virtual const Model& innermost() const { return *this; }
+};
+
+/// For a model that gains nothing from explaining many rows together.
+class RowByRowModel : public Model {
+public:
+    [[nodiscard]] std::vector<Reasons> explainRows(const Matrix& matrix, std::span<const Row> rows,
+                                                   const std::stop_token& stop) const final;
+
+private:
+    [[nodiscard]] virtual Reasons explainRow(const Matrix& matrix, Row row) const = 0;
 };
 
 /// Immutable settings.

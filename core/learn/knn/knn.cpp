@@ -22,7 +22,7 @@ knn::Space standardSpace(const Matrix& matrix, const ClassRows& rows, const std:
     return space;
 }
 
-class NeighbourModel final : public Model {
+class NeighbourModel final : public RowByRowModel {
 public:
     /// `rowNames` is empty unless the matrix holds only the rows that a saved model kept.
     NeighbourModel(const TrainingView& view, const ClassRows& rows, std::size_t k,
@@ -46,7 +46,7 @@ public:
                    : Model::scoreChanged(matrix, changes, stop);
     }
 
-    [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
+    [[nodiscard]] Reasons explainRow(const Matrix& matrix, Row row) const override {
         Reasons reasons;
         for (const auto& [trained, positive, distance] :
              knn::nearestRows({space_, matrix, k_}, index_, row)) {

@@ -9,7 +9,7 @@ namespace {
 
 using linear::Loss;
 
-class LinearModel final : public Model {
+class LinearModel final : public RowByRowModel {
 public:
     explicit LinearModel(LinearScore sum) : sum_(std::move(sum)) {}
 
@@ -24,7 +24,7 @@ public:
         return sum_.scoreChanged(matrix, changes, stop);
     }
 
-    [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
+    [[nodiscard]] Reasons explainRow(const Matrix& matrix, Row row) const override {
         return sum_.explain(matrix, row);
     }
 

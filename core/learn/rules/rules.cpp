@@ -106,7 +106,7 @@ std::vector<double> RulesModel::score(const Matrix& matrix, std::span<const Row>
     });
 }
 
-Reasons RulesModel::explain(const Matrix& matrix, Row row) const {
+Reasons RulesModel::explainRow(const Matrix& matrix, Row row) const {
     Reasons reasons{.contributions = std::vector<double>(matrix.size())};
     if (const Rule* rule = bestFiring(matrix, row)) {
         for (const Condition& condition : rule->conditions) {

@@ -20,7 +20,7 @@ struct Rule {
 };
 
 /// Scores a row with the best training precision among the rules that fire, else 0.
-class RulesModel final : public Model {
+class RulesModel final : public RowByRowModel {
 public:
     explicit RulesModel(std::vector<Rule> rules);
 
@@ -29,7 +29,7 @@ public:
 
     [[nodiscard]] std::vector<double> score(const Matrix& matrix, std::span<const Row> rows,
                                             const std::stop_token& stop) const override;
-    [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override;
+    [[nodiscard]] Reasons explainRow(const Matrix& matrix, Row row) const override;
     [[nodiscard]] std::optional<std::string>
     formula(std::span<const std::string> columns) const override;
     [[nodiscard]] nlohmann::json save() const override;

@@ -11,7 +11,7 @@ namespace {
 /// Not the training share: that differs between folds, and pooled scores would then rank rows.
 constexpr double constantScore = 0.5;
 
-class ConstantModel final : public Model {
+class ConstantModel final : public RowByRowModel {
 public:
     [[nodiscard]] std::vector<double> score(const Matrix&, std::span<const Row> rows,
                                             const std::stop_token& stop) const override {
@@ -19,7 +19,7 @@ public:
         return std::vector<double>(rows.size(), constantScore);
     }
 
-    [[nodiscard]] Reasons explain(const Matrix& matrix, Row) const override {
+    [[nodiscard]] Reasons explainRow(const Matrix& matrix, Row) const override {
         return {.scale = ReasonScale::Score,
                 .base = constantScore,
                 .contributions = std::vector<double>(matrix.size())};

@@ -71,7 +71,7 @@ public:
             [this](double votes) { return scoreOf(votes); });
     }
 
-    [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
+    [[nodiscard]] Reasons explainRow(const Matrix& matrix, Row row) const override {
         Reasons reasons{.scale = ReasonScale::Score};
         double votes = 0;
         for (std::size_t column = 0; column < means().size(); ++column) {
@@ -128,7 +128,7 @@ public:
         return sum_.scoreChanged(matrix, changes, stop);
     }
 
-    [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
+    [[nodiscard]] Reasons explainRow(const Matrix& matrix, Row row) const override {
         return sum_.explain(matrix, row);
     }
 

@@ -20,7 +20,7 @@ struct ClassMeans {
 };
 
 /// A fitted handmade, handmade-flat or handmade-weighted model.
-class HandmadeModel : public Model {
+class HandmadeModel : public RowByRowModel {
 public:
     /// One for each matrix column.
     [[nodiscard]] std::span<const ClassMeans> means() const { return means_; }

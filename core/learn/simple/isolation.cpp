@@ -114,7 +114,7 @@ IsolationTree growIsolationTree(const TrainingView& view, std::size_t sampleRows
     return tree;
 }
 
-class IsolationModel final : public Model {
+class IsolationModel final : public RowByRowModel {
 public:
     explicit IsolationModel(std::vector<IsolationTree> trees) : trees_(std::move(trees)) {}
 
@@ -142,7 +142,7 @@ public:
 
     /// A cut that leaves the row with an eighth of its company does the work of three even cuts,
     /// and so saves two. A column is credited with the cuts that it saves in an average tree.
-    [[nodiscard]] Reasons explain(const Matrix& matrix, Row row) const override {
+    [[nodiscard]] Reasons explainRow(const Matrix& matrix, Row row) const override {
         Reasons reasons{.contributions = std::vector<double>(matrix.size())};
         for (const IsolationTree& tree : trees_) {
             const auto nodes = tree.nodes();

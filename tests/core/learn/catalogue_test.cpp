@@ -2,6 +2,7 @@
 #include "core/base/simd_targets.h"
 #include "tests/core/learn/examples.h"
 #include "tests/support/errors.h"
+#include "tests/support/reasons.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
@@ -54,7 +55,7 @@ protected:
 
     static void expectSoundReasons(const Model& model, const Matrix& matrix, Row row) {
         const double score = model.score(matrix, std::array{row}, {})[0];
-        const Reasons reasons = model.explain(matrix, row);
+        const Reasons reasons = reasonsOf(model, matrix, row);
         const auto& parts = reasons.contributions;
         EXPECT_EQ(parts.size(), reasons.neighbours.empty() ? matrix.size() : 0);
         const double total = std::accumulate(parts.begin(), parts.end(), reasons.base);
@@ -247,9 +248,9 @@ TEST_P(EveryModel, SavesAndLoadsToIdenticalScoresAndReasons) {
     const auto loaded = spec().load(nlohmann::json::parse(model->save().dump()), 5);
     EXPECT_EQ(usual.testScores(*loaded), usual.testScores(*model));
     EXPECT_TRUE(loaded->save() == model->save());
-    EXPECT_THAT(loaded->explain(usual.matrix, 0).contributions,
+    EXPECT_THAT(reasonsOf(*loaded, usual.matrix, 0).contributions,
                 ::testing::Pointwise(::testing::DoubleNear(1e-12),
-                                     model->explain(usual.matrix, 0).contributions));
+                                     reasonsOf(*model, usual.matrix, 0).contributions));
 }
 
 TEST_P(EveryModel, RefusesDamagedDataOrStillScoresSoundly) {
@@ -276,7 +277,7 @@ TEST_P(EveryModel, RefusesDamagedDataOrStillScoresSoundly) {
             continue;
         }
         expectValid(small.testScores(*model));
-        std::ignore = model->explain(small.matrix, 0);
+        std::ignore = reasonsOf(*model, small.matrix, 0);
     }
     EXPECT_GT(refused, 100);
 }

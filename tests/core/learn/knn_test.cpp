@@ -2,6 +2,7 @@
 #include "core/base/simd_targets.h"
 #include "core/learn/knn/search.h"
 #include "tests/core/learn/examples.h"
+#include "tests/support/reasons.h"
 
 #include <gmock/gmock.h>
 
@@ -95,7 +96,7 @@ TEST(Neighbours, MatchThePlainVersionOnEveryInstructionSet) {
         for (std::size_t i = 0; i < 6; ++i) {
             std::array<double, 2> shares{};
             for (const Neighbour& near :
-                 model->explain(example.matrix, example.test[i]).neighbours) {
+                 reasonsOf(*model, example.matrix, example.test[i]).neighbours) {
                 ASSERT_EQ(near.positive, example.labels[near.row] == 1);
                 shares[example.labels[near.row]] += near.share;
             }
@@ -148,7 +149,7 @@ TEST(Neighbours, RowsEquallyFarOnEitherSideTie) {
 
 TEST(Neighbours, ReasonsNameTheNearestRowsInStandardDeviations) {
     const Example example({{-1, -1, 1, 1, 0.5}, {-10, 10, -10, 10, 10}}, {0, 0, 0, 1, 0}, 4);
-    const auto near = example.fit("knn", {{"k", 2}})->explain(example.matrix, 4).neighbours;
+    const auto near = reasonsOf(*example.fit("knn", {{"k", 2}}), example.matrix, 4).neighbours;
     ASSERT_EQ(near.size(), 2);
     EXPECT_THAT(near[0], ::testing::FieldsAre(3, true, 0.5, 0.5, false));
     EXPECT_THAT(near[1], ::testing::FieldsAre(1, false, 1.5, 0.5, false));

@@ -1,6 +1,7 @@
 #include "core/learn/common/moments.h"
 #include "core/learn/simple/handmade.h"
 #include "tests/core/learn/examples.h"
+#include "tests/support/reasons.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
@@ -34,7 +35,7 @@ TEST(Handmade, CountsVotesStrictlyOnThePositivesSide) {
                           {0, 0, 1, 1, 0, 0}, 4);
     const auto model = example.fit("handmade");
     EXPECT_THAT(example.testScores(*model), ElementsAre(1.0 / 3, 2.0 / 3));
-    EXPECT_THAT(model->explain(example.matrix, 4).contributions, ElementsAre(0, 1.0 / 3, 0));
+    EXPECT_THAT(reasonsOf(*model, example.matrix, 4).contributions, ElementsAre(0, 1.0 / 3, 0));
     const ClassMeans first = dynamic_cast<const HandmadeModel&>(*model).means()[0];
     EXPECT_THAT((std::array{first.negative, first.positive, first.midpoint()}),
                 ElementsAre(1, 5, 3));
@@ -110,7 +111,7 @@ TEST(Isolation, NeedsNoLabelsAndNamesWhatIsOdd) {
     const auto model = example.fit("isolation");
     const auto scores = model->score(example.matrix, example.train, {});
     EXPECT_LE(std::ranges::count_if(scores, [&](double score) { return score > scores[999]; }), 10);
-    const auto credits = model->explain(example.matrix, 999).contributions;
+    const auto credits = reasonsOf(*model, example.matrix, 999).contributions;
     EXPECT_GT(std::min(credits[3], credits[4]),
               std::max({credits[0], credits[1], credits[2], credits[5]}));
 }

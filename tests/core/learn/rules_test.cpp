@@ -3,6 +3,7 @@
 #include "core/learn/rules/round_cuts.h"
 #include "core/learn/rules/rules.h"
 #include "tests/core/learn/examples.h"
+#include "tests/support/reasons.h"
 
 #include <gmock/gmock.h>
 
@@ -69,7 +70,7 @@ TEST(Rules, TheMostPreciseThatFiresGivesTheScoreAndTheReasons) {
     const RulesModel model({{{{0, true, 5}}, "", 4, 1}, {{{1, false, 2}}, "", 4, 3}});
     const Example example({{4, 4, 5}, {2, 1, 1}}, {0, 0, 0}, 0);
     EXPECT_THAT(example.testScores(model), ::testing::ElementsAre(0.75, 0.25, 0));
-    EXPECT_THAT(model.explain(example.matrix, 0).contributions, ::testing::ElementsAre(0, 0.75));
+    EXPECT_THAT(reasonsOf(model, example.matrix, 0).contributions, ::testing::ElementsAre(0, 0.75));
 }
 
 TEST(Rules, CutsAreTheRoundestNumberThatSeparates) {

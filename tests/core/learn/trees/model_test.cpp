@@ -2,6 +2,7 @@
 #include "core/learn/trees/specs.h"
 #include "tests/core/learn/trees/plain_forest.h"
 #include "tests/core/learn/trees/tables.h"
+#include "tests/support/reasons.h"
 
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
@@ -76,8 +77,8 @@ TEST(TreeModels, LoadToTheSameScoresAndReasons) {
             const auto loaded = reload(*model, table);
             EXPECT_EQ(loaded->score(table.matrix, table.allRows(), {}),
                       model->score(table.matrix, table.allRows(), {}));
-            EXPECT_EQ(loaded->explain(table.matrix, 1).contributions,
-                      model->explain(table.matrix, 1).contributions);
+            EXPECT_EQ(reasonsOf(*loaded, table.matrix, 1).contributions,
+                      reasonsOf(*model, table.matrix, 1).contributions);
         }
     }
 }
@@ -141,7 +142,7 @@ TEST(TreeModels, SurviveAVeryDeepTree) {
     const TreeTable table = treeTable({{depth}, {depth}}, {1});
     const auto model = cartSpec().load(trees::saveForest(forest), 2);
     EXPECT_EQ(model->score(table.matrix, std::vector<Row>(300), {}), std::vector<double>(300, 1));
-    EXPECT_NEAR(totalOf(model->explain(table.matrix, 0)), 1, 1e-9);
+    EXPECT_NEAR(totalOf(reasonsOf(*model, table.matrix, 0)), 1, 1e-9);
 }
 
 TEST(TreeReasons, AreTheShapleyValues) {
@@ -172,7 +173,7 @@ TEST(TreeReasons, AddUpToTheScoreWithManyFeatures) {
         const auto model = fitSpec(extraTreesSpec(), table, {{"trees", 5}, {"features", 1}});
         const std::vector<double> scores = model->score(table.matrix, table.allRows(), {});
         for (Row row = 0; row < 10; ++row) {
-            EXPECT_NEAR(totalOf(model->explain(table.matrix, row)), scores[row], 1e-11);
+            EXPECT_NEAR(totalOf(reasonsOf(*model, table.matrix, row)), scores[row], 1e-11);
         }
     }
 }
