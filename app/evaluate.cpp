@@ -2,6 +2,7 @@
 #include "app/run_options.h"
 #include "app/terminal.h"
 #include "core/base/error.h"
+#include "core/fitting/given_scores.h"
 #include "core/present/class_words.h"
 #include "core/present/data_words.h"
 #include "core/present/desk_words.h"
@@ -77,9 +78,9 @@ void addDeskJson(nlohmann::ordered_json& models, const EvaluateOptions& options,
     for (std::size_t place = 0; place < comparison.standings.size(); ++place) {
         const Standing& standing = comparison.standings[place];
         const TestedRows& tested = *standing.tuning->tested;
-        if (standing.result.entry.isRule()) {
-            models[place]["threshold"] =
-                thresholdJson(*standing.tuning, *comparison.data, setup.aim, ruleThreshold);
+        if (standing.hasOwnPolicy()) {
+            models[place]["threshold"] = thresholdJson(*standing.tuning, *comparison.data,
+                                                       setup.aim, standing.thresholdAt({}));
             models[place]["rule"] = ruleJson(comparison, setup, standing);
         }
         if (options.segment && standing.hasCurve()) {
@@ -138,7 +139,7 @@ void runEvaluate(const EvaluateOptions& options) {
     const Setup& setup = prepared.setup;
     const bool withThresholds = options.run.aim.asksForThreshold() || setup.rankBy == RankBy::Goal;
     const bool tuned = !options.json || withThresholds || options.figures || options.plot.path ||
-                       options.segment || std::ranges::any_of(prepared.entries, &Entry::isRule);
+                       options.segment || !subjectsOf(prepared.entries, ruleSpec()).empty();
     const auto plan =
         planFor(prepared.open, setup.validation, tuned ? InnerSplits::Make : InnerSplits::Skip);
     const std::vector<ModelResult> results = [&] {

@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/evaluation/run.h"
+#include "core/fitting/given_scores.h"
 #include "core/splits/time_windows.h"
 #include "core/table/spelling.h"
 
@@ -105,9 +106,9 @@ std::vector<Entry> RunOptions::parseEntries(const Table& read) const {
         if (std::ranges::count(entries, entry.id, &Entry::id) > 1) {
             throw InputError(fmt::format("--models names {} twice.", entry.id));
         }
-        if (entry.isColumn() && !entry.isRule()) {
-            std::ignore = read.require(entry.scoreColumn);
-        }
+    }
+    for (const std::string& column : subjectsOf(entries, scoreColumnSpec())) {
+        std::ignore = read.require(column);
     }
     return entries;
 }
@@ -142,11 +143,11 @@ Prepared RunOptions::prepare(bool needsLabels) const {
         std::ranges::count(prepared.entries, current_, &Entry::id) == 0) {
         prepared.entries.push_back(ruleEntry(current_));
     }
-    for (const Entry& entry : prepared.entries) {
+    for (const std::string& rule : subjectsOf(prepared.entries, ruleSpec())) {
         try {
-            std::ignore = entry.isRule() ? ruleTest(prepared.data(), entry.id) : RowTest();
+            std::ignore = ruleTest(prepared.data(), rule);
         } catch (const FilterError& error) {
-            throw InputError(fmt::format("--rule: {}\n  {}\n  {}{}", error.what(), entry.id,
+            throw InputError(fmt::format("--rule: {}\n  {}\n  {}{}", error.what(), rule,
                                          std::string(error.start, ' '),
                                          std::string(std::max<std::size_t>(error.length, 1), '^')));
         }
@@ -171,7 +172,7 @@ Prepared RunOptions::prepare(bool needsLabels) const {
              balance_ != Balance::None)) {
             setup.selected = entry.id;
         }
-        if (models_.empty() && !entry.isRule() && entry.balance != balance_) {
+        if (models_.empty() && entry.spec().learns && entry.balance != balance_) {
             prepared.notes +=
                 fmt::format("{} cannot use this balancing, and runs without it.\n", entry.id);
         }

@@ -1,6 +1,7 @@
 #include "app/run_options.h"
 #include "app/terminal.h"
 #include "core/base/json_optional.h"
+#include "core/fitting/portfolio.h"
 #include "core/present/data_words.h"
 #include "core/present/figures.h"
 #include "core/present/result_files.h"
@@ -54,8 +55,10 @@ void runTrain(const TrainOptions& options) {
         json["goal_met"] = model.promise->goalMet;
         json["at_chance"] = model.promise->atChance;
     }
-    for (const auto& [name, weight] : model.fitted.model->parts()) {
-        json["members"].push_back({{"name", name}, {"weight", weight}});
+    if (model.entry.spec().blends) {
+        for (const FittedMember& member : model.fitted->members()) {
+            json["members"].push_back({{"name", memberName(member.id)}, {"weight", member.weight}});
+        }
     }
     json["uses_history"] = model.history != nullptr;
     if (model.twin) {

@@ -26,7 +26,7 @@ void runUnusual(const UnusualOptions& options) {
     for (std::size_t place = 0; place < std::min(options.top, ranked.rows.size()); ++place) {
         const Row row = ranked.rows[place];
         const std::string why =
-            briefReasons(explainRow(fitted, open.data->features, row), open.data->wording);
+            briefReasons(explainRow(*fitted, open.data->features, row), open.data->wording);
         json["rows"].push_back({{"row", row}, {"score", ranked.scores[place]}, {"why", why}});
         grid.push_back({std::to_string(row), formatNumber(ranked.scores[place]), why});
     }

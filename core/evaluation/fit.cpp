@@ -1,25 +1,24 @@
 #include "core/evaluation/fit.h"
 
 #include "core/base/random.h"
-#include "core/fitting/recipe.h"
 
 namespace fraudlens {
 
-Predictor fitSplit(const Dataset& data, const SplitPlan& plan, const Split& split,
-                   const Entry& entry, const std::stop_token& stop) {
+PredictorPtr fitSplit(const Dataset& data, const SplitPlan& plan, const Split& split,
+                      const Entry& entry, const std::stop_token& stop) {
     std::uint64_t seed = deriveSeed(plan.validation.seed, entry.model);
     for (const std::uint32_t part : {split.repeat, split.fold, split.innerPart}) {
         seed = deriveSeed(seed, part);
     }
-    return recipeOf(entry)->fit(
+    return entry.recipe()->fit(
         {Splitter(data, plan), data.features, split.train(), seed, false, stop,
          split.window ? split.window->testStart : std::numeric_limits<double>::infinity()});
 }
 
-Predictor fitFinal(const Splitter& splitter, const Entry& entry, const std::stop_token& stop) {
-    return recipeOf(entry)->fit({splitter, splitter.data().features, splitter.finalRows(),
-                                 deriveSeed(splitter.rule().validation.seed, entry.model), true,
-                                 stop});
+PredictorPtr fitFinal(const Splitter& splitter, const Entry& entry, const std::stop_token& stop) {
+    return entry.recipe()->fit({splitter, splitter.data().features, splitter.finalRows(),
+                                deriveSeed(splitter.rule().validation.seed, entry.model), true,
+                                stop});
 }
 
 } // namespace fraudlens

@@ -71,11 +71,8 @@ private:
             const auto start = std::chrono::steady_clock::now();
             std::vector<Row> rows = split.test;
             rows.insert(rows.end(), split.leadIn.begin(), split.leadIn.end());
-            std::vector<double> scores = entry.isRule() ? ruleScores(data_, entry.id, rows)
-                                         : entry.isColumn()
-                                             ? columnScores(data_, entry.scoreColumn, rows)
-                                             : fitSplit(data_, plan_, split, entry, stop_)
-                                                   .score(data_.features, rows, stop_);
+            std::vector<double> scores =
+                fitSplit(data_, plan_, split, entry, stop_)->score(data_.features, rows, stop_);
             const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
             fold = makeFoldResult(data_, split, std::move(scores), taken.count());
         } catch (const std::exception& error) {

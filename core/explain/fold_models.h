@@ -13,8 +13,7 @@ public:
                Entry entry);
 
     /// Fits the split's model again unless it is at hand. Safe on any thread.
-    [[nodiscard]] std::shared_ptr<const Predictor> of(const Split& split,
-                                                      const std::stop_token& stop);
+    [[nodiscard]] PredictorPtr of(const Split& split, const std::stop_token& stop);
 
     /// In brief, each by the model of the fold that tested it; empty for a row that none did.
     [[nodiscard]] std::vector<std::string> reasonsOf(std::span<const Row> rows,
@@ -25,7 +24,7 @@ public:
     [[nodiscard]] const Entry& entry() const { return entry_; }
 
 private:
-    using Kept = std::pair<const Split*, std::shared_ptr<const Predictor>>;
+    using Kept = std::pair<const Split*, PredictorPtr>;
 
     std::shared_ptr<const Dataset> data_;
     std::shared_ptr<const SplitPlan> plan_;

@@ -21,7 +21,7 @@ Importance measureImportance(const Dataset& data, const SplitPlan& plan, const E
         const ShuffleOptions options{
             .seed = deriveSeed(deriveSeed(plan.validation.seed, "shuffle"), split.fold),
             .trueShare = trueShare};
-        return shuffleDrops(data, fitSplit(data, plan, split, entry, stop), split.test, options,
+        return shuffleDrops(data, *fitSplit(data, plan, split, entry, stop), split.test, options,
                             stop);
     };
     for (std::size_t fold = 0; fold < splits.size(); ++fold) {

@@ -4,6 +4,7 @@
 #include "core/base/format.h"
 #include "core/evaluation/fit.h"
 #include "core/fitting/encode.h"
+#include "core/fitting/portfolio.h"
 #include "core/learn/rules/rules.h"
 #include "core/learn/simple/handmade.h"
 
@@ -29,17 +30,17 @@ std::string inputName(const Input& input) {
     return input.feature.shownName();
 }
 
-Learned handmadeLearned(const Dataset& data, std::span<const Row> rows, const Predictor& fitted,
+Learned handmadeLearned(const Dataset& data, std::span<const Row> rows, const Encoding& inputs,
                         std::span<const ClassMeans> means, const std::stop_token& stop) {
     const Wording& words = data.wording;
     Learned learned{.table = {{"Feature", "Mean, " + words.negatives, "Midpoint",
                                "Mean, " + words.positives, "Votes when"}}};
-    const Matrix matrix = encode(fitted.inputs, data.features);
+    const Matrix matrix = encode(inputs, data.features);
     std::vector<std::uint32_t> votes(data.labels.size());
     for (std::size_t column = 0; column < means.size(); ++column) {
         throwIfStopped(stop);
         const ClassMeans& mean = means[column];
-        learned.table.push_back({inputName(fitted.inputs[column]), formatNumber(mean.negative),
+        learned.table.push_back({inputName(inputs[column]), formatNumber(mean.negative),
                                  formatNumber(mean.midpoint()), formatNumber(mean.positive),
                                  mean.positive > mean.negative   ? "above"
                                  : mean.positive < mean.negative ? "below"
@@ -67,7 +68,7 @@ Learned handmadeLearned(const Dataset& data, std::span<const Row> rows, const Pr
     return learned;
 }
 
-Learned rulesLearned(const Dataset& data, std::span<const Row> rows, const Predictor& fitted,
+Learned rulesLearned(const Dataset& data, std::span<const Row> rows, const Encoding& inputs,
                      const RulesModel& model) {
     Learned learned{
         .sentence = model.rules().empty()
@@ -76,7 +77,7 @@ Learned rulesLearned(const Dataset& data, std::span<const Row> rows, const Predi
                           "flatter the rules. The curve under Evaluate is the validated one.",
         .table = {{"Rule", "Alerts", "Caught", "Precision (in-sample)"}}};
     // Counted afresh, since balancing changes the rows that the model itself counted.
-    const Matrix matrix = encode(fitted.inputs, data.features);
+    const Matrix matrix = encode(inputs, data.features);
     for (const Rule& rule : model.rules()) {
         double alerts = 0;
         double caught = 0;
@@ -92,30 +93,45 @@ Learned rulesLearned(const Dataset& data, std::span<const Row> rows, const Predi
     return learned;
 }
 
+Learned blendLearned(std::span<const FittedMember> members, const Entry& entry,
+                     const Wording& words) {
+    Learned learned{.table = {{"Model", "Weight"}}};
+    for (const FittedMember& member : members) {
+        learned.table.push_back({memberName(member.id), formatPercent(member.weight)});
+    }
+    if (members.size() == 1 || members.front().weight != members.back().weight) {
+        learned.sentence = "The score is the weighted mean of these models' scores. Each fold "
+                           "weighs them afresh, on rows held out of its own training.";
+    } else if (entry.balance == Balance::Smote || entry.balance == Balance::SmoteEnn) {
+        learned.sentence = "The score is the plain mean of these models' scores. They were not "
+                           "weighed, as rows made by SMOTE cannot be held out.";
+    } else {
+        learned.sentence = "The score is the plain mean of these models' scores. They were not "
+                           "weighed, as too few " +
+                           words.positives + " could be held out.";
+    }
+    return learned;
+}
+
 } // namespace
 
 bool canShowLearned(const Entry& entry) {
-    return entry.model == "auto" || entry.model == "rules" || entry.model.starts_with("handmade");
+    return entry.spec().blends || entry.model == "rules" || entry.model.starts_with("handmade");
 }
 
 Learned showLearned(const Splitter& splitter, const Entry& entry, const std::stop_token& stop) {
-    const Predictor fitted = fitFinal(splitter, entry, stop);
-    const Model& model = fitted.model->innermost();
-    if (!model.parts().empty()) {
-        Learned learned{.sentence =
-                            "The score is the weighted mean of these models' scores. Each fold "
-                            "weighs them afresh, on rows held out of its own training.",
-                        .table = {{"Model", "Weight"}}};
-        for (const auto& [name, weight] : model.parts()) {
-            learned.table.push_back({name, formatPercent(weight)});
-        }
-        return learned;
+    const PredictorPtr fitted = fitFinal(splitter, entry, stop);
+    const std::vector<FittedMember> members = fitted->members();
+    if (entry.spec().blends) {
+        return blendLearned(members, entry, splitter.data().wording);
     }
+    const Model& model = *members.front().model;
+    const Encoding& inputs = *members.front().encoding;
     const std::vector<Row> rows = splitter.finalRows();
     if (const auto* rules = dynamic_cast<const RulesModel*>(&model)) {
-        return rulesLearned(splitter.data(), rows, fitted, *rules);
+        return rulesLearned(splitter.data(), rows, inputs, *rules);
     }
-    return handmadeLearned(splitter.data(), rows, fitted,
+    return handmadeLearned(splitter.data(), rows, inputs,
                            dynamic_cast<const HandmadeModel&>(model).means(), stop);
 }
 

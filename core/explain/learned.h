@@ -2,7 +2,7 @@
 
 #include "core/base/grid.h"
 #include "core/features/overview.h"
-#include "core/fitting/predictor.h"
+#include "core/fitting/entry.h"
 #include "core/splits/splitter.h"
 
 namespace fraudlens {

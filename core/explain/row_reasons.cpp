@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
-#include "core/fitting/column_parts.h"
 #include "core/fitting/encode.h"
 #include "core/learn/common/chunks.h"
 
@@ -10,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 namespace fraudlens {
@@ -17,13 +17,15 @@ namespace {
 
 constexpr std::size_t reasonsInASentence = 3;
 
-Reason reasonOf(const ColumnParts& column, Row row, double contribution) {
-    const Feature& first = column.features.front();
+Reason reasonOf(std::span<const Feature> features, const FeatureColumn& column, Row row,
+                double contribution) {
+    const Feature& first = features[column.features.front()];
     const bool isNumber = isQuantity(first.spec.kind) && !std::isnan(first.numbers[row]);
     Reason reason{first.spec.column, briefValue(first, row),
                   isNumber ? std::optional(first.numbers[row]) : std::nullopt, contribution,
                   valueInWords(first, row)};
-    for (const Feature& feature : std::span(column.features).subspan(1)) {
+    for (const std::size_t place : std::span(column.features).subspan(1)) {
+        const Feature& feature = features[place];
         if (const std::string value = briefValue(feature, row); reason.value != value) {
             reason.value += ", " + value;
             reason.words = feature.spec.kind == FeatureKind::Weekday ? value + " at " + reason.words
@@ -31,35 +33,6 @@ Reason reasonOf(const ColumnParts& column, Row row, double contribution) {
         }
     }
     return reason;
-}
-
-/// The columns that contribute. The amount, an expected loss's first input, follows the model's
-/// own.
-std::vector<ColumnParts> contributingColumns(const Predictor& fitted,
-                                             std::span<const Feature> features) {
-    std::vector<ColumnParts> columns = partsByColumn(fitted, features);
-    for (ColumnParts& column : columns) {
-        if (!column.moneyInputs.empty() && column.moneyInputs.front() == 0) {
-            column.inputs.push_back(fitted.inputs.size());
-        }
-    }
-    std::erase_if(columns, [](const ColumnParts& column) { return column.inputs.empty(); });
-    return columns;
-}
-
-/// The log-odds of an expected loss are the logarithms of the probability and the amount, added.
-void weighInAmount(Reasons& reasons, const Predictor& fitted, double plainScore, double amount) {
-    const ExpectedLoss& loss = *fitted.loss;
-    const double own = std::log(loss.calibration(plainScore));
-    const double usual = std::log(loss.calibration(
-        reasons.scale == ReasonScale::LogOdds ? 1 / (1 + std::exp(-reasons.base)) : reasons.base));
-    const double sum = std::reduce(reasons.contributions.begin(), reasons.contributions.end());
-    const double factor = std::abs(sum) < 1e-12 ? 0 : (own - usual) / sum;
-    std::ranges::for_each(reasons.contributions, [&](double& part) { part *= factor; });
-    reasons.base = own - factor * sum;
-    reasons.scale = ReasonScale::LogOdds;
-    reasons.contributions.resize(fitted.inputs.size());
-    reasons.contributions.push_back(std::log(amount / ExpectedLoss::evenLoss));
 }
 
 std::vector<std::string> strongest(const RowExplanation& explanation, double sign) {
@@ -88,49 +61,37 @@ class RowsToExplain {
 public:
     RowsToExplain(const Predictor& fitted, std::span<const Feature> features,
                   std::span<const Row> rows, const std::stop_token& stop)
-        : fitted_(fitted), stop_(stop), features_(takeRows(features, rows)),
-          columns_(contributingColumns(fitted, features_)),
-          matrix_(encode(fitted.inputs, features_)),
-          plainScores_(fitted.model->score(matrix_, firstRows(rows.size()), stop)),
-          scores_(plainScores_) {
-        if (fitted.loss) {
-            money_ = encode(fitted.loss->inputs, features_);
-            fitted.loss->weigh(scores_, money_);
-        }
+        : fitted_(fitted), stop_(stop), rows_(features, rows),
+          columns_(featuresByColumn(features, fitted.features())),
+          scores_(fitted.scoreRows(rows_, stop)) {
+        std::erase_if(columns_, [](const FeatureColumn& column) { return !column.isRead; });
     }
 
     /// Putting values into words is the dear part on a wide table, so it is done only for those
     /// that are `kept`.
-    [[nodiscard]] std::vector<RowExplanation> explain(std::span<const Row> places,
+    [[nodiscard]] std::vector<RowExplanation> explain(std::size_t begin, std::size_t end,
                                                       Kept kept) const {
-        std::vector<Reasons> all = fitted_.model->explainRows(matrix_, places, stop_);
-        std::vector<RowExplanation> explanations(places.size());
-        std::ranges::transform(places, all, explanations.begin(), [&](Row place, Reasons& reasons) {
-            return inUsersTerms(place, reasons, kept);
-        });
+        std::vector<RowExplanation> explanations;
+        for (const Reasons& reasons : fitted_.explain(rows_.part(begin, end), stop_)) {
+            explanations.push_back(inUsersTerms(begin + explanations.size(), reasons, kept));
+        }
         return explanations;
     }
 
 private:
-    [[nodiscard]] RowExplanation inUsersTerms(Row place, Reasons& reasons, Kept kept) const {
-        if (fitted_.loss && reasons.neighbours.empty()) {
-            weighInAmount(reasons, fitted_, plainScores_[place],
-                          ExpectedLoss::amountAt(money_, place));
-        }
+    [[nodiscard]] RowExplanation inUsersTerms(std::size_t place, const Reasons& reasons,
+                                              Kept kept) const {
         RowExplanation explanation{.score = scores_[place],
                                    .scale = reasons.scale,
                                    .base = reasons.base,
                                    .total = reasons.base,
                                    .neighbours = reasons.neighbours};
-        for (Neighbour& neighbour : explanation.neighbours) {
-            neighbour.row = fitted_.ownRows ? fitted_.ownRows->at(neighbour.row) : neighbour.row;
-        }
-        std::vector<std::pair<const ColumnParts*, double>> sums;
-        for (const ColumnParts& column :
+        std::vector<std::pair<const FeatureColumn*, double>> sums;
+        for (const FeatureColumn& column :
              std::span(columns_).first(reasons.contributions.empty() ? 0 : columns_.size())) {
             double sum = 0;
-            for (const std::size_t input : column.inputs) {
-                sum += reasons.contributions[input];
+            for (const std::size_t feature : column.features) {
+                sum += reasons.contributions[feature];
             }
             explanation.total += sum;
             if (kept == Kept::All || sum > 0) {
@@ -143,27 +104,23 @@ private:
             return std::pair(-std::abs(sum.second), sum.first);
         });
         for (const auto& [column, sum] : std::span(sums).first(count)) {
-            explanation.reasons.push_back(reasonOf(*column, place, sum));
+            explanation.reasons.push_back(
+                reasonOf(rows_.features(), *column, rows_.rows()[place], sum));
         }
         return explanation;
     }
 
     const Predictor& fitted_;
     std::stop_token stop_;
-    std::vector<Feature> features_;
-    std::vector<ColumnParts> columns_;
-    Matrix matrix_;
-    Matrix money_;
-    std::vector<double> plainScores_;
+    FeatureRows rows_;
+    std::vector<FeatureColumn> columns_;
     std::vector<double> scores_;
 };
 
 } // namespace
 
 RowExplanation explainRow(const Predictor& fitted, std::span<const Feature> features, Row row) {
-    return RowsToExplain(fitted, features, std::array{row}, {})
-        .explain(std::array{Row{0}}, Kept::All)
-        .front();
+    return RowsToExplain(fitted, features, std::array{row}, {}).explain(0, 1, Kept::All).front();
 }
 
 std::vector<bool> leadingReasons(const RowExplanation& explanation, std::size_t most) {
@@ -217,11 +174,10 @@ std::vector<std::string> briefReasons(const Predictor& fitted, std::span<const F
     const RowsToExplain all(fitted, features, rows, stop);
     std::vector<std::string> reasons(rows.size());
     constexpr std::size_t rowsTogether = 64;
-    const std::vector<Row> places = firstRows(rows.size());
+
     forEachChunk(rows.size(), rowsTogether, stop, [&](std::size_t begin, std::size_t end) {
-        std::ranges::transform(
-            all.explain(std::span(places).subspan(begin, end - begin), Kept::MostRaising),
-            &reasons[begin], [&](const RowExplanation& one) { return briefReasons(one, words); });
+        std::ranges::transform(all.explain(begin, end, Kept::MostRaising), &reasons[begin],
+                               [&](const RowExplanation& one) { return briefReasons(one, words); });
     });
     return reasons;
 }

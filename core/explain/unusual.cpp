@@ -6,9 +6,10 @@
 namespace fraudlens {
 
 UnusualRows findUnusual(const Dataset& data, std::uint64_t seed, const std::stop_token& stop) {
-    Predictor fitted = fitFinal(allRowsSplitter(data, seed), parseEntry("isolation"), stop);
+    PredictorPtr fitted = fitFinal(allRowsSplitter(data, seed), parseEntry("isolation"), stop);
     const std::vector<Row> rows = firstRows(data.table->rowCount);
-    const std::vector<ScoredRow> ranked = rankedRows(fitted.score(data.features, rows, stop), rows);
+    const std::vector<ScoredRow> ranked =
+        rankedRows(fitted->score(data.features, rows, stop), rows);
     return {std::move(fitted), listOf(data.table, ranked)};
 }
 

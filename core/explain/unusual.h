@@ -7,7 +7,7 @@
 namespace fraudlens {
 
 struct UnusualRows {
-    Predictor fitted;
+    PredictorPtr fitted;
     RowList ranked; ///< Every row, the most unusual first.
 };
 

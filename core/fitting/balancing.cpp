@@ -1,13 +1,13 @@
 #include "core/fitting/balancing.h"
 
 #include "core/base/error.h"
+#include "core/base/parallel.h"
 #include "core/base/random.h"
-#include "core/fitting/encode.h"
+#include "core/fitting/training_view.h"
 #include "core/learn/common/specs.h"
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <numeric>
 
 namespace fraudlens {
@@ -62,14 +62,15 @@ std::vector<Row> nearestOthers(const std::vector<std::vector<double>>& columns, 
     return nearest;
 }
 
-struct Blend {
+struct MadeRow {
     Row from = 0;
     Row towards = 0;
     double share = 0;
 };
 
-std::vector<Blend> drawBlends(const TrainingView& view, std::span<const Row> minority,
-                              std::size_t wanted, std::uint64_t seed, const std::stop_token& stop) {
+std::vector<MadeRow> drawMadeRows(const TrainingView& view, std::span<const Row> minority,
+                                  std::size_t wanted, std::uint64_t seed,
+                                  const std::stop_token& stop) {
     const auto columns = standardised(view, minority, stop);
     Random random(seed);
     std::vector<Row> sources = firstRows(minority.size());
@@ -80,79 +81,39 @@ std::vector<Blend> drawBlends(const TrainingView& view, std::span<const Row> min
         throwIfStopped(stop);
         nearest[source] = nearestOthers(columns, minority.size(), sources[source]);
     });
-    std::vector<Blend> blends;
+    std::vector<MadeRow> madeRows;
     for (std::size_t made = 0; made < wanted; ++made) {
         const Row from = sources[made % sources.size()];
         const std::vector<Row>& others = nearest[made % sources.size()];
         const Row towards = others.empty() ? from : others[random.below(others.size())];
-        blends.push_back({minority[from], minority[towards], random.uniform()});
+        madeRows.push_back({minority[from], minority[towards], random.uniform()});
     }
-    return blends;
+    return madeRows;
 }
 
-/// Names its neighbours by the table's rows, which SMOTE has numbered anew.
-class RenumberedModel final : public Model {
+class BalancedRecipe final : public Recipe {
 public:
-    RenumberedModel(std::unique_ptr<Model> inner, std::vector<Row> sourceRows, std::size_t realRows)
-        : inner_(std::move(inner)), sourceRows_(std::move(sourceRows)), realRows_(realRows) {}
+    BalancedRecipe(RecipePtr inner, Balance balance)
+        : inner_(std::move(inner)), balance_(balance) {}
 
-    [[nodiscard]] std::vector<double> score(const Matrix& matrix, std::span<const Row> rows,
-                                            const std::stop_token& stop) const override {
-        return inner_->score(matrix, rows, stop);
+    [[nodiscard]] PredictorPtr fit(const Fitting& plain) const override {
+        Fitting fitting = withEncoding(plain, true);
+        const BalancedView even(fitting.encoded->view, balance_,
+                                deriveSeed(fitting.seed, "balance"), fitting.stop);
+        fitting.encoded = std::make_shared<const EncodedTraining>(
+            EncodedTraining{fitting.encoded->encoding, even.view(), even.sourceRows()});
+        return inner_->fit(fitting);
     }
-
-    [[nodiscard]] ChangedScores scoreChanged(const Matrix& matrix,
-                                             std::span<const ColumnChange> changes,
-                                             const std::stop_token& stop) const override {
-        return inner_->scoreChanged(matrix, changes, stop);
-    }
-
-    [[nodiscard]] std::vector<Reasons> explainRows(const Matrix& matrix, std::span<const Row> rows,
-                                                   const std::stop_token& stop) const override {
-        std::vector<Reasons> all = inner_->explainRows(matrix, rows, stop);
-        for (Reasons& reasons : all) {
-            for (Neighbour& neighbour : reasons.neighbours) {
-                neighbour.made = neighbour.row >= realRows_;
-                neighbour.row = sourceRows_[neighbour.row];
-            }
-        }
-        return all;
-    }
-
-    [[nodiscard]] std::optional<std::string>
-    formula(std::span<const std::string> columns) const override {
-        return inner_->formula(columns);
-    }
-    [[nodiscard]] nlohmann::json save() const override { return inner_->save(); }
-
-    [[nodiscard]] std::vector<std::pair<std::string, double>> parts() const override {
-        return inner_->parts();
-    }
-    [[nodiscard]] const Model& innermost() const override { return inner_->innermost(); }
 
 private:
-    std::unique_ptr<Model> inner_;
-    std::vector<Row> sourceRows_;
-    std::size_t realRows_;
+    RecipePtr inner_;
+    Balance balance_;
 };
 
 } // namespace
 
-std::shared_ptr<const Learner> balanced(std::shared_ptr<const Learner> learner, Balance balance) {
-    if (balance == Balance::None) {
-        return learner;
-    }
-    return learnerFrom([learner = std::move(learner),
-                        balance](const TrainingView& view, std::uint64_t seed,
-                                 const std::stop_token& stop) -> std::unique_ptr<Model> {
-        const BalancedView even(view, balance, deriveSeed(seed, "balance"), stop);
-        std::unique_ptr<Model> model = learner->fit(even.view(), seed, stop);
-        if (even.sourceRows().empty()) {
-            return model;
-        }
-        return std::make_unique<RenumberedModel>(std::move(model), even.sourceRows(),
-                                                 view.rows.size());
-    });
+RecipePtr balanced(RecipePtr inner, Balance balance) {
+    return std::make_shared<const BalancedRecipe>(std::move(inner), balance);
 }
 
 std::vector<Row> rowsAmongTheirOwn(const TrainingView& view, const std::stop_token& stop) {
@@ -207,9 +168,9 @@ BalancedView::BalancedView(TrainingView view, Balance balance, std::uint64_t see
 
 void BalancedView::smote(std::span<const Row> minority, std::size_t wanted, std::uint64_t seed,
                          const std::stop_token& stop) {
-    const std::vector<Blend> blends = drawBlends(view_, minority, wanted, seed, stop);
+    const std::vector<MadeRow> madeRows = drawMadeRows(view_, minority, wanted, seed, stop);
     sourceRows_.assign(view_.rows.begin(), view_.rows.end());
-    std::ranges::transform(blends, std::back_inserter(sourceRows_), &Blend::from);
+    std::ranges::transform(madeRows, std::back_inserter(sourceRows_), &MadeRow::from);
     parallelFor(view_.matrix.size(), [&](std::size_t column) {
         throwIfStopped(stop);
         const std::span<const double> source = view_.matrix[column].values;
@@ -217,8 +178,8 @@ void BalancedView::smote(std::span<const Row> minority, std::size_t wanted, std:
         std::ranges::transform(sourceRows_, values.begin(), [&](Row row) { return source[row]; });
         if (view_.inputs[column].kind == InputKind::Value) {
             std::ranges::transform(
-                blends, std::span(values).last(wanted).begin(), [&](const Blend& blend) {
-                    return std::lerp(source[blend.from], source[blend.towards], blend.share);
+                madeRows, std::span(values).last(wanted).begin(), [&](const MadeRow& made) {
+                    return std::lerp(source[made.from], source[made.towards], made.share);
                 });
         }
         view_.matrix[column] = makeMatrixColumn(std::move(values));

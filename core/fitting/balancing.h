@@ -1,8 +1,20 @@
 #pragma once
 
-#include "core/fitting/entry.h"
+#include "core/fitting/recipe.h"
+
+#include <array>
+#include <string_view>
 
 namespace fraudlens {
+
+/// Class weights, random undersampling, SMOTE, or SMOTE with edited nearest neighbours.
+enum class Balance { None, Weights, Undersample, Smote, SmoteEnn };
+
+/// The options' words and the window's, in the order of Balance.
+inline constexpr std::array<std::string_view, 5> balanceIds{"none", "weights", "undersample",
+                                                            "smote", "smote-enn"};
+inline constexpr std::array<std::string_view, 5> balanceNames{
+    "None", "Class weights", "Undersampling", "SMOTE", "SMOTE-ENN"};
 
 /// A training view whose classes weigh the same, and the rows that were made for it.
 class BalancedView {
@@ -33,8 +45,8 @@ private:
 [[nodiscard]] std::vector<Row> rowsAmongTheirOwn(const TrainingView& view,
                                                  const std::stop_token& stop);
 
-/// A learner that sees the classes balanced.
-[[nodiscard]] std::shared_ptr<const Learner> balanced(std::shared_ptr<const Learner> learner,
-                                                      Balance balance);
+/// Lets a recipe see the classes balanced. It works on the encoded rows, so a recipe that changes
+/// the features belongs outside it.
+[[nodiscard]] RecipePtr balanced(RecipePtr inner, Balance balance);
 
 } // namespace fraudlens

@@ -1,6 +1,7 @@
 #include "core/fitting/encode.h"
 
 #include "core/base/error.h"
+#include "core/base/parallel.h"
 #include "core/table/words.h"
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <cmath>
 #include <numeric>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace fraudlens {
 namespace {
@@ -100,22 +102,72 @@ std::size_t rowCountOf(const Feature& feature) {
     return feature.isCategory() ? feature.codes.size() : feature.numbers.size();
 }
 
-Matrix encode(std::span<const Input> inputs, std::span<const Feature> features) {
-    std::unordered_multimap<std::string_view, const Feature*> byName;
-    for (const Feature& feature : features) {
-        byName.emplace(feature.spec.name, &feature);
+std::vector<std::size_t> featurePlaces(std::span<const Input> inputs,
+                                       std::span<const Feature> features) {
+    std::unordered_multimap<std::string_view, std::size_t> byName;
+    for (std::size_t place = 0; place < features.size(); ++place) {
+        byName.emplace(features[place].spec.name, place);
     }
-    Matrix matrix;
+    std::vector<std::size_t> places;
     for (const Input& input : inputs) {
         const auto [first, last] = byName.equal_range(input.feature.name);
-        const auto found = std::find_if(
-            first, last, [&](const auto& named) { return named.second->spec == input.feature; });
+        const auto found = std::find_if(first, last, [&](const auto& named) {
+            return features[named.second].spec == input.feature;
+        });
         if (found == last) {
             throw InputError("The model needs the column " + input.feature.column + ".");
         }
-        matrix.push_back(inputColumn(input, *found->second));
+        places.push_back(found->second);
+    }
+    return places;
+}
+
+Matrix encode(std::span<const Input> inputs, std::span<const Feature> features) {
+    Matrix matrix;
+    for (const std::size_t place : featurePlaces(inputs, features)) {
+        matrix.push_back(inputColumn(inputs[matrix.size()], features[place]));
     }
     return matrix;
+}
+
+std::vector<ColumnChange> encodeChanges(const Encoding& encoding,
+                                        std::span<const FeatureChange> changes,
+                                        const std::stop_token& stop) {
+    std::unordered_map<std::string_view, std::vector<std::size_t>> inputsOfColumn;
+    for (std::size_t input = 0; input < encoding.size(); ++input) {
+        inputsOfColumn[encoding[input].feature.column].push_back(input);
+    }
+    std::vector<ColumnChange> encoded(changes.size());
+    parallelFor(changes.size(), [&](std::size_t place) {
+        throwIfStopped(stop);
+        const auto found = inputsOfColumn.find(changes[place].front().spec.column);
+        if (found == inputsOfColumn.end()) {
+            return;
+        }
+        for (const std::size_t input : found->second) {
+            encoded[place].emplace_back(input,
+                                        encode({&encoding[input], 1}, changes[place]).front());
+        }
+    });
+    return encoded;
+}
+
+std::vector<FeatureColumn> featuresByColumn(std::span<const Feature> features,
+                                            std::span<const FeatureSpec> read) {
+    std::vector<FeatureColumn> columns;
+    std::unordered_map<std::string_view, std::size_t> places;
+    for (std::size_t feature = 0; feature < features.size(); ++feature) {
+        const auto [place, isNew] =
+            places.try_emplace(features[feature].spec.column, columns.size());
+        if (isNew) {
+            columns.emplace_back();
+        }
+        columns[place->second].features.push_back(feature);
+    }
+    for (const FeatureSpec& spec : read) {
+        columns[places.at(spec.column)].isRead = true;
+    }
+    return columns;
 }
 
 std::vector<FeatureSpec> featuresOf(std::span<const Input> inputs) {
@@ -126,6 +178,18 @@ std::vector<FeatureSpec> featuresOf(std::span<const Input> inputs) {
         }
     }
     return specs;
+}
+
+void addMissingFeatures(std::vector<FeatureSpec>& specs, std::span<const FeatureSpec> more) {
+    std::unordered_set<std::string> names;
+    for (const FeatureSpec& spec : specs) {
+        names.insert(spec.name);
+    }
+    for (const FeatureSpec& spec : more) {
+        if (names.insert(spec.name).second) {
+            specs.push_back(spec);
+        }
+    }
 }
 
 Feature takeRows(const Feature& feature, std::span<const Row> rows) {

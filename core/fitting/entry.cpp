@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
-#include "core/learn/catalogue.h"
+#include "core/fitting/given_scores.h"
 
 #include <fmt/format.h>
 
@@ -13,7 +13,9 @@
 namespace fraudlens {
 namespace {
 
-constexpr std::string_view columnPrefix = "column=";
+Entry givenEntry(const RecipeSpec& spec, const std::string& subject) {
+    return {.id = spec.prefix + subject, .model = spec.id, .subject = subject};
+}
 
 double settingValue(const Entry& entry, const SettingSpec& setting, std::string_view text) {
     const std::optional<double> value = parseExact(text);
@@ -26,7 +28,7 @@ double settingValue(const Entry& entry, const SettingSpec& setting, std::string_
     return *value;
 }
 
-void applySetting(Entry& entry, const ModelSpec& spec, std::string_view assignment) {
+void applySetting(Entry& entry, const RecipeSpec& spec, std::string_view assignment) {
     const std::size_t equals = std::min(assignment.find('='), assignment.size());
     const std::string_view name = assignment.substr(0, equals);
     const std::string_view value = assignment.substr(std::min(equals + 1, assignment.size()));
@@ -61,7 +63,7 @@ void applySetting(Entry& entry, const ModelSpec& spec, std::string_view assignme
 /// The settings that differ from their defaults, each as name, `joint`, value.
 std::vector<std::string> changedSettings(const Entry& entry, char joint) {
     std::vector<std::string> changed;
-    for (const SettingSpec& setting : modelSpec(entry.model).settings) {
+    for (const SettingSpec& setting : entry.spec().settings) {
         const auto stated = entry.settings.find(setting.name);
         if (stated != entry.settings.end() && stated->second != setting.defaultValue) {
             changed.push_back(setting.name + joint + formatExact(stated->second));
@@ -81,6 +83,33 @@ std::vector<std::string> changedSettings(const Entry& entry, char joint) {
 
 } // namespace
 
+const RecipeSpec& Entry::spec() const {
+    for (const RecipeSpec* given : {&ruleSpec(), &scoreColumnSpec()}) {
+        if (given->id == model) {
+            return *given;
+        }
+    }
+    return modelSpec(model);
+}
+
+Entry ruleEntry(const std::string& text) {
+    return givenEntry(ruleSpec(), text);
+}
+
+Entry scoreColumnEntry(const std::string& column) {
+    return givenEntry(scoreColumnSpec(), column);
+}
+
+std::vector<std::string> subjectsOf(std::span<const Entry> entries, const RecipeSpec& spec) {
+    std::vector<std::string> subjects;
+    for (const Entry& entry : entries) {
+        if (entry.model == spec.id) {
+            subjects.push_back(entry.subject);
+        }
+    }
+    return subjects;
+}
+
 Balance parseBalance(std::string_view text) {
     const auto* const found = std::ranges::find(balanceIds, text);
     if (found == balanceIds.end()) {
@@ -91,17 +120,15 @@ Balance parseBalance(std::string_view text) {
 }
 
 Entry parseEntry(std::string_view text, Balance balance) {
-    Entry entry{.id = std::string(text)};
-    if (text.starts_with(columnPrefix)) {
-        entry.scoreColumn = text.substr(columnPrefix.size());
-        return entry;
+    if (const std::string& prefix = scoreColumnSpec().prefix; text.starts_with(prefix)) {
+        return scoreColumnEntry(std::string(text.substr(prefix.size())));
     }
-    if (text.substr(0, text.find(':')).find_first_of("<>=") != std::string_view::npos) {
-        return entry;
+    const std::string_view head = text.substr(0, text.find(':'));
+    if (head.find_first_of("<>=") != std::string_view::npos) {
+        return ruleEntry(std::string(text));
     }
-    const ModelSpec& spec = modelSpec(text.substr(0, text.find(':')));
-    entry.model = spec.id;
-    entry.balance = balance;
+    const RecipeSpec& spec = modelSpec(head);
+    Entry entry{.id = std::string(text), .model = spec.id, .balance = balance};
     for (const auto part : text | std::views::split(':') | std::views::drop(1)) {
         applySetting(entry, spec, std::string_view(part.begin(), part.end()));
     }
@@ -123,8 +150,8 @@ Entry parseEntry(std::string_view text, Balance balance) {
 }
 
 std::string entryText(const Entry& entry) {
-    if (entry.isColumn()) {
-        return entry.isRule() ? entry.id : std::string(columnPrefix) + entry.scoreColumn;
+    if (!entry.spec().learns) {
+        return entry.id;
     }
     std::vector<std::string> parts = changedSettings(entry, '=');
     parts.insert(parts.begin(), entry.model);
@@ -142,24 +169,21 @@ Entry twinOf(Entry entry) {
 }
 
 std::string entryName(const Entry& entry) {
-    if (entry.isColumn()) {
-        return entry.isRule() ? entry.id : "Scores in " + entry.scoreColumn;
-    }
     std::vector<std::string> parts = changedSettings(entry, ' ');
     if (entry.balance != Balance::None) {
         constexpr std::array<std::string_view, 5> brief{"", "weights", "undersampled", "SMOTE",
                                                         "SMOTE-ENN"};
         parts.emplace_back(brief[static_cast<std::size_t>(entry.balance)]);
     }
-    const std::string& name = modelSpec(entry.model).name;
+    const std::string name = entry.spec().name + entry.subject;
     return parts.empty() ? name : fmt::format("{} ({})", name, fmt::join(parts, ", "));
 }
 
 Settings fullSettings(const Entry& entry) {
-    return modelSpec(entry.model).withDefaults(entry.settings);
+    return withDefaults(entry.settings, entry.spec().settings);
 }
 
-bool canBalance(const ModelSpec& spec, Balance balance) {
+bool canBalance(const RecipeSpec& spec, Balance balance) {
     return balance == Balance::None ||
            (spec.usesLabels && (balance != Balance::Weights || spec.usesWeights));
 }

@@ -1,40 +1,36 @@
 #pragma once
 
-#include "core/learn/contract/model_spec.h"
+#include "core/fitting/balancing.h"
+#include "core/fitting/catalogue.h"
 
-#include <array>
 #include <string_view>
 
 namespace fraudlens {
 
-enum class Balance { None, Weights, Undersample, Smote, SmoteEnn };
-
-/// The options' words and the window's, in the order of Balance.
-inline constexpr std::array<std::string_view, 5> balanceIds{"none", "weights", "undersample",
-                                                            "smote", "smote-enn"};
-inline constexpr std::array<std::string_view, 5> balanceNames{
-    "None", "Class weights", "Undersampling", "SMOTE", "SMOTE-ENN"};
-
-/// One line of a comparison: a model with its settings and balancing, or a column of scores.
+/// One line of a comparison: a model with its settings and balancing, a rule, or a column of
+/// scores.
 struct Entry {
-    std::string id; ///< Its text, such as "forest:trees=300", which keys every result.
-    std::string model;
+    std::string id;    ///< Its text, such as "forest:trees=300", which keys every result.
+    std::string model; ///< The id of its spec.
     Settings settings; ///< Only those that were stated.
     Balance balance = Balance::None;
     std::size_t topFeatures = 0; ///< Keep this many, chosen inside each fit; 0 keeps all.
-    std::string scoreColumn;     ///< In place of a model: scores that another tool made.
+    std::string subject;         ///< For given scores: the rule's text, or the column's name.
     bool history = true;         ///< Whether it may use history features.
     bool byAmount = false;       ///< Ranks by expected loss.
 
-    /// Whether its scores come from outside: from a column, or from a rule whose text is the id.
-    [[nodiscard]] bool isColumn() const { return model.empty(); }
-    [[nodiscard]] bool isRule() const { return model.empty() && scoreColumn.empty(); }
+    [[nodiscard]] const RecipeSpec& spec() const;
+    [[nodiscard]] RecipePtr recipe() const { return spec().makeRecipe(*this); }
+
     bool operator==(const Entry&) const = default;
 };
 
-[[nodiscard]] inline Entry ruleEntry(std::string text) {
-    return {.id = std::move(text)};
-}
+[[nodiscard]] Entry ruleEntry(const std::string& text);
+[[nodiscard]] Entry scoreColumnEntry(const std::string& column);
+
+/// The subjects of those entries that are of this spec: the rules' texts, or the columns of scores.
+[[nodiscard]] std::vector<std::string> subjectsOf(std::span<const Entry> entries,
+                                                  const RecipeSpec& spec);
 [[nodiscard]] Balance parseBalance(std::string_view text);
 
 /// Reads "forest:trees=300:balance=smote", "forest:top=5", "column=NAME" or a rule. `balance`
@@ -52,6 +48,6 @@ struct Entry {
 /// The stated settings, with defaults for the rest.
 [[nodiscard]] Settings fullSettings(const Entry& entry);
 
-[[nodiscard]] bool canBalance(const ModelSpec& spec, Balance balance);
+[[nodiscard]] bool canBalance(const RecipeSpec& spec, Balance balance);
 
 } // namespace fraudlens

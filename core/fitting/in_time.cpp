@@ -47,9 +47,9 @@ std::vector<double> daysOfHistory(const Dataset& data, std::span<const Row> rows
     return days;
 }
 
-class Choice {
+class KnownInTime {
 public:
-    Choice(const Fitting& fitting, HistoryUse use)
+    KnownInTime(const Fitting& fitting, HistoryUse use)
         : fitting_(fitting), data_(fitting.data()), use_(use), labels_(knownLabels(fitting)),
           places_(firstRows(fitting.rows.size())) {
         std::ranges::copy_if(fitting.features, std::back_inserter(features_),
@@ -187,27 +187,30 @@ class InTime final : public Recipe {
 public:
     InTime(RecipePtr inner, HistoryUse use) : inner_(std::move(inner)), use_(use) {}
 
-    [[nodiscard]] Predictor fit(const Fitting& fitting) const override {
+    [[nodiscard]] PredictorPtr fit(const Fitting& fitting) const override {
         const SplitRule& rule = fitting.splitter.rule();
         if (!rule.byTime() && !fitting.data().hasHistory()) {
             return inner_->fit(fitting);
         }
-        const Choice choice(fitting, use_);
-        const auto rows = std::make_shared<const std::vector<Row>>(choice.rows());
+        const KnownInTime known(fitting, use_);
+        const std::vector<Row> rows = known.rows();
         if (!rule.byTime()) {
-            return inner_->fit({fitting.splitter, choice.features(), *rows, fitting.seed,
+            return inner_->fit({fitting.splitter, known.features(), rows, fitting.seed,
                                 fitting.forNewData, fitting.stop});
         }
-        const Dataset own = choice.ownData(*rows);
+        const Dataset own = known.ownData(rows);
         if (own.positives == 0 && use_.withLabels) {
             throw InputError("None of the " + own.wording.positives +
                              " of a window's training days is known when its test begins. Lengthen "
                              "the gap with --by-time, or start later.");
         }
-        Predictor fitted = inner_->fit({Splitter(own, rule), own.features, own.rows, fitting.seed,
-                                        fitting.forNewData, fitting.stop});
-        fitted.ownRows = rows;
-        return fitted;
+        return inner_->fit({.splitter = Splitter(own, rule),
+                            .features = own.features,
+                            .rows = own.rows,
+                            .seed = fitting.seed,
+                            .forNewData = fitting.forNewData,
+                            .stop = fitting.stop,
+                            .tableRows = rows});
     }
 
 private:

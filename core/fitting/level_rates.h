@@ -4,9 +4,9 @@
 
 namespace fraudlens {
 
-/// Turns a large category into each value's rate of positives. A rate that counted a row's own
-/// label would teach a model to trust it, so a training row gets the rate among the rows that an
-/// inner split trains on: other groups, or earlier days.
+/// Target encoding, cross-fitted. Turns a large category into each value's rate of positives. A
+/// rate that counted a row's own label would teach a model to trust it, so a training row gets the
+/// rate among the rows that an inner split trains on: other groups, or earlier days.
 class LevelRates {
 public:
     explicit LevelRates(const Fitting& fitting);

@@ -7,6 +7,15 @@
 
 namespace fraudlens {
 
+/// Training rows as a learner sees them.
+struct EncodedTraining {
+    std::shared_ptr<const Encoding> encoding;
+    TrainingView view;
+    /// After SMOTE, the row of the data that each matrix row is or was made from, the real ones
+    /// first. Otherwise empty: the matrix's rows are the data's.
+    std::span<const Row> sourceRows;
+};
+
 /// All that one fit may learn from.
 struct Fitting {
     /// Gives the data, and splits whatever the fit holds out for itself.
@@ -19,29 +28,33 @@ struct Fitting {
     std::stop_token stop;
     /// When the fit is made. Labels with a later time of their own are not known to it.
     double asOf = std::numeric_limits<double>::infinity();
+    /// The table's row for each of the data's, where that holds only some of them.
+    std::span<const Row> tableRows;
+    /// Set by a recipe that has encoded the rows already, for those that it wraps.
+    std::shared_ptr<const EncodedTraining> encoded;
 
     [[nodiscard]] const Dataset& data() const { return splitter.data(); }
+
+    /// A fit on some of the rows, to be judged on the others. It shares any encoding.
+    [[nodiscard]] Fitting trialOn(std::span<const Row> some, std::uint64_t ownSeed) const;
+
+    /// Rows that a trial left out. Under a shared encoding they keep their training values, since
+    /// those of new rows would hold their own labels.
+    [[nodiscard]] FeatureRows heldOut(std::span<const Row> some) const;
+
+    /// The same with other features, which are encoded afresh.
+    [[nodiscard]] Fitting withFeatures(std::span<const Feature> others) const;
 };
 
-/// Every step from features to a predictor. Recipes wrap recipes. Immutable.
+/// Every step from features to a predictor, as in a pipeline. Recipes wrap recipes. Immutable.
 class Recipe {
 public:
     virtual ~Recipe() = default;
 
     /// The same predictor on any number of threads.
-    [[nodiscard]] virtual Predictor fit(const Fitting& fitting) const = 0;
+    [[nodiscard]] virtual PredictorPtr fit(const Fitting& fitting) const = 0;
 };
 
 using RecipePtr = std::shared_ptr<const Recipe>;
-
-/// Fills and encodes the features for a learner.
-[[nodiscard]] RecipePtr encoded(std::shared_ptr<const Learner> learner, bool usesLabels);
-
-/// Keeps the `count` columns whose shuffling costs most AP on held-out training rows.
-[[nodiscard]] RecipePtr withTopColumns(RecipePtr inner, std::size_t count);
-
-/// The recipe that an entry names; `entryText` is its canonical id. A column of scores has none,
-/// which is an InputError.
-[[nodiscard]] RecipePtr recipeOf(const Entry& entry);
 
 } // namespace fraudlens

@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/random.h"
-#include "core/fitting/column_parts.h"
 #include "core/fitting/encode.h"
 #include "core/metrics/threshold_curve.h"
 
@@ -81,37 +80,29 @@ class Shuffler {
 public:
     Shuffler(const Dataset& data, const Predictor& model, std::span<const Row> rows,
              const ShuffleOptions& options, const std::stop_token& stop)
-        : model_(model), heldOut_(rows), seed_(options.seed), stop_(stop),
-          sample_(sampleOf(data, options.trueShare)) {
-        const std::vector<Feature> own = takeRows(data.features, sample_.rows());
-        matrix_ = encode(model.inputs, own);
-        money_ = model.loss ? encode(model.loss->inputs, own) : Matrix();
-        intact_ = model.loss ? model.model->score(matrix_, firstRows(rowCount()), stop)
-                             : sample_.scores();
-        intactPrecision_ = precisionOf(intact_, money_);
-    }
+        : model_(model), heldOut_(rows), seed_(options.seed), stop_(stop), features_(data.features),
+          sample_(sampleOf(data, options.trueShare)),
+          sampleFeatures_(takeRows(data.features, sample_.rows())),
+          samplePlaces_(firstRows(rowCount())), sampleRows_(sampleFeatures_, samplePlaces_),
+          intactPrecision_(sample_.averagePrecision(sample_.scores())) {}
 
-    void measure(std::span<const ColumnParts> columns, std::span<ColumnDrop> drops) const {
-        std::vector<ColumnChange> changes(columns.size());
-        std::vector<Matrix> money(columns.size(), money_);
-        parallelFor(columns.size(), [&](std::size_t place) {
+    /// Sets the drops of some of the columns.
+    void measure(std::span<const FeatureColumn> columns, std::span<const std::size_t> some,
+                 std::span<ColumnDrop> drops) const {
+        std::vector<FeatureChange> changes(some.size());
+        parallelFor(some.size(), [&](std::size_t place) {
             throwIfStopped(stop_);
-            const ColumnParts& parts = columns[place];
-            const std::vector<Feature> shuffled = takeRows(parts.features, donors(parts.place));
-            for (const std::size_t input : parts.inputs) {
-                changes[place].emplace_back(input,
-                                            encode({&model_.inputs[input], 1}, shuffled).front());
-            }
-            for (const std::size_t input : parts.moneyInputs) {
-                money[place][input] = encode({&model_.loss->inputs[input], 1}, shuffled).front();
+            const std::vector<Row> rows = donors(some[place]);
+            for (const std::size_t feature : columns[some[place]].features) {
+                changes[place].push_back(takeRows(features_[feature], rows));
             }
         });
-        const ChangedScores scores = model_.model->scoreChanged(matrix_, changes, stop_);
-        parallelFor(columns.size(), [&](std::size_t place) {
+        const ChangedScores scores = model_.scoreChanged(sampleRows_, changes, stop_);
+        parallelFor(some.size(), [&](std::size_t place) {
             throwIfStopped(stop_);
-            if (scores[place] != intact_ || !columns[place].moneyInputs.empty()) {
-                drops[columns[place].place].drop =
-                    intactPrecision_ - precisionOf(scores[place], money[place]);
+            if (scores[place] != sample_.scores()) {
+                drops[some[place]].drop =
+                    intactPrecision_ - sample_.averagePrecision(scores[place]);
             }
         });
     }
@@ -137,22 +128,16 @@ private:
         return rows;
     }
 
-    [[nodiscard]] double precisionOf(std::vector<double> scores, const Matrix& money) const {
-        if (model_.loss) {
-            model_.loss->weigh(scores, money);
-        }
-        return sample_.averagePrecision(scores);
-    }
-
     const Predictor& model_;
     std::span<const Row> heldOut_;
     std::uint64_t seed_;
     const std::stop_token& stop_;
+    std::span<const Feature> features_;
     StandIns sample_;
-    Matrix matrix_;
-    Matrix money_;
-    std::vector<double> intact_;
-    double intactPrecision_ = 0;
+    std::vector<Feature> sampleFeatures_;
+    std::vector<Row> samplePlaces_;
+    FeatureRows sampleRows_;
+    double intactPrecision_;
 };
 
 } // namespace
@@ -161,22 +146,23 @@ std::vector<ColumnDrop> shuffleDrops(const Dataset& data, const Predictor& model
                                      std::span<const Row> rows, const ShuffleOptions& options,
                                      const std::stop_token& stop) {
     constexpr std::size_t scoresAtOnce = 4'000'000;
-    std::vector<ColumnParts> columns = partsByColumn(model, data.features);
+    const std::vector<FeatureColumn> columns = featuresByColumn(data.features, model.features());
     std::vector<ColumnDrop> drops;
-    drops.reserve(columns.size());
-    for (const ColumnParts& parts : columns) {
-        const FeatureSpec& spec = parts.features.front().spec;
+    std::vector<std::size_t> read;
+    for (const FeatureColumn& column : columns) {
+        if (column.isRead) {
+            read.push_back(drops.size());
+        }
+        const FeatureSpec& spec = data.features[column.features.front()].spec;
         drops.push_back({.column = spec.column, .shown = spec.shownColumn()});
     }
-    std::erase_if(columns, [](const ColumnParts& parts) {
-        return parts.inputs.empty() && parts.moneyInputs.empty();
-    });
 
     const Shuffler shuffler(data, model, rows, options, stop);
     const std::size_t together = scoresAtOnce / shuffler.rowCount();
-    for (std::size_t first = 0; first < columns.size(); first += together) {
-        shuffler.measure(
-            std::span(columns).subspan(first, std::min(together, columns.size() - first)), drops);
+    for (std::size_t first = 0; first < read.size(); first += together) {
+        shuffler.measure(columns,
+                         std::span(read).subspan(first, std::min(together, read.size() - first)),
+                         drops);
     }
     return drops;
 }

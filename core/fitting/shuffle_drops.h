@@ -16,8 +16,8 @@ struct ShuffleOptions {
     std::optional<double> trueShare;
 };
 
-/// For each of the user's columns in turn: how far AP on these held-out rows falls when its
-/// values are shuffled among them.
+/// Permutation importance. For each of the user's columns in turn: how far AP on these held-out
+/// rows falls when its values are shuffled among them.
 [[nodiscard]] std::vector<ColumnDrop> shuffleDrops(const Dataset& data, const Predictor& model,
                                                    std::span<const Row> rows,
                                                    const ShuffleOptions& options,

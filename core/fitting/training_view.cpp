@@ -131,7 +131,14 @@ private:
 
 } // namespace
 
-TrainingView makeTrainingView(const Fitting& fitting, bool useLabels) {
+Fitting withEncoding(Fitting fitting, bool useLabels) {
+    if (fitting.encoded) {
+        return fitting;
+    }
+    if (fitting.features.empty()) {
+        throw InputError(fitting.data().table->name +
+                         " has no column that is switched on as a feature.");
+    }
     TrainingView view = ViewBuilder(fitting, useLabels).build();
     view.splitter = [&splitter = fitting.splitter](std::span<const Row> rows, std::size_t count,
                                                    std::uint64_t seed) {
@@ -142,7 +149,10 @@ TrainingView makeTrainingView(const Fitting& fitting, bool useLabels) {
         }
         return splits;
     };
-    return view;
+    auto encoding = std::make_shared<const Encoding>(view.inputs);
+    fitting.encoded = std::make_shared<const EncodedTraining>(
+        EncodedTraining{std::move(encoding), std::move(view)});
+    return fitting;
 }
 
 } // namespace fraudlens

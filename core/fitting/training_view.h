@@ -4,7 +4,8 @@
 
 namespace fraudlens {
 
-/// Learns from the fitting's rows alone how to fill and encode its features, and applies that.
-[[nodiscard]] TrainingView makeTrainingView(const Fitting& fitting, bool useLabels);
+/// The fitting with its rows encoded, unless they are already. It learns from those rows alone how
+/// to fill and encode the features.
+[[nodiscard]] Fitting withEncoding(Fitting fitting, bool useLabels);
 
 } // namespace fraudlens

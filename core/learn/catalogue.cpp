@@ -1,15 +1,15 @@
 #include "core/learn/catalogue.h"
 
 #include "core/base/error.h"
-#include "core/base/format.h"
 #include "core/learn/common/specs.h"
 #include "core/learn/trees/specs.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace fraudlens {
 
-std::span<const ModelSpec> catalogue() {
+std::span<const ModelSpec> learners() {
     static const std::vector<ModelSpec> specs = [] {
         std::vector<ModelSpec> all;
         const auto add = [&](const char* group, std::vector<ModelSpec> members) {
@@ -18,7 +18,7 @@ std::span<const ModelSpec> catalogue() {
                 all.push_back(std::move(spec));
             }
         };
-        add("Recommended", {blendSpec(), boostingSpec(), logisticSpec(), rulesSpec()});
+        add("Recommended", {boostingSpec(), logisticSpec(), rulesSpec()});
         add("Classic", {cartSpec(), knnSpec(), baggingSpec(), forestSpec(), extraTreesSpec(),
                         xgboostSpec(), svmSpec(), isolationSpec()});
         add("Baselines",
@@ -28,16 +28,12 @@ std::span<const ModelSpec> catalogue() {
     return specs;
 }
 
-const ModelSpec& modelSpec(std::string_view id) {
-    std::vector<std::string> known;
-    for (const ModelSpec& spec : catalogue()) {
-        if (spec.id == id) {
-            return spec;
-        }
-        known.push_back(spec.id);
+const ModelSpec& learnerSpec(std::string_view id) {
+    const auto found = std::ranges::find(learners(), id, &ModelSpec::id);
+    if (found == learners().end()) {
+        throw InputError(fmt::format("There is no learner \"{}\".", id));
     }
-    throw InputError(
-        fmt::format("There is no model \"{}\". The models are {}.", id, formatList(known)));
+    return *found;
 }
 
 } // namespace fraudlens

@@ -4,10 +4,10 @@
 
 namespace fraudlens {
 
-/// Every model, in the order that the window lists them.
-[[nodiscard]] std::span<const ModelSpec> catalogue();
+/// In the order of the window's list.
+[[nodiscard]] std::span<const ModelSpec> learners();
 
-/// An unknown id is an InputError that lists the known ones.
-[[nodiscard]] const ModelSpec& modelSpec(std::string_view id);
+/// An unknown id is an InputError.
+[[nodiscard]] const ModelSpec& learnerSpec(std::string_view id);
 
 } // namespace fraudlens

@@ -22,7 +22,7 @@ std::size_t alertsAt(const Standing& standing, double threshold) {
 
 Duel duelWithRule(const Comparison& comparison, const Standing& model, const Standing& rule) {
     return duelOf(*comparison.data, model.tuning->tested->ranked, rule.tuning->tested->ranked,
-                  alertsAt(rule, ruleThreshold));
+                  alertsAt(rule, rule.thresholdAt({})));
 }
 
 } // namespace
@@ -94,7 +94,7 @@ nlohmann::ordered_json segmentJson(const Dataset& data, const TestedRows& tested
 const Standing* modelBesideRules(const Comparison& comparison, const Setup& setup) {
     std::vector<Placing> placings = rank(comparison, setup.rankBy);
     std::erase_if(placings, [](const Placing& one) {
-        return one.standing->result.entry.isRule() || !one.standing->result.complete();
+        return one.standing->hasOwnPolicy() || !one.standing->result.complete();
     });
     const auto chosen = std::ranges::find(placings, setup.selected,
                                           [](const Placing& one) { return one.standing->id(); });
@@ -107,7 +107,7 @@ std::vector<std::string> ruleSentences(const Comparison& comparison, const Setup
     std::vector<std::string> sentences;
     const Standing* model = modelBesideRules(comparison, setup);
     for (const Standing& rule : comparison.standings) {
-        if (!rule.result.entry.isRule() || !rule.result.complete()) {
+        if (!rule.hasOwnPolicy() || !rule.result.complete()) {
             continue;
         }
         const Duel duel = duelWithRule(comparison, model != nullptr ? *model : rule, rule);
@@ -184,10 +184,10 @@ std::string gainSentence(const Comparison& comparison, const Setup& setup, doubl
             other, [&](ScoredRow& row) { row.score = std::fmax(data.amounts[row.row], 0); });
         rankRows(other);
     }
-    const bool rule = current != nullptr && current->result.entry.isRule();
+    const bool rule = current != nullptr && current->hasOwnPolicy();
     const Duel duel =
         duelOf(data, tested.ranked, other,
-               rule ? alertsAt(*current, ruleThreshold) : alertsAt(chosen, threshold));
+               rule ? alertsAt(*current, current->thresholdAt({})) : alertsAt(chosen, threshold));
     const auto moneyClause = [&](double gain) {
         return data.amounts.empty()
                    ? ""

@@ -1,7 +1,7 @@
 #include "core/present/recommendation.h"
 
 #include "core/base/format.h"
-#include "core/learn/catalogue.h"
+#include "core/fitting/catalogue.h"
 #include "core/present/desk_words.h"
 #include "core/present/figures.h"
 #include "core/present/sentences.h"
@@ -69,12 +69,12 @@ std::string adviceSentence(const Comparison& comparison, const Standing& standin
 }
 
 std::string settingsText(const Entry& entry) {
-    if (entry.isColumn()) {
-        return entry.isRule() ? "A rule." : "Read from the file.";
+    if (!entry.spec().learns) {
+        return entry.spec().description;
     }
     std::vector<std::string> parts{entry.model};
     const Settings settings = fullSettings(entry);
-    for (const SettingSpec& setting : modelSpec(entry.model).settings) {
+    for (const SettingSpec& setting : entry.spec().settings) {
         const double value = settings.at(setting.name);
         parts.push_back(setting.name + " " +
                         (setting.isSwitch() ? (value == 0 ? "no" : "yes")

@@ -1,7 +1,8 @@
 #include "core/present/score_words.h"
 
 #include "core/base/format.h"
-#include "core/learn/catalogue.h"
+#include "core/fitting/catalogue.h"
+#include "core/fitting/portfolio.h"
 #include "core/present/figures.h"
 
 #include <fmt/format.h>
@@ -10,8 +11,10 @@ namespace fraudlens {
 
 std::string modelSentence(const TrainedModel& model) {
     std::vector<std::string> parts;
-    for (const auto& [name, weight] : model.fitted.model->parts()) {
-        parts.push_back(fmt::format("{:.0f}% {}", 100 * weight, name));
+    if (model.entry.spec().blends) {
+        for (const FittedMember& member : model.fitted->members()) {
+            parts.push_back(fmt::format("{:.0f}% {}", 100 * member.weight, memberName(member.id)));
+        }
     }
     return fmt::format(
         "{}{}, fitted on {} of {}{}. {}{}.{}", entryName(model.entry),
@@ -31,12 +34,12 @@ std::string modelSentence(const TrainedModel& model) {
 }
 
 std::string savingNotice(const TrainedModel& model) {
-    if (model.history && !modelSpec(model.entry.model).keepsTrainingRows) {
+    if (model.history && !model.entry.spec().keepsTrainingRows) {
         return fmt::format("This model's file holds the history of the newest {}: their times, "
                            "amounts, labels and hashed keys. Guard it as you guard the data.",
                            formatCount(model.history->rows.size(), "row", "rows"));
     }
-    return modelSpec(model.entry.model).keepsTrainingRows
+    return model.entry.spec().keepsTrainingRows
                ? "This model's file holds the training rows themselves. Guard it as you guard the "
                  "data."
                : "";

@@ -1,45 +1,13 @@
 #include "core/scoring/model_file.h"
 
-#include "core/fitting/encode.h"
-#include "core/learn/catalogue.h"
+#include "core/fitting/stored_predictor.h"
+#include "core/scoring/model_migrations.h"
 #include "core/scoring/stored_fields.h"
 #include "core/scoring/stored_history.h"
 
 #include <algorithm>
 
 namespace fraudlens {
-
-template <>
-struct StoredNames<FeatureKind> {
-    static constexpr std::array names{"number",      "category",     "hour",   "weekday",
-                                      "days-before", "years-before", "history"};
-};
-template <>
-struct StoredNames<InputKind> {
-    static constexpr std::array names{"value", "is-missing", "is-level", "level-value"};
-};
-
-template <>
-struct StoredFields<FeatureSpec> {
-    static void visit(auto& feature, auto field) {
-        field("name", feature.name);
-        field("column", feature.column);
-        field("kind", feature.kind);
-        field("title", feature.title);
-        field("phrase", feature.phrase);
-    }
-};
-
-template <>
-struct StoredFields<Input> {
-    static void visit(auto& input, auto field) {
-        field("feature", input.feature);
-        field("kind", input.kind);
-        field("fill", input.fill);
-        field("levels", input.levels);
-        field("level_values", input.levelValues);
-    }
-};
 
 template <>
 struct StoredFields<ColumnSpec> {
@@ -96,23 +64,6 @@ struct StoredFields<FeatureProfile> {
 };
 
 template <>
-struct StoredFields<Calibration> {
-    static void visit(auto& calibration, auto field) {
-        field("scores", calibration.scores);
-        field("probabilities", calibration.probabilities);
-        field("share", calibration.share);
-    }
-};
-
-template <>
-struct StoredFields<ExpectedLoss> {
-    static void visit(auto& loss, auto field) {
-        field("calibration", loss.calibration);
-        field("inputs", loss.inputs);
-    }
-};
-
-template <>
 struct StoredFields<Range> {
     static void visit(auto& range, auto field) {
         field("low", range.low);
@@ -144,11 +95,11 @@ struct StoredFields<Promise> {
 template <>
 struct StoredFields<TrainedModel> {
     static void visit(auto& model, auto field) {
-        field("inputs", model.fitted.inputs);
+
         field("goal", model.goal);
         field("promise", model.promise);
         field("calibration", model.calibration);
-        field("expected_loss", model.fitted.loss);
+
         field("columns", model.columns);
         field("label", model.label);
         field("positive", model.labelRule.value);
@@ -177,77 +128,21 @@ struct StoredFields<TrainedModel> {
 
 namespace {
 
-/// Version 1 worked its intervals out from the counts, and stated an unmet goal in words alone.
-void addRangesToModel(nlohmann::json& document) {
-    document["period"] = "";
-    nlohmann::json& promise = document.at("promise");
-    if (promise.is_null()) {
-        return;
-    }
-    const Estimate plain = plainEstimate({.tp = promise.at("tp"),
-                                          .fp = promise.at("fp"),
-                                          .fn = promise.at("fn"),
-                                          .negativeWeight = promise.at("negative_weight")});
-    const auto goal = document.at("goal").get<std::string>();
-    promise["precision_range"] = plain.precision;
-    promise["recall_range"] = plain.recall;
-    promise["goal_met"] =
-        goal.empty() ? nlohmann::json() : nlohmann::json(!goal.ends_with("when checked"));
-    promise["at_chance"] = false;
-}
-
-/// Version 1 took each feature from one column of one file, and its hours by UTC.
-void migrateModelFromVersion1(nlohmann::json& document) {
-    addRangesToModel(document);
-    document.update({{"all_but", false},
-                     {"blank_is_negative", false},
-                     {"label_is_truth", false},
-                     {"label_time", nullptr},
-                     {"second_files", nlohmann::json::array()},
-                     {"time", TimeParts()},
-                     {"local_clock", false},
-                     {"zones", nlohmann::json::object()},
-                     {"group", ""},
-                     {"amount", ""},
-                     {"daily_budget", nullptr},
-                     {"day", secondsPerDay},
-                     {"history", nullptr},
-                     {"calibration", nullptr},
-                     {"expected_loss", nullptr}});
-    for (const char* list : {"inputs", "profiles"}) {
-        for (nlohmann::json& one : document.at(list)) {
-            one.at("feature").update({{"title", ""}, {"phrase", ""}});
-        }
-    }
-    for (nlohmann::json& column : document.at("columns")) {
-        column["numeric_codes"] = false;
-    }
-    if (!document.at("label").is_null()) {
-        document["label"]["numeric_codes"] = false;
-    }
-}
-
-constexpr std::array<Migration, 1> modelMigrations{migrateModelFromVersion1};
+constexpr std::array<Migration, 2> modelMigrations{migrateModelFromVersion1,
+                                                   migrateModelFromVersion2};
 constexpr FileFormat modelFormat{"model", modelMigrations};
 
-void checkInput(const Input& input, const TrainedModel& model) {
-    const FeatureKind kind = input.feature.kind;
-    const bool coded = input.kind == InputKind::IsLevel || input.kind == InputKind::LevelValue;
-    requireSound(coded == (kind == FeatureKind::Category), "an input does not fit its column");
-    requireSound(kind != FeatureKind::History ||
-                     std::ranges::count(model.plan.history.features, input.feature.column,
+void checkFeature(const FeatureSpec& feature, const TrainedModel& model) {
+    requireSound(feature.kind != FeatureKind::History ||
+                     std::ranges::count(model.plan.history.features, feature.column,
                                         &HistoryFeature::name) == 1,
                  "an input has no history");
-    requireSound(kind < FeatureKind::DaysBefore || !model.plan.time.date.empty(),
+    requireSound(feature.kind < FeatureKind::DaysBefore || !model.plan.time.date.empty(),
                  "an input has no time");
-    requireSound(input.kind == InputKind::IsLevel
-                     ? input.levels.size() == 1 || input.levels.size() == 2
-                     : input.levels.size() == input.levelValues.size(),
-                 "an input's levels are incomplete");
 }
 
 void checkColumns(const TrainedModel& model) {
-    std::vector<std::string> names = model.plan.columnsFor(model.fitted.features());
+    std::vector<std::string> names = model.plan.columnsFor(model.fitted->features());
     for (const Addition& addition : model.additions) {
         std::ranges::transform(addition.columns, std::back_inserter(names),
                                &Addition::AddedColumn::name);
@@ -280,14 +175,8 @@ void checkColumns(const TrainedModel& model) {
 }
 
 void checkModel(const TrainedModel& model) {
-    requireSound(!model.fitted.inputs.empty(), "it has no inputs");
-    for (const Input& input : model.fitted.inputs) {
-        checkInput(input, model);
-    }
-    if (const auto& loss = model.fitted.loss) {
-        requireSound(loss->calibration.isSound() && !loss->inputs.empty(),
-                     "its expected loss is incomplete");
-        std::ranges::for_each(loss->inputs, [&](const Input& input) { checkInput(input, model); });
+    for (const FeatureSpec& feature : model.fitted->features()) {
+        checkFeature(feature, model);
     }
     requireSound(!model.calibration || model.calibration->isSound(),
                  "its probabilities are impossible");
@@ -297,7 +186,7 @@ void checkModel(const TrainedModel& model) {
     }
     requireSound(!model.label || model.label->truthWords.size() % 2 == 0,
                  "a truth word is missing");
-    requireSound(std::ranges::equal(model.fitted.features(), model.profiles, {}, {},
+    requireSound(std::ranges::equal(model.fitted->features(), model.profiles, {}, {},
                                     &FeatureProfile::feature),
                  "its profiles do not fit its inputs");
     for (const FeatureProfile& profile : model.profiles) {
@@ -309,17 +198,18 @@ nlohmann::json storeOne(const TrainedModel& model) {
     nlohmann::json stored = model;
     stored["entry"] = entryText(model.entry);
     stored["threshold"] = storedThreshold(model.threshold);
-    stored["model"] = model.fitted.model->save();
+    Encodings encodings;
+    stored["predictor"] = model.fitted->save(encodings);
+    stored["encodings"] = encodings.save();
     return stored;
 }
 
 void readOne(const nlohmann::json& stored, TrainedModel& model) {
     stored.get_to(model);
+    model.fitted = PredictorReader{Encodings(stored.at("encodings"))}.load(stored.at("predictor"));
     checkModel(model);
     model.threshold = readThreshold(stored.at("threshold"));
     model.entry = parseEntry(stored.at("entry").get<std::string>());
-    model.fitted.model =
-        modelSpec(model.entry.model).load(stored.at("model"), model.fitted.inputs.size());
 }
 
 } // namespace

@@ -52,9 +52,8 @@ std::vector<double> probabilitiesOf(const ReadyRows& ready, std::vector<double> 
         throw InputError("This model has no probabilities, which are learned in validation. Train "
                          "it again, on rows that can be validated.");
     }
-    if (model.fitted.loss) {
-        scores = model.fitted.plainScore(ready.features, firstRows(scores.size()), stop);
-    }
+    const std::vector<Row> rows = firstRows(scores.size());
+    scores = model.fitted->riskScores({ready.features, rows}, std::move(scores), stop);
     std::ranges::transform(scores, scores.begin(), model.calibration->forShare(trueShare));
     return scores;
 }
@@ -152,7 +151,7 @@ std::vector<std::string> reasonsOfAlerts(const ReadyRows& ready, std::span<const
     std::vector<Row> alerts = firstRows(scores.size());
     std::erase_if(alerts, [&](Row row) { return !isAlert(scores[row], ready.model->threshold); });
     std::vector<std::string> found =
-        briefReasons(ready.model->fitted, ready.features, alerts, ready.model->wording, stop);
+        briefReasons(*ready.model->fitted, ready.features, alerts, ready.model->wording, stop);
     std::vector<std::string> reasons(scores.size());
     for (std::size_t place = 0; place < alerts.size(); ++place) {
         reasons[alerts[place]] = std::move(found[place]);

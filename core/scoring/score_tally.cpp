@@ -70,7 +70,7 @@ std::vector<double> ScoreTally::score(const FedRows& rows, const ReadyRows& read
                                       const std::stop_token& stop) {
     const TrainedModel& used = *ready.model;
     std::vector<double> scores =
-        used.fitted.score(ready.features, firstRows(rows.table->rowCount), stop);
+        used.fitted->score(ready.features, firstRows(rows.table->rowCount), stop);
     std::vector<ProfileTally>& profiles =
         profiles_.try_emplace(&used, used.profiles.begin(), used.profiles.end()).first->second;
     parallelFor(profiles.size(),

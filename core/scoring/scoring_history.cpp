@@ -19,7 +19,7 @@ const TrainedModel& requireTwin(const TrainedModel& model) {
 ReadyRows readyFor(const TrainedModel& model, const FedRows& rows,
                    std::vector<Column> history = {}) {
     return {&model,
-            makeFeatures(model.plan, model.fitted.features(), rows.table,
+            makeFeatures(model.plan, model.fitted->features(), rows.table,
                          std::make_shared<const Table>(Table{.columns = std::move(history)}))};
 }
 

@@ -78,7 +78,7 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, double threshol
     if (data.hasLabel()) {
         model.label = table.columns[table.require(data.labelColumn)].spec();
     }
-    const std::vector<FeatureSpec> specs = model.fitted.features();
+    const std::vector<FeatureSpec> specs = model.fitted->features();
     std::vector<std::string> names(specs.size());
     std::ranges::transform(specs, names.begin(), &FeatureSpec::name);
     model.plan.history = data.plan.history.narrowedTo(names);
@@ -113,15 +113,15 @@ TrainedModel fitValidated(const Comparison& comparison, const Standing& standing
         model.dailyBudget =
             comparison.aim.goal.isDaily() ? std::optional(comparison.aim.goal.value) : std::nullopt;
         model.goal = goalPhrase(comparison.aim.goal, data.wording);
-        if (const auto newer = thresholdFromNewestRows(comparison, standing, model.fitted, stop)) {
+        if (const auto newer = thresholdFromNewestRows(comparison, standing, *model.fitted, stop)) {
             model.goal +=
                 fmt::format(" on the newest rows, where the tested rows' {} would miss it",
                             formatScore(std::exchange(model.threshold, *newer)));
         }
         model.goal += tuning.goalMet() ? "" : ", which did not hold when checked";
     }
-    model.calibration = (model.fitted.loss ? model.fitted.loss->calibration
-                                           : calibrate(tuning.tested->ranked, data.labels))
+    const std::optional<Calibration> own = model.fitted->calibration();
+    model.calibration = (own ? *own : calibrate(tuning.tested->ranked, data.labels))
                             .forShare(comparison.aim.trueShare);
     model.promise = {tuning.expected(data, stated),
                      comparison.plan->description,

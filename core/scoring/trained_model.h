@@ -2,7 +2,6 @@
 
 #include "core/evaluation/comparison.h"
 #include "core/evaluation/run.h"
-#include "core/fitting/predictor.h"
 #include "core/scoring/kept_history.h"
 #include "core/scoring/profile.h"
 
@@ -21,7 +20,7 @@ struct Promise : Estimate {
 /// The final fit, with all that scoring another file needs.
 struct TrainedModel {
     Entry entry;
-    Predictor fitted;
+    PredictorPtr fitted;
     double threshold = 0.5;
     std::string goal; ///< "the best F1"; empty for a stated threshold.
     std::optional<Promise> promise;

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <map>
 
 namespace fraudlens {
 namespace sql {
@@ -63,28 +64,27 @@ std::string inputTerm(Cells& cells, const FeaturePlan& plan, const Input& input)
     return cells.layers.let(cells.dialect.asDouble(expression));
 }
 
-std::string lossTerm(Cells& cells, const FeaturePlan& plan, const ExpectedLoss& loss,
-                     const std::string& score) {
-    const auto& [scores, probabilities, share] = loss.calibration;
-    std::string probability = fmt::format("CASE WHEN {} < {} THEN {}", score,
-                                          number(scores.front()), number(probabilities.front()));
-    for (std::size_t knot = 1; knot < scores.size(); ++knot) {
-        probability +=
-            fmt::format(" WHEN {0} < {1} THEN {2} + ({0} - {3}) * {4}", score, number(scores[knot]),
-                        number(probabilities[knot - 1]), number(scores[knot - 1]),
-                        number((probabilities[knot] - probabilities[knot - 1]) /
-                               (scores[knot] - scores[knot - 1])));
+class QueryTerms final : public SqlTerms {
+public:
+    QueryTerms(Cells& cells, const FeaturePlan& plan) : cells_(cells), plan_(plan) {}
+
+    [[nodiscard]] std::span<const std::string> columns(const Encoding& encoding) override {
+        std::vector<std::string>& names = columns_[&encoding];
+        while (names.size() < encoding.size()) {
+            names.push_back(inputTerm(cells_, plan_, encoding[names.size()]));
+        }
+        return names;
     }
-    std::string amount = "1e0";
-    for (const Input& input : loss.inputs) {
-        amount += " * " + inputTerm(cells, plan, input);
+
+    [[nodiscard]] std::string let(const std::string& expression) override {
+        return cells_.layers.let(cells_.dialect.asDouble(expression));
     }
-    const std::string expected = cells.layers.let(
-        fmt::format("{} ELSE {} END * GREATEST({}, {})", probability, number(probabilities.back()),
-                    amount, number(ExpectedLoss::leastAmount)));
-    return cells.layers.let(
-        fmt::format("{0} / ({0} + {1})", expected, number(ExpectedLoss::evenLoss)));
-}
+
+private:
+    Cells& cells_;
+    const FeaturePlan& plan_;
+    std::map<const Encoding*, std::vector<std::string>> columns_;
+};
 
 [[noreturn]] void refuse(const TrainedModel& model, const std::string& cause) {
     throw InputError(fmt::format(
@@ -107,7 +107,7 @@ void requireWritableHistory(const TrainedModel& model) {
 } // namespace sql
 
 std::string sqlNeeds(const TrainedModel& model) {
-    std::vector<std::string> names = model.plan.columnsFor(model.fitted.features());
+    std::vector<std::string> names = model.plan.columnsFor(model.fitted->features());
     std::string notes;
     if (model.plan.history.usesLabels()) {
         names.push_back(model.label->name);
@@ -137,17 +137,12 @@ std::string exportSql(const TrainedModel& model, SqlEngine engine, std::string_v
     const std::size_t mostBytes = engine == SqlEngine::Spark ? 2'000'000 : 8'000'000;
     sql::requireWritableHistory(model);
     sql::Cells cells(model, {engine}, table);
-    std::vector<std::string> inputs;
-    inputs.reserve(model.fitted.inputs.size());
-    for (const Input& input : model.fitted.inputs) {
-        inputs.push_back(sql::inputTerm(cells, model.plan, input));
-    }
-    const std::optional<std::string> formula = model.fitted.model->formula(inputs);
+    sql::QueryTerms terms(cells, model.plan);
+    const std::optional<std::string> formula = model.fitted->formula(terms);
     if (!formula) {
         sql::refuse(model, "its score cannot be worked out from the row alone");
     }
-    std::string score = cells.layers.let(cells.dialect.asDouble(*formula));
-    score = model.fitted.loss ? sql::lossTerm(cells, model.plan, *model.fitted.loss, score) : score;
+    const std::string score = terms.let(*formula);
     const double threshold =
         model.threshold == noAlertsThreshold ? 2 : model.threshold * (1 - rounding);
     std::string query = cells.layers.select(

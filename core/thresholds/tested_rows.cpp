@@ -121,42 +121,7 @@ void finishTested(TestedRows& tested, const Dataset& data) {
     tested.beatsChance = beatsChance(tested, data);
 }
 
-RowTest ruleTest(const Dataset& data, const std::string& rule) {
-    return parseFilter({*data.table, data.derived.get(), false, data.labelColumn}, rule);
-}
-
-std::vector<double> ruleScores(const Dataset& data, const std::string& rule,
-                               std::span<const Row> rows) {
-    std::vector<double> scores(rows.size());
-    std::ranges::transform(rows, scores.begin(), ruleTest(data, rule));
-    return scores;
-}
-
-std::vector<double> columnScores(const Dataset& data, const std::string& column,
-                                 std::span<const Row> rows) {
-    const Table& table = *data.table;
-    const std::optional<std::size_t> index = table.find(column);
-    if (!index) {
-        throw InputError(fmt::format("{} has no column \"{}\".", table.name, column));
-    }
-    if (table.columns[*index].kind != ColumnKind::Number) {
-        throw InputError(fmt::format("In {}, the column \"{}\" does not hold numbers, so it cannot "
-                                     "be a score.",
-                                     table.name, column));
-    }
-    std::vector<double> scores;
-    for (const Row row : rows) {
-        if (std::isnan(scores.emplace_back(table.columns[*index].numbers[row]))) {
-            throw InputError(
-                fmt::format("In {}, row {} (counting from 1) has no score in the column \"{}\".",
-                            table.name, row + 1, column));
-        }
-    }
-    return scores;
-}
-
-TestedRows testedRows(const Dataset& data, const std::string& scoreColumn) {
-    const std::vector<double> scores = columnScores(data, scoreColumn, data.rows);
+TestedRows testedRows(const Dataset& data, std::span<const double> scores) {
     // In a file of scores, equal rows are ties and not copies.
     TestedRows tested{.folds = std::vector<TestedRows::Fold>(1),
                       .unitsAreDraws = !data.groups.empty()};

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/metrics/policy.h"
 #include "core/metrics/threshold_curve.h"
 #include "core/splits/split.h"
-#include "core/table/row_filter.h"
 
 namespace fraudlens {
 
@@ -26,7 +26,7 @@ struct TestedRows {
 
     std::vector<ScoredRow> ranked;
     std::vector<Fold> folds;
-    bool isRule = false; ///< Then there is no threshold to choose.
+    std::optional<Policy> ownPolicy; ///< Then there is no threshold to choose.
     /// Whether all that the checked figures need has run.
     bool complete = true;
     /// Whether the rows of each of the dataset's units count as one draw.
@@ -46,19 +46,8 @@ struct TestedRows {
 /// Ranks the rows and works out the rest.
 void finishTested(TestedRows& tested, const Dataset& data);
 
-/// A rule over the table's columns and history features. A fault in it is a FilterError.
-[[nodiscard]] RowTest ruleTest(const Dataset& data, const std::string& rule);
-/// A rule scores this where it fires, else 0.
-inline constexpr double ruleThreshold = 1;
-[[nodiscard]] std::vector<double> ruleScores(const Dataset& data, const std::string& rule,
-                                             std::span<const Row> rows);
-
-/// The scores that another tool left in a column. Every one of `rows` must have one.
-[[nodiscard]] std::vector<double> columnScores(const Dataset& data, const std::string& column,
-                                               std::span<const Row> rows);
-
-/// The scores in a column, in the dataset's given folds if it has any.
-[[nodiscard]] TestedRows testedRows(const Dataset& data, const std::string& scoreColumn);
+/// A score for each of the dataset's rows, in its given folds if it has any.
+[[nodiscard]] TestedRows testedRows(const Dataset& data, std::span<const double> scores);
 
 enum class Outcome { Caught, Missed, FalseAlarm, Cleared };
 

@@ -34,8 +34,8 @@ public:
 
     [[nodiscard]] Choice chooseOn(const ThresholdCurve& curve, double scale,
                                   std::span<const double> use) const {
-        if (tested_.isRule) {
-            return {.point = curve.at(ruleThreshold), .met = true};
+        if (tested_.ownPolicy) {
+            return {.point = curve.at(tested_.ownPolicy->threshold), .met = true};
         }
         return choose(curve, aim_.goal, {aim_.reviewCost.value_or(0), scale, use});
     }
@@ -85,8 +85,8 @@ private:
     }
 
     [[nodiscard]] std::optional<Choice> chooseFor(std::uint32_t fold) const {
-        if (tested_.isRule) {
-            return Choice{.point = {.threshold = ruleThreshold}, .met = true};
+        if (tested_.ownPolicy) {
+            return Choice{.point = {.threshold = tested_.ownPolicy->threshold}, .met = true};
         }
         const auto [ranked, days] = choosersFor(fold);
         const auto& window = tested_.folds[fold].window;

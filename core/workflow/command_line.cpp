@@ -1,6 +1,7 @@
 #include "core/workflow/command_line.h"
 
 #include "core/base/format.h"
+#include "core/fitting/given_scores.h"
 #include "core/splits/time_windows.h"
 
 #include <fmt/format.h>
@@ -152,7 +153,11 @@ std::string commandLine(const DataChoices& source, const Setup& setup, const Dat
     addSource(command, stated);
     std::vector<std::string> models;
     for (const Entry& entry : tickedEntries(setup.entries)) {
-        entry.isRule() ? command.option("rule", entry.id) : models.push_back(entry.id);
+        if (entry.model == ruleSpec().id) {
+            command.option("rule", entry.id);
+        } else {
+            models.push_back(entry.id);
+        }
         if (entry.id == setup.currentPractice) {
             command.option("current", entry.id);
         }

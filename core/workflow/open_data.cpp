@@ -1,5 +1,6 @@
 #include "core/workflow/open_data.h"
 
+#include "core/fitting/given_scores.h"
 #include "core/io/read_table.h"
 #include "core/io/simulated.h"
 #include "core/splits/row_findings.h"
@@ -88,20 +89,10 @@ std::vector<Finding> OpenData::findings(const SplitRule& rule) const {
     return listFindings(*data, rule, ofColumns);
 }
 
-std::vector<std::string> scoreColumnsOf(std::span<const Entry> entries) {
-    std::vector<std::string> columns;
-    for (const Entry& entry : entries) {
-        if (entry.isColumn() && !entry.isRule()) {
-            columns.push_back(entry.scoreColumn);
-        }
-    }
-    return columns;
-}
-
 OpenData assignRoles(std::shared_ptr<const Table> table, DataChoices source,
                      std::span<const Entry> entries, const std::stop_token& stop,
                      const Progress& progress) {
-    source.roles.scores = scoreColumnsOf(entries);
+    source.roles.scores = subjectsOf(entries, scoreColumnSpec());
     Roles roles = guessRoles(*table, source.roles, stop);
     source.roles.scores.clear();
     std::vector<Finding> findings = columnFindings(*table, roles);

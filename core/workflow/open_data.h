@@ -41,9 +41,6 @@ struct MatchPreview {
 [[nodiscard]] MatchPreview previewMatch(const Table& table, const SecondFile& file,
                                         Addition::Kind kind, const std::stop_token& stop = {});
 
-/// The columns that `entries` take their scores from.
-[[nodiscard]] std::vector<std::string> scoreColumnsOf(std::span<const Entry> entries);
-
 /// Of the columns that `entries` compare as scores, an ordinary feature stays one. Another tool's
 /// score does not, as it may have seen the labels. A finding says which.
 [[nodiscard]] OpenData assignRoles(std::shared_ptr<const Table> table, DataChoices source,

@@ -1,6 +1,6 @@
 #include "core/workflow/setup.h"
 
-#include "core/learn/catalogue.h"
+#include "core/fitting/catalogue.h"
 #include "core/roles/picks.h"
 
 #include <algorithm>
@@ -28,7 +28,7 @@ std::vector<Entry> tickedEntries(std::span<const ListedEntry> entries) {
 
 std::vector<ListedEntry> catalogueWith(std::span<const Entry> ticked) {
     std::vector<ListedEntry> listed;
-    for (const ModelSpec& spec : catalogue()) {
+    for (const RecipeSpec& spec : catalogue()) {
         listed.push_back({parseEntry(spec.id)});
     }
     for (const Entry& entry : ticked) {

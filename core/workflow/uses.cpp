@@ -2,7 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/evaluation/fit.h"
-#include "core/learn/catalogue.h"
+#include "core/fitting/catalogue.h"
+#include "core/fitting/given_scores.h"
 #include "core/thresholds/goal_words.h"
 
 #include <fmt/format.h>
@@ -11,7 +12,7 @@ namespace fraudlens {
 namespace {
 
 bool needsLabels(const Entry& entry) {
-    return entry.isColumn() || modelSpec(entry.model).usesLabels;
+    return !entry.spec().learns || entry.spec().usesLabels;
 }
 
 } // namespace
@@ -82,11 +83,11 @@ RowExplanation explainTableRow(const OpenData& open, const Validation& validatio
                                      data.table->rowCount - 1, row));
     }
     if (!data.hasLabel() && !needsLabels(entry)) {
-        return explainRow(fitFinal(allRowsSplitter(data, validation.seed), entry), data.features,
+        return explainRow(*fitFinal(allRowsSplitter(data, validation.seed), entry), data.features,
                           row);
     }
     const auto plan = planFor(open, validation, InnerSplits::Skip);
-    return explainRow(fitSplit(data, *plan, splitTesting(data, *plan, row), entry), data.features,
+    return explainRow(*fitSplit(data, *plan, splitTesting(data, *plan, row), entry), data.features,
                       row);
 }
 
@@ -95,7 +96,8 @@ Tuning tuneColumn(const OpenData& open, const std::string& column, const Aim& ai
     const Dataset& data = *open.data;
     requireLabels(open.table(), open.roles);
     checkAim(data, aim);
-    Tuning tuning = tune(data, std::make_shared<const TestedRows>(testedRows(data, column)), aim);
+    TestedRows tested = testedRows(data, columnScores(data, column, data.rows));
+    Tuning tuning = tune(data, std::make_shared<const TestedRows>(std::move(tested)), aim);
     if (!stated && !tuning.choice.met) {
         throw InputError(open.table().name + ": " + unmetSentence(tuning, data.wording, aim));
     }
@@ -116,7 +118,7 @@ ReportContent prepareReport(std::shared_ptr<const OpenData> open,
         throw InputError(unmetSentence(*chosen.tuning, open->data->wording, comparison->aim));
     }
     Importance importance;
-    if (!chosen.result.entry.isColumn()) {
+    if (chosen.result.entry.spec().learns) {
         const double folds = comparison->plan->firstRepeat().size();
         importance = measureImportance(
             *comparison->data, *comparison->plan, chosen.result.entry, comparison->aim.trueShare,

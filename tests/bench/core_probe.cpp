@@ -8,9 +8,9 @@
 //     core_probe cancel FILE THREADS
 
 #include "core/evaluation/fit.h"
+#include "core/fitting/catalogue.h"
 #include "core/fitting/shuffle_drops.h"
 #include "core/io/read_table.h"
-#include "core/learn/catalogue.h"
 #include "core/metrics/threshold_curve.h"
 
 #include <nlohmann/json.hpp>
@@ -79,13 +79,13 @@ public:
 
     /// Scores every row with the first fold's model.
     [[nodiscard]] double scoringSeconds(const Entry& entry) const {
-        const Predictor model = fitSplit(data_, plan_, plan_.splits[0], entry);
-        return bestOfThree([&] { return model.score(data_.features, data_.rows); });
+        const PredictorPtr model = fitSplit(data_, plan_, plan_.splits[0], entry);
+        return bestOfThree([&] { return model->score(data_.features, data_.rows); });
     }
 
     [[nodiscard]] double importanceSeconds(const Entry& entry) const {
-        const Predictor model = fitSplit(data_, plan_, plan_.splits[0], entry);
-        return secondsOf([&] { return shuffleDrops(data_, model, plan_.splits[0].test, {}, {}); });
+        const PredictorPtr model = fitSplit(data_, plan_, plan_.splits[0], entry);
+        return secondsOf([&] { return shuffleDrops(data_, *model, plan_.splits[0].test, {}, {}); });
     }
 
     /// The longest wait for a stop, at several moments of one fold's fitting and scoring.
@@ -111,7 +111,7 @@ public:
 private:
     [[nodiscard]] std::vector<double> scoreFold(const Entry& entry, const Split& split,
                                                 const std::stop_token& stop) const {
-        return fitSplit(data_, plan_, split, entry, stop).score(data_.features, split.test, stop);
+        return fitSplit(data_, plan_, split, entry, stop)->score(data_.features, split.test, stop);
     }
 
     /// So that no model profits from the sorting that an earlier one did.
@@ -148,7 +148,7 @@ nlohmann::json measure(const std::vector<std::string>& words, unsigned threads) 
             results[entry] = probe.fit(parseEntry(entry), 1);
         }
     } else if (job == "cancel") {
-        for (const ModelSpec& spec : catalogue()) {
+        for (const RecipeSpec& spec : catalogue()) {
             results[spec.id] = probe.cancelSeconds(parseEntry(spec.id), threads);
         }
     } else {

@@ -2,6 +2,7 @@
 
 #include "core/base/random.h"
 #include "core/evaluation/run.h"
+#include "core/fitting/given_scores.h"
 #include "core/io/read_table.h"
 
 #include <fmt/format.h>
@@ -28,6 +29,10 @@ std::string plantedCsv(std::size_t rows, std::uint64_t seed) {
 
 std::shared_ptr<const Dataset> datasetOf(std::string_view csv, const RoleChoices& choices) {
     return std::make_shared<const Dataset>(makeDataset(readTableText("test.csv", csv), choices));
+}
+
+TestedRows testedScores(const Dataset& data) {
+    return testedRows(data, columnScores(data, "score", data.rows));
 }
 
 std::vector<Entry> entriesOf(std::initializer_list<std::string_view> texts) {

@@ -13,6 +13,9 @@ namespace fraudlens::test {
 [[nodiscard]] std::shared_ptr<const Dataset> datasetOf(std::string_view csv,
                                                        const RoleChoices& choices = {});
 
+/// Of its column `score`.
+[[nodiscard]] TestedRows testedScores(const Dataset& data);
+
 [[nodiscard]] std::vector<Entry> entriesOf(std::initializer_list<std::string_view> texts);
 
 [[nodiscard]] inline Validation foldsOf(int folds, int repeats = 1) {

@@ -74,9 +74,10 @@ ChartSpec curvesPlot(const Focus& focus, CurveView view) {
             continue;
         }
         const auto [colour, style] = entryLook(focus.entries, standing.id());
-        if (standing.result.entry.isRule()) {
+        if (standing.hasOwnPolicy()) {
             spec.diamonds.push_back(
-                {plotPoint(standing.tuning->curve.at(ruleThreshold).counts, view), colour});
+                {plotPoint(standing.tuning->curve.at(standing.thresholdAt({})).counts, view),
+                 colour});
             spec.legend.push_back({qs(shortened(entryName(standing.result.entry), 48)), colour,
                                    Qt::SolidLine, LegendEntry::Key::Diamond});
             continue;

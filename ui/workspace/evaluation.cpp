@@ -29,7 +29,7 @@ void Evaluation::setData(std::shared_ptr<const OpenData> open) {
     open_ = std::move(open);
     if (open_->data->features.empty()) {
         for (ListedEntry& listed : entries_) {
-            listed.ticked &= listed.entry.isColumn();
+            listed.ticked &= !listed.entry.spec().learns;
         }
     }
     if (results_ && sameData(*results_->data, *open_->data)) {
@@ -204,7 +204,7 @@ void Evaluation::replaceEntry(std::size_t place, Entry entry) {
 }
 
 void Evaluation::compareWithTwin(Entry entry) {
-    if (entry.isColumn()) {
+    if (!entry.spec().learns) {
         return;
     }
     entry.history = true;

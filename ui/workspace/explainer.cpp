@@ -64,12 +64,12 @@ void Explainer::findUnusualRows() {
 }
 
 Reasoner Explainer::reasoner() const {
-    if (!unusual_ && (!models_ || models_->entry().isColumn())) {
+    if (!unusual_ && (!models_ || !models_->entry().spec().learns)) {
         return {};
     }
     return [data = open_->data, models = models_, unusual = unusual_](std::span<const Row> rows,
                                                                       const std::stop_token& stop) {
-        return unusual ? briefReasons(unusual->fitted, data->features, rows, data->wording, stop)
+        return unusual ? briefReasons(*unusual->fitted, data->features, rows, data->wording, stop)
                        : models->reasonsOf(rows, stop);
     };
 }
@@ -83,7 +83,7 @@ void Explainer::explain(Row row) {
         [row, data = open_->data, models = models_,
          unusual = unusual_](const BackgroundJob::Context& job) {
             return explainRow(unusual
-                                  ? unusual->fitted
+                                  ? *unusual->fitted
                                   : *models->of(splitTesting(*data, models->plan(), row), job.stop),
                               data->features, row);
         },

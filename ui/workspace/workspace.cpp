@@ -1,5 +1,6 @@
 #include "ui/workspace/workspace.h"
 
+#include "core/fitting/given_scores.h"
 #include "ui/common/text.h"
 
 #include <algorithm>
@@ -186,7 +187,8 @@ void Workspace::setFeature(std::size_t column, bool feature) {
 }
 
 void Workspace::followScoreColumns() {
-    if (scoreColumnsOf(tickedEntries(evaluation_.entries())) != open_->roles.choices.scores) {
+    if (subjectsOf(tickedEntries(evaluation_.entries()), scoreColumnSpec()) !=
+        open_->roles.choices.scores) {
         runAfterEdit_ = hasCurrentResults() && !evaluation_.superseded();
         edit([](DataChoices&, const OpenData&) {});
     }

@@ -4,7 +4,6 @@
 
 namespace fraudlens {
 
-[[nodiscard]] ModelSpec blendSpec();
 [[nodiscard]] ModelSpec boostingSpec();
 [[nodiscard]] ModelSpec constantSpec();
 [[nodiscard]] ModelSpec handmadeSpec();

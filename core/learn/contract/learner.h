@@ -70,12 +70,6 @@ public:
     formula(std::span<const std::string> /*columns*/) const {
         return std::nullopt;
     }
-
-    /// The names and weights of the models that it blends, the weightiest first.
-    [[nodiscard]] virtual std::vector<std::pair<std::string, double>> parts() const { return {}; }
-
-    /// The learner's own model, where this one only wraps it.
-    [[nodiscard]] virtual const Model& innermost() const { return *this; }
 };
 
 /// For a model that gains nothing from explaining many rows together.

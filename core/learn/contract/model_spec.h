@@ -23,7 +23,14 @@ struct SettingSpec {
 
 using Settings = std::map<std::string, double, std::less<>>;
 
-/// One line of the catalogue.
+[[nodiscard]] inline Settings withDefaults(Settings stated, std::span<const SettingSpec> settings) {
+    for (const SettingSpec& setting : settings) {
+        stated.try_emplace(setting.name, setting.defaultValue);
+    }
+    return stated;
+}
+
+/// One learner: what it is called, what it can be told, and how it is made and loaded.
 struct ModelSpec {
     std::string id;
     std::string name;
@@ -39,13 +46,6 @@ struct ModelSpec {
     /// Undoes Model::save. The data comes from a file, so anything wrong with it, such as a column
     /// past `columnCount`, must throw a std::exception.
     std::function<std::unique_ptr<Model>(const nlohmann::json&, std::size_t columnCount)> load;
-
-    [[nodiscard]] Settings withDefaults(Settings stated) const {
-        for (const SettingSpec& setting : settings) {
-            stated.try_emplace(setting.name, setting.defaultValue);
-        }
-        return stated;
-    }
 };
 
 } // namespace fraudlens

@@ -1,6 +1,6 @@
 #include "core/evaluation/run.h"
+#include "core/fitting/catalogue.h"
 #include "core/io/read_table.h"
-#include "core/learn/catalogue.h"
 #include "core/splits/time_windows.h"
 #include "tests/support/files.h"
 #include "tests/support/planted.h"
@@ -13,7 +13,7 @@ namespace {
 void expectEveryModelRuns(const Dataset& data, const Validation& validation) {
     const SplitPlan plan = makePlan(data, validation, InnerSplits::Skip);
     std::vector<Entry> entries;
-    for (const ModelSpec& spec : catalogue()) {
+    for (const RecipeSpec& spec : catalogue()) {
         entries.push_back(parseEntry(spec.id));
     }
     std::vector<double> figures;

@@ -2,8 +2,8 @@
 #include "core/evaluation/fit.h"
 #include "core/evaluation/run.h"
 #include "core/fitting/balancing.h"
+#include "core/fitting/catalogue.h"
 #include "core/fitting/training_view.h"
-#include "core/learn/catalogue.h"
 #include "tests/support/errors.h"
 #include "tests/support/planted.h"
 
@@ -28,7 +28,7 @@ std::vector<std::vector<double>> allScores(std::span<const ModelResult> results)
 
 std::vector<Entry> everyModelAndBalancing() {
     std::vector<Entry> entries;
-    for (const ModelSpec& spec : catalogue()) {
+    for (const RecipeSpec& spec : catalogue()) {
         const bool hasTrees = std::ranges::count(spec.settings, "trees", &SettingSpec::name) > 0;
         for (const std::string_view balance : balanceIds) {
             if (canBalance(spec, parseBalance(balance))) {
@@ -136,8 +136,8 @@ TEST_F(Running, TestRowsCannotReachAnyModel) {
     std::vector<Entry> all = everyModelAndBalancing();
     all.push_back(parseEntry("logistic:top=2"));
     for (const Entry& entry : all) {
-        EXPECT_EQ(fitSplit(*data, plan, split, entry).score(data->features, split.test),
-                  fitSplit(*other, plan, split, entry).score(data->features, split.test))
+        EXPECT_EQ(fitSplit(*data, plan, split, entry)->score(data->features, split.test),
+                  fitSplit(*other, plan, split, entry)->score(data->features, split.test))
             << entry.id;
     }
 }
@@ -186,7 +186,8 @@ TEST_F(Running, BalancingGoesToOneToOne) {
     const std::vector<Row> rows = plan.splits[0].train();
     for (const Balance balance : {Balance::Weights, Balance::Undersample, Balance::Smote}) {
         const BalancedView balanced(
-            makeTrainingView({Splitter(*data, plan), data->features, rows}, true), balance, 1, {});
+            withEncoding({Splitter(*data, plan), data->features, rows}, true).encoded->view,
+            balance, 1, {});
         const TrainingView& view = balanced.view();
         std::array<double, 2> weights{};
         for (const Row row : view.rows) {

@@ -47,9 +47,9 @@ TEST_P(PlantedModel, ReasonsAddUpToTheScoreShownAndNameTheCauses) {
     const Comparison comparison = comparisonOf(data, {GetParam()});
     const Standing& standing = comparison.standings[0];
     const ScoredRow top = standing.tuning->tested->ranked.front();
-    const Predictor fitted =
+    const PredictorPtr fitted =
         fitSplit(*data, plan, splitTesting(*data, plan, top.row), standing.result.entry);
-    const RowExplanation why = explainRow(fitted, data->features, top.row);
+    const RowExplanation why = explainRow(*fitted, data->features, top.row);
     EXPECT_EQ(why.score, top.score);
     EXPECT_THAT(why.reasons.front().column, AnyOf("risk", "channel"));
     EXPECT_THAT(reasonSentence(why, data->wording), HasSubstr("risk = "));
@@ -67,15 +67,15 @@ void expectDropsOfAllHeldOutRows(const std::string& csv) {
     const auto data = datasetOf(csv);
     const SplitPlan plan = makePlan(*data, foldsOf(2));
     const Split& split = plan.splits[0];
-    const Predictor fitted = fitSplit(*data, plan, split, parseEntry("logistic"));
+    const PredictorPtr fitted = fitSplit(*data, plan, split, parseEntry("logistic"));
     const auto precisionOf = [&](std::span<const Feature> features) {
-        return curveOf(fitted.score(features, split.test), split.test, data->labels)
+        return curveOf(fitted->score(features, split.test), split.test, data->labels)
             .areas()
             .averagePrecision;
     };
     std::vector<Row> order = firstRows(data->rows.size());
     Random(1).shuffle(order);
-    for (const ColumnDrop& column : shuffleDrops(*data, fitted, split.test, {}, {})) {
+    for (const ColumnDrop& column : shuffleDrops(*data, *fitted, split.test, {}, {})) {
         std::vector<Feature> shuffled = data->features;
         for (Feature& feature : shuffled) {
             feature = feature.spec.column == column.column ? takeRows(feature, order) : feature;
@@ -117,7 +117,7 @@ TEST(Reasons, ThoseThatTheSentenceCitesAreAmongThoseShown) {
 TEST_F(Planted, NeighboursAreTrainingRowsWithTheirLabels) {
     const Split& split = plan.splits[0];
     for (const char* entry : {"knn", "knn:balance=smote"}) {
-        const RowExplanation why = explainRow(fitSplit(*data, plan, split, parseEntry(entry)),
+        const RowExplanation why = explainRow(*fitSplit(*data, plan, split, parseEntry(entry)),
                                               data->features, split.test[0]);
         ASSERT_EQ(why.neighbours.size(), 5U);
         for (const Neighbour& neighbour : why.neighbours) {
@@ -136,19 +136,20 @@ TEST_F(Planted, ARowThatWasNeverTestedSaysSo) {
 
 TEST_F(Planted, TheTopFeaturesAreTheCauses) {
     std::vector<std::string> columns;
-    for (const FeatureSpec& spec : featuresOf(
-             fitSplit(*data, plan, plan.splits[0], parseEntry("forest:trees=20:top=2")).inputs)) {
+    for (const FeatureSpec& spec :
+         fitSplit(*data, plan, plan.splits[0], parseEntry("forest:trees=20:top=2"))->features()) {
         columns.push_back(spec.column);
     }
     EXPECT_THAT(columns, UnorderedElementsAre("risk", "channel"));
 }
 
 TEST_F(Planted, TheScoreMovesWithACauseAndNotWithNoise) {
-    const Predictor fitted = fitSplit(*data, plan, plan.splits[0], parseEntry("forest:trees=30"));
+    const PredictorPtr fitted =
+        fitSplit(*data, plan, plan.splits[0], parseEntry("forest:trees=30"));
     const Overview overview = summarize(*data);
     const auto swing = [&](std::size_t feature) {
         const auto [low, high] =
-            std::ranges::minmax(measureResponse(*data, fitted, plan.splits[0].test, feature,
+            std::ranges::minmax(measureResponse(*data, *fitted, plan.splits[0].test, feature,
                                                 overview.features[feature], {})
                                     .positives);
         return high - low;
@@ -185,7 +186,7 @@ TEST(Unusual, RanksAnOutlierFirstWithoutLabels) {
 
 TEST(RowLists, FollowTheThresholdAndSortWithTheirScores) {
     const auto data = datasetOf("fraud,score,amount\n1,.9,5\n1,.2,7\n0,.8,1\n1,.3,70\n0,.1,2\n");
-    const TestedRows tested = testedRows(*data, "score");
+    const TestedRows tested = testedScores(*data);
     const RowList missed = listOf(data->table, rowsWithOutcome(*data, tested, .8, Outcome::Missed));
     const RowList cheapestFirst = arrange(missed, "", {RowOrder::Key::Column, 2, false});
     EXPECT_THAT(cheapestFirst.rows, testing::ElementsAre(1, 3));

@@ -1,7 +1,7 @@
+#include "core/base/error.h"
 #include "core/base/random.h"
 #include "core/base/simd_targets.h"
 #include "tests/core/learn/examples.h"
-#include "tests/support/errors.h"
 #include "tests/support/reasons.h"
 
 #include <gmock/gmock.h>
@@ -17,33 +17,20 @@ namespace {
 using ::testing::AllOf;
 using ::testing::Each;
 using ::testing::Ge;
-using ::testing::HasSubstr;
+
 using ::testing::Le;
 
 std::vector<std::string> modelIds() {
     std::vector<std::string> ids;
-    for (const ModelSpec& spec : catalogue()) {
+    for (const ModelSpec& spec : learners()) {
         ids.push_back(spec.id);
     }
     return ids;
 }
 
-TEST(Catalogue, ListsTheModelsByGroup) {
-    EXPECT_THAT(modelIds(), ::testing::ElementsAre(
-                                "auto", "boosting", "logistic", "rules", "cart", "knn", "bagging",
-                                "forest", "extra-trees", "xgboost", "svm", "isolation", "constant",
-                                "handmade", "handmade-flat", "handmade-weighted"));
-    EXPECT_EQ(modelSpec("handmade").group, "Baselines");
-}
-
-TEST(Catalogue, AnUnknownIdListsTheKnownOnes) {
-    EXPECT_THAT(inputErrorOf([] { return modelSpec("forrest"); }),
-                AllOf(HasSubstr("forrest"), HasSubstr("extra-trees")));
-}
-
 class EveryModel : public ::testing::TestWithParam<std::string> {
 protected:
-    [[nodiscard]] static const ModelSpec& spec() { return modelSpec(GetParam()); }
+    [[nodiscard]] static const ModelSpec& spec() { return learnerSpec(GetParam()); }
 
     [[nodiscard]] static std::vector<double> scoresOf(const Example& example) {
         return example.testScores(*example.fit(GetParam()));

@@ -26,7 +26,7 @@ Columns Example::columns() const {
 
 std::unique_ptr<Model> Example::fit(std::string_view id, const Settings& changed,
                                     const std::stop_token& stop) const {
-    const ModelSpec& spec = modelSpec(id);
+    const ModelSpec& spec = learnerSpec(id);
     Settings settings = changed;
     for (const SettingSpec& setting : spec.settings) {
         settings.try_emplace(setting.name, setting.defaultValue);

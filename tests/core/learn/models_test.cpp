@@ -129,7 +129,7 @@ TEST(CloseValues, AreSeparatedAlsoAfterSavingAndLoading) {
         for (const char* id :
              {"cart", "knn", "bagging", "forest", "extra-trees", "xgboost", "rules"}) {
             const auto text = example.fit(id)->save().dump();
-            EXPECT_THAT(example.testScores(*modelSpec(id).load(nlohmann::json::parse(text), 1)),
+            EXPECT_THAT(example.testScores(*learnerSpec(id).load(nlohmann::json::parse(text), 1)),
                         ElementsAre(DoubleNear(0, 0.1), DoubleNear(1, 0.1)))
                 << id << " at " << low;
         }

@@ -1,6 +1,6 @@
 #include "core/base/random.h"
+#include "core/fitting/catalogue.h"
 #include "core/io/read_table.h"
-#include "core/learn/catalogue.h"
 #include "core/review/case_book.h"
 #include "core/scoring/model_file.h"
 #include "core/scoring/score_file.h"

@@ -1,6 +1,6 @@
+#include "core/fitting/catalogue.h"
 #include "core/fitting/encode.h"
 #include "core/io/batch_reader.h"
-#include "core/learn/catalogue.h"
 #include "core/present/score_words.h"
 #include "core/scoring/model_file.h"
 #include "core/scoring/score_file.h"
@@ -39,12 +39,13 @@ protected:
 
 TEST_F(Scoring, EveryModelSavesAndLoadsToIdenticalScores) {
     const auto data = datasetOf(plantedCsv(600));
-    for (const ModelSpec& spec : catalogue()) {
+    for (const RecipeSpec& spec : catalogue()) {
         const TrainedModel model = train(allRowsSplitter(*data, 1), parseEntry(spec.id), 0.5);
         const TrainedModel loaded = unpackModel(packModel(model), "m");
-        EXPECT_EQ(loaded.fitted.score(
-                      makeFeatures(loaded.plan, loaded.fitted.features(), data->table), data->rows),
-                  model.fitted.score(data->features, data->rows))
+        EXPECT_EQ(
+            loaded.fitted->score(makeFeatures(loaded.plan, loaded.fitted->features(), data->table),
+                                 data->rows),
+            model.fitted->score(data->features, data->rows))
             << spec.id;
         EXPECT_EQ(savingNotice(loaded).empty(), spec.id != "knn");
     }

@@ -168,8 +168,8 @@ TEST(ByTime, LaterLabelsCannotReachAWindowsModel) {
         flipped.labels[row] ^= 1U;
     }
     for (const Entry& entry : entriesOf({"logistic", "logistic:top=2"})) {
-        EXPECT_EQ(fitSplit(*data, plan, split, entry).score(data->features, split.test),
-                  fitSplit(flipped, plan, split, entry).score(data->features, split.test));
+        EXPECT_EQ(fitSplit(*data, plan, split, entry)->score(data->features, split.test),
+                  fitSplit(flipped, plan, split, entry)->score(data->features, split.test));
     }
 }
 
@@ -183,7 +183,7 @@ TEST(SavedModel, KeepsItsBudgetWhenTrafficHasGrown) {
     const auto next =
         datasetOf(simulatedLog({.days = 14, .perDay = 300, .firstDay = 105, .seed = 3}));
     const auto alerts =
-        std::ranges::count_if(model.fitted.score(next->features, next->rows),
+        std::ranges::count_if(model.fitted->score(next->features, next->rows),
                               [&](double score) { return isAlert(score, model.threshold); });
     EXPECT_NEAR(alerts / 14.0, 20, 5);
 }

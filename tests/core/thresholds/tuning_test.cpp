@@ -15,7 +15,7 @@ namespace {
 
 Tuning tuneColumn(const Dataset& data, const Aim& aim) {
     checkAim(data, aim);
-    return tune(data, std::make_shared<const TestedRows>(testedRows(data, "score")), aim);
+    return tune(data, std::make_shared<const TestedRows>(testedScores(data)), aim);
 }
 
 TEST(Checked, AThresholdLooksBestOnTheRowsThatChoseIt) {
@@ -54,7 +54,7 @@ TEST(Checked, ABudgetIsScaledByTheChoosingRows) {
 TEST(Checked, ByTimeOnlyRowsAGapEarlierChoose) {
     const auto data = datasetOf("fraud,score,day\n1,.9,0\n0,.1,0\n1,.2,1\n0,.1,1\n1,.5,2\n0,.3,2\n",
                                 {.time = "day", .timeUnit = TimeUnit::Days});
-    TestedRows tested = testedRows(*data, "score");
+    TestedRows tested = testedScores(*data);
     for (ScoredRow& row : tested.ranked) {
         row.fold = row.row / 2;
     }
@@ -97,7 +97,7 @@ TEST(DailyBudget, UnderAHoldOutIsSpentOnTheTestedShareOfEachDay) {
     const Comparison comparison = comparisonOf(
         data, {"column=score"}, {.protocol = Protocol::HoldOut}, {parseGoal("alerts-per-day:40")});
     const double threshold = comparison.standings[0].tuning->choice.point.threshold;
-    EXPECT_NEAR(testedRows(*data, "score").curve.at(threshold).counts.alerts(), 400, 80);
+    EXPECT_NEAR(testedScores(*data).curve.at(threshold).counts.alerts(), 400, 80);
 }
 
 TEST(TrueShare, WeighsNegativesInAlertsAndBudgets) {
@@ -121,8 +121,7 @@ TEST(Aims, ThatCannotBeJudgedAreRefused) {
 
 TEST(Ranking, UnderABudgetIsAtEqualWork) {
     const auto data = datasetOf("fraud,score\n1,.9\n0,.8\n1,.7\n0,.7\n1,.6\n");
-    const auto steps =
-        Workload(*data, parseGoal("alerts:3"), 1).steps(testedRows(*data, "score").ranked);
+    const auto steps = Workload(*data, parseGoal("alerts:3"), 1).steps(testedScores(*data).ranked);
     EXPECT_EQ(Workload::caughtWithin(steps, 3), 1.5) << "the tied rows share the last alert";
     EXPECT_EQ(Workload::caughtWithin(steps, 9), 3);
 }

@@ -190,11 +190,11 @@ TEST_F(Evaluating, AnotherToolsScoreIsNoFeatureWhileItIsCompared) {
         return window.workspace().open()->roles.columns[column].feature;
     };
     const ModelResult before = tuner.chosen()->result;
-    evaluation.addEntry({.scoreColumn = "amount"});
+    evaluation.addEntry(scoreColumnEntry("amount"));
     settle();
     EXPECT_THAT(banner(), HasSubstr("stays a feature"));
     EXPECT_EQ(tuner.comparison()->find("cart")->result, before);
-    evaluation.addEntry({.scoreColumn = "risk"});
+    evaluation.addEntry(scoreColumnEntry("risk"));
     settle();
     EXPECT_THAT(banner(), HasSubstr("risk is left out"));
     EXPECT_FALSE(isFeature(1));

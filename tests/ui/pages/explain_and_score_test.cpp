@@ -121,7 +121,7 @@ TEST_F(AtWork, ARuleJoinsTheComparisonOnceItIsSound) {
     acceptDialog();
     settle();
     ASSERT_EQ(tuner.comparison()->standings.size(), 2U);
-    EXPECT_TRUE(tuner.comparison()->standings[1].result.entry.isRule());
+    EXPECT_TRUE(tuner.comparison()->standings[1].hasOwnPolicy());
 }
 
 TEST_F(AtWork, ScoredAlertsAreReviewedAndAVerdictCanBeUndone) {

@@ -1,6 +1,6 @@
 #include "ui/pages/evaluate/entry_dialog.h"
 
-#include "core/learn/catalogue.h"
+#include "core/fitting/catalogue.h"
 #include "ui/common/number_box.h"
 #include "ui/common/widgets.h"
 #include "ui/workspace/evaluation.h"
@@ -14,7 +14,7 @@ namespace fraudlens {
 
 void showEntrySettings(QWidget* parent, Evaluation& evaluation, std::size_t place) {
     const Entry entry = evaluation.entries().at(place).entry;
-    const ModelSpec& spec = modelSpec(entry.model);
+    const RecipeSpec& spec = entry.spec();
     auto* dialog = new QDialog(parent->window());
     dialog->setObjectName("entryDialog");
     dialog->setWindowTitle(qs(spec.name));

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
-#include "core/learn/catalogue.h"
+#include "core/fitting/catalogue.h"
 #include "ui/common/widgets.h"
 #include "ui/workspace/tuner.h"
 
@@ -69,8 +69,8 @@ GoalControls::GoalControls(Tuner& tuner)
     connect(&tuner, &Tuner::comparisonChanged, byAmount, [this, byAmount] {
         const Standing* chosen = tuner_.chosen();
         byAmount->setVisible(tuner_.aim().goal.kind == GoalKind::Savings && chosen != nullptr &&
-                             !chosen->result.entry.isColumn() && !chosen->result.entry.byAmount &&
-                             modelSpec(chosen->result.entry.model).usesLabels);
+                             !chosen->result.entry.byAmount &&
+                             chosen->result.entry.spec().usesLabels);
     });
     setLayout(down({across({{kind_, 1}, value_, unit_, go}),
                     across({makeCaption("Review cost", "muted"), cost_,

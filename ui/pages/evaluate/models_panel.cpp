@@ -1,6 +1,6 @@
 #include "ui/pages/evaluate/models_panel.h"
 
-#include "core/learn/catalogue.h"
+#include "core/fitting/catalogue.h"
 #include "ui/charts/chart_view.h"
 #include "ui/common/colours.h"
 #include "ui/common/widgets.h"
@@ -58,12 +58,6 @@ private:
     }
 };
 
-QString describeEntry(const Entry& entry) {
-    return entry.isRule()     ? "A rule that you typed."
-           : entry.isColumn() ? "Scores that another tool left in this column."
-                              : qs(modelSpec(entry.model).description);
-}
-
 } // namespace
 
 ModelsPanel::ModelsPanel(Workspace& workspace)
@@ -101,7 +95,7 @@ ModelsPanel::ModelsPanel(Workspace& workspace)
         [this] {
             const Standing* chosen = workspace_.tuner().chosen();
             const Entry& entry =
-                chosen != nullptr && !chosen->result.entry.isColumn()
+                chosen != nullptr && chosen->result.entry.spec().learns
                     ? chosen->result.entry
                     : evaluation_.entries().at(std::max(list_->currentRow(), 0)).entry;
             evaluation_.compareWithTwin(entry);
@@ -162,7 +156,7 @@ void ModelsPanel::refreshEntries() {
         };
         item->setData(headingRole,
                       qs(place == 0 || groupAt(place) != groupAt(place - 1) ? groupAt(place) : ""));
-        item->setToolTip(plainTip(describeEntry(entry)));
+        item->setToolTip(plainTip(qs(entry.spec().description)));
         item->setCheckState(ticked ? Qt::Checked : Qt::Unchecked);
         item->setData(Qt::DecorationRole, entryLook(entries, entry.id).colour);
         if (list_->currentRow() < 0 && entry.model == "auto") {
@@ -179,8 +173,8 @@ void ModelsPanel::refreshEntries() {
 void ModelsPanel::refreshCurrent() {
     if (list_->currentRow() >= 0 && list_->currentRow() < std::ssize(evaluation_.entries())) {
         const Entry& entry = evaluation_.entries().at(list_->currentRow()).entry;
-        description_->setText(qs(entryName(entry)) + ". " + describeEntry(entry));
-        settings_->setEnabled(!entry.isColumn());
+        description_->setText(qs(entryName(entry)) + ". " + qs(entry.spec().description));
+        settings_->setEnabled(entry.spec().learns);
     }
 }
 
@@ -221,18 +215,17 @@ void ModelsPanel::fillAddMenu(QMenu& menu) {
     const Entry current = evaluation_.entries().at(place).entry;
     for (const Balance balance :
          {Balance::Smote, Balance::SmoteEnn, Balance::Undersample, Balance::Weights}) {
-        if (!current.isColumn()) {
+        if (current.spec().learns) {
             Entry variant = current;
             variant.balance = balance;
-            const bool possible = canBalance(modelSpec(current.model), balance);
+            const bool possible = canBalance(current.spec(), balance);
             menu.addAction(withoutMnemonic(qs(entryName(variant))) +
                                (possible ? "" : ": it cannot use this"),
                            this, [this, variant] { evaluation_.addEntry(variant); })
                 ->setEnabled(possible);
         }
     }
-    if (!current.isColumn() && modelSpec(current.model).usesLabels &&
-        !workspace_.open()->data->amounts.empty()) {
+    if (current.spec().usesLabels && !workspace_.open()->data->amounts.empty()) {
         Entry variant = current;
         variant.byAmount = true;
         menu.addAction(withoutMnemonic(qs(entryName(variant))), this,
@@ -241,7 +234,7 @@ void ModelsPanel::fillAddMenu(QMenu& menu) {
     menu.addSeparator();
     menu.addAction("A rule…", this, [this] { askForRule(this, workspace_); })
         ->setObjectName("addRule");
-    if (current.isColumn()) {
+    if (!current.spec().learns) {
         const bool marked = workspace_.tuner().setup().currentPractice == current.id;
         QAction* mark = menu.addAction(
             "This is our current practice", this,
@@ -256,7 +249,7 @@ void ModelsPanel::fillAddMenu(QMenu& menu) {
         if (column.kind == ColumnKind::Number && index != open.roles.label &&
             columns->actions().size() < mostColumnsOffered) {
             columns->addAction(withoutMnemonic(qs(column.name)), this, [this, name = column.name] {
-                evaluation_.addEntry({.scoreColumn = name});
+                evaluation_.addEntry(scoreColumnEntry(name));
             });
         }
     }

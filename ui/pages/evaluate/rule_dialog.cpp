@@ -1,5 +1,6 @@
 #include "ui/pages/evaluate/rule_dialog.h"
 
+#include "core/fitting/given_scores.h"
 #include "core/table/row_filter.h"
 #include "ui/common/widgets.h"
 #include "ui/pages/parts/name_completion.h"

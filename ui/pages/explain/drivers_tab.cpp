@@ -1,6 +1,6 @@
 #include "ui/pages/explain/drivers_tab.h"
 
-#include "core/learn/catalogue.h"
+#include "core/fitting/catalogue.h"
 #include "ui/charts/chart_view.h"
 #include "ui/common/widgets.h"
 #include "ui/plots/explain_plots.h"
@@ -54,7 +54,7 @@ private:
 
     void begin() {
         const Entry* entry = explainer_.entry();
-        if (entry == nullptr || entry->isColumn() || std::exchange(begun_, true)) {
+        if (entry == nullptr || !entry->spec().learns || std::exchange(begun_, true)) {
             return;
         }
         // The model must stay put while it is measured, even if another overtakes it.
@@ -67,7 +67,7 @@ private:
         feature_->setCurrentIndex(
             static_cast<int>(featuresToShow({}, *open.data, open.overview, 1).front()));
         top_->setRange(1, std::max(1, feature_->count() - 1));
-        rerun_->setEnabled(modelSpec(entry->model).usesLabels && feature_->count() > 1);
+        rerun_->setEnabled(entry->spec().usesLabels && feature_->count() > 1);
         askResponse();
         explainer_.measure();
         showImportance();

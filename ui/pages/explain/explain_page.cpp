@@ -72,7 +72,7 @@ void ExplainPage::refresh() {
                    : workspace_.evaluation().outOfDate()
                        ? "The results are out of date. Run again under Evaluate."
                        : "This model has no results yet. Run it under Evaluate.");
-    for (const auto& [tab, shown] : {std::pair(1, entry != nullptr && !entry->isColumn()),
+    for (const auto& [tab, shown] : {std::pair(1, entry != nullptr && entry->spec().learns),
                                      {2, entry != nullptr && canShowLearned(*entry)},
                                      {3, entry != nullptr}}) {
         if (!shown && tabs_->currentIndex() == tab) {

@@ -1,6 +1,6 @@
 #include "ui/pages/score/score_page.h"
 
-#include "core/learn/catalogue.h"
+#include "core/fitting/catalogue.h"
 #include "core/present/recommendation.h"
 #include "core/present/score_words.h"
 #include "ui/common/file_dialogs.h"
@@ -156,7 +156,7 @@ void ScorePage::fillAddMenu(QMenu& menu) {
 
 void ScorePage::askToFitAndSave() {
     const auto askWhere = [this](const Entry& entry, const auto& save) {
-        const bool holdsRows = !entry.isColumn() && modelSpec(entry.model).keepsTrainingRows;
+        const bool holdsRows = entry.spec().keepsTrainingRows;
         askToSave(this,
                   holdsRows ? "Save the model (it holds the training rows)" : "Save the model",
                   qs(entry.id), {modelFilter}, save);
@@ -181,7 +181,7 @@ void ScorePage::showEvent(QShowEvent* /*event*/) {
 void ScorePage::refreshModel() {
     const auto& model = workspace_.scorer().model();
     const Standing* chosen = workspace_.tuner().chosen();
-    const bool fittable = workspace_.hasFinishedModel() && !chosen->result.entry.isColumn();
+    const bool fittable = workspace_.hasFinishedModel() && chosen->result.entry.spec().learns;
     fit_->setText(fittable ? "Fit &and save " +
                                  withoutMnemonic(qs(entryName(chosen->result.entry))) + "…"
                            : "Fit &and save…");
@@ -238,7 +238,7 @@ void ScorePage::listRows() {
             },
             [scored](std::span<const Row> rows, const std::stop_token& stop) {
                 const auto& [model, features] = scored->ready;
-                return briefReasons(model->fitted, features, rows, model->wording, stop);
+                return briefReasons(*model->fitted, features, rows, model->wording, stop);
             },
             RowsModel::Why::Shown);
     }

@@ -1,6 +1,6 @@
 #include "ui/pages/score/unvalidated_dialog.h"
 
-#include "core/learn/catalogue.h"
+#include "core/fitting/catalogue.h"
 #include "ui/common/number_box.h"
 #include "ui/common/text.h"
 #include "ui/common/widgets.h"
@@ -21,7 +21,7 @@ void askForUnvalidatedModel(QWidget* parent, const Workspace& workspace,
     dialog->setWindowTitle("Fit without validation");
     dialog->setMinimumWidth(420);
     auto* model = named(new QComboBox, "unvalidatedModel", "Model");
-    for (const ModelSpec& spec : catalogue()) {
+    for (const RecipeSpec& spec : catalogue()) {
         if (labelled || !spec.usesLabels) {
             model->addItem(qs(spec.name), qs(spec.id));
         }

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/fitting/recipe.h"
+
+namespace fraudlens {
+
+struct PredictorReader;
+
+struct BlendCandidate {
+    std::string id; ///< As an entry spells it.
+    RecipePtr recipe;
+    double prior = 1; ///< Its weight beside the others', before any row has been seen.
+};
+
+/// Stacking with convex weights: the weighted mean of several recipes' scores, with the least
+/// squared error on up to `splits` inner splits. Where those hold too few rows of a class, or there
+/// are none, as after SMOTE, all weigh the same.
+[[nodiscard]] RecipePtr blend(std::vector<BlendCandidate> candidates, std::size_t splits);
+
+[[nodiscard]] PredictorPtr loadBlend(const nlohmann::json& stored, const PredictorReader& reader);
+
+} // namespace fraudlens

@@ -1,0 +1,126 @@
+#include "core/scoring/model_migrations.h"
+
+#include "core/table/table.h"
+#include "core/thresholds/ranges.h"
+
+#include <nlohmann/json.hpp>
+
+namespace fraudlens {
+namespace {
+
+using nlohmann::json;
+
+/// Version 1 worked its intervals out from the counts, and stated an unmet goal in words alone.
+void addRangesToModel(json& document) {
+    document["period"] = "";
+    json& promise = document.at("promise");
+    if (promise.is_null()) {
+        return;
+    }
+    const Estimate plain = plainEstimate({.tp = promise.at("tp"),
+                                          .fp = promise.at("fp"),
+                                          .fn = promise.at("fn"),
+                                          .negativeWeight = promise.at("negative_weight")});
+    const auto goal = document.at("goal").get<std::string>();
+    const auto stored = [](const std::optional<Range>& range) {
+        return range ? json{{"low", range->low},
+                            {"high", range->high},
+                            {"clumping", 1},
+                            {"window_trials", 0}}
+                     : json();
+    };
+    promise["precision_range"] = stored(plain.precision);
+    promise["recall_range"] = stored(plain.recall);
+    promise["goal_met"] = goal.empty() ? json() : json(!goal.ends_with("when checked"));
+    promise["at_chance"] = false;
+}
+
+json singleModelOf(const json& learner, json model) {
+    return {{"kind", "model"}, {"learner", learner}, {"encoding", 0U}, {"model", std::move(model)}};
+}
+
+/// Version 2 named a blend's members in words.
+json memberIdOf(const json& member) {
+    if (member.at("name") == "boosting with small trees") {
+        return "boosting:leaves=4:rate=0.1";
+    }
+    return member.at("id") == "extra-trees" ? json("extra-trees:trees=200") : member.at("id");
+}
+
+/// Version 2 had one encoding and one model, with any expected loss beside them.
+void nestPredictors(json& stored) {
+    const auto entry = stored.at("entry").get<std::string>();
+    const std::string learner = entry.substr(0, entry.find(':'));
+    json predictor;
+    if (learner == "auto") {
+        predictor["kind"] = "blend";
+        for (json& member : stored.at("model").at("members")) {
+            predictor["members"].push_back(
+                {{"id", memberIdOf(member)},
+                 {"weight", member.at("weight")},
+                 {"predictor", singleModelOf(member.at("id"), std::move(member.at("model")))}});
+        }
+    } else {
+        predictor = singleModelOf(learner, std::move(stored.at("model")));
+    }
+    stored["encodings"].push_back(stored.at("inputs"));
+    if (const json& loss = stored.at("expected_loss"); !loss.is_null()) {
+        stored["encodings"].push_back(loss.at("inputs"));
+        predictor = {{"kind", "expected-loss"},
+                     {"predictor", std::move(predictor)},
+                     {"calibration", loss.at("calibration")},
+                     {"encoding", 1U}};
+    }
+    stored["predictor"] = std::move(predictor);
+}
+
+/// For the model itself, and for its fallback.
+void migrateOneFromVersion2(json& stored) {
+    nestPredictors(stored);
+}
+
+} // namespace
+
+/// Version 1 took each feature from one column of one file, and its hours by UTC.
+void migrateModelFromVersion1(json& document) {
+    addRangesToModel(document);
+    document.update({{"all_but", false},
+                     {"blank_is_negative", false},
+                     {"label_is_truth", false},
+                     {"label_time", nullptr},
+                     {"second_files", json::array()},
+                     {"time",
+                      {{"date", json::array()},
+                       {"clock", json::array()},
+                       {"unix_units", 0},
+                       {"clock_digits", 0U}}},
+                     {"local_clock", false},
+                     {"zones", json::object()},
+                     {"group", ""},
+                     {"amount", ""},
+                     {"daily_budget", nullptr},
+                     {"day", secondsPerDay},
+                     {"history", nullptr},
+                     {"calibration", nullptr},
+                     {"expected_loss", nullptr}});
+    for (const char* list : {"inputs", "profiles"}) {
+        for (json& one : document.at(list)) {
+            one.at("feature").update({{"title", ""}, {"phrase", ""}});
+        }
+    }
+    for (json& column : document.at("columns")) {
+        column["numeric_codes"] = false;
+    }
+    if (!document.at("label").is_null()) {
+        document["label"]["numeric_codes"] = false;
+    }
+}
+
+void migrateModelFromVersion2(json& document) {
+    migrateOneFromVersion2(document);
+    if (!document.at("history").is_null() && !document.at("twin").is_null()) {
+        migrateOneFromVersion2(document.at("twin"));
+    }
+}
+
+} // namespace fraudlens

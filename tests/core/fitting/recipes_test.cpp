@@ -1,0 +1,209 @@
+#include "core/base/parallel.h"
+#include "core/base/random.h"
+#include "core/fitting/blend.h"
+#include "core/fitting/single_model.h"
+#include "core/fitting/stored_predictor.h"
+#include "core/learn/catalogue.h"
+#include "tests/support/errors.h"
+#include "tests/support/logs.h"
+#include "tests/support/planted.h"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <numeric>
+#include <thread>
+
+namespace fraudlens::test {
+namespace {
+
+using testing::AllOf;
+using testing::DoubleNear;
+using testing::Each;
+using testing::ElementsAre;
+using testing::Ge;
+using testing::HasSubstr;
+using testing::Le;
+using testing::Pointwise;
+
+PredictorPtr fitOnAll(const Recipe& recipe, const Dataset& data, const std::stop_token& stop = {}) {
+    return recipe.fit({allRowsSplitter(data, 1), data.features, data.rows, 1, true, stop});
+}
+
+nlohmann::json storedForm(const Predictor& predictor) {
+    Encodings encodings;
+    nlohmann::json stored{{"predictor", predictor.save(encodings)}};
+    stored["encodings"] = encodings.save();
+    return nlohmann::json::parse(stored.dump());
+}
+
+PredictorPtr loadedFrom(const nlohmann::json& stored) {
+    return PredictorReader{Encodings(stored.at("encodings"))}.load(stored.at("predictor"));
+}
+
+TEST(Catalogue, ListsTheModelsByGroup) {
+    std::vector<std::string> ids;
+    std::ranges::transform(catalogue(), std::back_inserter(ids), &RecipeSpec::id);
+    EXPECT_THAT(ids, ElementsAre("auto", "boosting", "logistic", "rules", "cart", "knn", "bagging",
+                                 "forest", "extra-trees", "xgboost", "svm", "isolation", "constant",
+                                 "handmade", "handmade-flat", "handmade-weighted"));
+    EXPECT_EQ(modelSpec("auto").group, "Recommended");
+    EXPECT_EQ(modelSpec("handmade").group, "Baselines");
+}
+
+TEST(Catalogue, AnUnknownIdListsTheKnownOnes) {
+    for (const std::string id : {"forrest", "rule", "column"}) {
+        EXPECT_THAT(inputErrorOf([&] { return parseEntry(id); }),
+                    AllOf(HasSubstr(id), HasSubstr("extra-trees")));
+    }
+}
+
+/// What the learners' own suite asks of a model, asked of the recipes that wrap them.
+class EveryRecipe : public testing::TestWithParam<std::string> {
+protected:
+    [[nodiscard]] static PredictorPtr fit(const Dataset& on, const std::stop_token& stop = {}) {
+        return fitOnAll(*parseEntry(GetParam()).recipe(), on, stop);
+    }
+
+    [[nodiscard]] std::vector<double> scoresOf(const Predictor& predictor) const {
+        return predictor.score(data->features, data->rows);
+    }
+
+    std::shared_ptr<const Dataset> data = datasetOf(plantedCsv(700));
+};
+
+TEST_P(EveryRecipe, GivesTheSameScoresOnAnyNumberOfThreads) {
+    std::vector<std::vector<double>> results;
+    for (const unsigned threads : {1, 8}) {
+        withThreads(threads, [&] { results.push_back(scoresOf(*fit(*data))); });
+    }
+    EXPECT_EQ(results.front(), results.back());
+    EXPECT_THAT(results.front(), Each(AllOf(Ge(0.0), Le(1.0))));
+}
+
+TEST_P(EveryRecipe, ScoresARowAloneAsAmongOthersAndItsReasonsAddUp) {
+    const PredictorPtr fitted = fit(*data);
+    const std::vector<double> together = scoresOf(*fitted);
+    for (Row row = 0; row < together.size(); row += 50) {
+        const FeatureRows one(data->features, {&row, 1});
+        EXPECT_THAT(fitted->scoreRows(one, {}), ElementsAre(together[row]));
+        const Reasons reasons = fitted->explain(one, {}).front();
+        const double total =
+            std::reduce(reasons.contributions.begin(), reasons.contributions.end(), reasons.base);
+        EXPECT_NEAR(reasons.scale == ReasonScale::Score ? total : 1 / (1 + std::exp(-total)),
+                    together[row], 1e-9);
+    }
+}
+
+TEST_P(EveryRecipe, ScoresChangedColumnsAsItWouldAfresh) {
+    const PredictorPtr fitted = fit(*data);
+    std::vector<Row> shuffled = data->rows;
+    Random(1).shuffle(shuffled);
+    std::vector<FeatureChange> changes;
+    for (const Feature& feature : data->features) {
+        changes.push_back({takeRows(feature, shuffled)});
+    }
+    const ChangedScores scores = fitted->scoreChanged({data->features, data->rows}, changes, {});
+    for (std::size_t change = 0; change < changes.size(); ++change) {
+        std::vector<Feature> changed = data->features;
+        changed[change] = changes[change].front();
+        EXPECT_THAT(scores[change],
+                    Pointwise(DoubleNear(1e-12), fitted->score(changed, data->rows)));
+    }
+}
+
+TEST_P(EveryRecipe, SavesAndLoadsToIdenticalScores) {
+    const PredictorPtr fitted = fit(*data);
+    const nlohmann::json stored = storedForm(*fitted);
+    EXPECT_EQ(scoresOf(*loadedFrom(stored)), scoresOf(*fitted));
+    EXPECT_TRUE(storedForm(*loadedFrom(stored)) == stored);
+    EXPECT_EQ(stored["encodings"].size(), parseEntry(GetParam()).byAmount ? 2U : 1U);
+}
+
+TEST_P(EveryRecipe, StopsFitting) {
+    std::jthread source([] {});
+    source.request_stop();
+    EXPECT_THROW(std::ignore = fit(*data, source.get_stop_token()), Cancelled);
+}
+
+INSTANTIATE_TEST_SUITE_P(Catalogue, EveryRecipe,
+                         testing::Values("auto", "auto:exportable=1:balance=smote",
+                                         "auto:exportable=1:by=amount",
+                                         "logistic:balance=undersample:by=amount", "cart:top=2"),
+                         [](const auto& test) {
+                             std::string name = test.param;
+                             std::ranges::replace_if(
+                                 name, [](char letter) { return std::isalnum(letter) == 0; }, '_');
+                             return name;
+                         });
+
+TEST(Blend, SurvivesAwkwardTablesAndTheEndsOfItsSettings) {
+    for (const char* csv : {"x,fraud\n1,0\n2,1\n", "x,fraud\n1,0\n1,1\n1,0\n1,1\n",
+                            "x,fraud\n1e300,0\n-1e300,1\n1e-310,0\n3,1\n"}) {
+        const auto data = datasetOf(csv, {.features = {"x"}});
+        for (const char* entry : {"auto:work=1", "auto:work=1000:exportable=1"}) {
+            EXPECT_THAT(
+                fitOnAll(*parseEntry(entry).recipe(), *data)->score(data->features, data->rows),
+                Each(AllOf(Ge(0.0), Le(1.0))))
+                << csv;
+        }
+    }
+}
+
+TEST(Blend, WeighsAMemberByWhatItDoesOnRowsThatItDidNotSee) {
+    const auto data = datasetOf(simulatedLog(), {.features = {"signal"}});
+    // On its own training rows a full tree makes no mistake, and would take all the weight.
+    const RecipePtr recipe = blend({{"cart", singleModel(learnerSpec("cart"))},
+                                    {"constant", singleModel(learnerSpec("constant"))},
+                                    {"logistic", singleModel(learnerSpec("logistic"))}},
+                                   4);
+    const PredictorPtr fitted = fitOnAll(*recipe, *data);
+    EXPECT_EQ(fitted->members().front().id, "logistic");
+    EXPECT_GT(fitted->members().front().weight, 0.75);
+}
+
+TEST(Blend, RefusesDamagedDataOrStillScoresSoundly) {
+    using nlohmann::json;
+    const auto data = datasetOf(plantedCsv(300));
+    const RecipePtr recipe = blend({{"cart", singleModel(learnerSpec("cart"), {{"depth", 1}})},
+                                    {"logistic", singleModel(learnerSpec("logistic"))}},
+                                   1);
+    const json sound = storedForm(*fitOnAll(*recipe, *data));
+    const std::vector<json> strangers{
+        nullptr, -1, 0U, 1U, 3U, 1e308, true, "x", json::array(), json::object()};
+    Random random(6);
+    int refused = 0;
+    for (int attempt = 0; attempt < 300; ++attempt) {
+        json damaged = sound;
+        json* part = &damaged["predictor"];
+        while (part->is_structured() && !part->empty() && random.below(8) != 0) {
+            part = &*std::next(part->begin(), static_cast<long>(random.below(part->size())));
+        }
+        *part = strangers[random.below(strangers.size())];
+        PredictorPtr loaded;
+        try {
+            loaded = loadedFrom(damaged);
+        } catch (const std::exception&) {
+            ++refused;
+            continue;
+        }
+        EXPECT_THAT(loaded->score(data->features, data->rows), Each(AllOf(Ge(0.0), Le(1.0))));
+    }
+    EXPECT_GT(refused, 100);
+}
+
+TEST(GivenScores, AreRecipesThatRefuseWhateverNeedsAModel) {
+    const auto data = datasetOf("risk,fraud\n0.2,0\n0.9,1\n0.4,0\n");
+    const PredictorPtr rule = fitOnAll(*ruleEntry("risk > 0.3").recipe(), *data);
+    const PredictorPtr column = fitOnAll(*parseEntry("column=risk").recipe(), *data);
+    EXPECT_THAT(rule->score(data->features, data->rows), ElementsAre(0, 1, 1));
+    EXPECT_THAT(column->score(data->features, std::array<Row, 1>{2}), ElementsAre(0.4));
+    EXPECT_THAT(inputErrorOf([&] { return rule->features(); }),
+                HasSubstr("A rule cannot be fitted"));
+    EXPECT_THAT(inputErrorOf([&] { return storedForm(*column); }),
+                HasSubstr("risk come from another tool"));
+}
+
+} // namespace
+} // namespace fraudlens::test
