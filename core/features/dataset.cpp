@@ -153,7 +153,7 @@ Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles, std:
     Dataset data;
     data.table = std::move(table);
     data.roles = roles;
-    const std::vector<Column>& columns = data.table->columns;
+    const ColumnList& columns = data.table->columns;
 
     data.wording = wordingFor(*data.table, roles);
     if (roles.positive) {

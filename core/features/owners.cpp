@@ -45,7 +45,7 @@ bool mayOwnRows(const Column& column, const ColumnRole& part) {
 void numberOwners(Dataset& data, const std::stop_token& stop) {
     constexpr std::size_t mostKept = 2;
     constexpr double leastClumping = 1.2;
-    const std::vector<Column>& columns = data.table->columns;
+    const ColumnList& columns = data.table->columns;
     if (data.roles.group) {
         data.groups = ownersIn(data, columns[*data.roles.group], data.roles.standIns, stop);
     }

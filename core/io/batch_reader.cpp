@@ -132,7 +132,7 @@ std::optional<Batch> BatchReader::next(std::stop_token stop, std::size_t leastRo
                 .fingerprint = state.fingerprint};
     for (std::size_t index = 0; index < builders.size(); ++index) {
         const ColumnSpec& spec = state.specs[index];
-        table.columns.push_back(
+        table.columns.add(
             std::move(builders[index]).finish(state.plans[state.places[index]], spec));
     }
     batch.table = std::move(table);
@@ -181,7 +181,7 @@ Table makeRow(std::span<const ColumnSpec> columns, std::span<const std::string> 
         }
         ColumnBuilder builder;
         builder.add(piece, 0);
-        table.columns.push_back(std::move(builder).finish(piece.plan, spec));
+        table.columns.add(std::move(builder).finish(piece.plan, spec));
     }
     return table;
 }

@@ -69,15 +69,13 @@ std::vector<const Column*> keyCandidates(const Table& table, const std::string& 
     return columns;
 }
 
-/// The date on which a positive was reported, among a list's columns.
-std::optional<std::size_t> reportDateOf(Table& list) {
-    std::optional<std::size_t> best;
-    std::pair<int, double> most{};
-    for (std::size_t place = 0; place < list.columns.size(); ++place) {
-        Column& column = list.columns[place];
-        const auto isUnix = [](double value) {
-            return std::isnan(value) || (value >= 3e8 && value <= 5e12);
-        };
+/// Makes date-times of the columns that hold Unix time.
+Table withUnixDates(Table list) {
+    const auto isUnix = [](double value) {
+        return std::isnan(value) || (value >= 3e8 && value <= 5e12);
+    };
+    std::vector<Column> columns = list.columns.release();
+    for (Column& column : columns) {
         if (column.kind == ColumnKind::Number &&
             NameWords(column.name).has("time date timestamp at ts epoch") &&
             std::ranges::all_of(column.numbers, isUnix)) {
@@ -85,6 +83,17 @@ std::optional<std::size_t> reportDateOf(Table& list) {
             std::ranges::for_each(column.numbers,
                                   [](double& value) { value /= value > 3e11 ? 1000 : 1; });
         }
+    }
+    list.columns = std::move(columns);
+    return list;
+}
+
+/// The date on which a positive was reported, among a list's columns.
+std::optional<std::size_t> reportDateOf(const Table& list) {
+    std::optional<std::size_t> best;
+    std::pair<int, double> most{};
+    for (std::size_t place = 0; place < list.columns.size(); ++place) {
+        const Column& column = list.columns[place];
         if (column.kind != ColumnKind::DateTime || !column.hasDate ||
             column.missing == list.rowCount) {
             continue;
@@ -189,7 +198,9 @@ KeyPair settleKeys(const Table& table, const Table& second, const std::string& o
 }
 
 KeyedTable::KeyedTable(Table second, KeyPair keys, Addition::Kind kind)
-    : second_(std::move(second)), keys_(std::move(keys)), kind_(kind),
+    : second_(kind == Addition::Kind::Positives ? withUnixDates(std::move(second))
+                                                : std::move(second)),
+      keys_(std::move(keys)), kind_(kind),
       date_(kind == Addition::Kind::Positives ? reportDateOf(second_) : std::nullopt) {
     const Column& key = second_.columns[second_.require(keys_.theirs)];
     for (Row row = 0; row < second_.rowCount; ++row) {
@@ -280,14 +291,14 @@ void KeyedTable::addTo(Table& table, std::span<const Addition::AddedColumn> want
     const std::string suffix = " (" + second_.name.substr(0, second_.name.find('.')) + ")";
     const auto add = [&](const Column& from, std::string name) {
         addition.columns.push_back({name, from.name});
-        table.columns.push_back(gathered(from, rows, std::move(name)));
+        table.columns.add(gathered(from, rows, std::move(name)));
     };
     if (kind_ == Addition::Kind::Positives) {
-        Column& label =
-            table.columns.emplace_back(Column{.name = freeName(table, "fraud", suffix)});
+        Column label{.name = freeName(table, "fraud", suffix)};
         std::ranges::transform(rows, std::back_inserter(label.numbers),
                                [](Row row) { return row == missingCode ? 0 : 1; });
         addition.columns.push_back({label.name, ""});
+        table.columns.add(std::move(label));
         if (date_) {
             add(second_.columns[*date_], freeName(table, second_.columns[*date_].name, suffix));
         }

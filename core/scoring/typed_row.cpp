@@ -13,7 +13,7 @@ std::vector<std::string> pickByName(const TrainedModel& model, std::span<const s
                                     std::span<const std::string> cells) {
     Table header{.name = "The pasted text"};
     for (const std::string& name : names) {
-        header.columns.push_back({.name = name});
+        header.columns.add({.name = name});
     }
     std::vector<std::string> picked;
     picked.reserve(model.columns.size());

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace fraudlens {
 namespace {
@@ -112,17 +113,35 @@ std::string combinedFingerprint(std::string_view one, std::string_view other) {
     return fmt::format("{:016x}", deriveSeed(deriveSeed(0, one), other));
 }
 
-std::optional<std::size_t> Table::find(std::string_view column) const {
-    // Callers mostly ask for a wide table's columns in their order, so the search starts at the
-    // last one found.
-    thread_local std::size_t last = 0;
-    for (std::size_t step = 0, place = last; step < columns.size(); ++step, ++place) {
-        place = place < columns.size() ? place : 0;
-        if (columns[place].name == column) {
-            return last = place;
+ColumnList::ColumnList(std::vector<Column> columns) {
+    columns_.reserve(columns.size());
+    for (Column& column : columns) {
+        add(std::move(column));
+    }
+}
+
+std::optional<std::size_t> ColumnList::find(std::string_view name) const {
+    const auto alike = placesByLowerName_.find(lowerCase(name));
+    if (alike == placesByLowerName_.end()) {
+        return std::nullopt;
+    }
+    const std::vector<std::size_t>& places = alike->second;
+    for (const std::size_t place : places) {
+        if (columns_[place].name == name) {
+            return place;
         }
     }
-    return findName(namesOf(*this), column);
+    return places.size() == 1 ? std::optional(places.front()) : std::nullopt;
+}
+
+void ColumnList::add(Column column) {
+    columns_.push_back(std::move(column));
+    placesByLowerName_[lowerCase(columns_.back().name)].push_back(columns_.size() - 1);
+}
+
+std::vector<Column> ColumnList::release() {
+    placesByLowerName_.clear();
+    return std::exchange(columns_, {});
 }
 
 std::size_t Table::require(std::string_view column) const {

@@ -5,11 +5,13 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <initializer_list>
 #include <limits>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace fraudlens {
@@ -81,6 +83,34 @@ struct Column {
 /// A column of these rows' cells, in which the row `missingCode` gives a missing one.
 [[nodiscard]] Column takeCells(const Column& column, std::span<const Row> rows);
 
+/// A table's columns in their order, with a hash index of their names. To keep the index true, a
+/// column changes only by leaving the list.
+class ColumnList {
+public:
+    ColumnList() = default;
+    ColumnList(std::vector<Column> columns);
+    ColumnList(std::initializer_list<Column> columns) : ColumnList(std::vector(columns)) {}
+
+    [[nodiscard]] std::size_t size() const { return columns_.size(); }
+    [[nodiscard]] bool empty() const { return columns_.empty(); }
+    [[nodiscard]] auto begin() const { return columns_.begin(); }
+    [[nodiscard]] auto end() const { return columns_.end(); }
+    [[nodiscard]] const Column& front() const { return columns_.front(); }
+    [[nodiscard]] const Column& back() const { return columns_.back(); }
+    [[nodiscard]] const Column& at(std::size_t place) const { return columns_.at(place); }
+    [[nodiscard]] const Column& operator[](std::size_t place) const { return columns_[place]; }
+    /// As `Table::find`.
+    [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
+
+    void add(Column column);
+    /// Hands the columns over, to be changed and put back, and is empty.
+    [[nodiscard]] std::vector<Column> release();
+
+private:
+    std::vector<Column> columns_;
+    std::unordered_map<std::string, std::vector<std::size_t>> placesByLowerName_;
+};
+
 /// What a workbook, a folder or the like held besides the table.
 struct SourceNotes {
     struct LeftOut {
@@ -124,7 +154,7 @@ struct Table {
     std::string name;           ///< For titles and messages.
     std::filesystem::path path; ///< Empty for a table that came from no file.
     std::size_t rowCount = 0;
-    std::vector<Column> columns;
+    ColumnList columns;
 
     ReadOptions stated;   ///< The options as they were given.
     ReadOptions resolved; ///< The same, with all that the file itself settled.
@@ -136,7 +166,9 @@ struct Table {
     std::vector<Addition> additions;
 
     /// The column of exactly this name, or else the only one that differs in letter case alone.
-    [[nodiscard]] std::optional<std::size_t> find(std::string_view column) const;
+    [[nodiscard]] std::optional<std::size_t> find(std::string_view column) const {
+        return columns.find(column);
+    }
 
     /// As `find`, but an unknown name is an InputError that lists the columns.
     [[nodiscard]] std::size_t require(std::string_view column) const;

@@ -31,7 +31,7 @@ bool endsInItsSum(const Column& column) {
 } // namespace
 
 void dropSideNotes(Table& table) {
-    std::vector<Column>& columns = table.columns;
+    std::vector<Column> columns = table.columns.release();
     std::size_t kept = columns.size();
     for (std::size_t place = columns.size() - 1;
          place > 1 && 2 * columns[place].missing > table.rowCount; --place) {
@@ -45,11 +45,12 @@ void dropSideNotes(Table& table) {
                                                std::to_string(kept + 1) + " are left out."});
         columns.resize(kept);
     }
+    table.columns = std::move(columns);
 }
 
 void dropTotalRow(Table& table) {
     constexpr std::size_t fewestRows = 4;
-    Column& first = table.columns.front();
+    const Column& first = table.columns.front();
     if (table.rowCount < fewestRows || !endsInWord(first)) {
         return;
     }
@@ -59,11 +60,12 @@ void dropTotalRow(Table& table) {
         std::ranges::none_of(table.columns, endsInItsSum)) {
         return;
     }
-    if (!first.isCoded()) {
-        first.strays.pop_back();
-        --first.strayCount;
+    std::vector<Column> columns = table.columns.release();
+    if (Column& lead = columns.front(); !lead.isCoded()) {
+        lead.strays.pop_back();
+        --lead.strayCount;
     }
-    for (Column& column : table.columns) {
+    for (Column& column : columns) {
         column.missing -= column.isMissing(last) ? 1 : 0;
         if (!column.isCoded()) {
             column.numbers.pop_back();
@@ -76,6 +78,7 @@ void dropTotalRow(Table& table) {
             column.levels.pop_back();
         }
     }
+    table.columns = std::move(columns);
     table.rowCount = last;
     table.hadTotalRow = true;
 }

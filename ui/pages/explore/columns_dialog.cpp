@@ -84,7 +84,7 @@ private:
 
     void refresh() {
         const OpenData& open = *workspace_.open();
-        const std::vector<Column>& columns = open.table().columns;
+        const ColumnList& columns = open.table().columns;
         banner_->hide();
         items_->setRowCount(static_cast<int>(columns.size()));
         for (int row = 0; row < items_->rowCount(); ++row) {
