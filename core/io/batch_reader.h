@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/formats/kept_pipes.h"
 #include "core/io/formats/table_source.h"
 #include "core/io/row_writer.h"
 #include "core/table/table.h"
@@ -59,7 +60,8 @@ private:
 /// A whole file with its wanted columns read as a BatchReader would, and the rest as usual.
 [[nodiscard]] Table readTableLike(const std::filesystem::path& path,
                                   std::span<const ColumnSpec> wanted, const ReadOptions& options,
-                                  const ReadOptions& usual, std::stop_token stop = {});
+                                  const ReadOptions& usual, std::stop_token stop = {},
+                                  const KeptPipes& pipes = {});
 
 /// The cells of one typed or pasted line, at whichever usual separator it uses.
 [[nodiscard]] std::vector<std::string> splitLine(std::string_view line);

@@ -166,9 +166,10 @@ Table readText(TableText text, const ReadOptions& stated, std::span<const Column
 } // namespace
 
 Table readTable(const std::filesystem::path& path, const ReadOptions& options,
-                const Progress& progress, std::stop_token stop, const ReadLimits& limits) {
-    Table table =
-        readText(openText(path, options, limits, stop), options, {}, {}, limits, progress, stop);
+                const Progress& progress, std::stop_token stop, const ReadLimits& limits,
+                const KeptPipes& pipes) {
+    Table table = readText(openText(path, options, limits, stop, pipes), options, {}, {}, limits,
+                           progress, stop);
     table.path = path;
     return table;
 }
@@ -181,8 +182,9 @@ Table readTableText(std::string name, std::string_view bytes, const ReadOptions&
 }
 
 Table readTableLike(const std::filesystem::path& path, std::span<const ColumnSpec> wanted,
-                    const ReadOptions& options, const ReadOptions& usual, std::stop_token stop) {
-    return readText(openText(path, options, {}, stop), options, wanted, usual, {}, {}, stop);
+                    const ReadOptions& options, const ReadOptions& usual, std::stop_token stop,
+                    const KeptPipes& pipes) {
+    return readText(openText(path, options, {}, stop, pipes), options, wanted, usual, {}, {}, stop);
 }
 
 } // namespace fraudlens

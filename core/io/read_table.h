@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/progress.h"
+#include "core/io/formats/kept_pipes.h"
 #include "core/table/ambiguity.h"
 #include "core/table/read_limits.h"
 #include "core/table/table.h"
@@ -13,7 +14,7 @@ namespace fraudlens {
 /// result is valid UTF-8.
 [[nodiscard]] Table readTable(const std::filesystem::path& path, const ReadOptions& options = {},
                               const Progress& progress = {}, std::stop_token stop = {},
-                              const ReadLimits& limits = {});
+                              const ReadLimits& limits = {}, const KeptPipes& pipes = {});
 
 /// The same for a file's bytes in memory.
 [[nodiscard]] Table readTableText(std::string name, std::string_view bytes,

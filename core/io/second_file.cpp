@@ -144,16 +144,16 @@ std::vector<std::filesystem::path> filesOf(const std::filesystem::path& table,
     return paths;
 }
 
-Table readSecondFile(const std::filesystem::path& path, const ReadOptions& main,
+Table readSecondFile(const SecondFile& file, const ReadOptions& main,
                      std::span<const ColumnSpec> wanted, const std::stop_token& stop) {
-    Table table = readTableLike(path, wanted, {}, main, stop);
+    Table table = readTableLike(file.path, wanted, {}, main, stop, file.pipes);
     // A bare list of ids has no header, though its first line could be one.
     const Column& first = table.columns.front();
     const bool bare = wanted.empty() && !first.unnamed && first.isCoded() &&
                       std::ranges::count_if(first.name, isDigit) > 2 &&
                       first.name.size() == first.text(0).size();
     if (bare) {
-        table = readTableLike(path, wanted, {.header = false}, main, stop);
+        table = readTableLike(file.path, wanted, {.header = false}, main, stop, file.pipes);
     }
     return table;
 }

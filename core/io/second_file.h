@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/formats/kept_pipes.h"
 #include "core/table/table.h"
 
 #include <stop_token>
@@ -12,6 +13,7 @@ struct SecondFile {
     std::filesystem::path path;
     /// "KEY", or "KEY=THEIR_KEY" where the names differ. Empty leaves it to a guess.
     std::string on;
+    KeptPipes pipes;
 
     bool operator==(const SecondFile&) const = default;
 };
@@ -29,7 +31,7 @@ struct KeyPair {
 
 /// Reads it as the table was read where it leaves a convention open, and the `wanted` columns as
 /// they are specified.
-[[nodiscard]] Table readSecondFile(const std::filesystem::path& path, const ReadOptions& main,
+[[nodiscard]] Table readSecondFile(const SecondFile& file, const ReadOptions& main,
                                    std::span<const ColumnSpec> wanted = {},
                                    const std::stop_token& stop = {});
 

@@ -1,5 +1,6 @@
 #include "core/scoring/model_feed.h"
 
+#include "core/io/formats/open_text.h"
 #include "core/table/words.h"
 
 #include <fmt/format.h>
@@ -50,7 +51,7 @@ std::vector<std::filesystem::path> ScoreRequest::files() const {
 
 ModelFeed::ModelFeed(const TrainedModel& model, const ScoreRequest& request,
                      const std::stop_token& stop)
-    : model_(model), stop_(stop) {
+    : model_(model), pipes_(request.pipes), stop_(stop) {
     addLookups(request.joins);
     if (request.positivesFrom) {
         addPositives(*request.positivesFrom);
@@ -60,7 +61,7 @@ ModelFeed::ModelFeed(const TrainedModel& model, const ScoreRequest& request,
 void ModelFeed::addLookups(std::span<const SecondFile> joins) {
     std::vector<Table> tables;
     for (const SecondFile& join : joins) {
-        tables.push_back(readSecondFile(join.path, model_.usual, {}, stop_));
+        tables.push_back(readSecondFile(join, model_.usual, {}, stop_));
     }
     std::vector<bool> taken(tables.size());
     for (const Addition& lookup : model_.additions) {
@@ -89,17 +90,16 @@ void ModelFeed::addLookups(std::span<const SecondFile> joins) {
             theirs.back().name = theirName;
         }
         const KeyPair keys = keysFor(join.on, &lookup, tables[best]);
-        lookups_.push_back(
-            {{readSecondFile(join.path, model_.usual, theirs, stop_), keys, lookup.kind},
-             {keys.own, ColumnKind::Text},
-             lookup.columns});
+        lookups_.push_back({{readSecondFile(join, model_.usual, theirs, stop_), keys, lookup.kind},
+                            {keys.own, ColumnKind::Text},
+                            lookup.columns});
     }
 }
 
 void ModelFeed::addPositives(const SecondFile& list) {
     const auto trained =
         std::ranges::find(model_.additions, Addition::Kind::Positives, &Addition::kind);
-    Table table = readSecondFile(list.path, model_.usual, {}, stop_);
+    Table table = readSecondFile(list, model_.usual, {}, stop_);
     const auto named = std::ranges::find_if(table.columns, [](const Column& column) {
         return NameWords(column.name).endsWith("id key no nr num number ref reference");
     });
@@ -203,9 +203,14 @@ std::unique_ptr<BatchReader> ModelFeed::open(reading::TableText text, Need need)
     }
 }
 
+std::unique_ptr<BatchReader> ModelFeed::open(const std::filesystem::path& path,
+                                             const ReadOptions& read, Need need) const {
+    return open(reading::openText(path, read, {}, stop_, pipes_), need);
+}
+
 Table ModelFeed::readWhole(const std::filesystem::path& path, const ReadOptions& read) const {
     try {
-        return readTableLike(path, wanted(Need::Features), read, model_.usual, stop_);
+        return readTableLike(path, wanted(Need::Features), read, model_.usual, stop_, pipes_);
     } catch (const MissingColumns& missing) {
         explain(missing);
     }

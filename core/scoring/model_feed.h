@@ -24,6 +24,7 @@ struct ScoreRequest {
     bool withProbability = false;
     bool withReasons = false;        ///< For the alerts.
     std::optional<double> trueShare; ///< Of positives in these rows, for their probabilities.
+    KeptPipes pipes;
 
     [[nodiscard]] std::vector<std::filesystem::path> files() const;
 };
@@ -59,6 +60,8 @@ public:
 
     [[nodiscard]] std::vector<ColumnSpec> wanted(Need need) const;
     [[nodiscard]] std::unique_ptr<BatchReader> open(reading::TableText text, Need need) const;
+    [[nodiscard]] std::unique_ptr<BatchReader> open(const std::filesystem::path& path,
+                                                    const ReadOptions& read, Need need) const;
     [[nodiscard]] Table readWhole(const std::filesystem::path& path, const ReadOptions& read) const;
     [[nodiscard]] FedRows complete(Table table) const;
     /// The model's own history, with the positives that the list has gained since.
@@ -77,6 +80,7 @@ private:
     [[noreturn]] void explain(const MissingColumns& missing) const;
 
     const TrainedModel& model_;
+    KeptPipes pipes_;
     std::stop_token stop_;
     std::vector<Second> lookups_;
     std::optional<Second> positives_;

@@ -4,8 +4,6 @@
 #include "core/base/parallel.h"
 #include "core/explain/row_reasons.h"
 #include "core/io/arriving_rows.h"
-#include "core/io/formats/open_text.h"
-
 #include <algorithm>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -18,12 +16,6 @@ std::vector<std::string> resultColumns(const ScoreRequest& request) {
                                    request.withReasons ? "reasons" : ""};
     std::erase(names, "");
     return names;
-}
-
-std::unique_ptr<BatchReader> openFile(const ModelFeed& feed, const std::filesystem::path& path,
-                                      const ReadOptions& read, ModelFeed::Need need,
-                                      const std::stop_token& stop) {
-    return feed.open(reading::openText(path, read, {}, stop), need);
 }
 
 ScoringHistory historyBefore(const TrainedModel& model, const ScoreRequest& request,
@@ -40,7 +32,7 @@ ScoringHistory historyBefore(const TrainedModel& model, const ScoreRequest& requ
     }
     for (const std::filesystem::path& path :
          std::span(request.earlier).first(model.history ? request.earlier.size() : 0)) {
-        history.addEarlier(*openFile(feed, path, read, ModelFeed::Need::History, stop), feed, stop);
+        history.addEarlier(*feed.open(path, read, ModelFeed::Need::History), feed, stop);
     }
     return history;
 }
@@ -76,7 +68,7 @@ public:
 
     void fromFile(const Progress& progress) {
         const auto open = [&](ModelFeed::Need need) {
-            return openFile(feed_, request_.input, request_.read, need, stop_);
+            return feed_.open(request_.input, request_.read, need);
         };
         const std::unique_ptr<BatchReader> reader = open(ModelFeed::Need::Features);
         // A named pipe cannot be read twice, so it comes as one table.

@@ -64,7 +64,7 @@ private:
 void addSource(Command& command, const DataChoices& source) {
     const auto byName = [](auto value) { return nameOf(value); };
     const auto orNone = [](const std::string& column) { return column.empty() ? "none" : column; };
-    const auto& [path, read, roles, joins, positivesFrom] = source;
+    const auto& [path, read, roles, joins, positivesFrom, pipes] = source;
     const auto addFile = [&](std::string_view option, const SecondFile& file) {
         command.option(option, absolute(file.path).string());
         if (!file.on.empty()) {

@@ -22,7 +22,7 @@ void requireAMatch(const Addition& addition) {
 
 void addFileTo(Table& table, const SecondFile& file, Addition::Kind kind,
                const std::stop_token& stop) {
-    Table second = readSecondFile(file.path, table.resolved, {}, stop);
+    Table second = readSecondFile(file, table.resolved, {}, stop);
     KeyPair keys = settleKeys(table, second, file.on, kind, stop);
     KeyedTable(std::move(second), std::move(keys), kind).addTo(table, {}, stop);
     requireAMatch(table.additions.back());
@@ -34,7 +34,7 @@ std::shared_ptr<const Table> readSource(const DataChoices& source, const Progres
                                         const std::stop_token& stop) {
     Table table = source.path.empty()
                       ? readTableText("Simulated transactions", simulatedCsv(), source.read)
-                      : readTable(source.path, source.read, progress, stop);
+                      : readTable(source.path, source.read, progress, stop, {}, source.pipes);
     for (const SecondFile& join : source.joins) {
         addFileTo(table, join, Addition::Kind::Lookup, stop);
     }
@@ -71,7 +71,7 @@ MatchPreview previewMatch(const Table& table, const SecondFile& file, Addition::
                           const std::stop_token& stop) {
     MatchPreview preview;
     try {
-        Table second = readSecondFile(file.path, table.resolved, {}, stop);
+        Table second = readSecondFile(file, table.resolved, {}, stop);
         std::ranges::transform(second.columns, std::back_inserter(preview.theirColumns),
                                &Column::name);
         preview.keys = settleKeys(table, second, file.on, kind, stop);

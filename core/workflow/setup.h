@@ -14,6 +14,7 @@ struct DataChoices {
     RoleChoices roles;
     std::vector<SecondFile> joins;
     std::optional<SecondFile> positivesFrom;
+    KeptPipes pipes;
 
     [[nodiscard]] std::vector<std::filesystem::path> files() const {
         return filesOf(path, joins, positivesFrom);

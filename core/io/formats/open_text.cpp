@@ -3,40 +3,14 @@
 #include "core/base/error.h"
 #include "core/base/machine.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <map>
-#include <mutex>
+#include <array>
 
 namespace fraudlens::reading {
-namespace {
-
-/// A pipe can be read only once, but the window reads a table again when an option changes.
-std::unique_ptr<ByteSource> rememberedPipe(const std::filesystem::path& path,
-                                           const std::stop_token& stop) {
-    static std::mutex mutex;
-    static std::map<std::filesystem::path, std::unique_ptr<ByteSource>> pipes;
-    const std::scoped_lock lock(mutex);
-    std::unique_ptr<ByteSource>& kept = pipes[path];
-    if (!kept && path == "-") {
-        kept = drained(std::string(standardInputName), STDIN_FILENO, {}, stop);
-    } else if (!kept) {
-        // Without O_NONBLOCK, opening would wait for a writer and could not be cancelled.
-        const std::unique_ptr<FILE, int (*)(FILE*)> pipe(
-            ::fdopen(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), "r"), std::fclose);
-        if (!pipe) {
-            throw InputError(fmt::format("Cannot open {}.", path.string()));
-        }
-        kept = drained(path.filename(), ::fileno(pipe.get()), {}, stop);
-    }
-    return std::make_unique<ByteSource>(kept->name(), kept->descriptor());
-}
-
-} // namespace
 
 std::unique_ptr<ByteSource> drained(std::string name, int descriptor, std::string_view start,
                                     const std::stop_token& stop) {
@@ -88,13 +62,13 @@ TableText textOf(std::unique_ptr<ByteSource> file, const ReadOptions& options,
 }
 
 TableText openText(const std::filesystem::path& path, const ReadOptions& options,
-                   const ReadLimits& limits, const std::stop_token& stop) {
+                   const ReadLimits& limits, const std::stop_token& stop, const KeptPipes& pipes) {
     std::error_code error;
     if (std::filesystem::is_directory(path, error) && path != "-") {
         return folderText(path, options, limits, stop);
     }
     const bool pipe = path == "-" || std::filesystem::is_fifo(path, error);
-    return textOf(pipe ? rememberedPipe(path, stop) : std::make_unique<ByteSource>(path), options,
+    return textOf(pipe ? pipes.open(path, stop) : std::make_unique<ByteSource>(path), options,
                   limits, stop);
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
+#include "core/io/formats/kept_pipes.h"
 #include "core/io/formats/table_source.h"
 
 namespace fraudlens::reading {
 
 /// A file of any format, a folder of like files, a pipe, or `-` for standard input.
 [[nodiscard]] TableText openText(const std::filesystem::path& path, const ReadOptions& options,
-                                 const ReadLimits& limits, const std::stop_token& stop);
+                                 const ReadLimits& limits, const std::stop_token& stop,
+                                 const KeptPipes& pipes = {});
 
 /// The same for bytes that are open already.
 [[nodiscard]] TableText textOf(std::unique_ptr<ByteSource> file, const ReadOptions& options,

@@ -1,3 +1,4 @@
+#include "core/base/memory_file.h"
 #include "core/io/batch_reader.h"
 #include "core/io/formats/open_text.h"
 #include "tests/support/text_tables.h"
@@ -6,6 +7,7 @@
 #include <archive_entry.h>
 
 #include <fstream>
+#include <unistd.h>
 
 namespace fraudlens::test {
 namespace {
@@ -222,6 +224,28 @@ TEST(TypedRows, AreReadLikeAFile) {
               "amount: \"lots\" is not a number.");
     EXPECT_THAT(inputErrorOf([] { return makeRow(trainedColumns, Texts{"a"}); }),
                 HasSubstr("needs 2"));
+}
+
+TEST(Pipes, GiveTheirTableAgainToWhoeverKeptThem) {
+    const auto filled = [](std::string_view text) {
+        std::array<int, 2> ends{};
+        EXPECT_EQ(::pipe(ends.data()), 0);
+        EXPECT_TRUE(writeAll(ends[1], text));
+        ::close(ends[1]);
+        return ends[0];
+    };
+    const int first = filled("a,b\n1,2\n3,4\n");
+    const std::filesystem::path path = pathOfDescriptor(first);
+    const KeptPipes pipes;
+    EXPECT_EQ(readTable(path, {}, {}, {}, {}, pipes).rowCount, 2U);
+    EXPECT_EQ(readTable(path, {.header = false}, {}, {}, {}, KeptPipes(pipes)).rowCount, 3U);
+
+    // Another pipe under the same path is not mistaken for the first.
+    const int second = filled("a,b\n5,6\n");
+    ::dup2(second, first);
+    EXPECT_EQ(readTable(path).rowCount, 1U);
+    ::close(first);
+    ::close(second);
 }
 
 } // namespace
