@@ -92,7 +92,7 @@ std::optional<TableText> ArrivingRows::next(const std::stop_token& stop) {
         Layout header{.separator = *options_.separator,
                       .headerLine = std::string(trimmed(*header_)),
                       .names = {"", ""}};
-        if (Splitter splitter(rows, header.separator); findRow(splitter, header)) {
+        if (CellSplitter splitter(rows, header.separator); findRow(splitter, header)) {
             auto bytes = std::make_unique<ByteSource>(std::string(standardInputName),
                                                       std::string_view(piece_));
             bytes->startsWithHeader = *options_.header;

@@ -18,7 +18,7 @@ struct BatchReader::State {
           specs(wanted.begin(), wanted.end()), line(layout.dataLine) {}
 
     void addCells(const Block& block, Batch& batch) const {
-        Splitter splitter(block.text, layout.separator);
+        CellSplitter splitter(block.text, layout.separator);
         std::vector<std::string_view> cells;
         while (findRow(splitter, layout)) {
             splitter.record(cells);

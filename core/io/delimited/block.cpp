@@ -33,7 +33,7 @@ char decimalMarkOf(const ColumnPlan& plan) {
 
 /// Nearly every cell of a large file is a short decimal. Parsing it where it stands also finds its
 /// end, so its bytes are read once.
-[[gnu::always_inline]] inline bool addInPlace(Piece& piece, Splitter& splitter) {
+[[gnu::always_inline]] inline bool addInPlace(Piece& piece, CellSplitter& splitter) {
     const ShortDecimal number = readShortDecimal(splitter.rest(), decimalMarkOf(piece.plan));
     if (number.end == nullptr || !splitter.endsCell(number.end)) {
         return false;
@@ -82,7 +82,7 @@ bool addParsed(Piece& piece, std::string_view cell) {
                                       formatCount(width), hint));
 }
 
-void parseRow(Splitter& splitter, const Layout& layout, std::span<Piece> pieces,
+void parseRow(CellSplitter& splitter, const Layout& layout, std::span<Piece> pieces,
               const ReadLimits& limits) {
     const std::size_t line = splitter.line();
     const bool commaParts = layout.separator == ',';
@@ -163,7 +163,7 @@ void Piece::add(std::string_view cell, std::size_t line) {
     }
 }
 
-bool findRow(Splitter& splitter, const Layout& layout) {
+bool findRow(CellSplitter& splitter, const Layout& layout) {
     const std::string& header = layout.headerLine;
     while (!splitter.done()) {
         const std::string_view rest = splitter.rest();

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/io/delimited/cell_splitter.h"
 #include "core/io/delimited/layout.h"
 #include "core/io/delimited/level_index.h"
-#include "core/io/delimited/splitter.h"
 #include "core/io/delimited/tally.h"
 
 namespace fraudlens::reading {
@@ -47,13 +47,13 @@ struct Block {
     std::size_t rows = 0;
     std::size_t lines = 0;
     std::vector<Piece> pieces;
-    std::optional<LineFault> fault;   ///< Then the pieces are incomplete.
-    std::optional<Splitter> splitter; ///< It owns some of the levels' text.
+    std::optional<LineFault> fault;       ///< Then the pieces are incomplete.
+    std::optional<CellSplitter> splitter; ///< It owns some of the levels' text.
 
     void parse(const Layout& layout, std::span<const ColumnPlan> plans, const ReadLimits& limits);
 };
 
 /// Passes empty rows and repeats of the header. False at the end of the text.
-bool findRow(Splitter& splitter, const Layout& layout);
+bool findRow(CellSplitter& splitter, const Layout& layout);
 
 } // namespace fraudlens::reading

@@ -40,7 +40,7 @@ bool BlockReader::next(std::string& block) {
 }
 
 bool BlockReader::isPastLimits(std::string_view partialRecord) const {
-    Splitter splitter(partialRecord, separator_, limits_);
+    CellSplitter splitter(partialRecord, separator_, limits_);
     try {
         std::vector<std::string_view> cells;
         splitter.record(cells);

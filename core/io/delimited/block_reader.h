@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/io/delimited/cell_splitter.h"
 #include "core/io/delimited/layout.h"
-#include "core/io/delimited/splitter.h"
 #include "core/io/delimited/text_stream.h"
 
 namespace fraudlens::reading {

@@ -1,7 +1,7 @@
 #include "core/io/delimited/head.h"
 
+#include "core/io/delimited/cell_splitter.h"
 #include "core/io/delimited/encoding.h"
-#include "core/io/delimited/splitter.h"
 #include "core/table/cell_values.h"
 #include "core/table/words.h"
 
@@ -40,7 +40,7 @@ Head splitAt(std::string_view text, bool complete, char separator, const ReadLim
         text = text.substr(0, whole);
     }
     Head head{.separator = separator};
-    Splitter splitter(text, separator, limits);
+    CellSplitter splitter(text, separator, limits);
     std::vector<std::string_view> cells;
     std::size_t faults = 0;
     while (!splitter.done() && head.records.size() < mostRecords && faults < mostFaults) {

@@ -1,7 +1,7 @@
 #include "core/io/delimited/layout.h"
 
+#include "core/io/delimited/cell_splitter.h"
 #include "core/io/delimited/head.h"
-#include "core/io/delimited/splitter.h"
 #include "core/io/delimited/text_stream.h"
 #include "core/table/cell_values.h"
 #include "core/table/ulb.h"
@@ -106,7 +106,7 @@ std::vector<std::string> previewOf(std::string_view text) {
     constexpr std::size_t lines = 8;
     constexpr std::size_t longest = 300;
     std::vector<std::string> preview;
-    for (Splitter splitter(text, ','); !splitter.done() && preview.size() < lines;
+    for (CellSplitter splitter(text, ','); !splitter.done() && preview.size() < lines;
          splitter.nextLine()) {
         const std::string_view rest = splitter.rest();
         preview.push_back(
@@ -153,7 +153,7 @@ Layout findLayout(const ByteSource& source, const ReadOptions& options, const Re
                   .hadByteOrderMark = text.size() < start.size(),
                   .titleLines = first.record + first.headerRows - 1,
                   .preview = previewOf(text.substr(top.offset))};
-    Splitter rows(text.substr(top.offset), head.separator, limits);
+    CellSplitter rows(text.substr(top.offset), head.separator, limits);
     if (first.header) {
         std::vector<std::string_view> cells;
         rows.record(cells);

@@ -140,7 +140,7 @@ private:
                                          std::span<const std::size_t> places,
                                          const ByteSource& file, std::size_t& line) const {
         std::string text;
-        Splitter splitter(block, layout.separator, spool_.limits());
+        CellSplitter splitter(block, layout.separator, spool_.limits());
         try {
             for (std::vector<std::string_view> cells; findRow(splitter, layout);) {
                 const std::size_t start = splitter.line();

@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/machine.h"
-#include "core/io/delimited/splitter.h"
+#include "core/io/delimited/cell_splitter.h"
 #include "core/table/sheet_text.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "core/base/error.h"
 #include "core/learn/trees/cut_search.h"
-#include "core/learn/trees/splitter.h"
+#include "core/learn/trees/node_splitter.h"
 
 namespace fraudlens::trees {
 namespace {
@@ -11,12 +11,13 @@ double halfway(double lower, double upper) {
     return middle >= lower && middle < upper ? middle : lower;
 }
 
-class BestSplitter final : public Splitter {
+class BestSplitter final : public NodeSplitter {
 public:
     BestSplitter(const TrainingTable& table, const Ranks& ranks, const std::stop_token& stop)
         : table_(table), allRanks_(ranks), stop_(stop) {}
 
-    std::optional<Split> splitLarge(LargeNode& node, const Gini& gini, FeatureDraw& draw) override {
+    std::optional<NodeSplit> splitLarge(LargeNode& node, const Gini& gini,
+                                        FeatureDraw& draw) override {
         search_.start(gini);
         std::span<const std::uint32_t> features;
         while (!search_.found()) {
@@ -39,11 +40,11 @@ public:
         const std::uint32_t feature = features[best.turn];
         const Position end = startOfValueFrom(table_.sorted(feature), feature, best.end);
         const auto [lower, upper] = node.neighbours(feature, end);
-        return Split{feature, halfway(lower, upper), best.left, end};
+        return NodeSplit{feature, halfway(lower, upper), best.left, end};
     }
 
-    std::optional<Split> splitSmall(std::span<Member> members, const Gini& gini,
-                                    FeatureDraw& draw) override {
+    std::optional<NodeSplit> splitSmall(std::span<Member> members, const Gini& gini,
+                                        FeatureDraw& draw) override {
         search_.start(gini);
         const RankedRows rows = talliesOf(members);
         std::span<const std::uint32_t> features;
@@ -138,7 +139,7 @@ private:
         });
     }
 
-    Split partition(std::span<Member> members, std::uint32_t feature) const {
+    NodeSplit partition(std::span<Member> members, std::uint32_t feature) const {
         const CutSearch::Cut& best = search_.best();
         // Distances from the cut wrap around, so the nearest rows on its two sides are the
         // extremes.
@@ -170,8 +171,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Splitter> bestSplitter(const TrainingTable& table, const Ranks& ranks,
-                                       const std::stop_token& stop) {
+std::unique_ptr<NodeSplitter> bestSplitter(const TrainingTable& table, const Ranks& ranks,
+                                           const std::stop_token& stop) {
     return std::make_unique<BestSplitter>(table, ranks, stop);
 }
 

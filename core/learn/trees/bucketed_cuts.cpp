@@ -77,13 +77,13 @@ Counts BucketedCuts::leftOf(const Trial& trial) const {
     return left;
 }
 
-std::optional<Split> BucketedCuts::split(std::span<Member> members, const Gini& gini,
-                                         FeatureDraw& draw) {
+std::optional<NodeSplit> BucketedCuts::split(std::span<Member> members, const Gini& gini,
+                                             FeatureDraw& draw) {
     labels_.resize(std::max(labels_.size(), members.size() + bytePadding));
     std::ranges::transform(members, labels_.begin(),
                            [](Member member) { return countsOf(member.tally).positives; });
     double bestGain = noGain;
-    Split best;
+    NodeSplit best;
     const Trial* winner = nullptr;
     while (winner == nullptr) {
         const std::span<const std::uint32_t> features = draw.next();

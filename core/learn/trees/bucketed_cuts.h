@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/learn/trees/splitter.h"
+#include "core/learn/trees/node_splitter.h"
 
 namespace fraudlens::trees {
 
@@ -17,9 +17,9 @@ public:
     BucketedCuts(const TrainingTable& table, const std::stop_token& stop)
         : table_(table), stop_(stop) {}
 
-    /// As `Splitter::splitSmall`.
-    [[nodiscard]] std::optional<Split> split(std::span<Member> members, const Gini& gini,
-                                             FeatureDraw& draw);
+    /// As `NodeSplitter::splitSmall`.
+    [[nodiscard]] std::optional<NodeSplit> split(std::span<Member> members, const Gini& gini,
+                                                 FeatureDraw& draw);
 
 private:
     struct Trial {

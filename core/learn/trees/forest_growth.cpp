@@ -16,9 +16,9 @@ bool hasRareClass(const TrainingTable& table) {
 }
 
 /// The result keeps alive the row-major copy that its splitters read.
-std::function<std::unique_ptr<Splitter>()> splitterMaker(const TrainingTable& table,
-                                                         bool randomCuts, bool fewFeatures,
-                                                         const std::stop_token& stop) {
+std::function<std::unique_ptr<NodeSplitter>()> splitterMaker(const TrainingTable& table,
+                                                             bool randomCuts, bool fewFeatures,
+                                                             const std::stop_token& stop) {
     if (randomCuts) {
         const auto values =
             hasRareClass(table) || table.isWide() ? nullptr : table.valuesByRow(stop);

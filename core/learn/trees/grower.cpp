@@ -27,7 +27,7 @@ struct Children {
 /// A tree, or a part of one, as it grows on one thread.
 struct Growth {
     const GrowthPlan& plan;
-    std::unique_ptr<Splitter> splitter = plan.makeSplitter();
+    std::unique_ptr<NodeSplitter> splitter = plan.makeSplitter();
     FeatureDraw draw{plan.table.featureCount(), plan.featuresPerNode};
     Tree tree;
 
@@ -41,7 +41,7 @@ struct Growth {
         return {place.counts, plan.table.classWeights()};
     }
 
-    Children branch(const Place& place, const Split& split) {
+    Children branch(const Place& place, const NodeSplit& split) {
         const std::uint32_t node = tree.branch(place.node, split.feature, split.cut);
         const Place left{node, place.depth + 1, split.left, deriveSeed(place.seed, 0)};
         const Place right{node + 1, place.depth + 1, place.counts - split.left,
@@ -93,7 +93,7 @@ private:
         LargeNode& node = nodeAt(level);
         while (isLarge(place)) {
 
-            const std::optional<Split> split =
+            const std::optional<NodeSplit> split =
                 growth_.splitter->splitLarge(node, growth_.startNode(place), growth_.draw);
             if (!split) {
                 break;
@@ -133,7 +133,7 @@ private:
 
 void growSmall(Growth& growth, std::span<Member> members, Place place) {
     while (growth.canSplit(place)) {
-        const std::optional<Split> split =
+        const std::optional<NodeSplit> split =
             growth.splitter->splitSmall(members, growth.startNode(place), growth.draw);
         if (!split) {
             break;

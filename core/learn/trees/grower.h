@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/learn/trees/node_splitter.h"
 #include "core/learn/trees/sample.h"
-#include "core/learn/trees/splitter.h"
 #include "core/learn/trees/tree.h"
 
 namespace fraudlens::trees {
@@ -9,7 +9,7 @@ namespace fraudlens::trees {
 /// What the trees of one fit have in common.
 struct GrowthPlan {
     const TrainingTable& table;
-    std::function<std::unique_ptr<Splitter>()> makeSplitter;
+    std::function<std::unique_ptr<NodeSplitter>()> makeSplitter;
     std::size_t featuresPerNode = 0;
     std::size_t maxDepth = 0;
     /// Nodes of this many rows are large. It changes the speed and never the tree.

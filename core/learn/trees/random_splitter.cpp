@@ -1,19 +1,20 @@
 #include "core/base/error.h"
 #include "core/learn/trees/bucketed_cuts.h"
-#include "core/learn/trees/splitter.h"
+#include "core/learn/trees/node_splitter.h"
 
 namespace fraudlens::trees {
 namespace {
 
-class RandomSplitter final : public Splitter {
+class RandomSplitter final : public NodeSplitter {
 public:
     RandomSplitter(const TrainingTable& table, const RowMajor<double>* values,
                    const std::stop_token& stop)
         : table_(table), valuesByRow_(values), stop_(stop) {}
 
-    std::optional<Split> splitLarge(LargeNode& node, const Gini& gini, FeatureDraw& draw) override {
+    std::optional<NodeSplit> splitLarge(LargeNode& node, const Gini& gini,
+                                        FeatureDraw& draw) override {
         double bestGain = noGain;
-        Split best;
+        NodeSplit best;
         while (bestGain == noGain) {
             const std::span<const std::uint32_t> features = draw.next();
             if (features.empty()) {
@@ -34,7 +35,7 @@ public:
                 if (candidate.bound < bestGain * (1 - 1e-9)) {
                     break;
                 }
-                const Split split = countExactly(node, candidate);
+                const NodeSplit split = countExactly(node, candidate);
                 const double gain = gini.gain(split.left);
                 if (gain > bestGain || (gain == bestGain && candidate.turn < bestTurn)) {
                     bestGain = gain;
@@ -46,8 +47,8 @@ public:
         return best;
     }
 
-    std::optional<Split> splitSmall(std::span<Member> members, const Gini& gini,
-                                    FeatureDraw& draw) override {
+    std::optional<NodeSplit> splitSmall(std::span<Member> members, const Gini& gini,
+                                        FeatureDraw& draw) override {
         constexpr std::size_t fewRows = 256;
         return valuesByRow_ == nullptr || members.size() > fewRows
                    ? byBuckets_.split(members, gini, draw)
@@ -61,15 +62,15 @@ public:
     }
 
 private:
-    std::optional<Split> splitByValues(std::span<Member> members, const Gini& gini,
-                                       FeatureDraw& draw) {
+    std::optional<NodeSplit> splitByValues(std::span<Member> members, const Gini& gini,
+                                           FeatureDraw& draw) {
         const std::size_t size = members.size();
         Tally* const tallies = padded(tallies_, size);
         std::ranges::transform(members, tallies, &Member::tally);
         double* values = padded(values_[0], size);
         double* bestValues = padded(values_[1], size);
         double bestGain = noGain;
-        Split best;
+        NodeSplit best;
         while (bestGain == noGain) {
             const std::span<const std::uint32_t> features = draw.next();
             if (features.empty()) {
@@ -114,7 +115,7 @@ private:
     }
 
     /// Counts the shorter part of the cut's bucket.
-    [[nodiscard]] Split countExactly(const LargeNode& node, const Candidate& candidate) const {
+    [[nodiscard]] NodeSplit countExactly(const LargeNode& node, const Candidate& candidate) const {
         const auto [turn, feature, cut, bucket, around, bound] = candidate;
         const SortedColumn& column = table_.sorted(feature);
         const Position end = column.endOf(table_.values(feature), cut);
@@ -138,8 +139,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Splitter> randomSplitter(const TrainingTable& table, const RowMajor<double>* values,
-                                         const std::stop_token& stop) {
+std::unique_ptr<NodeSplitter> randomSplitter(const TrainingTable& table,
+                                             const RowMajor<double>* values,
+                                             const std::stop_token& stop) {
     return std::make_unique<RandomSplitter>(table, values, stop);
 }
 

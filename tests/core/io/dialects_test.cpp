@@ -1,7 +1,7 @@
 #include "core/base/format.h"
 #include "core/base/parallel.h"
 #include "core/base/random.h"
-#include "core/io/delimited/splitter.h"
+#include "core/io/delimited/cell_splitter.h"
 #include "tests/support/text_tables.h"
 
 namespace fraudlens::test {
@@ -138,7 +138,7 @@ TEST(Dialects, BlocksEndWhereTheSplitterEndsARecord) {
         std::vector<std::size_t> ends = {0};
         try {
             std::vector<std::string_view> cells;
-            for (reading::Splitter splitter(text, ','); !splitter.done();) {
+            for (reading::CellSplitter splitter(text, ','); !splitter.done();) {
                 splitter.record(cells);
                 ends.push_back(text.size() - splitter.rest().size());
             }

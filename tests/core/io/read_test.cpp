@@ -1,4 +1,4 @@
-#include "core/io/delimited/splitter.h"
+#include "core/io/delimited/cell_splitter.h"
 #include "tests/support/text_tables.h"
 
 #include <nlohmann/json.hpp>
@@ -234,7 +234,7 @@ TEST(Reading, TheResolvedOptionsReadTheSameTable) {
 std::vector<Texts> recordsOf(const std::string& text) {
     std::vector<Texts> records;
     std::vector<std::string_view> cells;
-    for (reading::Splitter splitter(text, ','); !splitter.done();) {
+    for (reading::CellSplitter splitter(text, ','); !splitter.done();) {
         splitter.record(cells);
         records.emplace_back(cells.begin(), cells.end());
     }

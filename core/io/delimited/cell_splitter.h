@@ -24,9 +24,9 @@ public:
 
 /// Cuts text into records and cells. A quote counts only where it opens a cell, so `5" disk` is
 /// plain text. Cells stay valid as long as the splitter and its text do.
-class Splitter {
+class CellSplitter {
 public:
-    Splitter(std::string_view text, char separator, const ReadLimits& limits = {})
+    CellSplitter(std::string_view text, char separator, const ReadLimits& limits = {})
         : at_(text.data()), end_(text.data() + text.size()), separator_(separator),
           limits_(limits) {}
 

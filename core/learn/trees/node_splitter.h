@@ -47,7 +47,7 @@ private:
     Random random_{0};
 };
 
-struct Split {
+struct NodeSplit {
     std::uint32_t feature = 0;
     double cut = 0;
     Counts left;
@@ -57,15 +57,15 @@ struct Split {
 };
 
 /// Chooses the splits of one tree. There is none where no feature varies.
-class Splitter {
+class NodeSplitter {
 public:
-    virtual ~Splitter() = default;
+    virtual ~NodeSplitter() = default;
 
-    [[nodiscard]] virtual std::optional<Split> splitLarge(LargeNode& node, const Gini& gini,
-                                                          FeatureDraw& draw) = 0;
+    [[nodiscard]] virtual std::optional<NodeSplit> splitLarge(LargeNode& node, const Gini& gini,
+                                                              FeatureDraw& draw) = 0;
     /// Also moves the left side's members to the front.
-    [[nodiscard]] virtual std::optional<Split> splitSmall(std::span<Member> members,
-                                                          const Gini& gini, FeatureDraw& draw) = 0;
+    [[nodiscard]] virtual std::optional<NodeSplit>
+    splitSmall(std::span<Member> members, const Gini& gini, FeatureDraw& draw) = 0;
     /// Announces rows that `splitSmall` is about to meet.
     virtual void prefetch(std::span<const Member> members) const = 0;
 };
@@ -95,13 +95,13 @@ struct Ranks {
 };
 
 /// Takes the cut with the best Gini gain.
-[[nodiscard]] std::unique_ptr<Splitter> bestSplitter(const TrainingTable& table, const Ranks& ranks,
-                                                     const std::stop_token& stop);
+[[nodiscard]] std::unique_ptr<NodeSplitter>
+bestSplitter(const TrainingTable& table, const Ranks& ranks, const std::stop_token& stop);
 
 /// Takes the best of one random cut for each feature. No row may be drawn twice.
 /// `values` may be null; they pay where small nodes are many.
-[[nodiscard]] std::unique_ptr<Splitter> randomSplitter(const TrainingTable& table,
-                                                       const RowMajor<double>* values,
-                                                       const std::stop_token& stop);
+[[nodiscard]] std::unique_ptr<NodeSplitter> randomSplitter(const TrainingTable& table,
+                                                           const RowMajor<double>* values,
+                                                           const std::stop_token& stop);
 
 } // namespace fraudlens::trees

@@ -1,4 +1,4 @@
-#include "core/io/delimited/splitter.h"
+#include "core/io/delimited/cell_splitter.h"
 
 #include "core/base/format.h"
 
@@ -33,7 +33,7 @@ bool opensCell(std::string_view text, std::size_t quote, char separator) {
 
 } // namespace
 
-std::string_view Splitter::cell() {
+std::string_view CellSplitter::cell() {
     const char* const begin = at_;
     const char* place = at_;
     while (place != end_ && isPadding(*place, separator_)) {
@@ -52,7 +52,7 @@ std::string_view Splitter::cell() {
     return {begin, place};
 }
 
-std::string_view Splitter::quotedCell(const char* quote) {
+std::string_view CellSplitter::quotedCell(const char* quote) {
     const std::string_view after(quote + 1, end_);
     const std::string_view content = after.substr(0, closingQuote(after, 0));
     if (content.size() > limits_.cellBytes) {
@@ -87,14 +87,14 @@ std::string_view Splitter::quotedCell(const char* quote) {
     return plain;
 }
 
-void Splitter::failLongCell(bool quoted) const {
+void CellSplitter::failLongCell(bool quoted) const {
     throw LineFault(line_,
                     fmt::format("a cell is longer than the limit of {} MiB.{}",
                                 formatNumber(static_cast<double>(limits_.cellBytes) / 0x1p20),
                                 quoted ? " Its closing quote may be missing." : ""));
 }
 
-void Splitter::nextLine() {
+void CellSplitter::nextLine() {
     while (at_ != end_ && !isLineEnd(*at_)) {
         ++at_;
     }
@@ -104,7 +104,7 @@ void Splitter::nextLine() {
     }
 }
 
-void Splitter::record(std::vector<std::string_view>& cells) {
+void CellSplitter::record(std::vector<std::string_view>& cells) {
     cells.clear();
     do {
         if (cells.size() == limits_.columns) {
@@ -115,7 +115,7 @@ void Splitter::record(std::vector<std::string_view>& cells) {
     nextLine();
 }
 
-bool Splitter::skipBlankRecord() {
+bool CellSplitter::skipBlankRecord() {
     constexpr char dosEndOfFile = '\x1A';
     const char* place = at_;
     while (place != end_ && !isLineEnd(*place)) {
