@@ -17,7 +17,7 @@ struct BatchReader::State {
         : text(std::move(opened)), layout(findLayout(source, text.options, {}, wanted)),
           specs(wanted.begin(), wanted.end()), line(layout.dataLine) {}
 
-    void addCells(const Block& block, Batch& batch) const {
+    void addCells(const TextBlock& block, Batch& batch) const {
         CellSplitter splitter(block.text, layout.separator);
         std::vector<std::string_view> cells;
         while (findRow(splitter, layout)) {
@@ -38,7 +38,7 @@ struct BatchReader::State {
     ReadOptions resolved;
     std::string fingerprint;
     std::optional<BlockReader> reader;
-    std::vector<Block> blocks = std::vector<Block>(8);
+    std::vector<TextBlock> blocks = std::vector<TextBlock>(8);
     std::size_t line;
     std::size_t row = 0;
 };
@@ -60,7 +60,7 @@ BatchReader::BatchReader(TableText text, std::span<const ColumnSpec> wanted,
     for (ColumnPlan& plan : state.plans) {
         plan.skipped = plan.isCoded();
     }
-    const Scan scan = scanFile(job, state.plans, Keep::TalliesOnly);
+    const FileScan scan = scanFile(job, state.plans, Keep::TalliesOnly);
     if (scan.rows == 0) {
         state.source.fail("the file has a header but no rows.");
     }
@@ -82,7 +82,7 @@ const std::vector<std::string>& BatchReader::header() const {
     return layout.headerCells.empty() ? layout.names : layout.headerCells;
 }
 
-Dialect BatchReader::dialect() const {
+CsvDialect BatchReader::dialect() const {
     // Without a mark, a spreadsheet would not know that the text is now UTF-8.
     const Layout& layout = state_->layout;
     return {layout.separator, state_->resolved.decimal == DecimalMark::Comma,
@@ -110,7 +110,7 @@ std::optional<Batch> BatchReader::next(std::stop_token stop, std::size_t leastRo
         parallelFor(used, [&](std::size_t index) {
             state.blocks[index].parse(state.layout, state.plans, {});
         });
-        for (const Block& block : std::span(state.blocks).first(used)) {
+        for (const TextBlock& block : std::span(state.blocks).first(used)) {
             if (block.fault) {
                 state.source.fail(state.line + block.fault->line, block.fault->what());
             }

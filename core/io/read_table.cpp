@@ -93,7 +93,7 @@ private:
         if (std::ranges::all_of(pass, &ColumnPlan::skipped)) {
             return;
         }
-        Scan again = scanFile(job_, pass, Keep::Values);
+        FileScan again = scanFile(job_, pass, Keep::Values);
         if (again.fingerprint != scan_.fingerprint) {
             job_.source.fail("the file changed while it was being read.");
         }
@@ -132,7 +132,7 @@ private:
     const ReadJob& job_;
     std::span<const ColumnSpec> wanted_;
     std::vector<ColumnPlan> plans_;
-    Scan scan_;
+    FileScan scan_;
     std::vector<std::uint8_t> mostlyNumbers_;
 };
 

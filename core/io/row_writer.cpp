@@ -23,7 +23,7 @@ constexpr std::size_t writtenBlockBytes = 1 << 20;
 
 class TextWriter final : public RowWriter {
 public:
-    TextWriter(const Destination& destination, const Dialect& dialect)
+    TextWriter(const Destination& destination, const CsvDialect& dialect)
         : RowWriter(dialect), file_(destination), text_(dialect.byteOrderMark ? "\uFEFF" : "") {}
 
     void cell(std::string_view text) override {
@@ -56,7 +56,7 @@ private:
 
 class WorkbookWriter final : public RowWriter {
 public:
-    WorkbookWriter(const Destination& destination, const Dialect& dialect)
+    WorkbookWriter(const Destination& destination, const CsvDialect& dialect)
         : RowWriter(dialect), file_(destination), name_(destination.path.string()) {
         lxw_workbook_options options{.constant_memory = LXW_TRUE};
         book_.reset(workbook_new_opt(pathOfDescriptor(zip_.descriptor()).c_str(), &options));
@@ -158,7 +158,8 @@ std::vector<std::string> appendColumns(std::vector<std::string>& header,
     return notes;
 }
 
-std::unique_ptr<RowWriter> makeRowWriter(const Destination& destination, const Dialect& dialect) {
+std::unique_ptr<RowWriter> makeRowWriter(const Destination& destination,
+                                         const CsvDialect& dialect) {
     if (lowerCase(destination.path.extension().string()) == ".xlsx") {
         return std::make_unique<WorkbookWriter>(destination, dialect);
     }

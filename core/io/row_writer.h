@@ -9,7 +9,7 @@
 namespace fraudlens {
 
 /// How a table in text is written.
-struct Dialect {
+struct CsvDialect {
     char separator = ',';
     bool decimalComma = false;
     bool byteOrderMark = false;
@@ -19,7 +19,7 @@ struct Dialect {
 /// runs.
 class RowWriter {
 public:
-    explicit RowWriter(const Dialect& dialect) : dialect_(dialect) {}
+    explicit RowWriter(const CsvDialect& dialect) : dialect_(dialect) {}
     virtual ~RowWriter() = default;
 
     virtual void cell(std::string_view text) = 0;
@@ -38,7 +38,7 @@ public:
     }
 
 protected:
-    Dialect dialect_;
+    CsvDialect dialect_;
 };
 
 /// Adds these names to a header. A column of the same name steps aside, or a reader would take it
@@ -48,6 +48,6 @@ std::vector<std::string> appendColumns(std::vector<std::string>& header,
 
 /// A workbook if the name ends in .xlsx, else text. The cells that it is given follow `dialect`.
 [[nodiscard]] std::unique_ptr<RowWriter> makeRowWriter(const Destination& destination,
-                                                       const Dialect& dialect = {});
+                                                       const CsvDialect& dialect = {});
 
 } // namespace fraudlens

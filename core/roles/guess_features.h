@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/roles/profile.h"
+#include "core/roles/column_profile.h"
 
 namespace fraudlens::guessing {
 

@@ -10,13 +10,13 @@ namespace fraudlens {
 
 /// A question that the file cannot answer itself.
 struct Ambiguity {
-    struct Choice {
+    struct Answer {
         std::string label;   ///< "Day first: 03/04/2024 is 3 April".
         ReadOptions options; ///< The stated options, and the one that settles it.
     };
 
     std::string question;
-    std::vector<Choice> choices;
+    std::vector<Answer> choices;
     std::string dateColumn;           ///< If it is about the order of day and month.
     std::vector<std::string> preview; ///< The file's first lines.
 };

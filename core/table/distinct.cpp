@@ -22,7 +22,7 @@ public:
             return direct_[place];
         }
         if (2 * used_ >= slots_.size()) {
-            std::vector<Slot> old(4 * slots_.size());
+            std::vector<ValueSlot> old(4 * slots_.size());
             old.swap(slots_);
             forEachRow(old.size(), stop, [&](Row index) {
                 if (old[index].code != missingCode) {
@@ -31,7 +31,7 @@ public:
             });
         }
         const auto bits = std::bit_cast<std::uint64_t>(number + 0.0); // -0 is 0.
-        Slot& slot = find(bits);
+        ValueSlot& slot = find(bits);
         used_ += slot.code == missingCode ? 1 : 0;
         slot.bits = bits;
         return slot.code;
@@ -40,12 +40,12 @@ public:
 private:
     static constexpr double mostDirect = 1U << 16U;
 
-    struct Slot {
+    struct ValueSlot {
         std::uint64_t bits = 0;
         std::uint32_t code = missingCode;
     };
 
-    Slot& find(std::uint64_t bits) {
+    ValueSlot& find(std::uint64_t bits) {
         const std::size_t mask = slots_.size() - 1;
         std::size_t place = mixBits(bits) & mask;
         while (slots_[place].code != missingCode && slots_[place].bits != bits) {
@@ -54,7 +54,7 @@ private:
         return slots_[place];
     }
 
-    std::vector<Slot> slots_ = std::vector<Slot>(256);
+    std::vector<ValueSlot> slots_ = std::vector<ValueSlot>(256);
     std::size_t used_ = 0;
     std::vector<std::uint32_t> direct_;
 };

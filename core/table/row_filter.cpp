@@ -13,7 +13,7 @@ namespace fraudlens {
 namespace {
 
 /// Which of less, equal and greater pass.
-struct Comparison {
+struct PassingOrders {
     bool less = false;
     bool equal = false;
     bool greater = false;
@@ -58,7 +58,7 @@ RowTest levelTest(const Column& column, const std::stop_token& stop, const Test&
     };
 }
 
-RowTest valueTest(const Column& column, Comparison comparison, TypedSpan typed) {
+RowTest valueTest(const Column& column, PassingOrders comparison, TypedSpan typed) {
     return [&column, comparison, typed](Row row) {
         const double value = column.numbers[row];
         return !std::isnan(value) && comparison.accepts(value < typed.from ? -1
@@ -67,7 +67,7 @@ RowTest valueTest(const Column& column, Comparison comparison, TypedSpan typed) 
     };
 }
 
-RowTest comparisonTest(const Table& table, const Column& column, Comparison comparison,
+RowTest comparisonTest(const Table& table, const Column& column, PassingOrders comparison,
                        std::string_view value, const std::stop_token& stop) {
     if (value.empty()) {
         if (comparison.less != comparison.greater) {
@@ -138,8 +138,8 @@ RowTest conditionTest(const FilterScope& scope, std::string_view condition,
                 throw InputError(
                     fmt::format("{} is the label, which new rows will not have.", scope.label));
             }
-            const Comparison comparison{isOneOf(sign, "< <= != <>"), isOneOf(sign, "= == <= >="),
-                                        isOneOf(sign, "> >= != <>")};
+            const PassingOrders comparison{isOneOf(sign, "< <= != <>"), isOneOf(sign, "= == <= >="),
+                                           isOneOf(sign, "> >= != <>")};
             return comparisonTest(table, table.columns[*column], comparison,
                                   unquoted(condition.substr(at + sign.size())), stop);
         }

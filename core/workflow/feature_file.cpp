@@ -49,7 +49,7 @@ void writeFeatureFile(const OpenData& open, Destination destination, const Progr
                        std::span<const ColumnSpec>(), std::span<const ColumnSpec>(), table.resolved,
                        stop);
     }
-    Dialect dialect = reader ? reader->dialect() : Dialect();
+    CsvDialect dialect = reader ? reader->dialect() : CsvDialect();
     dialect.decimalComma = reader && table.resolved.decimal == DecimalMark::Comma;
     std::size_t added = 0;
     for (const Addition& addition : table.additions) {

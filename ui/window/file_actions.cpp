@@ -124,7 +124,7 @@ void FileActions::askAbout(const Ambiguity& ambiguity, const SettleFile& settle)
     preview->moveCursor(QTextCursor::Start);
     QBoxLayout* choices = down({});
     auto* group = new QButtonGroup(dialog);
-    for (const Ambiguity::Choice& choice : ambiguity.choices) {
+    for (const Ambiguity::Answer& choice : ambiguity.choices) {
         auto* button = new QRadioButton(withoutMnemonic(qs(choice.label)));
         group->addButton(button, choices->count());
         choices->addWidget(button);

@@ -21,7 +21,7 @@ char decimalMarkOf(const ColumnPlan& plan) {
 /// block's first that could also be a thousand, which the general path keeps as the example.
 [[gnu::always_inline]] inline bool addBare(Piece& piece, double value, bool marked,
                                            bool likeThousand) {
-    Tally& tally = piece.tally;
+    CellTally& tally = piece.tally;
     if (likeThousand && tally.ambiguous == 0) {
         return false;
     }
@@ -178,8 +178,8 @@ bool findRow(CellSplitter& splitter, const Layout& layout) {
     return false;
 }
 
-void Block::parse(const Layout& layout, std::span<const ColumnPlan> plans,
-                  const ReadLimits& limits) {
+void TextBlock::parse(const Layout& layout, std::span<const ColumnPlan> plans,
+                      const ReadLimits& limits) {
     if (!isAscii(text)) {
         text = validUtf8(text);
     }

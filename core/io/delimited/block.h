@@ -28,7 +28,7 @@ struct Piece {
     std::vector<double> numbers;
     std::size_t missing = 0;         ///< Among `numbers`.
     std::vector<std::int16_t> marks; ///< As in Column, up to the last that is not 0.
-    Tally tally;
+    CellTally tally;
     std::size_t strayCount = 0;
     std::vector<StrayCell> strays;
 
@@ -42,7 +42,7 @@ struct Piece {
 };
 
 /// Some whole records of a file, and their values once they are parsed.
-struct Block {
+struct TextBlock {
     std::string text;
     std::size_t rows = 0;
     std::size_t lines = 0;

@@ -76,8 +76,8 @@ void ByteSource::fail(std::string_view cause) const {
 
 void ByteSource::fail(std::size_t line, std::string_view cause) const {
     requireUnchanged();
-    const auto after = std::ranges::upper_bound(parts, line, {}, &Part::line);
-    const Part part = after == parts.begin() ? Part{1, name_, 1} : after[-1];
+    const auto after = std::ranges::upper_bound(parts, line, {}, &JoinedFile::line);
+    const JoinedFile part = after == parts.begin() ? JoinedFile{1, name_, 1} : after[-1];
     throw InputError(fmt::format("{}, line {}: {}", part.name, line - part.line + part.ownLine,
                                  validUtf8(cause)));
 }

@@ -36,13 +36,13 @@ public:
     [[noreturn]] void fail(std::size_t line, std::string_view cause) const;
 
     /// Where the lines of one file begin, in text that was joined from several.
-    struct Part {
+    struct JoinedFile {
         std::size_t line = 0;
         std::string name;
         std::size_t ownLine = 0;
     };
 
-    std::vector<Part> parts;
+    std::vector<JoinedFile> parts;
     bool startsWithHeader = false; ///< So that no title is looked for.
     bool fromTypedCells = false;   ///< So 1.234 was a number, whatever marks its cells of text use.
 

@@ -18,7 +18,7 @@ public:
         const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>()(text));
         const std::size_t mask = slots_.size() - 1;
         for (std::size_t place = hash & mask;; place = (place + 1) & mask) {
-            Slot& slot = slots_[place];
+            LevelSlot& slot = slots_[place];
             if (slot.code == vacant) {
                 slot = {hash, static_cast<std::uint32_t>(levels.size())};
                 levels.emplace_back(text);
@@ -30,20 +30,20 @@ public:
         }
     }
 
-    void clear() { std::ranges::fill(slots_, Slot{}); }
+    void clear() { std::ranges::fill(slots_, LevelSlot{}); }
 
 private:
     static constexpr std::uint32_t vacant = ~std::uint32_t{0};
 
-    struct Slot {
+    struct LevelSlot {
         std::uint32_t hash = 0;
         std::uint32_t code = vacant;
     };
 
     void grow() {
-        std::vector<Slot> larger(std::max<std::size_t>(8, 2 * slots_.size()));
+        std::vector<LevelSlot> larger(std::max<std::size_t>(8, 2 * slots_.size()));
         const std::size_t mask = larger.size() - 1;
-        for (const Slot& slot : slots_) {
+        for (const LevelSlot& slot : slots_) {
             if (slot.code != vacant) {
                 std::size_t place = slot.hash & mask;
                 while (larger[place].code != vacant) {
@@ -55,7 +55,7 @@ private:
         slots_ = std::move(larger);
     }
 
-    std::vector<Slot> slots_;
+    std::vector<LevelSlot> slots_;
 };
 
 } // namespace fraudlens::reading

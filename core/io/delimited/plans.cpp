@@ -39,7 +39,7 @@ ReadOptions withConvention(ReadOptions options, ColumnKind kind, bool second) {
     const std::string second = spell(readings.second);
     const std::string& name = job.layout.names[column];
     const auto choice = [&](bool isSecond, std::string_view title) {
-        return Ambiguity::Choice{
+        return Ambiguity::Answer{
             fmt::format("{}: {} is {}", title, cell.text, isSecond ? second : first),
             withConvention(job.options, kind, isSecond)};
     };
@@ -72,7 +72,7 @@ struct Votes {
     }
 };
 
-std::optional<bool> conventionOf(const ReadJob& job, ColumnKind kind, const Tally& tally,
+std::optional<bool> conventionOf(const ReadJob& job, ColumnKind kind, const CellTally& tally,
                                  const Votes& votes) {
     const std::optional<bool> stated = namedConvention(job.options, kind);
     const std::optional<bool> own = leaning(tally.onlyFirst, tally.onlySecond);
@@ -138,7 +138,7 @@ std::size_t placeOf(const ReadJob& job, std::string_view name) {
 
 std::vector<ColumnPlan> guessPlans(const ReadJob& job, std::span<const ColumnSpec> wanted) {
     std::vector<ColumnPlan> plans;
-    std::vector<Tally> tallies;
+    std::vector<CellTally> tallies;
     for (const std::vector<std::string>& cells : job.layout.sample) {
         CellsVerdict verdict = judgeCells(cells);
         const std::string& name = job.layout.names[plans.size()];
@@ -181,7 +181,7 @@ std::vector<ColumnPlan> guessPlans(const ReadJob& job, std::span<const ColumnSpe
 }
 
 ReadOptions settleConventions(const ReadJob& job, std::span<ColumnPlan> plans,
-                              std::span<const Tally> tallies, WhenOpen whenOpen) {
+                              std::span<const CellTally> tallies, WhenOpen whenOpen) {
     ReadOptions settled = job.options;
     for (const ColumnKind kind : {ColumnKind::Number, ColumnKind::DateTime}) {
         Votes votes;

@@ -16,6 +16,6 @@ enum class WhenOpen { Guess, Ask };
 /// Chooses each column's decimal mark or date order from the cells that allow only one, and gives
 /// the options as settled. To ask is to throw AmbiguousFile.
 ReadOptions settleConventions(const ReadJob& job, std::span<ColumnPlan> plans,
-                              std::span<const Tally> tallies, WhenOpen whenOpen);
+                              std::span<const CellTally> tallies, WhenOpen whenOpen);
 
 } // namespace fraudlens::reading

@@ -15,7 +15,7 @@ namespace {
 
 /// Blocks that are parsed side by side.
 struct Wave {
-    std::vector<Block> blocks;
+    std::vector<TextBlock> blocks;
     std::size_t used = 0;
     double progress = 0;
     std::exception_ptr failure; ///< Of the read after the last block, thrown in file order.
@@ -39,11 +39,11 @@ public:
         }
     }
 
-    Scan run() && {
+    FileScan run() && {
         const std::size_t threads = std::min(threadCount(), 16U);
         std::array<Wave, 3> waves;
         for (Wave& wave : waves) {
-            wave.blocks = std::vector<Block>((plans_.size() > 1000 ? 1 : 6) * threads);
+            wave.blocks = std::vector<TextBlock>((plans_.size() > 1000 ? 1 : 6) * threads);
         }
         read(waves[0]);
         for (std::size_t turn = 0;; ++turn) {
@@ -93,7 +93,7 @@ private:
     void join(const Wave& wave) {
         const auto blocks = std::span(wave.blocks).first(wave.used);
         std::vector<std::size_t> firstLines;
-        for (const Block& block : blocks) {
+        for (const TextBlock& block : blocks) {
             if (block.fault) {
                 job_.source.fail(line_ + block.fault->line, block.fault->what());
             }
@@ -165,12 +165,12 @@ private:
     std::size_t rowBytes_ = 0;
     std::size_t room_ = 0;
     std::size_t line_;
-    Scan scan_;
+    FileScan scan_;
 };
 
 } // namespace
 
-Scan scanFile(const ReadJob& job, std::span<const ColumnPlan> plans, Keep keep) {
+FileScan scanFile(const ReadJob& job, std::span<const ColumnPlan> plans, Keep keep) {
     try {
         return Scanner(job, plans, keep).run();
     } catch (const std::bad_alloc&) {

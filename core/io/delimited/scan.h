@@ -17,15 +17,15 @@ struct ReadJob {
 };
 
 /// One pass over a file. A skipped column's entries stay empty.
-struct Scan {
+struct FileScan {
     std::size_t rows = 0;
-    std::vector<Tally> tallies;
+    std::vector<CellTally> tallies;
     std::vector<ColumnBuilder> columns;
     std::string fingerprint;
 };
 
 enum class Keep { Values, TalliesOnly };
 
-[[nodiscard]] Scan scanFile(const ReadJob& job, std::span<const ColumnPlan> plans, Keep keep);
+[[nodiscard]] FileScan scanFile(const ReadJob& job, std::span<const ColumnPlan> plans, Keep keep);
 
 } // namespace fraudlens::reading

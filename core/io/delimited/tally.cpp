@@ -33,8 +33,8 @@ void noteWord(std::vector<std::string>& words, std::string_view word) {
 
 } // namespace
 
-void Tally::add(const Readings& readings, std::string_view cell, std::size_t line,
-                std::size_t times) {
+void CellTally::add(const Readings& readings, std::string_view cell, std::size_t line,
+                    std::size_t times) {
     digitStrings += isDigitString(cell) ? times : 0;
     addresses += std::isnan(readings.first) && isIpAddress(cell) ? times : 0;
     if (readings.first == readings.second) {
@@ -54,7 +54,7 @@ void Tally::add(const Readings& readings, std::string_view cell, std::size_t lin
     }
 }
 
-void Tally::add(const Tally& later, std::size_t firstLine) {
+void CellTally::add(const CellTally& later, std::size_t firstLine) {
     if (ambiguous == 0 && later.ambiguous > 0) {
         firstAmbiguous = {firstLine + later.firstAmbiguous.line, later.firstAmbiguous.text};
     }
@@ -70,7 +70,7 @@ void Tally::add(const Tally& later, std::size_t firstLine) {
     }
 }
 
-bool Tally::fits(std::span<const double> numbers) const {
+bool CellTally::fits(std::span<const double> numbers) const {
     const auto hasFraction = [](double value) { return value > std::floor(value); };
     if (digitStrings > 0 && std::ranges::none_of(numbers, hasFraction)) {
         return false;
@@ -92,7 +92,7 @@ CellsVerdict judgeCells(std::span<const std::string> cells, std::span<const std:
     CellsVerdict category;
     for (const ColumnKind kind : {ColumnKind::Number, ColumnKind::DateTime}) {
         const bool number = kind == ColumnKind::Number;
-        Tally tally;
+        CellTally tally;
         std::vector<double> numbers;
         bool hopeless = false;
         for (std::size_t index = 0; index < cells.size() && !hopeless; ++index) {

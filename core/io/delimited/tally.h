@@ -9,7 +9,7 @@
 namespace fraudlens::reading {
 
 /// How a column's filled cells fare as numbers, or as date-times.
-struct Tally {
+struct CellTally {
     std::size_t alike = 0; ///< The same value under both conventions.
     std::size_t onlyFirst = 0;
     std::size_t onlySecond = 0;
@@ -22,7 +22,7 @@ struct Tally {
 
     void add(const Readings& readings, std::string_view cell, std::size_t line,
              std::size_t times = 1);
-    void add(const Tally& later, std::size_t firstLine);
+    void add(const CellTally& later, std::size_t firstLine);
 
     [[nodiscard]] std::size_t values() const {
         return alike + ambiguous + std::max(onlyFirst, onlySecond);
@@ -38,7 +38,7 @@ struct Tally {
 /// What some cells hold: numbers, date-times or else categories.
 struct CellsVerdict {
     ColumnKind kind = ColumnKind::Category;
-    Tally tally;
+    CellTally tally;
     bool mostlyNumbers = false; ///< Of a category.
 };
 

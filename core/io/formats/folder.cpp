@@ -176,7 +176,7 @@ private:
     ReadOptions options_;
     bool fromTypedCells_ = false;
     std::vector<ColumnSpec> expected_;
-    std::vector<ByteSource::Part> parts_;
+    std::vector<ByteSource::JoinedFile> parts_;
     std::size_t line_ = 1;
 };
 

@@ -46,7 +46,8 @@ public:
     [[noreturn]] void fail(std::string_view cause) const;
 
     enum class FirstRow { IsHeader, Unknown };
-    [[nodiscard]] TableText finish(FirstRow first, std::vector<ByteSource::Part> parts = {}) &&;
+    [[nodiscard]] TableText finish(FirstRow first,
+                                   std::vector<ByteSource::JoinedFile> parts = {}) &&;
 
 private:
     std::string name_;

@@ -87,7 +87,7 @@ void TextSpool::fail(std::string_view cause) const {
     throw InputError(fmt::format("{}: {}", name_, cause));
 }
 
-TableText TextSpool::finish(FirstRow first, std::vector<ByteSource::Part> parts) && {
+TableText TextSpool::finish(FirstRow first, std::vector<ByteSource::JoinedFile> parts) && {
     file_.append(pending_);
     text_.bytes = std::make_unique<ByteSource>(name_, file_.descriptor());
     text_.bytes->startsWithHeader = first == FirstRow::IsHeader;

@@ -1,4 +1,4 @@
-#include "core/roles/profile.h"
+#include "core/roles/column_profile.h"
 
 #include "core/base/parallel.h"
 #include "core/table/distinct.h"
