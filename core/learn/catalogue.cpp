@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/learn/common/specs.h"
-#include "core/learn/trees/specs.h"
+#include "core/learn/trees/tree_specs.h"
 
 #include <algorithm>
 #include <fmt/core.h>

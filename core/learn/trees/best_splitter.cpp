@@ -43,7 +43,7 @@ public:
         return NodeSplit{feature, halfway(lower, upper), best.left, end};
     }
 
-    std::optional<NodeSplit> splitSmall(std::span<Member> members, const Gini& gini,
+    std::optional<NodeSplit> splitSmall(std::span<NodeRow> members, const Gini& gini,
                                         FeatureDraw& draw) override {
         search_.start(gini);
         const RankedRows rows = talliesOf(members);
@@ -61,8 +61,8 @@ public:
         return partition(members, features[search_.best().turn]);
     }
 
-    void prefetch(std::span<const Member> members) const override {
-        for (const Member& member : members.first(allRanks_.byRow ? members.size() : 0)) {
+    void prefetch(std::span<const NodeRow> members) const override {
+        for (const NodeRow& member : members.first(allRanks_.byRow ? members.size() : 0)) {
             allRanks_.byRow->prefetch(member.row);
         }
     }
@@ -100,7 +100,7 @@ private:
         }
         // The sorted order holds all nodes' rows, so the node's own list can be the shorter way.
         if (positions / 4 > gini.node.total()) {
-            const std::vector<Member> members = node.members();
+            const std::vector<NodeRow> members = node.members();
             const RankedRows rows = talliesOf(members);
             gatherRanks(members, feature, rows);
             search_.search(turn, rows, {});
@@ -124,22 +124,23 @@ private:
         return column.startsValue(rank) ? rank : column.endOf(values, values[column.rowAt(rank)]);
     }
 
-    RankedRows talliesOf(std::span<const Member> members) {
+    RankedRows talliesOf(std::span<const NodeRow> members) {
         const RankedRows rows{padded(ranks_, members.size()), padded(tallies_, members.size()),
                               members.size()};
-        std::ranges::transform(members, rows.tallies, &Member::tally);
+        std::ranges::transform(members, rows.tallies, &NodeRow::tally);
         return rows;
     }
 
-    void gatherRanks(std::span<const Member> members, std::size_t feature,
+    void gatherRanks(std::span<const NodeRow> members, std::size_t feature,
                      const RankedRows& rows) const {
         throwIfStopped(stop_);
-        std::ranges::transform(members, rows.ranks, [ranks = allRanks_.of(feature)](Member member) {
-            return ranks.first[member.row * ranks.second];
-        });
+        std::ranges::transform(members, rows.ranks,
+                               [ranks = allRanks_.of(feature)](NodeRow member) {
+                                   return ranks.first[member.row * ranks.second];
+                               });
     }
 
-    NodeSplit partition(std::span<Member> members, std::uint32_t feature) const {
+    NodeSplit partition(std::span<NodeRow> members, std::uint32_t feature) const {
         const CutSearch::Cut& best = search_.best();
         // Distances from the cut wrap around, so the nearest rows on its two sides are the
         // extremes.

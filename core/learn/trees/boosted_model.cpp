@@ -75,7 +75,7 @@ private:
 
 std::unique_ptr<Model> makeBoostedModel(BoostedTrees boosted) {
     for (Tree& tree : boosted.trees) {
-        for (Node& node : tree.nodes) {
+        for (TreeNode& node : tree.nodes) {
             node.value = node.isLeaf() ? (node.value + 1) / 2 : node.value;
         }
     }

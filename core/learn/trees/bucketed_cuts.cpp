@@ -6,7 +6,7 @@
 
 namespace fraudlens::trees {
 
-void BucketedCuts::gather(std::span<const Member> members,
+void BucketedCuts::gather(std::span<const NodeRow> members,
                           std::span<const std::uint32_t> features) {
     constexpr std::size_t blockRows = 64;
     const std::size_t stride = members.size() + bytePadding;
@@ -16,7 +16,7 @@ void BucketedCuts::gather(std::span<const Member> members,
         throwIfStopped(stop_);
         const auto block = members.subspan(first, std::min(blockRows, members.size() - first));
         std::array<const std::uint8_t*, blockRows> rows;
-        std::ranges::transform(block, rows.begin(), [&](Member member) {
+        std::ranges::transform(block, rows.begin(), [&](NodeRow member) {
             return table_.bucketsByRow().row(member.row);
         });
         for (std::size_t turn = 0; turn < features.size(); ++turn) {
@@ -32,14 +32,15 @@ void BucketedCuts::gather(std::span<const Member> members,
         if (table_.isWide()) {
             std::ranges::transform(members, &buckets_[turn * stride],
                                    [column = table_.sorted(features[turn]).buckets()](
-                                       Member member) { return column[member.row]; });
+                                       NodeRow member) { return column[member.row]; });
         }
         trials_[turn].feature = features[turn];
         trials_[turn].buckets = {&buckets_[turn * stride], members.size()};
     }
 }
 
-void BucketedCuts::want(Trial& trial, std::span<const Member> members, std::uint8_t bucket) const {
+void BucketedCuts::want(DrawnCut& trial, std::span<const NodeRow> members,
+                        std::uint8_t bucket) const {
     if (table_.sorted(trial.feature).hasOneValue(bucket)) {
         return;
     }
@@ -53,38 +54,38 @@ void BucketedCuts::want(Trial& trial, std::span<const Member> members, std::uint
     }
 }
 
-Range<double> BucketedCuts::rangeOf(const Trial& trial) const {
+Extent<double> BucketedCuts::rangeOf(const DrawnCut& trial) const {
     const SortedColumn& column = table_.sorted(trial.feature);
-    Range<double> range{column.hasOneValue(trial.ends.lowest)
-                            ? column.lowest(trial.ends.lowest)
-                            : std::numeric_limits<double>::infinity(),
-                        column.lowest(trial.ends.highest)};
-    for (const Member member : trial.wanted) {
+    Extent<double> range{column.hasOneValue(trial.ends.lowest)
+                             ? column.lowest(trial.ends.lowest)
+                             : std::numeric_limits<double>::infinity(),
+                         column.lowest(trial.ends.highest)};
+    for (const NodeRow member : trial.wanted) {
         const double value = table_.values(trial.feature)[member.row];
         range = {std::min(range.lowest, value), std::max(range.highest, value)};
     }
     return range;
 }
 
-Counts BucketedCuts::leftOf(const Trial& trial) const {
+Counts BucketedCuts::leftOf(const DrawnCut& trial) const {
     const bool whole = table_.sorted(trial.feature).hasOneValue(trial.bucket);
     Counts left =
         kernels_.countBelow(trial.buckets, labels_.data(), trial.bucket + (whole ? 1 : 0));
-    for (const Member member : trial.wanted) {
+    for (const NodeRow member : trial.wanted) {
         const bool isLeft = table_.values(trial.feature)[member.row] <= trial.cut;
         left = left + countsOf(member.tally * Tally{isLeft});
     }
     return left;
 }
 
-std::optional<NodeSplit> BucketedCuts::split(std::span<Member> members, const Gini& gini,
+std::optional<NodeSplit> BucketedCuts::split(std::span<NodeRow> members, const Gini& gini,
                                              FeatureDraw& draw) {
     labels_.resize(std::max(labels_.size(), members.size() + bytePadding));
     std::ranges::transform(members, labels_.begin(),
-                           [](Member member) { return countsOf(member.tally).positives; });
+                           [](NodeRow member) { return countsOf(member.tally).positives; });
     double bestGain = noGain;
     NodeSplit best;
-    const Trial* winner = nullptr;
+    const DrawnCut* winner = nullptr;
     while (winner == nullptr) {
         const std::span<const std::uint32_t> features = draw.next();
         if (features.empty()) {
@@ -92,20 +93,20 @@ std::optional<NodeSplit> BucketedCuts::split(std::span<Member> members, const Gi
         }
         gather(members, features);
         const std::span trials = std::span(trials_).first(features.size());
-        for (Trial& trial : trials) {
+        for (DrawnCut& trial : trials) {
             trial.ends = kernels_.bucketRange(trial.buckets);
             trial.wanted.clear();
             want(trial, members, trial.ends.lowest);
             want(trial, members, trial.ends.highest);
         }
-        for (Trial& trial : trials) {
+        for (DrawnCut& trial : trials) {
             trial.cut = cutWithin(rangeOf(trial), draw.uniform());
             trial.bucket =
                 static_cast<std::uint8_t>(table_.sorted(trial.feature).bucketFor(trial.cut));
             trial.wanted.clear();
             want(trial, members, trial.bucket);
         }
-        for (const Trial& trial : trials) {
+        for (const DrawnCut& trial : trials) {
             const Counts left = leftOf(trial);
             if (const double gain = gini.gain(left); gain > bestGain) {
                 bestGain = gain;

@@ -5,7 +5,7 @@
 namespace fraudlens::trees {
 
 /// Leaves a row on each side, also where rounding reaches the highest value.
-[[nodiscard]] inline double cutWithin(Range<double> range, double share) {
+[[nodiscard]] inline double cutWithin(Extent<double> range, double share) {
     const double cut = range.lowest * (1 - share) + range.highest * share;
     return cut >= range.lowest && cut < range.highest ? cut : range.lowest;
 }
@@ -18,32 +18,32 @@ public:
         : table_(table), stop_(stop) {}
 
     /// As `NodeSplitter::splitSmall`.
-    [[nodiscard]] std::optional<NodeSplit> split(std::span<Member> members, const Gini& gini,
+    [[nodiscard]] std::optional<NodeSplit> split(std::span<NodeRow> members, const Gini& gini,
                                                  FeatureDraw& draw);
 
 private:
-    struct Trial {
+    struct DrawnCut {
         std::uint32_t feature = 0;
         std::span<const std::uint8_t> buckets;
-        Range<std::uint8_t> ends{};
+        Extent<std::uint8_t> ends{};
         double cut = 0;
         std::uint8_t bucket = 0;
         /// The members whose values are wanted next.
-        std::vector<Member> wanted;
+        std::vector<NodeRow> wanted;
     };
 
-    void gather(std::span<const Member> members, std::span<const std::uint32_t> features);
+    void gather(std::span<const NodeRow> members, std::span<const std::uint32_t> features);
     /// Starts to fetch the values, so that all features wait for memory together.
-    void want(Trial& trial, std::span<const Member> members, std::uint8_t bucket) const;
-    [[nodiscard]] Range<double> rangeOf(const Trial& trial) const;
-    [[nodiscard]] Counts leftOf(const Trial& trial) const;
+    void want(DrawnCut& trial, std::span<const NodeRow> members, std::uint8_t bucket) const;
+    [[nodiscard]] Extent<double> rangeOf(const DrawnCut& trial) const;
+    [[nodiscard]] Counts leftOf(const DrawnCut& trial) const;
 
     const TrainingTable& table_;
     const std::stop_token& stop_;
     const Kernels& kernels_ = kernels();
     std::vector<std::uint8_t> labels_;
     std::vector<std::uint8_t> buckets_;
-    std::vector<Trial> trials_;
+    std::vector<DrawnCut> trials_;
 };
 
 } // namespace fraudlens::trees

@@ -32,7 +32,7 @@ public:
     }
 
     void add(const Tree& tree) {
-        const Node* const nodes = tree.nodes.data();
+        const TreeNode* const nodes = tree.nodes.data();
         const std::size_t width = columns_.size();
         const std::uint32_t mark = ++trees_;
         std::size_t turns = 0;
@@ -86,8 +86,8 @@ private:
 
     /// Takes `count` walks a step at a time, in turn, so that none waits for its own last step.
     /// `step` says whether its walk goes on.
-    template <class Step>
-    void descend(std::size_t count, const Step& step) {
+    template <class PathStep>
+    void descend(std::size_t count, const PathStep& step) {
         std::iota(going_.data(), going_.data() + count, 0U);
         while (count > 0) {
             std::size_t kept = 0;

@@ -29,7 +29,7 @@ json saveTree(const Tree& tree) {
     for (std::vector<std::uint32_t> waiting{0}; !waiting.empty();) {
         const std::uint32_t at = waiting.back();
         waiting.pop_back();
-        const Node& node = tree.nodes[at];
+        const TreeNode& node = tree.nodes[at];
         features.push_back(node.isLeaf() ? leafMark : std::int64_t{node.feature});
         values.push_back(shortNumber(node.value));
         if (node.isLeaf()) {

@@ -80,7 +80,7 @@ public:
         tree_ = &tree;
         points_ = pointsFor(tree, values_.cols());
         depth_ = 0;
-        Step& root = startStep({});
+        PathStep& root = startStep({});
         root.passes.setOnes();
         root.products.leftCols(points_.size()).setOnes();
         root.sums.leftCols(points_.size()).setZero();
@@ -108,7 +108,7 @@ private:
         [[nodiscard]] double factor(double t) const { return share * (1 - t) + t; }
     };
 
-    struct Step {
+    struct PathStep {
         Edge edge;
         Eigen::ArrayXd passes; ///< Each row's o.
         /// For each row and point.
@@ -116,9 +116,9 @@ private:
         Eigen::ArrayXXd sums;
     };
 
-    Step& startStep(const Edge& edge) {
+    PathStep& startStep(const Edge& edge) {
         path_.resize(std::max(path_.size(), depth_ + 1));
-        Step& step = path_[depth_];
+        PathStep& step = path_[depth_];
         step.edge = edge;
         if (step.sums.cols() < std::ssize(points_) || step.passes.size() == 0) {
             step.passes.resize(values_.rows());
@@ -130,15 +130,15 @@ private:
 
     void enter(std::uint32_t parent, std::uint32_t side) {
         const auto [cut, feature, left] = tree_->nodes[parent];
-        const Node& child = tree_->nodes[left + side];
+        const TreeNode& child = tree_->nodes[left + side];
         if (child.isLeaf() && child.value == 0) {
             return;
         }
         const double share = tree_->covers[left + side] / tree_->covers[parent];
         const std::size_t earlier = std::exchange(lastSteps_[feature], ++depth_);
-        Step& step =
+        PathStep& step =
             startStep({left + side, 0, feature, earlier, path_[earlier].edge.share * share});
-        const Step& before = path_[earlier];
+        const PathStep& before = path_[earlier];
         for (Eigen::Index row = 0; row < values_.rows(); ++row) {
             step.passes[row] =
                 before.passes[row] * static_cast<int>((values_(row, feature) > cut) == (side == 1));
@@ -157,8 +157,8 @@ private:
     }
 
     void leave(Eigen::ArrayXXd& contributions) {
-        const Step& step = path_[depth_--];
-        const Step& before = path_[step.edge.earlier];
+        const PathStep& step = path_[depth_--];
+        const PathStep& before = path_[step.edge.earlier];
         lastSteps_[step.edge.feature] = step.edge.earlier;
         credit_.setZero();
         for (std::size_t at = 0; at < points_.size(); ++at) {
@@ -177,7 +177,7 @@ private:
     const Eigen::ArrayXXd& values_;
     std::span<const QuadraturePoint> points_;
     std::vector<std::size_t> lastSteps_; ///< For each feature.
-    std::vector<Step> path_;             ///< Steps past `depth_` are kept for their memory.
+    std::vector<PathStep> path_;         ///< Steps past `depth_` are kept for their memory.
     std::size_t depth_ = 0;
     Eigen::ArrayXd credit_;
 };

@@ -74,7 +74,7 @@ private:
     };
 
     /// Recurses only into the smaller side, so at most eight deep.
-    void descend(const Node* nodes, std::uint32_t node, std::size_t first, RowMask rows,
+    void descend(const TreeNode* nodes, std::uint32_t node, std::size_t first, RowMask rows,
                  std::size_t count) {
         const std::size_t thin = blockRows / hn::Lanes(hn::CappedTag<double, 8>()) / 2;
         while (!nodes[node].isLeaf() && count >= thin) {
@@ -109,7 +109,7 @@ private:
         }
     }
 
-    void drainQueue(const Node* nodes) {
+    void drainQueue(const TreeNode* nodes) {
         // Walkers that reach a leaf collect in `arrived_`.
         arrived_.resize(queue_.size() + 1);
         Walker* arrived = arrived_.data();

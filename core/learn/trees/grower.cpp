@@ -61,7 +61,7 @@ struct Growth {
 
 struct SmallNode {
     Place place;
-    std::vector<Member> members;
+    std::vector<NodeRow> members;
 };
 
 /// Grows a tree's large nodes, and lists the small ones that they end in.
@@ -131,7 +131,7 @@ private:
     std::vector<SmallNode> small_;
 };
 
-void growSmall(Growth& growth, std::span<Member> members, Place place) {
+void growSmall(Growth& growth, std::span<NodeRow> members, Place place) {
     while (growth.canSplit(place)) {
         const std::optional<NodeSplit> split =
             growth.splitter->splitSmall(members, growth.startNode(place), growth.draw);
@@ -139,8 +139,8 @@ void growSmall(Growth& growth, std::span<Member> members, Place place) {
             break;
         }
         const auto [smaller, larger, smallerIsLeft] = growth.branch(place, *split);
-        const std::span<Member> left = members.first(split->end);
-        const std::span<Member> right = members.subspan(split->end);
+        const std::span<NodeRow> left = members.first(split->end);
+        const std::span<NodeRow> right = members.subspan(split->end);
         growSmall(growth, smallerIsLeft ? left : right, smaller);
         members = smallerIsLeft ? right : left;
         place = larger;

@@ -49,7 +49,7 @@ struct AroundBucket {
 };
 
 template <class Value>
-struct Range {
+struct Extent {
     Value lowest;
     Value highest;
 };
@@ -67,11 +67,11 @@ struct Kernels {
     std::size_t (*markDrawn)(std::span<const Draws> draws, std::uint8_t id, std::uint8_t* ids);
     /// Lists the rows that have this id and a bucket in the range, and gives their number.
     std::size_t (*findRows)(std::span<const std::uint8_t> ids, std::uint8_t id,
-                            const std::uint8_t* buckets, Range<std::uint8_t> range, Row* found);
+                            const std::uint8_t* buckets, Extent<std::uint8_t> range, Row* found);
 
     /// Gives the same rows another id.
     void (*moveRows)(std::span<std::uint8_t> ids, std::uint8_t id, const std::uint8_t* buckets,
-                     Range<std::uint8_t> range, std::uint8_t newId);
+                     Extent<std::uint8_t> range, std::uint8_t newId);
     /// Counts the rows with this id, once each.
     AroundBucket (*countAround)(std::span<const std::uint8_t> ids, std::uint8_t id,
                                 const std::uint64_t* labelBits, const std::uint8_t* buckets,
@@ -83,15 +83,16 @@ struct Kernels {
     /// more rows on the left. No gain is higher than the result.
     double (*tryEveryCut)(const Gini& gini, Counts before, const RankedRows& rows, Tally* left,
                           double* gains);
-    Range<Position> (*rankRange)(const RankedRows& rows);
+    Extent<Position> (*rankRange)(const RankedRows& rows);
     /// Copies the rows whose rank is in the range, and gives their number.
-    std::size_t (*keepRanks)(const RankedRows& rows, Range<Position> range, const RankedRows& kept);
+    std::size_t (*keepRanks)(const RankedRows& rows, Extent<Position> range,
+                             const RankedRows& kept);
 
-    Range<std::uint8_t> (*bucketRange)(std::span<const std::uint8_t> buckets);
+    Extent<std::uint8_t> (*bucketRange)(std::span<const std::uint8_t> buckets);
     Counts (*countBelow)(std::span<const std::uint8_t> buckets, const std::uint8_t* labels,
                          std::size_t bucket);
 
-    Range<double> (*valueRange)(const double* values, std::size_t count);
+    Extent<double> (*valueRange)(const double* values, std::size_t count);
     /// Counts the rows whose value is at most `cut`. Each must have been drawn once.
     Counts (*countLeft)(const double* values, const Tally* tallies, std::size_t count, double cut);
 };

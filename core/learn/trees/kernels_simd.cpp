@@ -121,7 +121,7 @@ HWY_INLINE Row* listRows(std::span<const RowBits> groups, Row* next) {
 }
 
 std::size_t findRows(std::span<const std::uint8_t> ids, std::uint8_t id,
-                     const std::uint8_t* buckets, Range<std::uint8_t> range, Row* found) {
+                     const std::uint8_t* buckets, Extent<std::uint8_t> range, Row* found) {
     const auto lowest = hn::Set(bytes, range.lowest);
     const auto highest = hn::Set(bytes, range.highest);
     std::array<RowBits, 256> groups;
@@ -154,7 +154,7 @@ std::size_t findRows(std::span<const std::uint8_t> ids, std::uint8_t id,
 }
 
 void moveRows(std::span<std::uint8_t> ids, std::uint8_t id, const std::uint8_t* buckets,
-              Range<std::uint8_t> range, std::uint8_t newId) {
+              Extent<std::uint8_t> range, std::uint8_t newId) {
     const auto lowest = hn::Set(bytes, range.lowest);
     const auto highest = hn::Set(bytes, range.highest);
     std::size_t row = 0;
@@ -274,7 +274,7 @@ double tryEveryCut(const Gini& gini, Counts before, const RankedRows& rows, Tall
 }
 
 template <class Tag, class Value>
-HWY_INLINE Range<Value> rangeOf(Tag tag, const Value* values, std::size_t count) {
+HWY_INLINE Extent<Value> rangeOf(Tag tag, const Value* values, std::size_t count) {
     const auto first = hn::Set(tag, values[0]);
     auto lowest = first;
     auto highest = first;
@@ -290,11 +290,11 @@ HWY_INLINE Range<Value> rangeOf(Tag tag, const Value* values, std::size_t count)
             hn::GetLane(hn::MaxOfLanes(tag, hn::Max(highest, last)))};
 }
 
-Range<Position> rankRange(const RankedRows& rows) {
+Extent<Position> rankRange(const RankedRows& rows) {
     return rangeOf(words, rows.ranks, rows.size);
 }
 
-std::size_t keepRanks(const RankedRows& rows, Range<Position> range, const RankedRows& kept) {
+std::size_t keepRanks(const RankedRows& rows, Extent<Position> range, const RankedRows& kept) {
     const auto [ranks, tallies, size] = rows;
     const auto lowest = hn::Set(words, range.lowest);
     const auto width = hn::Set(words, range.highest - range.lowest + 1);
@@ -322,7 +322,7 @@ HWY_INLINE std::uint8_t greatestByte(hn::Vec<decltype(bytes)> vector) {
     return static_cast<std::uint8_t>(greatest);
 }
 
-Range<std::uint8_t> bucketRange(std::span<const std::uint8_t> buckets) {
+Extent<std::uint8_t> bucketRange(std::span<const std::uint8_t> buckets) {
     auto lowest = hn::Set(bytes, buckets[0]);
     auto highest = lowest;
     for (std::size_t at = 0; at < buckets.size(); at += hn::Lanes(bytes)) {
@@ -350,7 +350,7 @@ Counts countBelow(std::span<const std::uint8_t> buckets, const std::uint8_t* lab
     return {static_cast<std::uint32_t>(rows - positives), static_cast<std::uint32_t>(positives)};
 }
 
-Range<double> valueRange(const double* values, std::size_t count) {
+Extent<double> valueRange(const double* values, std::size_t count) {
     return rangeOf(reals, values, count);
 }
 

@@ -80,7 +80,7 @@ double LargeNode::lastBefore(std::size_t feature, std::size_t bucket, Position e
     }
 }
 
-Range<double> LargeNode::range(std::size_t feature) {
+Extent<double> LargeNode::range(std::size_t feature) {
     const SortedColumn& column = owners_.table.sorted(feature);
 
     auto& [first, last] = spans_[feature];
@@ -111,7 +111,7 @@ AroundBucket LargeNode::around(std::size_t feature, std::size_t bucket, Counts a
             inside};
 }
 
-Range<double> LargeNode::neighbours(std::size_t feature, Position end) const {
+Extent<double> LargeNode::neighbours(std::size_t feature, Position end) const {
     const SortedColumn& column = owners_.table.sorted(feature);
     return {lastBefore(feature, column.bucketAt(end - 1), end),
             firstFrom(feature, column.bucketAt(end), end)};
@@ -149,11 +149,11 @@ std::size_t LargeNode::listBucket(std::size_t feature, std::size_t bucket,
     return count;
 }
 
-std::vector<Member> LargeNode::members() {
+std::vector<NodeRow> LargeNode::members() {
     refreshList();
-    std::vector<Member> members(listed_);
+    std::vector<NodeRow> members(listed_);
     std::ranges::transform(rows(), members.begin(),
-                           [&](Row row) { return Member{row, tallyOf(owners_.draws[row])}; });
+                           [&](Row row) { return NodeRow{row, tallyOf(owners_.draws[row])}; });
     return members;
 }
 
@@ -196,9 +196,9 @@ void LargeNode::moveUncounted(std::size_t feature, Position end, bool left, std:
                               LargeNode* child) {
     const SortedColumn& column = owners_.table.sorted(feature);
     const std::uint8_t newId = child != nullptr ? child->id_ : 0;
-    Range<Position>& span = spans_[feature];
-    const Range<Position> side = left ? Range{span.lowest, end - 1} : Range{end, span.highest};
-    span = left ? Range{end, span.highest} : Range{span.lowest, end - 1};
+    Extent<Position>& span = spans_[feature];
+    const Extent<Position> side = left ? Extent{span.lowest, end - 1} : Extent{end, span.highest};
+    span = left ? Extent{end, span.highest} : Extent{span.lowest, end - 1};
     held_ -= count;
     if (child != nullptr) {
         child->spans_ = spans_;
@@ -239,7 +239,7 @@ void LargeNode::movePositions(const SortedColumn& column, Position begin, Positi
     child.listed_ = next - child.rows_.get();
 }
 
-void LargeNode::moveBuckets(std::size_t feature, Range<std::uint8_t> range, LargeNode& child) {
+void LargeNode::moveBuckets(std::size_t feature, Extent<std::uint8_t> range, LargeNode& child) {
     Row* next = child.rows_.get() + child.listed_;
     if (held_ > passCost()) {
         const std::uint8_t* const buckets = owners_.table.sorted(feature).buckets().data();

@@ -6,7 +6,7 @@
 namespace fraudlens::trees {
 
 /// A row of a small node.
-struct Member {
+struct NodeRow {
     Row row;
     Tally tally;
 };
@@ -34,18 +34,18 @@ public:
     [[nodiscard]] const Histograms& histograms() const { return histograms_; }
 
     /// Of an uncounted node: its lowest and highest value.
-    [[nodiscard]] Range<double> range(std::size_t feature);
+    [[nodiscard]] Extent<double> range(std::size_t feature);
 
     /// Of an uncounted node, whose rows are `all`.
     [[nodiscard]] AroundBucket around(std::size_t feature, std::size_t bucket, Counts all) const;
     /// The node's values on either side of the cut before `end`.
-    [[nodiscard]] Range<double> neighbours(std::size_t feature, Position end) const;
+    [[nodiscard]] Extent<double> neighbours(std::size_t feature, Position end) const;
     /// The node's rows at the positions from `begin` up to `end`.
     [[nodiscard]] Counts count(std::size_t feature, Position begin, Position end) const;
     /// Lists the node's rows in one bucket, for which `out` has room, and gives their number.
     [[nodiscard]] std::size_t listBucket(std::size_t feature, std::size_t bucket,
                                          const RankedRows& out) const;
-    [[nodiscard]] std::vector<Member> members();
+    [[nodiscard]] std::vector<NodeRow> members();
 
     /// Moves the rows on one side of the cut before `end`, at most `count`, to `child`. The
     /// histograms stay as they are.
@@ -66,7 +66,7 @@ private:
     [[nodiscard]] double firstFrom(std::size_t feature, std::size_t bucket, Position begin) const;
     [[nodiscard]] double lastBefore(std::size_t feature, std::size_t bucket, Position end) const;
     void movePositions(const SortedColumn& column, Position begin, Position end, LargeNode& child);
-    void moveBuckets(std::size_t feature, Range<std::uint8_t> range, LargeNode& child);
+    void moveBuckets(std::size_t feature, Extent<std::uint8_t> range, LargeNode& child);
     [[nodiscard]] std::span<Row> rows() { return {rows_.get(), listed_}; }
     void clearList(std::size_t room);
     void refreshList();
@@ -77,7 +77,7 @@ private:
     std::uint8_t id_;
     Histograms histograms_;
     /// While it is uncounted: for each feature, positions between which all its rows lie.
-    std::vector<Range<Position>> spans_;
+    std::vector<Extent<Position>> spans_;
     std::size_t held_ = 0;
     /// The node's rows, mixed with some that it has since given away. The root starts without any.
     std::unique_ptr<Row[]> rows_;

@@ -65,14 +65,14 @@ public:
                                                               FeatureDraw& draw) = 0;
     /// Also moves the left side's members to the front.
     [[nodiscard]] virtual std::optional<NodeSplit>
-    splitSmall(std::span<Member> members, const Gini& gini, FeatureDraw& draw) = 0;
+    splitSmall(std::span<NodeRow> members, const Gini& gini, FeatureDraw& draw) = 0;
     /// Announces rows that `splitSmall` is about to meet.
-    virtual void prefetch(std::span<const Member> members) const = 0;
+    virtual void prefetch(std::span<const NodeRow> members) const = 0;
 };
 
 /// Moves the members for whose index `isLeft` holds to the front, without a branch.
 template <class IsLeft>
-std::uint32_t partitionMembers(std::span<Member> members, const IsLeft& isLeft) {
+std::uint32_t partitionMembers(std::span<NodeRow> members, const IsLeft& isLeft) {
     std::uint32_t left = 0;
     for (std::size_t at = 0; at < members.size(); ++at) {
         const bool goesLeft = isLeft(at);

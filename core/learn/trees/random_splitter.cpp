@@ -24,14 +24,14 @@ public:
             candidates_.clear();
             for (const std::uint32_t feature : features) {
                 const double share = draw.uniform();
-                const Range<double> range = node.range(feature);
+                const Extent<double> range = node.range(feature);
                 if (range.lowest < range.highest) {
                     candidates_.push_back(bracket(node, gini, feature, cutWithin(range, share)));
                 }
             }
-            std::ranges::sort(candidates_, std::greater(), &Candidate::bound);
+            std::ranges::sort(candidates_, std::greater(), &BracketedCut::bound);
             std::size_t bestTurn = 0;
-            for (const Candidate& candidate : candidates_) {
+            for (const BracketedCut& candidate : candidates_) {
                 if (candidate.bound < bestGain * (1 - 1e-9)) {
                     break;
                 }
@@ -47,7 +47,7 @@ public:
         return best;
     }
 
-    std::optional<NodeSplit> splitSmall(std::span<Member> members, const Gini& gini,
+    std::optional<NodeSplit> splitSmall(std::span<NodeRow> members, const Gini& gini,
                                         FeatureDraw& draw) override {
         constexpr std::size_t fewRows = 256;
         return valuesByRow_ == nullptr || members.size() > fewRows
@@ -55,18 +55,18 @@ public:
                    : splitByValues(members, gini, draw);
     }
 
-    void prefetch(std::span<const Member> members) const override {
-        for (const Member& member : members.first(table_.isWide() ? 0 : members.size())) {
+    void prefetch(std::span<const NodeRow> members) const override {
+        for (const NodeRow& member : members.first(table_.isWide() ? 0 : members.size())) {
             table_.bucketsByRow().prefetch(member.row);
         }
     }
 
 private:
-    std::optional<NodeSplit> splitByValues(std::span<Member> members, const Gini& gini,
+    std::optional<NodeSplit> splitByValues(std::span<NodeRow> members, const Gini& gini,
                                            FeatureDraw& draw) {
         const std::size_t size = members.size();
         Tally* const tallies = padded(tallies_, size);
-        std::ranges::transform(members, tallies, &Member::tally);
+        std::ranges::transform(members, tallies, &NodeRow::tally);
         double* values = padded(values_[0], size);
         double* bestValues = padded(values_[1], size);
         double bestGain = noGain;
@@ -93,7 +93,7 @@ private:
         return best;
     }
 
-    struct Candidate {
+    struct BracketedCut {
         std::size_t turn;
         std::uint32_t feature;
         double cut;
@@ -102,8 +102,8 @@ private:
         double bound;
     };
 
-    [[nodiscard]] Candidate bracket(const LargeNode& node, const Gini& gini, std::uint32_t feature,
-                                    double cut) const {
+    [[nodiscard]] BracketedCut bracket(const LargeNode& node, const Gini& gini,
+                                       std::uint32_t feature, double cut) const {
         const std::size_t bucket = table_.sorted(feature).bucketFor(cut);
         const AroundBucket around = node.around(feature, bucket, gini.node);
         const Counts below = around.below;
@@ -115,7 +115,8 @@ private:
     }
 
     /// Counts the shorter part of the cut's bucket.
-    [[nodiscard]] NodeSplit countExactly(const LargeNode& node, const Candidate& candidate) const {
+    [[nodiscard]] NodeSplit countExactly(const LargeNode& node,
+                                         const BracketedCut& candidate) const {
         const auto [turn, feature, cut, bucket, around, bound] = candidate;
         const SortedColumn& column = table_.sorted(feature);
         const Position end = column.endOf(table_.values(feature), cut);
@@ -132,7 +133,7 @@ private:
     const std::stop_token& stop_;
     const Kernels& kernels_ = kernels();
     BucketedCuts byBuckets_{table_, stop_};
-    std::vector<Candidate> candidates_;
+    std::vector<BracketedCut> candidates_;
     std::vector<Tally> tallies_;
     std::array<std::vector<double>, 2> values_;
 };

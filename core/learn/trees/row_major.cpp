@@ -12,12 +12,12 @@ namespace {
 /// Kept with a matrix's first column, to find the cache that running fits hold for all its columns.
 template <class Cell>
 struct JointCache {
-    struct State {
+    struct Sharers {
         std::mutex mutex;
         std::vector<std::weak_ptr<Cache>> columns;
         std::weak_ptr<Cache> cache;
     };
-    std::unique_ptr<State> state = std::make_unique<State>();
+    std::unique_ptr<Sharers> state = std::make_unique<Sharers>();
 
     [[nodiscard]] std::shared_ptr<Cache> find(const Matrix& matrix) const {
         const std::scoped_lock lock(state->mutex);

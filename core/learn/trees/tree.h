@@ -5,7 +5,7 @@
 
 namespace fraudlens::trees {
 
-struct Node {
+struct TreeNode {
     /// A leaf's score, or else the cut: a row goes left when its value is at most this.
     double value = 0;
     std::uint32_t feature = 0;
@@ -16,8 +16,8 @@ struct Node {
 };
 
 struct Tree {
-    std::vector<Node> nodes{1};    ///< The root is first.
-    std::vector<double> covers{0}; ///< The weight of the training rows that reached each node.
+    std::vector<TreeNode> nodes{1}; ///< The root is first.
+    std::vector<double> covers{0};  ///< The weight of the training rows that reached each node.
 
     /// Gives a leaf two new leaves, and returns the left one.
     std::uint32_t branch(std::uint32_t node, std::uint32_t feature, double cut) {
@@ -33,7 +33,7 @@ struct Tree {
     /// Puts another tree in the place of a leaf.
     void graft(std::uint32_t leaf, const Tree& other) {
         const auto offset = static_cast<std::uint32_t>(nodes.size() - 1);
-        const auto moved = [&](Node node) {
+        const auto moved = [&](TreeNode node) {
             node.left += node.isLeaf() ? 0 : offset;
             return node;
         };

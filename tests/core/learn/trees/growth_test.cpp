@@ -30,8 +30,8 @@ testing::AssertionResult sameTrees(const std::vector<Tree>& ours, const std::vec
         while (!waiting.empty()) {
             const auto [our, their] = waiting.back();
             waiting.pop_back();
-            const trees::Node& a = ours[tree].nodes[our];
-            const trees::Node& b = theirs[tree].nodes[their];
+            const trees::TreeNode& a = ours[tree].nodes[our];
+            const trees::TreeNode& b = theirs[tree].nodes[their];
             if (a.isLeaf() != b.isLeaf() || a.feature != b.feature || a.value != b.value ||
                 (a.isLeaf() && ours[tree].covers[our] != theirs[tree].covers[their])) {
                 return testing::AssertionFailure()

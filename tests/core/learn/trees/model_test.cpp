@@ -1,5 +1,5 @@
 #include "core/base/error.h"
-#include "core/learn/trees/specs.h"
+#include "core/learn/trees/tree_specs.h"
 #include "tests/core/learn/trees/plain_forest.h"
 #include "tests/core/learn/trees/tables.h"
 #include "tests/support/reasons.h"

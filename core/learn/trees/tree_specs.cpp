@@ -1,4 +1,4 @@
-#include "core/learn/trees/specs.h"
+#include "core/learn/trees/tree_specs.h"
 
 #include "core/learn/trees/forest.h"
 
