@@ -1,8 +1,7 @@
 #include "ui/charts/export_dialog.h"
 
-#include "core/base/error.h"
 #include "ui/charts/chart_export.h"
-#include "ui/common/banner.h"
+#include "ui/charts/picture_writer.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/number_box.h"
 #include "ui/common/widgets.h"
@@ -13,6 +12,11 @@
 
 namespace fraudlens {
 namespace {
+
+PictureWriter& writerAbove(QWidget* widget) {
+    auto* writer = dynamic_cast<PictureWriter*>(widget);
+    return writer != nullptr ? *writer : writerAbove(widget->parentWidget());
+}
 
 class ExportDialog : public QDialog {
 public:
@@ -72,12 +76,7 @@ private:
             settings.setValue("export/" + box->objectName(), box->value());
         }
         const auto write = [parent, spec = spec_, size = pictureSize()](const auto& path) {
-            try {
-                exportChart({path}, spec, size);
-                Banner::above(parent).showNotice(qs("Saved " + path.string() + "."));
-            } catch (const std::exception& error) {
-                Banner::above(parent).showProblem(causeOf(error));
-            }
+            writerAbove(parent).writePicture(path, spec, size);
         };
         hide();
         askToSave(parent, windowTitle(), spec_.title, {format + " (*." + format.toLower() + ")"},

@@ -186,9 +186,16 @@ ChartView* MainWindow::chartInUse() const {
     });
 }
 
+void MainWindow::writePicture(const std::filesystem::path& path, const ChartSpec& spec,
+                              const PictureSize& size) {
+    workspace_.startExport(path, [spec, size](const Destination& target, const auto&) {
+        exportChart(target, spec, size);
+    });
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
     QSettings().setValue("geometry", saveGeometry());
-    if (workspace_.activities().writing()) {
+    if (workspace_.activities().writing() || workspace_.writes().busy()) {
         event->ignore();
         banner_->showProblem(
             "A file is still being written. Let it finish, or cancel it, before closing.");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/charts/picture_writer.h"
 #include "ui/window/file_actions.h"
 
 #include <QMainWindow>
@@ -14,7 +15,7 @@ class Banner;
 class ChartView;
 class ScorePage;
 
-class MainWindow : public QMainWindow {
+class MainWindow : public QMainWindow, public PictureWriter {
 public:
     enum Page { Explore, Evaluate, Explain, Score, Review };
 
@@ -24,6 +25,8 @@ public:
     [[nodiscard]] Workspace& workspace() { return workspace_; }
     [[nodiscard]] FileActions& files() { return files_; }
     void showPage(Page page);
+    void writePicture(const std::filesystem::path& path, const ChartSpec& spec,
+                      const PictureSize& size) override;
 
 protected:
     void closeEvent(QCloseEvent* event) override;

@@ -5,8 +5,8 @@
 
 namespace fraudlens {
 
-Desk::Desk(Activities& activities)
-    : activities_(activities),
+Desk::Desk(Activities& activities, WriteQueue& writes)
+    : activities_(activities), writes_(writes),
       job_(std::make_unique<BackgroundJob>(activities, BackgroundJob::Kind::Writes)) {
     patience_.setSingleShot(true);
     patience_.setInterval(1000);
@@ -172,10 +172,13 @@ void Desk::setNote(std::int64_t id, const std::string& note) {
 }
 
 void Desk::exportVerdicts(const std::filesystem::path& path) {
-    enqueue([this, book = book_, path] {
-        book->writeVerdicts({path});
-        return [this, path] { emit activities_.notice(qs("Saved " + path.string() + ".")); };
-    });
+    const auto write = [&writes = writes_, book = path_](const Destination& target, const auto&) {
+        // A connection of its own, as the desk's belongs to another thread.
+        CaseBook(book, CaseBook::IfAbsent::Refuse).writeVerdicts(target);
+        return writes.saved(target);
+    };
+    // After the verdicts that are on their way to the book.
+    enqueue([this, path, write] { return [this, path, write] { writes_.add(path, write); }; });
 }
 
 } // namespace fraudlens

@@ -2,6 +2,7 @@
 
 #include "core/review/case_book.h"
 #include "ui/workspace/background_job.h"
+#include "ui/workspace/write_queue.h"
 
 #include <QTimer>
 #include <deque>
@@ -16,7 +17,7 @@ class Desk : public QObject {
     Q_OBJECT
 
 public:
-    explicit Desk(Activities& activities);
+    Desk(Activities& activities, WriteQueue& writes);
     /// Stores the notes that still wait.
     ~Desk() override;
 
@@ -68,6 +69,7 @@ private:
     void changeVerdict(std::int64_t id, std::function<std::optional<CaseVerdict>(CaseBook&)> store);
 
     Activities& activities_;
+    WriteQueue& writes_;
     std::filesystem::path path_;
     std::shared_ptr<CaseBook> book_;
     std::vector<Case> cases_;

@@ -11,8 +11,7 @@
 namespace fraudlens {
 
 RowsModel::RowsModel(Activities& activities, QObject* parent)
-    : QAbstractTableModel(parent), activities_(activities), listJob_(activities),
-      annotateJob_(activities), exportJob_(activities, BackgroundJob::Kind::Writes) {}
+    : QAbstractTableModel(parent), listJob_(activities), annotateJob_(activities) {}
 
 void RowsModel::setRows(Lister lister, Reasoner reasoner, Why why) {
     lister_ = std::move(lister);
@@ -87,18 +86,15 @@ void RowsModel::relist() {
         });
 }
 
-void RowsModel::exportTo(const Destination& destination) {
-    exportJob_.start(
-        "Writing the rows",
-        [destination, list = list_, reasoner = reasoner_](const BackgroundJob::Context& job) {
-            writeList(destination, *list, reasoner, job.stop);
-            const bool cut = reasoner && list->rows.size() > mostRowsWithReasons;
-            return qs(
-                "Saved " + destination.path.string() +
-                (cut ? ", with reasons for the first " + formatCount(mostRowsWithReasons) + " rows."
-                     : "."));
-        },
-        [this](const QString& saved) { emit activities_.notice(saved); });
+void RowsModel::exportTo(WriteQueue& writes, const std::filesystem::path& path) const {
+    writes.add(path, [&writes, list = list_, reasoner = reasoner_](const Destination& target,
+                                                                   const auto& job) {
+        writeList(target, *list, reasoner, job.stop);
+        const bool cut = reasoner && list->rows.size() > mostRowsWithReasons;
+        return writes.saved(target, cut ? "The first " + formatCount(mostRowsWithReasons) +
+                                              " rows have reasons."
+                                        : "");
+    });
 }
 
 int RowsModel::firstTableColumn() const {

@@ -2,6 +2,7 @@
 
 #include "core/explain/row_list.h"
 #include "ui/workspace/background_job.h"
+#include "ui/workspace/write_queue.h"
 
 #include <QAbstractTableModel>
 
@@ -28,7 +29,7 @@ public:
     void setFilter(const QString& filter);
     void setOrder(const RowOrder& order);
     void sort(int column, Qt::SortOrder order) override;
-    void exportTo(const Destination& destination);
+    void exportTo(WriteQueue& writes, const std::filesystem::path& path) const;
 
     [[nodiscard]] const RowList& list() const { return *list_; }
     /// Where the table's own columns begin.
@@ -54,7 +55,6 @@ private:
     [[nodiscard]] QString annotation(int place) const;
     void annotateFrom(int place);
 
-    Activities& activities_;
     Lister lister_;
     Reasoner reasoner_;
     Reasoner nextAnnotator_;
@@ -65,7 +65,6 @@ private:
     std::map<Row, QString> annotations_;
     BackgroundJob listJob_;
     BackgroundJob annotateJob_;
-    BackgroundJob exportJob_;
 };
 
 } // namespace fraudlens

@@ -9,10 +9,9 @@
 
 namespace fraudlens {
 
-Scorer::Scorer(Activities& activities, Desk& desk)
-    : activities_(activities), desk_(desk), fitJob_(activities, BackgroundJob::Kind::Writes),
-      modelJob_(activities), fileJob_(activities),
-      exportJob_(activities, BackgroundJob::Kind::Writes), typedJob_(activities) {}
+Scorer::Scorer(Activities& activities, WriteQueue& writes, Desk& desk)
+    : activities_(activities), writes_(writes), desk_(desk), modelJob_(activities),
+      fileJob_(activities), typedJob_(activities) {}
 
 void Scorer::use(std::shared_ptr<const TrainedModel> model, const std::filesystem::path& path,
                  bool quietly) {
@@ -28,21 +27,19 @@ void Scorer::use(std::shared_ptr<const TrainedModel> model, const std::filesyste
 
 void Scorer::fitAndSave(const std::shared_ptr<const OpenData>& open, const Setup& setup,
                         const Entry& entry, const std::shared_ptr<const Comparison>& validated,
-                        const Destination& destination) {
-    fitJob_.start(
-        "Fitting the final model",
-        [=](const BackgroundJob::Context& job) {
-            checkWritable(destination);
-            auto model = std::make_shared<const TrainedModel>(
+                        const std::filesystem::path& path) {
+    writes_.add(
+        path,
+        [=, this](const Destination& target, const BackgroundJob::Context& job) {
+            const auto model = std::make_shared<const TrainedModel>(
                 trainModel(*open, setup, entry, validated.get(), {}, job.stop));
-            saveModel(destination, *model, job.stop);
-            return model;
+            saveModel(target, *model, job.stop);
+            return [this, model, path, announce = writes_.saved(target, savingNotice(*model))] {
+                use(model, path);
+                announce();
+            };
         },
-        [this, path = destination.path](std::shared_ptr<const TrainedModel> model) {
-            use(std::move(model), path);
-            emit activities_.notice(
-                qs("Saved " + path.string() + ". " + savingNotice(*model_)).trimmed());
-        });
+        WriteQueue::Kind::Model);
 }
 
 void Scorer::openModel(const std::filesystem::path& path, bool quietly) {
@@ -100,21 +97,17 @@ void Scorer::changeRequest(const std::function<void(ScoreRequest&)>& change) {
         });
 }
 
-void Scorer::exportScored(Destination destination) {
-    destination.inputs.push_back(modelPath_);
-    exportJob_.start(
-        "Writing the scored file",
-        [model = model_, scored = scored_, destination](const BackgroundJob::Context& job) {
-            ScoreRequest request = scored->request;
-            request.withProbability = model->calibration.has_value();
-            request.withReasons = true;
-            return writeScoredFile(*model, request, destination, job.progress, job.stop);
-        },
-        [this, destination](const ScoreSummary& summary) {
-            emit activities_.notice(qs("Saved " + destination.path.string() + ": " +
-                                       alertsSentence(summary) +
-                                       fmt::format(" {}", fmt::join(summary.warnings, " "))));
-        });
+void Scorer::exportScored(const std::filesystem::path& path) {
+    writes_.add(path, [this, model = model_, scored = scored_](const Destination& target,
+                                                               const BackgroundJob::Context& job) {
+        ScoreRequest request = scored->request;
+        request.withProbability = model->calibration.has_value();
+        request.withReasons = true;
+        const ScoreSummary summary =
+            writeScoredFile(*model, request, target, job.progress, job.stop);
+        return writes_.saved(target, fmt::format("{} {}", alertsSentence(summary),
+                                                 fmt::join(summary.warnings, " ")));
+    });
 }
 
 void Scorer::scoreTyped(const std::vector<std::string>& cells) {

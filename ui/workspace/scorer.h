@@ -5,6 +5,7 @@
 #include "core/workflow/open_data.h"
 #include "ui/workspace/background_job.h"
 #include "ui/workspace/desk.h"
+#include "ui/workspace/write_queue.h"
 
 namespace fraudlens {
 
@@ -16,7 +17,7 @@ class Scorer : public QObject {
 
 public:
     /// While the desk has a book open, each scored file goes into it.
-    Scorer(Activities& activities, Desk& desk);
+    Scorer(Activities& activities, WriteQueue& writes, Desk& desk);
 
     [[nodiscard]] const std::shared_ptr<const TrainedModel>& model() const { return model_; }
     [[nodiscard]] const std::shared_ptr<const ScoredTable>& scored() const { return scored_; }
@@ -26,14 +27,14 @@ public:
     /// `validated` may be null; see `trainModel`.
     void fitAndSave(const std::shared_ptr<const OpenData>& open, const Setup& setup,
                     const Entry& entry, const std::shared_ptr<const Comparison>& validated,
-                    const Destination& destination);
+                    const std::filesystem::path& path);
     /// `quietly`, as for a project's model, does not ask to be shown.
     void openModel(const std::filesystem::path& path, bool quietly = false);
     void scoreFile(const std::filesystem::path& path, const ReadOptions& options = {});
     /// Changes the files that go with the scored one, which stay for the next, and scores it again.
     void changeRequest(const std::function<void(ScoreRequest&)>& change);
     [[nodiscard]] const ScoreRequest& request() const { return request_; }
-    void exportScored(Destination destination);
+    void exportScored(const std::filesystem::path& path);
     void scoreTyped(const std::vector<std::string>& cells);
 
 signals:
@@ -50,15 +51,14 @@ private:
              bool quietly = false);
 
     Activities& activities_;
+    WriteQueue& writes_;
     Desk& desk_;
     std::shared_ptr<const TrainedModel> model_;
     std::filesystem::path modelPath_;
     ScoreRequest request_;
     std::shared_ptr<const ScoredTable> scored_;
-    BackgroundJob fitJob_;
     BackgroundJob modelJob_;
     BackgroundJob fileJob_;
-    BackgroundJob exportJob_;
     BackgroundJob typedJob_;
 };
 

@@ -211,26 +211,29 @@ bool Workspace::hasUnsavedResults() const {
 }
 
 void Workspace::saveProject(const std::filesystem::path& path, const std::function<void()>& then) {
-    saveJob_.start(
-        "Saving the project",
-        [path, project = Project{open_->source, tuner_.setup(), evaluation_.results(),
-                                 projectModel_, desk_.path()}](const BackgroundJob::Context& job) {
-            fraudlens::saveProject(path, project, job.stop);
-            return path;
+    const Project project{open_->source, tuner_.setup(), evaluation_.results(), projectModel_,
+                          desk_.path()};
+    const auto markSaved = [this, path, edits = edits_, table = std::weak_ptr(open_->data->table)] {
+        // Another file may have been opened meanwhile.
+        if (table.lock() == open_->data->table) {
+            projectPath_ = path;
+            savedEdits_ = edits;
+            emit savedChanged();
+        }
+    };
+    writes_.add(
+        path,
+        [this, project, markSaved, then](const Destination& target, const auto& job) {
+            fraudlens::saveProject(target.path, project, job.stop);
+            return [markSaved, announce = writes_.saved(target), then] {
+                markSaved();
+                announce();
+                if (then) {
+                    then();
+                }
+            };
         },
-        [this, then, edits = edits_,
-         table = std::weak_ptr(open_->data->table)](const std::filesystem::path& saved) {
-            // Another file may have been opened meanwhile.
-            if (table.lock() == open_->data->table) {
-                projectPath_ = saved;
-                savedEdits_ = edits;
-                emit savedChanged();
-            }
-            emit activities_.notice(qs("Saved " + saved.string() + "."));
-            if (then) {
-                then();
-            }
-        });
+        WriteQueue::Kind::Project);
 }
 
 } // namespace fraudlens

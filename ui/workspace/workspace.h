@@ -4,6 +4,7 @@
 #include "ui/workspace/desk.h"
 #include "ui/workspace/explainer.h"
 #include "ui/workspace/scorer.h"
+#include "ui/workspace/write_queue.h"
 
 #include <deque>
 
@@ -21,6 +22,7 @@ public:
     /// Null until a file has opened.
     [[nodiscard]] const std::shared_ptr<const OpenData>& open() const { return open_; }
     [[nodiscard]] Activities& activities() { return activities_; }
+    [[nodiscard]] WriteQueue& writes() { return writes_; }
     [[nodiscard]] Evaluation& evaluation() { return evaluation_; }
     [[nodiscard]] Tuner& tuner() { return tuner_; }
     [[nodiscard]] Explainer& explainer() { return explainer_; }
@@ -44,13 +46,13 @@ public:
     /// Calls `then`, if given, once the file is safely written.
     void saveProject(const std::filesystem::path& path, const std::function<void()>& then = {});
 
-    /// An output that must not replace any open file.
-    [[nodiscard]] Destination destination(const std::filesystem::path& path) const;
     [[nodiscard]] bool hasCurrentResults() const;
     /// Whether the chosen model's results are complete and current, so can be put to use.
     [[nodiscard]] bool hasFinishedModel() const;
     /// Whether the rows are too few, or without labels for any validation.
     [[nodiscard]] bool cannotValidate() const { return open_ && open_->beyondValidation; }
+    using Export = std::function<void(const Destination&, const BackgroundJob::Context&)>;
+    void startExport(const std::filesystem::path& path, const Export& write);
     void exportScores(const std::filesystem::path& path);
     void exportFeatures(const std::filesystem::path& path);
     void exportFigures(const std::filesystem::path& path);
@@ -90,8 +92,7 @@ private:
     void followScoreColumns();
     /// For after a file dialog, during which the data may have changed.
     bool confirmCurrent();
-    using Export = std::function<void(const Destination&, const BackgroundJob::Context&)>;
-    void startExport(const std::filesystem::path& path, const Export& write);
+    [[nodiscard]] OpenFiles openFiles() const;
 
     Activities activities_;
     std::shared_ptr<const OpenData> open_;
@@ -101,16 +102,14 @@ private:
     bool runAfterEdit_ = false;
     std::uint64_t edits_ = 0;
     std::uint64_t savedEdits_ = 0;
+    WriteQueue writes_{activities_, [this] { return openFiles(); }};
     Evaluation evaluation_{activities_};
     Tuner tuner_{activities_, evaluation_};
     Explainer explainer_{activities_, tuner_};
-    Desk desk_{activities_};
-    Scorer scorer_{activities_, desk_};
+    Desk desk_{activities_, writes_};
+    Scorer scorer_{activities_, writes_, desk_};
     BackgroundJob sqlJob_{activities_};
     BackgroundJob openJob_{activities_};
-    BackgroundJob saveJob_{activities_, BackgroundJob::Kind::Writes};
-    std::map<std::filesystem::path, BackgroundJob>
-        exportJobs_; ///< One export never cancels another.
 };
 
 } // namespace fraudlens

@@ -12,13 +12,15 @@
 
 namespace fraudlens {
 
-Destination Workspace::destination(const std::filesystem::path& path) const {
-    Destination target{path, open_ ? open_->source.files() : std::vector<std::filesystem::path>()};
-    target.inputs.insert(target.inputs.end(), {projectPath_, desk_.path()});
-    if (scorer_.scored()) {
-        std::ranges::copy(scorer_.scored()->request.files(), std::back_inserter(target.inputs));
+OpenFiles Workspace::openFiles() const {
+    OpenFiles files{{desk_.path()}, projectPath_, scorer_.modelPath()};
+    if (open_) {
+        std::ranges::copy(open_->source.files(), std::back_inserter(files.inputs));
     }
-    return target;
+    if (scorer_.scored()) {
+        std::ranges::copy(scorer_.scored()->request.files(), std::back_inserter(files.inputs));
+    }
+    return files;
 }
 
 bool Workspace::hasCurrentResults() const {
@@ -39,14 +41,10 @@ bool Workspace::confirmCurrent() {
 }
 
 void Workspace::startExport(const std::filesystem::path& path, const Export& write) {
-    exportJobs_.try_emplace(path, activities_, BackgroundJob::Kind::Writes)
-        .first->second.start(
-            qs("Writing " + path.filename().string()),
-            [write, target = destination(path)](const BackgroundJob::Context& job) {
-                write(target, job);
-                return qs("Saved " + target.path.string() + ".");
-            },
-            [this](const QString& saved) { emit activities_.notice(saved); });
+    writes_.add(path, [this, write](const Destination& target, const auto& job) {
+        write(target, job);
+        return writes_.saved(target);
+    });
 }
 
 void Workspace::exportScores(const std::filesystem::path& path) {
@@ -116,14 +114,14 @@ void Workspace::fitAndSave(const std::filesystem::path& path) {
     }
     // Superseded results would promise what this release's fit may not deliver.
     scorer_.fitAndSave(open_, tuner_.setup(), tuner_.chosen()->result.entry,
-                       evaluation_.superseded() ? nullptr : tuner_.comparison(), destination(path));
+                       evaluation_.superseded() ? nullptr : tuner_.comparison(), path);
 }
 
 void Workspace::fitUnvalidated(const Entry& entry, double threshold,
                                const std::filesystem::path& path) {
     scorer_.fitAndSave(
         open_, {.validation = {.seed = evaluation_.validation().seed}, .threshold = threshold},
-        entry, nullptr, destination(path));
+        entry, nullptr, path);
 }
 
 QString Workspace::command() const {

@@ -49,7 +49,10 @@ public:
         QLabel* help = makeLabel(
             missing + (binned ? "Drag or scroll to zoom; hover for counts." : "Hover for counts."),
             "muted");
-        setLayout(down({new Banner,
+        auto* banner = new Banner;
+        connect(&workspace.activities(), &Activities::problem, banner, &Banner::showProblem);
+        connect(&workspace.activities(), &Activities::notice, banner, &Banner::showNotice);
+        setLayout(down({banner,
                         {makeCard(down({view_})), 1},
                         across({binned ? makeZoomControls() : across({}),
                                 {help, 1},

@@ -32,7 +32,7 @@ RowsView::RowsView(Workspace& workspace, const char* id)
         [this, &workspace] {
             askToSave(this, "Export rows", "rows", {csvFilter, workbookFilter},
                       [this, &workspace](const auto& path) {
-                          model_->exportTo(workspace.destination(path));
+                          model_->exportTo(workspace.writes(), path);
                       });
         },
         "link");

@@ -103,9 +103,8 @@ QWidget* ScorePage::makeFileCard() {
         "Every row in order, with its score, alert, probability and reasons.", [this] {
             askToSave(this, "Export the scored file",
                       qs(workspace_.scorer().scored()->request.input.stem().string()) + " scored",
-                      {csvFilter, workbookFilter}, [this](const auto& path) {
-                          workspace_.scorer().exportScored(workspace_.destination(path));
-                      });
+                      {csvFilter, workbookFilter},
+                      [this](const auto& path) { workspace_.scorer().exportScored(path); });
         });
     auto* menu = new QMenu(this);
     add_ =
