@@ -7,9 +7,7 @@ namespace fraudlens {
 void AimOptions::addTo(Command& command) {
     command.startGroup("Threshold");
     command.add({"--at", "T", "Alert at this score or more", into(at, numberOption)});
-    command.add({"--goal", "GOAL",
-                 "max-f1 (the default), precision:P, recall:R, alerts:N, alerts-per-day:N, "
-                 "groups-per-day:N or savings",
+    command.add({"--goal", "GOAL", goalSpellings() + "; the first by default",
                  [this](const std::string& text) {
                      aim.goal = parseGoal(text);
                      goalStated = true;

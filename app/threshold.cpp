@@ -39,7 +39,7 @@ void printTuning(const Tuning& tuning, const Dataset& data, const AimOptions& op
                         {data.wording.negatives, formatCount(counts.fp), formatCount(counts.tn)}}));
     printText(gridText(thresholdGrid(tuning, options.at, data, options.aim)));
     if (!options.at) {
-        printLine(tuning.checked ? checkedSentence(tuning, data, options.aim)
+        printLine(tuning.checked ? checkedSentence(tuning, options.aim)
                                  : "These rows chose the threshold, so they flatter it. "
                                    "--fold-column adds figures checked on other rows.");
     }

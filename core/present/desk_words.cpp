@@ -155,7 +155,7 @@ Grid budgetGrid(const Comparison& comparison, const Standing& chosen, double thr
     }
     const Confusion own = tuning.curve.at(threshold).counts;
     for (const auto& [name, factor] : {std::pair("Half", 0.5), {"As chosen", 1}, {"Double", 2}}) {
-        const Choice choice = choose(tuning.curve, {GoalKind::Alerts, factor * own.alerts()});
+        const ThresholdChoice choice = choose(tuning.curve, alertBudget(factor * own.alerts()));
         const Confusion counts = factor == 1 ? own : choice.point.counts;
         grid.push_back({name, formatNumber(counts.alerts() / days.value_or(1), 3),
                         formatPercent(counts.precision()), formatPercent(counts.recall())});

@@ -28,16 +28,7 @@ std::string meritText(const Standing& standing, const Aim& aim) {
     if (!standing.tuning->choice.met) {
         return "–";
     }
-    const double value = standing.tuning->merit;
-    switch (aim.goal.kind) {
-    case GoalKind::MaxF1:
-        return fmt::format("{:.3f}", value);
-    case GoalKind::Precision:
-    case GoalKind::Recall:
-        return formatPercent(value);
-    default:
-        return formatCount(value);
-    }
+    return aim.goal.spec->merit.format(standing.tuning->merit);
 }
 
 std::string statusText(const Placing& placing) {
@@ -61,21 +52,6 @@ std::string statusText(const Placing& placing) {
 }
 
 } // namespace
-
-std::string meritName(const Goal& goal) {
-    switch (goal.kind) {
-    case GoalKind::MaxF1:
-        return "F1";
-    case GoalKind::Precision:
-        return "Recall";
-    case GoalKind::Recall:
-        return "Precision";
-    case GoalKind::Savings:
-        return "Savings";
-    default:
-        return "Caught";
-    }
-}
 
 std::string rangeSentence(const Estimate& estimate) {
     const auto isVast = [](const std::optional<Range>& range) {
@@ -185,8 +161,8 @@ std::string formatSpread(const Spread& spread) {
 }
 
 Grid comparisonGrid(const Comparison& comparison, std::span<const Placing> placings) {
-    Grid grid{
-        {"Model", "AP", meritName(comparison.aim.goal), "PR AUC", "ROC AUC", "Time", "Status"}};
+    Grid grid{{"Model", "AP", std::string(comparison.aim.goal.spec->merit.name), "PR AUC",
+               "ROC AUC", "Time", "Status"}};
     for (const Placing& placing : placings) {
         const Standing& standing = *placing.standing;
         grid.push_back(

@@ -39,9 +39,6 @@ struct Figure {
 /// "0.856 (0.041)", or the mean alone for one fold.
 [[nodiscard]] std::string formatSpread(const Spread& spread);
 
-/// "F1", "Caught": the figure by which a goal ranks the models.
-[[nodiscard]] std::string meritName(const Goal& goal);
-
 /// The models in order, with AP, what each achieves at the goal, the other areas and the time.
 [[nodiscard]] Grid comparisonGrid(const Comparison& comparison, std::span<const Placing> placings);
 

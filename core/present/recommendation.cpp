@@ -44,7 +44,7 @@ std::string adviceSentence(const Comparison& comparison, const Standing& standin
         outcomeSentence(expected, words, checked ? tuning.checked->days : tuning.tested->days);
     outcome = (checked ? "In a trial on new rows, it " : "On the tested rows it ") +
               std::string(1, lowerCase(outcome.front())) + outcome.substr(1);
-    if (checked && comparison.aim.goal.kind == GoalKind::GroupsPerDay) {
+    if (checked && comparison.aim.goal.spec->countsGroups) {
         outcome += fmt::format(" They fall on {} {} a day.",
                                formatNumber(tuning.checked->used / *tuning.checked->days, 3),
                                words.groups);
@@ -107,7 +107,7 @@ Recommendation recommend(const Comparison& comparison, const Setup& setup) {
             .figures = thresholdGrid(tuning, stated, data, aim),
             .trust = (stated ? "This threshold was set by hand. If these rows guided it, the "
                                "figures may flatter it."
-                             : checkedSentence(tuning, data, aim)) +
+                             : checkedSentence(tuning, aim)) +
                      " " + rangeSentence(expected),
             .money = data.currencies
                          ? fmt::format("The {} caught are worth {}.", data.wording.positives,

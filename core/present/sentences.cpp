@@ -6,25 +6,6 @@
 #include <fmt/format.h>
 
 namespace fraudlens {
-namespace {
-
-std::string figuresFor(const Confusion& counts, const Dataset& data, const Aim& aim) {
-    switch (aim.goal.kind) {
-    case GoalKind::MaxF1:
-        return fmt::format("F1 {:.3f}", counts.f1());
-    case GoalKind::Precision:
-    case GoalKind::Recall:
-        return fmt::format("{} precision at {} recall", formatPercent(counts.precision()),
-                           formatPercent(counts.recall()));
-    case GoalKind::Savings:
-        return "savings of " + formatAmount(savingsOf(counts, data, aim).value_or(0));
-    default:
-        return fmt::format("{} caught in {}", formatCount(counts.tp),
-                           formatCount(counts.alerts(), "alert", "alerts"));
-    }
-}
-
-} // namespace
 
 std::string outcomeSentence(const Confusion& counts, const Wording& words,
                             std::optional<double> days) {
@@ -39,15 +20,17 @@ std::string outcomeSentence(const Confusion& counts, const Wording& words,
                            : "");
 }
 
-std::string checkedSentence(const Tuning& tuning, const Dataset& data, const Aim& aim) {
+std::string checkedSentence(const Tuning& tuning, const Aim& aim) {
     if (!tuning.checked) {
         return !tuning.tested->complete
                    ? "The figures to expect follow once every fold has run."
                    : "There are too few rows to say what to expect of new ones.";
     }
     const Checked& check = *tuning.checked;
-    const std::string checked = figuresFor(check.counts, data, aim);
-    const std::string chosen = figuresFor(tuning.choice.point.counts, data, aim);
+    const Merit& merit = aim.goal.spec->merit;
+    const std::string checked = merit.describe(check.counts, aim.reviewCost.value_or(0));
+    const std::string chosen =
+        merit.describe(tuning.choice.point.counts, aim.reviewCost.value_or(0));
     std::string sentence =
         checked == chosen ? fmt::format("Expect the same {} on new rows.", checked)
                           : fmt::format("Expect {} on new rows; in hindsight these rows show {}.",

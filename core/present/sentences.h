@@ -11,8 +11,7 @@ namespace fraudlens {
 
 /// How the checked figures differ from those of the rows that chose the threshold, or why there
 /// are none.
-[[nodiscard]] std::string checkedSentence(const Tuning& tuning, const Dataset& data,
-                                          const Aim& aim);
+[[nodiscard]] std::string checkedSentence(const Tuning& tuning, const Aim& aim);
 
 /// Which models cannot be told apart from the first; empty while that is unknown.
 [[nodiscard]] std::string tiesSentence(std::span<const Placing> placings, RankBy by);

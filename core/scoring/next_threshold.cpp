@@ -70,7 +70,8 @@ std::optional<double> thresholdFromNewestRows(const Comparison& comparison,
         std::max(budgetTolerance * budget, 2 * std::sqrt(budget * tuning.curve.negativeWeight()))) {
         return std::nullopt;
     }
-    const Choice choice = choose(curve, goal, {.budgetScale = newest.days, .budgetUse = use});
+    const ThresholdChoice choice =
+        choose(curve, goal, {.budgetScale = newest.days, .budgetUse = use});
     return choice.met ? std::optional(choice.point.threshold) : std::nullopt;
 }
 

@@ -150,8 +150,8 @@ TrainedModel fitTwin(const Comparison& comparison, const Standing& standing,
                                        comparison.aim, nullptr, stop);
     const Tuning& tuning = *without.standings.front().tuning;
     if (stated || !tuning.choice.met) {
-        const Choice asMany = choose(
-            tuning.curve, {GoalKind::Alerts, standing.tuning->pointAt(stated).counts.alerts()});
+        const ThresholdChoice asMany =
+            choose(tuning.curve, alertBudget(standing.tuning->pointAt(stated).counts.alerts()));
         stated = asMany.met ? asMany.point.threshold : noAlertsThreshold;
     }
     return fitValidated(without, without.standings.front(), stated, stop);

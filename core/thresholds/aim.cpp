@@ -16,24 +16,24 @@ void checkAim(const Dataset& data, const Aim& aim) {
         throw InputError("The true share of " + data.wording.positives +
                          " must lie between 0 and 1, such as 0.0017 (0.17%).");
     }
-    if (aim.goal.kind == GoalKind::Savings && data.currencies) {
+    if (aim.goal.spec->countsMoney && data.currencies) {
         throw InputError(
             "Savings need one currency, and " + data.table->name + " has " +
             shortList(data.currencies->names, 4) +
             ". State their rates under Columns, or with --rates, as in USD=1,JPY=0.0067.");
     }
-    if (aim.goal.kind == GoalKind::Savings && data.amounts.empty()) {
+    if (aim.goal.spec->countsMoney && data.amounts.empty()) {
         throw InputError("Savings need an amount column, and " + data.table->name +
                          " has none. Choose one under Columns, or with --amount.");
     }
-    if (aim.goal.kind == GoalKind::Savings && !aim.reviewCost) {
+    if (aim.goal.spec->countsMoney && !aim.reviewCost) {
         throw InputError("Savings need the cost of one review. State it beside the goal, or with "
                          "--review-cost.");
     }
     if (aim.goal.isDaily()) {
         requireDays(data, "A daily budget");
     }
-    if (aim.goal.kind == GoalKind::GroupsPerDay && data.groups.empty()) {
+    if (aim.goal.spec->countsGroups && data.groups.empty()) {
         throw InputError("Counting cards needs a group column, and " + data.table->name +
                          " has none. Choose one under Columns, or with --group.");
     }

@@ -1,30 +1,12 @@
 #pragma once
 
+#include "core/features/wording.h"
 #include "core/metrics/threshold_curve.h"
+#include "core/thresholds/ranges.h"
 
 #include <string>
 
 namespace fraudlens {
-
-enum class GoalKind { MaxF1, Precision, Recall, Alerts, AlertsPerDay, GroupsPerDay, Savings };
-
-struct Goal {
-    GoalKind kind = GoalKind::MaxF1;
-    double value = 0;
-
-    [[nodiscard]] bool hasValue() const {
-        return kind != GoalKind::MaxF1 && kind != GoalKind::Savings;
-    }
-    [[nodiscard]] bool isDaily() const {
-        return kind == GoalKind::AlertsPerDay || kind == GoalKind::GroupsPerDay;
-    }
-    [[nodiscard]] bool isBudget() const { return isDaily() || kind == GoalKind::Alerts; }
-    bool operator==(const Goal&) const = default;
-};
-
-/// Reads "max-f1", "precision:0.9", "alerts-per-day:100" and so on.
-[[nodiscard]] Goal parseGoal(std::string_view text);
-[[nodiscard]] std::string goalText(const Goal& goal);
 
 /// What a goal needs besides the curve.
 struct GoalTerms {
@@ -36,16 +18,76 @@ struct GoalTerms {
     std::span<const double> budgetUse;
 };
 
-struct Choice {
+struct ThresholdChoice {
     OperatingPoint point;
     bool met = true; ///< If not, `point` is the nearest that is possible.
 };
 
-/// Picks among the observed scores; between equals the higher threshold wins.
-[[nodiscard]] Choice choose(const ThresholdCurve& curve, const Goal& goal,
-                            const GoalTerms& terms = {});
+/// The figure by which a goal ranks the models: more is better.
+struct Merit {
+    std::string_view name;
+    double (*of)(const Confusion& counts, double reviewCost);
+    std::string (*format)(double merit);
+    /// With what else must be known to judge it: "90% precision at 41% recall".
+    std::string (*describe)(const Confusion& counts, double reviewCost);
+};
 
-/// How well some counts serve a goal, for ranking models: more is better.
-[[nodiscard]] double merit(const Confusion& counts, const Goal& goal, double reviewCost);
+enum class GoalNumber { None, Share, Count };
+enum class BudgetPeriod { None, AllRows, Day };
+
+/// One way of choosing an operating point. A new goal is one more of these in `goalSpecs`.
+struct GoalSpec {
+    std::string_view id;
+    std::string_view placeholder; ///< For its number, in help: the P of "precision:P".
+    GoalNumber number = GoalNumber::None;
+    double usualValue = 0;
+
+    /// "Precision of at least", for a list; and "at least 90% precision", for a sentence.
+    std::string (*label)(const Wording& words) = nullptr;
+    std::string (*phrase)(double value, const Wording& words) = nullptr;
+
+    /// On a curve that has points.
+    ThresholdChoice (*choose)(const ThresholdCurve& curve, double value,
+                              const GoalTerms& terms) = nullptr;
+    Merit merit;
+
+    /// For a floor under precision or recall: the range that must reach it when checked, and how
+    /// near some counts come.
+    std::optional<Range> Estimate::* floorUnder = nullptr;
+    std::string (*nearness)(const Confusion& counts) = nullptr;
+
+    BudgetPeriod budget = BudgetPeriod::None;
+    bool countsGroups = false; ///< Its budget is of (day, group) pairs, not of alerts.
+    bool countsMoney = false;
+};
+
+/// In the order of the window's list. The first is the default.
+[[nodiscard]] std::span<const GoalSpec> goalSpecs();
+
+struct Goal {
+    const GoalSpec* spec = &goalSpecs().front();
+    double value = 0;
+
+    [[nodiscard]] bool hasValue() const { return spec->number != GoalNumber::None; }
+    [[nodiscard]] bool isShare() const { return spec->number == GoalNumber::Share; }
+    [[nodiscard]] bool isDaily() const { return spec->budget == BudgetPeriod::Day; }
+    [[nodiscard]] bool isBudget() const { return spec->budget != BudgetPeriod::None; }
+
+    bool operator==(const Goal&) const = default;
+};
+
+/// At most so many alerts in all.
+[[nodiscard]] Goal alertBudget(double alerts);
+
+/// Reads "max-f1", "precision:0.9", "alerts-per-day:100" and so on.
+[[nodiscard]] Goal parseGoal(std::string_view text);
+[[nodiscard]] std::string goalText(const Goal& goal);
+
+/// "max-f1, precision:P … or savings".
+[[nodiscard]] std::string goalSpellings();
+
+/// Picks among the observed scores; between equals the higher threshold wins.
+[[nodiscard]] ThresholdChoice choose(const ThresholdCurve& curve, const Goal& goal,
+                                     const GoalTerms& terms = {});
 
 } // namespace fraudlens

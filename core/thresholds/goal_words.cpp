@@ -7,31 +7,14 @@
 namespace fraudlens {
 
 std::string goalPhrase(const Goal& goal, const Wording& words) {
-    const std::string number = formatNumber(goal.value, 3);
-    switch (goal.kind) {
-    case GoalKind::MaxF1:
-        return "the best F1";
-    case GoalKind::Precision:
-        return fmt::format("at least {}% precision", formatNumber(100 * goal.value));
-    case GoalKind::Recall:
-        return fmt::format("at least {}% recall", formatNumber(100 * goal.value));
-    case GoalKind::Alerts:
-        return fmt::format("at most {} alert{}", number, goal.value == 1 ? "" : "s");
-    case GoalKind::AlertsPerDay:
-        return fmt::format("at most {} alert{} a day", number, goal.value == 1 ? "" : "s");
-    case GoalKind::GroupsPerDay:
-        return fmt::format("at most {} {} a day", number, words.groups);
-    case GoalKind::Savings:
-        break;
-    }
-    return "the greatest savings";
+    return goal.spec->phrase(goal.value, words);
 }
 
 std::string unmetSentence(const Tuning& tuning, const Wording& words, const Aim& aim) {
     const auto& [threshold, counts] = tuning.choice.point;
     std::string nearest = formatCount(counts.alerts(), "alert", "alerts");
-    if (aim.goal.kind == GoalKind::Precision) {
-        nearest = formatPercent(counts.precision()) + " precision";
+    if (aim.goal.spec->nearness != nullptr) {
+        nearest = aim.goal.spec->nearness(counts);
     } else if (const auto groups = tuning.groupsPerDay(threshold)) {
         nearest = fmt::format("{} {} a day", formatNumber(*groups, 3), words.groups);
     } else if (aim.goal.isDaily()) {

@@ -20,7 +20,7 @@ public:
     [[nodiscard]] std::vector<double> groupAlerts(std::span<const ScoredRow> ranked,
                                                   double most = noAlertsThreshold) const {
         std::vector<double> used;
-        if (aim_.goal.kind == GoalKind::GroupsPerDay) {
+        if (aim_.goal.spec->countsGroups) {
             std::ranges::transform(workload_.steps(ranked, most), std::back_inserter(used),
                                    &Workload::Step::used);
         }
@@ -32,8 +32,8 @@ public:
         return aim_.goal.isDaily() ? days : static_cast<double>(rows) / tested_.ranked.size();
     }
 
-    [[nodiscard]] Choice chooseOn(const ThresholdCurve& curve, double scale,
-                                  std::span<const double> use) const {
+    [[nodiscard]] ThresholdChoice chooseOn(const ThresholdCurve& curve, double scale,
+                                           std::span<const double> use) const {
         if (tested_.ownPolicy) {
             return {.point = curve.at(tested_.ownPolicy->threshold), .met = true};
         }
@@ -84,9 +84,10 @@ private:
         return others;
     }
 
-    [[nodiscard]] std::optional<Choice> chooseFor(std::uint32_t fold) const {
+    [[nodiscard]] std::optional<ThresholdChoice> chooseFor(std::uint32_t fold) const {
         if (tested_.ownPolicy) {
-            return Choice{.point = {.threshold = tested_.ownPolicy->threshold}, .met = true};
+            return ThresholdChoice{.point = {.threshold = tested_.ownPolicy->threshold},
+                                   .met = true};
         }
         const auto [ranked, days] = choosersFor(fold);
         const auto& window = tested_.folds[fold].window;
@@ -136,7 +137,7 @@ private:
                 checked.days = checked.days.value_or(0) + own.days;
             }
             if (!aim_.goal.isBudget()) {
-                checked.foldMerits.push_back(merit(counts[fold], aim_.goal, cost));
+                checked.foldMerits.push_back(aim_.goal.spec->merit.of(counts[fold], cost));
                 continue;
             }
             const double budget = aim_.goal.value * budgetScale(own.rows, own.days);
@@ -147,14 +148,13 @@ private:
         }
         checked.merit = aim_.goal.isBudget() ? std::accumulate(checked.foldMerits.begin(),
                                                                checked.foldMerits.end(), 0.0)
-                                             : merit(total, aim_.goal, cost);
+                                             : aim_.goal.spec->merit.of(total, cost);
     }
 
     [[nodiscard]] bool holds(const Checked& checked) const {
         const Goal& goal = aim_.goal;
-        if (goal.kind == GoalKind::Precision || goal.kind == GoalKind::Recall) {
-            const auto& range =
-                goal.kind == GoalKind::Precision ? checked.precision : checked.recall;
+        if (goal.spec->floorUnder != nullptr) {
+            const std::optional<Range>& range = checked.*goal.spec->floorUnder;
             return range && range->high >= goal.value;
         }
         return checked.used <= checked.budget * (1 + budgetTolerance) + 1e-9;
@@ -210,9 +210,9 @@ Tuning tune(const Dataset& data, std::shared_ptr<const TestedRows> tested, const
         // certain, though more so than one threshold for all windows, as the newest has vetted it.
         widenHalfwayTo(tuning.checked->precision, tuning.estimateAt(data, std::nullopt).precision);
     }
-    tuning.merit = tuning.checked
-                       ? tuning.checked->merit
-                       : merit(tuning.choice.point.counts, aim.goal, aim.reviewCost.value_or(0));
+    tuning.merit = tuning.checked ? tuning.checked->merit
+                                  : aim.goal.spec->merit.of(tuning.choice.point.counts,
+                                                            aim.reviewCost.value_or(0));
     return tuning;
 }
 

@@ -28,7 +28,7 @@ struct Tuning {
     ThresholdCurve corners;
     /// For a budget in groups: at each point, how many (day, group) pairs hold an alert.
     std::vector<double> groupAlerts;
-    Choice choice;
+    ThresholdChoice choice;
     std::optional<Checked> checked;
     double merit = 0; ///< The checked one where there is one.
 

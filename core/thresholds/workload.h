@@ -10,8 +10,7 @@ class Workload {
 public:
     /// `data` must outlive it.
     Workload(const Dataset& data, const Goal& goal, double negativeWeight)
-        : data_(data), countsGroups_(goal.kind == GoalKind::GroupsPerDay),
-          negativeWeight_(negativeWeight) {}
+        : data_(data), countsGroups_(goal.spec->countsGroups), negativeWeight_(negativeWeight) {}
 
     struct Step {
         double used = 0;

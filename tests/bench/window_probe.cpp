@@ -58,7 +58,7 @@ public:
         step("Run, to the end", [] {});
         slide("One step of the slider");
         step("Change the goal",
-             [&] { workspace_.tuner().setAim({.goal = {GoalKind::Recall, 0.5}}); });
+             [&] { workspace_.tuner().setAim({.goal = parseGoal("recall:0.5")}); });
         step("Write the report", [&] { workspace_.exportReport(folder_ / "report.pdf"); });
     }
 

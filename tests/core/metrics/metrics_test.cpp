@@ -119,7 +119,7 @@ TEST(Curve, TheAreaUnderItsDrawnStepsIsAp) {
 
 class Goals : public testing::Test {
 protected:
-    [[nodiscard]] Choice pick(std::string_view goal, const GoalTerms& terms = {}) const {
+    [[nodiscard]] ThresholdChoice pick(std::string_view goal, const GoalTerms& terms = {}) const {
         return choose(curve, parseGoal(goal), terms);
     }
 

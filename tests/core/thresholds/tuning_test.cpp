@@ -37,7 +37,7 @@ TEST(Checked, AGoalThatFailsTheCheckIsNotRecommended) {
     const Comparison comparison =
         comparisonOf(data, {"column=score"}, {}, {parseGoal("precision:0.9")});
     ASSERT_TRUE(comparison.standings[0].tuning->choice.met);
-    EXPECT_THAT(checkedSentence(*comparison.standings[0].tuning, *data, comparison.aim),
+    EXPECT_THAT(checkedSentence(*comparison.standings[0].tuning, comparison.aim),
                 testing::StartsWith("The goal did not hold"));
     EXPECT_FALSE(comparison.standings[0].tuning->goalMet());
     EXPECT_EQ(recommended(rank(comparison, RankBy::Goal)), nullptr);

@@ -160,7 +160,7 @@ TEST_F(Evaluating, GoalsMoveTheSliderAndARefusedOneChangesNothing) {
     EXPECT_THAT(textOf("refusal"), HasSubstr("negative"));
     EXPECT_EQ(tuner.setup(), before);
     type("reviewCost", "20");
-    EXPECT_EQ(tuner.setup().aim.goal.kind, GoalKind::Savings);
+    EXPECT_EQ(tuner.setup().aim.goal, parseGoal("savings"));
     type("trueShare", "0.5");
     EXPECT_NEAR(counts().positives() / counts().rows(), 0.005, 1e-12);
 }

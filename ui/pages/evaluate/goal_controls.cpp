@@ -12,10 +12,6 @@
 namespace fraudlens {
 namespace {
 
-bool isShare(const Goal& goal) {
-    return goal.kind == GoalKind::Precision || goal.kind == GoalKind::Recall;
-}
-
 /// Nothing for an empty box. A percentage is read as its decimal text, so 99.9% is exactly 0.999.
 std::optional<double> typedNumber(const QLineEdit* box, bool percent) {
     const QString text = box->text().remove('%').trimmed();
@@ -46,9 +42,9 @@ GoalControls::GoalControls(Tuner& tuner)
                    "If this file is a sample: the real share of positives. Every figure is "
                    "reweighted to it.")),
       refusal_(named(makeLabel({}, "problem"), "refusal", {})) {
-    kind_->addItems({"Best F1", "Precision of at least", "Recall of at least",
-                     "Alerts in all, at most", "Alerts a day, at most", "Groups a day, at most",
-                     "Greatest savings"});
+    for (const GoalSpec& spec : goalSpecs()) {
+        kind_->addItem(capitalised(spec.label({})));
+    }
     cost_->setPlaceholderText("none");
     share_->setPlaceholderText("as in file");
     value_->setFixedWidth(64);
@@ -68,7 +64,7 @@ GoalControls::GoalControls(Tuner& tuner)
     byAmount->hide();
     connect(&tuner, &Tuner::comparisonChanged, byAmount, [this, byAmount] {
         const Standing* chosen = tuner_.chosen();
-        byAmount->setVisible(tuner_.aim().goal.kind == GoalKind::Savings && chosen != nullptr &&
+        byAmount->setVisible(tuner_.aim().goal.spec->countsMoney && chosen != nullptr &&
                              !chosen->result.entry.byAmount &&
                              chosen->result.entry.spec().usesLabels);
     });
@@ -79,9 +75,7 @@ GoalControls::GoalControls(Tuner& tuner)
 
     connect(kind_, &QComboBox::activated, this, [this] {
         const Goal goal = goalOfKind();
-        value_->setText(goal.kind == GoalKind::Precision ? "90"
-                        : goal.kind == GoalKind::Recall  ? "80"
-                                                         : "100");
+        value_->setText(shownNumber(goal.spec->usualValue, goal.isShare()));
         showKind();
         apply();
     });
@@ -98,26 +92,28 @@ GoalControls::GoalControls(Tuner& tuner)
             [this](const QString& cause) { showText(refusal_, cause); });
     connect(&tuner, &Tuner::comparisonChanged, this, [this] {
         if (const auto& comparison = tuner_.comparison()) {
-            kind_->setItemText(static_cast<int>(GoalKind::GroupsPerDay),
-                               capitalised(comparison->data->wording.groups) + " a day, at most");
+            for (int place = 0; place < kind_->count(); ++place) {
+                kind_->setItemText(
+                    place, capitalised(goalSpecs()[place].label(comparison->data->wording)));
+            }
         }
     });
 }
 
 Goal GoalControls::goalOfKind() const {
-    return {.kind = static_cast<GoalKind>(kind_->currentIndex())};
+    return {&goalSpecs()[kind_->currentIndex()]};
 }
 
 void GoalControls::showKind() {
     value_->setVisible(goalOfKind().hasValue());
-    unit_->setVisible(isShare(goalOfKind()));
+    unit_->setVisible(goalOfKind().isShare());
 }
 
 void GoalControls::showAim() {
     const Aim& aim = tuner_.aim();
-    kind_->setCurrentIndex(static_cast<int>(aim.goal.kind));
+    kind_->setCurrentIndex(static_cast<int>(aim.goal.spec - goalSpecs().data()));
     for (const auto& [box, text] :
-         {std::pair(value_, shownNumber(aim.goal.value, isShare(aim.goal))),
+         {std::pair(value_, shownNumber(aim.goal.value, aim.goal.isShare())),
           {cost_, shownNumber(aim.reviewCost, false)},
           {share_, shownNumber(aim.trueShare, true)}}) {
         if (!box->isModified()) {
@@ -132,11 +128,11 @@ void GoalControls::apply() {
     try {
         Aim aim{goalOfKind(), typedNumber(cost_, false), typedNumber(share_, true)};
         if (aim.goal.hasValue()) {
-            aim.goal.value = typedNumber(value_, isShare(aim.goal)).value_or(-1);
+            aim.goal.value = typedNumber(value_, aim.goal.isShare()).value_or(-1);
         }
-        if (aim.goal.value < 0 || (isShare(aim.goal) && aim.goal.value > 1)) {
-            throw InputError(isShare(aim.goal) ? "State a percentage from 0 to 100."
-                                               : "State a budget of 0 or more.");
+        if (aim.goal.value < 0 || (aim.goal.isShare() && aim.goal.value > 1)) {
+            throw InputError(aim.goal.isShare() ? "State a percentage from 0 to 100."
+                                                : "State a budget of 0 or more.");
         }
         tuner_.setAim(aim);
     } catch (const InputError& error) {

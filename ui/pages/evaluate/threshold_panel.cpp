@@ -82,9 +82,8 @@ void ThresholdPanel::refresh() {
     const bool stated = tuner_.statedThreshold().has_value();
     const std::string trust = stated ? "A threshold set by hand may look better here than on new "
                                        "rows. Go to goal shows what to expect."
-                              : tuning.choice.met
-                                  ? checkedSentence(tuning, *comparison.data, comparison.aim)
-                                  : unmetSentence(tuning, words, comparison.aim);
+                              : tuning.choice.met ? checkedSentence(tuning, comparison.aim)
+                                                  : unmetSentence(tuning, words, comparison.aim);
     const bool atChance = tuning.tested->complete && !tuning.tested->beatsChance;
     trust_->setText(qs((atChance ? "This model cannot be told from chance. " : "") + trust));
     setLook(trust_, atChance || (!stated && !tuning.goalMet()) ? "problem" : "muted");
