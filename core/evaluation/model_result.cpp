@@ -32,6 +32,7 @@ ModelResult emptyResult(const SplitPlan& plan, Entry entry) {
 TestedRows testedRows(const Dataset& data, const SplitPlan& plan, const ModelResult& result) {
     TestedRows tested{.unitsAreDraws =
                           !data.groups.empty() || 10 * data.copies.surplus > data.rows.size()};
+    tested.period = plan.testedPeriod();
     tested.ownPolicy = result.entry.spec().ownPolicy;
     for (const Split& split : plan.firstRepeat()) {
         tested.folds.push_back({split.window});

@@ -3,20 +3,6 @@
 #include <algorithm>
 
 namespace fraudlens {
-namespace {
-
-/// For Nadeau and Bengio's correction. A window's test rows never train an earlier one.
-double testToTrainRatio(const SplitPlan& plan) {
-    double test = 0;
-    double train = 0;
-    for (const Split& split : plan.reported()) {
-        test += split.test.size();
-        train += split.trainRows;
-    }
-    return plan.byTime() ? 0 : test / train;
-}
-
-} // namespace
 
 std::span<const double> rankedFigures(const Standing& standing, RankBy by) {
     if (by == RankBy::AveragePrecision) {
@@ -54,10 +40,10 @@ std::vector<Placing> rank(const Comparison& comparison, RankBy by) {
                                     placings.front().standing->tuning->goalMet();
             const bool aloneAtChance = placings.front().standing->tuning->tested->beatsChance &&
                                        !placing.standing->tuning->tested->beatsChance;
-            placing.verdict =
-                failsAlone || aloneAtChance || differ(best, own, testToTrainRatio(*comparison.plan))
-                    ? TieVerdict::Differs
-                    : TieVerdict::TiedWithBest;
+            placing.verdict = failsAlone || aloneAtChance ||
+                                      differ(best, own, comparison.plan->testToTrainRatio())
+                                  ? TieVerdict::Differs
+                                  : TieVerdict::TiedWithBest;
         }
     }
     return placings;

@@ -56,7 +56,7 @@ Segments byWeek(const Dataset& data, const TestedRows& tested) {
     constexpr std::size_t mostWeeks = 200;
     requireDays(data, "Parting by week");
     const TimeSpan whole = data.timeline->wholeDays();
-    const double start = tested.byTime() ? tested.folds.front().window->testStart : whole.start;
+    const double start = tested.period.value_or(whole).start;
     const double week = 7 * data.timeline->day();
     const double step = week * std::ceil((whole.end - start) / week / mostWeeks);
     std::vector<double> cuts;

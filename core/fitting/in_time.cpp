@@ -95,8 +95,8 @@ private:
     [[nodiscard]] bool isAllowed(const Feature& feature) const {
         const HistoryFeature* history = data_.historyBehind(feature);
         return history == nullptr ||
-               (use_.wanted &&
-                (!history->usesLabels() || (use_.withLabels && fitting_.splitter.rule().byTime())));
+               (use_.wanted && (!history->usesLabels() ||
+                                (use_.withLabels && fitting_.splitter.testsLaterRows())));
     }
 
     /// Null unless it is a history feature that the user did not ask for by name.
@@ -188,13 +188,13 @@ public:
     InTime(RecipePtr inner, HistoryUse use) : inner_(std::move(inner)), use_(use) {}
 
     [[nodiscard]] PredictorPtr fit(const Fitting& fitting) const override {
-        const SplitRule& rule = fitting.splitter.rule();
-        if (!rule.byTime() && !fitting.data().hasHistory()) {
+        const bool inOrder = fitting.splitter.testsLaterRows();
+        if (!inOrder && !fitting.data().hasHistory()) {
             return inner_->fit(fitting);
         }
         const KnownInTime known(fitting, use_);
         const std::vector<Row> rows = known.rows();
-        if (!rule.byTime()) {
+        if (!inOrder) {
             return inner_->fit({fitting.splitter, known.features(), rows, fitting.seed,
                                 fitting.forNewData, fitting.stop});
         }
@@ -204,7 +204,7 @@ public:
                              " of a window's training days is known when its test begins. Lengthen "
                              "the gap with --by-time, or start later.");
         }
-        return inner_->fit({.splitter = Splitter(own, rule),
+        return inner_->fit({.splitter = Splitter(own, fitting.splitter.rule()),
                             .features = own.features,
                             .rows = own.rows,
                             .seed = fitting.seed,

@@ -32,18 +32,18 @@ std::vector<Row> placesOf(std::span<const Row> some, std::span<const Row> all) {
 
 LevelRates::LevelRates(const Fitting& fitting) : rows_(fitting.rows), stop_(fitting.stop) {
     const Dataset& data = fitting.data();
-    const bool byTime = fitting.splitter.rule().byTime();
+
     for (const Row row : rows_) {
         overall_ += labels_.emplace_back(data.labels[row]);
     }
     overall_ /= static_cast<double>(rows_.size());
-    for (const Split& split : fitting.splitter.parts({rows_.begin(), rows_.end()}, byTime ? 9 : 5,
-                                                     deriveSeed(fitting.seed, "encode"))) {
+    for (const Split& split : fitting.splitter.encodingSplits({rows_.begin(), rows_.end()},
+                                                              deriveSeed(fitting.seed, "encode"))) {
         parts_.push_back({placesOf(split.train(), rows_), placesOf(split.test, rows_),
                           split.window ? split.window->trainEnd : 0});
     }
     fadings_.push_back({never, std::vector<float>(rows_.size(), 1)});
-    if (!byTime || parts_.empty()) {
+    if (!fitting.splitter.testsLaterRows() || parts_.empty()) {
         return;
     }
     const auto [oldest, newest] =
@@ -74,7 +74,7 @@ std::vector<double> LevelRates::ratesAmong(std::span<const Row> places, double e
     return rates;
 }
 
-LevelRates::Learned LevelRates::learn(const Feature& feature) const {
+LevelRates::Rates LevelRates::learn(const Feature& feature) const {
     const std::size_t levelCount = feature.levels.size() + 1;
     std::vector<std::uint32_t> levels(rows_.size());
     std::ranges::transform(rows_, levels.begin(), [&](Row row) { return levelOf(feature, row); });
@@ -88,7 +88,7 @@ LevelRates::Learned LevelRates::learn(const Feature& feature) const {
         throwIfStopped(stop_);
         std::vector<double> values(feature.codes.size(), overall_);
         double error = 0;
-        for (const Part& part : parts_) {
+        for (const EncodingSplit& part : parts_) {
             const std::vector<double> rates =
                 ratesAmong(part.train, part.trainEnd, levels, levelCount, fading);
             for (const Row place : part.test) {

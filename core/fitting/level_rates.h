@@ -11,13 +11,13 @@ class LevelRates {
 public:
     explicit LevelRates(const Fitting& fitting);
 
-    struct Learned {
+    struct Rates {
         double overall = 0;
         std::vector<double> ofLevel; ///< For new rows, with the missing value last.
         MatrixColumn ofTrainingRows;
     };
 
-    [[nodiscard]] Learned learn(const Feature& feature) const;
+    [[nodiscard]] Rates learn(const Feature& feature) const;
 
 private:
     /// Rows count less the older they are; a half-life of infinity counts all alike.
@@ -26,7 +26,7 @@ private:
         std::vector<float> weights; ///< Of `rows_`, 1 for the newest.
     };
     /// Places in the fitting's rows.
-    struct Part {
+    struct EncodingSplit {
         std::vector<Row> train;
         std::vector<Row> test;
         double trainEnd = 0;
@@ -42,7 +42,7 @@ private:
     std::vector<std::uint8_t> labels_; ///< Of `rows_`.
     double overall_ = 0;
     double end_ = 0;
-    std::vector<Part> parts_;
+    std::vector<EncodingSplit> parts_;
     std::vector<Fading> fadings_;
 };
 

@@ -109,7 +109,7 @@ private:
             return;
         }
         Input& input = view_.inputs.emplace_back(Input{feature.spec, InputKind::LevelValue});
-        LevelRates::Learned rates;
+        LevelRates::Rates rates;
         if (useLabels_) {
             rates = (rates_ ? *rates_ : rates_.emplace(fitting_)).learn(feature);
             input.fill = rates.overall;

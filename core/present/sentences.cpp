@@ -36,8 +36,8 @@ std::string checkedSentence(const Tuning& tuning, const Aim& aim) {
                           : fmt::format("Expect {} on new rows; in hindsight these rows show {}.",
                                         checked, chosen);
     const auto folds = [&](std::size_t count) {
-        return tuning.tested->byTime() ? formatCount(count, "window", "windows")
-                                       : formatCount(count, "fold", "folds");
+        return tuning.tested->period ? formatCount(count, "window", "windows")
+                                     : formatCount(count, "fold", "folds");
     };
     if (check.skippedFolds > 0) {
         sentence +=
@@ -123,7 +123,7 @@ std::string curveCaption(const Comparison& comparison) {
                        "the band holds 8 in 10 for the marked model.",
                        methodCaption(comparison),
                        plan.firstRepeat().size() < plan.reportedCount ? " of the first repeat" : "",
-                       plan.reportedCount, plan.byTime() ? "windows" : "folds");
+                       plan.reportedCount, plan.testedPeriod() ? "windows" : "folds");
 }
 
 } // namespace fraudlens

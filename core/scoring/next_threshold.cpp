@@ -51,7 +51,7 @@ std::optional<double> thresholdFromNewestRows(const Comparison& comparison,
                                               const std::stop_token& stop) {
     const Goal& goal = comparison.aim.goal;
     const Tuning& tuning = *standing.tuning;
-    if (!comparison.plan->byTime() || !goal.isDaily()) {
+    if (!comparison.plan->testedPeriod() || !goal.isDaily()) {
         return std::nullopt;
     }
     Choosers newest = unseenRows(comparison, fitted, stop);

@@ -16,7 +16,7 @@ double justAfter(double time) {
 
 } // namespace
 
-ForwardSplitter::ForwardSplitter(const Dataset& data, std::vector<Row> rows, double gapDays)
+ForwardCuts::ForwardCuts(const Dataset& data, std::vector<Row> rows, double gapDays)
     : data_(data), rows_(std::move(rows)), gap_(gapDays * data.timeline->day()) {
     times_.reserve(rows_.size());
     for (const Row row : rows_) {
@@ -31,11 +31,11 @@ ForwardSplitter::ForwardSplitter(const Dataset& data, std::vector<Row> rows, dou
     }
 }
 
-double ForwardSplitter::gapBefore(double testStart) const {
+double ForwardCuts::gapBefore(double testStart) const {
     return std::min(gap_, (testStart - times_.front()) / 2);
 }
 
-Split ForwardSplitter::splitAt(double gap, TimeSpan test) const {
+Split ForwardCuts::splitAt(double gap, TimeSpan test) const {
     const TimeWindow window{times_.front(), test.start - gap, test.start, test.end};
     std::vector<Row> earlier;
     std::vector<Row> tested;
@@ -53,7 +53,7 @@ Split ForwardSplitter::splitAt(double gap, TimeSpan test) const {
     return split;
 }
 
-std::vector<Split> ForwardSplitter::parts(std::size_t count) const {
+std::vector<Split> ForwardCuts::parts(std::size_t count) const {
     std::vector<Split> splits;
     const auto cut = [&](std::size_t block) {
         return block > count ? justAfter(times_.back())
@@ -67,7 +67,7 @@ std::vector<Split> ForwardSplitter::parts(std::size_t count) const {
     return splits;
 }
 
-std::optional<Split> ForwardSplitter::holdOut(double testShare) const {
+std::optional<Split> ForwardCuts::holdOut(double testShare) const {
     if (positiveTimes_.empty()) {
         return std::nullopt;
     }

@@ -6,10 +6,10 @@ namespace fraudlens {
 
 /// Splits some rows so that every test lies later than its training rows. Where they span too
 /// little time for the gap, it is shortened.
-class ForwardSplitter {
+class ForwardCuts {
 public:
     /// `rows` are ascending and have times.
-    ForwardSplitter(const Dataset& data, std::vector<Row> rows, double gapDays);
+    ForwardCuts(const Dataset& data, std::vector<Row> rows, double gapDays);
 
     /// Up to `count` tests of like size, each trained on all before it. The oldest rows are in
     /// none.

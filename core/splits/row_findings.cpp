@@ -16,10 +16,6 @@ const std::string& timeName(const Dataset& data) {
     return data.table->columns[*data.roles.time].name;
 }
 
-bool dealsFolds(const SplitRule& rule) {
-    return !rule.byTime() && rule.validation.protocol != Protocol::GivenFolds;
-}
-
 void addTimeSeparation(std::vector<Finding>& findings, const Dataset& data) {
     constexpr std::size_t fewestRows = 5;
     constexpr double far = std::numeric_limits<double>::infinity();
@@ -52,15 +48,15 @@ Finding unripeFinding(const Dataset& data, const SplitRule& rule) {
     allIn.allLabelsIn = true;
     const auto [negatives, positives] = data.timeline->classesWithin(span);
     return {FindingKind::Unripe, data.labelColumn,
-            fmt::format("The last {}, {}, hold {} {}, so their labels seem not to be in yet. {}",
-                        formatCount(data.timeline->daysWithin(span), "day", "days"),
-                        formatSpan(data, span),
-                        formatCount(positives, data.wording.positive, data.wording.positives),
-                        negatives == 0 ? "and no other labelled row"
-                                       : "where about " + formatCount(expected) + " would be usual",
-                        rule.byDefault  ? "Those days are left out."
-                        : rule.byTime() ? "The saved model leaves them out."
-                                        : "The stated validation uses them all the same."),
+            fmt::format(
+                "The last {}, {}, hold {} {}, so their labels seem not to be in yet. {}",
+                formatCount(data.timeline->daysWithin(span), "day", "days"), formatSpan(data, span),
+                formatCount(positives, data.wording.positive, data.wording.positives),
+                negatives == 0 ? "and no other labelled row"
+                               : "where about " + formatCount(expected) + " would be usual",
+                rule.byDefault                   ? "Those days are left out."
+                : rule.method().testsLaterRows() ? "The saved model leaves them out."
+                                                 : "The stated validation uses them all the same."),
             Undo{"All labels are in", std::move(allIn)}};
 }
 
@@ -77,7 +73,8 @@ Finding strayDateFinding(const Dataset& data, const SplitRule& rule) {
     return {FindingKind::StrayDate, timeName(data),
             fmt::format("{} far from all the others{}: {}.",
                         formatCount(strays.size(), "date lies", "dates lie"),
-                        rule.byTime() ? " and in no window" : "", formatList(places))};
+                        rule.method().testsLaterRows() ? " and in no window" : "",
+                        formatList(places))};
 }
 
 void addEmptyStretches(std::vector<Finding>& findings, const Dataset& data, const SplitRule& rule) {
@@ -89,11 +86,12 @@ void addEmptyStretches(std::vector<Finding>& findings, const Dataset& data, cons
         spans.push_back(formatSpan(data, {start, timeline.dayStart(stretches[next].start)}));
     }
     if (!spans.empty()) {
-        findings.push_back(
-            {FindingKind::EmptyStretch, timeName(data),
-             fmt::format("There are no rows from {}. Those days are not counted{}.",
-                         shortList(spans, 3),
-                         rule.byDefault && rule.byTime() ? ", and the windows skip them" : "")});
+        findings.push_back({FindingKind::EmptyStretch, timeName(data),
+                            fmt::format("There are no rows from {}. Those days are not counted{}.",
+                                        shortList(spans, 3),
+                                        rule.byDefault && rule.method().testsLaterRows()
+                                            ? ", and the windows skip them"
+                                            : "")});
     }
 }
 
@@ -104,14 +102,15 @@ Finding groupFinding(const Dataset& data, const SplitRule& rule) {
     RoleChoices without = roles.choices;
     without.group = "";
     const std::string use =
-        dealsFolds(rule)
+        rule.method().dealsRows()
             ? fmt::format("Rows with the same {} share a fold, so that a model is not tested on {} "
                           "that it has seen.",
                           name, data.wording.groups)
             : fmt::format(
                   "{} tells the {} apart. {}, models may be tested on {} that they have seen{}.",
-                  name, data.wording.groups, rule.byTime() ? "Going by time" : "With given folds",
-                  data.wording.groups, rule.byTime() ? ", as in real use" : "");
+                  name, data.wording.groups,
+                  rule.method().testsLaterRows() ? "Going by time" : "With given folds",
+                  data.wording.groups, rule.method().testsLaterRows() ? ", as in real use" : "");
     return {FindingKind::Group, name,
             use + (part.feature ? "" : " The models do not use it as a feature."),
             Undo{"Do not group", std::move(without)}};
@@ -128,9 +127,10 @@ Finding historyFinding(const Dataset& data, const SplitRule& rule) {
     without.noHistory = true;
     const std::string labels =
         !plan.usesLabels() ? ""
-        : rule.byTime()    ? fmt::format(" Labels are used once they are {} old.",
-                                         formatCount(plan.labelDelay, "day", "days"))
-                           : " Features built from labels are used only with validation by time.";
+        : rule.method().testsLaterRows()
+            ? fmt::format(" Labels are used once they are {} old.",
+                          formatCount(plan.labelDelay, "day", "days"))
+            : " Features built from labels are used only with validation by time.";
     return {FindingKind::History, "",
             fmt::format(
                 "{} from the earlier rows of each {}.{}",
@@ -143,8 +143,8 @@ void addCopies(std::vector<Finding>& findings, const Dataset& data, const SplitR
     const Copies& copies = data.copies;
     if (copies.surplus > 0) {
         const bool together =
-            rule.byTime() ||
-            (dealsFolds(rule) && (!rule.validation.splitCopies || !data.groups.empty()));
+            rule.method().testsLaterRows() ||
+            (rule.method().dealsRows() && (!rule.validation.splitCopies || !data.groups.empty()));
         findings.push_back(
             {FindingKind::Duplicates, "",
              fmt::format(

@@ -122,11 +122,35 @@ std::span<const Split> SplitPlan::firstRepeat() const {
     return {all.begin(), std::ranges::find(all, 1U, &Split::repeat)};
 }
 
+std::optional<TimeSpan> SplitPlan::testedPeriod() const {
+    if (!splits.front().window) {
+        return std::nullopt;
+    }
+    return TimeSpan{splits.front().window->testStart, reported().back().window->testEnd};
+}
+
+const Split& SplitPlan::likeFinalFit() const {
+    return testedPeriod() ? reported().back() : splits.front();
+}
+
+double SplitPlan::testToTrainRatio() const {
+    if (method().testsLaterRows()) {
+        return 0;
+    }
+    double test = 0;
+    double train = 0;
+    for (const Split& split : reported()) {
+        test += split.test.size();
+        train += split.trainRows;
+    }
+    return test / train;
+}
+
 SplitPlan makePlan(const Dataset& data, const Validation& validation, InnerSplits inner,
                    const std::stop_token& stop) {
     checkRanges(validation);
     SplitPlan plan{settleRule(data, validation)};
-    if (plan.byDefault && !plan.byTime()) {
+    if (plan.byDefault && plan.method().dealsRows()) {
         fitFoldsToData(data, plan);
     }
     plan.splits = Splitter(data, plan).outerSplits(stop);

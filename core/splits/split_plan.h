@@ -16,6 +16,15 @@ struct SplitPlan : SplitRule {
     }
     /// Its index is the fold's number.
     [[nodiscard]] std::span<const Split> firstRepeat() const;
+
+    /// From the first test window's start to the last one's end; nothing for folds.
+    [[nodiscard]] std::optional<TimeSpan> testedPeriod() const;
+
+    /// The split whose model is most like the saved one: the newest window, or any fold.
+    [[nodiscard]] const Split& likeFinalFit() const;
+
+    /// For Nadeau and Bengio's correction; 0 where no test row trains an earlier split.
+    [[nodiscard]] double testToTrainRatio() const;
 };
 
 /// Inner splits and lead-ins serve only the checked figures, so a run that reports none can skip

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/splits/split.h"
+#include "core/splits/split_method.h"
 #include "core/splits/validation.h"
 
 namespace fraudlens {
@@ -8,8 +8,9 @@ namespace fraudlens {
 /// Makes the automatic choices. It is quick, and refuses nothing that was not stated.
 [[nodiscard]] SplitRule settleRule(const Dataset& data, const Validation& asked);
 
-/// Splits any set of rows by the run's rule, and names the rows of the final fit. Outer folds,
-/// whatever a fit holds out for itself and the saved model all ask it, so they cannot disagree.
+/// The cross-validation splitter. Splits any set of rows by the run's rule, and names the rows of
+/// the final fit. Outer folds, whatever a fit holds out for itself and the saved model all ask it,
+/// so they cannot disagree.
 class Splitter {
 public:
     /// `data` must outlive it.
@@ -24,12 +25,18 @@ public:
     /// The most folds that can each hold both classes.
     [[nodiscard]] std::size_t mostFolds() const;
 
-    /// Up to `count` splits that test each of `rows` at most once. A side may lack a class.
-    [[nodiscard]] std::vector<Split> parts(std::vector<Row> rows, std::size_t count,
-                                           std::uint64_t seed) const;
+    /// For cross-fitting an encoding: splits that test each of `rows` at most once. A side may lack
+    /// a class.
+    [[nodiscard]] std::vector<Split> encodingSplits(std::vector<Row> rows,
+                                                    std::uint64_t seed) const;
+
     /// One split of `rows` with both classes on each side, if there is one.
     [[nodiscard]] std::optional<Split> holdOut(std::vector<Row> rows, double testShare,
                                                std::uint64_t seed) const;
+    /// The same for a quarter of the rows, as a list.
+    [[nodiscard]] std::vector<Split> heldOutQuarter(std::vector<Row> rows,
+                                                    std::uint64_t seed) const;
+
     /// Splits of `rows` whose scores can choose a threshold or a setting for the model fitted on
     /// all of them.
     [[nodiscard]] std::vector<Split> choosingSplits(std::vector<Row> rows, std::uint64_t seed,
@@ -39,9 +46,13 @@ public:
     [[nodiscard]] std::optional<TimeSpan> finalSpan() const;
     [[nodiscard]] std::vector<Row> finalRows() const;
 
-private:
+    /// The labelled rows, less those that the default leaves out as their labels are not in yet.
     [[nodiscard]] std::vector<Row> usableRows() const;
 
+    /// See SplitMethod.
+    [[nodiscard]] bool testsLaterRows() const { return rule_.method().testsLaterRows(); }
+
+private:
     const Dataset& data_;
     SplitRule rule_;
 };

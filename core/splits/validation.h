@@ -6,6 +6,8 @@
 
 namespace fraudlens {
 
+class SplitMethod;
+
 enum class Protocol { Automatic, Folds, HoldOut, GivenFolds, ByTime };
 
 struct WindowDays {
@@ -42,7 +44,7 @@ struct SplitRule {
     bool byDefault = false;
     std::string reason; ///< Why, when the choice was automatic.
 
-    [[nodiscard]] bool byTime() const { return validation.protocol == Protocol::ByTime; }
+    [[nodiscard]] const SplitMethod& method() const;
 };
 
 } // namespace fraudlens

@@ -42,7 +42,7 @@ double reachBetweenWindows(const FoldTrials& windows, double share, double usual
 
 std::optional<Range> rangeOf(const Dataset& data, const TestedRows& tested,
                              const FoldTrials& folds) {
-    const bool byTime = tested.byTime();
+    const bool byTime = tested.period.has_value();
     const FoldTrials pooled = pooledTrials(folds);
     const auto count = static_cast<double>(pooled[0].size());
     if (count == 0) {
@@ -104,7 +104,7 @@ Estimate plainEstimate(const Confusion& counts) {
 
 Estimate estimateOf(const Dataset& data, const TestedRows& tested,
                     std::span<const double> thresholds, const Confusion& counts) {
-    if (!tested.byTime() && !tested.unitsAreDraws) {
+    if (!tested.period && !tested.unitsAreDraws) {
         return plainEstimate(counts);
     }
     FoldTrials alerts;

@@ -96,7 +96,7 @@ void countDays(TestedRows& tested, const Timeline& timeline, std::size_t dealtRo
         }
         days += fold.days;
     }
-    tested.days = tested.byTime() ? days : shareOfDays(tested.ranked.size());
+    tested.days = tested.period ? days : shareOfDays(tested.ranked.size());
 }
 
 } // namespace

@@ -26,6 +26,7 @@ struct TestedRows {
 
     std::vector<ScoredRow> ranked;
     std::vector<Fold> folds;
+    std::optional<TimeSpan> period;  ///< Of the test windows; nothing for folds.
     std::optional<Policy> ownPolicy; ///< Then there is no threshold to choose.
     /// Whether all that the checked figures need has run.
     bool complete = true;
@@ -39,8 +40,6 @@ struct TestedRows {
     std::optional<double> days;
     /// Whether some threshold catches more than luck explains.
     bool beatsChance = false;
-
-    [[nodiscard]] bool byTime() const { return !folds.empty() && folds.front().window; }
 };
 
 /// Ranks the rows and works out the rest.

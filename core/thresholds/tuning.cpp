@@ -99,7 +99,7 @@ private:
         const ThresholdCurve curve =
             ThresholdCurve(ranked, known.empty() ? data_.labels : known, data_.amounts)
                 .withNegativeWeight(negativeWeight_);
-        if (ranked.empty() || (!aim_.goal.isBudget() && tested_.byTime() && curve.chance() == 0)) {
+        if (ranked.empty() || (!aim_.goal.isBudget() && window && curve.chance() == 0)) {
             return std::nullopt;
         }
         const double scale = budgetScale(ranked.size(), days);
@@ -205,7 +205,7 @@ Tuning tune(const Dataset& data, std::shared_ptr<const TestedRows> tested, const
         check.chooseOn(tuning.curve, check.budgetScale(rows.ranked.size(), rows.days.value_or(1)),
                        tuning.groupAlerts);
     tuning.checked = check.check(stop);
-    if (tuning.checked && rows.byTime() && aim.goal.isBudget()) {
+    if (tuning.checked && rows.period && aim.goal.isBudget()) {
         // Each window's own model set its threshold, but the saved model inherits one. That is less
         // certain, though more so than one threshold for all windows, as the newest has vetted it.
         widenHalfwayTo(tuning.checked->precision, tuning.estimateAt(data, std::nullopt).precision);

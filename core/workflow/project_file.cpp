@@ -206,8 +206,8 @@ Project loadProject(const fs::path& path, const std::stop_token& stop) {
 void Results::attach(std::shared_ptr<const Dataset> open) {
     data = std::move(open);
     const SplitRule now = settleRule(*data, asked);
-    superseded |=
-        now.byDefault && !plan->byDefault && (now.byTime() || plan->byTime() || data->unripe);
+    const bool hasWindows = now.method().testsLaterRows() || plan->testedPeriod();
+    superseded |= now.byDefault && !plan->byDefault && (hasWindows || data->unripe);
 }
 
 bool sameData(const Dataset& a, const Dataset& b) {

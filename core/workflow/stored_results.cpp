@@ -170,15 +170,16 @@ SplitPlan readPlan(const json& stored, const Dataset& data, ArrayReader& arrays)
                          (split.innerPart == 0) == (plan.splits.size() <= plan.reportedCount),
                      "a split is impossible");
     }
+    const bool hasWindows = plan.method().testsLaterRows();
     requireSound(plan.reportedCount <= std::min<std::size_t>(plan.splits.size(), mostSplits) &&
-                     !plan.firstRepeat().empty() && (!plan.byTime() || plan.validation.days),
+                     !plan.firstRepeat().empty() && (!hasWindows || plan.validation.days),
                  "its splits are incomplete");
     for (std::size_t index = 0; index < plan.splits.size(); ++index) {
         const Split& split = plan.splits[index];
         requireSound(split.fold < plan.firstRepeat().size() &&
                          (index >= plan.firstRepeat().size() ||
                           (split.fold == index && split.repeat == 0)) &&
-                         (index >= plan.reportedCount || split.window.has_value() == plan.byTime()),
+                         (index >= plan.reportedCount || split.window.has_value() == hasWindows),
                      "its folds are out of order");
     }
     return plan;

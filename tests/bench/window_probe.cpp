@@ -46,7 +46,7 @@ public:
             evaluation.setTicked(place,
                                  std::ranges::count(ids, evaluation.entries()[place].entry.id) > 0);
         }
-        if (!evaluation.plan()->byTime()) {
+        if (!evaluation.plan()->testedPeriod().has_value()) {
             step("Change the validation", [&] {
                 evaluation.setValidation({.protocol = Protocol::Folds, .folds = 3, .repeats = 1});
             });

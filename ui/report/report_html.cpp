@@ -105,7 +105,7 @@ QString reportHtml(const ReportContent& content) {
     const Recommendation advice = recommend(comparison, setup);
     const Focus focus{comparison, setup.entries, chosen, advice.threshold};
     const std::vector<Placing> placings = rank(comparison, setup.rankBy);
-    const bool byTime = comparison.plan->byTime();
+    const bool byTime = comparison.plan->testedPeriod().has_value();
     return fillBlanks({
         {"name", escaped(data.table->name)},
         {"date", QDate::currentDate().toString(Qt::ISODate)},

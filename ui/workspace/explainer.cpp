@@ -114,9 +114,7 @@ void Explainer::respondTo(std::size_t feature) {
     responseJob_.start(
         "Moving one feature",
         [feature, open = open_, models = models_](const BackgroundJob::Context& job) {
-            // The newest window has the history that the saved model will have.
-            const SplitPlan& plan = models->plan();
-            const Split& split = plan.byTime() ? plan.reported().back() : plan.splits.front();
+            const Split& split = models->plan().likeFinalFit();
             return measureResponse(*open->data, *models->of(split, job.stop), split.test, feature,
                                    open->overview.features[feature], job.stop);
         },

@@ -37,15 +37,15 @@ TEST(DefaultWindows, EndAtTheNewestRowsAndNumberAtMostTwelve) {
 }
 
 TEST(DefaultWindows, NeedFourWeeksAndFivePositivesOnEachSide) {
-    EXPECT_FALSE(makePlan(*datasetOf(simulatedLog({.days = 27})), {}).byTime());
-    EXPECT_TRUE(makePlan(*datasetOf(simulatedLog({.days = 28})), {}).byTime());
+    EXPECT_FALSE(makePlan(*datasetOf(simulatedLog({.days = 27})), {}).testedPeriod().has_value());
+    EXPECT_TRUE(makePlan(*datasetOf(simulatedLog({.days = 28})), {}).testedPeriod().has_value());
     for (const int frauds : {9, 10}) {
         std::string csv = "time,x,fraud\n";
         for (int row = 0; row < 600; ++row) {
             csv += fmt::format("{},{}.5,{:d}\n", dateTimeText(86400 * (firstLogDay + row / 10.0)),
                                row * 7 % 601, row % 60 == 5 && row / 60 < frauds);
         }
-        EXPECT_EQ(makePlan(*datasetOf(csv), {}).byTime(), frauds == 10);
+        EXPECT_EQ(makePlan(*datasetOf(csv), {}).testedPeriod().has_value(), frauds == 10);
     }
 }
 

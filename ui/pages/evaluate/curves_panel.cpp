@@ -59,7 +59,7 @@ private:
 
     void refresh() {
         const auto& comparison = tuner_.comparison();
-        const bool byTime = comparison && comparison->plan->byTime();
+        const bool byTime = comparison && comparison->plan->testedPeriod().has_value();
         if (!byTime && view() == ResultView::Windows) {
             views_->setCurrentIndex(0);
         }

@@ -269,7 +269,7 @@ void ModelsPanel::refreshPlan() {
                                        : problem);
     setLook(plan_, problem.isEmpty() ? "" : "problem");
     showText(reason_, plan != nullptr ? qs(plan->reason) : QString());
-    timeline_->setVisible(plan != nullptr && plan->byTime());
+    timeline_->setVisible(plan != nullptr && plan->testedPeriod().has_value());
     if (!timeline_->isHidden()) {
         timeline_->setChart(timelinePlot(*workspace_.open()->data, *plan));
     }
