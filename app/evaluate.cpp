@@ -10,6 +10,7 @@
 #include "core/present/recommendation.h"
 #include "core/present/result_files.h"
 #include "core/present/sentences.h"
+#include "core/splits/plan_words.h"
 #include "ui/plots/result_plots.h"
 
 #include <algorithm>
@@ -47,7 +48,7 @@ void printComparison(const Comparison& comparison, const Prepared& prepared) {
     const Setup& setup = prepared.setup;
     const std::vector<Placing> placings = rank(comparison, setup.rankBy);
     printLine(methodCaption(comparison));
-    printLine(comparison.plan->reason);
+    printLine(protocolSentence(comparison.plan->reason));
     printText(prepared.notes + decisionsText(prepared.open, *comparison.plan));
     printText("\n" + gridText(comparisonGrid(comparison, placings)) + "\n");
     printLine(tiesSentence(placings, setup.rankBy));
@@ -161,7 +162,8 @@ void runEvaluate(const EvaluateOptions& options) {
         writePlot(options, comparison, setup);
     }
     if (options.json) {
-        nlohmann::ordered_json json = evaluationJson(*plan, results, setup.aim.trueShare);
+        nlohmann::ordered_json json =
+            evaluationJson(*plan, prepared.data().wording, results, setup.aim.trueShare);
         for (std::size_t model = 0; withThresholds && model < results.size(); ++model) {
             json["models"][model]["threshold"] = thresholdJson(
                 *comparison.standings[model].tuning, prepared.data(), setup.aim, setup.threshold);

@@ -7,6 +7,7 @@
 #include "core/present/result_files.h"
 #include "core/present/score_words.h"
 #include "core/scoring/model_file.h"
+#include "core/splits/plan_words.h"
 
 #include <nlohmann/json.hpp>
 
@@ -39,7 +40,7 @@ void runTrain(const TrainOptions& options) {
         printText(decisionsText(prepared.open, rule));
         printLine(modelSentence(model));
         if (model.promise) {
-            printLine("Validation: " + model.promise->validation + ".");
+            printLine("Validation: " + planPhrase(model.promise->validation, model.wording) + ".");
             printText(gridText(promiseGrid(model, nullptr)));
             printLine(rangeSentence(*model.promise));
             printLine(twinSentence(model));
@@ -49,7 +50,7 @@ void runTrain(const TrainOptions& options) {
     nlohmann::ordered_json json{
         {"id", model.entry.id}, {"rows", model.trainingRows}, {"threshold", model.threshold}};
     if (model.promise) {
-        json["validation"] = model.promise->validation;
+        json["validation"] = planPhrase(model.promise->validation, model.wording);
         json["average_precision"] = model.promise->averagePrecision;
         json["promised"] = countsJson(*model.promise, std::nullopt);
         json["goal_met"] = model.promise->goalMet;

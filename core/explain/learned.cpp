@@ -86,9 +86,9 @@ Learned rulesLearned(const Dataset& data, std::span<const Row> rows, const Encod
             alerts += fires ? 1 : 0;
             caught += fires ? data.labels[row] : 0;
         }
-        learned.table.push_back(
-            {rule.text, formatCount(alerts), formatCount(caught), formatPercent(caught / alerts)});
-        learned.text += rule.text + '\n';
+        learned.table.push_back({rule.phrase(inputs), formatCount(alerts), formatCount(caught),
+                                 formatPercent(caught / alerts)});
+        learned.text += rule.phrase(inputs) + '\n';
     }
     return learned;
 }

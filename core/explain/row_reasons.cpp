@@ -4,6 +4,7 @@
 #include "core/base/format.h"
 #include "core/fitting/encode.h"
 #include "core/learn/common/chunks.h"
+#include "core/splits/plan_words.h"
 
 #include <fmt/format.h>
 
@@ -232,7 +233,8 @@ const Split& splitTesting(const Dataset& data, const SplitPlan& plan, Row row) {
     }
     throw InputError(fmt::format("This row was never tested, so it has no validated score: {}.",
                                  std::ranges::binary_search(data.rows, row)
-                                     ? "it lies outside the test rows of " + plan.description
+                                     ? "it lies outside the test rows of " +
+                                           planPhrase(plan.summary, data.wording)
                                      : "it has no label"));
 }
 

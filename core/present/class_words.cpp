@@ -55,7 +55,7 @@ nlohmann::ordered_json classJson(const EachClass& all) {
               {"models", Json::array()}};
     for (const EachClass::OneClass& one : all.classes) {
         Json entry{{"positive", one.label.value}, {"rows", one.label.count}};
-        entry.update(evaluationJson(*one.plan, one.results, std::nullopt));
+        entry.update(evaluationJson(*one.plan, all.wording, one.results, std::nullopt));
         json["classes"].push_back(std::move(entry));
     }
     for (const LabelClass& one : all.tooSmall) {

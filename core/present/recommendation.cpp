@@ -5,6 +5,7 @@
 #include "core/present/desk_words.h"
 #include "core/present/figures.h"
 #include "core/present/sentences.h"
+#include "core/splits/plan_words.h"
 #include "core/table/words.h"
 #include "core/workflow/uses.h"
 
@@ -130,7 +131,8 @@ Grid methodGrid(const Comparison& comparison) {
                         formatCount(history, "history feature", "history features"));
     }
     Grid grid{{"Setting", "Value"},
-              {"Validation", plan.description + ". " + plan.reason},
+              {"Validation",
+               planPhrase(plan.summary, data.wording) + ". " + protocolSentence(plan.reason)},
               {"Goal", goalPhrase(comparison.aim.goal, data.wording)},
               {"True share", comparison.aim.trueShare ? formatPercent(comparison.aim.trueShare)
                                                       : "as in the file"},

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/json_optional.h"
+#include "core/splits/plan_words.h"
 #include "core/table/sheet_text.h"
 
 #include <cmath>
@@ -91,9 +92,9 @@ void writeFigures(const Destination& destination, const Comparison& comparison,
     writeFile(destination, text);
 }
 
-ordered_json evaluationJson(const SplitPlan& plan, std::span<const ModelResult> results,
-                            std::optional<double> trueShare) {
-    ordered_json json{{"validation", plan.description}};
+ordered_json evaluationJson(const SplitPlan& plan, const Wording& words,
+                            std::span<const ModelResult> results, std::optional<double> trueShare) {
+    ordered_json json{{"validation", planPhrase(plan.summary, words)}};
     for (const Split& split : plan.reported()) {
         json["folds"].push_back({{"train_rows", split.trainRows},
                                  {"train_positives", split.trainPositives},

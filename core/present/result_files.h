@@ -14,7 +14,7 @@ void writeScores(const Destination& destination, const Dataset& data, const Spli
 /// One line for each model, at full precision, in the setup's order and at its threshold.
 void writeFigures(const Destination& destination, const Comparison& comparison, const Setup& setup);
 
-[[nodiscard]] nlohmann::ordered_json evaluationJson(const SplitPlan& plan,
+[[nodiscard]] nlohmann::ordered_json evaluationJson(const SplitPlan& plan, const Wording& words,
                                                     std::span<const ModelResult> results,
                                                     std::optional<double> trueShare);
 

@@ -4,10 +4,30 @@
 #include "core/fitting/catalogue.h"
 #include "core/fitting/portfolio.h"
 #include "core/present/figures.h"
+#include "core/splits/plan_words.h"
+#include "core/thresholds/goal_words.h"
 
 #include <fmt/format.h>
 
 namespace fraudlens {
+namespace {
+
+std::string goalClause(const TrainedModel& model) {
+    if (!model.goal) {
+        return "";
+    }
+    std::string clause = ", for " + goalPhrase(*model.goal, model.wording);
+    if (model.supersededThreshold) {
+        clause += fmt::format(" on the newest rows, where the tested rows' {} would miss it",
+                              formatScore(*model.supersededThreshold));
+    }
+    if (model.promise && model.promise->goalMet == false) {
+        clause += ", which did not hold when checked";
+    }
+    return clause;
+}
+
+} // namespace
 
 std::string modelSentence(const TrainedModel& model) {
     std::vector<std::string> parts;
@@ -20,14 +40,14 @@ std::string modelSentence(const TrainedModel& model) {
         "{}{}, fitted on {} of {}{}. {}{}.{}", entryName(model.entry),
         parts.empty() ? "" : " of " + formatList(parts),
         formatCount(model.trainingRows, "row", "rows"), model.trainedOn,
-        model.period.empty() ? "" : ", " + model.period,
+        model.period ? ", " + formatDays(*model.period) : "",
         model.threshold == noAlertsThreshold
             ? "It raises no alerts"
             : fmt::format("It alerts at {}{} or more",
                           parseExact(formatScore(model.threshold)) == model.threshold ? ""
                                                                                       : "about ",
                           formatScore(model.threshold)),
-        model.goal.empty() ? "" : ", for " + model.goal,
+        goalClause(model),
         !model.promise            ? " It was not validated, so nothing is promised."
         : model.promise->atChance ? " In validation it could not be told from chance."
                                   : "");

@@ -1,6 +1,7 @@
 #include "core/present/sentences.h"
 
 #include "core/base/format.h"
+#include "core/splits/plan_words.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -106,7 +107,7 @@ std::string methodCaption(const Comparison& comparison) {
     std::string caption = fmt::format(
         "{}: {}, {}; {}.", data.table->name, formatCount(data.rows.size(), "row", "rows"),
         formatCount(data.positives, data.wording.positive, data.wording.positives),
-        comparison.plan->description);
+        planPhrase(comparison.plan->summary, data.wording));
     if (comparison.aim.trueShare) {
         caption += fmt::format(" Reweighted to {} {}.", formatPercent(comparison.aim.trueShare),
                                data.wording.positives);

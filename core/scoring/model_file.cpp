@@ -96,7 +96,7 @@ template <>
 struct StoredFields<TrainedModel> {
     static void visit(auto& model, auto field) {
 
-        field("goal", model.goal);
+        field("superseded_threshold", model.supersededThreshold);
         field("promise", model.promise);
         field("calibration", model.calibration);
 
@@ -197,6 +197,7 @@ void checkModel(const TrainedModel& model) {
 nlohmann::json storeOne(const TrainedModel& model) {
     nlohmann::json stored = model;
     stored["entry"] = entryText(model.entry);
+    stored["goal"] = model.goal ? nlohmann::json(goalText(*model.goal)) : nlohmann::json();
     stored["threshold"] = storedThreshold(model.threshold);
     Encodings encodings;
     stored["predictor"] = model.fitted->save(encodings);
@@ -208,6 +209,9 @@ void readOne(const nlohmann::json& stored, TrainedModel& model) {
     stored.get_to(model);
     model.fitted = PredictorReader{Encodings(stored.at("encodings"))}.load(stored.at("predictor"));
     checkModel(model);
+    if (const nlohmann::json& goal = stored.at("goal"); !goal.is_null()) {
+        model.goal = parseGoal(goal.get<std::string>());
+    }
     model.threshold = readThreshold(stored.at("threshold"));
     model.entry = parseEntry(stored.at("entry").get<std::string>());
 }

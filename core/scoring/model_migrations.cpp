@@ -1,5 +1,7 @@
 #include "core/scoring/model_migrations.h"
 
+#include "core/scoring/stored_fields.h"
+#include "core/scoring/stored_sentences.h"
 #include "core/table/table.h"
 #include "core/thresholds/ranges.h"
 
@@ -74,9 +76,20 @@ void nestPredictors(json& stored) {
     stored["predictor"] = std::move(predictor);
 }
 
+void takeValuesFromSentences(json& stored) {
+    const auto goal = stored.at("goal").get<std::string>();
+    stored["goal"] = goal.empty() ? json() : json(goalInSentence(goal));
+    stored["superseded_threshold"] = numberAfter(goal, "where the tested rows' ");
+    stored["period"] = daysInSentence(stored.at("period").get<std::string>());
+    if (json& promise = stored.at("promise"); !promise.is_null()) {
+        promise["validation"] = planInSentence(promise.at("validation").get<std::string>());
+    }
+}
+
 /// For the model itself, and for its fallback.
 void migrateOneFromVersion2(json& stored) {
     nestPredictors(stored);
+    takeValuesFromSentences(stored);
 }
 
 } // namespace

@@ -5,6 +5,7 @@
 #include "core/archive/json_fields.h"
 #include "core/features/wording.h"
 #include "core/metrics/confusion.h"
+#include "core/splits/plan_summary.h"
 
 namespace fraudlens {
 
@@ -37,6 +38,47 @@ struct StoredFields<Wording> {
         field("positives", words.positives);
         field("negatives", words.negatives);
         field("groups", words.groups);
+    }
+};
+
+template <>
+struct StoredNames<Protocol> {
+    static constexpr std::array names{"automatic", "folds", "hold-out", "given-folds", "by-time"};
+};
+
+template <>
+struct StoredFields<WindowDays> {
+    static void visit(auto& days, auto field) {
+        field("train", days.train);
+        field("gap", days.gap);
+        field("test", days.test);
+    }
+};
+
+template <>
+struct StoredFields<DaySpan> {
+    static void visit(auto& span, auto field) {
+        field("first", span.first);
+        field("last", span.last);
+        field("dates", span.dates);
+    }
+};
+
+template <>
+struct StoredFields<PlanSummary> {
+    static void visit(auto& plan, auto field) {
+        field("protocol", plan.protocol);
+        field("splits", plan.splits);
+        field("repeats", plan.repeats);
+        field("test_share", plan.testShare);
+        field("groups_whole", plan.groupsWhole);
+        field("copies_apart", plan.copiesApart);
+        field("days", plan.days);
+        field("tested", plan.tested);
+        field("short_of_training", plan.shortOfTraining);
+        field("windows_passed_over", plan.windowsPassedOver);
+        field("known_groups_dropped", plan.knownGroupsDropped);
+        field("undated_rows", plan.undatedRows);
     }
 };
 

@@ -1,13 +1,10 @@
 #include "core/scoring/trained_model.h"
 
 #include "core/base/error.h"
-#include "core/base/format.h"
 #include "core/evaluation/fit.h"
 #include "core/fitting/encode.h"
 #include "core/scoring/next_threshold.h"
 #include "core/thresholds/goal_words.h"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>
@@ -70,7 +67,7 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, double threshol
         .usual = {.decimal = table.resolved.decimal, .dateOrder = table.resolved.dateOrder},
         .wording = data.wording,
         .trainedOn = table.name,
-        .period = period ? formatSpan(data, *period) : "",
+        .period = period ? std::optional(daysOf(data, *period)) : std::nullopt,
         .trainingFingerprint = table.fingerprint,
         .trainingRows = rows.size()};
     model.group = data.roles.group ? table.columns[*data.roles.group].name : "";
@@ -112,19 +109,16 @@ TrainedModel fitValidated(const Comparison& comparison, const Standing& standing
     if (!stated) {
         model.dailyBudget =
             comparison.aim.goal.isDaily() ? std::optional(comparison.aim.goal.value) : std::nullopt;
-        model.goal = goalPhrase(comparison.aim.goal, data.wording);
+        model.goal = comparison.aim.goal;
         if (const auto newer = thresholdFromNewestRows(comparison, standing, *model.fitted, stop)) {
-            model.goal +=
-                fmt::format(" on the newest rows, where the tested rows' {} would miss it",
-                            formatScore(std::exchange(model.threshold, *newer)));
+            model.supersededThreshold = std::exchange(model.threshold, *newer);
         }
-        model.goal += tuning.goalMet() ? "" : ", which did not hold when checked";
     }
     const std::optional<Calibration> own = model.fitted->calibration();
     model.calibration = (own ? *own : calibrate(tuning.tested->ranked, data.labels))
                             .forShare(comparison.aim.trueShare);
     model.promise = {tuning.expected(data, stated),
-                     comparison.plan->description,
+                     comparison.plan->summary,
                      standing.areas.averagePrecision.mean,
                      standing.areas.averagePrecision.std,
                      !stated && tuning.checked,

@@ -9,7 +9,7 @@ namespace fraudlens {
 
 /// What validation said to expect at the threshold.
 struct Promise : Estimate {
-    std::string validation;
+    PlanSummary validation;
     double averagePrecision = 0;
     double averagePrecisionStd = 0;
     bool checked = false;
@@ -22,7 +22,9 @@ struct TrainedModel {
     Entry entry;
     PredictorPtr fitted;
     double threshold = 0.5;
-    std::string goal; ///< "the best F1"; empty for a stated threshold.
+    std::optional<Goal> goal; ///< Unset for a stated threshold.
+    /// The tested rows' threshold, where it missed a daily budget on the newest rows and gave way.
+    std::optional<double> supersededThreshold;
     std::optional<Promise> promise;
     /// From the validation's tested rows, for the true share if one was stated.
     std::optional<Calibration> calibration;
@@ -48,7 +50,7 @@ struct TrainedModel {
 
     Wording wording;
     std::string trainedOn;
-    std::string period; ///< "2018-09-03 to 2018-09-30", when it was validated by time.
+    std::optional<DaySpan> period; ///< Of its training rows, when it was validated by time.
     std::string trainingFingerprint;
     std::size_t trainingRows = 0;
 };

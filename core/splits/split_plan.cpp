@@ -28,47 +28,33 @@ void checkRanges(const Validation& validation) {
     }
 }
 
-std::string describeWindows(const Dataset& data, const SplitPlan& plan) {
-    const auto [train, gap, test] = *plan.validation.days;
+void summarizeWindows(const Dataset& data, const SplitPlan& plan, PlanSummary& summary) {
+    const Timeline& timeline = *data.timeline;
     const TimeWindow& first = *plan.splits.front().window;
-    const long passed = std::lround((data.timeline->daysBefore(labelsEnd(data)) -
-                                     data.timeline->daysBefore(first.testStart)) /
-                                    test) -
-                        std::ssize(plan.splits);
-    const std::size_t undated = data.timeline->undated();
-    return fmt::format(
-        "{} by time, testing {} (train {}{}, gap {}, test {} days){}{}{}",
-        formatCount(plan.splits.size(), "window", "windows"),
-        formatSpan(data, {first.testStart, plan.splits.back().window->testEnd}),
-        plan.byDefault && data.timeline->daysBefore(first.trainEnd) < train ? "up to " : "", train,
-        gap, test,
-        plan.byDefault && passed > 0
-            ? fmt::format(", passing over {} with no {}", passed, data.wording.positives)
-            : "",
-        plan.validation.dropKnownGroups ? fmt::format(", known {} dropped", data.wording.groups)
-                                        : "",
-        undated > 0 ? ", leaving out " + formatCount(undated, "row", "rows") + " without a time"
-                    : "");
+    summary.days = *plan.validation.days;
+    summary.tested = daysOf(data, *plan.testedPeriod());
+    summary.knownGroupsDropped = plan.validation.dropKnownGroups;
+    summary.undatedRows = timeline.undated();
+    if (plan.byDefault) {
+        const double days =
+            timeline.daysBefore(labelsEnd(data)) - timeline.daysBefore(first.testStart);
+        summary.shortOfTraining = timeline.daysBefore(first.trainEnd) < summary.days.train;
+        summary.windowsPassedOver =
+            std::max(0L, std::lround(days / summary.days.test) - std::ssize(plan.splits));
+    }
 }
 
-std::string describe(const Dataset& data, const SplitPlan& plan) {
-    const Validation& validation = plan.validation;
-    const std::string together = data.groups.empty()
-                                     ? (validation.splitCopies ? ", copies dealt separately" : "")
-                                     : fmt::format(", {} kept whole", data.wording.groups);
-    switch (validation.protocol) {
-    case Protocol::GivenFolds:
-        return fmt::format("{} given folds", plan.splits.size());
-    case Protocol::ByTime:
-        return describeWindows(data, plan);
-    case Protocol::HoldOut:
-        return fmt::format("one stratified hold-out of {}%{}",
-                           formatNumber(100 * validation.testShare), together);
-    default:
-        return fmt::format("stratified {}-fold cross-validation{}{}", validation.folds,
-                           validation.repeats > 1 ? fmt::format(" × {}", validation.repeats) : "",
-                           together);
+PlanSummary summaryOf(const Dataset& data, const SplitPlan& plan) {
+    PlanSummary summary{.protocol = plan.validation.protocol,
+                        .splits = plan.firstRepeat().size(),
+                        .repeats = plan.reportedCount / plan.firstRepeat().size(),
+                        .testShare = plan.validation.testShare,
+                        .groupsWhole = !data.groups.empty(),
+                        .copiesApart = data.groups.empty() && plan.validation.splitCopies};
+    if (plan.testedPeriod()) {
+        summarizeWindows(data, plan, summary);
     }
+    return summary;
 }
 
 /// Nobody asked for ten folds, so a small file gets as many as it fills.
@@ -76,7 +62,7 @@ void fitFoldsToData(const Dataset& data, SplitRule& rule) {
     const std::size_t most = Splitter(data, rule).mostFolds();
     if (most >= 2 && std::cmp_less(most, rule.validation.folds)) {
         rule.validation.folds = static_cast<int>(most);
-        rule.reason += fmt::format(" The rows fill only {} folds.", most);
+        rule.reason.foldsFilled = most;
     }
 }
 
@@ -117,6 +103,13 @@ void addInnerSplits(const Dataset& data, SplitPlan& plan, const std::stop_token&
 
 } // namespace
 
+DaySpan daysOf(const Dataset& data, TimeSpan span) {
+    const Timeline& timeline = *data.timeline;
+    const double last = std::max(span.start, timeline.dayStart(span.end - timeline.day() * 1e-6));
+    const double unit = data.timesAreDates ? 1 : timeline.day();
+    return {span.start / unit, last / unit, data.timesAreDates};
+}
+
 std::span<const Split> SplitPlan::firstRepeat() const {
     const std::span<const Split> all = reported();
     return {all.begin(), std::ranges::find(all, 1U, &Split::repeat)};
@@ -155,7 +148,7 @@ SplitPlan makePlan(const Dataset& data, const Validation& validation, InnerSplit
     }
     plan.splits = Splitter(data, plan).outerSplits(stop);
     plan.reportedCount = plan.splits.size();
-    plan.description = describe(data, plan);
+    plan.summary = summaryOf(data, plan);
     if (inner == InnerSplits::Make) {
         addInnerSplits(data, plan, stop);
     } else {

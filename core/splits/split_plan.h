@@ -1,12 +1,13 @@
 #pragma once
 
+#include "core/splits/plan_summary.h"
 #include "core/splits/splitter.h"
 
 namespace fraudlens {
 
 /// The splits that every model of a comparison sees.
 struct SplitPlan : SplitRule {
-    std::string description; ///< "stratified 10-fold cross-validation × 3".
+    PlanSummary summary;
     /// The reported splits by repeat and fold, then the inner ones.
     std::vector<Split> splits;
     std::size_t reportedCount = 0;
@@ -26,6 +27,8 @@ struct SplitPlan : SplitRule {
     /// For Nadeau and Bengio's correction; 0 where no test row trains an earlier split.
     [[nodiscard]] double testToTrainRatio() const;
 };
+
+[[nodiscard]] DaySpan daysOf(const Dataset& data, TimeSpan span);
 
 /// Inner splits and lead-ins serve only the checked figures, so a run that reports none can skip
 /// them.

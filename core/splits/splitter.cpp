@@ -1,11 +1,8 @@
 #include "core/splits/splitter.h"
 
-#include "core/base/format.h"
 #include "core/splits/newest_windows.h"
 #include "core/splits/stratified.h"
 #include "core/splits/time_windows.h"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -20,26 +17,22 @@ SplitRule automaticRule(const Dataset& data, const Validation& asked) {
     validation.protocol = Protocol::Folds;
     if (!data.givenFolds.empty()) {
         validation.protocol = Protocol::GivenFolds;
-        return {validation, false, "A column names each row's fold."};
+        return {validation, false, {ProtocolCause::FoldColumn}};
     }
     if (!data.timeline) {
-        rule.reason = "There are no dates to validate by.";
+        rule.reason = {ProtocolCause::NoDates};
         return rule;
     }
     const TimeSpan whole = data.timeline->wholeDays();
     const double days = (whole.end - whole.start) / data.timeline->day();
-    const std::string span = "The rows span " + formatCount(days, "day", "days");
     if (days < leastDaysByTime) {
-        rule.reason = span + "; validation by time needs four weeks.";
+        rule.reason = {ProtocolCause::ShortLog, days};
     } else if (const auto fitting = fittingWindowDays(data)) {
         validation.days = fitting;
         validation.protocol = Protocol::ByTime;
-        rule.reason = span + ", so each model is tested on rows later than those it learned from, "
-                             "as it would be in use.";
+        rule.reason = {ProtocolCause::LongLog, days};
     } else {
-        rule.reason = fmt::format("No day has {} rows of each class both before and after it, so "
-                                  "models cannot be tested on later rows.",
-                                  fewestOfAClass);
+        rule.reason = {ProtocolCause::FewPositives, days};
     }
     return rule;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string>
 
 namespace fraudlens {
 
@@ -36,13 +36,22 @@ struct Validation {
     bool operator==(const Validation&) const = default;
 };
 
+/// What decided the protocol.
+enum class ProtocolCause { Stated, FoldColumn, NoDates, ShortLog, LongLog, FewPositives };
+
+struct ProtocolReason {
+    ProtocolCause cause = ProtocolCause::Stated;
+    double days = 0;             ///< That the rows span.
+    std::size_t foldsFilled = 0; ///< Where they are fewer than usual.
+};
+
 /// A validation with the automatic choices made.
 struct SplitRule {
     Validation validation;
     /// Unless the user stated it, windows are laid out from the newest rows back, and rows whose
     /// labels are not in yet are left out.
     bool byDefault = false;
-    std::string reason; ///< Why, when the choice was automatic.
+    ProtocolReason reason;
 
     [[nodiscard]] const SplitMethod& method() const;
 };

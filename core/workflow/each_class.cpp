@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/random.h"
+#include "core/splits/plan_words.h"
 #include "core/table/distinct.h"
 #include "core/workflow/uses.h"
 
@@ -123,7 +124,9 @@ EachClass compareEachClass(const OpenData& open, const Validation& validation,
     const std::vector<LabelClass>& classes = base.roles.classes;
     const std::vector<std::uint32_t> classOf = classOfRows(*base.data);
     const SplitPlan plan = sharedPlan(*base.data, classOf, validation, stop);
-    EachClass all{{entries.begin(), entries.end()}, plan.description};
+    EachClass all{{entries.begin(), entries.end()},
+                  planPhrase(plan.summary, base.data->wording),
+                  base.data->wording};
     std::vector<std::uint32_t> validatedAs(classes.size(), missingCode);
     // For each entry and row: the highest probability so far, and whose it is.
     std::vector highest(entries.size(), std::vector(classOf.size(), std::pair(-1.0, missingCode)));
@@ -158,8 +161,8 @@ EachClass compareEachClass(const OpenData& open, const Validation& validation,
         all.classes.push_back(std::move(one));
     }
     if (all.classes.empty()) {
-        throw InputError(fmt::format("{}: no class has rows enough for {}.", open.table().name,
-                                     plan.description));
+        throw InputError(
+            fmt::format("{}: no class has rows enough for {}.", open.table().name, all.validation));
     }
     for (const auto& ofRows : highest) {
         auto& counts = all.takenFor.emplace_back(all.classes.size(),

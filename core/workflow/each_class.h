@@ -16,6 +16,7 @@ struct EachClass {
 
     std::vector<Entry> entries;
     std::string validation;
+    Wording wording;
     std::vector<OneClass> classes;
     std::vector<LabelClass> tooSmall;
     /// For each entry, true class and class of the highest score: the first repeat's rows.

@@ -76,7 +76,14 @@ void migrateProjectFromVersion1(nlohmann::json& document) {
     }
 }
 
-constexpr std::array<Migration, 1> projectMigrations{migrateProjectFromVersion1};
+void migrateProjectFromVersion2(nlohmann::json& document) {
+    if (!document.at("results").is_null()) {
+        migrateResultsFromVersion2(document.at("results"));
+    }
+}
+
+constexpr std::array<Migration, 2> projectMigrations{migrateProjectFromVersion1,
+                                                     migrateProjectFromVersion2};
 constexpr FileFormat projectFormat{"project", projectMigrations};
 
 /// Also from the project's folder, so that the two can move together.

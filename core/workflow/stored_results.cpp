@@ -1,6 +1,7 @@
 #include "core/workflow/stored_results.h"
 
 #include "core/archive/arrays.h"
+#include "core/scoring/stored_sentences.h"
 
 #include <algorithm>
 #include <cmath>
@@ -44,10 +45,25 @@ struct StoredFields<Split> {
 };
 
 template <>
+struct StoredNames<ProtocolCause> {
+    static constexpr std::array names{"stated",    "fold-column", "no-dates",
+                                      "short-log", "long-log",    "few-positives"};
+};
+
+template <>
+struct StoredFields<ProtocolReason> {
+    static void visit(auto& reason, auto field) {
+        field("cause", reason.cause);
+        field("days", reason.days);
+        field("folds_filled", reason.foldsFilled);
+    }
+};
+
+template <>
 struct StoredFields<SplitPlan> {
     static void visit(auto& plan, auto field) {
         field("validation", plan.validation);
-        field("description", plan.description);
+        field("summary", plan.summary);
         field("reason", plan.reason);
         field("by_default", plan.byDefault);
         field("reported", plan.reportedCount);
@@ -262,6 +278,12 @@ void migrateResultsFromVersion1(json& stored) {
             const Entry entry = parseEntry(model.at("entry").get<std::string>());
             return entry.model == "xgboost" || entry.topFeatures != 0;
         });
+}
+
+void migrateResultsFromVersion2(json& stored) {
+    json& plan = stored.at("plan");
+    plan["summary"] = planInSentence(plan.at("description").get<std::string>());
+    plan["reason"] = reasonInSentence(plan.at("reason").get<std::string>());
 }
 
 } // namespace fraudlens

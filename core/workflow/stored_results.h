@@ -6,20 +6,6 @@
 namespace fraudlens {
 
 template <>
-struct StoredNames<Protocol> {
-    static constexpr std::array names{"automatic", "folds", "hold-out", "given-folds", "by-time"};
-};
-
-template <>
-struct StoredFields<WindowDays> {
-    static void visit(auto& days, auto field) {
-        field("train", days.train);
-        field("gap", days.gap);
-        field("test", days.test);
-    }
-};
-
-template <>
 struct StoredFields<Validation> {
     static void visit(auto& validation, auto field) {
         field("protocol", validation.protocol);
@@ -39,5 +25,6 @@ struct StoredFields<Validation> {
 [[nodiscard]] nlohmann::json storeResults(const Results& results, std::string& arrays);
 [[nodiscard]] Results readResults(const nlohmann::json& stored, std::string_view arrays);
 void migrateResultsFromVersion1(nlohmann::json& stored);
+void migrateResultsFromVersion2(nlohmann::json& stored);
 
 } // namespace fraudlens

@@ -5,6 +5,7 @@
 #include "core/present/class_words.h"
 #include "core/present/figures.h"
 #include "core/present/sentences.h"
+#include "core/splits/plan_words.h"
 #include "core/table/words.h"
 #include "ui/common/colours.h"
 #include "ui/common/text.h"
@@ -290,7 +291,7 @@ ChartSpec timelinePlot(const Dataset& data, const SplitPlan& plan) {
     const std::span<const Split> splits = plan.reported();
     ChartSpec spec{
         .title = "Training and test windows",
-        .caption = qs(data.table->name + ": " + plan.description + "."),
+        .caption = qs(data.table->name + ": " + planPhrase(plan.summary, data.wording) + "."),
         .x = timeAxis(data, splits.front().window->trainStart, splits.back().window->testEnd),
         .y = {.min = 0.5 - splits.size(), .max = 0.5, .format = Axis::Format::Hidden},
         .legend = {{"Train", negativeColour, {}, LegendEntry::Key::Block},

@@ -17,12 +17,9 @@ namespace {
 constexpr std::size_t mostRules = 5;
 constexpr std::size_t mostConditions = 3;
 
-Rule describeRule(const std::vector<Condition>& conditions, const TrainingView& view,
-                  const std::stop_token& stop) {
+Rule countedRule(const std::vector<Condition>& conditions, const TrainingView& view,
+                 const std::stop_token& stop) {
     Rule rule{.conditions = conditions};
-    for (const Condition& condition : conditions) {
-        rule.text += (rule.text.empty() ? "" : " and ") + rules::phraseOf(condition, view.inputs);
-    }
     for (const Row row : view.rows) {
         throwIfStopped(stop);
         if (rule.fires(view.matrix, row)) {
@@ -39,7 +36,7 @@ std::unique_ptr<Learner> makeRulesLearner(const Settings& settings) {
     return learnerFrom([=](const TrainingView& view, std::uint64_t, const std::stop_token& stop) {
         std::vector<Rule> found;
         for (const auto& conditions : rules::findRules(view, limits, stop)) {
-            found.push_back(describeRule(conditions, view, stop));
+            found.push_back(countedRule(conditions, view, stop));
         }
         return std::make_unique<RulesModel>(std::move(found));
     });
@@ -54,7 +51,6 @@ std::unique_ptr<Model> loadRules(const nlohmann::json& data, std::size_t columnC
                                        test.at("below").get<bool>(),
                                        saved::number(test.at("cut"))});
         }
-        rule.text = item.at("text").get<std::string>();
 
         rule.alerts = saved::index(item.at("alerts"), std::numeric_limits<Row>::max());
         rule.positives = saved::index(item.at("positives"), rule.alerts + 1);
@@ -69,6 +65,14 @@ bool Rule::fires(const Matrix& matrix, Row row) const {
     return std::ranges::all_of(conditions, [&](const Condition& condition) {
         return condition.holds(matrix[condition.column].values[row]);
     });
+}
+
+std::string Rule::phrase(std::span<const Input> inputs) const {
+    std::string text;
+    for (const Condition& condition : conditions) {
+        text += (text.empty() ? "" : " and ") + rules::phraseOf(condition, inputs);
+    }
+    return text;
 }
 
 RulesModel::RulesModel(std::vector<Rule> rules) : rules_(std::move(rules)) {
@@ -125,7 +129,6 @@ nlohmann::json RulesModel::save() const {
                 {{"column", test.column}, {"below", test.below}, {"cut", test.cut}});
         }
         items.push_back({{"conditions", conditions},
-                         {"text", rule.text},
 
                          {"alerts", rule.alerts},
                          {"positives", rule.positives}});

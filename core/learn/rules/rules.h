@@ -9,14 +9,15 @@ namespace fraudlens {
 
 struct Rule {
     std::vector<Condition> conditions; ///< All must hold.
-    std::string text;                  ///< "V14 below -4.6 and type is TRANSFER".
-
     /// The training rows on which it fires, whether or not another rule does.
     std::size_t alerts = 0;
     std::size_t positives = 0;
 
     [[nodiscard]] double precision() const { return static_cast<double>(positives) / alerts; }
     [[nodiscard]] bool fires(const Matrix& matrix, Row row) const;
+
+    /// "V14 below -4.6 and type is TRANSFER".
+    [[nodiscard]] std::string phrase(std::span<const Input> inputs) const;
 };
 
 /// Scores a row with the best training precision among the rules that fire, else 0.

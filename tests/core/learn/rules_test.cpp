@@ -38,7 +38,7 @@ TEST(Rules, FindPlantedCausesInRoundNumbersAndNoNoise) {
         std::set<std::size_t> used;
         std::vector<std::string> texts;
         for (const Rule& rule : dynamic_cast<const RulesModel&>(*model).rules()) {
-            texts.push_back(rule.text);
+            texts.push_back(rule.phrase(example.inputs));
             for (const Condition& condition : rule.conditions) {
                 used.insert(condition.column);
             }
@@ -67,7 +67,7 @@ TEST(Rules, CountEveryTrainingRowOnWhichTheyFire) {
 }
 
 TEST(Rules, TheMostPreciseThatFiresGivesTheScoreAndTheReasons) {
-    const RulesModel model({{{{0, true, 5}}, "", 4, 1}, {{{1, false, 2}}, "", 4, 3}});
+    const RulesModel model({{{{0, true, 5}}, 4, 1}, {{{1, false, 2}}, 4, 3}});
     const Example example({{4, 4, 5}, {2, 1, 1}}, {0, 0, 0}, 0);
     EXPECT_THAT(example.testScores(model), ::testing::ElementsAre(0.75, 0.25, 0));
     EXPECT_THAT(reasonsOf(model, example.matrix, 0).contributions, ::testing::ElementsAre(0, 0.75));

@@ -1,17 +1,23 @@
 #include "core/base/random.h"
 #include "core/fitting/catalogue.h"
 #include "core/io/read_table.h"
+#include "core/present/score_words.h"
 #include "core/review/case_book.h"
 #include "core/scoring/model_file.h"
 #include "core/scoring/score_file.h"
+#include "core/scoring/stored_sentences.h"
+#include "core/splits/plan_words.h"
+#include "core/thresholds/goal_words.h"
 #include "core/workflow/open_data.h"
 #include "core/workflow/project_file.h"
 #include "tests/support/errors.h"
 #include "tests/support/files.h"
+#include "tests/support/logs.h"
 #include "tests/support/planted.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
+#include <regex>
 
 namespace fraudlens::test {
 namespace {
@@ -156,6 +162,62 @@ TEST(FormatVersion2, TheProjectStillOpensWhole) {
     EXPECT_TRUE(std::ranges::all_of(project.results->models, &ModelResult::complete));
     EXPECT_EQ(project.results->models.back().entry,
               ruleEntry("amount > 220 or card_count_1h >= 3"));
+}
+
+TEST(FormatVersion2, WhatItHeldInWordsIsSaidAsBefore) {
+    const TrainedModel model = loadModel(sourcePath("tests/formats/2/auto.flmodel"));
+    const std::string windows =
+        "3 windows by time, testing 2024-04-15 to 2024-05-26 (train up to 42, gap 7, test 14 days)";
+    EXPECT_EQ(planPhrase(model.promise->validation, model.wording), windows);
+    EXPECT_THAT(modelSentence(model), testing::AllOf(HasSubstr("% boosting with small trees"),
+                                                     HasSubstr(", 2024-04-15 to 2024-05-26."),
+                                                     HasSubstr("for the best F1")));
+
+    const Project project = loadProject(sourcePath("tests/formats/2/project.fraudlens"));
+    EXPECT_EQ(planPhrase(project.results->plan->summary, {}), windows);
+    EXPECT_THAT(protocolSentence(project.results->plan->reason),
+                testing::StartsWith("The rows span 84 days, so each"));
+}
+
+TEST(StoredSentences, GiveBackTheirValues) {
+    const Wording words{"fraud", "frauds", "legitimate", "cards"};
+    for (const char* sentence :
+         {"stratified 10-fold cross-validation × 3, cards kept whole", "4 given folds",
+          "one stratified hold-out of 33.5%, copies dealt separately",
+          "12 windows by time, testing day 35 to day 1118.5 (train 28, gap 0.5, test 7 days), "
+          "passing "
+          "over 2 with no frauds, known cards dropped, leaving out 1,200 rows without a time"}) {
+        EXPECT_EQ(planPhrase(planInSentence(sentence), words), sentence);
+    }
+    EXPECT_EQ(planPhrase(
+                  planInSentence("2 windows by time from 2018-07-25 (train 7, gap 7, test 7 days)"),
+                  words),
+              "2 windows by time, testing 2018-08-08 to 2018-08-21 (train 7, gap 7, test 7 days)");
+    for (const char* text : {"max-f1", "precision:0.995", "recall:0.8", "alerts:1",
+                             "alerts-per-day:1500", "groups-per-day:2.5", "savings"}) {
+        EXPECT_EQ(goalInSentence(goalPhrase(parseGoal(text), words) +
+                                 ", which did not hold when checked"),
+                  text);
+    }
+    const std::string reason =
+        "The rows span 2 days; validation by time needs four weeks. The rows fill only 4 folds.";
+    EXPECT_EQ(protocolSentence(reasonInSentence(reason)), reason);
+}
+
+TEST(NewestFormat, HoldsNoSentence) {
+    const auto data = datasetOf(simulatedLog({.perDay = 30}));
+    const Comparison comparison = comparisonOf(data, {"rules", "auto:exportable=1:by=amount"}, {},
+                                               {parseGoal("alerts-per-day:2")});
+    std::vector packages{
+        packProject({.results = Results{data, comparison.plan, {}, comparison.results()}}, {})};
+    for (const Standing& standing : comparison.standings) {
+        packages.push_back(packModel(train(comparison, standing, {})));
+    }
+    for (const Package& package : packages) {
+        // No name in this table has a space, but for a feature's own "time (hour)".
+        EXPECT_FALSE(std::regex_search(package.document, std::regex(" [^(]")))
+            << package.document.substr(0, 2000);
+    }
 }
 
 TEST(FormatVersion1, TheCaseBookKeepsItsVerdict) {

@@ -1,5 +1,6 @@
 #include "core/evaluation/fit.h"
 #include "core/scoring/trained_model.h"
+#include "core/splits/plan_words.h"
 #include "core/splits/row_findings.h"
 #include "tests/support/logs.h"
 #include "tests/support/planted.h"
@@ -101,7 +102,7 @@ TEST(DefaultWindows, PassOverAWeekWithoutPositives) {
     const auto data = datasetOf(simulatedLog({.days = 112, .unripeDays = 7}) +
                                 simulatedLog({.days = 21, .firstDay = 112, .header = false}));
     EXPECT_THAT(
-        makePlan(*data, {}).description,
+        planPhrase(makePlan(*data, {}).summary, data->wording),
         testing::AllOf(testing::StartsWith("12 windows"), testing::HasSubstr("passing over 1")));
 }
 
@@ -142,14 +143,15 @@ TEST(Days, AreTwentyFourHoursOfTestedTime) {
 TEST(InnerSplits, FollowTheOuterRule) {
     const auto data = datasetOf(simulatedLog());
     const SplitPlan byTime = makePlan(*data, {});
-    std::vector<Split> forward = Splitter(*data, byTime).parts(byTime.splits[0].train(), 6, 1);
+    std::vector<Split> forward =
+        Splitter(*data, byTime).encodingSplits(byTime.splits[0].train(), 1);
     forward.insert(forward.end(), byTime.splits.begin(), byTime.splits.end());
     ASSERT_GT(forward.size(), 6 + byTime.reportedCount);
     for (const Split& split : forward) {
         EXPECT_LT(data->times[split.train().back()] + 86400, data->times[split.test.front()]);
     }
     for (const Split& split :
-         Splitter(*data, makePlan(*data, foldsOf(3))).parts(data->rows, 5, 1)) {
+         Splitter(*data, makePlan(*data, foldsOf(3))).encodingSplits(data->rows, 1)) {
         std::set<std::uint32_t> tested;
         for (const Row row : split.test) {
             tested.insert(data->groups[row]);

@@ -1,6 +1,7 @@
 #include "ui/pages/evaluate/models_panel.h"
 
 #include "core/fitting/catalogue.h"
+#include "core/splits/plan_words.h"
 #include "ui/charts/chart_view.h"
 #include "ui/common/colours.h"
 #include "ui/common/widgets.h"
@@ -264,11 +265,13 @@ void ModelsPanel::fillAddMenu(QMenu& menu) {
 void ModelsPanel::refreshPlan() {
     const SplitPlan* plan = evaluation_.plan();
     const QString& problem = evaluation_.planProblem();
-    plan_->setText(plan != nullptr     ? capitalised(plan->description) + "."
+    plan_->setText(plan != nullptr
+                       ? capitalised(planPhrase(plan->summary, workspace_.open()->data->wording)) +
+                             "."
                    : problem.isEmpty() ? "Splitting the rows…"
                                        : problem);
     setLook(plan_, problem.isEmpty() ? "" : "problem");
-    showText(reason_, plan != nullptr ? qs(plan->reason) : QString());
+    showText(reason_, plan != nullptr ? qs(protocolSentence(plan->reason)) : QString());
     timeline_->setVisible(plan != nullptr && plan->testedPeriod().has_value());
     if (!timeline_->isHidden()) {
         timeline_->setChart(timelinePlot(*workspace_.open()->data, *plan));
