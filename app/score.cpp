@@ -4,9 +4,8 @@
 #include "core/base/format.h"
 #include "core/present/result_files.h"
 #include "core/present/score_words.h"
-#include "core/review/case_book.h"
 #include "core/scoring/model_file.h"
-#include "core/scoring/score_file.h"
+#include "core/workflow/scoring.h"
 
 #include <iostream>
 #include <nlohmann/json.hpp>
@@ -18,7 +17,7 @@ struct ScoreOptions {
     std::filesystem::path model;
 
     std::filesystem::path out;
-    std::optional<std::filesystem::path> book;
+    std::filesystem::path book;
     ScoreRequest request;
     bool json = false;
 };
@@ -29,23 +28,15 @@ void runScore(const ScoreOptions& options) {
                          " is a model. Name the model first, then the table.");
     }
     const TrainedModel model = loadModel(options.model);
-    const Destination destination{options.out, {options.model, options.book.value_or("")}};
-    ScoreRequest request = options.request;
-    Booked booked;
-    if (options.book) {
-        checkWritable(destination);
-        request = scoreIntoBook(model, request, *options.book, booked).request;
-    }
-    ScoreSummary summary =
-        writeScoredFile(model, request, destination, ProgressLine("Scoring").asShare());
-    warnOfPastBudget(booked, summary);
+    const ScoreSummary summary = scoreToFile(model, options.request, {options.out, {options.model}},
+                                             options.book, ProgressLine("Scoring").asShare());
     // The rows must be all that a pipe gets.
     std::ostream& out = isStandardOutput(options.out) ? std::cerr : std::cout;
     if (!options.json) {
         out << alertsSentence(summary) << '\n' << gridText(promiseGrid(model, &summary));
-        out << (options.book
-                    ? formatCount(booked.newCases, "new case", "new cases") + " in the book.\n"
-                    : "");
+        if (summary.newCases) {
+            out << formatCount(*summary.newCases, "new case", "new cases") << " in the book.\n";
+        }
         std::ranges::for_each(summary.warnings,
                               [&](const std::string& warning) { out << warning << '\n'; });
         return;
@@ -59,8 +50,8 @@ void runScore(const ScoreOptions& options) {
                                 {"unseen", summary.unseen},
                                 {"moved", summary.moved},
                                 {"warnings", summary.warnings}};
-    if (options.book) {
-        json["new_cases"] = booked.newCases;
+    if (summary.newCases) {
+        json["new_cases"] = *summary.newCases;
     }
     if (summary.counts) {
         json["results"] = countsJson(plainEstimate(*summary.counts), std::nullopt);

@@ -243,26 +243,6 @@ void CaseBook::writeVerdicts(const Destination& destination) {
     writer->commit();
 }
 
-ScoredTable scoreIntoBook(const TrainedModel& model, ScoreRequest request,
-                          const std::filesystem::path& book, Booked& booked,
-                          const std::stop_token& stop) {
-    if (request.input == "-") {
-        throw InputError("A case book takes a whole file, not standard input.");
-    }
-    CaseBook cases(book, CaseBook::IfAbsent::Create);
-    request.booked = model.history ? cases.recentRows() : nullptr;
-    ScoredTable scored = scoreTable(model, request, stop);
-    booked = cases.add(model, scored, stop);
-    return scored;
-}
-
-void warnOfPastBudget(const Booked& booked, ScoreSummary& summary) {
-    if (booked.pastBudget > 0) {
-        summary.warnings.push_back(formatCount(booked.pastBudget, "alert is", "alerts are") +
-                                   " past the day's budget, and left out of the cases.");
-    }
-}
-
 std::string reviewSentence(std::span<const Case> cases, std::optional<double> promised) {
     const auto count = [&](CaseVerdict verdict) {
         return static_cast<double>(std::ranges::count(cases, verdict, &Case::verdict));

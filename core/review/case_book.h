@@ -68,14 +68,6 @@ private:
     review::Database database_;
 };
 
-/// Scores a file with the book's rows as its history, and adds it to the book.
-[[nodiscard]] ScoredTable scoreIntoBook(const TrainedModel& model, ScoreRequest request,
-                                        const std::filesystem::path& book, Booked& booked,
-                                        const std::stop_token& stop = {});
-
-/// Adds nothing if every alert got a case.
-void warnOfPastBudget(const Booked& booked, ScoreSummary& summary);
-
 /// "12 of 40 cases are reviewed…"
 [[nodiscard]] std::string reviewSentence(std::span<const Case> cases,
                                          std::optional<double> promised);

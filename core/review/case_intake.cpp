@@ -37,12 +37,9 @@ public:
     Intake(review::Database& database, const TrainedModel& model, const ScoredTable& scored)
         : database_(database), model_(model), scored_(scored), table_(*scored.ranked.table),
           card_(find(model.group)), amount_(find(model.amount)),
-          time_(eventTimeIfPresent(scored.ranked.table, model.plan.time)), scores_(table_.rowCount),
-          identities_(table_.rowCount) {
+          time_(eventTimeIfPresent(scored.ranked.table, model.plan.time)),
+          scores_(scored.scoresInFileOrder()), identities_(table_.rowCount) {
         time_ = time_ && !time_->isCoded() ? time_ : nullptr;
-        for (std::size_t place = 0; place < scores_.size(); ++place) {
-            scores_[scored.ranked.rows[place]] = scored.ranked.scores[place];
-        }
     }
 
     [[nodiscard]] std::span<const double> scores() const { return scores_; }

@@ -50,10 +50,75 @@ std::vector<double> probabilitiesOf(const ReadyRows& ready, std::vector<double> 
     return scores;
 }
 
-class ScoredFile {
+/// What is added to some rows. The last two are empty unless they were asked for.
+struct AddedCells {
+    const TrainedModel& model;
+    std::vector<double> scores;
+    std::vector<double> probabilities;
+    std::vector<std::string> reasons;
+};
+
+AddedCells addedCells(const ScoreRequest& request, const ReadyRows& ready,
+                      std::vector<double> scores, const std::stop_token& stop) {
+    AddedCells added{*ready.model, std::move(scores)};
+    if (request.withProbability) {
+        added.probabilities = probabilitiesOf(ready, added.scores, request.trueShare, stop);
+    }
+    if (request.withReasons) {
+        added.reasons = reasonsOfAlerts(ready, added.scores, stop);
+    }
+    return added;
+}
+
+/// Writes a file's own cells again, with the added ones.
+class ScoredRowWriter {
 public:
-    ScoredFile(const TrainedModel& model, const ScoreRequest& request, Destination destination,
-               const std::stop_token& stop)
+    ScoredRowWriter(const ScoreRequest& request, Destination destination,
+                    const BatchReader& reader) {
+        std::ranges::copy(request.files(), std::back_inserter(destination.inputs));
+        writer_ = makeRowWriter(destination, reader.dialect());
+        std::vector<std::string> header = reader.header();
+        renamed_ = appendColumns(header, resultColumns(request));
+        writer_->row(header);
+    }
+
+    /// The batch's rows lie in `added` from `first` on.
+    void write(const Batch& batch, const AddedCells& added, std::size_t first) {
+        for (std::size_t row = 0; row < batch.cellEnds.size() / batch.columnCount; ++row) {
+            for (std::size_t column = 0; column < batch.columnCount; ++column) {
+                writer_->cell(batch.cell(row, column));
+            }
+            const std::size_t place = first + row;
+            writer_->number(added.scores[place]);
+            writer_->number(isAlert(added.scores[place], added.model.threshold) ? 1 : 0);
+            if (!added.probabilities.empty()) {
+                writer_->number(added.probabilities[place]);
+            }
+            if (!added.reasons.empty()) {
+                writer_->cell(added.reasons[place]);
+            }
+            writer_->endRow();
+        }
+    }
+
+    void flush() { writer_->flush(); }
+
+    /// Adds what the writing has to say.
+    ScoreSummary commit(ScoreSummary summary) {
+        writer_->commit();
+        std::ranges::copy(renamed_, std::back_inserter(summary.warnings));
+        return summary;
+    }
+
+private:
+    std::unique_ptr<RowWriter> writer_;
+    std::vector<std::string> renamed_;
+};
+
+class StreamedScoring {
+public:
+    StreamedScoring(const TrainedModel& model, const ScoreRequest& request, Destination destination,
+                    const std::stop_token& stop)
         : model_(model), request_(request), destination_(std::move(destination)), stop_(stop),
           feed_(model, request, stop), history_(historyBefore(model, request, feed_, stop)),
           tally_(model) {}
@@ -80,46 +145,19 @@ public:
         write(*reader, progress);
     }
 
-    ScoreSummary finish() {
-        writer_->commit();
-        ScoreSummary summary = tally_.summary(history_.holes());
-        std::ranges::copy(renamed_, std::back_inserter(summary.warnings));
-        return summary;
-    }
+    ScoreSummary finish() { return writer_->commit(tally_.summary(history_.holes())); }
 
 private:
     void write(BatchReader& reader, const Progress& progress) {
         if (!writer_) {
-            writer_ = makeRowWriter(destination_, reader.dialect());
-            std::vector<std::string> header = reader.header();
-            renamed_ = appendColumns(header, resultColumns(request_));
-            writer_->row(header);
+            writer_.emplace(request_, destination_, reader);
         }
         while (std::optional<Batch> batch =
                    reader.next(stop_, whole_ ? SIZE_MAX : history_.rowsWanted())) {
             const FedRows rows = feed_.complete(std::move(batch->table));
             const ReadyRows ready = history_.prepare(rows, stop_);
-            const std::vector<double> scores = tally_.score(rows, ready, stop_);
-            const std::vector<double> chances =
-                request_.withProbability ? probabilitiesOf(ready, scores, request_.trueShare, stop_)
-                                         : std::vector<double>();
-            const std::vector<std::string> reasons = request_.withReasons
-                                                         ? reasonsOfAlerts(ready, scores, stop_)
-                                                         : std::vector<std::string>();
-            for (std::size_t row = 0; row < scores.size(); ++row) {
-                for (std::size_t column = 0; column < batch->columnCount; ++column) {
-                    writer_->cell(batch->cell(row, column));
-                }
-                writer_->number(scores[row]);
-                writer_->number(isAlert(scores[row], ready.model->threshold) ? 1 : 0);
-                if (request_.withProbability) {
-                    writer_->number(chances[row]);
-                }
-                if (request_.withReasons) {
-                    writer_->cell(reasons[row]);
-                }
-                writer_->endRow();
-            }
+            writer_->write(*batch,
+                           addedCells(request_, ready, tally_.score(rows, ready, stop_), stop_), 0);
             report(progress, reader.progress());
         }
     }
@@ -131,8 +169,7 @@ private:
     ModelFeed feed_;
     ScoringHistory history_;
     ScoreTally tally_;
-    std::unique_ptr<RowWriter> writer_;
-    std::vector<std::string> renamed_;
+    std::optional<ScoredRowWriter> writer_;
     bool whole_ = false;
 };
 
@@ -154,10 +191,41 @@ std::vector<std::string> reasonsOfAlerts(const ReadyRows& ready, std::span<const
 ScoreSummary writeScoredFile(const TrainedModel& model, const ScoreRequest& request,
                              Destination destination, const Progress& progress,
                              const std::stop_token& stop) {
-    std::ranges::copy(request.files(), std::back_inserter(destination.inputs));
-    ScoredFile file(model, request, std::move(destination), stop);
-    request.input == "-" ? file.fromPipe() : file.fromFile(progress);
+    StreamedScoring file(model, request, std::move(destination), stop);
+    if (request.input == "-") {
+        file.fromPipe();
+    } else {
+        file.fromFile(progress);
+    }
     return file.finish();
+}
+
+std::vector<double> ScoredTable::scoresInFileOrder() const {
+    std::vector<double> scores(ranked.rows.size());
+    for (std::size_t place = 0; place < scores.size(); ++place) {
+        scores[ranked.rows[place]] = ranked.scores[place];
+    }
+    return scores;
+}
+
+ScoreSummary writeScoredTable(const ScoredTable& scored, const ScoreRequest& request,
+                              Destination destination, const Progress& progress,
+                              const std::stop_token& stop) {
+    const TrainedModel& model = *scored.ready.model;
+    const AddedCells added = addedCells(request, scored.ready, scored.scoresInFileOrder(), stop);
+    BatchReader reader(reading::openText(request.input, request.read, {}, stop), {}, model.columns,
+                       model.usual, stop);
+    ScoredRowWriter writer(request, std::move(destination), reader);
+    while (const std::optional<Batch> batch = reader.next(stop)) {
+        if (batch->table.fingerprint != scored.ranked.table->fingerprint ||
+            batch->firstRow + batch->table.rowCount > added.scores.size()) {
+            throw InputError(request.input.string() +
+                             " has changed since it was scored. Score it again.");
+        }
+        writer.write(*batch, added, batch->firstRow);
+        report(progress, reader.progress());
+    }
+    return writer.commit(scored.summary);
 }
 
 ScoredTable scoreTable(const TrainedModel& model, const ScoreRequest& request,

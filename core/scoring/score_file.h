@@ -27,9 +27,17 @@ struct ScoredTable {
     ScoreSummary summary;
     ScoringHistory history;
     std::vector<std::uint8_t> labels; ///< Of each row: 0, 1 or `noLabel`.
+
+    [[nodiscard]] std::vector<double> scoresInFileOrder() const;
 };
 
 [[nodiscard]] ScoredTable scoreTable(const TrainedModel& model, const ScoreRequest& request,
                                      const std::stop_token& stop = {});
+
+/// As writeScoredFile, with the scores that are at hand. The file is read again for its own cells,
+/// so one that has changed is an InputError.
+ScoreSummary writeScoredTable(const ScoredTable& scored, const ScoreRequest& request,
+                              Destination destination, const Progress& progress = {},
+                              const std::stop_token& stop = {});
 
 } // namespace fraudlens

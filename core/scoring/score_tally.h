@@ -10,8 +10,9 @@ namespace fraudlens {
 struct ScoreSummary {
     std::size_t rows = 0;
     std::size_t alerts = 0;
-    std::optional<Confusion> counts;  ///< Where rows have labels.
-    std::optional<Estimate> promised; ///< With ranges for a file of this size.
+    std::optional<std::size_t> newCases; ///< Where it went into a case book.
+    std::optional<Confusion> counts;     ///< Where rows have labels.
+    std::optional<Estimate> promised;    ///< With ranges for a file of this size.
     /// Rows of each column with a category that training never saw.
     std::map<std::string, std::size_t> unseen;
     std::vector<std::string> moved; ///< Features far from their training values.

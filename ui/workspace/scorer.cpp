@@ -2,6 +2,7 @@
 
 #include "core/present/score_words.h"
 #include "core/scoring/model_file.h"
+#include "core/workflow/scoring.h"
 #include "core/workflow/uses.h"
 #include "ui/common/text.h"
 
@@ -66,11 +67,8 @@ void Scorer::changeRequest(const std::function<void(ScoreRequest&)>& change) {
     fileJob_.start(
         qs("Scoring " + request.input.filename().string()),
         [model = model_, request, book = desk_.path()](const BackgroundJob::Context& job) {
-            Booked booked;
             const auto both = std::make_shared<std::pair<decltype(model), ScoredTable>>(
-                model, book.empty() ? scoreTable(*model, request, job.stop)
-                                    : scoreIntoBook(*model, request, book, booked, job.stop));
-            warnOfPastBudget(booked, both->second.summary);
+                model, scoreWhole(*model, request, book, job.stop));
             return std::shared_ptr<const ScoredTable>(both, &both->second);
         },
         [this](std::shared_ptr<const ScoredTable> scored) {
@@ -98,13 +96,10 @@ void Scorer::changeRequest(const std::function<void(ScoreRequest&)>& change) {
 }
 
 void Scorer::exportScored(const std::filesystem::path& path) {
-    writes_.add(path, [this, model = model_, scored = scored_](const Destination& target,
-                                                               const BackgroundJob::Context& job) {
-        ScoreRequest request = scored->request;
-        request.withProbability = model->calibration.has_value();
-        request.withReasons = true;
+    writes_.add(path, [this, scored = scored_](const Destination& target,
+                                               const BackgroundJob::Context& job) {
         const ScoreSummary summary =
-            writeScoredFile(*model, request, target, job.progress, job.stop);
+            fraudlens::exportScored(*scored, target, job.progress, job.stop);
         return writes_.saved(target, fmt::format("{} {}", alertsSentence(summary),
                                                  fmt::join(summary.warnings, " ")));
     });
