@@ -2,8 +2,7 @@
 
 #include "app/table_options.h"
 #include "app/terminal.h"
-
-#include <nlohmann/json.hpp>
+#include "core/json/commands.h"
 
 namespace fraudlens {
 
@@ -18,7 +17,7 @@ Command describeCommand() {
     options->table.addTo(command);
     command.run = [options] {
         const OpenData open = options->table.open(options->table.read());
-        options->json ? printJson(describeJson(*open.data)) : printText(describeText(*open.data));
+        printText(options->json ? describeJson(*open.data) : describeText(*open.data));
     };
     return command;
 }

@@ -3,6 +3,7 @@
 #include "app/terminal.h"
 #include "core/base/error.h"
 #include "core/fitting/given_scores.h"
+#include "core/json/commands.h"
 #include "core/present/class_words.h"
 #include "core/present/data_words.h"
 #include "core/present/desk_words.h"
@@ -14,7 +15,6 @@
 #include "ui/plots/result_plots.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 namespace fraudlens {
 namespace {
@@ -73,27 +73,6 @@ void writePlot(const EvaluateOptions& options, const Comparison& comparison, con
     }
 }
 
-void addDeskJson(nlohmann::ordered_json& models, const EvaluateOptions& options,
-                 const Comparison& comparison, const Setup& setup) {
-    constexpr std::size_t mostSegments = 1000;
-    for (std::size_t place = 0; place < comparison.standings.size(); ++place) {
-        const Standing& standing = comparison.standings[place];
-        const TestedRows& tested = *standing.tuning->tested;
-        if (standing.hasOwnPolicy()) {
-            models[place]["threshold"] = thresholdJson(*standing.tuning, *comparison.data,
-                                                       setup.aim, standing.thresholdAt({}));
-            models[place]["rule"] = ruleJson(comparison, setup, standing);
-        }
-        if (options.segment && standing.hasCurve()) {
-            models[place]["segments"] = segmentJson(
-                *comparison.data, tested,
-                makeSegments(*comparison.data, tested,
-                             segmentBy(*comparison.data, *options.segment), mostSegments),
-                standing.thresholdAt(setup.threshold));
-        }
-    }
-}
-
 void printDesk(const EvaluateOptions& options, const Comparison& comparison, const Setup& setup) {
     std::ranges::for_each(ruleSentences(comparison, setup), printLine);
     const Standing& chosen = chosenStanding(comparison, setup);
@@ -124,10 +103,12 @@ void runEachClass(const EvaluateOptions& options) {
     if (options.plot.path) {
         options.plot.write(eachClassPlot(all, best));
     }
-    options.json
-        ? printJson(classJson(all))
-        : printText(classSentence(all) + "\n\n" + gridText(classGrid(all)) + "\n" +
-                    entryName(all.entries[best]) + "\n" + gridText(takenForGrid(all, best)));
+    if (options.json) {
+        printText(eachClassJson(all));
+    } else {
+        printText(classSentence(all) + "\n\n" + gridText(classGrid(all)) + "\n" +
+                  entryName(all.entries[best]) + "\n" + gridText(takenForGrid(all, best)));
+    }
 }
 
 void runEvaluate(const EvaluateOptions& options) {
@@ -141,19 +122,15 @@ void runEvaluate(const EvaluateOptions& options) {
     const bool withThresholds = options.run.aim.asksForThreshold() || setup.rankBy == RankBy::Goal;
     const bool tuned = !options.json || withThresholds || options.figures || options.plot.path ||
                        options.segment || !subjectsOf(prepared.entries, ruleSpec()).empty();
-    const auto plan =
-        planFor(prepared.open, setup.validation, tuned ? InnerSplits::Make : InnerSplits::Skip);
-    const std::vector<ModelResult> results = [&] {
+    const Validated run = [&] {
         ProgressLine line("Validating");
-        return evaluate(prepared.data(), *plan, prepared.entries, showingProgress(line));
+        return validate(prepared.open, setup, prepared.entries,
+                        tuned ? Thresholds::Tune : Thresholds::Skip, showingProgress(line));
     }();
-    if (std::ranges::none_of(results, &ModelResult::complete)) {
-        requireNoFailure(results);
-    }
-    const Comparison comparison =
-        compare(prepared.open.data, plan, tuned ? results : std::vector<ModelResult>(), setup.aim);
+    const Comparison& comparison = run.comparison;
+
     if (options.scores) {
-        writeScores({*options.scores}, prepared.data(), *plan, results);
+        writeScores({*options.scores}, prepared.data(), *comparison.plan, run.results);
     }
     if (options.figures) {
         writeFigures({*options.figures}, comparison, setup);
@@ -162,23 +139,12 @@ void runEvaluate(const EvaluateOptions& options) {
         writePlot(options, comparison, setup);
     }
     if (options.json) {
-        nlohmann::ordered_json json =
-            evaluationJson(*plan, prepared.data().wording, results, setup.aim.trueShare);
-        for (std::size_t model = 0; withThresholds && model < results.size(); ++model) {
-            json["models"][model]["threshold"] = thresholdJson(
-                *comparison.standings[model].tuning, prepared.data(), setup.aim, setup.threshold);
-        }
-        if (withThresholds) {
-            json.update(rankingJson(comparison, setup.rankBy));
-        }
-        addDeskJson(json["models"], options, comparison, setup);
-        json.update(decisionsJson(prepared.open, *plan));
-        printJson(json);
+        printText(evaluateJson(prepared.open, setup, run, {withThresholds, options.segment}));
     } else {
         printComparison(comparison, prepared);
         printDesk(options, comparison, setup);
     }
-    requireNoFailure(results);
+    requireNoFailure(run.results);
 }
 
 } // namespace

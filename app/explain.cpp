@@ -5,9 +5,9 @@
 #include "core/explain/importance.h"
 #include "core/explain/learned.h"
 #include "core/explain/row_reasons.h"
+#include "core/json/commands.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace fraudlens {
 namespace {
@@ -17,36 +17,6 @@ struct ExplainOptions {
     std::optional<Row> row;
     bool json = false;
 };
-
-nlohmann::ordered_json explanationJson(const RowExplanation& explanation, const Wording& words) {
-    using nlohmann::ordered_json;
-    ordered_json json{{"score", explanation.score},
-                      {"sentence", reasonSentence(explanation, words)}};
-    for (const Neighbour& neighbour : explanation.neighbours) {
-        json["neighbours"].push_back({{"row", neighbour.row},
-                                      {"label", neighbour.positive ? 1 : 0},
-                                      {"distance", neighbour.distance},
-                                      {"share", neighbour.share},
-                                      {"made_by_smote", neighbour.made}});
-    }
-    if (!explanation.neighbours.empty()) {
-        return json;
-    }
-    if (explanation.scale != ReasonScale::NoSum) {
-        json["scale"] = explanation.scale == ReasonScale::Score ? "score" : "log-odds";
-        json["base"] = explanation.base;
-        json["total"] = explanation.total;
-    }
-    json["reasons"] = ordered_json::array();
-    for (const Reason& reason : explanation.reasons) {
-        json["reasons"].push_back(
-            {{"feature", reason.column},
-             {"words", reason.words},
-             {"value", reason.number ? ordered_json(*reason.number) : ordered_json(reason.value)},
-             {"contribution", reason.contribution}});
-    }
-    return json;
-}
 
 void printExplanation(Row row, const RowExplanation& explanation, const Wording& words) {
     Grid grid{{"Column", "Value", "Contribution"}};
@@ -69,8 +39,11 @@ void explainOneRow(const Prepared& prepared, Row row, bool json) {
     const Dataset& data = prepared.data();
     const RowExplanation explanation =
         explainTableRow(prepared.open, prepared.setup.validation, prepared.entries.front(), row);
-    json ? printJson(explanationJson(explanation, data.wording))
-         : printExplanation(row, explanation, data.wording);
+    if (json) {
+        printText(explanationJson(explanation, data.wording));
+    } else {
+        printExplanation(row, explanation, data.wording);
+    }
 }
 
 void explainModel(const Prepared& prepared, bool asJson) {
@@ -85,20 +58,23 @@ void explainModel(const Prepared& prepared, bool asJson) {
                                       plan->firstRepeat().size()));
             });
     }();
-    nlohmann::ordered_json json;
+    std::optional<Learned> learned;
+    if (canShowLearned(entry)) {
+        learned = showLearned(Splitter(prepared.data(), *plan), entry);
+    }
+    if (asJson) {
+        printText(importanceJson(importance, learned));
+        return;
+    }
     Grid grid{{"Column", "Drop in AP", "Std"}};
     for (const auto& [column, drop, shown] : importance) {
-        json["importance"].push_back({{"feature", column}, {"mean", drop.mean}, {"std", drop.std}});
         grid.push_back({shown, fmt::format("{:.4f}", drop.mean),
                         drop.folds.size() > 1 ? fmt::format("{:.4f}", drop.std) : ""});
     }
-    std::string text = gridText(grid);
-    if (canShowLearned(entry)) {
-        const Learned learned = showLearned(Splitter(prepared.data(), *plan), entry);
-        text += "\n" + learned.sentence + "\n\n" + gridText(learned.table);
-        json["learned"] = learned.table;
+    printText(gridText(grid));
+    if (learned) {
+        printText("\n" + learned->sentence + "\n\n" + gridText(learned->table));
     }
-    asJson ? printJson(json) : printText(text);
 }
 
 } // namespace

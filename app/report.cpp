@@ -3,11 +3,9 @@
 #include "app/qt_start.h"
 #include "app/run_options.h"
 #include "app/terminal.h"
+#include "core/json/commands.h"
 #include "core/present/data_words.h"
 #include "core/present/recommendation.h"
-#include "core/present/result_files.h"
-
-#include <nlohmann/json.hpp>
 
 namespace fraudlens {
 namespace {
@@ -29,19 +27,14 @@ void runReport(const ReportOptions& options) {
         return std::make_shared<const Comparison>(
             runComparison(prepared.open, setup, prepared.entries, showingProgress(line)));
     }();
-    const Standing& chosen = chosenStanding(*comparison, setup);
+
     const ReportContent content =
         prepareReport(std::make_shared<const OpenData>(prepared.open), comparison, setup,
                       ProgressLine("Finding what drives it").asShare());
     const auto application = startQt(Screen::NotNeeded);
     writeReport(destination, content);
     if (options.json) {
-        nlohmann::ordered_json json{{"id", chosen.id()},
-                                    {"threshold", thresholdJson(*chosen.tuning, prepared.data(),
-                                                                setup.aim, setup.threshold)}};
-        json.update(rankingJson(*comparison, setup.rankBy));
-        json.update(decisionsJson(prepared.open, *comparison->plan));
-        printJson(json);
+        printText(reportJson(prepared.open, setup, *comparison));
     } else {
         printText(prepared.notes + decisionsText(prepared.open, *comparison->plan));
         printLine(recommend(*comparison, setup).sentence);

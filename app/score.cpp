@@ -2,13 +2,12 @@
 #include "app/table_options.h"
 #include "app/terminal.h"
 #include "core/base/format.h"
-#include "core/present/result_files.h"
+#include "core/json/commands.h"
 #include "core/present/score_words.h"
 #include "core/scoring/model_file.h"
 #include "core/workflow/scoring.h"
 
 #include <iostream>
-#include <nlohmann/json.hpp>
 
 namespace fraudlens {
 namespace {
@@ -41,25 +40,7 @@ void runScore(const ScoreOptions& options) {
                               [&](const std::string& warning) { out << warning << '\n'; });
         return;
     }
-    nlohmann::ordered_json json{{"rows", summary.rows},
-                                {"alerts", summary.alerts},
-                                {"threshold", modelUsed(model, summary).threshold},
-                                {"used_history", summary.usedHistory},
-                                {"missing_days", summary.missingDays},
-                                {"missing_labels", summary.missingLabels},
-                                {"unseen", summary.unseen},
-                                {"moved", summary.moved},
-                                {"warnings", summary.warnings}};
-    if (summary.newCases) {
-        json["new_cases"] = *summary.newCases;
-    }
-    if (summary.counts) {
-        json["results"] = countsJson(plainEstimate(*summary.counts), std::nullopt);
-    }
-    if (summary.promised) {
-        json["promised"] = countsJson(*summary.promised, std::nullopt);
-    }
-    printJson(json, out);
+    out << scoreJson(model, summary);
 }
 
 } // namespace

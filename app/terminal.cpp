@@ -1,7 +1,6 @@
 #include "app/terminal.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 #include <unistd.h>
 
 namespace fraudlens {
@@ -36,10 +35,6 @@ void printText(const std::string& text) {
 
 void printLine(const std::string& line) {
     printText(line.empty() ? line : line + '\n');
-}
-
-void printJson(const nlohmann::ordered_json& json, std::ostream& out) {
-    out << json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
 }
 
 } // namespace fraudlens

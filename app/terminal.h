@@ -2,9 +2,6 @@
 
 #include "core/base/progress.h"
 
-#include <nlohmann/json_fwd.hpp>
-
-#include <iostream>
 #include <mutex>
 #include <string>
 
@@ -29,6 +26,4 @@ private:
 void printText(const std::string& text);
 /// Prints nothing for an empty line.
 void printLine(const std::string& line);
-void printJson(const nlohmann::ordered_json& json, std::ostream& out = std::cout);
-
 } // namespace fraudlens

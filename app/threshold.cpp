@@ -3,14 +3,13 @@
 #include "app/terminal.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/json/commands.h"
 #include "core/present/data_words.h"
 #include "core/present/figures.h"
-#include "core/present/result_files.h"
 #include "core/present/sentences.h"
 #include "core/workflow/uses.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace fraudlens {
 namespace {
@@ -52,7 +51,7 @@ void runThreshold(const ThresholdOptions& options) {
     options.aim.check(data);
     const Tuning tuning = tuneColumn(open, options.column, options.aim.aim, options.aim.at);
     if (options.json) {
-        printJson(thresholdJson(tuning, data, options.aim.aim, options.aim.at));
+        printText(thresholdJson(tuning, data, options.aim.aim, options.aim.at));
         return;
     }
     printText(guessedLabelText(open));

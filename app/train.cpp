@@ -1,15 +1,11 @@
 #include "app/run_options.h"
 #include "app/terminal.h"
-#include "core/base/json_optional.h"
-#include "core/fitting/portfolio.h"
+#include "core/json/commands.h"
 #include "core/present/data_words.h"
 #include "core/present/figures.h"
-#include "core/present/result_files.h"
 #include "core/present/score_words.h"
 #include "core/scoring/model_file.h"
 #include "core/splits/plan_words.h"
-
-#include <nlohmann/json.hpp>
 
 #include <iostream>
 
@@ -47,28 +43,7 @@ void runTrain(const TrainOptions& options) {
         }
         return;
     }
-    nlohmann::ordered_json json{
-        {"id", model.entry.id}, {"rows", model.trainingRows}, {"threshold", model.threshold}};
-    if (model.promise) {
-        json["validation"] = planPhrase(model.promise->validation, model.wording);
-        json["average_precision"] = model.promise->averagePrecision;
-        json["promised"] = countsJson(*model.promise, std::nullopt);
-        json["goal_met"] = model.promise->goalMet;
-        json["at_chance"] = model.promise->atChance;
-    }
-    if (model.entry.spec().blends) {
-        for (const FittedMember& member : model.fitted->members()) {
-            json["members"].push_back({{"name", memberName(member.id)}, {"weight", member.weight}});
-        }
-    }
-    json["uses_history"] = model.history != nullptr;
-    if (model.twin) {
-        json["twin"] = {{"threshold", model.twin->threshold},
-                        {"average_precision", model.twin->promise->averagePrecision},
-                        {"promised", countsJson(*model.twin->promise, std::nullopt)}};
-    }
-    json.update(decisionsJson(prepared.open, rule));
-    printJson(json);
+    printText(trainJson(prepared.open, rule, model));
 }
 
 } // namespace

@@ -5,8 +5,7 @@
 #include "core/base/format.h"
 #include "core/base/grid.h"
 #include "core/explain/row_reasons.h"
-
-#include <nlohmann/json.hpp>
+#include "core/json/commands.h"
 
 namespace fraudlens {
 namespace {
@@ -21,16 +20,15 @@ struct UnusualOptions {
 void runUnusual(const UnusualOptions& options) {
     const OpenData open = options.table.open(options.table.read());
     const auto [fitted, ranked] = findUnusual(*open.data, options.seed);
-    nlohmann::ordered_json json;
+    const auto top = std::span(ranked.rows).first(std::min(options.top, ranked.rows.size()));
+    const std::vector<std::string> reasons =
+        briefReasons(*fitted, open.data->features, top, open.data->wording, {});
     Grid grid{{"Row", "Score", "Why"}};
-    for (std::size_t place = 0; place < std::min(options.top, ranked.rows.size()); ++place) {
-        const Row row = ranked.rows[place];
-        const std::string why =
-            briefReasons(explainRow(*fitted, open.data->features, row), open.data->wording);
-        json["rows"].push_back({{"row", row}, {"score", ranked.scores[place]}, {"why", why}});
-        grid.push_back({std::to_string(row), formatNumber(ranked.scores[place]), why});
+    for (std::size_t place = 0; place < top.size(); ++place) {
+        grid.push_back(
+            {std::to_string(top[place]), formatNumber(ranked.scores[place]), reasons[place]});
     }
-    options.json ? printJson(json) : printText(gridText(grid));
+    printText(options.json ? unusualJson(ranked, reasons) : gridText(grid));
 }
 
 } // namespace

@@ -59,10 +59,11 @@ layer(sql ON scoring)
 layer(review ON scoring USES SQLite::SQLite3)
 layer(workflow ON sql review)
 layer(present ON workflow)
+layer(json ON present)
 
 target_compile_definitions(core_base
   PUBLIC FRAUDLENS_VERSION="${PROJECT_VERSION}"
   PRIVATE $<$<BOOL:${FRAUDLENS_PLAIN_THREADS}>:FRAUDLENS_PLAIN_THREADS>)
 
 add_library(fraudlens_core INTERFACE)
-target_link_libraries(fraudlens_core INTERFACE core_present)
+target_link_libraries(fraudlens_core INTERFACE core_json)

@@ -2,12 +2,10 @@
 
 #include "core/base/format.h"
 #include "core/present/figures.h"
-#include "core/present/result_files.h"
 #include "core/roles/classes.h"
 #include "core/table/words.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace fraudlens {
 
@@ -45,28 +43,6 @@ std::string classSentence(const EachClass& all) {
            (all.tooSmall.empty()
                 ? ""
                 : " Too small to validate: " + guessing::listClasses(all.tooSmall) + ".");
-}
-
-nlohmann::ordered_json classJson(const EachClass& all) {
-    using Json = nlohmann::ordered_json;
-    Json json{{"validation", all.validation},
-              {"classes", Json::array()},
-              {"too_small", Json::array()},
-              {"models", Json::array()}};
-    for (const EachClass::OneClass& one : all.classes) {
-        Json entry{{"positive", one.label.value}, {"rows", one.label.count}};
-        entry.update(evaluationJson(*one.plan, all.wording, one.results, std::nullopt));
-        json["classes"].push_back(std::move(entry));
-    }
-    for (const LabelClass& one : all.tooSmall) {
-        json["too_small"].push_back({{"positive", one.value}, {"rows", one.count}});
-    }
-    for (std::size_t entry = 0; entry < all.entries.size(); ++entry) {
-        json["models"].push_back({{"id", all.entries[entry].id},
-                                  {"mean_average_precision", all.meanAveragePrecision(entry)},
-                                  {"taken_for", all.takenFor[entry]}});
-    }
-    return json;
 }
 
 } // namespace fraudlens

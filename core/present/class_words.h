@@ -3,8 +3,6 @@
 #include "core/base/grid.h"
 #include "core/workflow/each_class.h"
 
-#include <nlohmann/json_fwd.hpp>
-
 namespace fraudlens {
 
 /// A line for each class with each entry's AP, then their mean.
@@ -13,6 +11,5 @@ namespace fraudlens {
 [[nodiscard]] Grid takenForGrid(const EachClass& all, std::size_t entry);
 /// The validation, and the classes that are too small for it.
 [[nodiscard]] std::string classSentence(const EachClass& all);
-[[nodiscard]] nlohmann::ordered_json classJson(const EachClass& all);
 
 } // namespace fraudlens

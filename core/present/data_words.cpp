@@ -4,18 +4,14 @@
 #include "core/present/describe.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace fraudlens {
-namespace {
 
 std::vector<Finding> bearingFindings(const OpenData& open, const SplitRule& rule) {
     std::vector<Finding> findings = open.findings(rule);
     std::erase_if(findings, [](const Finding& finding) { return !finding.bearsOnResults(); });
     return findings;
 }
-
-} // namespace
 
 std::string dataHeadline(const Dataset& data) {
     std::vector<std::string> parts{formatCount(data.table->rowCount, "row", "rows")};
@@ -74,17 +70,6 @@ std::string guessedLabelText(const OpenData& open) {
 
 std::string decisionsText(const OpenData& open, const SplitRule& rule) {
     return guessedLabelText(open) + findingsText(bearingFindings(open, rule));
-}
-
-nlohmann::ordered_json decisionsJson(const OpenData& open, const SplitRule& rule) {
-    const Dataset& data = *open.data;
-    const auto ifLabelled = [&](const std::string& text) {
-        return data.hasLabel() ? nlohmann::ordered_json(text) : nullptr;
-    };
-    return {{"label", ifLabelled(data.labelColumn)},
-            {"positive", ifLabelled(data.positiveValue)},
-            {"label_guessed", isLabelGuessed(open)},
-            {"findings", findingsJson(bearingFindings(open, rule))}};
 }
 
 } // namespace fraudlens

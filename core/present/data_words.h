@@ -3,8 +3,6 @@
 #include "core/base/grid.h"
 #include "core/workflow/open_data.h"
 
-#include <nlohmann/json_fwd.hpp>
-
 namespace fraudlens {
 
 /// "284,807 rows · 492 frauds, 0.173%, 1 in 579 · 30 features".
@@ -23,9 +21,9 @@ namespace fraudlens {
 /// the result, each on a line.
 [[nodiscard]] std::string decisionsText(const OpenData& open, const SplitRule& rule);
 
-/// The same as `label`, `positive`, `label_guessed` and `findings`.
-[[nodiscard]] nlohmann::ordered_json decisionsJson(const OpenData& open, const SplitRule& rule);
-
 [[nodiscard]] bool isLabelGuessed(const OpenData& open);
+
+/// The findings that bear on a run's results.
+[[nodiscard]] std::vector<Finding> bearingFindings(const OpenData& open, const SplitRule& rule);
 
 } // namespace fraudlens

@@ -10,60 +10,9 @@
 #include <cmath>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <nlohmann/json.hpp>
 
 namespace fraudlens {
 namespace {
-
-using Described = nlohmann::ordered_json;
-
-std::vector<NumberSummary> summarizeColumns(const Table& table) {
-    std::vector<NumberSummary> summaries(table.columns.size());
-    parallelFor(summaries.size(), [&](std::size_t place) {
-        if (table.columns[place].kind == ColumnKind::Number) {
-            summaries[place] = summarizeNumbers(table.columns[place].numbers);
-        }
-    });
-    return summaries;
-}
-
-void addFigures(Described& object, const NumberSummary& summary) {
-    for (const auto& [name, value] : {std::pair{"mean", summary.mean},
-                                      {"std", summary.std},
-                                      {"min", summary.min},
-                                      {"q25", summary.q25},
-                                      {"median", summary.median},
-                                      {"q75", summary.q75},
-                                      {"max", summary.max}}) {
-        object[name] = std::isfinite(value) ? Described(value) : Described();
-    }
-}
-
-/// What the models see of a column: "feature", "hour, weekday", or nothing.
-std::string useOf(const Dataset& data, const Column& column) {
-    std::vector<std::string> uses;
-    for (const Feature& feature : data.features) {
-        if (feature.spec.column == column.name) {
-            const std::string suffix = feature.spec.name.substr(column.name.size());
-            uses.push_back(suffix.empty() ? "feature" : suffix.substr(2, suffix.size() - 3));
-        }
-    }
-    return fmt::format("{}", fmt::join(uses, ", "));
-}
-
-Described describeColumn(const Column& column, const ColumnRole& part, const std::string& use,
-                         const NumberSummary& summary) {
-    // A date is never a feature itself, though its hour and weekday may be.
-    Described object{{"name", column.name},         {"kind", nameOf(column.kind)},
-                     {"feature", use == "feature"}, {"missing", column.missing},
-                     {"role", nameOf(part.role)},   {"reason", part.reason}};
-    if (column.kind == ColumnKind::Number) {
-        addFigures(object, summary);
-    } else if (column.isCoded()) {
-        object["distinct"] = column.levels.size();
-    }
-    return object;
-}
 
 std::string roleText(const ColumnRole& part, const std::string& use) {
     std::vector<std::string> words{
@@ -138,47 +87,25 @@ std::string amountsByClass(const Dataset& data) {
 
 } // namespace
 
-nlohmann::ordered_json describeJson(const Dataset& data) {
-    const Table& table = *data.table;
-    const Roles& roles = data.roles;
-    const auto nameAt = [&](std::optional<std::size_t> column) {
-        return column ? Described(table.columns[*column].name) : Described();
-    };
-    Described result{
-        {"rows", table.rowCount},
-        {"positives", data.hasLabel() ? Described(data.positives) : Described()},
-        {"label", nameAt(roles.label)},
-        {"positive", data.hasLabel() ? Described(data.positiveValue) : Described()},
-        {"duplicate_rows", data.copies.surplus},
-        {"conflicting_rows", data.copies.conflicting},
-        {"unlabelled_rows", table.rowCount - data.rows.size()},
-        {"amount", nameAt(roles.amount)},
-        {"time", nameAt(roles.time)},
-        {"time_columns", roles.timeParts.all()},
-        {"label_time", nameAt(roles.labelTime)},
-        {"currency", nameAt(roles.currency)},
-        {"sheet", table.notes.sheet.empty() ? Described() : Described(table.notes.sheet)},
-        {"group", nameAt(roles.group)}};
-    for (const char* list : {"entities", "classes", "features", "columns", "findings"}) {
-        result[list] = Described::array();
-    }
-    for (const std::size_t column : roles.entities) {
-        result["entities"].push_back(table.columns[column].name);
-    }
-    for (const LabelClass& one : roles.classes) {
-        result["classes"].push_back({{"value", one.value}, {"rows", one.count}});
-    }
+std::vector<NumberSummary> summarizeColumns(const Table& table) {
+    std::vector<NumberSummary> summaries(table.columns.size());
+    parallelFor(summaries.size(), [&](std::size_t place) {
+        if (table.columns[place].kind == ColumnKind::Number) {
+            summaries[place] = summarizeNumbers(table.columns[place].numbers);
+        }
+    });
+    return summaries;
+}
+
+std::string useOf(const Dataset& data, const Column& column) {
+    std::vector<std::string> uses;
     for (const Feature& feature : data.features) {
-        result["features"].push_back(feature.spec.name);
+        if (feature.spec.column == column.name) {
+            const std::string suffix = feature.spec.name.substr(column.name.size());
+            uses.push_back(suffix.empty() ? "feature" : suffix.substr(2, suffix.size() - 3));
+        }
     }
-    const std::vector<NumberSummary> summaries = summarizeColumns(table);
-    for (std::size_t place = 0; place < table.columns.size(); ++place) {
-        result["columns"].push_back(describeColumn(table.columns[place], roles.columns[place],
-                                                   useOf(data, table.columns[place]),
-                                                   summaries[place]));
-    }
-    result["findings"] = findingsJson(listFindings(data));
-    return result;
+    return fmt::format("{}", fmt::join(uses, ", "));
 }
 
 std::string describeText(const Dataset& data) {
@@ -201,17 +128,6 @@ std::string describeText(const Dataset& data) {
     }
     const std::vector<Finding> findings = listFindings(data);
     return findings.empty() ? text : text + "\nFindings\n" + findingsText(findings);
-}
-
-nlohmann::ordered_json findingsJson(std::span<const Finding> findings) {
-    Described list = Described::array();
-    for (const Finding& finding : findings) {
-        list.push_back(
-            {{"kind", nameOf(finding.kind)},
-             {"column", finding.column.empty() ? Described() : Described(finding.column)},
-             {"message", finding.message}});
-    }
-    return list;
 }
 
 std::string findingsText(std::span<const Finding> findings) {

@@ -2,18 +2,19 @@
 
 #include "core/features/dataset.h"
 #include "core/roles/findings.h"
-
-#include <nlohmann/json_fwd.hpp>
+#include "core/table/summary.h"
 
 namespace fraudlens {
 
-/// The table, its columns and the findings. What is unknown or undefined is null.
-[[nodiscard]] nlohmann::ordered_json describeJson(const Dataset& data);
+/// One for each column; empty unless it holds numbers.
+[[nodiscard]] std::vector<NumberSummary> summarizeColumns(const Table& table);
 
-/// The same for a terminal.
+/// What the models see of a column: "feature", "hour, weekday", or nothing.
+[[nodiscard]] std::string useOf(const Dataset& data, const Column& column);
+
+/// The table, its columns and the findings, for a terminal.
 [[nodiscard]] std::string describeText(const Dataset& data);
 
-[[nodiscard]] nlohmann::ordered_json findingsJson(std::span<const Finding> findings);
 /// One on each line.
 [[nodiscard]] std::string findingsText(std::span<const Finding> findings);
 

@@ -5,8 +5,6 @@
 #include "core/table/words.h"
 #include "core/workflow/uses.h"
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
 #include <cmath>
 #include <fmt/format.h>
@@ -18,11 +16,6 @@ constexpr double daysInMonth = 365.25 / 12;
 
 std::size_t alertsAt(const Standing& standing, double threshold) {
     return static_cast<std::size_t>(standing.tuning->tested->curve.at(threshold).counts.alerts());
-}
-
-Duel duelWithRule(const Comparison& comparison, const Standing& model, const Standing& rule) {
-    return duelOf(*comparison.data, model.tuning->tested->ranked, rule.tuning->tested->ranked,
-                  alertsAt(rule, rule.thresholdAt({})));
 }
 
 } // namespace
@@ -74,23 +67,6 @@ Grid segmentGrid(const Dataset& data, const TestedRows& tested, const Segments& 
     return grid;
 }
 
-nlohmann::ordered_json segmentJson(const Dataset& data, const TestedRows& tested,
-                                   const Segments& segments, double threshold) {
-    auto json = nlohmann::ordered_json::array();
-    const std::vector<Confusion> all = segments.countsAt(data, tested, threshold);
-    for (std::size_t place = 0; place < all.size(); ++place) {
-        if (const Confusion& counts = all[place]; counts.rows() > 0) {
-            json.push_back({{"value", segments.names[place]},
-                            {"rows", std::llround(counts.rows())},
-                            {"tp", std::llround(counts.tp)},
-                            {"fp", std::llround(counts.fp)},
-                            {"fn", std::llround(counts.fn)},
-                            {"tn", std::llround(counts.tn)}});
-        }
-    }
-    return json;
-}
-
 const Standing* modelBesideRules(const Comparison& comparison, const Setup& setup) {
     std::vector<Placing> placings = rank(comparison, setup.rankBy);
     std::erase_if(placings, [](const Placing& one) {
@@ -101,6 +77,11 @@ const Standing* modelBesideRules(const Comparison& comparison, const Setup& setu
     return placings.empty()           ? nullptr
            : chosen != placings.end() ? chosen->standing
                                       : placings.front().standing;
+}
+
+Duel duelWithRule(const Comparison& comparison, const Standing& model, const Standing& rule) {
+    return duelOf(*comparison.data, model.tuning->tested->ranked, rule.tuning->tested->ranked,
+                  alertsAt(rule, rule.thresholdAt({})));
 }
 
 std::vector<std::string> ruleSentences(const Comparison& comparison, const Setup& setup) {
@@ -127,20 +108,6 @@ std::vector<std::string> ruleSentences(const Comparison& comparison, const Setup
         }
     }
     return sentences;
-}
-
-nlohmann::ordered_json ruleJson(const Comparison& comparison, const Setup& setup,
-                                const Standing& rule) {
-    const Standing* model = modelBesideRules(comparison, setup);
-    const Duel duel = duelWithRule(comparison, model != nullptr ? *model : rule, rule);
-    nlohmann::ordered_json json{{"alerts", duel.alerts}, {"caught", duel.other.caught}};
-    if (model != nullptr) {
-        json.update({{"model", model->id()},
-                     {"model_caught", duel.model.caught},
-                     {"only_rule", duel.other.alone},
-                     {"only_model", duel.model.alone}});
-    }
-    return json;
 }
 
 Grid budgetGrid(const Comparison& comparison, const Standing& chosen, double threshold) {

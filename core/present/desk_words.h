@@ -6,24 +6,22 @@
 #include "core/explain/segments.h"
 #include "core/workflow/setup.h"
 
-#include <nlohmann/json_fwd.hpp>
-
 namespace fraudlens {
 
 /// A line for each segment that holds rows; `places` receives which those are.
 [[nodiscard]] Grid segmentGrid(const Dataset& data, const TestedRows& tested,
                                const Segments& segments, double threshold,
                                std::vector<std::uint32_t>* places = nullptr);
-[[nodiscard]] nlohmann::ordered_json segmentJson(const Dataset& data, const TestedRows& tested,
-                                                 const Segments& segments, double threshold);
 
 /// The chosen model, or if that is a rule the best that is none; null without one.
 [[nodiscard]] const Standing* modelBesideRules(const Comparison& comparison, const Setup& setup);
+/// At as many alerts as the rule raises.
+[[nodiscard]] Duel duelWithRule(const Comparison& comparison, const Standing& model,
+                                const Standing& rule);
+
 /// For each rule: what it catches, and what the model does with as many alerts.
 [[nodiscard]] std::vector<std::string> ruleSentences(const Comparison& comparison,
                                                      const Setup& setup);
-[[nodiscard]] nlohmann::ordered_json ruleJson(const Comparison& comparison, const Setup& setup,
-                                              const Standing& rule);
 
 /// Half as many alerts as the threshold gives, as many, and twice as many.
 [[nodiscard]] Grid budgetGrid(const Comparison& comparison, const Standing& chosen,

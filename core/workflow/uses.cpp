@@ -6,6 +6,7 @@
 #include "core/fitting/given_scores.h"
 #include "core/thresholds/goal_words.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace fraudlens {
@@ -31,13 +32,27 @@ void requireNoFailure(std::span<const ModelResult> results) {
     }
 }
 
+Validated validate(const OpenData& open, const Setup& setup, std::span<const Entry> entries,
+                   Thresholds thresholds, const RunListener& listener,
+                   const std::stop_token& stop) {
+    const bool tuned = thresholds == Thresholds::Tune;
+    const auto plan =
+        planFor(open, setup.validation, tuned ? InnerSplits::Make : InnerSplits::Skip, stop);
+    checkAim(*open.data, setup.aim);
+    Validated run{evaluate(*open.data, *plan, entries, listener, stop)};
+    if (std::ranges::none_of(run.results, &ModelResult::complete)) {
+        requireNoFailure(run.results);
+    }
+    run.comparison = compare(open.data, plan, tuned ? run.results : std::vector<ModelResult>(),
+                             setup.aim, nullptr, stop);
+    return run;
+}
+
 Comparison runComparison(const OpenData& open, const Setup& setup, std::span<const Entry> entries,
                          const RunListener& listener, const std::stop_token& stop) {
-    auto plan = planFor(open, setup.validation, InnerSplits::Make, stop);
-    checkAim(*open.data, setup.aim);
-    std::vector<ModelResult> results = evaluate(*open.data, *plan, entries, listener, stop);
-    requireNoFailure(results);
-    return compare(open.data, std::move(plan), std::move(results), setup.aim, nullptr, stop);
+    Validated run = validate(open, setup, entries, Thresholds::Tune, listener, stop);
+    requireNoFailure(run.results);
+    return std::move(run.comparison);
 }
 
 const Standing* chosenStanding(const Comparison& comparison, std::span<const Placing> placings,

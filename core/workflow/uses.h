@@ -19,7 +19,22 @@ namespace fraudlens {
 /// Throws an InputError for the first model that failed.
 void requireNoFailure(std::span<const ModelResult> results);
 
-/// Plans, runs and tunes. Any model's failure is an InputError.
+/// A finished run, in which some models may have failed.
+struct Validated {
+    std::vector<ModelResult> results;
+    Comparison comparison; ///< Without standings, if no threshold was wanted.
+};
+
+/// Thresholds need inner splits, so a run that shows none is quicker.
+enum class Thresholds { Skip, Tune };
+
+/// Plans, runs and tunes. It is an InputError if every model fails.
+[[nodiscard]] Validated validate(const OpenData& open, const Setup& setup,
+                                 std::span<const Entry> entries, Thresholds thresholds,
+                                 const RunListener& listener = {},
+                                 const std::stop_token& stop = {});
+
+/// The same with thresholds. Any model's failure is an InputError.
 [[nodiscard]] Comparison runComparison(const OpenData& open, const Setup& setup,
                                        std::span<const Entry> entries,
                                        const RunListener& listener = {},

@@ -1,3 +1,4 @@
+#include "core/json/commands.h"
 #include "core/present/result_files.h"
 #include "core/workflow/command_line.h"
 #include "core/workflow/project_file.h"
@@ -51,12 +52,10 @@ TEST_F(Agreement, AProjectAndItsCopiedCommandGiveTheSameFigures) {
         EXPECT_EQ(withoutSeconds(readBytes(folder / "command.csv")),
                   withoutSeconds(readBytes(folder / "project.csv")));
         const json printed = json::parse(out);
-        EXPECT_EQ(printed["recommended"], json(rankingJson(shown, setup.rankBy)["recommended"]));
-        for (const json& model : printed["models"]) {
-            EXPECT_EQ(model["threshold"],
-                      json(thresholdJson(*shown.find(model["id"].get<std::string>())->tuning,
-                                         *shown.data, setup.aim, setup.threshold)));
-        }
+        const json stored =
+            json::parse(evaluateJson(open, setup, {shown.results(), shown}, {.thresholds = true}));
+        EXPECT_EQ(printed["recommended"], stored["recommended"]);
+        EXPECT_EQ(printed["models"], stored["models"]);
     }
 }
 

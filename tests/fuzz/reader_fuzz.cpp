@@ -1,6 +1,7 @@
 #include "core/base/parallel.h"
 #include "core/features/overview.h"
 #include "core/io/read_table.h"
+#include "core/json/commands.h"
 #include "core/present/describe.h"
 #include "core/table/row_query.h"
 
@@ -37,7 +38,7 @@ void openTable(std::string_view bytes) {
     }
     checkColumns(table);
     const Dataset data = makeDataset(std::move(table));
-    static_cast<void>(describeJson(data).dump());
+    static_cast<void>(describeJson(data));
     static_cast<void>(summarize(data));
     const std::string filter(bytes.substr(bytes.find_last_of('\n') + 1));
     static_cast<void>(queryRows(*data.table, {.filter = filter, .sortColumn = 0}));

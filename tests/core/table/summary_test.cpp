@@ -1,6 +1,7 @@
 #include "core/base/random.h"
 #include "core/features/overview.h"
 #include "core/io/simulated.h"
+#include "core/json/commands.h"
 #include "core/present/describe.h"
 #include "core/table/row_query.h"
 #include "tests/support/text_tables.h"
@@ -141,7 +142,7 @@ TEST(Simulated, IsSeededAndHasEveryRole) {
 
 TEST(Describe, GivesTheContractsFields) {
     const Dataset data = readDataset("x,caf\xE9,same,class\n1,a,7,0\n1,a,7,0\n4,,7,1\n");
-    const auto json = nlohmann::json::parse(describeJson(data).dump());
+    const auto json = nlohmann::json::parse(describeJson(data));
     EXPECT_EQ(json["rows"], 3);
     EXPECT_EQ(json["positives"], 1);
     EXPECT_EQ(json["label"], "class");

@@ -1,0 +1,61 @@
+#include "core/json/parts.h"
+
+#include "core/present/data_words.h"
+
+#include <cmath>
+
+namespace fraudlens {
+namespace {
+
+Json intervalJson(const std::optional<Range>& interval) {
+    return interval ? Json{interval->low, interval->high} : Json();
+}
+
+/// A count is a whole number unless rows are reweighted.
+Json countJson(double count) {
+    return count == std::floor(count) && count < 0x1p53 ? Json(static_cast<std::int64_t>(count))
+                                                        : Json(count);
+}
+
+} // namespace
+
+std::string jsonText(const Json& json) {
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json countsJson(const Estimate& estimate, std::optional<double> savings) {
+    const Confusion& counts = estimate.counts;
+    return {{"tp", countJson(counts.tp)},
+            {"fp", countJson(counts.fp)},
+            {"fn", countJson(counts.fn)},
+            {"tn", countJson(counts.tn)},
+            {"precision", counts.precision()},
+            {"recall", counts.recall()},
+            {"f1", counts.f1()},
+            {"savings", savings},
+            {"precision_interval", intervalJson(estimate.precision)},
+            {"recall_interval", intervalJson(estimate.recall)}};
+}
+
+Json findingsJson(std::span<const Finding> findings) {
+    Json list = Json::array();
+    for (const Finding& finding : findings) {
+        list.push_back({{"kind", nameOf(finding.kind)},
+                        {"column", finding.column.empty() ? Json() : Json(finding.column)},
+                        {"message", finding.message}});
+    }
+    return list;
+}
+
+Json decisionsJson(const OpenData& open, const SplitRule& rule) {
+    const Dataset& data = *open.data;
+    const auto ifLabelled = [&](const std::string& text) {
+        return data.hasLabel() ? Json(text) : nullptr;
+    };
+    return {{"label", ifLabelled(data.labelColumn)},
+            {"positive", ifLabelled(data.positiveValue)},
+            {"label_guessed", isLabelGuessed(open)},
+            {"findings", findingsJson(bearingFindings(open, rule))}};
+}
+
+} // namespace fraudlens

@@ -1,0 +1,54 @@
+#include "core/fitting/portfolio.h"
+#include "core/json/commands.h"
+#include "core/json/parts.h"
+#include "core/splits/plan_words.h"
+
+namespace fraudlens {
+
+std::string trainJson(const OpenData& open, const SplitRule& rule, const TrainedModel& model) {
+    Json json{{"id", model.entry.id}, {"rows", model.trainingRows}, {"threshold", model.threshold}};
+    if (model.promise) {
+        json["validation"] = planPhrase(model.promise->validation, model.wording);
+        json["average_precision"] = model.promise->averagePrecision;
+        json["promised"] = countsJson(*model.promise);
+        json["goal_met"] = model.promise->goalMet;
+        json["at_chance"] = model.promise->atChance;
+    }
+    if (model.entry.spec().blends) {
+        for (const FittedMember& member : model.fitted->members()) {
+            json["members"].push_back({{"name", memberName(member.id)}, {"weight", member.weight}});
+        }
+    }
+    json["uses_history"] = model.history != nullptr;
+    if (model.twin) {
+        json["twin"] = {{"threshold", model.twin->threshold},
+                        {"average_precision", model.twin->promise->averagePrecision},
+                        {"promised", countsJson(*model.twin->promise)}};
+    }
+    json.update(decisionsJson(open, rule));
+    return jsonText(json);
+}
+
+std::string scoreJson(const TrainedModel& model, const ScoreSummary& summary) {
+    Json json{{"rows", summary.rows},
+              {"alerts", summary.alerts},
+              {"threshold", modelUsed(model, summary).threshold},
+              {"used_history", summary.usedHistory},
+              {"missing_days", summary.missingDays},
+              {"missing_labels", summary.missingLabels},
+              {"unseen", summary.unseen},
+              {"moved", summary.moved},
+              {"warnings", summary.warnings}};
+    if (summary.newCases) {
+        json["new_cases"] = *summary.newCases;
+    }
+    if (summary.counts) {
+        json["results"] = countsJson(plainEstimate(*summary.counts));
+    }
+    if (summary.promised) {
+        json["promised"] = countsJson(*summary.promised);
+    }
+    return jsonText(json);
+}
+
+} // namespace fraudlens
