@@ -24,9 +24,9 @@ std::string shellWord(std::string_view word) {
     return quoted + "'";
 }
 
-class Command {
+class CommandText {
 public:
-    explicit Command(std::string start) : text_(std::move(start)) {}
+    explicit CommandText(std::string start) : text_(std::move(start)) {}
 
     void flag(std::string_view name, bool given) {
         text_ += given ? fmt::format(" --{}", name) : "";
@@ -61,7 +61,7 @@ private:
     std::string text_;
 };
 
-void addSource(Command& command, const DataChoices& source) {
+void addSource(CommandText& command, const DataChoices& source) {
     const auto byName = [](auto value) { return nameOf(value); };
     const auto orNone = [](const std::string& column) { return column.empty() ? "none" : column; };
     const auto& [path, read, roles, joins, positivesFrom, pipes] = source;
@@ -112,7 +112,7 @@ void addSource(Command& command, const DataChoices& source) {
     command.flag("no-history", roles.noHistory);
 }
 
-void addValidation(Command& command, const Validation& validation, const Dataset& data) {
+void addValidation(CommandText& command, const Validation& validation, const Dataset& data) {
     if (validation.protocol == Protocol::Folds) {
         command.option("folds", std::to_string(validation.folds));
         command.option("repeats", std::to_string(validation.repeats));
@@ -136,7 +136,7 @@ void addValidation(Command& command, const Validation& validation, const Dataset
 } // namespace
 
 std::string commandLine(const DataChoices& source, const Setup& setup, const Dataset& data) {
-    Command command(
+    CommandText command(
         source.path.empty()
             ? "fraudlens simulate --out simulated.csv && fraudlens evaluate simulated.csv"
             : "fraudlens evaluate " + shellWord(absolute(source.path).string()));

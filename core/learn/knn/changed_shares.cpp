@@ -11,8 +11,8 @@ public:
     [[nodiscard]] float reach() const { return reach_; }
 
     void offer(float distance, std::uint32_t rows, bool positive, std::size_t k) {
-        auto shell =
-            std::ranges::lower_bound(shells_, distance - tieMargin(distance), {}, &Shell::distance);
+        auto shell = std::ranges::lower_bound(shells_, distance - tieMargin(distance), {},
+                                              &OuterNeighbours::distance);
         if (shell == shells_.end() || shell->distance > distance + tieMargin(distance)) {
             shell = shells_.insert(shell, {distance});
         }
@@ -31,7 +31,7 @@ public:
     [[nodiscard]] double share(std::size_t k) const {
         double places = k;
         double positives = 0;
-        for (const Shell& shell : shells_) {
+        for (const OuterNeighbours& shell : shells_) {
             const double taken = std::min<double>(places, shell.rows);
             positives += taken * shell.positives / shell.rows;
             places -= taken;
@@ -40,7 +40,7 @@ public:
     }
 
 private:
-    struct Shell {
+    struct OuterNeighbours {
         float distance = 0;
         std::uint32_t rows = 0;
         std::uint32_t positives = 0;
@@ -48,7 +48,7 @@ private:
 
     static float tieMargin(float distance) { return 1e-6F * (1 + std::abs(distance)); }
 
-    std::vector<Shell> shells_;
+    std::vector<OuterNeighbours> shells_;
     float reach_ = std::numeric_limits<float>::infinity();
 };
 

@@ -146,7 +146,7 @@ std::vector<trees::Tree> copyTrees(BoosterHandle booster, std::span<const FloatC
 trees::BoostedTrees boost(const TrainingView& view, const BoostSettings& settings,
                           std::uint64_t seed, const std::stop_token& stop) {
     trees::BoostedTrees result;
-    FloatRows floats(view, stop);
+    DenseRows floats(view, stop);
     withLentCores([&](const std::function<unsigned()>& cores) {
         constexpr std::size_t valuesPerThread = 100'000;
         const auto threads = [&] {

@@ -118,7 +118,7 @@ void check(int status) {
     }
 }
 
-FloatRows::FloatRows(const TrainingView& view, const std::stop_token& stop)
+DenseRows::DenseRows(const TrainingView& view, const std::stop_token& stop)
     : columns(view.matrix.size()), cells(view.rows.size() * columns.size()) {
     const std::size_t width = columns.size();
     // One sort gives a column's quantiles far sooner than XGBoost's sketch does.
@@ -157,7 +157,7 @@ FloatRows::FloatRows(const TrainingView& view, const std::stop_token& stop)
     });
 }
 
-Handle binnedRows(const FloatRows& rows, unsigned threads, const std::stop_token& stop) {
+Handle binnedRows(const DenseRows& rows, unsigned threads, const std::stop_token& stop) {
     const Handle bins = BatchFeed(rows.quantiles, rows.columns.size(), stop).binned(nullptr, 1);
     return BatchFeed(rows.cells, rows.columns.size(), stop).binned(bins.get(), threads);
 }

@@ -12,8 +12,8 @@ using Handle = std::unique_ptr<void, int (*)(void*)>;
 void check(int status);
 
 /// The training rows as XGBoost takes them.
-struct FloatRows {
-    FloatRows(const TrainingView& view, const std::stop_token& stop);
+struct DenseRows {
+    DenseRows(const TrainingView& view, const std::stop_token& stop);
 
     std::vector<FloatColumn> columns;
     std::vector<float> cells;     ///< Row by row.
@@ -21,7 +21,7 @@ struct FloatRows {
 };
 
 /// The rows, binned by XGBoost at those values.
-[[nodiscard]] Handle binnedRows(const FloatRows& rows, unsigned threads,
+[[nodiscard]] Handle binnedRows(const DenseRows& rows, unsigned threads,
                                 const std::stop_token& stop);
 
 } // namespace fraudlens::boosting
