@@ -1,12 +1,32 @@
 #include "core/base/random.h"
 #include "core/fitting/balancing.h"
 #include "core/metrics/threshold_curve.h"
-#include "tests/core/learn/examples.h"
+#include "tests/core/learn/plain_boosting.h"
 
 #include <gmock/gmock.h>
 
 namespace fraudlens::test {
 namespace {
+
+TEST(Boosting, EqualsThePlainVersion) {
+    for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+        const Example drawn = shiftedExample(400, 1 + seed, 0.15, seed);
+        Columns columns = drawn.columns();
+        for (std::vector<double>& values : columns) {
+            std::ranges::transform(values, values.begin(),
+                                   [](double value) { return std::round(3 * value); });
+        }
+        Example example(columns, drawn.labels, drawn.train.size());
+        example.classWeights = {1, static_cast<double>(seed)};
+        const std::size_t leaves = 2 * seed;
+        const auto model =
+            example.fit("boosting", {{"trees", 23}, {"leaves", leaves}, {"rate", 0.2}});
+        EXPECT_THAT(example.testScores(*model),
+                    testing::Pointwise(testing::DoubleNear(1e-9),
+                                       plainBoosting(example, 23, leaves, 0.2, 1)))
+            << "seed " << seed;
+    }
+}
 
 TEST(Boosting, SeesATailThatEvenQuantilesWouldMiss) {
     Random random(1);
