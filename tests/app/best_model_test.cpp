@@ -9,13 +9,20 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 TEST_F(CommandLine, TheBlendSaysWhatItChoseAndItsReasonsAddUp) {
+    folder.write("data.csv", plantedCsv(3000));
     const json trained = run("train data.csv --model auto --folds 3 --repeats 1 --out m.flmodel");
     double weights = 0;
     for (const json& member : trained["members"]) {
         weights += member["weight"].get<double>();
     }
     EXPECT_NEAR(weights, 1, 1e-12);
-    EXPECT_GT(trained["members"].size(), 1U);
+    ASSERT_GT(trained["members"].size(), 1U);
+    EXPECT_GT(trained["members"].front()["weight"],
+              1.5 * trained["members"].back()["weight"].get<double>());
+    ASSERT_EQ(shell("fraudlens explain data.csv --model auto:exportable=1:balance=smote --folds 2 "
+                    "--repeats 1"),
+              0);
+    EXPECT_THAT(out, HasSubstr("They were not weighed, as rows made by SMOTE"));
     for (const std::string entry : {"auto", "auto:by=amount"}) {
         const json row = run("explain data.csv --row 5 --folds 3 --repeats 1 --model " + entry);
         const double total = row["total"];

@@ -134,6 +134,12 @@ TEST_F(Book, StandsInForEarlierFiles) {
     EXPECT_EQ(shell("cmp scored.csv expected.csv"), 0) << out;
 }
 
+TEST_F(Book, AnOutputThatFailsBooksNothing) {
+    const std::size_t cases = open().cases().size();
+    EXPECT_EQ(shell("fraudlens score m.flmodel week2.csv --book b.flbook --out - >/dev/full"), 2);
+    EXPECT_EQ(open().cases().size(), cases);
+}
+
 TEST_F(Book, AFileThatComesAgainWithOtherColumnsOrIsMisdatedChangesNoHistory) {
     run("score m.flmodel week2.csv --earlier week1.csv --out expected.csv");
     shell(R"(awk -F, -v OFS=, '{print $9, $8, $7, $6, $5, $4, $3, $2, "x"}' week1.csv >again.csv

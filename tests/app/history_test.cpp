@@ -227,9 +227,10 @@ TEST_F(RawLog, ALateLabelTrainsAsANegativeUntilItIsKnown) {
 
 TEST_F(CommandLine, CoinLabelsScoreAtChanceWithHistory) {
     folder.write("coin.csv", simulatedLog({.days = 84, .perDay = 150, .strength = 0}));
-    const json result = run("evaluate coin.csv --models forest:trees=30,logistic --entity "
-                            "card,shop --label-delay 1 --features "
-                            "card_risk_1d,card_risk_30d,shop_risk_7d,shop_run_30d,card_count_7d");
+    const json result =
+        run("evaluate coin.csv --models forest:trees=30,logistic,boosting,auto --entity "
+            "card,shop --label-delay 1 --features "
+            "card_risk_1d,card_risk_30d,shop_risk_7d,shop_run_30d,card_count_7d");
     for (const json& model : result["models"]) {
         EXPECT_NEAR(model["roc_auc"]["mean"].get<double>(), 0.5, 0.04);
     }

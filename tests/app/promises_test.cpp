@@ -23,8 +23,8 @@ TEST_F(Promises, ACategoryThatBehavesLikeAGroupActsAsOne) {
 }
 
 TEST_F(Promises, CoinLabelsOnFewPatternsScoreAtChance) {
-    const json result = run(
-        "evaluate patterns.csv --goal max-f1 --models xgboost,cart,knn,forest,logistic,handmade");
+    const json result = run("evaluate patterns.csv --goal max-f1 --models "
+                            "boosting,auto:work=1,xgboost,cart,knn,forest,logistic,handmade");
     for (const json& model : result["models"]) {
         EXPECT_NEAR(model["roc_auc"]["mean"], 0.5, 0.05) << model["id"];
     }
@@ -73,7 +73,9 @@ TEST_F(Promises, WeeksWithoutTheirLabelsNeitherTrainNorTest) {
 }
 
 TEST_F(Promises, BoostedTreesSeeARareTail) {
-    const json result = run("evaluate rare-tail.csv --models xgboost --folds 5 --repeats 1");
+    const json result =
+        run("evaluate rare-tail.csv --models boosting,xgboost --folds 5 --repeats 1");
+    ASSERT_EQ(result["models"].size(), 2U);
     for (const json& model : result["models"]) {
         EXPECT_GT(model["average_precision"]["mean"], 0.95) << model["id"];
     }
@@ -96,7 +98,7 @@ TEST_F(Promises, PublicLogsGetSeveralWindowsAndNoModelAtChanceIsRecommended) {
     EXPECT_THAT(findingIn(sparse, "group"), HasSubstr("Going by time"));
     const std::string noise =
         data("logs/aws-registrations.csv") +
-        " --features EVENT_TIMESTAMP --models logistic,forest,cart --goal max-f1";
+        " --features EVENT_TIMESTAMP --models logistic,boosting,forest,cart --goal max-f1";
     EXPECT_TRUE(run("evaluate " + noise)["recommended"].is_null());
     run("report " + noise + " --out r.html");
     EXPECT_THAT(readBytes(folder / "r.html"), HasSubstr("No model can be recommended"));

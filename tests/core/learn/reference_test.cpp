@@ -91,6 +91,7 @@ TEST_F(UlbReference, IsolationAgreesOnAverage) {
 }
 
 TEST_F(UlbReference, BoostingRanksWell) {
+    EXPECT_GE(meanAveragePrecision("boosting"), 0.88);
     EXPECT_GE(meanAveragePrecision("xgboost"), 0.88);
 }
 

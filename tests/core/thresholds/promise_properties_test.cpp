@@ -70,7 +70,8 @@ TEST(RandomShapes, CoinLabelsScoreAtChanceNeitherAboveNorBelow) {
         const Shape shape(seed);
         const Comparison comparison =
             comparisonOf(datasetOf(shape.draw(seed, 0, 4000, 0, shape.days)),
-                         {"logistic", "cart", "knn", "forest:trees=10", "xgboost:trees=10"},
+                         {"logistic", "cart", "knn", "forest:trees=10", "xgboost:trees=10",
+                          "boosting", "auto:work=1"},
                          quickDefault(shape));
         for (const Standing& standing : comparison.standings) {
             EXPECT_NEAR(standing.areas.roc.mean, 0.5, 0.15)
@@ -83,6 +84,7 @@ TEST(RandomShapes, CoinLabelsScoreAtChanceNeitherAboveNorBelow) {
     for (const auto& [id, area] : meanArea) {
         EXPECT_NEAR(area, 0.5, 0.015) << id;
     }
+
     EXPECT_LE(recommendations, 1);
 }
 
