@@ -2,11 +2,10 @@
 
 #include "core/base/progress.h"
 #include "core/features/history_rows.h"
+#include "core/features/window_contents.h"
 
 namespace fraudlens {
 
-/// A run of positives is followed back this far.
-inline constexpr std::size_t longestRun = 100;
 /// Amounts are summed in whole parts of one over this.
 inline constexpr double amountUnit = 0x1p48;
 
