@@ -191,7 +191,7 @@ std::string valueInWords(const Feature& feature, Row row) {
     if (spec.kind == FeatureKind::Weekday && !std::isnan(feature.numbers[row])) {
         return feature.text(row);
     }
-    if (spec.phrase.empty()) {
+    if (!spec.hasWords()) {
         return spec.say(briefValue(feature, row));
     }
     const double value = feature.numbers[row];

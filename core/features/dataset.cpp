@@ -125,8 +125,7 @@ void addHistory(Dataset& data, const std::stop_token& stop, const Progress& prog
     data.derived = columns;
     std::vector<FeatureSpec> specs;
     for (const HistoryFeature& feature : plan.features) {
-        const auto [title, phrase] = wordsFor(plan, feature, data.wording);
-        specs.push_back({feature.name, feature.name, FeatureKind::History, title, phrase});
+        specs.push_back(specOf(plan, feature, data.wording));
     }
     std::ranges::move(makeFeatures(data.plan, specs, data.table, columns),
                       std::back_inserter(data.features));

@@ -9,38 +9,42 @@
 
 namespace fraudlens {
 
+std::string FeatureSpec::shownName() const {
+    return measure != nullptr ? measure->title(terms) : name;
+}
+
+std::string FeatureSpec::shownColumn() const {
+    return measure != nullptr ? measure->title(terms) : column;
+}
+
+bool FeatureSpec::hasWords() const {
+    return measure != nullptr || !traitsOf(kind).unitSince.empty();
+}
+
 std::string FeatureSpec::say(const std::string& value) const {
-    const std::size_t open = phrase.find('{');
-    return open == std::string::npos ? column + " = " + value
-                                     : phrase.substr(0, phrase.find('|'))
-                                           .replace(open, phrase.find('}', open) + 1 - open, value);
+    if (measure != nullptr && !measure->isFlag()) {
+        return measure->phrase(terms, value);
+    }
+    if (const std::string_view unit = traitsOf(kind).unitSince; !unit.empty()) {
+        return fmt::format("{} {} since {}", value, unit, column);
+    }
+    return column + " = " + value;
 }
 
 std::string FeatureSpec::sayNumber(double value) const {
-    if (std::optional<std::string> flag = sayFlag(value != 0)) {
-        return std::move(*flag);
-    }
-    const std::string mark = fmt::format("|{:.6g}=", value);
-    if (const std::size_t found = phrase.find(mark); found != std::string::npos) {
-        const std::string rest = phrase.substr(found + mark.size());
-        return rest.substr(0, rest.find('|'));
-    }
-    if (phrase.find("{%}") != std::string::npos) {
-        return say(formatPercent(value));
-    }
-    if (const std::string_view hours = "{} hours"; phrase.starts_with(hours) && value < 1) {
-        return formatCount(std::ceil(60 * value - 1e-6), "minute", "minutes") +
-               say("").substr(hours.size() - 2);
+    if (measure != nullptr && measure->ownWords != nullptr) {
+        if (std::optional<std::string> words = measure->ownWords(terms, value)) {
+            return std::move(*words);
+        }
     }
     return say(formatNumber(value, std::abs(value) < 10 ? 2 : 3));
 }
 
 std::optional<std::string> FeatureSpec::sayFlag(bool set) const {
-    const std::size_t bar = phrase.find('|');
-    if (bar == std::string::npos || phrase.find('{') != std::string::npos) {
+    if (measure == nullptr || !measure->isFlag()) {
         return std::nullopt;
     }
-    return set ? phrase.substr(bar + 1) : phrase.substr(0, bar);
+    return measure->ownWords(terms, set ? 1 : 0);
 }
 
 std::string Feature::text(Row row) const {

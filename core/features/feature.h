@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/cache.h"
+#include "core/features/history_measures.h"
 #include "core/table/table.h"
 
 #include <memory>
@@ -12,13 +13,38 @@ namespace fraudlens {
 /// What a feature takes from its column. Hours run from 0 to 23, weekdays from 0, Monday, to 6.
 enum class FeatureKind { Number, Category, Hour, Weekday, DaysBefore, YearsBefore, History };
 
-[[nodiscard]] constexpr bool isFromDates(FeatureKind kind) {
-    return kind >= FeatureKind::Hour && kind <= FeatureKind::YearsBefore;
+struct FeatureKindTraits {
+    bool fromDates = false;
+    bool quantity = false; ///< A measure of any size, and no category, hour or weekday.
+    bool needsEventTime = false;
+    std::string_view unitSince; ///< "days", for a time from a date to the event.
+};
+
+[[nodiscard]] constexpr FeatureKindTraits traitsOf(FeatureKind kind) {
+    switch (kind) {
+    case FeatureKind::Number:
+        return {.quantity = true};
+    case FeatureKind::Hour:
+    case FeatureKind::Weekday:
+        return {.fromDates = true};
+    case FeatureKind::DaysBefore:
+        return {.fromDates = true, .quantity = true, .needsEventTime = true, .unitSince = "days"};
+    case FeatureKind::YearsBefore:
+        return {.fromDates = true, .quantity = true, .needsEventTime = true, .unitSince = "years"};
+    case FeatureKind::History:
+        return {.quantity = true, .needsEventTime = true};
+    case FeatureKind::Category:
+        break;
+    }
+    return {};
 }
 
-/// Whether it is a measure of any size, and no category, hour or weekday.
+[[nodiscard]] constexpr bool isFromDates(FeatureKind kind) {
+    return traitsOf(kind).fromDates;
+}
+
 [[nodiscard]] constexpr bool isQuantity(FeatureKind kind) {
-    return kind == FeatureKind::Number || kind >= FeatureKind::DaysBefore;
+    return traitsOf(kind).quantity;
 }
 
 /// All that is needed to make the same feature from another file.
@@ -26,12 +52,14 @@ struct FeatureSpec {
     std::string name;   ///< "Amount", or "TX_DATETIME (hour)".
     std::string column; ///< The user's own column; for history, the name again.
     FeatureKind kind = FeatureKind::Number;
-    /// Plain words for what is derived; see HistoryWords.
-    std::string title;
-    std::string phrase;
+    /// For history: what is measured, and of what.
+    const HistoryMeasure* measure = nullptr;
+    MeasureTerms terms;
 
-    [[nodiscard]] const std::string& shownName() const { return title.empty() ? name : title; }
-    [[nodiscard]] const std::string& shownColumn() const { return title.empty() ? column : title; }
+    [[nodiscard]] std::string shownName() const;
+    [[nodiscard]] std::string shownColumn() const;
+    /// Whether its values are said in words, and not as "column = value".
+    [[nodiscard]] bool hasWords() const;
     /// "6 times this card's usual amount", or "V14 = 6".
     [[nodiscard]] std::string say(const std::string& value) const;
     [[nodiscard]] std::string sayNumber(double value) const;

@@ -34,8 +34,7 @@ void requireKind(const Table& table, const Column& column, FeatureKind kind) {
 }
 
 bool needsEventTime(const FeaturePlan& plan, const FeatureSpec& spec) {
-    return spec.kind == FeatureKind::DaysBefore || spec.kind == FeatureKind::YearsBefore ||
-           spec.kind == FeatureKind::History ||
+    return traitsOf(spec.kind).needsEventTime ||
            (isFromDates(spec.kind) && !plan.time.date.empty() && spec.column == plan.time.lead());
 }
 
@@ -81,8 +80,8 @@ std::vector<FeatureSpec> columnFeatureSpecs(const Table& table, const Roles& rol
     std::vector<FeatureSpec> specs;
     for (std::size_t place = 0; place < table.columns.size(); ++place) {
         const Column& column = place == roles.time ? *time : table.columns[place];
-        const auto add = [&](const char* suffix, FeatureKind kind, const std::string& phrase = {}) {
-            specs.push_back({column.name + suffix, column.name, kind, "", phrase});
+        const auto add = [&](const char* suffix, FeatureKind kind) {
+            specs.push_back({column.name + suffix, column.name, kind});
         };
         if (!roles.columns[place].feature) {
             continue;
@@ -97,9 +96,9 @@ std::vector<FeatureSpec> columnFeatureSpecs(const Table& table, const Roles& rol
                 add(" (weekday)", FeatureKind::Weekday);
             }
         } else if (guessing::isBirthName(NameWords(column.name))) {
-            add(" (years before)", FeatureKind::YearsBefore, "{} years since " + column.name);
+            add(" (years before)", FeatureKind::YearsBefore);
         } else {
-            add(" (days before)", FeatureKind::DaysBefore, "{} days since " + column.name);
+            add(" (days before)", FeatureKind::DaysBefore);
         }
     }
     return specs;

@@ -1,23 +1,16 @@
 #include "core/features/history_plan.h"
 
 #include "core/base/error.h"
-#include "core/base/format.h"
 #include "core/features/wording.h"
 #include "core/roles/currencies.h"
 #include "core/roles/groups.h"
 #include "core/table/words.h"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <fmt/format.h>
 
 namespace fraudlens {
 namespace {
-
-constexpr auto measureNames = std::to_array<std::string_view>(
-    {"count", "mean", "ratio", "peak_ratio", "trend", "hours_since_last", "known", "risk",
-     "days_since_positive", "run", "run_days", "count", "first", "served"});
 
 bool isSwitchedOff(const Roles& roles, const std::string& name) {
     return findName(roles.choices.ignore, name).has_value();
@@ -46,17 +39,17 @@ public:
             }
         }
         for (const std::size_t entity : roles_.entities) {
-            addOwn(addKey(entity));
+            addMeasures(WindowOwner::Entity, addKey(entity));
         }
         for (std::uint32_t other = 1; other < roles_.entities.size(); ++other) {
-            addFirstUse(other);
-            add(Measure::Served, 0, windows_.back(), other);
+            addMeasures(WindowOwner::Pair, 0, other);
+            addMeasures(WindowOwner::Other, 0, other);
         }
         for (std::size_t column = 0; column < table_.columns.size() && !plan_.keys.empty() &&
                                      plan_.keys.size() < roles_.entities.size() + mostKindsOfUse;
              ++column) {
             if (isKindOfUse(table_.columns[column], roles_.columns[column])) {
-                addFirstUse(addKey(column));
+                addMeasures(WindowOwner::Pair, 0, addKey(column));
             }
         }
         return std::move(plan_);
@@ -79,40 +72,39 @@ private:
         return static_cast<std::uint32_t>(plan_.keys.size() - 1);
     }
 
-    void add(Measure measure, std::uint32_t key, double hours, std::uint32_t other = 0) {
-        HistoryFeature feature{"", measure, key, other, hours};
-        const std::string& own = plan_.keys[key].column;
-        const std::string& theirs = plan_.keys[other].column;
-        feature.name = fmt::format("{}_{}_{}",
-                                   measure == Measure::Served ? theirs + "_" + own
-                                   : feature.isOfPair()       ? own + "_" + theirs
-                                                              : own,
-                                   measureNames.at(static_cast<std::size_t>(measure)),
-                                   windowsText({&hours, 1}));
+    [[nodiscard]] std::string ownerName(const HistoryFeature& feature) const {
+        const std::string& own = plan_.keys[feature.key].column;
+        const std::string& theirs = plan_.keys[feature.otherKey].column;
+        switch (feature.measure->kind().owner) {
+        case WindowOwner::Pair:
+            return own + "_" + theirs;
+        case WindowOwner::Other:
+            return theirs + "_" + own;
+        case WindowOwner::Entity:
+            break;
+        }
+        return own;
+    }
+
+    void add(HistoryFeature feature) {
+        feature.name = fmt::format("{}_{}_{}", ownerName(feature), feature.measure->columnWord,
+                                   windowsText({&feature.hours, 1}));
         // A file that has such a column already keeps its own.
         if (!table_.find(feature.name) && (!feature.usesAmounts() || !plan_.amount.empty()) &&
-            (!feature.usesLabels() || (hours >= 24 && roles_.positive))) {
+            (!feature.usesLabels() || (feature.hours >= 24 && roles_.positive))) {
             plan_.features.push_back(std::move(feature));
         }
     }
 
-    void addOwn(std::uint32_t key) {
-        using enum Measure;
-        for (const Measure measure : {Count, Mean, Ratio, Known, Risk}) {
-            for (const double hours : windows_) {
-                if (measure != Ratio || hours > 24 || hours == windows_.back()) {
-                    add(measure, key, hours);
-                }
+    void addMeasures(WindowOwner owner, std::uint32_t key, std::uint32_t other = 0) {
+        for (const HistoryMeasure& measure : historyMeasures()) {
+            if (measure.kind().owner != owner) {
+                continue;
+            }
+            for (const double hours : measure.windows(windows_)) {
+                add({.measure = &measure, .key = key, .otherKey = other, .hours = hours});
             }
         }
-        for (const Measure measure : {PeakRatio, Trend, SinceLast, SincePositive, Run, RunAge}) {
-            add(measure, key, windows_.back());
-        }
-    }
-
-    void addFirstUse(std::uint32_t other) {
-        add(Measure::PairCount, 0, windows_[windows_.size() > 1 ? windows_.size() - 2 : 0], other);
-        add(Measure::FirstUse, 0, windows_.back(), other);
     }
 
     const Table& table_;
@@ -136,16 +128,8 @@ bool HistoryPlan::usesLabels() const {
 }
 
 double HistoryPlan::daysToFill(const HistoryFeature& feature) const {
-    using enum Measure;
-    // A count grows until its window is full. A mean, or the time since something, settles sooner.
-    const bool grows = feature.measure == Count || feature.measure == Known ||
-                       feature.measure == Risk || feature.measure == PairCount ||
-                       feature.measure == Served;
-    const double settled =
-        feature.measure == FirstUse || feature.measure == PeakRatio || feature.measure == Trend ? 14
-                                                                                                : 7;
-    return grows ? reachOf(feature)
-                 : std::min(reachOf(feature), settled + (feature.usesLabels() ? labelDelay : 0));
+    return std::min(reachOf(feature),
+                    feature.measure->daysToSettle + (feature.usesLabels() ? labelDelay : 0));
 }
 
 std::vector<std::string> HistoryPlan::columns() const {
@@ -200,74 +184,23 @@ HistoryPlan planHistory(const Table& table, const Roles& roles, double day) {
     return all.narrowedTo(names);
 }
 
-HistoryWords wordsFor(const HistoryPlan& plan, const HistoryFeature& feature,
-                      const Wording& wording) {
-    const bool inDays = std::fmod(feature.hours, 24) == 0;
-    const std::string window =
-        inDays ? formatCount(feature.hours / 24, "day", "days")
-               : formatNumber(feature.hours) + (feature.hours == 1 ? " hour" : " hours");
-    const auto say = [&](fmt::string_view title, fmt::string_view phrase) {
-        const auto fill = [&](fmt::string_view text) {
-            return fmt::format(fmt::runtime(text), fmt::arg("n", "{}"), fmt::arg("window", window),
-                               fmt::arg("share", "{%}"), fmt::arg("hours", feature.hours),
-                               fmt::arg("days", feature.hours / 24 + plan.labelDelay),
-                               fmt::arg("one", plan.keys[feature.key].noun),
-                               fmt::arg("other", plan.keys[feature.otherKey].noun),
-                               fmt::arg("fraud", wording.positive),
-                               fmt::arg("frauds", wording.positives));
-        };
-        return HistoryWords{fill(title), fill(phrase)};
-    };
-    switch (feature.measure) {
-    case Measure::Count:
-        return say("{one}: rows in {window}", "{n} earlier rows for this {one} in {window}|1=1 "
-                                              "earlier row for this {one} in {window}");
-    case Measure::Mean:
-        return say("{one}: mean amount, {window}",
-                   "a mean amount of {n} for this {one} over {window}");
-    case Measure::Ratio:
-        return say("{one}: amount ÷ usual, {window}",
-                   "{n} times this {one}'s usual amount ({window})");
-    case Measure::PeakRatio:
-        return say("{one}: amount ÷ largest, {window}",
-                   "{n} times this {one}'s largest amount ({window})");
-    case Measure::Trend:
-        return say("{one}: recent ÷ usual amount", "recent amounts at {n}× this {one}'s usual");
-    case Measure::SinceLast:
-        return say("{one}: hours since last row",
-                   "{n} hours since this {one}'s last row|{hours:.6g}=no earlier row for this "
-                   "{one} in {window}");
-    case Measure::Known:
-        return say("{one}: labelled rows, {window}",
-                   "{n} labelled rows for this {one} in {window}|1=1 labelled row for this {one} "
-                   "in {window}");
-    case Measure::Risk:
-        return say("{one}: {fraud} rate, {window}",
-                   "a known {fraud} rate of {share} for this {one} over {window}");
-    case Measure::SincePositive:
-        return say("{one}: days since {fraud}",
-                   "{n} days since this {one}'s last known {fraud}|{days:.6g}=no recent known "
-                   "{fraud} on this {one}");
-    case Measure::Run:
-        return say("{one}: {frauds} in a row",
-                   "{n} known {frauds} in a row on this {one}|0=no run of {frauds} on this "
-                   "{one}|1=a known {fraud} as this {one}'s newest label");
-    case Measure::RunAge:
-        return say("{one}: days of {fraud} run",
-                   "{n} days into a run of {frauds} on this {one}|0=no lasting run of {frauds} on "
-                   "this {one}");
-    case Measure::PairCount:
-        return say("{one} with {other}: rows in {window}",
-                   "{n} earlier rows for this {one} with this {other} in {window}|1=1 earlier row "
-                   "for this {one} with this {other} in {window}");
-    case Measure::FirstUse:
-        return say("{one}: first use of {other}", "this {one}'s repeat use of this {other}|this "
-                                                  "{one}'s first use of this {other} in {window}");
-    case Measure::Served:
-        break;
+FeatureSpec specOf(const HistoryPlan& plan, const HistoryFeature& feature, const Wording& wording) {
+    return {.name = feature.name,
+            .column = feature.name,
+            .kind = FeatureKind::History,
+            .measure = feature.measure,
+            .terms = {.one = plan.keys[feature.key].noun,
+                      .other = feature.isOfPair() ? plan.keys[feature.otherKey].noun : "",
+                      .positive = wording.positive,
+                      .positives = wording.positives,
+                      .reach = {.hours = feature.hours, .days = plan.reachOf(feature)}}};
+}
+
+void restoreMeasure(FeatureSpec& spec, const HistoryPlan& plan, const Wording& wording) {
+    const auto feature = std::ranges::find(plan.features, spec.column, &HistoryFeature::name);
+    if (spec.kind == FeatureKind::History && feature != plan.features.end()) {
+        spec = specOf(plan, *feature, wording);
     }
-    return say("{other}: {one}s in {window}",
-               "{n} {one}s on this {other} in {window}|1=1 {one} on this {other} in {window}");
 }
 
 } // namespace fraudlens

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/features/feature.h"
+#include "core/features/history_measures.h"
 #include "core/roles/roles.h"
 
 #include <optional>
@@ -19,40 +21,17 @@ struct HistoryKey {
     bool operator==(const HistoryKey&) const = default;
 };
 
-enum class Measure {
-    // Of an entity's rows in the window before the row.
-    Count,
-    Mean,
-    Ratio,
-    PeakRatio,
-    Trend,
-    SinceLast,
-    // Of its labelled rows in the window that ends one label delay before the row.
-    Known,
-    Risk,
-    SincePositive,
-    Run,
-    RunAge,
-    // Of the entity together with another key.
-    PairCount,
-    FirstUse,
-    Served
-};
-
+/// One velocity feature: a measure of one key's rolling window.
 struct HistoryFeature {
     std::string name; ///< "card_count_7d".
-    Measure measure = Measure::Count;
+    const HistoryMeasure* measure = nullptr;
     std::uint32_t key = 0;
     std::uint32_t otherKey = 0; ///< For a pair.
     double hours = 0;
 
-    [[nodiscard]] bool usesLabels() const {
-        return measure >= Measure::Known && measure <= Measure::RunAge;
-    }
-    [[nodiscard]] bool usesAmounts() const {
-        return measure >= Measure::Mean && measure <= Measure::Trend;
-    }
-    [[nodiscard]] bool isOfPair() const { return measure >= Measure::PairCount; }
+    [[nodiscard]] bool usesLabels() const { return measure->kind().pass == WindowPass::Labels; }
+    [[nodiscard]] bool usesAmounts() const { return measure->kind().usesAmounts; }
+    [[nodiscard]] bool isOfPair() const { return measure->kind().owner != WindowOwner::Entity; }
     bool operator==(const HistoryFeature&) const = default;
 };
 
@@ -89,15 +68,10 @@ struct HistoryPlan {
 /// lists that is neither a column nor such a feature is an InputError.
 [[nodiscard]] HistoryPlan planHistory(const Table& table, const Roles& roles, double day);
 
-/// How a history feature is named to people.
-struct HistoryWords {
-    std::string title; ///< "Rows of this card, 7 days".
-    /// "{} times this card's usual amount"; for a flag, what 0 and 1 say, parted by "|".
-    /// "{%}" is a share, and "|0=no rows" gives one value its own words.
-    std::string phrase;
-};
-
-[[nodiscard]] HistoryWords wordsFor(const HistoryPlan& plan, const HistoryFeature& feature,
-                                    const Wording& wording);
+/// A history feature as the models and their explanations know it.
+[[nodiscard]] FeatureSpec specOf(const HistoryPlan& plan, const HistoryFeature& feature,
+                                 const Wording& wording);
+/// Completes the spec of a history feature of which only the name was saved.
+void restoreMeasure(FeatureSpec& spec, const HistoryPlan& plan, const Wording& wording);
 
 } // namespace fraudlens

@@ -116,9 +116,49 @@ private:
     std::vector<Pair> links_;
 };
 
-double ratioOf(double amount, double usual) {
-    return usual > 0 ? amount / usual : noAmount;
-}
+/// A feature's measure, and the values of its column.
+struct MeasureOutput {
+    const HistoryMeasure* measure;
+    double* values;
+};
+
+/// Gathers what rows see in their windows, and hands it to the measures a block at a time.
+template <class Contents>
+class WindowBlock {
+public:
+    explicit WindowBlock(std::span<const MeasureOutput> outputs) {
+        for (const auto& [measure, values] : outputs) {
+            if (const auto* compute = std::get_if<Computation<Contents>>(&measure->compute)) {
+                outputs_.emplace_back(*compute, values);
+            }
+        }
+    }
+
+    [[nodiscard]] bool isWanted() const { return !outputs_.empty(); }
+
+    void add(Row place, const Contents& window) {
+        places_[size_] = place;
+        windows_[size_] = window;
+        if (++size_ == capacity) {
+            flush();
+        }
+    }
+
+    void flush() {
+        for (const auto& [compute, values] : outputs_) {
+            compute(std::span(windows_).first(size_), places_.data(), values);
+        }
+        size_ = 0;
+    }
+
+private:
+    static constexpr std::size_t capacity = 128;
+
+    std::vector<std::pair<Computation<Contents>, double*>> outputs_;
+    std::array<Row, capacity> places_{};
+    std::array<Contents, capacity> windows_{};
+    std::size_t size_ = 0;
+};
 
 /// The features that share one sweep of one window through the rows.
 class Sweep {
@@ -128,26 +168,24 @@ public:
         : rows_(rows), outRows_(outRows), day_(plan.day), length_(hours * plan.day / 24),
           delay_(plan.labelDelay * plan.day), stop_(stop) {}
 
-    void want(Measure measure, Column& column, std::size_t rowCount) {
-        using enum Measure;
-        const double none = measure >= Mean && measure <= Trend ? noAmount
-                            : measure == SinceLast              ? length_ * 24 / day_
-                            : measure == SincePositive          ? (delay_ + length_) / day_
-                                                                : 0;
-        column.numbers.assign(rowCount, none);
-        outputs_.at(static_cast<std::size_t>(measure)) = column.numbers.data();
+    void want(const HistoryMeasure& measure, Column& column, std::size_t rowCount) {
+        column.numbers.assign(rowCount, measure.otherwise({.hours = length_ * 24 / day_,
+                                                           .days = (delay_ + length_) / day_}));
+        outputs_.push_back({&measure, column.numbers.data()});
     }
 
     void ofRows(const Codes& codes) const {
-        struct State {
+        struct RowTotals {
             ExactMean amounts;
             double last = 0;
             std::uint32_t count = 0;
         };
-        std::vector<State> states(codes.count);
-        const bool amounts = wants(Measure::Mean) || wants(Measure::Ratio);
-        const auto change = [&](Row row, int by) -> State& {
-            State& state = states[codes.ofRow[row]];
+        std::vector<RowTotals> states(codes.count);
+        WindowBlock<EarlierRows> earlier(outputs_);
+        WindowBlock<EarlierAmounts> spent(outputs_);
+        const bool amounts = spent.isWanted();
+        const auto change = [&](Row row, int by) -> RowTotals& {
+            RowTotals& state = states[codes.ofRow[row]];
             state.count += by;
             state.amounts.add(amounts ? rows_.amounts[row] : noAmount, by);
             return state;
@@ -156,19 +194,22 @@ public:
             codes, 0, [&](Row row, double) { change(row, 1).last = rows_.times[row]; },
             [&](Row row) { change(row, -1); },
             [&](Row row) {
-                const State& state = states[codes.ofRow[row]];
+                const RowTotals& state = states[codes.ofRow[row]];
                 if (state.count == 0) {
                     return;
                 }
-                const double mean = state.amounts.mean();
-                put(Measure::Count, row, state.count);
-                put(Measure::Mean, row, mean);
-                put(Measure::Ratio, row, ratioOf(rows_.amounts[row], mean));
-                put(Measure::SinceLast, row, (rows_.times[row] - state.last) * 24 / day_);
+                earlier.add(outRows_[row],
+                            {.count = state.count,
+                             .hoursSinceLast = (rows_.times[row] - state.last) * 24 / day_});
+                if (amounts) {
+                    spent.add(outRows_[row],
+                              {.own = rows_.amounts[row], .mean = state.amounts.mean()});
+                }
             });
+        earlier.flush();
+        spent.flush();
     }
 
-    /// The trend is the mean of the window's last quarter against that of all of it.
     void ofShape(const Codes& codes) const {
         const std::vector<double>& amounts = rows_.amounts;
         std::vector<std::array<ExactMean, 2>> means(codes.count);
@@ -184,6 +225,7 @@ public:
             means[codes.ofRow[row]][0].add(amounts[row], -1);
             peaks.leave(codes.ofRow[row], row);
         };
+        WindowBlock<AmountShape> shapes(outputs_);
         Row recent = 0;
         slide(codes, 0, enter, leave, [&](Row row) {
             for (; recent < row && rows_.times[recent] <= rows_.times[row] - length_ / 4;
@@ -193,67 +235,70 @@ public:
                 }
             }
             const auto& [whole, quarter] = means[codes.ofRow[row]];
-            put(Measure::PeakRatio, row, ratioOf(amounts[row], peaks.of(codes.ofRow[row])));
-            put(Measure::Trend, row, ratioOf(quarter.mean(), whole.mean()));
+            shapes.add(outRows_[row], {.own = amounts[row],
+                                       .mean = whole.mean(),
+                                       .largest = peaks.of(codes.ofRow[row]),
+                                       .meanOfLastQuarter = quarter.mean()});
         });
+        shapes.flush();
     }
 
     void ofLabels(const Codes& codes) const {
-        struct State {
+        struct LabelTotals {
             std::uint32_t known = 0;
             std::uint32_t positives = 0;
             double lastPositive = -never;
             Row newest = missingCode;
         };
-        std::vector<State> states(codes.count);
-        const bool runs = wants(Measure::Run) || wants(Measure::RunAge);
-        std::vector<Row> before(runs ? rows_.size() : 0);
-        // Of the positives: 1 while waiting in the window to become known, then 2.
-        std::vector<std::uint8_t> stage(rows_.size());
+        std::vector<LabelTotals> states(codes.count);
+        WindowBlock<KnownLabels> labels(outputs_);
+        WindowBlock<PositiveRun> runs(outputs_);
+        std::vector<Row> before(runs.isWanted() ? rows_.size() : 0);
+        std::vector<Stage> stage(rows_.size(), Stage::None);
         const auto reveal = [&](Row row) {
-            State& state = states[codes.ofRow[row]];
-            stage[row] = 2;
+            LabelTotals& state = states[codes.ofRow[row]];
+            stage[row] = Stage::Known;
             ++state.positives;
             state.lastPositive = std::max(state.lastPositive, rows_.times[row]);
         };
         const std::vector<Row> late = latePositives();
         auto nextLate = late.begin();
         const auto enter = [&](Row row, double now) {
-            State& state = states[codes.ofRow[row]];
+            LabelTotals& state = states[codes.ofRow[row]];
             if (rows_.labels[row] == noLabel) {
                 return;
             }
             ++state.known;
-            if (runs) {
+            if (runs.isWanted()) {
                 before[row] = std::exchange(state.newest, row);
             }
-            stage[row] = rows_.labels[row];
-            if (stage[row] == 1 && rows_.knownAt[row] <= now) {
+            stage[row] = rows_.labels[row] == 1 ? Stage::Waiting : Stage::None;
+            if (stage[row] == Stage::Waiting && rows_.knownAt[row] <= now) {
                 reveal(row);
             }
         };
         const auto leave = [&](Row row) {
-            State& state = states[codes.ofRow[row]];
+            LabelTotals& state = states[codes.ofRow[row]];
             state.known -= rows_.labels[row] == noLabel ? 0 : 1;
-            state.positives -= std::exchange(stage[row], 0) == 2 ? 1 : 0;
+            state.positives -= std::exchange(stage[row], Stage::None) == Stage::Known ? 1 : 0;
         };
         slide(codes, delay_, enter, leave, [&](Row row) {
             const double now = rows_.times[row];
             for (; nextLate != late.end() && rows_.knownAt[*nextLate] <= now; ++nextLate) {
-                if (stage[*nextLate] == 1) {
+                if (stage[*nextLate] == Stage::Waiting) {
                     reveal(*nextLate);
                 }
             }
-            const State& state = states[codes.ofRow[row]];
-            put(Measure::Known, row, state.known);
-            if (state.positives > 0) {
-                put(Measure::Risk, row, static_cast<double>(state.positives) / state.known);
-                put(Measure::SincePositive, row, (now - state.lastPositive) / day_);
-                if (runs) {
-                    putRun(row, state.newest, before, stage);
-                }
+            const LabelTotals& state = states[codes.ofRow[row]];
+            labels.add(outRows_[row], {.labelled = state.known,
+                                       .positives = state.positives,
+                                       .daysSincePositive = (now - state.lastPositive) / day_});
+            if (state.positives > 0 && runs.isWanted()) {
+                runs.add(outRows_[row], runBefore(row, state.newest, before, stage));
             }
         });
+        labels.flush();
+        runs.flush();
     }
 
     void ofPairs(const Codes& pairs, const Codes& others) const {
@@ -269,25 +314,21 @@ public:
                 --served[others.ofRow[row]];
             }
         };
+        WindowBlock<OtherEntityRows> ofOther(outputs_);
+        WindowBlock<PairRows> ofPair(outputs_);
         slide(others, 0, enter, leave, [&](Row row) {
-            put(Measure::Served, row, served[others.ofRow[row]]);
+            ofOther.add(outRows_[row], {served[others.ofRow[row]]});
             if (pairs.ofRow[row] != missingCode) {
-                put(Measure::PairCount, row, together[pairs.ofRow[row]]);
-                put(Measure::FirstUse, row, together[pairs.ofRow[row]] == 0 ? 1 : 0);
+                ofPair.add(outRows_[row], {together[pairs.ofRow[row]]});
             }
         });
+        ofOther.flush();
+        ofPair.flush();
     }
 
 private:
-    [[nodiscard]] bool wants(Measure measure) const {
-        return outputs_[static_cast<std::size_t>(measure)] != nullptr;
-    }
-
-    void put(Measure measure, Row row, double value) const {
-        if (wants(measure)) {
-            outputs_[static_cast<std::size_t>(measure)][outRows_[row]] = value;
-        }
-    }
+    /// Of a positive in the window: whether it has become known.
+    enum class Stage : std::uint8_t { None, Waiting, Known };
 
     /// Moves both ends of the window up to each row in turn. Rows without a value are passed over.
     template <class Enter, class Leave, class Visit>
@@ -328,14 +369,14 @@ private:
 
     /// The known positives that are later than every other labelled row of the window. Rows of one
     /// instant have no order, so one of them that is no positive ends the run for them all.
-    void putRun(Row row, Row newest, std::span<const Row> before,
-                std::span<const std::uint8_t> stage) const {
+    [[nodiscard]] PositiveRun runBefore(Row row, Row newest, std::span<const Row> before,
+                                        std::span<const Stage> stage) const {
         std::size_t run = 0;
         double start = 0;
         for (Row at = newest; at != missingCode && run < longestRun;) {
             const double instant = rows_.times[at];
             std::size_t count = 0;
-            for (; at != missingCode && rows_.times[at] == instant && stage[at] == 2 &&
+            for (; at != missingCode && rows_.times[at] == instant && stage[at] == Stage::Known &&
                    count <= longestRun;
                  ++count) {
                 at = before[at];
@@ -346,8 +387,8 @@ private:
             run += count;
             start = instant;
         }
-        put(Measure::Run, row, std::min(run, longestRun));
-        put(Measure::RunAge, row, run == 0 ? 0 : (rows_.times[row] - start) / day_);
+        return {.length = std::min(run, longestRun),
+                .daysSinceStart = run == 0 ? 0 : (rows_.times[row] - start) / day_};
     }
 
     const HistoryRows& rows_;
@@ -356,12 +397,8 @@ private:
     double length_;
     double delay_;
     const std::stop_token& stop_;
-    std::array<double*, static_cast<std::size_t>(Measure::Served) + 1> outputs_{};
+    std::vector<MeasureOutput> outputs_;
 };
-
-bool isOfShape(const HistoryFeature& feature) {
-    return feature.measure == Measure::PeakRatio || feature.measure == Measure::Trend;
-}
 
 /// One key, or two that count together.
 using Grouping = std::pair<std::size_t, std::size_t>;
@@ -399,11 +436,11 @@ std::vector<Column> deriveHistory(const HistoryPlan& plan, const HistoryRows& ro
                                   std::span<const Row> outRows, std::size_t rowCount,
                                   const std::stop_token& stop, const Progress& progress) {
     const std::map<Grouping, Codes> codes = numberGroupings(plan, rows);
-    std::map<std::tuple<Grouping, bool, bool, double>, std::vector<std::size_t>> sweeps;
+    std::map<std::tuple<Grouping, WindowPass, double>, std::vector<std::size_t>> sweeps;
     for (std::size_t place = 0; place < plan.features.size(); ++place) {
         const HistoryFeature& feature = plan.features[place];
-        sweeps[{groupingOf(plan, feature), feature.usesLabels(), isOfShape(feature), feature.hours}]
-            .push_back(place);
+        sweeps[{groupingOf(plan, feature), feature.measure->kind().pass, feature.hours}].push_back(
+            place);
     }
     std::vector<Column> columns(plan.features.size());
     std::mutex reporting;
@@ -414,18 +451,25 @@ std::vector<Column> deriveHistory(const HistoryPlan& plan, const HistoryRows& ro
         Sweep sweep(plan, rows, outRows, first.hours, stop);
         for (const std::size_t place : places) {
             columns[place].name = plan.features[place].name;
-            sweep.want(plan.features[place].measure, columns[place], rowCount);
+            sweep.want(*plan.features[place].measure, columns[place], rowCount);
         }
         const Codes& own = codes.at(groupingOf(plan, first));
-        if (first.isOfPair()) {
-            sweep.ofPairs(own, codes.at({first.otherKey, first.otherKey}));
-        } else if (first.usesLabels()) {
+        switch (first.measure->kind().pass) {
+        case WindowPass::Rows:
+            sweep.ofRows(own);
+            break;
+        case WindowPass::Shape:
+            sweep.ofShape(own);
+            break;
+        case WindowPass::Labels:
             sweep.ofLabels(own);
-        } else {
-            isOfShape(first) ? sweep.ofShape(own) : sweep.ofRows(own);
+            break;
+        case WindowPass::Pairs:
+            sweep.ofPairs(own, codes.at({first.otherKey, first.otherKey}));
+            break;
         }
         for (const std::size_t place : places) {
-            if (plan.features[place].usesAmounts()) {
+            if (std::isnan(plan.features[place].measure->otherwise({}))) {
                 columns[place].missing = static_cast<std::size_t>(std::ranges::count_if(
                     columns[place].numbers, [](double value) { return std::isnan(value); }));
             }

@@ -23,11 +23,15 @@ void checkInput(const Input& input) {
 
 } // namespace
 
-Encodings::Encodings(const nlohmann::json& stored) {
+Encodings::Encodings(const nlohmann::json& stored, const HistoryPlan& history,
+                     const Wording& wording) {
     for (const nlohmann::json& inputs : stored) {
-        const auto encoding = std::make_shared<const Encoding>(inputs.get<Encoding>());
+        const auto encoding = std::make_shared<Encoding>(inputs.get<Encoding>());
         requireSound(!encoding->empty(), "it has no inputs");
-        std::ranges::for_each(*encoding, checkInput);
+        for (Input& input : *encoding) {
+            checkInput(input);
+            restoreMeasure(input.feature, history, wording);
+        }
         all_.push_back(encoding);
     }
 }

@@ -2,6 +2,8 @@
 // How predictors stand in a model file.
 
 #include "core/archive/json_fields.h"
+#include "core/features/history_plan.h"
+#include "core/features/wording.h"
 #include "core/fitting/predictor.h"
 
 namespace fraudlens {
@@ -23,8 +25,6 @@ struct StoredFields<FeatureSpec> {
         field("name", feature.name);
         field("column", feature.column);
         field("kind", feature.kind);
-        field("title", feature.title);
-        field("phrase", feature.phrase);
     }
 };
 
@@ -52,7 +52,9 @@ struct StoredFields<Calibration> {
 class Encodings {
 public:
     Encodings() = default;
-    explicit Encodings(const nlohmann::json& stored);
+    /// The inputs take their measures from `history`.
+    explicit Encodings(const nlohmann::json& stored, const HistoryPlan& history = {},
+                       const Wording& wording = {});
 
     /// Its number in the file.
     [[nodiscard]] std::size_t add(const std::shared_ptr<const Encoding>& encoding);

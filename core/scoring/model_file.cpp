@@ -137,7 +137,7 @@ void checkFeature(const FeatureSpec& feature, const TrainedModel& model) {
                      std::ranges::count(model.plan.history.features, feature.column,
                                         &HistoryFeature::name) == 1,
                  "an input has no history");
-    requireSound(feature.kind < FeatureKind::DaysBefore || !model.plan.time.date.empty(),
+    requireSound(!traitsOf(feature.kind).needsEventTime || !model.plan.time.date.empty(),
                  "an input has no time");
 }
 
@@ -207,7 +207,11 @@ nlohmann::json storeOne(const TrainedModel& model) {
 
 void readOne(const nlohmann::json& stored, TrainedModel& model) {
     stored.get_to(model);
-    model.fitted = PredictorReader{Encodings(stored.at("encodings"))}.load(stored.at("predictor"));
+    const Encodings encodings(stored.at("encodings"), model.plan.history, model.wording);
+    model.fitted = PredictorReader{encodings}.load(stored.at("predictor"));
+    for (FeatureProfile& profile : model.profiles) {
+        restoreMeasure(profile.feature, model.plan.history, model.wording);
+    }
     checkModel(model);
     if (const nlohmann::json& goal = stored.at("goal"); !goal.is_null()) {
         model.goal = parseGoal(goal.get<std::string>());

@@ -116,11 +116,6 @@ void migrateModelFromVersion1(json& document) {
                      {"history", nullptr},
                      {"calibration", nullptr},
                      {"expected_loss", nullptr}});
-    for (const char* list : {"inputs", "profiles"}) {
-        for (json& one : document.at(list)) {
-            one.at("feature").update({{"title", ""}, {"phrase", ""}});
-        }
-    }
     for (json& column : document.at("columns")) {
         column["numeric_codes"] = false;
     }

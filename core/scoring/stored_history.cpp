@@ -4,15 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <type_traits>
 
 namespace fraudlens {
-
-template <>
-struct StoredNames<Measure> {
-    static constexpr std::array names{
-        "count", "mean",           "ratio", "peak-ratio", "trend",      "since-last", "known",
-        "risk",  "since-positive", "run",   "run-age",    "pair-count", "first-use",  "served"};
-};
 
 template <>
 struct StoredFields<HistoryKey> {
@@ -27,7 +21,13 @@ template <>
 struct StoredFields<HistoryFeature> {
     static void visit(auto& feature, auto field) {
         field("name", feature.name);
-        field("measure", feature.measure);
+        // One list serves both writing and reading, and the measure is stored by its name.
+        std::string measure(feature.measure != nullptr ? feature.measure->storedName : "");
+        field("measure", measure);
+        if constexpr (!std::is_const_v<std::remove_reference_t<decltype(feature)>>) {
+            feature.measure = findHistoryMeasure(measure);
+            requireSound(feature.measure != nullptr, "a history measure is unknown");
+        }
         field("key", feature.key);
         field("other_key", feature.otherKey);
         field("hours", feature.hours);

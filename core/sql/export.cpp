@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <fmt/format.h>
 #include <map>
+#include <stdexcept>
 
 namespace fraudlens {
 namespace sql {
@@ -37,10 +38,15 @@ std::string featureTerm(Cells& cells, const FeaturePlan& plan, const FeatureSpec
     case FeatureKind::DaysBefore:
         return cells.layers.let(
             fmt::format("({} - {}) / 86400e0", cells.eventTime().time, moment.time));
-    default:
+    case FeatureKind::YearsBefore:
         return cells.layers.let(
             fmt::format("FLOOR(({} - {}) / 31557600e0)", cells.eventTime().time, moment.time));
+    case FeatureKind::Number:
+    case FeatureKind::Category:
+    case FeatureKind::History:
+        break;
     }
+    throw std::logic_error("The feature is not made from dates.");
 }
 
 std::string inputTerm(Cells& cells, const FeaturePlan& plan, const Input& input) {

@@ -1,9 +1,11 @@
 #include "core/sql/history.h"
 
 #include "core/features/history_windows.h"
+#include "core/features/sql_window.h"
 #include "core/learn/contract/sql_terms.h"
 #include "core/table/words.h"
 
+#include <algorithm>
 #include <cmath>
 #include <fmt/format.h>
 
@@ -13,28 +15,93 @@ namespace {
 /// Times are whole microseconds, so that a frame can leave out the row's own instant.
 constexpr double ticksInDay = 864e8;
 
-class Window {
+class WindowFrame final : public SqlWindow {
 public:
-    Window(Cells& cells, const HistoryPlan& plan, const HistoryFeature& feature)
+    WindowFrame(Cells& cells, const HistoryPlan& plan, const HistoryFeature& feature)
         : cells_(cells), plan_(plan), feature_(feature), time_(ticksOf(cells.eventTime().time)),
-          key_(keyOf(feature.measure == Measure::Served ? feature.otherKey : feature.key)),
-          partition_(key_),
           lag_(std::llround(feature.usesLabels() ? plan.labelDelay * ticksInDay : 0)),
-          length_(std::llround(feature.hours * ticksInDay / 24)) {}
+          length_(std::llround(feature.hours * ticksInDay / 24)) {
+        const WindowOwner owner = feature.measure->kind().owner;
+        partition_ = keyOf(owner == WindowOwner::Other ? feature.otherKey : feature.key);
+        hasWindow_ = partition_ + " IS NOT NULL";
+        if (owner == WindowOwner::Pair) {
+            const std::string other = keyOf(feature.otherKey);
+            partition_ += ", " + other;
+            hasWindow_ += " AND " + other + " IS NOT NULL";
+        }
+        if (feature.usesAmounts() && plan.currency) {
+            partition_ += ", " + cells.key(*plan.currency);
+        }
+    }
 
-    std::string term() {
-        return feature_.isOfPair()      ? ofPairs()
-               : feature_.usesLabels()  ? ofLabels()
-               : feature_.usesAmounts() ? ofAmounts()
-                                        : ofRows();
+    std::string let(const std::string& expression) override {
+        return cells_.layers.let(expression);
+    }
+    std::string asDouble(const std::string& value) override {
+        return cells_.dialect.asDouble(value);
+    }
+
+    std::string time() override { return time_; }
+    std::string amount() override { return cells_.number(plan_.amount); }
+    std::string label() override { return cells_.label(); }
+    std::string hoursSince(const std::string& moment) override { return unitsSince(moment, 24); }
+    std::string daysSince(const std::string& moment) override { return unitsSince(moment, 1); }
+
+    std::string over(const std::string& aggregate) override { return overLast(aggregate, 1); }
+
+    /// AVG rounds as it adds, which can move a mean across a tree's cut. The sums of an amount's
+    /// coarse and fine digits are exact.
+    std::string meanAmount(int parts) override {
+        const auto cutOff = [&](const std::string& value, double unit) {
+            return let(fmt::format("SIGN({0}) * FLOOR(ABS({0}) * {1}) / {1}", value, number(unit)));
+        };
+        const std::string whole = amount();
+        const std::string coarse = cutOff(whole, 0x1p12);
+        const std::string fine = cutOff(whole + " - " + coarse, amountUnit);
+        return let(fmt::format("({} + {}) / NULLIF({}, 0)", overLast("SUM(" + coarse + ")", parts),
+                               overLast("SUM(" + fine + ")", parts),
+                               overLast("COUNT(" + whole + ")", parts)));
+    }
+
+    std::string distinctEntities() override {
+        const std::string entity = keyOf(feature_.key);
+        switch (cells_.dialect.engine) {
+        case SqlEngine::Spark:
+            return "GREATEST(0, SIZE(" + over("COLLECT_SET(" + entity + ")") + "))";
+        case SqlEngine::PostgreSql:
+            return "(SELECT COUNT(DISTINCT one) FROM UNNEST(" + over("ARRAY_AGG(" + entity + ")") +
+                   ") AS one)";
+        case SqlEngine::DuckDb:
+            break;
+        }
+        return over("COUNT(DISTINCT " + entity + ")");
+    }
+
+    std::string knownPositives() override {
+        return positivesWhere(cells_.dialect.part(1) + " <= " + time_);
+    }
+
+    /// The positives after the last negative, and after the last that is not yet known.
+    std::string positiveRun() override {
+        const Dialect& dialect = cells_.dialect;
+        const auto after = [&](const std::string& moment) {
+            return fmt::format("COALESCE({} > {}, TRUE)", dialect.part(0), let(moment));
+        };
+        const std::string unknown = positivesWhere(dialect.part(1) + " > " + time_);
+        const std::string negative =
+            over(fmt::format("MAX(CASE WHEN {} = 0 THEN {} END)", label(), time_));
+        return positivesWhere(after(negative) + " AND " + after(dialect.element(unknown, "1")));
+    }
+
+    std::string sizeOf(const std::string& list) override { return cells_.dialect.size(list); }
+    std::string elementOf(const std::string& list, const std::string& fromOne) override {
+        return cells_.dialect.element(list, fromOne);
     }
 
 private:
-    std::string let(const std::string& expression) { return cells_.layers.let(expression); }
-
-    std::string ticksOf(const std::string& time) {
-        return let(
-            fmt::format("CAST(ROUND({} * {}) AS BIGINT)", time, number(ticksInDay / plan_.day)));
+    std::string ticksOf(const std::string& moment) {
+        return cells_.layers.let(
+            fmt::format("CAST(ROUND({} * {}) AS BIGINT)", moment, number(ticksInDay / plan_.day)));
     }
 
     std::string keyOf(std::uint32_t place) {
@@ -44,58 +111,20 @@ private:
             value = fmt::format("NULLIF({}, {})", value,
                                 cells_.dialect.text(categoryKey(wholeNumberText(standIn))));
         }
-        return let(fmt::format("CASE WHEN {} IS NOT NULL THEN {} END", time_, value));
+        return cells_.layers.let(fmt::format("CASE WHEN {} IS NOT NULL THEN {} END", time_, value));
     }
 
-    /// Over the window, or its last part; NULL for a row that has no key.
-    std::string over(const std::string& aggregate, long long part = 1) {
+    /// Over the last of so many equal parts of the window.
+    std::string overLast(const std::string& aggregate, int parts) {
         const std::string all = let(fmt::format(
             "{} OVER (PARTITION BY {} ORDER BY {} RANGE BETWEEN {} PRECEDING AND {} PRECEDING)",
-            aggregate, partition_, time_, lag_ + length_ / part - 1, std::max(lag_, 1LL)));
-        return fmt::format("CASE WHEN {} IS NOT NULL THEN {} END", key_, all);
+            aggregate, partition_, time_, lag_ + length_ / parts - 1, std::max(lag_, 1LL)));
+        return fmt::format("CASE WHEN {} THEN {} END", hasWindow_, all);
     }
 
-    std::string orElse(const std::string& value, double none) {
-        return let(fmt::format("COALESCE({}, {})", cells_.dialect.asDouble(value), number(none)));
-    }
-
-    std::string daysSince(const std::string& moment, double unitsInDay = 1) {
-        return fmt::format("{} * {} / {}", cells_.dialect.asDouble(time_ + " - " + moment),
-                           number(unitsInDay), number(ticksInDay));
-    }
-
-    std::string ofRows() {
-        return feature_.measure == Measure::Count
-                   ? orElse(over("COUNT(*)"), 0)
-                   : orElse(daysSince(over("MAX(" + time_ + ")"), 24), feature_.hours);
-    }
-
-    /// AVG rounds as it adds, which can move a mean across a tree's cut. The sums of an amount's
-    /// coarse and fine digits are exact, so this is the app's own mean to the last bit.
-    std::string meanOf(const std::string& amount, long long part = 1) {
-        const auto cutOff = [&](const std::string& value, double unit) {
-            return let(fmt::format("SIGN({0}) * FLOOR(ABS({0}) * {1}) / {1}", value, number(unit)));
-        };
-        const std::string coarse = cutOff(amount, 0x1p12);
-        const std::string fine = cutOff(amount + " - " + coarse, amountUnit);
-        return let(fmt::format("({} + {}) / NULLIF({}, 0)", over("SUM(" + coarse + ")", part),
-                               over("SUM(" + fine + ")", part),
-                               over("COUNT(" + amount + ")", part)));
-    }
-
-    std::string ofAmounts() {
-        const std::string amount = cells_.number(plan_.amount);
-        if (plan_.currency) {
-            partition_ += ", " + cells_.key(*plan_.currency);
-        }
-        const std::string usual = feature_.measure == Measure::PeakRatio
-                                      ? let(over("MAX(" + amount + ")"))
-                                      : meanOf(amount);
-        return feature_.measure == Measure::Mean
-                   ? usual
-                   : let(fmt::format("CASE WHEN {0} > 0 THEN {1} / {0} END", usual,
-                                     feature_.measure == Measure::Trend ? meanOf(amount, 4)
-                                                                        : amount));
+    std::string unitsSince(const std::string& moment, double unitsInDay) {
+        return fmt::format("{} * {} / {}", asDouble(time_ + " - " + moment), number(unitsInDay),
+                           number(ticksInDay));
     }
 
     /// The times of the window's positives that pass, the newest first. A condition sees each one's
@@ -103,81 +132,32 @@ private:
     std::string positivesWhere(const std::string& condition) {
         const Dialect& dialect = cells_.dialect;
         const std::string positive =
-            let(fmt::format("CASE WHEN {} = 1 THEN {} END", cells_.label(),
+            let(fmt::format("CASE WHEN {} = 1 THEN {} END", label(),
                             dialect.pair(time_, ticksOf(cells_.labelTime()))));
         return let(dialect.firstsWhere(let(over(dialect.collect(positive))), condition));
-    }
-
-    std::string ofLabels() {
-        const Dialect& dialect = cells_.dialect;
-        const std::string labelled = over("COUNT(" + cells_.label() + ")");
-        if (feature_.measure == Measure::Known) {
-            return orElse(labelled, 0);
-        }
-        if (feature_.measure == Measure::Run || feature_.measure == Measure::RunAge) {
-            return ofRun();
-        }
-        const std::string known = positivesWhere(dialect.part(1) + " <= " + time_);
-        return feature_.measure == Measure::Risk
-                   ? orElse(dialect.asDouble(dialect.size(known)) + " / NULLIF(" + labelled +
-                                ", 0)",
-                            0)
-                   : orElse(daysSince(dialect.element(known, "1")), plan_.reachOf(feature_));
-    }
-
-    /// The positives after the last negative, and after the last that is not yet known.
-    std::string ofRun() {
-        const Dialect& dialect = cells_.dialect;
-        const auto after = [&](const std::string& moment) {
-            return fmt::format("COALESCE({} > {}, TRUE)", dialect.part(0), let(moment));
-        };
-        const std::string unknown = positivesWhere(dialect.part(1) + " > " + time_);
-        const std::string negative =
-            over(fmt::format("MAX(CASE WHEN {} = 0 THEN {} END)", cells_.label(), time_));
-        const std::string run =
-            positivesWhere(after(negative) + " AND " + after(dialect.element(unknown, "1")));
-        const std::string length = let(fmt::format("LEAST({}, {})", dialect.size(run), longestRun));
-        return orElse(feature_.measure == Measure::Run
-                          ? length
-                          : daysSince(dialect.element(run, "GREATEST(1, " + length + ")")),
-                      0);
-    }
-
-    std::string ofPairs() {
-        const SqlEngine engine = cells_.dialect.engine;
-        if (feature_.measure == Measure::Served) {
-            const std::string owner = keyOf(feature_.key);
-            return orElse(engine == SqlEngine::DuckDb ? over("COUNT(DISTINCT " + owner + ")")
-                          : engine == SqlEngine::Spark
-                              ? "GREATEST(0, SIZE(" + over("COLLECT_SET(" + owner + ")") + "))"
-                              : "(SELECT COUNT(DISTINCT one) FROM UNNEST(" +
-                                    over("ARRAY_AGG(" + owner + ")") + ") AS one)",
-                          0);
-        }
-        const std::string other = keyOf(feature_.otherKey);
-        partition_ += ", " + other;
-        const std::string count =
-            let(fmt::format("CASE WHEN {} IS NOT NULL THEN {} END", other, over("COUNT(*)")));
-        return orElse(feature_.measure == Measure::PairCount
-                          ? count
-                          : "CASE WHEN " + count + " = 0 THEN 1 END",
-                      0);
     }
 
     Cells& cells_;
     const HistoryPlan& plan_;
     const HistoryFeature& feature_;
     std::string time_;
-    std::string key_;
-    std::string partition_;
     long long lag_;
     long long length_;
+    std::string partition_;
+    std::string hasWindow_;
 };
 
 } // namespace
 
 std::string historyTerm(Cells& cells, const HistoryPlan& plan, const HistoryFeature& feature) {
-    return Window(cells, plan, feature).term();
+    WindowFrame window(cells, plan, feature);
+    const std::string value = feature.measure->sql(window);
+    const double otherwise =
+        feature.measure->otherwise({.hours = feature.hours, .days = plan.reachOf(feature)});
+    if (std::isnan(otherwise)) {
+        return window.let(value);
+    }
+    return window.let(fmt::format("COALESCE({}, {})", window.asDouble(value), number(otherwise)));
 }
 
 } // namespace fraudlens::sql

@@ -63,9 +63,10 @@ std::string numberPhrase(const Condition& condition, const FeatureSpec& feature)
     }
     const std::string bound =
         fmt::format("{} {}", condition.below ? "below" : "at least", condition.cut);
-    return feature.phrase.empty()
-               ? feature.column + " " + bound
-               : feature.sayFlag(condition.holds(1)).value_or(feature.say(bound));
+    if (!feature.hasWords()) {
+        return feature.column + " " + bound;
+    }
+    return feature.sayFlag(condition.holds(1)).value_or(feature.say(bound));
 }
 
 } // namespace

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <set>
+#include <stdexcept>
 
 namespace fraudlens::test {
 namespace {
@@ -26,6 +27,13 @@ public:
     }
 
 private:
+    [[nodiscard]] bool is(std::string_view name) const {
+        return feature_.measure->storedName == name;
+    }
+    [[nodiscard]] double undefined() const {
+        throw std::logic_error(feature_.name + " has no plain version.");
+    }
+
     [[nodiscard]] std::vector<LogRow> window(const LogRow& row, std::uint32_t key) const {
         const auto keyOf = key == 0 ? &LogRow::card : &LogRow::shop;
         std::vector<LogRow> found;
@@ -53,20 +61,22 @@ private:
             since = std::min(since, row.time - other.time);
         }
         const double mean = amounts > 0 ? sum / amounts : nothing;
-        switch (feature_.measure) {
-        case Measure::Count:
+        if (is("count")) {
             return earlier.size();
-        case Measure::Mean:
-            return mean;
-        case Measure::Ratio:
-            return mean > 0 ? row.amount.value_or(nothing) / mean : nothing;
-        case Measure::PeakRatio:
-            return peak > 0 ? row.amount.value_or(nothing) / peak : nothing;
-        case Measure::Trend:
-            return mean > 0 && recent[1] > 0 ? recent[0] / recent[1] / mean : nothing;
-        default:
-            return since / 3600;
         }
+        if (is("mean")) {
+            return mean;
+        }
+        if (is("ratio")) {
+            return mean > 0 ? row.amount.value_or(nothing) / mean : nothing;
+        }
+        if (is("peak-ratio")) {
+            return peak > 0 ? row.amount.value_or(nothing) / peak : nothing;
+        }
+        if (is("trend")) {
+            return mean > 0 && recent[1] > 0 ? recent[0] / recent[1] / mean : nothing;
+        }
+        return is("since-last") ? since / 3600 : undefined();
     }
 
     [[nodiscard]] double ofLabels(const LogRow& row) const {
@@ -83,18 +93,22 @@ private:
         }
         std::ranges::sort(positives);
         const auto run = std::ranges::upper_bound(positives, lastOther);
-        switch (feature_.measure) {
-        case Measure::Known:
+        if (is("known")) {
             return known;
-        case Measure::Risk:
+        }
+        if (is("risk")) {
             return known > 0 ? positives.size() / known : 0;
-        case Measure::SincePositive:
+        }
+        if (is("since-positive")) {
             return (positives.empty() ? lag_ + length_ : row.time - positives.back()) / day;
-        case Measure::Run:
+        }
+        if (is("run")) {
             return positives.end() - run;
-        default:
+        }
+        if (is("run-age")) {
             return run == positives.end() ? 0 : (row.time - *run) / day;
         }
+        return undefined();
     }
 
     [[nodiscard]] double ofPairs(const LogRow& row) const {
@@ -103,11 +117,14 @@ private:
             cards.insert(other.card);
         }
         cards.erase(-1);
-        if (feature_.measure == Measure::Served) {
+        if (is("served")) {
             return std::set(cards.begin(), cards.end()).size();
         }
         const bool first = row.card >= 0 && row.shop >= 0 && !cards.contains(row.card);
-        return feature_.measure == Measure::PairCount ? cards.count(row.card) : first ? 1 : 0;
+        if (is("first-use")) {
+            return first ? 1 : 0;
+        }
+        return is("pair-count") ? cards.count(row.card) : undefined();
     }
 
     std::span<const LogRow> rows_;
