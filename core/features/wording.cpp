@@ -1,7 +1,7 @@
 #include "core/features/wording.h"
 
 #include "core/roles/classes.h"
-#include "core/roles/picks.h"
+#include "core/table/presets.h"
 
 namespace fraudlens {
 
@@ -27,8 +27,7 @@ Wording wordingFor(const Table& table, const Roles& roles) {
         return isOneOf(positive, words) ||
                (saysYes && label.has(words) && !label.has("not non no"));
     };
-    if (about("fraud fraudulent isfraud chargeback cbk") ||
-        (saysYes && guessing::hasUlbLayout(table))) {
+    if (about("fraud fraudulent isfraud chargeback cbk") || (saysYes && presetLabelsFraud(table))) {
         return {"fraud", "frauds", "legitimate", wording.groups};
     }
     if (about("churn churned exited attrition")) {

@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/roles/picks.h"
 #include "core/table/distinct.h"
+#include "core/table/presets.h"
 #include "core/table/words.h"
 
 #include <fmt/format.h>
@@ -22,7 +23,7 @@ bool isUsualCase(const Table& table, const Column& label, std::span<const LabelC
         "spam laundering suspicious bad failure attrition exited flag betrug fraude";
     return 3 * yes.count > 2 * (classes[0].count + classes[1].count) &&
            !NameWords(label.name).has(events) && !isOneOf(classKey(yes.value), events) &&
-           !hasUlbLayout(table);
+           !presetLabelsFraud(table);
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "core/base/parallel.h"
 #include "core/roles/concerns.h"
 #include "core/roles/picks.h"
+#include "core/table/presets.h"
 
 #include <fmt/format.h>
 
@@ -100,7 +101,8 @@ private:
             return [=] { return Objection{concern, reason, doubtful}; };
         };
         const bool ordinary = role == Role::Feature;
-        orElse(role == Role::Time && profile.is(ColumnKind::Number) && !isUlbTime(table_, profile),
+        orElse(role == Role::Time && profile.is(ColumnKind::Number) &&
+                   !isPresetTime(table_, *profile.column),
                saying(Concern::RawTime,
                       "It is the raw time, and tomorrow's values will lie outside today's.", true));
         orElse(isScoringOutput(profiles_, column),

@@ -4,6 +4,7 @@
 #include "core/roles/groups.h"
 #include "core/roles/guess_features.h"
 #include "core/roles/pick_time.h"
+#include "core/table/presets.h"
 
 #include <fmt/format.h>
 
@@ -205,9 +206,9 @@ private:
         }
         const ColumnProfile& lead = profiles_[*roles_.time];
         if (roles_.timeParts.all().size() == 1 && lead.is(ColumnKind::Number)) {
-            roles_.timeUnit = choices_.timeUnit         ? choices_.timeUnit
-                              : isUlbTime(table_, lead) ? TimeUnit::Seconds
-                                                        : unitOf(lead);
+            roles_.timeUnit = choices_.timeUnit                    ? choices_.timeUnit
+                              : isPresetTime(table_, *lead.column) ? TimeUnit::Seconds
+                                                                   : unitOf(lead);
             roles_.timeParts.unixUnits = unixUnitsOf(*lead.column, choices_.timeUnit);
         }
         auto time = eventTime({std::shared_ptr<const Table>(), &table_}, roles_.timeParts);

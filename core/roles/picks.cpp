@@ -2,7 +2,6 @@
 
 #include "core/base/format.h"
 #include "core/table/distinct.h"
-#include "core/table/ulb.h"
 
 #include <fmt/format.h>
 
@@ -34,19 +33,6 @@ bool isScoringOutput(std::span<const ColumnProfile> profiles, std::size_t column
 
 bool isBirthName(const NameWords& name) {
     return name.has("dob birth birthday birthdate born");
-}
-
-bool isUlbTime(const Table& table, const ColumnProfile& profile) {
-    return profile.name.is("time") && hasUlbLayout(table);
-}
-
-bool hasUlbLayout(const Table& table) {
-    for (std::size_t column = 0; column + 1 < ulbColumns; ++column) {
-        if (!table.find(ulbName(column))) {
-            return false;
-        }
-    }
-    return true;
 }
 
 std::optional<Pick> pickAmount(const Candidates& from) {

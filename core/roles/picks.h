@@ -26,8 +26,6 @@ inline constexpr std::string_view eventWords =
 [[nodiscard]] bool isScoringOutput(std::span<const ColumnProfile> profiles, std::size_t column);
 
 [[nodiscard]] bool isBirthName(const NameWords& name);
-[[nodiscard]] bool hasUlbLayout(const Table& table);
-[[nodiscard]] bool isUlbTime(const Table& table, const ColumnProfile& profile);
 
 /// `stated` is the positive or the negative value, if the user gave one.
 [[nodiscard]] std::optional<Pick> pickLabel(const Candidates& from,

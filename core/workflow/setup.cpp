@@ -1,7 +1,7 @@
 #include "core/workflow/setup.h"
 
 #include "core/fitting/catalogue.h"
-#include "core/roles/picks.h"
+#include "core/table/presets.h"
 
 #include <algorithm>
 
@@ -54,11 +54,10 @@ std::vector<ListedEntry> inCatalogueOrder(std::vector<ListedEntry> stored) {
 }
 
 std::vector<Entry> usualEntries(const Table& table, Balance balance) {
+    const Preset* preset = presetOf(table);
     const std::vector<std::string> ids =
-        guessing::hasUlbLayout(table)
-            ? std::vector<std::string>{"constant", "handmade", "cart",        "knn",
-                                       "bagging",  "forest",   "extra-trees", "auto"}
-            : std::vector<std::string>{"logistic", "boosting", "auto"};
+        preset != nullptr ? preset->models
+                          : std::vector<std::string>{"logistic", "boosting", "auto"};
     std::vector<Entry> entries;
     entries.reserve(ids.size());
     for (const std::string& id : ids) {

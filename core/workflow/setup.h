@@ -57,7 +57,7 @@ struct Setup {
 /// The same for a stored list, which may be of an earlier catalogue.
 [[nodiscard]] std::vector<ListedEntry> inCatalogueOrder(std::vector<ListedEntry> stored);
 /// The models to start with, each with this balancing if it can use it: a few quick ones, or for
-/// the ULB layout the published comparison.
+/// a known layout its published comparison.
 [[nodiscard]] std::vector<Entry> usualEntries(const Table& table, Balance balance = Balance::None);
 
 } // namespace fraudlens

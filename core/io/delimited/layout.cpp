@@ -4,7 +4,7 @@
 #include "core/io/delimited/head.h"
 #include "core/io/delimited/text_stream.h"
 #include "core/table/cell_values.h"
-#include "core/table/ulb.h"
+#include "core/table/presets.h"
 #include "core/table/words.h"
 
 #include <fmt/format.h>
@@ -46,8 +46,20 @@ std::optional<char> hintedSeparator(std::string_view text) {
     return hinted ? std::optional(text[4]) : std::nullopt;
 }
 
-/// The ULB card data without its header, and perhaps without its label when it is to be scored.
-bool isBareUlb(const Layout& layout, std::span<const ColumnSpec> expected) {
+bool isAmong(Preset::Values values, double value) {
+    switch (values) {
+    case Preset::Values::NotNegative:
+        return value >= 0;
+    case Preset::Values::ZeroOrOne:
+        return value == 0 || value == 1;
+    case Preset::Values::Signed:
+        break;
+    }
+    return true;
+}
+
+/// Whether a file without a header has this layout, and perhaps no label when it is to be scored.
+bool fitsPreset(const Preset& preset, const Layout& layout, std::span<const ColumnSpec> expected) {
     const auto holds = [&](std::size_t column, auto test) {
         return std::ranges::all_of(layout.sample[column], [&](const std::string& cell) {
             const auto value = readNumber(cell);
@@ -56,30 +68,32 @@ bool isBareUlb(const Layout& layout, std::span<const ColumnSpec> expected) {
         });
     };
     const std::size_t width = layout.sample.size();
-    if (std::ranges::any_of(expected, [](auto& column) { return column.name == "V28"; })) {
-        return width == ulbColumns || width == ulbColumns - 1;
+    if (std::ranges::count(expected, preset.telltale, &ColumnSpec::name) > 0) {
+        return width == preset.columns.size() || width == preset.columns.size() - 1;
     }
-    const auto notNegative = [](double value) { return value >= 0; };
-    if (width != ulbColumns || !holds(0, notNegative) || !holds(width - 2, notNegative) ||
-        !holds(width - 1, [](double value) { return value == 0 || value == 1; })) {
+    if (width != preset.columns.size()) {
         return false;
     }
     bool anyNegative = false;
-    for (std::size_t column = 1; column < width - 2; ++column) {
-        if (!holds(column, [](double) { return true; })) {
+    for (std::size_t column = 0; column < width; ++column) {
+        const Preset::Values values = preset.columns[column].values;
+        if (!holds(column, [&](double value) { return isAmong(values, value); })) {
             return false;
         }
-        anyNegative = anyNegative || !holds(column, notNegative);
+        anyNegative = anyNegative || !holds(column, [](double value) { return value >= 0; });
     }
-    return anyNegative;
+    return anyNegative || std::ranges::count(preset.columns, Preset::Values::Signed,
+                                             &Preset::KnownColumn::values) == 0;
 }
 
 void nameColumns(Layout& layout, std::span<const ColumnSpec> expected) {
-    const bool ulb = layout.headerCells.empty() && isBareUlb(layout, expected);
+    const auto preset = std::ranges::find_if(presets(), [&](const Preset& one) {
+        return layout.headerCells.empty() && fitsPreset(one, layout, expected);
+    });
     std::vector<std::string> given(layout.sample.size());
     for (std::size_t column = 0; column < given.size(); ++column) {
-        if (ulb) {
-            given[column] = ulbName(column);
+        if (preset != presets().end()) {
+            given[column] = preset->columns[column].name;
         } else if (!layout.headerCells.empty()) {
             given[column] = composed(trimmed(layout.headerCells[column]));
         }
