@@ -1,5 +1,6 @@
 #include "core/explain/card_timeline.h"
 
+#include "core/table/name_words.h"
 #include "core/table/words.h"
 
 #include <cmath>
@@ -8,7 +9,8 @@
 namespace fraudlens {
 
 bool linksCards(const std::string& column) {
-    return isOneOf(entityNoun(column), "device address email phone");
+    const OwnerKind* kind = NameWords(column).owner();
+    return kind != nullptr && (kind->owner == Owner::Device || kind->owner == Owner::Contact);
 }
 
 std::string sharedLine(const std::string& link, std::span<const std::string> cards) {

@@ -4,6 +4,7 @@
 #include "core/features/wording.h"
 #include "core/roles/currencies.h"
 #include "core/roles/groups.h"
+#include "core/table/name_words.h"
 #include "core/table/words.h"
 
 #include <algorithm>
@@ -19,7 +20,7 @@ bool isSwitchedOff(const Roles& roles, const std::string& name) {
 /// A kind of shop or a country: no entity, but a card's first use of one tells something.
 bool isKindOfUse(const Column& column, const ColumnRole& part) {
     return part.feature && !part.entity && column.isCoded() && column.levels.size() > 2 &&
-           NameWords(column.name).has("category mcc country channel type");
+           NameWords(column.name).has(hint::kindOfUse);
 }
 
 class Planner {

@@ -1,6 +1,7 @@
 #include "core/features/wording.h"
 
 #include "core/roles/classes.h"
+#include "core/table/name_words.h"
 #include "core/table/presets.h"
 
 namespace fraudlens {
@@ -8,13 +9,8 @@ namespace fraudlens {
 Wording wordingFor(const Table& table, const Roles& roles) {
     Wording wording;
     if (roles.group) {
-        const NameWords name(table.columns[*roles.group].name);
-        for (const auto& [words, plural] : {std::pair{"card cc pan cardid cardnumber", "cards"},
-                                            {"account acct accountid", "accounts"},
-                                            {"customer cust client customerid", "customers"},
-                                            {"user userid", "users"},
-                                            {"patient", "patients"}}) {
-            wording.groups = name.has(words) ? plural : wording.groups;
+        if (const OwnerKind* kind = NameWords(table.columns[*roles.group].name).owner(hint::code)) {
+            wording.groups = kind->groups;
         }
     }
     if (!roles.positive) {
@@ -22,21 +18,22 @@ Wording wordingFor(const Table& table, const Roles& roles) {
     }
     const NameWords label(table.columns[*roles.label].name);
     const std::string positive = guessing::classKey(*roles.positive);
-    const bool saysYes = isOneOf(positive, "1 y t");
-    const auto about = [&](std::string_view words) {
-        return isOneOf(positive, words) ||
-               (saysYes && label.has(words) && !label.has("not non no"));
+    const bool saysYes = hintsAt(positive, hint::yes);
+    const auto about = [&](auto... hints) {
+        return hintsAtAny(positive, hints...) ||
+               (saysYes && label.has(hints...) && !label.has(hint::negation));
     };
-    if (about("fraud fraudulent isfraud chargeback cbk") || (saysYes && presetLabelsFraud(table))) {
+    if (about(hint::fraud, hint::fraudulent, hint::isFraud, hint::chargeback) ||
+        (saysYes && presetLabelsFraud(table))) {
         return {"fraud", "frauds", "legitimate", wording.groups};
     }
-    if (about("churn churned exited attrition")) {
+    if (about(hint::churn, hint::leaving)) {
         return {"churner", "churners", "retained", wording.groups};
     }
-    if (about("default defaulted")) {
+    if (about(hint::loanDefault)) {
         return {"default", "defaults", "repaid", wording.groups};
     }
-    if (about("anomaly outlier")) {
+    if (about(hint::anomaly)) {
         return {"anomaly", "anomalies", "normal", wording.groups};
     }
     return wording;

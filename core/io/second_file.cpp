@@ -5,6 +5,7 @@
 #include "core/io/batch_reader.h"
 #include "core/table/ambiguity.h"
 #include "core/table/distinct.h"
+#include "core/table/name_words.h"
 #include "core/table/words.h"
 
 #include <fmt/format.h>
@@ -50,7 +51,7 @@ double nameLikeness(const Column& one, const Column& other) {
     const NameWords a(one.name);
     const NameWords b(other.name);
     const auto isId = [](const NameWords& name) {
-        return name.endsWith("id key no nr num number ref reference code");
+        return name.endsWith(hint::id, hint::numbering, hint::key, hint::reference, hint::code);
     };
     return (a.joined() == b.joined() ? 4 : 1) * (isId(a) ? 1.5 : 1) * (isId(b) ? 1.5 : 1);
 }
@@ -76,8 +77,7 @@ Table withUnixDates(Table list) {
     };
     std::vector<Column> columns = list.columns.release();
     for (Column& column : columns) {
-        if (column.kind == ColumnKind::Number &&
-            NameWords(column.name).has("time date timestamp at ts epoch") &&
+        if (column.kind == ColumnKind::Number && NameWords(column.name).has(hint::mayBeUnixTime) &&
             std::ranges::all_of(column.numbers, isUnix)) {
             column.kind = ColumnKind::DateTime;
             std::ranges::for_each(column.numbers,
@@ -102,8 +102,9 @@ std::optional<std::size_t> reportDateOf(const Table& list) {
         for (const double time : column.numbers) {
             sum += std::isnan(time) ? 0 : time;
         }
-        const std::pair<int, double> fit{NameWords(column.name).has(labelTimeWords) ? 2 : 1,
-                                         sum / (list.rowCount - column.missing)};
+        const std::pair<int, double> fit{
+            NameWords(column.name).has(hint::labelEvent, hint::reported) ? 2 : 1,
+            sum / (list.rowCount - column.missing)};
         if (fit > most) {
             most = fit;
             best = place;

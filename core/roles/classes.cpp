@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/roles/picks.h"
 #include "core/table/distinct.h"
+#include "core/table/name_words.h"
 #include "core/table/presets.h"
 #include "core/table/words.h"
 
@@ -18,11 +19,13 @@ namespace {
 /// Whether "yes" is what most rows are, under a name that does not say what it is yes to.
 bool isUsualCase(const Table& table, const Column& label, std::span<const LabelClass> classes,
                  const LabelClass& yes) {
-    constexpr std::string_view events =
-        "fraud fraudulent isfraud chargeback cbk churn churned default defaulted anomaly outlier "
-        "spam laundering suspicious bad failure attrition exited flag betrug fraude";
-    return 3 * yes.count > 2 * (classes[0].count + classes[1].count) &&
-           !NameWords(label.name).has(events) && !isOneOf(classKey(yes.value), events) &&
+    const auto speaksOfRareEvent = [&](auto... hints) {
+        return NameWords(label.name).has(hints...) || hintsAtAny(classKey(yes.value), hints...);
+    };
+    const bool named = speaksOfRareEvent(
+        hint::fraud, hint::fraudulent, hint::isFraud, hint::foreignFraud, hint::chargeback,
+        hint::churn, hint::leaving, hint::loanDefault, hint::anomaly, hint::otherRareEvent);
+    return 3 * yes.count > 2 * (classes[0].count + classes[1].count) && !named &&
            !presetLabelsFraud(table);
 }
 
@@ -73,8 +76,8 @@ const LabelClass* affirmativeOf(std::span<const LabelClass> classes) {
     for (std::size_t side = 0; side < 2 && classes.size() == 2; ++side) {
         const std::string own = classKey(classes[side].value);
         const std::string other = classKey(classes[1 - side].value);
-        if (isOneOf(own, "fraud fraudulent") ||
-            (isOneOf(own, "1 y t") && isOneOf(other, "0 -1 n f"))) {
+        if (hintsAtAny(own, hint::fraud, hint::fraudulent) ||
+            (hintsAt(own, hint::yes) && hintsAt(other, hint::no))) {
             return &classes[side];
         }
     }
@@ -129,7 +132,8 @@ void decidePositive(const Table& table, Roles& roles, const std::stop_token& sto
         return std::ranges::count(addition.columns, column.name, &Addition::AddedColumn::name) > 0;
     });
     if (classes.size() == 1 && column.missing > 0 && !lookedUp && !choices.negative &&
-        (choices.positive || isOneOf(classKey(classes[0].value), "1 y t x fraud fraudulent"))) {
+        (choices.positive || hintsAtAny(classKey(classes[0].value), hint::yes, hint::tick,
+                                        hint::fraud, hint::fraudulent))) {
         decide(choices.positive ? named(*choices.positive) : classes[0], "It is the only value.");
         roles.labelRule.blankIsNegative = roles.labelRule.truth = true;
     } else if (classes.size() < 2) {
@@ -162,10 +166,10 @@ std::vector<std::uint8_t> labelsOf(const Column& column, const LabelRule& rule,
                                    const std::stop_token& stop) {
     const auto keyOf = [&](const std::string& value) {
         std::string key = guessing::classKey(value);
-        return !rule.truth                            ? key
-               : isOneOf(key, "y t fraud fraudulent") ? "1"
-               : isOneOf(key, "n f -1")               ? "0"
-                                                      : key;
+        return !rule.truth                                                 ? key
+               : hintsAtAny(key, hint::yes, hint::fraud, hint::fraudulent) ? "1"
+               : hintsAt(key, hint::no)                                    ? "0"
+                                                                           : key;
     };
     const std::string key = keyOf(rule.value);
     const std::uint8_t blank = rule.blankIsNegative ? 0 : noLabel;

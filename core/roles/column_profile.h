@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/roles/roles.h"
+#include "core/table/name_words.h"
 #include "core/table/words.h"
 
 #include <span>

@@ -12,9 +12,9 @@ namespace fraudlens::guessing {
 namespace {
 
 bool isPersonalName(const NameWords& name) {
-    return name.is("first last name firstname lastname fullname surname customername nameorig "
-                   "namedest") ||
-           name.has("street ssn iban") || name.endsWith("email phone address");
+    return name.is(hint::personName) ||
+           (name.size() == 2 && name.has(Owner::Person) && name.endsWith(hint::name)) ||
+           name.has(hint::personalDetail) || name.endsWith(hint::contact);
 }
 
 bool mostlyDistinct(const ColumnProfile& profile, const std::stop_token& stop) {
@@ -82,17 +82,15 @@ Objection asConstant(const ColumnProfile& profile) {
 
 Objection asScore(const ColumnProfile& profile, bool compared) {
     const NameWords& name = profile.name;
-    const bool unmistakable = name.has("proba pred predicted prediction logit xgboost xgb lgbm") ||
-                              (name.has("score prob probability") && name.has("model ml vendor"));
+    const bool unmistakable = name.has(hint::prediction, hint::modelOutput) ||
+                              (name.has(hint::score) && name.has(hint::scoreMaker));
     if (!compared && !(unmistakable && profile.is(ColumnKind::Number))) {
         return {};
     }
-    const bool named = name.endsWith("risk") ||
-                       name.has("score scores prob proba probability prediction pred predicted "
-                                "logit model xgboost xgb lgbm forest logistic");
+    const bool named = name.endsWith(hint::risk) ||
+                       name.has(hint::score, hint::prediction, hint::modelOutput, hint::maybeScore);
     const bool likeProbability =
-        profile.is(ColumnKind::Number) && profile.distinct > 2 &&
-        !name.has("ratio rate share fraction pct percent window avg mean") &&
+        profile.is(ColumnKind::Number) && profile.distinct > 2 && !name.has(hint::share) &&
         std::ranges::none_of(profile.column->numbers, [](double x) { return x < 0 || x > 1; });
     if (!named && !likeProbability) {
         return {};
@@ -114,7 +112,7 @@ Objection asIdentifier(const ColumnProfile& profile, bool first, bool hasEventDa
                    : Objection{};
     }
     if (isPersonalName(name) && profile.distinct > 20 &&
-        (profile.column->isCoded() || name.has("phone ssn"))) {
+        (profile.column->isCoded() || name.has(hint::personalNumber))) {
         return {Concern::Identifier, "It holds names or addresses, which single out a person."};
     }
     if (!profile.whole && !profile.column->isCoded()) {
@@ -122,11 +120,11 @@ Objection asIdentifier(const ColumnProfile& profile, bool first, bool hasEventDa
     }
     const bool idName = isIdName(name);
     const bool serialName =
-        name.endsWith("no nr num number key ref reference zip zipcode postcode") ||
-        name.is("index idx row rownum serial") || (name.has("id") && name.size() == 2);
+        name.endsWith(hint::numbering, hint::key, hint::reference, hint::postcode) ||
+        name.is(hint::rowNumber) || (name.has(hint::id) && name.size() == 2);
     if ((idName || serialName) && profile.distinct > 2 && mostlyDistinct(profile, stop)) {
         return {Concern::Identifier, "It is named like an id, and its values seldom repeat.", false,
-                !name.endsWith("zip zipcode postcode")};
+                !name.endsWith(hint::postcode)};
     }
     if (idName && profile.whole && profile.distinct > ColumnProfile::many) {
         return {Concern::Identifier,
@@ -169,8 +167,7 @@ bool TimeCopyTest::keepsItsDistance(const Column& dates) const {
 }
 
 bool TimeCopyTest::risesWithTime(const ColumnProfile& profile) const {
-    const bool named =
-        profile.name.has("time timestamp date epoch unix year month week day days hours seconds");
+    const bool named = profile.name.has(hint::risingWithTime);
     if (rowsByTime_.size() < (named ? 8 : 30) || !(named || profile.whole)) {
         return false;
     }
@@ -191,7 +188,7 @@ Objection TimeCopyTest::operator()(const ColumnProfile& profile) const {
     if (time_ == nullptr || profile.column->isCoded()) {
         return {};
     }
-    const bool unixTime = isTimeName(profile.name) && profile.name.has("unix epoch timestamp");
+    const bool unixTime = isTimeName(profile.name) && profile.name.has(hint::unixTime);
     if (profile.is(ColumnKind::DateTime) ? !keepsItsDistance(*profile.column)
                                          : !unixTime && !risesWithTime(profile)) {
         return {};

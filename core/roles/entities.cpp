@@ -4,46 +4,13 @@
 #include "core/table/distinct.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 namespace fraudlens {
-namespace {
-
-struct EntityKind {
-    std::string_view noun;
-    std::string_view words;
-};
-
-/// Of two in one name, as in `merchant_account`, the later entry is the likelier meaning.
-constexpr auto entityKinds = std::to_array<EntityKind>(
-    {{"account", "account acct accountid iban wallet konto cuenta compte conta"},
-     {"customer", "customer cust client user member cardholder holder entity buyer payer sender "
-                  "customerid userid clientid custid nameorig kunde cliente"},
-     {"card", "card cc pan cardid cardnumber ccnum karte tarjeta carte cartao"},
-     {"merchant", "merchant merch vendor seller store shop merchantid supplier provider mid "
-                  "händler haendler comercio commerçant loja"},
-     {"recipient", "recipient payee beneficiary receiver counterparty dest destination namedest"},
-     {"terminal", "terminal atm pos terminalid tid"},
-     {"device", "device fingerprint deviceid gerät dispositivo appareil"},
-     {"address", "address addr ip ipaddress"},
-     {"email", "email mail"},
-     {"phone", "phone msisdn"}});
-
-} // namespace
 
 std::string entityNoun(const std::string& column) {
-    constexpr std::string_view companions =
-        "id no nr num number key hash token ref uuid name credit debit bank masked billing "
-        "shipping delivery orig origin source src from to tx transaction";
-    const NameWords name(column);
-    std::size_t known = name.count(companions);
-    std::string_view noun;
-    for (const EntityKind& kind : entityKinds) {
-        known += name.count(kind.words);
-        noun = name.has(kind.words) ? kind.noun : noun;
-    }
-    return std::string(known >= name.size() ? noun : "");
+    const OwnerKind* kind = NameWords(column).owner();
+    return std::string(kind != nullptr ? kind->noun : "");
 }
 
 namespace guessing {
@@ -54,8 +21,6 @@ constexpr std::size_t fewestValues = 10;
 /// Without a name to go by, fewer values are kinds of something, not individuals.
 constexpr std::size_t fewestUnnamedValues = 100;
 
-constexpr std::string_view kindWords = "city town state region country zip zipcode postcode mcc "
-                                       "category type job bin agent currency first last street";
 constexpr int plainlyNamed = 4;
 
 struct Returning {
@@ -98,8 +63,8 @@ std::vector<std::size_t> pickEntities(const Candidates& from, std::optional<std:
         if (profile.distinct >= fewestValues && (coded || profile.whole) &&
             (named || isIdName(profile.name) ||
              (coded && profile.column->levels.size() >= fewestUnnamedValues &&
-              !profile.name.has(kindWords)))) {
-            fits.emplace_back(named ? (profile.name.has("name") ? 3 : plainlyNamed)
+              !profile.name.has(hint::kindOfThing, hint::postcode)))) {
+            fits.emplace_back(named ? (profile.name.has(hint::name) ? 3 : plainlyNamed)
                               : isIdName(profile.name) ? 2
                                                        : 1,
                               column);

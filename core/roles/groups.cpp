@@ -20,23 +20,21 @@ struct GroupPick {
     std::size_t values = 0;
 };
 
+/// Whether it says who pays. A card's name is its brand, and an account's code its kind.
+bool namesHolder(const NameWords& name) {
+    const bool kindOnly =
+        name.size() == 2 && ((name.has(Owner::Card) && name.endsWith(hint::name)) ||
+                             (name.has(Owner::Account) && name.endsWith(hint::code)));
+    return !kindOnly && name.has(Owner::Person, Owner::Account, Owner::Card) &&
+           name.hasOnly(Owner::Person, Owner::Account, Owner::Card, hint::ownerDetail, hint::code);
+}
+
 std::optional<GroupPick> groupByName(const Candidates& from) {
-    // One customer may hold several accounts, and one account several cards.
-    constexpr std::string_view people =
-        "customer cust client user member cardholder holder patient "
-        "policyholder entity kunde cliente customerid userid clientid custid";
-    constexpr std::string_view accounts = "account acct accountid konto cuenta compte conta";
-    constexpr std::string_view cards =
-        "card karte tarjeta carte cartao cc pan cardid cardnumber ccnum";
-    constexpr std::string_view companions =
-        "id no nr num number key hash token code ref uuid name credit debit bank masked sender";
     std::vector<std::size_t> counts(from.profiles.size());
     const auto best = bestColumn(from.columns, [&](std::size_t column) -> double {
         const ColumnProfile& profile = from.profiles[column];
         const NameWords& name = profile.name;
-        const std::size_t owners = name.count(people) + name.count(accounts) + name.count(cards);
-        if (owners == 0 || owners + name.count(companions) != name.size() ||
-            name.is("cardname accountcode") || profile.distinct < fewestGroups ||
+        if (!namesHolder(name) || profile.distinct < fewestGroups ||
             !(profile.whole || profile.column->isCoded())) {
             return 0;
         }
@@ -44,7 +42,10 @@ std::optional<GroupPick> groupByName(const Candidates& from) {
         if (50 * (profile.filled - counts[column]) < profile.filled) {
             return 0;
         }
-        return (name.has("name") ? 1 : 4) + (name.has(people) ? 2 : name.has(accounts) ? 1 : 0);
+        // One customer may hold several accounts, and one account several cards.
+        return (name.has(hint::name) ? 1 : 4) + (name.has(Owner::Person)    ? 2
+                                                 : name.has(Owner::Account) ? 1
+                                                                            : 0);
     });
     if (!best) {
         return std::nullopt;
@@ -55,8 +56,7 @@ std::optional<GroupPick> groupByName(const Candidates& from) {
 }
 
 bool namesNobody(const std::string& value) {
-    return NameWords(value).is("guest guestuser guestcheckout anonymous anon unknown none other "
-                               "unregistered walkin nobody default cash undefined notset") ||
+    return NameWords(value).is(hint::nobody) ||
            value.find_first_not_of("-*xX?") == std::string::npos;
 }
 

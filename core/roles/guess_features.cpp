@@ -67,8 +67,7 @@ private:
 
     [[nodiscard]] bool isWrittenLater(const ColumnProfile& profile) const {
         if (!hasEventDate() || !profile.is(ColumnKind::DateTime) ||
-            !profile.name.has("updated modified changed closed resolved settled settlement "
-                              "refunded reviewed completed")) {
+            !profile.name.has(hint::laterChange)) {
             return false;
         }
         const auto later = std::inner_product(time_->numbers.begin(), time_->numbers.end(),

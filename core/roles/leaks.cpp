@@ -104,7 +104,7 @@ Objection LeakTest::operator()(const ColumnProfile& profile, const std::stop_tok
     const bool flag = profile.distinct <= 2 && (column.isCoded() || column.missing > 0 ||
                                                 std::ranges::max(column.numbers) == 1);
     const bool named =
-        profile.name.has("fraud label target class leak leaked leaky chargeback outcome churn") ||
+        profile.name.has(hint::leak) ||
         (label_.name.size() > 2 &&
          profile.name.joined().find(NameWords(label_.name).joined()) != std::string::npos);
     return {Concern::Leak,

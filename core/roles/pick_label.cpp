@@ -11,23 +11,18 @@ constexpr std::size_t mostGuessedClasses = 20;
 enum class LabelName { None, Possible, Likely, Certain };
 
 LabelName rateLabelName(const NameWords& name) {
-    if (name.is("fraud isfraud fraudulent isfraudulent class label target y churn churned ischurn "
-                "ytrue truth groundtruth")) {
+    if (name.is(hint::wholeLabel, hint::fraud, hint::fraudulent, hint::isFraud, hint::churn)) {
         return LabelName::Certain;
     }
-    // What another system said, or what is known of other cases.
-    if (name.has("flagged predicted prediction pred score prob probability risk scenario type "
-                 "reason prior previous past history count rate alert rule")) {
+    if (name.has(hint::aboutLabels, hint::prediction)) {
         return LabelName::None;
     }
-    if (name.has("fraud fraudulent churn churned label target chargeback anomaly outlier "
-                 "laundering betrug fraude cbk")) {
+    if (name.has(hint::likelyLabel, hint::fraud, hint::fraudulent, hint::foreignFraud,
+                 hint::chargeback, hint::churn, hint::anomaly)) {
         return LabelName::Likely;
     }
-    return name.has("class outcome result default defaulted response attrition exited survived "
-                    "suspicious bad actual diagnosis failure spam klasse classe clase")
-               ? LabelName::Possible
-               : LabelName::None;
+    return name.has(hint::possibleLabel, hint::loanDefault, hint::leaving) ? LabelName::Possible
+                                                                           : LabelName::None;
 }
 
 struct LabelCase {
@@ -52,11 +47,11 @@ LabelCase weighAsLabel(const ColumnProfile& profile, std::span<const LabelClass>
         // `class` and `y` also name ordinary features, which seldom hold just yes and no.
         const double base = flag ? 175 : two ? 130 : classes.size() > 2 ? 30 : 100;
         const double certain =
-            name == LabelName::Certain ? (profile.name.has("fraud") ? 30 : 25) : 0;
+            name == LabelName::Certain ? (profile.name.has(hint::fraud) ? 30 : 25) : 0;
         return {base + certain + extras - static_cast<double>(profile.name.size()),
                 two ? "Its name says so, and it has two values." : "Its name says so."};
     }
-    if (!discrete || classes.size() < 2 || profile.name.has("sex gender male female")) {
+    if (!discrete || classes.size() < 2 || profile.name.has(hint::sex)) {
         return {};
     }
     if (two && name == LabelName::Possible) {
@@ -106,8 +101,7 @@ std::optional<Pick> pickLabel(const Candidates& from, const std::optional<std::s
     for (const std::size_t column : from.columns) {
         const ColumnProfile& profile = from.profiles[column];
         if (profile.distinct > most || profile.is(ColumnKind::DateTime) ||
-            isScoringOutput(from.profiles, column) ||
-            profile.name.has("predicted prediction pred")) {
+            isScoringOutput(from.profiles, column) || profile.name.has(hint::prediction)) {
             continue;
         }
         const auto classes = classesOf(*profile.column, most, from.stop);

@@ -32,10 +32,8 @@ double latestOf(const Column& column) {
 }
 
 bool isOtherEvent(const NameWords& name) {
-    return name.has("bind open opened signup sign registration registered join joined expiry "
-                    "expiration expires issue issued since last first previous prev due dob birth "
-                    "updated modified settled settlement account customer") ||
-           name.has(labelTimeWords);
+    return name.has(hint::otherEvent, hint::labelEvent, hint::reported, Owner::Person,
+                    Owner::Account);
 }
 
 /// The event's own date has a name that says so, a time of day, and no gaps.
@@ -44,10 +42,9 @@ double scoreAsDate(const ColumnProfile& profile, std::size_t rows) {
     if (gaps > 0.5 || !profile.column->hasDate || isBirthName(profile.name)) {
         return 0;
     }
-    return 100 + (profile.name.has(eventWords) ? 30 : 0) - (isOtherEvent(profile.name) ? 50 : 0) +
-           (profile.name.is("time date datetime timestamp") ? 20 : 0) +
-           (profile.column->hasClock ? 10 : 0) - 60 * gaps +
-           std::min(latestOf(*profile.column) / 1e10, 0.9);
+    return 100 + (profile.name.has(hint::event) ? 30 : 0) - (isOtherEvent(profile.name) ? 50 : 0) +
+           (profile.name.is(hint::moment) ? 20 : 0) + (profile.column->hasClock ? 10 : 0) -
+           60 * gaps + std::min(latestOf(*profile.column) / 1e10, 0.9);
 }
 
 double scoreAsNumber(const ColumnProfile& profile) {
@@ -67,15 +64,14 @@ bool holdsDaysAlone(const Column& dates) {
     return dates.hasDate;
 }
 
-/// The column that is called `words`, as in `month` or `tx_month`, and holds such numbers.
-const Column* findPart(const Candidates& from, std::string_view words, double least, double most) {
+/// The column that is called by this hint, as in `month` or `tx_month`, and holds such numbers.
+const Column* findPart(const Candidates& from, Hint part, double least, double most) {
     for (const std::size_t place : from.columns) {
         const ColumnProfile& profile = from.profiles[place];
         const NameWords& name = profile.name;
-        const bool monthNames =
-            words == "month" && profile.is(ColumnKind::Category) && profile.distinct <= 12;
-        if (name.has(words) &&
-            name.count(words) + name.count(eventWords) + name.count("of the date") == name.size() &&
+        const bool monthNames = part.words == hint::month.words &&
+                                profile.is(ColumnKind::Category) && profile.distinct <= 12;
+        if (name.has(part) && name.hasOnly(part, hint::event, hint::partDetail) &&
             profile.filled > 0 &&
             (monthNames || (profile.whole && allWithin(*profile.column, least, most)))) {
             return profile.column;
@@ -102,7 +98,7 @@ std::vector<std::string> findClock(const Candidates& from) {
             isTimeName(profile.name) && profile.distinct > 20 && digitsOfClock(*profile.column) > 0;
         const bool clock = digits || (profile.is(ColumnKind::DateTime) && !profile.column->hasDate);
         return !clock || profile.filled <= profile.column->missing || isOtherEvent(profile.name) ||
-                       profile.name.has("duration elapsed length end")
+                       profile.name.has(hint::duration)
                    ? 0
                    : 1 + (isTimeName(profile.name) ? 1 : 0);
     });
@@ -110,9 +106,9 @@ std::vector<std::string> findClock(const Candidates& from) {
         return {from.profiles[*best].column->name};
     }
     std::vector<std::string> clock;
-    for (const auto& [words, most] :
-         {std::pair("hour", 23), {"minute min", 59}, {"second sec", 59}}) {
-        const Column* part = findPart(from, words, 0, most);
+    for (const auto& [unit, most] :
+         {std::pair(hint::hour, 23), {hint::minute, 59}, {hint::second, 59}}) {
+        const Column* part = findPart(from, unit, 0, most);
         if (part == nullptr) {
             break;
         }
@@ -122,12 +118,12 @@ std::vector<std::string> findClock(const Candidates& from) {
 }
 
 std::vector<std::string> findYearMonthDay(const Candidates& from) {
-    const Column* year = findPart(from, "year", 1900, 2200);
-    const Column* month = findPart(from, "month", 1, 12);
-    const Column* dayOfMonth = findPart(from, "day", 1, 31);
+    const Column* year = findPart(from, hint::year, 1900, 2200);
+    const Column* month = findPart(from, hint::month, 1, 12);
+    const Column* dayOfMonth = findPart(from, hint::day, 1, 31);
     if (dayOfMonth == nullptr) {
         const auto named = std::ranges::find_if(from.columns, [&](std::size_t column) {
-            return from.profiles[column].name.is("dayofmonth") && from.profiles[column].whole;
+            return from.profiles[column].name.is(hint::dayOfMonth) && from.profiles[column].whole;
         });
         dayOfMonth = named == from.columns.end() ? nullptr : from.profiles[*named].column;
     }
@@ -146,16 +142,16 @@ TimeParts withItsClock(const Column& date, const Candidates& from) {
 } // namespace
 
 std::optional<TimeUnit> unitOf(const ColumnProfile& time) {
-    if (time.name.has("ms millis milliseconds") || mostlyWithin(*time.column, 3e11, 5e12)) {
+    if (time.name.has(hint::inMilliseconds) || mostlyWithin(*time.column, 3e11, 5e12)) {
         return TimeUnit::Milliseconds;
     }
-    if (time.name.has("s sec secs second seconds") || mostlyWithin(*time.column, 3e8, 5e9)) {
+    if (time.name.has(hint::inSeconds) || mostlyWithin(*time.column, 3e8, 5e9)) {
         return TimeUnit::Seconds;
     }
-    if (time.name.has("hour hours")) {
+    if (time.name.has(hint::inHours)) {
         return TimeUnit::Hours;
     }
-    return time.name.has("day days") ? std::optional(TimeUnit::Days) : std::nullopt;
+    return time.name.has(hint::inDays) ? std::optional(TimeUnit::Days) : std::nullopt;
 }
 
 double unixUnitsOf(const Column& time, std::optional<TimeUnit> unit) {
@@ -242,7 +238,8 @@ std::optional<Pick> pickLabelTime(const Candidates& from, std::span<const std::u
     const auto best = bestColumn(from.columns, [&](std::size_t column) -> double {
         const ColumnProfile& profile = from.profiles[column];
         if (!profile.is(ColumnKind::DateTime) || !profile.column->hasDate || profile.filled == 0 ||
-            !profile.name.has(labelTimeWords) || profile.name.has("last previous prev prior")) {
+            !profile.name.has(hint::labelEvent, hint::reported) ||
+            profile.name.has(hint::earlier)) {
             return 0;
         }
         std::size_t ofNegatives = 0;
@@ -250,8 +247,7 @@ std::optional<Pick> pickLabelTime(const Candidates& from, std::span<const std::u
             ofNegatives += labels[row] == 0 && !profile.column->isMissing(row) ? 1 : 0;
         }
         // Every claim is reported on some day, whatever its label.
-        const bool everyReport =
-            profile.name.count(labelTimeWords) == profile.name.count("reported");
+        const bool everyReport = !profile.name.has(hint::labelEvent);
         return 10 * ofNegatives < profile.filled ? 2 : everyReport ? 0 : 1;
     });
     return best ? std::optional(Pick{*best, "Its name says that it is when the label became known, "

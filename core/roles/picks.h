@@ -11,9 +11,6 @@ struct Candidates {
     std::stop_token stop;
 };
 
-inline constexpr std::string_view eventWords =
-    "trans transaction tx txn trx event incident purchase order payment auth claim booking";
-
 /// Whether the name alone says that a column is a label.
 [[nodiscard]] bool isLabelName(const NameWords& name);
 

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/table/distinct.h"
+#include "core/table/name_words.h"
 #include "core/table/words.h"
 
 #include <algorithm>
@@ -15,7 +16,7 @@ bool looksRounded(const Column& column) {
     constexpr std::size_t sampled = 2000;
     const NameWords name(column.name);
     if (column.kind == ColumnKind::DateTime ||
-        (entityNoun(column.name).empty() && !name.endsWith("id no nr num number"))) {
+        (name.owner() == nullptr && !name.endsWith(hint::id, hint::numbering))) {
         return false;
     }
     std::size_t lengthy = 0;

@@ -1,6 +1,7 @@
 #include "core/scoring/model_feed.h"
 
 #include "core/io/formats/open_text.h"
+#include "core/table/name_words.h"
 #include "core/table/words.h"
 
 #include <fmt/format.h>
@@ -101,7 +102,8 @@ void ModelFeed::addPositives(const SecondFile& list) {
         std::ranges::find(model_.additions, Addition::Kind::Positives, &Addition::kind);
     Table table = readSecondFile(list, model_.usual, {}, stop_);
     const auto named = std::ranges::find_if(table.columns, [](const Column& column) {
-        return NameWords(column.name).endsWith("id key no nr num number ref reference");
+        return NameWords(column.name)
+            .endsWith(hint::id, hint::numbering, hint::key, hint::reference);
     });
     const std::string& likeliest =
         (named != table.columns.end() ? *named : table.columns.front()).name;

@@ -2,6 +2,7 @@
 
 #include "core/table/cell_values.h"
 #include "core/table/distinct.h"
+#include "core/table/name_words.h"
 #include "core/table/words.h"
 
 #include <fmt/format.h>
@@ -254,7 +255,8 @@ RowTest parseFilter(const FilterScope& scope, std::string_view filter,
 std::string exampleCondition(const Table& table) {
     const Column& column = *std::ranges::max_element(table.columns, {}, [](const Column& one) {
         const bool number = one.kind == ColumnKind::Number;
-        return std::pair(number && NameWords(one.name).has("amount amt value price"), number);
+        return std::pair(
+            number && NameWords(one.name).has(hint::amount, hint::price, hint::valueOrSum), number);
     });
     const std::string name = shortened(column.name, 30);
     return name + (column.kind == ColumnKind::Number ? " > " : " = ") +

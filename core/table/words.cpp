@@ -109,31 +109,4 @@ std::string noSuchColumn(std::span<const std::string> names, std::string_view na
                        shortList(names, 40));
 }
 
-NameWords::NameWords(std::string_view name) {
-    const auto isUpper = [](char letter) { return letter != lowerCase(letter); };
-    const auto isLower = [](char letter) { return letter >= 'a' && letter <= 'z'; };
-    bool inWord = false;
-    for (std::size_t index = 0; index < name.size(); ++index) {
-        const char letter = name[index];
-        if (!isUpper(letter) && !isLower(letter) && !isDigit(letter) &&
-            static_cast<unsigned char>(letter) < 0x80) {
-            inWord = false;
-            continue;
-        }
-        const bool lowerFollows = index + 1 < name.size() && isLower(name[index + 1]);
-        if (!inWord || isDigit(letter) != isDigit(name[index - 1]) ||
-            (isUpper(letter) && (isLower(name[index - 1]) || lowerFollows))) {
-            words_.emplace_back();
-        }
-        inWord = true;
-        words_.back() += lowerCase(letter);
-        joined_ += lowerCase(letter);
-    }
-}
-
-std::size_t NameWords::count(std::string_view list) const {
-    return static_cast<std::size_t>(
-        std::ranges::count_if(words_, [&](const auto& word) { return isOneOf(word, list); }));
-}
-
 } // namespace fraudlens

@@ -26,10 +26,6 @@ namespace fraudlens {
 /// A whole number without zeros in front or `.0` behind; any other text as it is.
 [[nodiscard]] std::string_view wholeNumberText(std::string_view text);
 
-/// The words in the name of a date on which a label became known.
-inline constexpr std::string_view labelTimeWords =
-    "label labeled labelled chargeback cbk cb dispute disputed fraud confirmed outcome reported";
-
 /// Without the spaces, no-break spaces, line ends and NULs around it.
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 
@@ -51,26 +47,5 @@ inline constexpr std::string_view labelTimeWords =
 
 /// The end of a message that lists the names there are.
 [[nodiscard]] std::string noSuchColumn(std::span<const std::string> names, std::string_view name);
-
-/// A column's name as lower-case words: "isFlaggedFraud" and "IS_FLAGGED_FRAUD" are the same three.
-class NameWords {
-public:
-    explicit NameWords(std::string_view name);
-
-    [[nodiscard]] std::size_t size() const { return words_.size(); }
-    /// The words run together are one of the list.
-    [[nodiscard]] bool is(std::string_view list) const { return isOneOf(joined_, list); }
-    /// How many of the words are in the list.
-    [[nodiscard]] std::size_t count(std::string_view list) const;
-    [[nodiscard]] bool has(std::string_view list) const { return count(list) > 0; }
-    [[nodiscard]] bool endsWith(std::string_view list) const {
-        return !words_.empty() && isOneOf(words_.back(), list);
-    }
-    [[nodiscard]] const std::string& joined() const { return joined_; }
-
-private:
-    std::vector<std::string> words_;
-    std::string joined_;
-};
 
 } // namespace fraudlens

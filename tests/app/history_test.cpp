@@ -44,6 +44,14 @@ protected:
     }
 };
 
+TEST_F(RawLog, ABuyerIsValidatedAsACardIs) {
+    cut("cards.csv", "2024-03-04", "2024-03-28");
+    ASSERT_EQ(shell("sed '1s/,card,/,buyer,/' cards.csv >buyers.csv"), 0);
+    EXPECT_EQ(run("describe buyers.csv")["group"], "buyer");
+    EXPECT_EQ(averagePrecision("buyers.csv --models logistic --folds 3 --repeats 1"),
+              averagePrecision("cards.csv --models logistic --folds 3 --repeats 1"));
+}
+
 TEST_F(RawLog, HistoryIsOnByDefaultAndMatters) {
     EXPECT_THAT(run("describe log.csv")["entities"], ElementsAre("card", "merchant", "device"));
     const double without = averagePrecision("log.csv --models forest:trees=30 --no-history");

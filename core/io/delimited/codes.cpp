@@ -1,7 +1,7 @@
 #include "core/io/delimited/codes.h"
 
 #include "core/table/distinct.h"
-#include "core/table/words.h"
+#include "core/table/name_words.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,22 +10,20 @@ namespace fraudlens::reading {
 namespace {
 
 bool isCodeName(const NameWords& name, double least) {
-    constexpr std::string_view owners =
-        "merchant terminal store shop device branch card cc account acct customer cust "
-        "client user bank issuer acquirer vendor supplier provider agent product";
     constexpr double leastBankNumber = 1e5;
-    if (name.has("time date day days month year amount score count total fold age is has n") ||
-        (name.has("of") && name.has("no num number"))) {
+    if (name.has(hint::quantity) || (name.has(hint::of) && name.has(hint::numbering))) {
         return false;
     }
-    const bool numbered =
-        name.size() == 2 && name.has(owners) && name.endsWith("no nr num number key name ref");
-    return name.endsWith("id code zip zipcode postcode plz") || name.has("mcc naics sic iin") ||
-           (name.has("bin") && least >= leastBankNumber) || numbered ||
-           name.is("merchant terminal store shop device branch card account customer client user "
-                   "pan vendor "
-                   "mid tid karte händler kunde customerid userid merchantid terminalid deviceid "
-                   "cardid accountid");
+    const bool longNumbers = least >= leastBankNumber;
+    const bool owner = name.has(Owner::Person, Owner::Account, Owner::Card, Owner::Counterparty,
+                                Owner::Device, hint::codedPlace);
+    const bool alone =
+        owner && name.size() == 1 && (longNumbers || !name.is(hint::ownerOrQuantity));
+    const bool numbered = (owner || name.has(hint::codedThing)) && name.size() == 2 &&
+                          name.endsWith(hint::numbering, hint::key, hint::name);
+    return alone || numbered ||
+           name.endsWith(hint::id, hint::code, hint::postcode, hint::otherCode) ||
+           name.has(hint::standardCode) || (name.has(hint::codeIfLong) && longNumbers);
 }
 
 } // namespace

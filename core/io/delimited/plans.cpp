@@ -1,6 +1,7 @@
 #include "core/io/delimited/plans.h"
 
 #include "core/base/format.h"
+#include "core/table/name_words.h"
 #include "core/table/words.h"
 
 #include <algorithm>
@@ -109,7 +110,7 @@ std::optional<bool> conventionOf(const ReadJob& job, ColumnKind kind, const Cell
 
 /// 20240131 is a number too, so it takes the column's name to make it a date.
 bool holdsCompactDates(std::string_view name, std::span<const std::string> cells) {
-    return NameWords(name).has("date dt day datum datetime time timestamp ts created") &&
+    return NameWords(name).has(hint::mayBeCompactDate) &&
            !std::ranges::all_of(cells, isMissingValue) &&
            std::ranges::all_of(cells, [](const std::string& cell) {
                return isMissingValue(cell) || readDateTime(cell).any();
@@ -118,7 +119,7 @@ bool holdsCompactDates(std::string_view name, std::span<const std::string> cells
 
 /// A spreadsheet's count of days, from 1982 to 2064, which lost its format on the way to text.
 bool holdsSerialDates(std::string_view name, std::span<const std::string> cells) {
-    return NameWords(name).has("date datetime datum") &&
+    return NameWords(name).has(hint::mayBeSerialDate) &&
            !std::ranges::all_of(cells, isMissingValue) &&
            std::ranges::all_of(cells, [](const std::string& cell) {
                return isMissingValue(cell) ||

@@ -1,6 +1,7 @@
 #include "core/base/format.h"
 #include "core/io/delimited/head.h"
 #include "core/table/cell_values.h"
+#include "core/table/name_words.h"
 #include "core/table/words.h"
 
 #include <algorithm>
@@ -91,14 +92,11 @@ public:
         for (const std::string& untrimmed : head_.records[index].cells) {
             const std::string cell = lowerCase(trimmed(untrimmed));
             const NameWords words(cell);
-            const bool numbered = words.size() == 2 && isDigit(cell.back()) &&
-                                  words.has("x v col column var field q");
+            const bool numbered =
+                words.size() == 2 && isDigit(cell.back()) && words.has(hint::placeholder);
             const bool unit = cell.starts_with('(') || cell.starts_with('[') ||
                               readNumber("1 " + std::string(trimmed(untrimmed))).any() ||
-                              words.has("years year yrs days seconds s min h km kg m cm int "
-                                        "integer float double string text "
-                                        "numeric bool boolean yyyy utc") ||
-                              cell.find('/') != std::string::npos;
+                              words.has(hint::unitOrType) || cell.find('/') != std::string::npos;
             expected += expected_.contains(cell) ? 1 : 0;
             if (!cell.empty() && !numbered && !unit) {
                 names.insert(cell);

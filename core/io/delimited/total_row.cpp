@@ -1,6 +1,6 @@
 #include "core/io/delimited/total_row.h"
 
-#include "core/table/words.h"
+#include "core/table/name_words.h"
 
 #include <algorithm>
 #include <cmath>
@@ -56,8 +56,7 @@ void dropTotalRow(Table& table) {
     }
     const auto last = static_cast<Row>(table.rowCount - 1);
     const NameWords words(first.isCoded() ? first.text(last) : first.strays.back().text);
-    if (!words.is("total totals sum grandtotal") ||
-        std::ranges::none_of(table.columns, endsInItsSum)) {
+    if (!words.is(hint::totalRow) || std::ranges::none_of(table.columns, endsInItsSum)) {
         return;
     }
     std::vector<Column> columns = table.columns.release();
