@@ -1,3 +1,6 @@
+#include "core/features/dataset.h"
+#include "core/io/read_table.h"
+#include "core/scoring/model_file.h"
 #include "tests/app/command_line.h"
 #include "tests/support/logs.h"
 
@@ -142,6 +145,21 @@ TEST_F(RawLog, TheTwinScoresWhenDaysOrLabelsAreMissing) {
 }
 
 TEST_F(RawLog, ScoringDerivesWhatValidationDid) {
+    train();
+    ASSERT_EQ(run("score m.flmodel week2.csv --out last.csv --earlier week1.csv")["used_history"],
+              true);
+    const Table scored = readTable(folder / "last.csv");
+    // Validation reads the features of the whole log, derived in one go.
+    const Dataset whole = makeDataset(readTable(folder / "log.csv"));
+    const std::vector<Row> rows = firstRows(whole.table->rowCount);
+    const std::vector<double> expected =
+        loadModel(folder / "m.flmodel")
+            .fitted->score(whole.features, std::span(rows).last(scored.rowCount));
+    EXPECT_THAT(scored.columns[scored.require("score")].numbers,
+                testing::Pointwise(testing::DoubleNear(1e-12), expected));
+}
+
+TEST_F(RawLog, KeptAndEarlierRowsServeAsTheWholeLogDoes) {
     train();
     run("score m.flmodel log.csv --out all.csv");
     run("score m.flmodel week2.csv --out last.csv --earlier week1.csv");

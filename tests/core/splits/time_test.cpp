@@ -1,4 +1,6 @@
 #include "core/evaluation/fit.h"
+#include "core/io/read_table.h"
+#include "core/io/simulated.h"
 #include "core/scoring/trained_model.h"
 #include "core/splits/plan_words.h"
 #include "core/splits/row_findings.h"
@@ -161,18 +163,37 @@ TEST(InnerSplits, FollowTheOuterRule) {
     }
 }
 
+/// Made again from its table, history included, with the other label on each row from `first` on.
+Dataset withLabelsFlippedFrom(const Dataset& data, Row first) {
+    Table table = *data.table;
+    std::vector<Column> columns = table.columns.release();
+    for (double& label : std::span(columns[*data.roles.label].numbers).subspan(first)) {
+        label = 1 - label;
+    }
+    table.columns = std::move(columns);
+    return makeDataset(std::make_shared<const Table>(std::move(table)), data.roles);
+}
+
 TEST(ByTime, LaterLabelsCannotReachAWindowsModel) {
-    const auto data = datasetOf(simulatedLog());
-    const SplitPlan plan = makePlan(*data, {});
-    const Split& split = plan.splits[0];
-    Dataset flipped = *data;
-    for (Row row = split.train().back() + 1; row < flipped.labels.size(); ++row) {
-        flipped.labels[row] ^= 1U;
-    }
+    const Dataset data = makeDataset(readTableText("log.csv", simulatedCsv()));
+    const SplitPlan plan = makePlan(data, {});
+    const Split& split = plan.reported().back();
+    // The gap's labels may reach the tested rows' history, but not the fit. Their own reach
+    // neither.
+    const Dataset fromGap = withLabelsFlippedFrom(data, split.train().back() + 1);
+    const Dataset fromTest = withLabelsFlippedFrom(data, split.test.front());
     for (const Entry& entry : entriesOf({"logistic", "logistic:top=2"})) {
-        EXPECT_EQ(fitSplit(*data, plan, split, entry)->score(data->features, split.test),
-                  fitSplit(flipped, plan, split, entry)->score(data->features, split.test));
+        const PredictorPtr model = fitSplit(data, plan, split, entry);
+        const std::vector<double> scores = model->score(data.features, split.test);
+        EXPECT_TRUE(scores ==
+                    fitSplit(fromGap, plan, split, entry)->score(data.features, split.test));
+        EXPECT_TRUE(scores ==
+                    fitSplit(fromTest, plan, split, entry)->score(fromTest.features, split.test));
     }
+    // The model does read labels through history, so the above could have failed.
+    const PredictorPtr model = fitSplit(data, plan, split, parseEntry("logistic"));
+    EXPECT_FALSE(model->score(data.features, split.test) ==
+                 model->score(fromGap.features, split.test));
 }
 
 TEST(SavedModel, KeepsItsBudgetWhenTrafficHasGrown) {
