@@ -9,7 +9,8 @@
 
 namespace fraudlens {
 
-/// Values derived from an immutable owner, one of each type, built on first use by any thread.
+/// Memoisation: values derived from an immutable owner, one of each type, built on first use by any
+/// thread.
 class Cache {
 public:
     /// If `build` throws, as it does on cancel, the next caller builds again.

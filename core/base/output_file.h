@@ -12,8 +12,9 @@ struct Destination {
     std::vector<std::filesystem::path> inputs;
 };
 
-/// A file that replaces its destination only on `commit`, so that a kill, a cancel or a full disk
-/// leaves the earlier file whole. Every failure is an InputError that names the file and the cause.
+/// An atomic write: a file that replaces its destination only on `commit`, so that a kill, a cancel
+/// or a full disk leaves the earlier file whole. Every failure is an InputError that names the file
+/// and the cause.
 class OutputFile {
 public:
     explicit OutputFile(const Destination& destination);

@@ -13,7 +13,8 @@ struct Trial {
     bool hit = false;
 };
 
-/// Measures how hits come in runs on one owner, such as a card or a terminal.
+/// Measures how hits come in runs on one owner, such as a card or a terminal: the design effect of
+/// clustered trials.
 class Clumping {
 public:
     /// `owners` has a number for each row of the table, and must outlive this.

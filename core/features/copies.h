@@ -7,7 +7,7 @@
 
 namespace fraudlens {
 
-/// The rows that are equal in every column of the file, the label and row ids aside.
+/// Duplicates: the rows that are equal in every column of the file, the label and row ids aside.
 struct Copies {
     /// A larger set of equal rows is a common pattern, not copies of one record.
     static constexpr std::size_t most = 20;

@@ -5,7 +5,8 @@
 namespace fraudlens {
 
 /// The newest days, which hold far fewer positives than those before, as when chargebacks for them
-/// have yet to arrive; or in which only the positives have a label.
+/// have yet to arrive; or in which only the positives have a label. Their labels are
+/// right-censored, or immature.
 struct UnripeDays {
     TimeSpan span;
     double expectedPositives = 0;

@@ -41,7 +41,8 @@ struct KeyPair {
 
 [[nodiscard]] std::uint64_t keyHash(const Column& key, Row row);
 
-/// A second file, ready to add its columns to any number of tables. No row is ever added or lost.
+/// A left join: a second file, ready to add its columns to any number of tables. No row is ever
+/// added or lost.
 class KeyedTable {
 public:
     /// A key that repeats in a lookup table is an InputError that names it.

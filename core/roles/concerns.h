@@ -38,7 +38,7 @@ private:
     std::vector<Row> rowsByTime_; ///< A sample, with one row for each instant.
 };
 
-/// Finds the columns that part the classes on their own, all but perfectly.
+/// Target leakage: finds the columns that part the classes on their own, all but perfectly.
 class LeakTest {
 public:
     LeakTest(const Table& table, const Column& label, std::vector<std::uint8_t> labels);

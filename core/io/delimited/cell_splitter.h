@@ -22,8 +22,8 @@ public:
     return letter == '\n' || letter == '\r';
 }
 
-/// Cuts text into records and cells. A quote counts only where it opens a cell, so `5" disk` is
-/// plain text. Cells stay valid as long as the splitter and its text do.
+/// A CSV tokeniser: cuts text into records and cells. A quote counts only where it opens a cell, so
+/// `5" disk` is plain text. Cells stay valid as long as the splitter and its text do.
 class CellSplitter {
 public:
     CellSplitter(std::string_view text, char separator, const ReadLimits& limits = {})

@@ -9,7 +9,7 @@
 
 namespace fraudlens::reading {
 
-/// How a file is laid out, as its first lines show.
+/// How a file is laid out, as its first lines show: dialect sniffing.
 struct Layout {
     std::string encoding;
     char separator = ',';

@@ -7,7 +7,8 @@
 
 namespace fraudlens::reading {
 
-/// Numbers texts in order of first appearance. The texts themselves stay in the caller's list.
+/// Dictionary encoding: numbers texts in order of first appearance. The texts themselves stay in
+/// the caller's list.
 class LevelIndex {
 public:
     template <class Text>

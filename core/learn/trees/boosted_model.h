@@ -4,7 +4,7 @@
 
 namespace fraudlens::trees {
 
-/// Trees whose leaves, each within [-1, 1], add up to the log-odds.
+/// Gradient-boosted trees, whose leaves, each within [-1, 1], add up to the log-odds.
 struct BoostedTrees {
     double base = 0;
     std::vector<Tree> trees;

@@ -10,8 +10,9 @@ namespace fraudlens::trees {
     return cut >= range.lowest && cut < range.highest ? cut : range.lowest;
 }
 
-/// Takes the best of one random cut for each feature, among a list of rows. It reads their buckets,
-/// which stay in the cache, and values only in the lowest bucket, the highest and the cut's own.
+/// The split of extremely randomised trees: the best of one random cut for each feature, among a
+/// list of rows. It reads their buckets, which stay in the cache, and values only in the lowest
+/// bucket, the highest and the cut's own.
 class BucketedCuts {
 public:
     BucketedCuts(const TrainingTable& table, const std::stop_token& stop)

@@ -37,7 +37,7 @@ using Tally = std::uint32_t;
 
 inline constexpr double noGain = -1;
 
-/// Ranks the cuts of one node.
+/// Ranks the cuts of one node by the decrease in Gini impurity.
 struct Gini {
     Counts node;
     std::array<double, 2> weights;

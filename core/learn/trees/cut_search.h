@@ -6,8 +6,9 @@
 
 namespace fraudlens::trees {
 
-/// Finds a node's best cut without sorting its rows. It counts them into buckets, tries the cuts
-/// between buckets, and looks inside only those buckets that could hold a better one.
+/// CART's exact split search. It finds a node's best cut without sorting its rows. It counts them
+/// into buckets, tries the cuts between buckets, and looks inside only those buckets that could
+/// hold a better one.
 class CutSearch {
 public:
     struct Cut {

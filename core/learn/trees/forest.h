@@ -26,7 +26,8 @@ struct ForestSettings {
                                                std::span<const ColumnChange> changes,
                                                const std::stop_token& stop);
 
-/// Exact Shapley values, where a feature that is left out follows the training rows' shares.
+/// Path-dependent TreeSHAP: exact Shapley values, where a feature that is left out follows the
+/// training rows' shares.
 [[nodiscard]] std::vector<Reasons> explainForest(std::span<const Tree> trees, const Matrix& matrix,
                                                  std::span<const Row> rows,
                                                  const std::stop_token& stop);

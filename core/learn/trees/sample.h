@@ -4,7 +4,7 @@
 
 namespace fraudlens::trees {
 
-/// The rows that one tree grows from.
+/// The rows that one tree grows from: all of them, or a bootstrap sample.
 struct Sample {
     std::vector<Draws> draws; ///< For every row of the table.
     Counts counts;

@@ -12,8 +12,9 @@ inline constexpr std::size_t bucketCount = 256;
 /// An index into a column's sorted order. A value's rank is the first position that holds it.
 using Position = std::uint32_t;
 
-/// A column's rows by ascending value, cut into buckets that never part equal values. It covers
-/// every row and only guides the search, so all folds share it and learn nothing from it.
+/// A presorted column: its rows by ascending value, cut into quantile buckets that never part equal
+/// values. It covers every row and only guides the search, so all folds share it and learn nothing
+/// from it.
 class SortedColumn {
 public:
     static constexpr std::size_t maxRows = std::size_t{1} << 30U;

@@ -15,6 +15,7 @@ struct TreeNode {
     [[nodiscard]] bool isLeaf() const { return left == 0; }
 };
 
+/// A binary decision tree, as CART grows them.
 struct Tree {
     std::vector<TreeNode> nodes{1}; ///< The root is first.
     std::vector<double> covers{0};  ///< The weight of the training rows that reached each node.

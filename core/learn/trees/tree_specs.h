@@ -4,6 +4,7 @@
 
 namespace fraudlens {
 
+// CART, and its ensembles: bagging, the random forest and extremely randomised trees.
 [[nodiscard]] ModelSpec cartSpec();
 [[nodiscard]] ModelSpec baggingSpec();
 [[nodiscard]] ModelSpec forestSpec();
