@@ -99,11 +99,12 @@ private:
     }
 
     Payment ordinary(double time, std::size_t card) {
-        return paymentAt(time, card,
-                         chance(0.8)
-                             ? cards_[card].haunts[random_.below(cards_[card].haunts.size())]
-                             : random_.below(merchants_),
-                         chance(0.02) ? 4 : 1);
+        // Drawn one by one, as compilers differ in the order in which they evaluate arguments.
+        const double lavishness = chance(0.02) ? 4 : 1;
+        const auto& haunts = cards_[card].haunts;
+        const std::size_t merchant =
+            chance(0.8) ? haunts[random_.below(haunts.size())] : random_.below(merchants_);
+        return paymentAt(time, card, merchant, lavishness);
     }
 
     void addFraud(Payment payment) {
