@@ -19,19 +19,15 @@ PlotPoint plotPoint(const Confusion& counts, CurveView view) {
 }
 
 std::vector<PlotPoint> outline(const ThresholdCurve& corners, CurveView view) {
-    constexpr double leastVisible = 0.002;
     const bool steps = view == CurveView::PrecisionRecall;
     std::vector<PlotPoint> line;
+    line.reserve(2 * corners.size() + 1);
     for (std::size_t index = 0; index < corners.size(); ++index) {
         const PlotPoint next = plotPoint(corners.point(index).counts, view);
         if (line.empty()) {
             line.push_back({0, steps ? next.y : 0});
         }
         const PlotPoint last = line.back();
-        if (index + 1 < corners.size() && std::abs(next.x - last.x) < leastVisible &&
-            std::abs(next.y - last.y) < leastVisible) {
-            continue;
-        }
         // Each rise in recall is drawn at the precision that it ends with, as AP counts it.
         if (steps && next.x != last.x && next.y != last.y) {
             line.push_back({last.x, next.y});

@@ -1,22 +1,17 @@
 #pragma once
 
+#include "core/present/plot_geometry.h"
 #include "core/table/summary.h"
 #include "core/thresholds/tuning.h"
 
 namespace fraudlens {
-
-struct PlotPoint {
-    double x = 0;
-    double y = 0;
-};
 
 enum class CurveView { PrecisionRecall, Roc, Gain };
 
 /// Where some counts lie in a view. With no alerts, precision is drawn as 1.
 [[nodiscard]] PlotPoint plotPoint(const Confusion& counts, CurveView view);
 
-/// The line through a curve's corners, as steps for precision and recall. It leaves out points that
-/// are too close to see, and no figure is computed from it.
+/// The line through a curve's corners, as steps for precision and recall.
 [[nodiscard]] std::vector<PlotPoint> outline(const ThresholdCurve& corners, CurveView view);
 
 /// The observed score whose point lies nearest to `target`.
