@@ -32,7 +32,10 @@ void runReport(const ReportOptions& options) {
         prepareReport(std::make_shared<const OpenData>(prepared.open), comparison, setup,
                       ProgressLine("Finding what drives it").asShare());
     const auto application = startQt(Screen::NotNeeded);
-    writeReport(destination, content);
+    Report report(content);
+    while (report.drawNextChart()) {
+    }
+    report.write(destination);
     if (options.json) {
         printText(reportJson(prepared.open, setup, *comparison));
     } else {

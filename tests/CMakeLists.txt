@@ -14,7 +14,7 @@ target_link_libraries(test_support PUBLIC fraudlens_core GTest::gmock rapidcheck
 
 add_library(ui_test_support STATIC)
 fraudlens_add_folder(ui_test_support ${CMAKE_CURRENT_SOURCE_DIR}/ui/support)
-target_link_libraries(ui_test_support PUBLIC test_support fraudlens_ui Qt6::Test Qt6::Svg)
+target_link_libraries(ui_test_support PUBLIC test_support fraudlens_ui Qt6::Test Qt6::Svg Qt6::Charts)
 
 # The folders follow the source, and each is one program: tests/core/io gives core_io_tests.
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)

@@ -120,8 +120,7 @@ std::string curveCaption(const Comparison& comparison) {
     if (plan.reportedCount == 1) {
         return methodCaption(comparison) + " Curves and AP are those of the test rows.";
     }
-    return fmt::format("{} Curves pool the test rows{}; AP is the mean (std) of {} {}, of which "
-                       "the band holds 8 in 10 for the marked model.",
+    return fmt::format("{} Curves pool the test rows{}; AP is the mean (std) of {} {}.",
                        methodCaption(comparison),
                        plan.firstRepeat().size() < plan.reportedCount ? " of the first repeat" : "",
                        plan.reportedCount, plan.testedPeriod() ? "windows" : "folds");

@@ -1,7 +1,7 @@
 #include "ui/charts/chart_export.h"
 
 #include "core/base/error.h"
-#include "ui/charts/chart_painter.h"
+#include "ui/charts/chart_scene.h"
 #include "ui/common/text.h"
 
 #include <QBuffer>
@@ -9,54 +9,13 @@
 #include <QPdfWriter>
 #include <QSvgGenerator>
 
+#include <algorithm>
+
 namespace fraudlens {
 namespace {
 
-/// Charts are laid out in these units, then scaled to the device.
-constexpr int unitsPerInch = 96;
-
 QSizeF unitsOf(const PictureSize& size) {
-    return QSizeF(size.width, size.height) * unitsPerInch;
-}
-
-void paintPicture(QPaintDevice& device, double scale, const ChartSpec& spec,
-                  const PictureSize& size) {
-    QPainter painter(&device);
-    painter.scale(scale, scale);
-    const ChartStyle style = exportStyle(unitsOf(size));
-    const ChartFrame frame = paintChart(painter, {{0, 0}, unitsOf(size)}, spec, style);
-    if (spec.marker) {
-        paintMarker(painter, frame, *spec.marker, style);
-    }
-}
-
-QByteArray chartSvg(const ChartSpec& spec, const PictureSize& size) {
-    QBuffer buffer;
-    QSvgGenerator svg;
-    svg.setOutputDevice(&buffer);
-    svg.setResolution(unitsPerInch);
-    svg.setSize(unitsOf(size).toSize());
-    svg.setViewBox(QRectF({0, 0}, unitsOf(size)));
-    // Qt 6.4 writes these two unescaped, so they hold none of the user's text.
-    svg.setTitle("Chart");
-    svg.setDescription("Made with FraudLens");
-    paintPicture(svg, 1, spec, size);
-    // XML allows none of the other control characters that a cell may hold.
-    return buffer.buffer().removeIf([](unsigned char byte) { return byte < ' ' && byte != '\n'; });
-}
-
-QByteArray chartPdf(const ChartSpec& spec, const PictureSize& size) {
-    QBuffer buffer;
-    buffer.open(QIODevice::WriteOnly);
-    QPdfWriter pdf(&buffer);
-    pdf.setPageSize(
-        QPageSize({size.width, size.height}, QPageSize::Inch, {}, QPageSize::ExactMatch));
-    pdf.setPageMargins({});
-    pdf.setResolution(unitsPerInch);
-    pdf.setTitle(spec.title);
-    pdf.setCreator("FraudLens");
-    paintPicture(pdf, 1, spec, size);
-    return buffer.data();
+    return QSizeF(size.width, size.height) * exportUnitsPerInch;
 }
 
 } // namespace
@@ -65,8 +24,9 @@ QString lowerExtension(const std::filesystem::path& path) {
     return qs(path.extension().string()).toLower();
 }
 
-void checkPicture(const std::filesystem::path& path, const PictureSize& size) {
-    if (!QStringList{".png", ".svg", ".pdf"}.contains(lowerExtension(path))) {
+PictureFormat checkPicture(const std::filesystem::path& path, const PictureSize& size) {
+    const QString extension = lowerExtension(path);
+    if (!QStringList{".png", ".svg", ".pdf"}.contains(extension)) {
         throw InputError("Cannot write " + path.string() +
                          ": its name must end in .png, .svg or .pdf.");
     }
@@ -76,36 +36,110 @@ void checkPicture(const std::filesystem::path& path, const PictureSize& size) {
     if (!within(size.width, 2, 50) || !within(size.height, 2, 50) || !within(size.dpi, 30, 2400)) {
         throw InputError("A picture must be 2 to 50 inches each way, at 30 to 2,400 dpi.");
     }
-    if (lowerExtension(path) == ".png" && size.width * size.height * size.dpi * size.dpi > 2e8) {
+    if (size.textPoints &&
+        !within(*size.textPoints, PictureSize::leastPoints, PictureSize::mostPoints)) {
+        throw InputError("A picture's text must be 4 to 72 points in size.");
+    }
+    if (extension != ".png") {
+        return extension == ".svg" ? PictureFormat::Svg : PictureFormat::Pdf;
+    }
+    if (size.width * size.height * size.dpi * size.dpi > 2e8) {
         throw InputError("A PNG may have at most 200 million pixels. Lower its size or density.");
+    }
+    return PictureFormat::Png;
+}
+
+ChartPicture::ChartPicture(const ChartSpec& spec, const PictureSize& size, PictureFormat format)
+    : title_(spec.title), size_(size), format_(format) {
+    ChartStyle style = exportStyle(unitsOf(size), size.textPoints);
+    style.isVector = format != PictureFormat::Png;
+    ChartScene scene(spec, style, unitsOf(size));
+    const QRectF& plot = scene.frame().plot;
+    if (size.textPoints && std::min(plot.width(), plot.height()) < 3 * style.font.pixelSize()) {
+        throw InputError("Text of that size leaves no room for the chart. Make the text smaller "
+                         "or the picture larger.");
+    }
+    QPainter painter(&strokes_);
+    scene.paint(painter);
+    if (spec.marker) {
+        paintMarker(painter, scene.frame(), *spec.marker, style);
     }
 }
 
-QImage chartImage(const ChartSpec& spec, const PictureSize& size) {
+void ChartPicture::replay(QPaintDevice& device, double scale) const {
+    QPainter painter(&device);
+    // Qt rescales a recording from the screen's density to the device's, which this undoes.
+    painter.scale(scale * strokes_.logicalDpiX() / device.logicalDpiX(),
+                  scale * strokes_.logicalDpiY() / device.logicalDpiY());
+    painter.drawPicture(0, 0, strokes_);
+}
+
+QImage ChartPicture::image() const {
     constexpr double metresPerInch = 0.0254;
-    QImage image((QSizeF(size.width, size.height) * size.dpi).toSize(), QImage::Format_RGB32);
+    QImage image((QSizeF(size_.width, size_.height) * size_.dpi).toSize(), QImage::Format_RGB32);
     image.fill(Qt::white);
-    paintPicture(image, static_cast<double>(size.dpi) / unitsPerInch, spec, size);
-    image.setDotsPerMeterX(qRound(size.dpi / metresPerInch));
-    image.setDotsPerMeterY(qRound(size.dpi / metresPerInch));
+    replay(image, static_cast<double>(size_.dpi) / exportUnitsPerInch);
+    image.setDotsPerMeterX(qRound(size_.dpi / metresPerInch));
+    image.setDotsPerMeterY(qRound(size_.dpi / metresPerInch));
     return image;
 }
 
-QByteArray chartPng(const ChartSpec& spec, const PictureSize& size) {
+QByteArray ChartPicture::png() const {
     QBuffer buffer;
-    if (!chartImage(spec, size).save(&buffer, "PNG")) {
+    if (!image().save(&buffer, "PNG")) {
         throw InputError("There is not enough free memory for a picture of that size.");
     }
     return buffer.data();
 }
 
+QByteArray ChartPicture::svg() const {
+    QBuffer buffer;
+    QSvgGenerator svg;
+    svg.setOutputDevice(&buffer);
+    svg.setResolution(exportUnitsPerInch);
+    svg.setSize(unitsOf(size_).toSize());
+    svg.setViewBox(QRectF({0, 0}, unitsOf(size_)));
+    // Qt 6.4 writes these two unescaped, so they hold none of the user's text.
+    svg.setTitle("Chart");
+    svg.setDescription("Made with FraudLens");
+    replay(svg, 1);
+    // XML allows none of the other control characters that a cell may hold.
+    return buffer.buffer().removeIf([](unsigned char byte) { return byte < ' ' && byte != '\n'; });
+}
+
+QByteArray ChartPicture::pdf() const {
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    QPdfWriter pdf(&buffer);
+    pdf.setPageSize(
+        QPageSize({size_.width, size_.height}, QPageSize::Inch, {}, QPageSize::ExactMatch));
+    pdf.setPageMargins({});
+    pdf.setResolution(exportUnitsPerInch);
+    pdf.setTitle(title_);
+    pdf.setCreator("FraudLens");
+    replay(pdf, 1);
+    return buffer.data();
+}
+
+QByteArray ChartPicture::bytes() const {
+    switch (format_) {
+    case PictureFormat::Svg:
+        return svg();
+    case PictureFormat::Pdf:
+        return pdf();
+    case PictureFormat::Png:
+        break;
+    }
+    return png();
+}
+
+void ChartPicture::write(const Destination& destination) const {
+    const QByteArray content = bytes();
+    writeFile(destination, {content.constData(), static_cast<std::size_t>(content.size())});
+}
+
 void exportChart(const Destination& destination, const ChartSpec& spec, const PictureSize& size) {
-    checkPicture(destination.path, size);
-    const QString extension = lowerExtension(destination.path);
-    const QByteArray bytes = extension == ".png"   ? chartPng(spec, size)
-                             : extension == ".svg" ? chartSvg(spec, size)
-                                                   : chartPdf(spec, size);
-    writeFile(destination, {bytes.constData(), static_cast<std::size_t>(bytes.size())});
+    ChartPicture(spec, size, checkPicture(destination.path, size)).write(destination);
 }
 
 } // namespace fraudlens

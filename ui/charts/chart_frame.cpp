@@ -5,6 +5,7 @@
 #include <QFontInfo>
 #include <QPalette>
 
+#include <algorithm>
 #include <cmath>
 
 namespace fraudlens {
@@ -35,10 +36,11 @@ ChartStyle screenStyle(const QPalette& palette, const QFont& font, ChartUse use)
     return style;
 }
 
-ChartStyle exportStyle(QSizeF size) {
-    ChartStyle style;
+ChartStyle exportStyle(QSizeF size, std::optional<double> textPoints) {
+    ChartStyle style{.penScale = 1.5};
     style.font.setHintingPreference(QFont::PreferNoHinting);
-    style.font.setPixelSize(std::max(6, qRound(std::min(size.width() / 60, size.height() / 30))));
+    const double suiting = std::max(9.0, std::min(size.width() / 58, size.height() / 30));
+    style.font.setPixelSize(qRound(textPoints ? *textPoints * exportUnitsPerInch / 72 : suiting));
     return style;
 }
 
@@ -50,6 +52,17 @@ QPointF ChartFrame::pixel(PlotPoint point) const {
 PlotPoint ChartFrame::point(QPointF pixel) const {
     return {std::lerp(low.x, high.x, shareAlong(pixel.x(), plot.left(), plot.right())),
             std::lerp(low.y, high.y, shareAlong(pixel.y(), plot.bottom(), plot.top()))};
+}
+
+PlotPoint ChartFrame::unitsPerPixel() const {
+    return {high.x / plot.width() - low.x / plot.width(),
+            high.y / plot.height() - low.y / plot.height()};
+}
+
+PlotBox ChartFrame::box(double margin) const {
+    const PlotPoint units = unitsPerPixel();
+    return {{low.x - margin * units.x, low.y - margin * units.y},
+            {high.x + margin * units.x, high.y + margin * units.y}};
 }
 
 } // namespace fraudlens

@@ -5,6 +5,8 @@
 #include <QFont>
 #include <QRectF>
 
+#include <optional>
+
 class QPalette;
 
 namespace fraudlens {
@@ -19,7 +21,9 @@ struct ChartStyle {
     ChartUse use = ChartUse::Export;
     QFont font; ///< Sized in pixels, so that no device's density plays a part.
     QColor background = Qt::white;
-    QColor text = QColor(0x1C2229);
+    QColor text = QColor(0x202020);
+    double penScale = 1; ///< The width of a line of width 1.
+    bool isVector = false;
 
     [[nodiscard]] QColor ink(const QColor& colour, bool faint = false) const;
     [[nodiscard]] QColor muted() const;
@@ -27,17 +31,23 @@ struct ChartStyle {
 };
 
 [[nodiscard]] ChartStyle screenStyle(const QPalette& palette, const QFont& font, ChartUse use);
-[[nodiscard]] ChartStyle exportStyle(QSizeF size);
 
-/// Where a chart's plot was drawn.
+/// An export is laid out in half points, then scaled to its device.
+inline constexpr int exportUnitsPerInch = 144;
+[[nodiscard]] ChartStyle exportStyle(QSizeF size, std::optional<double> textPoints = {});
+
+/// Where a chart's plot was drawn, and the points at its corners.
 struct ChartFrame {
     QRectF plot;
     PlotPoint low;
     PlotPoint high{1, 1};
 
-    /// Points beyond the axes land on the plot's edge, as SVG export ignores clipping.
+    /// Points beyond the axes land on the plot's edge.
     [[nodiscard]] QPointF pixel(PlotPoint point) const;
     [[nodiscard]] PlotPoint point(QPointF pixel) const;
+    [[nodiscard]] PlotPoint unitsPerPixel() const;
+    /// With this many pixels around it.
+    [[nodiscard]] PlotBox box(double margin = 0) const;
 };
 
 } // namespace fraudlens

@@ -5,6 +5,9 @@
 #include <QColor>
 #include <QString>
 
+#include <optional>
+#include <vector>
+
 namespace fraudlens {
 
 struct Tick {
@@ -20,7 +23,7 @@ struct Axis {
     double max = 1;
     Format format = Format::Number;
     Scale scale;
-    std::vector<Tick> names; ///< In place of numbers.
+    std::vector<Tick> names; ///< In place of numbers: at x = 0, 1, 2… or at y = 0, −1, −2…
 };
 
 /// Wherever a colour is left invalid, the text's colour is used.
@@ -35,18 +38,26 @@ struct Line {
 
 /// A pale area behind the lines.
 struct Band {
-    std::vector<PlotPoint> outline;
+    std::vector<PlotPoint> outline; ///< Along one edge, and as many points back along the other.
     QColor colour;
+    QString caption; ///< Follows the chart's.
 };
 
-struct Block {
-    PlotPoint from;
-    PlotPoint to;
+/// From zero, at one of an axis's names: the first bar at the first name, and so on.
+struct Bar {
+    double length = 0;
     QColor colour;
     bool faint = false;
 };
 
-/// A straight line over the blocks.
+/// Any other rectangle. Each is a series, as is each stroke, so they suit dozens and not thousands.
+struct Block {
+    PlotPoint from;
+    PlotPoint to;
+    QColor colour;
+};
+
+/// A straight line over the bars and blocks.
 struct Stroke {
     PlotPoint from;
     PlotPoint to;
@@ -90,12 +101,31 @@ struct ChartSpec {
     Axis y;
     std::vector<Band> bands;
     std::vector<Line> lines;
+    std::vector<Bar> bars;
     std::vector<Block> blocks;
     std::vector<Stroke> strokes;
     std::vector<Diamond> diamonds;
     std::vector<Note> notes;
     std::vector<LegendEntry> legend;
     std::optional<Marker> marker;
+    bool zoomable = false; ///< Whether its lines hold more detail than a view of the whole shows.
+
+    [[nodiscard]] PlotBox box() const { return {{x.min, y.min}, {x.max, y.max}}; }
+
+    void setBox(const PlotBox& box) {
+        x.min = box.low.x;
+        x.max = box.high.x;
+        y.min = box.low.y;
+        y.max = box.high.y;
+    }
+
+    [[nodiscard]] QString footnote() const {
+        QString text = caption;
+        for (const Band& band : bands) {
+            text += " " + band.caption;
+        }
+        return text.trimmed();
+    }
 };
 
 } // namespace fraudlens

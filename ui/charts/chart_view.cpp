@@ -1,7 +1,7 @@
 #include "ui/charts/chart_view.h"
 
 #include "ui/charts/chart_export.h"
-#include "ui/charts/chart_painter.h"
+#include "ui/charts/chart_scene.h"
 #include "ui/charts/export_dialog.h"
 #include "ui/common/widgets.h"
 
@@ -67,7 +67,7 @@ void ChartView::exportChart() {
 
 void ChartView::copyChart() const {
     if (spec_) {
-        QApplication::clipboard()->setImage(chartImage(*spec_, {.dpi = 200}));
+        QApplication::clipboard()->setImage(ChartPicture(*spec_, {.dpi = 200}).image());
     }
 }
 
@@ -101,7 +101,10 @@ void ChartView::paintEvent(QPaintEvent* /*event*/) {
         picture_.setDevicePixelRatio(devicePixelRatio());
         picture_.fill(style.background);
         QPainter cached(&picture_);
-        frame_ = paintChart(cached, rect(), *spec_, style);
+        delete scene_;
+        scene_ = new ChartScene(*spec_, style, size(), this);
+        scene_->paint(cached);
+        frame_ = scene_->frame();
     }
     painter.drawPixmap(0, 0, picture_);
     if (spec_->marker) {

@@ -11,6 +11,8 @@ class QPushButton;
 
 namespace fraudlens {
 
+class ChartScene;
+
 /// Shows a ChartSpec, or a hint while there is none. Its menu exports and copies it.
 class ChartView : public QWidget {
     Q_OBJECT
@@ -62,6 +64,7 @@ private:
     std::optional<ChartSpec> spec_;
     QString hint_;
     std::function<QString(PlotPoint)> hover_;
+    ChartScene* scene_ = nullptr;
     QPixmap picture_; ///< Without the marker; null when it must be drawn again.
     ChartFrame frame_;
     std::optional<QLineF> zoomDrag_;

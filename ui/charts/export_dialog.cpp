@@ -63,7 +63,7 @@ private:
         size.dpi =
             static_cast<int>(devicePixelRatio() * std::min(preview_->width() / size.width,
                                                            preview_->height() / size.height));
-        QImage image = chartImage(spec_, size);
+        QImage image = ChartPicture(spec_, size).image();
         image.setDevicePixelRatio(devicePixelRatio());
         preview_->setPixmap(QPixmap::fromImage(image));
     }
@@ -76,7 +76,7 @@ private:
             settings.setValue("export/" + box->objectName(), box->value());
         }
         const auto write = [parent, spec = spec_, size = pictureSize()](const auto& path) {
-            writerAbove(parent).writePicture(path, spec, size);
+            writerAbove(parent).writePicture(path, {spec, size, checkPicture(path, size)});
         };
         hide();
         askToSave(parent, windowTitle(), spec_.title, {format + " (*." + format.toLower() + ")"},

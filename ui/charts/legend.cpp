@@ -1,104 +1,135 @@
 #include "ui/charts/legend.h"
 
-#include <QPainter>
+#include "ui/charts/chart_text.h"
+#include "ui/charts/series.h"
 
-#include <cmath>
-#include <numeric>
+#include <QChart>
+#include <QFontMetrics>
+#include <QGraphicsLayout>
+#include <QLegendMarker>
+#include <QLineSeries>
+#include <QScatterSeries>
+
+#include <algorithm>
+#include <limits>
+#include <span>
+#include <utility>
 
 namespace fraudlens {
 namespace {
 
-constexpr int legendFlags = Qt::AlignTop | Qt::TextWordWrap;
+/// What QtCharts puts around an entry's key and label.
+constexpr QSizeF entryPadding(13, 6);
 
-struct LegendLayout {
-    std::vector<QRectF> cells; ///< From the top left, each with its key.
-    QSizeF size;
-    double keyWidth = 0;
-};
-
-LegendLayout arrangeLegend(std::span<const LegendEntry> entries, const QFont& font, double width) {
-    const QFontMetricsF metrics(font);
-    LegendLayout layout{.keyWidth = 1.7 * metrics.height()};
-    std::vector<QSizeF> sizes;
-    for (const LegendEntry& entry : entries) {
-        const QRectF text =
-            metrics.boundingRect({0, 0, width - layout.keyWidth - 2, 0}, legendFlags, entry.text);
-        sizes.emplace_back(layout.keyWidth + text.width() + 2, text.height() + 1);
-    }
-    for (std::size_t rows = 1; rows <= entries.size(); ++rows) {
-        layout.cells.clear();
-        QRectF all;
-        for (std::size_t index = 0; index < entries.size(); ++index) {
-            const QPointF corner = index % rows != 0 ? layout.cells.back().bottomLeft()
-                                   : index == 0      ? QPointF()
-                                                     : QPointF(all.right() + metrics.height(), 0);
-            all |= layout.cells.emplace_back(corner, sizes[index]);
-        }
-        layout.size = all.size();
-        if (all.width() <= width) {
-            break;
+/// The room that entries take, as QtCharts lets them flow down columns of this height.
+QSizeF flowSize(std::span<const QSizeF> entries, double columnHeight) {
+    QRectF all;
+    QPointF corner;
+    for (const QSizeF& entry : entries) {
+        all |= QRectF(corner, entry);
+        corner.ry() += entry.height();
+        if (corner.y() + entry.height() > columnHeight) {
+            corner = {all.right(), 0};
         }
     }
-    return layout;
+    return all.size();
 }
 
-void paintKey(QPainter& painter, const QRectF& box, const LegendEntry& entry,
-              const ChartStyle& style) {
+/// A series without points, which only lends the legend its look.
+QXYSeries* makeKey(const LegendEntry& entry, const ChartStyle& style) {
     const QColor colour = style.ink(entry.colour);
-    const double middle = box.center().y();
     if (entry.key == LegendEntry::Key::Line) {
-        painter.setPen(QPen(colour, 2, entry.style, Qt::FlatCap));
-        painter.drawLine(QLineF(box.left(), middle, box.right(), middle));
-    } else if (entry.key == LegendEntry::Key::Block) {
-        painter.fillRect(box.adjusted(3, box.height() / 5, -3, -box.height() / 5), colour);
-    } else if (entry.key == LegendEntry::Key::Diamond) {
-        paintDiamond(painter, box.center(), colour, style);
-    } else {
-        paintRing(painter, box.center(), box.height() / 3, colour, style);
+        auto* line = new QLineSeries;
+        line->setPen(QPen(colour, 2 * style.penScale, entry.style, Qt::FlatCap));
+        return line;
     }
+    if (entry.key == LegendEntry::Key::Diamond) {
+        return makeDiamonds(colour, style);
+    }
+    auto* shape = new QScatterSeries;
+    shape->setMarkerSize(qRound(0.8 * style.font.pixelSize()));
+    shape->setBrush(colour);
+    if (entry.key == LegendEntry::Key::Block) {
+        shape->setMarkerShape(QScatterSeries::MarkerShapeRectangle);
+        shape->setPen(QPen(colour, 1));
+    } else {
+        shape->setPen(QPen(style.text, shape->markerSize() / 7));
+    }
+    return shape;
 }
 
 } // namespace
 
-double paintLegend(QPainter& painter, const QRectF& area, std::span<const LegendEntry> entries,
-                   const ChartStyle& style) {
-    QFont font = style.font;
-    LegendLayout layout = arrangeLegend(entries, font, area.width());
-    while ((layout.size.height() > 0.42 * area.height() || layout.size.width() > area.width()) &&
-           font.pixelSize() > 7) {
-        font.setPixelSize(font.pixelSize() - 1);
-        layout = arrangeLegend(entries, font, area.width());
+Legend::Legend(std::vector<LegendEntry> entries, const ChartStyle& style, const QRectF& room)
+    : entries_(std::move(entries)), style_(style), room_(room) {
+    constexpr double mostOfRoom = 0.45;
+    const double smallest = 7 * style.penScale;
+    arrange();
+    while (size_.height() > mostOfRoom * room.height() && style_.font.pixelSize() > smallest) {
+        style_.font.setPixelSize(style_.font.pixelSize() - 1);
+        arrange();
     }
-    painter.setFont(font);
-    const QPointF corner(area.center().x() - layout.size.width() / 2,
-                         area.bottom() - layout.size.height());
-    for (std::size_t index = 0; index < entries.size(); ++index) {
-        const QRectF cell = layout.cells[index].translated(corner);
-        paintKey(painter,
-                 {cell.topLeft(), QSizeF(layout.keyWidth - 5, QFontMetricsF(font).height())},
-                 entries[index], style);
-        painter.setPen(style.text);
-        painter.drawText(cell.adjusted(layout.keyWidth, 0, 0, 0), legendFlags | Qt::TextDontClip,
-                         entries[index].text);
-    }
-    painter.setFont(style.font);
-    return layout.size.height();
 }
 
-void paintDiamond(QPainter& painter, QPointF centre, const QColor& colour,
-                  const ChartStyle& style) {
-    const double reach = style.font.pixelSize() / 3.0;
-    painter.setPen(QPen(colour, reach / 2.5));
-    painter.setBrush(style.background);
-    painter.drawPolygon(
-        QPolygonF({{-reach, 0}, {0, -reach}, {reach, 0}, {0, reach}}).translated(centre));
+/// QtCharts makes a line's key three quarters as long as its font is high: too short to show
+/// dashes. So the key gets a large font, and the label names its own size.
+QFont Legend::lineKeyFont() const {
+    const bool dotted = std::ranges::any_of(
+        entries_, [](const LegendEntry& entry) { return entry.style > Qt::DashLine; });
+    return withPixelSize(style_.font, (dotted ? 3.6 : 1.9) * style_.font.pixelSize());
 }
 
-void paintRing(QPainter& painter, QPointF centre, double radius, const QColor& colour,
-               const ChartStyle& style) {
-    painter.setPen(QPen(style.text, radius / 3.5));
-    painter.setBrush(colour);
-    painter.drawEllipse(centre, radius, radius);
+void Legend::arrange() {
+    const bool hasLines =
+        std::ranges::count(entries_, LegendEntry::Key::Line, &LegendEntry::key) > 0;
+    const double keyWidth =
+        hasLines ? 0.75 * QFontMetrics(lineKeyFont()).height() : style_.font.pixelSize();
+    const double textWidth = room_.width() - keyWidth - entryPadding.width() - 3;
+    labels_.clear();
+    std::vector<QSizeF> sizes;
+    double lowest = std::numeric_limits<double>::max();
+    double tallest = 0;
+    for (const LegendEntry& entry : entries_) {
+        labels_.push_back(labelHtml(wrapText(entry.text, style_.font, textWidth), style_.font));
+        sizes.push_back(labelSize(labels_.back(), style_.font) + entryPadding +
+                        QSizeF(keyWidth, 0));
+        lowest = std::min(lowest, sizes.back().height());
+        tallest = std::max(tallest, sizes.back().height());
+    }
+    // Half an entry to spare, so that rounding never decides where a column ends.
+    for (columnHeight_ = tallest + lowest / 2; !sizes.empty(); columnHeight_ += lowest) {
+        size_ = flowSize(sizes, columnHeight_);
+        if (size_.width() <= room_.width() || columnHeight_ > sizes.size() * tallest) {
+            break;
+        }
+    }
+}
+
+void Legend::addTo(QChart& chart) const {
+    QLegend& legend = *chart.legend();
+    if (entries_.empty()) {
+        return;
+    }
+    legend.show();
+    for (QLegendMarker* marker : legend.markers()) {
+        marker->setVisible(false);
+    }
+    for (std::size_t place = 0; place < entries_.size(); ++place) {
+        QXYSeries* key = makeKey(entries_[place], style_);
+        key->setName(labels_[place]);
+        chart.addSeries(key);
+        QLegendMarker* marker = legend.markers(key).front();
+        marker->setFont(lineKeyFont());
+        marker->setLabelBrush(style_.text);
+        marker->setShape(QLegend::MarkerShapeFromSeries);
+    }
+    legend.setAlignment(Qt::AlignLeft);
+    legend.setFlag(QGraphicsItem::ItemClipsChildrenToShape, false);
+    legend.layout()->setContentsMargins(0, 0, 0, 0);
+    legend.setMinimumSize(1, 1);
+    legend.setGeometry(room_.center().x() - size_.width() / 2, room_.bottom() - size_.height(),
+                       room_.width() + entryPadding.width(), columnHeight_);
+    legend.layout()->activate();
 }
 
 } // namespace fraudlens

@@ -2,17 +2,38 @@
 
 #include "ui/charts/chart_frame.h"
 
-class QPainter;
+#include <QStringList>
+
+#include <vector>
+
+class QChart;
 
 namespace fraudlens {
 
-/// Draws every entry in full along the bottom of `area`, in as many columns as fit, and returns the
-/// height that it took.
-double paintLegend(QPainter& painter, const QRectF& area, std::span<const LegendEntry> entries,
-                   const ChartStyle& style);
+/// A chart's legend, with every entry in full and in as many columns as fit. Attached to the chart
+/// it would cut long names, so it is given a place of its own.
+class Legend {
+public:
+    /// Along the bottom of `room`.
+    Legend(std::vector<LegendEntry> entries, const ChartStyle& style, const QRectF& room);
 
-void paintDiamond(QPainter& painter, QPointF centre, const QColor& colour, const ChartStyle& style);
-void paintRing(QPainter& painter, QPointF centre, double radius, const QColor& colour,
-               const ChartStyle& style);
+    /// With the gap above it.
+    [[nodiscard]] double height() const {
+        return entries_.empty() ? 0 : size_.height() + style_.font.pixelSize() / 4.0;
+    }
+    /// Once the chart has all its series, as these get no entries of their own.
+    void addTo(QChart& chart) const;
+
+private:
+    void arrange();
+    [[nodiscard]] QFont lineKeyFont() const;
+
+    std::vector<LegendEntry> entries_;
+    ChartStyle style_;
+    QRectF room_;
+    QStringList labels_;
+    QSizeF size_{0, 0};
+    double columnHeight_ = 0;
+};
 
 } // namespace fraudlens

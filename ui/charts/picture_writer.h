@@ -9,8 +9,7 @@ class PictureWriter {
 public:
     virtual ~PictureWriter() = default;
 
-    virtual void writePicture(const std::filesystem::path& path, const ChartSpec& spec,
-                              const PictureSize& size) = 0;
+    virtual void writePicture(const std::filesystem::path& path, const ChartPicture& picture) = 0;
 };
 
 } // namespace fraudlens

@@ -59,9 +59,8 @@ ChartSpec clockPlot(std::span<const CategoryBar> bars, const QString& name, cons
                    .y = barLengthAxis(bars, data, 1.05)};
     for (std::size_t bar = 0; bar < bars.size(); ++bar) {
         spec.x.names.push_back({static_cast<double>(bar), qs(bars[bar].label).left(3).remove(':')});
-        spec.blocks.push_back({{bar - 0.4, 0},
-                               {bar + 0.4, barLength(bars[bar], data)},
-                               data.hasLabel() ? positiveColour : negativeColour});
+        spec.bars.push_back(
+            {barLength(bars[bar], data), data.hasLabel() ? positiveColour : negativeColour});
     }
     return spec;
 }
@@ -131,14 +130,13 @@ ChartSpec categoryPlot(std::span<const CategoryBar> bars, const QString& name, c
                    .x = barLengthAxis(bars, data, most > 6 ? 1.3 : 3)};
     QStringList names;
     for (const CategoryBar& bar : bars) {
-        Block block = rowBar(spec.blocks.size(), 0, barLength(bar, data),
-                             data.hasLabel() ? positiveColour : negativeColour);
-        block.faint = data.hasLabel() && bar.isThin();
+        spec.bars.push_back({barLength(bar, data),
+                             data.hasLabel() ? positiveColour : negativeColour,
+                             data.hasLabel() && bar.isThin()});
         const QString rows = qs(formatCount(bar.count()));
         const QString rate = qs(formatPercent(bar.positiveRate()));
-        spec.notes.push_back({{block.to.x, -static_cast<double>(names.size())},
+        spec.notes.push_back({{spec.bars.back().length, -static_cast<double>(names.size())},
                               data.hasLabel() ? rate + " of " + rows : rows});
-        spec.blocks.push_back(block);
         names.push_back(qs(bar.label));
     }
     spec.x.format = Axis::Format::Hidden;
@@ -186,7 +184,7 @@ ChartSpec balancePlot(const OpenData& open) {
             const double share = static_cast<double>(count) / open.data->rows.size();
             // A sliver stays visible, however rare the class.
             const double length = std::max<double>(count, overview.rows / 250.0);
-            spec.blocks.push_back(rowBar(spec.blocks.size(), 0, length, colour));
+            spec.bars.push_back({length, colour});
             spec.notes.push_back(
                 {{length, -static_cast<double>(names.size())},
                  qs(formatCount(count) + (labelled ? " (" + formatPercent(share) + ")" : ""))});

@@ -21,7 +21,7 @@ public:
     explicit SignedBars(ChartSpec spec) : spec_(std::move(spec)) { spec_.x.max = 1e-9; }
 
     void add(const QString& name, double value, const QColor& colour, const std::string& figure) {
-        spec_.blocks.push_back(rowBar(spec_.blocks.size(), 0, value, colour));
+        spec_.bars.push_back({value, colour});
         spec_.notes.push_back(
             {{std::max(value, 0.0), -static_cast<double>(names_.size())}, qs(figure)});
         spec_.x.min = std::min(spec_.x.min, value);
@@ -139,8 +139,8 @@ ChartSpec valuePlot(const OpenData& open, std::size_t feature, Row row) {
     ChartSpec spec = source.isCategory()
                          ? categoryPlot(bars, qs(source.spec.shownName()), *open.data, 4)
                          : featurePlot(open, feature, 0);
-    for (std::ptrdiff_t bar = 0; bar < std::ssize(spec.blocks); ++bar) {
-        spec.blocks[bar].faint = bar != own - bars.begin();
+    for (std::ptrdiff_t bar = 0; bar < std::ssize(spec.bars); ++bar) {
+        spec.bars[bar].faint = bar != own - bars.begin();
     }
     return spec;
 }
@@ -196,7 +196,9 @@ ChartSpec responsePlot(const OpenData& open, const Response& response, const Ent
             }
         }
         spec.lines.push_back(std::move(line));
-        spec.legend.push_back({capitalised(words), colour});
+        spec.legend.push_back(
+            {capitalised(words), colour, Qt::SolidLine,
+             summary.bars.empty() ? LegendEntry::Key::Line : LegendEntry::Key::Block});
     }
     if (!summary.bars.empty()) {
         spec.x = {.title = "Mean score"};

@@ -40,7 +40,8 @@ ChartSpec curveFrame(const Focus& focus, CurveView view) {
     const QString caught =
         qs("Recall (share of " + focus.comparison.data->wording.positives + " caught)");
     const double chance = focus.chosen.tuning->curve.chance();
-    ChartSpec spec{.caption = qs(curveCaption(focus.comparison)), .y = {.title = "Recall"}};
+    ChartSpec spec{
+        .caption = qs(curveCaption(focus.comparison)), .y = {.title = "Recall"}, .zoomable = true};
     Line guessing{.points = {{0, 0}, {1, 1}}, .width = 1, .style = Qt::DashLine};
     if (view == CurveView::PrecisionRecall) {
         spec.title = "Precision against recall";
@@ -67,7 +68,8 @@ ChartSpec curvesPlot(const Focus& focus, CurveView view) {
         }
     }
     if (folds.size() > 1) {
-        spec.bands.push_back({bandAround(folds), chosenLook.colour});
+        spec.bands.push_back({bandAround(folds), chosenLook.colour,
+                              "The band holds 8 in 10 of them for " + nameOf(focus.chosen) + "."});
     }
     for (const Placing& placing : rank(comparison, RankBy::AveragePrecision)) {
         const Standing& standing = *placing.standing;
@@ -272,7 +274,8 @@ ChartSpec eachClassPlot(const EachClass& all, std::size_t entry) {
                                fmt::format(": mean AP {:.3f}", all.meanAveragePrecision(entry))),
                    .caption = qs(classSentence(all)),
                    .x = {.title = "Recall"},
-                   .y = {.title = "Precision"}};
+                   .y = {.title = "Precision"},
+                   .zoomable = true};
     for (std::size_t place = 0; place < all.classes.size(); ++place) {
         const EachClass::OneClass& one = all.classes[place];
         const auto [colour, style] = lookAt(place);

@@ -1,14 +1,14 @@
 #include "ui/report/report.h"
 
 #include "core/base/error.h"
-#include "ui/charts/chart_export.h"
-#include "ui/report/report_html.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QBuffer>
 #include <QPainter>
 #include <QPdfWriter>
 #include <QTextDocument>
+
+#include <algorithm>
 
 namespace fraudlens {
 namespace {
@@ -59,12 +59,20 @@ void checkReport(const Destination& destination) {
     checkWritable(destination);
 }
 
-void writeReport(const Destination& destination, const ReportContent& content,
-                 const std::stop_token& stop) {
+bool Report::drawNextChart() {
+    const auto next =
+        std::ranges::find_if(charts_, [](const Chart& chart) { return !chart.picture; });
+    if (next == charts_.end()) {
+        return false;
+    }
+    next->picture.emplace(next->spec, next->size);
+    return true;
+}
+
+void Report::write(const Destination& destination, const std::stop_token& stop) const {
     checkReport(destination);
-    const QString html = reportHtml(content);
     const QByteArray bytes =
-        lowerExtension(destination.path) == ".pdf" ? reportPdf(html) : html.toUtf8();
+        lowerExtension(destination.path) == ".pdf" ? reportPdf(html()) : html().toUtf8();
     throwIfStopped(stop);
     writeFile(destination, {bytes.constData(), static_cast<std::size_t>(bytes.size())});
 }

@@ -1,5 +1,4 @@
-#include "ui/report/report_html.h"
-
+// What the report says.
 #include "core/present/data_words.h"
 #include "core/present/desk_words.h"
 #include "core/present/figures.h"
@@ -10,6 +9,7 @@
 #include "ui/plots/data_plots.h"
 #include "ui/plots/explain_plots.h"
 #include "ui/plots/result_plots.h"
+#include "ui/report/report.h"
 
 #include <QDate>
 #include <QFile>
@@ -38,12 +38,11 @@ QString tableHtml(const Grid& grid, const char* figureAlignment = "right") {
     return html + "</table>";
 }
 
-QString pictureHtml(const ChartSpec& spec, double height) {
-    const PictureSize size{6.6, height, 200};
+QString pictureHtml(const ChartPicture& picture, const PictureSize& size, const QString& title) {
     return QString(R"(<p><img width="%1" height="%2" src="data:image/png;base64,)")
                .arg(qRound(size.width * 96))
                .arg(qRound(size.height * 96)) +
-           chartPng(spec, size).toBase64() + R"(" alt=")" + spec.title.toHtmlEscaped() + "\"></p>";
+           picture.bytes().toBase64() + R"(" alt=")" + title.toHtmlEscaped() + "\"></p>";
 }
 
 QString findingsHtml(std::span<const Finding> findings) {
@@ -96,7 +95,7 @@ QString fillBlanks(const QMap<QString, QString>& parts) {
 
 } // namespace
 
-QString reportHtml(const ReportContent& content) {
+Report::Report(const ReportContent& content) {
     const OpenData& open = *content.open;
     const Comparison& comparison = *content.comparison;
     const Setup& setup = content.setup;
@@ -106,7 +105,7 @@ QString reportHtml(const ReportContent& content) {
     const Focus focus{comparison, setup.entries, chosen, advice.threshold};
     const std::vector<Placing> placings = rank(comparison, setup.rankBy);
     const bool byTime = comparison.plan->testedPeriod().has_value();
-    return fillBlanks({
+    parts_ = {
         {"name", escaped(data.table->name)},
         {"date", QDate::currentDate().toString(Qt::ISODate)},
         {"recommendation", escaped(advice.sentence)},
@@ -117,22 +116,37 @@ QString reportHtml(const ReportContent& content) {
         {"gain", escaped(gainSentence(comparison, setup, advice.threshold))},
         {"rules", escaped(fmt::format("{}", fmt::join(ruleSentences(comparison, setup), " ")))},
         {"segments", segmentsHtml(data, *chosen.tuning->tested, advice.threshold)},
-        {"curve", pictureHtml(resultPlot(focus, ResultView::PrecisionRecall), 3.5)},
         {"headline", escaped(dataHeadline(data))},
         {"roles",
          escaped(rolesLine(open) + (isLabelGuessed(open) ? ". The label was guessed." : ""))},
         {"findings", findingsHtml(open.findings(*comparison.plan))},
         {"comparison", tableHtml(comparisonGrid(comparison, placings))},
         {"ties", escaped(tiesSentence(placings, setup.rankBy))},
-        {"spread", pictureHtml(byTime ? resultPlot(focus, ResultView::Windows)
-                                      : boxPlot(comparison, placings, setup.entries),
-                               3.3)},
-        {"drivers",
-         content.importance.empty()
-             ? "<p>These scores come from another tool, so what drives them is unknown.</p>"
-             : pictureHtml(importancePlot(content.importance, chosen.result.entry, 12), 3.3)},
         {"method", tableHtml(methodGrid(comparison), "left")},
-    });
+    };
+    addChart("curve", resultPlot(focus, ResultView::PrecisionRecall), 3.5);
+    addChart("spread",
+             byTime ? resultPlot(focus, ResultView::Windows)
+                    : boxPlot(comparison, placings, setup.entries),
+             3.3);
+    if (content.importance.empty()) {
+        parts_["drivers"] =
+            "<p>These scores come from another tool, so what drives them is unknown.</p>";
+    } else {
+        addChart("drivers", importancePlot(content.importance, chosen.result.entry, 12), 3.3);
+    }
+}
+
+void Report::addChart(const QString& blank, ChartSpec spec, double height) {
+    charts_.push_back({blank, std::move(spec), {6.6, height, 200}});
+}
+
+QString Report::html() const {
+    QMap<QString, QString> parts = parts_;
+    for (const Chart& chart : charts_) {
+        parts[chart.blank] = pictureHtml(chart.picture.value(), chart.size, chart.spec.title);
+    }
+    return fillBlanks(parts);
 }
 
 } // namespace fraudlens

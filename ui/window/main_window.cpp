@@ -186,11 +186,9 @@ ChartView* MainWindow::chartInUse() const {
     });
 }
 
-void MainWindow::writePicture(const std::filesystem::path& path, const ChartSpec& spec,
-                              const PictureSize& size) {
-    workspace_.startExport(path, [spec, size](const Destination& target, const auto&) {
-        exportChart(target, spec, size);
-    });
+void MainWindow::writePicture(const std::filesystem::path& path, const ChartPicture& picture) {
+    workspace_.startExport(
+        path, [picture](const Destination& target, const auto&) { picture.write(target); });
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

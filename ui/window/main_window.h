@@ -25,8 +25,7 @@ public:
     [[nodiscard]] Workspace& workspace() { return workspace_; }
     [[nodiscard]] FileActions& files() { return files_; }
     void showPage(Page page);
-    void writePicture(const std::filesystem::path& path, const ChartSpec& spec,
-                      const PictureSize& size) override;
+    void writePicture(const std::filesystem::path& path, const ChartPicture& picture) override;
 
 protected:
     void closeEvent(QCloseEvent* event) override;

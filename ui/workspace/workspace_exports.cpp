@@ -11,6 +11,24 @@
 #include <algorithm>
 
 namespace fraudlens {
+namespace {
+
+/// Draws one chart and hands back to the worker, so the window has a turn between any two, and
+/// neither thread ever waits for the other.
+WriteQueue::Finish drawAndWrite(WriteQueue& writes, const std::shared_ptr<Report>& report) {
+    return [&writes, report] {
+        const bool drewOne = report->drawNextChart();
+        writes.continueWith([&writes, report, drewOne](const Destination& target, const auto& job) {
+            if (drewOne) {
+                return drawAndWrite(writes, report);
+            }
+            report->write(target, job.stop);
+            return writes.saved(target);
+        });
+    };
+}
+
+} // namespace
 
 OpenFiles Workspace::openFiles() const {
     OpenFiles files{{desk_.path()}, projectPath_, scorer_.modelPath()};
@@ -101,10 +119,11 @@ void Workspace::exportReport(const std::filesystem::path& path) {
     if (!confirmCurrent()) {
         return;
     }
-    startExport(path, [setup = tuner_.setup(), open = open_, shown = tuner_.comparison()](
+    writes_.add(path, [this, setup = tuner_.setup(), open = open_, shown = tuner_.comparison()](
                           const Destination& target, const BackgroundJob::Context& job) {
         checkReport(target);
-        writeReport(target, prepareReport(open, shown, setup, job.progress, job.stop), job.stop);
+        return drawAndWrite(writes_, std::make_shared<Report>(prepareReport(
+                                         open, shown, setup, job.progress, job.stop)));
     });
 }
 

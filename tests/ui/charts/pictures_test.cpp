@@ -2,7 +2,7 @@
 #include "tests/support/files.h"
 #include "tests/support/planted.h"
 #include "ui/charts/chart_export.h"
-#include "ui/charts/chart_painter.h"
+#include "ui/charts/chart_scene.h"
 #include "ui/charts/ticks.h"
 #include "ui/common/colours.h"
 #include "ui/common/text.h"
@@ -14,6 +14,8 @@
 #include <QSvgRenderer>
 #include <QXmlStreamReader>
 #include <gmock/gmock.h>
+
+#include <set>
 
 namespace fraudlens::test {
 namespace {
@@ -46,7 +48,7 @@ protected:
         for (const char* name : {"c.svg", "c.pdf"}) {
             exportChart({folder / name}, spec, {});
         }
-        const QImage png = chartImage(spec, {.dpi = 200});
+        const QImage png = ChartPicture(spec, {.dpi = 200}).image();
         QImage svg(png.size(), QImage::Format_RGB32);
         svg.fill(Qt::white);
         QPainter painter(&svg);
@@ -121,18 +123,19 @@ TEST_F(Pictures, EveryFormatShowsTheSameChart) {
     const auto [png, svg, pdf] = everyFormat();
     EXPECT_EQ(pdf.size(), png.size());
     spec.lines.clear();
-    const double withoutCurves = difference(png, chartImage(spec, {.dpi = 200}));
+    const double withoutCurves = difference(png, ChartPicture(spec, {.dpi = 200}).image());
     EXPECT_LT(difference(png, svg), withoutCurves / 3);
     EXPECT_LT(difference(png, pdf), withoutCurves / 3);
 }
 
 TEST_F(Pictures, NothingIsDrawnOutsideTheFrame) {
-    spec.lines.push_back({.points = {{-3, 0.5}, {0.5, 9}, {7, -2}}, .colour = QColor(255, 0, 255)});
+    spec.lines.push_back(
+        {.points = {{-3, 0.5}, {0.5, 0.6}, {0.6, 9}, {7, -2}}, .colour = QColor(255, 0, 255)});
     QImage image(576, 384, QImage::Format_RGB32);
     QPainter painter(&image);
-    const QRect plot = paintChart(painter, image.rect(), spec, exportStyle(image.size()))
-                           .plot.toAlignedRect()
-                           .adjusted(-2, -2, 2, 2);
+    ChartScene scene(spec, exportStyle(image.size()), image.size());
+    scene.paint(painter);
+    const QRect plot = scene.frame().plot.toAlignedRect().adjusted(-2, -2, 2, 2);
     std::array<int, 2> marked{};
     for (int pixel = 0; pixel < 576 * 384; ++pixel) {
         const QPoint at(pixel % 576, pixel / 576);
@@ -154,11 +157,9 @@ TEST_F(Pictures, LongLegendEntriesAndMarkupStayWholeText) {
     for (LegendEntry entry : spec.legend) {
         EXPECT_THAT(text, HasSubstr(entry.text.remove(' ').toStdString()));
     }
-    QImage screen(520, 400, QImage::Format_RGB32);
-    QPainter painter(&screen);
-    EXPECT_GT(paintChart(painter, screen.rect(), spec, screenStyle({}, {}, ChartUse::Screen))
-                  .plot.height(),
-              150);
+    EXPECT_GT(
+        ChartScene(spec, screenStyle({}, {}, ChartUse::Screen), {520, 400}).frame().plot.height(),
+        150);
 }
 
 TEST_F(Pictures, AnImpossibleExportIsRefused) {
@@ -166,6 +167,8 @@ TEST_F(Pictures, AnImpossibleExportIsRefused) {
                 HasSubstr("million pixels"));
     EXPECT_THAT(inputErrorOf([&] { exportChart({folder / "no/c.png"}, spec, {}); }),
                 HasSubstr("no/c.png"));
+    EXPECT_THAT(inputErrorOf([&] { exportChart({folder / "c.svg"}, spec, {.textPoints = 40}); }),
+                HasSubstr("no room"));
 }
 
 TEST(Ticks, AreRoundAndSurviveAnyRange) {

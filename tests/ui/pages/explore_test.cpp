@@ -38,7 +38,7 @@ TEST_F(Exploring, ADroppedFileShowsItsSummaryAndIsRemembered) {
     QCoreApplication::sendEvent(&window, &drop);
     settle();
     EXPECT_THAT(textOf("headline"), HasSubstr("1,000 rows"));
-    EXPECT_EQ(chart("balance").chart()->blocks.size(), 2U);
+    EXPECT_EQ(chart("balance").chart()->bars.size(), 2U);
     QTest::keyClick(&find<QTableView>("amounts"), Qt::Key_C, Qt::ControlModifier);
     EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), HasSubstr("\nall\t1,000\t"));
     EXPECT_EQ(recentFiles().front(), path);

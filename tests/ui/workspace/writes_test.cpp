@@ -1,7 +1,9 @@
 #include "tests/ui/support/window_fixture.h"
 
 #include <QAbstractButton>
+#include <QEventLoop>
 #include <QMessageBox>
+#include <QTimer>
 
 namespace fraudlens::test {
 namespace {
@@ -75,6 +77,28 @@ TEST_F(Writing, ACancelledOrFailedWriteLetsTheNextGoOn) {
     EXPECT_FALSE(exists(folder / "cancelled.pdf"));
     EXPECT_TRUE(exists(folder / "scores.csv"));
     EXPECT_THAT(banner(), HasSubstr("missing/figures.csv")) << "a later success hid the failure";
+}
+
+TEST_F(Writing, ClosingAtAnyStageOfAReportLeavesNoFile) {
+    workspace.saveProject(folder / "p.fraudlens");
+    settle();
+    // The report is prepared, then has three charts drawn.
+    for (int stage = 1; stage <= 4; ++stage) {
+        Workspace closing;
+        closing.openProject(folder / "p.fraudlens");
+        waitFor([&] { return closing.activities().idle() && closing.hasFinishedModel(); });
+        QEventLoop loop;
+        int begun = 0;
+        QObject::connect(&closing.activities(), &Activities::changed, &loop, [&] {
+            const BackgroundJob* job = closing.activities().current();
+            if (job != nullptr && !job->progress() && ++begun == stage) {
+                loop.quit();
+            }
+        });
+        QTimer::singleShot(0, &loop, [&] { closing.exportReport(folder / "r.pdf"); });
+        loop.exec();
+    }
+    EXPECT_FALSE(exists(folder / "r.pdf"));
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "ui/pages/explore/feature_grid.h"
 
-#include "ui/charts/chart_painter.h"
+#include "ui/charts/chart_scene.h"
 #include "ui/common/widgets.h"
 #include "ui/plots/data_plots.h"
 
@@ -155,8 +155,8 @@ void FeatureGrid::paintTile(QPainter& painter, const QStyleOptionViewItem& optio
             spec.y.format = Axis::Format::Hidden;
         }
         QPainter cached(&picture);
-        paintChart(cached, {{0, 0}, plot.size()}, spec,
-                   screenStyle(colours, font(), ChartUse::Thumbnail));
+        ChartScene(spec, screenStyle(colours, font(), ChartUse::Thumbnail), plot.size())
+            .paint(cached);
         cached.end();
         QPixmapCache::insert(key, picture);
     }

@@ -7,10 +7,32 @@
 
 #include <QLabel>
 
+#include <algorithm>
 #include <cmath>
+#include <vector>
 
 namespace fraudlens {
 namespace {
+
+/// The stems of the alerts or of the rest as one line, which passes between them far below the
+/// plot. Of those too close to tell apart, the tallest stands for all.
+std::vector<PlotPoint> stems(const CardTimeline& timeline, bool ofAlerts) {
+    constexpr double outOfSight = -1e30;
+    const double closest = (timeline.events.back().time - timeline.events.front().time) / 300;
+    std::vector<PlotPoint> line;
+    for (const CardTimeline::Event& event : timeline.events) {
+        if (event.alert != ofAlerts) {
+            continue;
+        }
+        if (line.empty() || event.time - line.back().x > closest) {
+            line.insert(line.end(),
+                        {{event.time, outOfSight}, {event.time, 0}, {event.time, outOfSight}});
+        }
+        PlotPoint& top = line.end()[-2];
+        top.y = std::fmax(top.y, event.amount);
+    }
+    return line;
+}
 
 ChartSpec cardPlot(const CardTimeline& timeline) {
     const double first = timeline.events.front().time;
@@ -26,14 +48,12 @@ ChartSpec cardPlot(const CardTimeline& timeline) {
     for (const CardTimeline::Event& event : timeline.events) {
         const double amount = std::fmax(event.amount, 0);
         spec.y.max = std::max(spec.y.max, 1.08 * amount);
-        spec.strokes.push_back({{event.time, 0},
-                                {event.time, amount},
-                                event.alert ? positiveColour : negativeColour,
-                                event.alert ? 4.0 : 2.0});
         if (event.positive) {
             spec.diamonds.push_back({{event.time, amount}, {}});
         }
     }
+    spec.lines = {{stems(timeline, false), negativeColour},
+                  {stems(timeline, true), positiveColour, 4}};
     return spec;
 }
 

@@ -1,0 +1,131 @@
+#include "ui/charts/chart_scene.h"
+
+#include "ui/charts/axes.h"
+#include "ui/charts/chart_text.h"
+#include "ui/charts/legend.h"
+#include "ui/charts/series.h"
+
+#include <QChart>
+#include <QFontMetricsF>
+#include <QGraphicsLayout>
+#include <QGraphicsSimpleTextItem>
+#include <QPainter>
+
+namespace fraudlens {
+namespace {
+
+std::vector<LegendEntry> legendEntries(const ChartSpec& spec, ChartUse use) {
+    if (use == ChartUse::Thumbnail) {
+        return {};
+    }
+    std::vector<LegendEntry> entries = spec.legend;
+    if (use == ChartUse::Export && spec.marker && !spec.marker->label.isEmpty()) {
+        entries.push_back({spec.marker->label, spec.marker->colour, Qt::DashLine,
+                           spec.marker->y ? LegendEntry::Key::Ring : LegendEntry::Key::Line});
+    }
+    return entries;
+}
+
+/// Fills the empty chart, which is in its scene, and says where its plot lies.
+ChartFrame buildChart(QChart& chart, const ChartSpec& spec, const ChartStyle& style,
+                      const QRectF& room) {
+    chart.setBackgroundVisible(false);
+    chart.setMargins({});
+    chart.layout()->setContentsMargins(0, 0, 0, 0);
+    chart.legend()->detachFromChart();
+    chart.legend()->hide();
+    chart.setGeometry(chart.scene()->sceneRect());
+
+    const Legend legend(legendEntries(spec, style.use), style, room);
+    const Axes axes(chart, spec, style, room.adjusted(0, 0, 0, -legend.height()));
+    addSeries(axes, spec, style);
+    legend.addTo(chart);
+    chart.layout()->activate();
+    axes.hideBorder();
+    return axes.frame();
+}
+
+} // namespace
+
+ChartScene::ChartScene(const ChartSpec& spec, const ChartStyle& style, const QSizeF& size,
+                       QObject* parent)
+    : QGraphicsScene(QRectF({0, 0}, size), parent) {
+    setItemIndexMethod(NoIndex);
+    setBackgroundBrush(style.background);
+    auto* chart = new QChart;
+    addItem(chart);
+    const QRectF room =
+        style.use == ChartUse::Export ? addTitleAndFootnote(spec, style) : sceneRect();
+    frame_ = buildChart(*chart, spec, style, room);
+    addNotes(spec, style, room);
+}
+
+QGraphicsItem* ChartScene::addWords(const QString& text, const QFont& font, const QColor& colour) {
+    QGraphicsSimpleTextItem* item = addSimpleText(text, font);
+    item->setBrush(colour);
+    return item;
+}
+
+QRectF ChartScene::addTitleAndFootnote(const ChartSpec& spec, const ChartStyle& style) {
+    const double pixels = style.font.pixelSize();
+    const double gap = 0.4 * pixels;
+    QRectF room = sceneRect().adjusted(pixels, 2 * gap, -pixels, -2 * gap);
+    const auto addWrapped = [&](const QString& text, const QFont& font, const QColor& colour) {
+        return addWords(wrapText(text, font, room.width()).join('\n'), font, colour);
+    };
+    if (!spec.title.isEmpty()) {
+        QFont font = withPixelSize(style.font, 1.35 * pixels);
+        font.setBold(true);
+        QGraphicsItem* title = addWrapped(spec.title, font, style.text);
+        title->setPos(room.topLeft());
+        room.setTop(title->sceneBoundingRect().bottom() + gap);
+    }
+    if (const QString text = spec.footnote(); !text.isEmpty()) {
+        QGraphicsItem* footnote =
+            addWrapped(text, withPixelSize(style.font, 0.87 * pixels), style.muted());
+        footnote->setPos(room.left(), room.bottom() - footnote->boundingRect().height());
+        room.setBottom(footnote->y() - gap);
+    }
+    return room;
+}
+
+void ChartScene::addNotes(const ChartSpec& spec, const ChartStyle& style, const QRectF& room) {
+    const QFontMetricsF metrics(style.font);
+    const double gap = metrics.height() / 3;
+    for (const Note& note : spec.notes) {
+        const QPointF at = frame_.pixel(note.at);
+        const double width = metrics.horizontalAdvance(note.text);
+        const bool onBar = at.x() + gap + width > room.right();
+        addWords(note.text, style.font, onBar ? QColor(Qt::white) : style.text)
+            ->setPos(onBar ? at.x() - gap - width : at.x() + gap,
+                     at.y() + metrics.capHeight() / 2 - metrics.ascent());
+    }
+}
+
+void ChartScene::paint(QPainter& painter) {
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
+    render(&painter, sceneRect(), sceneRect());
+}
+
+void paintMarker(QPainter& painter, const ChartFrame& frame, const Marker& marker,
+                 const ChartStyle& style) {
+    if (marker.y && !frame.box().contains({marker.x, *marker.y})) {
+        return;
+    }
+    const QPointF at = frame.pixel({marker.x, marker.y.value_or(frame.high.y)});
+    const double radius = style.font.pixelSize() * (marker.y ? 0.5 : 0.35);
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(style.text, (marker.y ? 0.7 : 1.4) * style.penScale,
+                        marker.y ? Qt::DotLine : Qt::DashLine));
+    painter.drawLine(QLineF(at, {at.x(), frame.plot.bottom()}));
+    if (marker.y) {
+        painter.drawLine(QLineF(at, {frame.plot.left(), at.y()}));
+    }
+    painter.setPen(QPen(style.text, radius / 3.5));
+    painter.setBrush(style.ink(marker.colour));
+    painter.drawEllipse(marker.y ? at : at + QPointF(0, radius), radius, radius);
+    painter.restore();
+}
+
+} // namespace fraudlens
