@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/command.h"
+#include "ui/charts/chart_edits.h"
 #include "ui/charts/chart_export.h"
 
 namespace fraudlens {
@@ -9,6 +10,7 @@ namespace fraudlens {
 struct PlotOptions {
     std::optional<std::filesystem::path> path;
     PictureSize size;
+    ChartEdits edits;
 
     void addTo(Command& command);
     /// Throws what `write` would, so that no run is made in vain.

@@ -61,7 +61,7 @@ void ChartView::enableMarkerDrag() {
 
 void ChartView::exportChart() {
     if (spec_) {
-        askToExport(this, *spec_);
+        askToExport(this, *spec_, std::nullopt);
     }
 }
 

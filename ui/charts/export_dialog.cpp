@@ -1,14 +1,17 @@
 #include "ui/charts/export_dialog.h"
 
-#include "ui/charts/chart_export.h"
+#include "core/base/error.h"
+#include "ui/charts/export_form.h"
 #include "ui/charts/picture_writer.h"
 #include "ui/common/file_dialogs.h"
-#include "ui/common/number_box.h"
 #include "ui/common/widgets.h"
 
-#include <QComboBox>
 #include <QDialog>
-#include <QSettings>
+#include <QTimer>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace fraudlens {
 namespace {
@@ -18,85 +21,90 @@ PictureWriter& writerAbove(QWidget* widget) {
     return writer != nullptr ? *writer : writerAbove(widget->parentWidget());
 }
 
+/// Widened to the two digits that tell them apart.
+AxisLimits roundLimits(const Axis& axis, double low, double high) {
+    const double from = axis.scale.value(low);
+    const double to = axis.scale.value(high);
+    const double steps = std::pow(10.0, 1 - std::floor(std::log10(to - from)));
+    return {std::floor(from * steps) / steps, std::ceil(to * steps) / steps};
+}
+
 class ExportDialog : public QDialog {
 public:
-    ExportDialog(QWidget* parent, ChartSpec spec)
+    ExportDialog(QWidget* parent, ChartSpec spec, const std::optional<PlotBox>& zoom)
         : QDialog(parent->window()), spec_(std::move(spec)) {
         setObjectName("exportDialog");
         setWindowTitle("Export chart");
-        format_->addItems({"PNG", "SVG", "PDF"});
-        format_->setCurrentText(QSettings().value("export/format").toString());
-        connect(format_, &QComboBox::currentIndexChanged, this, &ExportDialog::refresh);
-        preview_->setFixedSize(630, 420);
-        preview_->setAlignment(Qt::AlignCenter);
-        setLayout(
-            down({preview_,
-                  across({format_, width_, makeCaption("×"), height_, dpi_, pixels_, Stretch()}),
-                  makeDialogButtons(this, [this, parent] { return askForName(parent); })},
-                 10));
-        refresh();
+        preview_->setFixedSize(660, 440);
+        form_->setFixedWidth(22 * fontMetrics().height());
+        QPushButton* reset = makeButton("reset", "&Reset", "Go back to the chart as it comes.",
+                                        [this] { form_->setChoices({}); });
+        reset->setAutoDefault(false);
+        setLayout(down(
+            {across({preview_, form_}),
+             across({reset,
+                     {makeDialogButtons(this, [this, parent] { return askForName(parent); }), 1}})},
+            10));
+
+        // Several changes at once are drawn once.
+        redraw_.setSingleShot(true);
+        connect(&redraw_, &QTimer::timeout, this, &ExportDialog::showPreview);
+        connect(form_, &ExportForm::changed, &redraw_, qOverload<>(&QTimer::start));
+        ExportChoices choices = recallChoices(spec_);
+        if (zoom) {
+            choices.edits.x = roundLimits(spec_.x, zoom->low.x, zoom->high.x);
+            choices.edits.y = roundLimits(spec_.y, zoom->low.y, zoom->high.y);
+        }
+        form_->setChoices(choices);
     }
 
 private:
-    QDoubleSpinBox* makeNumber(const char* id, const QString& name, double value, bool inches) {
-        auto* box = named(new NumberBox, id, name, name);
-        box->setDecimals(inches ? 1 : 0);
-        inches ? box->setRange(2, 50) : box->setRange(30, 2400);
-        box->setSuffix(inches ? " in" : " dpi");
-        box->setValue(QSettings().value(QString("export/") + id, value).toDouble());
-        connect(box, &QDoubleSpinBox::valueChanged, this, &ExportDialog::refresh);
-        return box;
-    }
-
-    [[nodiscard]] PictureSize pictureSize() const {
-        return {width_->value(), height_->value(), qRound(dpi_->value())};
-    }
-
-    void refresh() {
-        PictureSize size = pictureSize();
-        const bool raster = format_->currentText() == "PNG";
-        dpi_->setEnabled(raster);
-        pixels_->setText(raster ? QString("%1 × %2 pixels")
-                                      .arg(qRound(size.width * size.dpi))
-                                      .arg(qRound(size.height * size.dpi))
-                                : "Sharp at any size");
-        size.dpi =
-            static_cast<int>(devicePixelRatio() * std::min(preview_->width() / size.width,
-                                                           preview_->height() / size.height));
-        QImage image = ChartPicture(spec_, size).image();
-        image.setDevicePixelRatio(devicePixelRatio());
-        preview_->setPixmap(QPixmap::fromImage(image));
+    /// Says in the picture's place what is wrong with the choices, if anything is.
+    bool showPreview() {
+        try {
+            const ExportChoices choices = form_->choices();
+            PictureSize size = choices.size;
+            checkPicture(pathOf("chart." + choices.format), size);
+            size.dpi =
+                static_cast<int>(devicePixelRatio() * std::min(preview_->width() / size.width,
+                                                               preview_->height() / size.height));
+            QImage image = ChartPicture(edited(spec_, choices.edits), size).image();
+            image.setDevicePixelRatio(devicePixelRatio());
+            preview_->setPixmap(QPixmap::fromImage(image));
+            return true;
+        } catch (const InputError& error) {
+            preview_->setText(causeOf(error));
+            return false;
+        }
     }
 
     bool askForName(QWidget* parent) {
-        const QString format = format_->currentText();
-        QSettings settings;
-        settings.setValue("export/format", format);
-        for (const QDoubleSpinBox* box : {width_, height_, dpi_}) {
-            settings.setValue("export/" + box->objectName(), box->value());
+        if (!showPreview()) {
+            return false;
         }
-        const auto write = [parent, spec = spec_, size = pictureSize()](const auto& path) {
-            writerAbove(parent).writePicture(path, {spec, size, checkPicture(path, size)});
-        };
+        const ExportChoices choices = form_->choices();
+        rememberChoices(spec_, choices);
         hide();
-        askToSave(parent, windowTitle(), spec_.title, {format + " (*." + format.toLower() + ")"},
-                  write);
+        askToSave(
+            parent, windowTitle(), spec_.title,
+            {choices.format + " (*." + choices.format.toLower() + ")"},
+            [parent, spec = edited(spec_, choices.edits), size = choices.size](const auto& path) {
+                writerAbove(parent).writePicture(
+                    path, ChartPicture(spec, size, checkPicture(path, size)));
+            });
         return true;
     }
 
     ChartSpec spec_;
-    QLabel* preview_ = named(new QLabel, "preview", "Preview");
-    QComboBox* format_ = named(new QComboBox, "format", "Format");
-    QDoubleSpinBox* width_ = makeNumber("width", "Width", PictureSize().width, true);
-    QDoubleSpinBox* height_ = makeNumber("height", "Height", PictureSize().height, true);
-    QDoubleSpinBox* dpi_ = makeNumber("dpi", "Density", PictureSize().dpi, false);
-    QLabel* pixels_ = makeCaption({}, "muted");
+    QLabel* preview_ = named(makeHint(), "preview", "Preview");
+    ExportForm* form_ = new ExportForm(spec_);
+    QTimer redraw_;
 };
 
 } // namespace
 
-void askToExport(QWidget* parent, const ChartSpec& spec) {
-    openDialog(new ExportDialog(parent, spec));
+void askToExport(QWidget* parent, const ChartSpec& spec, const std::optional<PlotBox>& zoom) {
+    openDialog(new ExportDialog(parent, spec, zoom));
 }
 
 } // namespace fraudlens

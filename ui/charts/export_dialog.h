@@ -2,11 +2,14 @@
 
 #include "ui/charts/chart_spec.h"
 
+#include <optional>
+
 class QWidget;
 
 namespace fraudlens {
 
-/// Asks for a format, size and density over a preview, then for a name, and writes the picture.
-void askToExport(QWidget* parent, const ChartSpec& spec);
+/// Asks how the picture should look, beside a preview, then for a name, and has it written. The
+/// axes start at `zoom`, if there is one.
+void askToExport(QWidget* parent, const ChartSpec& spec, const std::optional<PlotBox>& zoom);
 
 } // namespace fraudlens

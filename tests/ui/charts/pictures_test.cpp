@@ -1,6 +1,7 @@
 #include "tests/support/errors.h"
 #include "tests/support/files.h"
 #include "tests/support/planted.h"
+#include "ui/charts/chart_edits.h"
 #include "ui/charts/chart_export.h"
 #include "ui/charts/chart_scene.h"
 #include "ui/charts/ticks.h"
@@ -160,6 +161,43 @@ TEST_F(Pictures, LongLegendEntriesAndMarkupStayWholeText) {
     EXPECT_GT(
         ChartScene(spec, screenStyle({}, {}, ChartUse::Screen), {520, 400}).frame().plot.height(),
         150);
+}
+
+TEST_F(Pictures, LimitsCutTheCurvesInEveryFormat) {
+    spec.lines.push_back({{{0, 0.7}, {0.6, 0.7}, {0.6, 0.1}, {1, 0.1}}, QColor(255, 0, 255)});
+    spec = edited(spec, {.x = {.from = 0.5}, .y = {.from = 0.5}});
+    std::vector<QRect> extents;
+    for (const QImage& picture : everyFormat()) {
+        QRect& extent = extents.emplace_back();
+        for (int pixel = 0; pixel < picture.width() * picture.height(); ++pixel) {
+            const QPoint at(pixel % picture.width(), pixel / picture.width());
+            if (picture.pixel(at) == qRgb(255, 0, 255)) {
+                extent |= QRect(at, at);
+            }
+        }
+        EXPECT_NEAR(extent.width(), 0.2 * 0.88 * picture.width(), 15) << "a fifth of the plot";
+        EXPECT_NEAR(extent.left(), extents.front().left(), 3);
+        EXPECT_NEAR(extent.bottom(), extents.front().bottom(), 3);
+    }
+}
+
+TEST_F(Pictures, GreyscaleTellsTwentyLinesApart) {
+    spec = {};
+    for (std::size_t place = 0; place < 20; ++place) {
+        const auto [colour, style] = lookAt(place);
+        spec.legend.push_back({"Model", colour, style});
+        spec.lines.insert(spec.lines.begin(), {{{0, 0}, {1, 1}}, colour, 2, style});
+    }
+    spec = edited(spec, {.greyscale = true});
+    std::set<std::pair<QRgb, Qt::PenStyle>> looks;
+    for (std::size_t place = 0; place < 20; ++place) {
+        const Line& line = spec.lines[19 - place];
+        EXPECT_EQ(line.colour, spec.legend[place].colour);
+        EXPECT_EQ(line.style, spec.legend[place].style);
+        looks.emplace(line.colour.rgb(), line.style);
+    }
+    EXPECT_EQ(looks.size(), 20U);
+    EXPECT_TRUE(ChartPicture(spec, {.dpi = 100}).image().allGray());
 }
 
 TEST_F(Pictures, AnImpossibleExportIsRefused) {
