@@ -2,6 +2,7 @@
 // the longest that the window stalled in it.
 //
 //     window_probe FILE NEW_ROWS [ENTRY...]
+#include "ui/charts/chart_view.h"
 #include "ui/window/main_window.h"
 
 #include <QAbstractButton>
@@ -57,6 +58,12 @@ public:
             [&] { return workspace_.tuner().chosen() != nullptr; });
         step("Run, to the end", [] {});
         slide("One step of the slider");
+        for (int turn = 0; turn < 8; ++turn) {
+            step("Zoom the curve", [&] { find<QAbstractButton>("zoomIn").click(); });
+        }
+        find<QAbstractButton>("showWhole").click();
+        step("Preview its export", [&] { find<ChartView>("curves").exportChart(); });
+        find<QDialog>({}).close();
         step("Change the goal",
              [&] { workspace_.tuner().setAim({.goal = parseGoal("recall:0.5")}); });
         step("Write the report", [&] { workspace_.exportReport(folder_ / "report.pdf"); });

@@ -9,12 +9,19 @@
 #include <QClipboard>
 #include <QMouseEvent>
 #include <QPainter>
+#include <QTimer>
 #include <QToolTip>
 
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace fraudlens {
+namespace {
+
+constexpr double zoomStep = 0.7;
+
+} // namespace
 
 ChartView::ChartView(const char* id, ChartUse use) : use_(use) {
     setObjectName(id);
@@ -29,9 +36,15 @@ ChartView::ChartView(const char* id, ChartUse use) : use_(use) {
 void ChartView::setChart(ChartSpec spec) {
     setAccessibleName(spec.title);
     setContextMenuPolicy(Qt::ActionsContextMenu);
+    const bool staysZoomed =
+        zoomable() && spec.zoomable && spec.title == spec_->title && spec_->box() != whole_;
+    const PlotBox before = staysZoomed ? spec_->box() : PlotBox();
     spec_ = std::move(spec);
-    picture_ = {};
-    update();
+    whole_ = spec_->box();
+    if (zoomable() && zoomButtons_ == nullptr) {
+        addZoomButtons();
+    }
+    showBox(staysZoomed ? before : whole_);
     emit chartChanged();
 }
 
@@ -40,7 +53,7 @@ void ChartView::setHint(const QString& hint) {
     setContextMenuPolicy(Qt::NoContextMenu);
     spec_.reset();
     hint_ = hint;
-    update();
+    redraw();
     emit chartChanged();
 }
 
@@ -61,7 +74,10 @@ void ChartView::enableMarkerDrag() {
 
 void ChartView::exportChart() {
     if (spec_) {
-        askToExport(this, *spec_, std::nullopt);
+        ChartSpec unzoomed = *spec_;
+        unzoomed.setBox(whole_);
+        askToExport(this, unzoomed,
+                    spec_->box() != whole_ ? std::optional(spec_->box()) : std::nullopt);
     }
 }
 
@@ -105,6 +121,7 @@ void ChartView::paintEvent(QPaintEvent* /*event*/) {
         scene_ = new ChartScene(*spec_, style, size(), this);
         scene_->paint(cached);
         frame_ = scene_->frame();
+        QTimer::singleShot(0, this, &ChartView::placeZoomButtons);
     }
     painter.drawPixmap(0, 0, picture_);
     if (spec_->marker) {
@@ -119,6 +136,13 @@ void ChartView::paintEvent(QPaintEvent* /*event*/) {
 }
 
 void ChartView::mousePressEvent(QMouseEvent* event) {
+    const bool pans = event->button() == Qt::MiddleButton ||
+                      (event->button() == Qt::LeftButton &&
+                       (event->modifiers().testFlag(Qt::ShiftModifier) || drag_ == Drag::None));
+    if (zoomable() && pans) {
+        panFrom_ = event->position();
+        return;
+    }
     if (event->button() != Qt::LeftButton || !spec_) {
         return;
     }
@@ -134,7 +158,12 @@ void ChartView::mouseMoveEvent(QMouseEvent* event) {
     const bool overPlot = spec_ && frame_.plot.contains(event->position());
     const bool movable = spec_ && drag_ == Drag::Marker && spec_->marker;
     setCursor(overPlot && movable ? Qt::PointingHandCursor : Qt::ArrowCursor);
-    if (zoomDrag_) {
+    if (panFrom_ && zoomable()) {
+        const QPointF moved = event->position() - *std::exchange(panFrom_, event->position());
+        showBox(shiftedBox(spec_->box(),
+                           {-moved.x() / frame_.plot.width(), moved.y() / frame_.plot.height()},
+                           whole_));
+    } else if (zoomDrag_) {
         zoomDrag_->setP2(event->position());
         update();
     } else if (movable && event->buttons().testFlag(Qt::LeftButton)) {
@@ -147,6 +176,7 @@ void ChartView::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void ChartView::mouseReleaseEvent(QMouseEvent* /*event*/) {
+    panFrom_.reset();
     if (const auto band = std::exchange(zoomDrag_, std::nullopt);
         band && std::abs(band->dx()) > QApplication::startDragDistance()) {
         const double start = frame_.point(band->p1()).x;
@@ -156,30 +186,108 @@ void ChartView::mouseReleaseEvent(QMouseEvent* /*event*/) {
     update();
 }
 
-void ChartView::zoomAround(double centre, double factor) {
-    emit zoomed(std::lerp(centre, frame_.low.x, factor), std::lerp(centre, frame_.high.x, factor));
+void ChartView::showBox(const PlotBox& box) {
+    spec_->setBox(box);
+    redraw();
+}
+
+void ChartView::redraw() {
+    picture_ = {};
+    placeZoomButtons();
+    update();
+}
+
+void ChartView::addZoomButtons() {
+    setFocusPolicy(Qt::StrongFocus);
+    showAll_ = makeButton(
+        "showWhole", "Show all", "Undo the zoom (0).",
+        [this] {
+            setFocus();
+            showBox(whole_);
+        },
+        "link");
+    QPushButton* out =
+        makeButton("zoomOut", "−", "Zoom out (−).", [this] { zoomBy(1 / zoomStep); }, "link");
+    QPushButton* in = makeButton(
+        "zoomIn", "+", "Zoom in (+, or scroll). Shift with a drag or an arrow key moves the view.",
+        [this] { zoomBy(zoomStep); }, "link");
+    out->setAccessibleName("Zoom out");
+    in->setAccessibleName("Zoom in");
+    zoomButtons_ = makePane(across({showAll_, out, in}));
+    zoomButtons_->layout()->setSpacing(0);
+    zoomButtons_->setParent(this);
+}
+
+void ChartView::placeZoomButtons() {
+    if (zoomButtons_ != nullptr) {
+        showAll_->setVisible(zoomable() && spec_->box() != whole_);
+        zoomButtons_->setVisible(zoomable());
+        zoomButtons_->adjustSize();
+        // Beside the title of the x axis, where they hide no curve.
+        zoomButtons_->move(width() - zoomButtons_->width(),
+                           qRound(frame_.plot.bottom()) + fontMetrics().height() + 2);
+    }
+}
+
+void ChartView::zoomAround(PlotPoint centre, double factor) {
+    if (zoomable()) {
+        showBox(zoomedBox(spec_->box(), centre, factor, whole_));
+    } else {
+        emit zoomed(std::lerp(centre.x, spec_->x.min, factor),
+                    std::lerp(centre.x, spec_->x.max, factor));
+    }
+}
+
+void ChartView::zoomBy(double factor) {
+    const std::optional<Marker>& marker = spec_->marker;
+    if (marker && marker->y && spec_->box().contains({marker->x, *marker->y})) {
+        zoomAround({marker->x, *marker->y}, factor);
+    } else {
+        zoomAround(
+            {std::midpoint(spec_->x.min, spec_->x.max), std::midpoint(spec_->y.min, spec_->y.max)},
+            factor);
+    }
 }
 
 void ChartView::wheelEvent(QWheelEvent* event) {
-    event->setAccepted(drag_ == Drag::Zoom && spec_);
+    event->setAccepted(zoomable() || (drag_ == Drag::Zoom && spec_));
     if (event->isAccepted()) {
-        zoomAround(frame_.point(event->position()).x, std::pow(0.998, event->angleDelta().y()));
+        zoomAround(frame_.point(event->position()), std::pow(0.998, event->angleDelta().y()));
     }
+}
+
+bool ChartView::zoomByKey(const QKeyEvent& key) {
+    constexpr double stride = 0.2;
+    const auto along = [&](int forth, int back) {
+        return key.key() == forth ? stride : key.key() == back ? -stride : 0;
+    };
+    const PlotPoint shares{along(Qt::Key_Right, Qt::Key_Left), along(Qt::Key_Up, Qt::Key_Down)};
+    if (key.key() == Qt::Key_Plus || key.key() == Qt::Key_Equal) {
+        zoomBy(zoomStep);
+    } else if (key.key() == Qt::Key_Minus) {
+        zoomBy(1 / zoomStep);
+    } else if (zoomable() && key.key() == Qt::Key_0) {
+        showBox(whole_);
+    } else if (zoomable() && shares != PlotPoint()) {
+        showBox(shiftedBox(spec_->box(), shares, whole_));
+    } else if (shares.x != 0) {
+        const double shift = shares.x * (spec_->x.max - spec_->x.min);
+        emit zoomed(spec_->x.min + shift, spec_->x.max + shift);
+    } else {
+        return false;
+    }
+    return true;
 }
 
 void ChartView::keyPressEvent(QKeyEvent* event) {
     const int sideways = event->key() == Qt::Key_Right ? 1 : event->key() == Qt::Key_Left ? -1 : 0;
-    const double width = frame_.high.x - frame_.low.x;
+    const bool zooms = zoomable() || (drag_ == Drag::Zoom && spec_);
     if (event->matches(QKeySequence::Copy)) {
         copyChart();
-    } else if (drag_ == Drag::Marker && sideways != 0) {
+    } else if (drag_ == Drag::Marker && sideways != 0 &&
+               !event->modifiers().testFlag(Qt::ShiftModifier)) {
         emit stepped(sideways);
-    } else if (drag_ == Drag::Zoom && sideways != 0) {
-        emit zoomed(frame_.low.x + sideways * width / 5, frame_.high.x + sideways * width / 5);
-    } else if (drag_ == Drag::Zoom &&
-               (event->key() == Qt::Key_Plus || event->key() == Qt::Key_Minus)) {
-        zoomAround(frame_.low.x + width / 2, event->key() == Qt::Key_Plus ? 0.7 : 1 / 0.7);
-    } else {
+    } else if (!zooms || !zoomByKey(*event)) {
         QWidget::keyPressEvent(event);
     }
 }

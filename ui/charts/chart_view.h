@@ -13,7 +13,8 @@ namespace fraudlens {
 
 class ChartScene;
 
-/// Shows a ChartSpec, or a hint while there is none. Its menu exports and copies it.
+/// Shows a ChartSpec, or a hint while there is none. Its menu exports and copies it. A zoomable
+/// one is magnified by the wheel, the keys and its buttons, and stays so while its title does.
 class ChartView : public QWidget {
     Q_OBJECT
 
@@ -57,7 +58,16 @@ protected:
 private:
     enum class Drag { None, Marker, Zoom };
 
-    void zoomAround(double centre, double factor);
+    [[nodiscard]] bool zoomable() const { return spec_ && spec_->zoomable; }
+    void showBox(const PlotBox& box);
+    /// Around the marker, if it is in sight.
+    void zoomBy(double factor);
+    void zoomAround(PlotPoint centre, double factor);
+    /// Whether the key zooms or moves the view.
+    bool zoomByKey(const QKeyEvent& key);
+    void addZoomButtons();
+    void placeZoomButtons();
+    void redraw();
 
     ChartUse use_;
     Drag drag_ = Drag::None;
@@ -65,9 +75,13 @@ private:
     QString hint_;
     std::function<QString(PlotPoint)> hover_;
     ChartScene* scene_ = nullptr;
-    QPixmap picture_; ///< Without the marker; null when it must be drawn again.
+    QPixmap picture_; ///< Of the scene; null when it must be made again.
     ChartFrame frame_;
     std::optional<QLineF> zoomDrag_;
+    std::optional<QPointF> panFrom_;
+    PlotBox whole_; ///< The spec's axes before any zoom.
+    QWidget* zoomButtons_ = nullptr;
+    QPushButton* showAll_ = nullptr;
 };
 
 } // namespace fraudlens
