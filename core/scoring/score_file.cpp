@@ -213,8 +213,8 @@ ScoreSummary writeScoredTable(const ScoredTable& scored, const ScoreRequest& req
                               const std::stop_token& stop) {
     const TrainedModel& model = *scored.ready.model;
     const AddedCells added = addedCells(request, scored.ready, scored.scoresInFileOrder(), stop);
-    BatchReader reader(reading::openText(request.input, request.read, {}, stop), {}, model.columns,
-                       model.usual, stop);
+    BatchReader reader(reading::openText(request.input, request.read, {}, stop, request.pipes), {},
+                       model.columns, model.usual, stop);
     ScoredRowWriter writer(request, std::move(destination), reader);
     while (const std::optional<Batch> batch = reader.next(stop)) {
         if (batch->table.fingerprint != scored.ranked.table->fingerprint ||
