@@ -67,7 +67,7 @@ std::string sqlRatio(const std::string& amount, const std::string& usual) {
 }
 
 std::string sqlLabelled(SqlWindow& window) {
-    return window.over("COUNT(" + window.label() + ")");
+    return window.over(fmt::format("COUNT({})", window.label()));
 }
 
 std::string sqlRunLength(SqlWindow& window) {
@@ -204,7 +204,7 @@ constexpr auto all = std::to_array<HistoryMeasure>({
      .sql =
          [](SqlWindow& window) {
              const std::string amount = window.amount();
-             return sqlRatio(amount, window.let(window.over("MAX(" + amount + ")")));
+             return sqlRatio(amount, window.let(window.over(fmt::format("MAX({})", amount))));
          },
      .title =
          [](const MeasureTerms& terms) {
@@ -246,7 +246,7 @@ constexpr auto all = std::to_array<HistoryMeasure>({
          forEachWindow<EarlierRows>([](const auto& window) { return window.hoursSinceLast; }),
      .sql =
          [](SqlWindow& window) {
-             return window.hoursSince(window.over("MAX(" + window.time() + ")"));
+             return window.hoursSince(window.over(fmt::format("MAX({})", window.time())));
          },
      .title =
          [](const MeasureTerms& terms) {
@@ -329,7 +329,7 @@ constexpr auto all = std::to_array<HistoryMeasure>({
          forEachWindow<PositiveRun>([](const auto& window) { return window.daysSinceStart; }),
      .sql =
          [](SqlWindow& window) {
-             const std::string oldest = "GREATEST(1, " + sqlRunLength(window) + ")";
+             const std::string oldest = fmt::format("GREATEST(1, {})", sqlRunLength(window));
              return window.daysSince(window.elementOf(window.positiveRun(), oldest));
          },
      .title =
@@ -381,7 +381,7 @@ constexpr auto all = std::to_array<HistoryMeasure>({
          forEachWindow<PairRows>([](const auto& window) { return window.count == 0 ? 1 : 0; }),
      .sql =
          [](SqlWindow& window) {
-             return "CASE WHEN " + window.over("COUNT(*)") + " = 0 THEN 1 END";
+             return fmt::format("CASE WHEN {} = 0 THEN 1 END", window.over("COUNT(*)"));
          },
      .title =
          [](const MeasureTerms& terms) {

@@ -1,5 +1,7 @@
 #include "core/table/presets.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -17,7 +19,7 @@ Preset ulbPreset() {
                .models = {"constant", "handmade", "cart", "knn", "bagging", "forest", "extra-trees",
                           "auto"}};
     for (int component = 1; component <= components; ++component) {
-        ulb.columns.push_back({"V" + std::to_string(component), Signed});
+        ulb.columns.push_back({fmt::format("V{}", component), Signed});
     }
     ulb.columns.push_back({"Amount", NotNegative});
     ulb.columns.push_back({"Class", ZeroOrOne});
