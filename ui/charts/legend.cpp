@@ -40,7 +40,9 @@ QXYSeries* makeKey(const LegendEntry& entry, const ChartStyle& style) {
     const QColor colour = style.ink(entry.colour);
     if (entry.key == LegendEntry::Key::Line) {
         auto* line = new QLineSeries;
-        line->setPen(QPen(colour, 2 * style.penScale, entry.style, Qt::FlatCap));
+        // Dashes grow with the pen, and two must fit in a small key.
+        const double width = std::min(2 * style.penScale, style.font.pixelSize() / 6.0);
+        line->setPen(QPen(colour, width, entry.style, Qt::FlatCap));
         return line;
     }
     if (entry.key == LegendEntry::Key::Diamond) {
