@@ -6,7 +6,8 @@ namespace fraudlens {
 
 void AimOptions::addTo(Command& command) {
     command.startGroup("Threshold");
-    command.add({"--at", "T", "Alert at this score or more", into(at, numberOption)});
+    command.add({"--at", "T", "Alert at this score or more",
+                 into(at, [](const std::string& text) { return Policy{numberOption(text)}; })});
     command.add({"--goal", "GOAL", goalSpellings() + "; the first by default",
                  [this](const std::string& text) {
                      aim.goal = parseGoal(text);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/command.h"
+#include "core/metrics/policy.h"
 #include "core/thresholds/aim.h"
 
 namespace fraudlens {
@@ -8,7 +9,7 @@ namespace fraudlens {
 /// --at or --goal, and what a goal may need.
 struct AimOptions {
     Aim aim;
-    std::optional<double> at;
+    std::optional<Policy> at;
     bool goalStated = false;
 
     void addTo(Command& command);

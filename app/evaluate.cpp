@@ -56,7 +56,7 @@ void printComparison(const Comparison& comparison, const Prepared& prepared) {
     if (!chosen.hasCurve()) {
         return;
     }
-    if (!setup.threshold && !chosen.tuning->choice.met) {
+    if (!setup.policy && !chosen.tuning->choice.met) {
         printLine(unmetSentence(*chosen.tuning, comparison.data->wording, comparison.aim));
         return;
     }
@@ -67,8 +67,7 @@ void printComparison(const Comparison& comparison, const Prepared& prepared) {
 void writePlot(const EvaluateOptions& options, const Comparison& comparison, const Setup& setup) {
     const Standing& chosen = chosenStanding(comparison, setup);
     if (chosen.hasCurve()) {
-        const Focus focus{comparison, setup.entries, chosen,
-                          chosen.tuning->pointAt(setup.threshold).threshold};
+        const Focus focus{comparison, setup.entries, chosen, chosen.tuning->policyAt(setup.policy)};
         options.plot.write(resultPlot(focus, ResultView::PrecisionRecall));
     }
 }
@@ -77,7 +76,7 @@ void printDesk(const EvaluateOptions& options, const Comparison& comparison, con
     std::ranges::for_each(ruleSentences(comparison, setup), printLine);
     const Standing& chosen = chosenStanding(comparison, setup);
     if (!setup.currentPractice.empty() && chosen.hasCurve()) {
-        printLine(gainSentence(comparison, setup, chosen.thresholdAt(setup.threshold)));
+        printLine(gainSentence(comparison, setup, chosen.tuning->policyAt(setup.policy)));
     }
     if (options.segment && chosen.hasCurve()) {
         const TestedRows& tested = *chosen.tuning->tested;
@@ -85,7 +84,7 @@ void printDesk(const EvaluateOptions& options, const Comparison& comparison, con
                   gridText(segmentGrid(*comparison.data, tested,
                                        makeSegments(*comparison.data, tested,
                                                     segmentBy(*comparison.data, *options.segment)),
-                                       chosen.thresholdAt(setup.threshold))));
+                                       chosen.tuning->policyAt(setup.policy))));
     }
 }
 

@@ -163,7 +163,7 @@ Prepared RunOptions::prepare(bool needsLabels) const {
     setup = {.validation = settledValidation(prepared.data()),
              .entries = catalogueWith(prepared.entries),
              .aim = aim.aim,
-             .threshold = aim.at,
+             .policy = aim.at,
              .currentPractice = current_};
     setup.rankBy = rankBy_.value_or(aim.goalStated ? RankBy::Goal : RankBy::AveragePrecision);
     for (const Entry& entry : prepared.entries) {

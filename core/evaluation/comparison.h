@@ -12,11 +12,7 @@ struct Standing {
     std::shared_ptr<const Tuning> tuning;
 
     [[nodiscard]] const std::string& id() const { return result.entry.id; }
-    /// A rule has its own; for any other it is `stated`, or else the goal's.
-    [[nodiscard]] double thresholdAt(std::optional<double> stated) const {
-        return tuning->tested->ownPolicy.value_or(Policy{tuning->pointAt(stated).threshold})
-            .threshold;
-    }
+
     /// Whether it alerts as it is, like a rule, and so is one point and no curve.
     [[nodiscard]] bool hasOwnPolicy() const { return result.entry.spec().ownPolicy.has_value(); }
     [[nodiscard]] bool hasCurve() const { return tuning->curve.size() > 0; }

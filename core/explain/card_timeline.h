@@ -30,6 +30,6 @@ struct CardTimeline {
 
 /// The days up to the end of the row's own. The data must have groups and a timeline.
 [[nodiscard]] CardTimeline timelineOf(const Dataset& data, const TestedRows& tested,
-                                      double threshold, Row row);
+                                      const Policy& policy, Row row);
 
 } // namespace fraudlens

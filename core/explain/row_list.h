@@ -37,9 +37,9 @@ struct RowOrder {
 
 /// The tested rows of one outcome; or without one every row, the untested ones last.
 [[nodiscard]] RowList listOf(const std::shared_ptr<const Dataset>& data, const TestedRows& tested,
-                             double threshold, std::optional<Outcome> outcome);
+                             const Policy& policy, std::optional<Outcome> outcome);
 /// Of the rows that have a score.
-[[nodiscard]] Confusion countsOf(const RowList& list, double threshold);
+[[nodiscard]] Confusion countsOf(const RowList& list, const Policy& policy);
 
 /// The rows that pass `filter` (see RowQuery), in the given order.
 [[nodiscard]] RowList arrange(const RowList& list, const std::string& filter, const RowOrder& order,

@@ -101,10 +101,10 @@ double amountOf(const Dataset& data, Row row) {
 } // namespace
 
 std::vector<Confusion> Segments::countsAt(const Dataset& data, const TestedRows& tested,
-                                          double threshold) const {
+                                          const Policy& policy) const {
     std::vector<Confusion> counts = withoutAlerts;
     for (const ScoredRow& row : tested.ranked) {
-        if (!isAlert(row.score, threshold)) {
+        if (!policy.alerts(row.score)) {
             break;
         }
         Confusion& own = counts[ofRow[row.row]];

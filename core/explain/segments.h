@@ -27,7 +27,7 @@ struct Segments {
 
     /// It takes time for the alerts only.
     [[nodiscard]] std::vector<Confusion> countsAt(const Dataset& data, const TestedRows& tested,
-                                                  double threshold) const;
+                                                  const Policy& policy) const;
 };
 
 /// Numbers with over `most` values fall into bands, and the rarer categories into one part.

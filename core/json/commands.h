@@ -24,7 +24,7 @@ struct EvaluateDetail {
 [[nodiscard]] std::string reportJson(const OpenData& open, const Setup& setup,
                                      const Comparison& comparison);
 [[nodiscard]] std::string thresholdJson(const Tuning& tuning, const Dataset& data, const Aim& aim,
-                                        std::optional<double> stated);
+                                        const std::optional<Policy>& stated);
 
 [[nodiscard]] std::string trainJson(const OpenData& open, const SplitRule& rule,
                                     const TrainedModel& model);

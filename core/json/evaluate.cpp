@@ -48,28 +48,28 @@ Json rankingJson(const Comparison& comparison, RankBy by) {
 }
 
 Json tuningJson(const Tuning& tuning, const Dataset& data, const Aim& aim,
-                std::optional<double> threshold) {
-    const OperatingPoint point = tuning.pointAt(threshold);
+                const std::optional<Policy>& policy) {
+    const OperatingPoint point = tuning.pointAt(policy);
     const Areas areas = tuning.corners.areas();
     Json json{{"average_precision", areas.averagePrecision},
               {"pr_auc_trapezoid", areas.trapezoid},
               {"roc_auc", areas.roc},
               {"threshold", point.threshold}};
-    json.update(countsJson(tuning.estimateAt(data, threshold), savingsOf(point.counts, data, aim)));
-    if (!threshold) {
+    json.update(countsJson(tuning.estimateAt(data, policy), savingsOf(point.counts, data, aim)));
+    if (!policy) {
         json["goal_met"] = tuning.goalMet();
     }
     if (tuning.checked) {
-        const Estimate checked = tuning.expected(data, threshold);
+        const Estimate checked = tuning.expected(data, policy);
         json["checked"] = countsJson(checked, savingsOf(checked.counts, data, aim));
     }
     return json;
 }
 
 Json segmentJson(const Dataset& data, const TestedRows& tested, const Segments& segments,
-                 double threshold) {
+                 const Policy& policy) {
     auto json = Json::array();
-    const std::vector<Confusion> all = segments.countsAt(data, tested, threshold);
+    const std::vector<Confusion> all = segments.countsAt(data, tested, policy);
     for (std::size_t place = 0; place < all.size(); ++place) {
         if (const Confusion& counts = all[place]; counts.rows() > 0) {
             json.push_back({{"value", segments.names[place]},
@@ -102,16 +102,16 @@ void addTuned(Json& model, const Comparison& comparison, const Setup& setup,
     const Dataset& data = *comparison.data;
     const Tuning& tuning = *standing.tuning;
     if (standing.hasOwnPolicy()) {
-        model["threshold"] = tuningJson(tuning, data, setup.aim, standing.thresholdAt({}));
+        model["threshold"] = tuningJson(tuning, data, setup.aim, standing.tuning->policyAt({}));
         model["rule"] = ruleJson(comparison, setup, standing);
     } else if (detail.thresholds) {
-        model["threshold"] = tuningJson(tuning, data, setup.aim, setup.threshold);
+        model["threshold"] = tuningJson(tuning, data, setup.aim, setup.policy);
     }
     if (detail.segment && standing.hasCurve()) {
         const Segments segments =
             makeSegments(data, *tuning.tested, segmentBy(data, *detail.segment), mostSegments);
         model["segments"] =
-            segmentJson(data, *tuning.tested, segments, standing.thresholdAt(setup.threshold));
+            segmentJson(data, *tuning.tested, segments, standing.tuning->policyAt(setup.policy));
     }
 }
 
@@ -155,14 +155,14 @@ std::string eachClassJson(const EachClass& all) {
 std::string reportJson(const OpenData& open, const Setup& setup, const Comparison& comparison) {
     const Standing& chosen = chosenStanding(comparison, setup);
     Json json{{"id", chosen.id()},
-              {"threshold", tuningJson(*chosen.tuning, *open.data, setup.aim, setup.threshold)}};
+              {"threshold", tuningJson(*chosen.tuning, *open.data, setup.aim, setup.policy)}};
     json.update(rankingJson(comparison, setup.rankBy));
     json.update(decisionsJson(open, *comparison.plan));
     return jsonText(json);
 }
 
 std::string thresholdJson(const Tuning& tuning, const Dataset& data, const Aim& aim,
-                          std::optional<double> stated) {
+                          const std::optional<Policy>& stated) {
     return jsonText(tuningJson(tuning, data, aim, stated));
 }
 

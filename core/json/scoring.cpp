@@ -6,7 +6,9 @@
 namespace fraudlens {
 
 std::string trainJson(const OpenData& open, const SplitRule& rule, const TrainedModel& model) {
-    Json json{{"id", model.entry.id}, {"rows", model.trainingRows}, {"threshold", model.threshold}};
+    Json json{{"id", model.entry.id},
+              {"rows", model.trainingRows},
+              {"threshold", model.policy.threshold}};
     if (model.promise) {
         json["validation"] = planPhrase(model.promise->validation, model.wording);
         json["average_precision"] = model.promise->averagePrecision;
@@ -21,7 +23,7 @@ std::string trainJson(const OpenData& open, const SplitRule& rule, const Trained
     }
     json["uses_history"] = model.history != nullptr;
     if (model.twin) {
-        json["twin"] = {{"threshold", model.twin->threshold},
+        json["twin"] = {{"threshold", model.twin->policy.threshold},
                         {"average_precision", model.twin->promise->averagePrecision},
                         {"promised", countsJson(*model.twin->promise)}};
     }
@@ -32,7 +34,7 @@ std::string trainJson(const OpenData& open, const SplitRule& rule, const Trained
 std::string scoreJson(const TrainedModel& model, const ScoreSummary& summary) {
     Json json{{"rows", summary.rows},
               {"alerts", summary.alerts},
-              {"threshold", modelUsed(model, summary).threshold},
+              {"threshold", modelUsed(model, summary).policy.threshold},
               {"used_history", summary.usedHistory},
               {"missing_days", summary.missingDays},
               {"missing_labels", summary.missingLabels},

@@ -14,8 +14,8 @@ namespace {
 
 constexpr double daysInMonth = 365.25 / 12;
 
-std::size_t alertsAt(const Standing& standing, double threshold) {
-    return static_cast<std::size_t>(standing.tuning->tested->curve.at(threshold).counts.alerts());
+std::size_t alertsAt(const Standing& standing, const Policy& policy) {
+    return static_cast<std::size_t>(standing.tuning->tested->curve.countsUnder(policy).alerts());
 }
 
 } // namespace
@@ -39,12 +39,12 @@ std::string currencySuffix(const Dataset& data) {
 }
 
 Grid segmentGrid(const Dataset& data, const TestedRows& tested, const Segments& segments,
-                 double threshold, std::vector<std::uint32_t>* places) {
+                 const Policy& policy, std::vector<std::uint32_t>* places) {
     Grid grid{{"", "Rows", "Caught", "Missed", "False alerts", "Recall", "Precision"}};
     if (!data.amounts.empty()) {
         grid[0].insert(grid[0].end(), {"Amount caught", "Amount missed"});
     }
-    const std::vector<Confusion> all = segments.countsAt(data, tested, threshold);
+    const std::vector<Confusion> all = segments.countsAt(data, tested, policy);
     for (std::uint32_t place = 0; place < all.size(); ++place) {
         const Confusion& counts = all[place];
         if (counts.rows() == 0) {
@@ -81,7 +81,7 @@ const Standing* modelBesideRules(const Comparison& comparison, const Setup& setu
 
 Duel duelWithRule(const Comparison& comparison, const Standing& model, const Standing& rule) {
     return duelOf(*comparison.data, model.tuning->tested->ranked, rule.tuning->tested->ranked,
-                  alertsAt(rule, rule.thresholdAt({})));
+                  alertsAt(rule, rule.tuning->policyAt({})));
 }
 
 std::vector<std::string> ruleSentences(const Comparison& comparison, const Setup& setup) {
@@ -110,7 +110,7 @@ std::vector<std::string> ruleSentences(const Comparison& comparison, const Setup
     return sentences;
 }
 
-Grid budgetGrid(const Comparison& comparison, const Standing& chosen, double threshold) {
+Grid budgetGrid(const Comparison& comparison, const Standing& chosen, const Policy& policy) {
     const Dataset& data = *comparison.data;
     const Tuning& tuning = *chosen.tuning;
     const std::optional<double> days = tuning.tested->days;
@@ -120,7 +120,7 @@ Grid budgetGrid(const Comparison& comparison, const Standing& chosen, double thr
     if (!data.amounts.empty()) {
         grid[0].push_back((comparison.aim.reviewCost ? "Savings" : "Amount caught") + period);
     }
-    const Confusion own = tuning.curve.at(threshold).counts;
+    const Confusion own = tuning.curve.countsUnder(policy);
     for (const auto& [name, factor] : {std::pair("Half", 0.5), {"As chosen", 1}, {"Double", 2}}) {
         const ThresholdChoice choice = choose(tuning.curve, alertBudget(factor * own.alerts()));
         const Confusion counts = factor == 1 ? own : choice.point.counts;
@@ -136,7 +136,7 @@ Grid budgetGrid(const Comparison& comparison, const Standing& chosen, double thr
     return own.alerts() > 0 ? grid : Grid();
 }
 
-std::string gainSentence(const Comparison& comparison, const Setup& setup, double threshold) {
+std::string gainSentence(const Comparison& comparison, const Setup& setup, const Policy& policy) {
     const Dataset& data = *comparison.data;
     const Standing& chosen = chosenStanding(comparison, setup);
     const TestedRows& tested = *chosen.tuning->tested;
@@ -154,7 +154,7 @@ std::string gainSentence(const Comparison& comparison, const Setup& setup, doubl
     const bool rule = current != nullptr && current->hasOwnPolicy();
     const Duel duel =
         duelOf(data, tested.ranked, other,
-               rule ? alertsAt(*current, current->thresholdAt({})) : alertsAt(chosen, threshold));
+               rule ? alertsAt(*current, current->tuning->policyAt({})) : alertsAt(chosen, policy));
     const auto moneyClause = [&](double gain) {
         return data.amounts.empty()
                    ? ""
@@ -172,7 +172,7 @@ std::string gainSentence(const Comparison& comparison, const Setup& setup, doubl
             : "reviewing the largest amounts",
         formatCount(duel.other.caught, data.wording.positive, data.wording.positives),
         formatCount(duel.model.caught), moneyClause(duel.model.amount - duel.other.amount));
-    if (const Confusion own = tested.curve.at(threshold).counts;
+    if (const Confusion own = tested.curve.countsUnder(policy);
         rule && own.alerts() != duel.alerts) {
         const double cost = comparison.aim.reviewCost.value_or(0);
         sentence +=

@@ -10,7 +10,7 @@ namespace fraudlens {
 
 /// A line for each segment that holds rows; `places` receives which those are.
 [[nodiscard]] Grid segmentGrid(const Dataset& data, const TestedRows& tested,
-                               const Segments& segments, double threshold,
+                               const Segments& segments, const Policy& policy,
                                std::vector<std::uint32_t>* places = nullptr);
 
 /// The chosen model, or if that is a rule the best that is none; null without one.
@@ -25,10 +25,10 @@ namespace fraudlens {
 
 /// Half as many alerts as the threshold gives, as many, and twice as many.
 [[nodiscard]] Grid budgetGrid(const Comparison& comparison, const Standing& chosen,
-                              double threshold);
+                              const Policy& policy);
 /// Against the current practice, or else against reviewing the largest amounts.
 [[nodiscard]] std::string gainSentence(const Comparison& comparison, const Setup& setup,
-                                       double threshold);
+                                       const Policy& policy);
 /// " USD", or nothing where the data does not say.
 [[nodiscard]] std::string currencySuffix(const Dataset& data);
 

@@ -96,19 +96,19 @@ std::vector<Figure> thresholdFigures(const Estimate& estimate, const Dataset& da
     return figures;
 }
 
-std::string caughtByCurrency(const Tuning& tuning, std::optional<double> stated,
+std::string caughtByCurrency(const Tuning& tuning, const std::optional<Policy>& stated,
                              const Dataset& data) {
-    const double threshold = tuning.pointAt(stated).threshold;
+    const Policy policy = tuning.policyAt(stated);
     std::vector<Row> caught;
     for (const ScoredRow& row : tuning.tested->positives) {
-        if (isAlert(row.score, threshold)) {
+        if (policy.alerts(row.score)) {
             caught.push_back(row.row);
         }
     }
     return data.currencies->totals(data.table->columns[*data.roles.amount].numbers, caught);
 }
 
-Grid thresholdGrid(const Tuning& tuning, std::optional<double> stated, const Dataset& data,
+Grid thresholdGrid(const Tuning& tuning, const std::optional<Policy>& stated, const Dataset& data,
                    const Aim& aim) {
     Grid grid{{""}};
     const auto addColumn = [&](const std::string& title, const Estimate& column) {

@@ -27,7 +27,7 @@ struct Figure {
                                                    const Aim& aim);
 
 /// The same as a table, at a stated threshold or else at the goal's with the checked figures first.
-[[nodiscard]] Grid thresholdGrid(const Tuning& tuning, std::optional<double> stated,
+[[nodiscard]] Grid thresholdGrid(const Tuning& tuning, const std::optional<Policy>& stated,
                                  const Dataset& data, const Aim& aim);
 
 /// What the brackets after a precision or a recall hold.
@@ -47,7 +47,7 @@ struct Figure {
 
 /// "1,000 USD and 150,000 JPY": the tested positives that get an alert, for data in several
 /// currencies.
-[[nodiscard]] std::string caughtByCurrency(const Tuning& tuning, std::optional<double> stated,
-                                           const Dataset& data);
+[[nodiscard]] std::string
+caughtByCurrency(const Tuning& tuning, const std::optional<Policy>& stated, const Dataset& data);
 
 } // namespace fraudlens

@@ -35,7 +35,7 @@ std::string moneySentence(const Confusion& counts, const Tuning& tuning, const D
 }
 
 std::string adviceSentence(const Comparison& comparison, const Standing& standing,
-                           const Confusion& expected, std::optional<double> stated) {
+                           const Confusion& expected, const std::optional<Policy>& stated) {
     const Wording& words = comparison.data->wording;
     const Tuning& tuning = *standing.tuning;
     const OperatingPoint point = tuning.pointAt(stated);
@@ -92,7 +92,7 @@ std::string settingsText(const Entry& entry) {
 Recommendation recommend(const Comparison& comparison, const Setup& setup) {
     const Dataset& data = *comparison.data;
     const Aim& aim = comparison.aim;
-    const std::optional<double> stated = setup.threshold;
+    const std::optional<Policy>& stated = setup.policy;
     const std::vector<Placing> placings = rank(comparison, setup.rankBy);
     const Standing& chosen = *chosenStanding(comparison, placings, setup.selected);
     const Tuning& tuning = *chosen.tuning;
@@ -103,7 +103,7 @@ Recommendation recommend(const Comparison& comparison, const Setup& setup) {
     } else if (best != nullptr && best != &chosen) {
         sentence += " The ranking recommends " + entryName(best->result.entry) + " instead.";
     }
-    return {.threshold = tuning.pointAt(stated).threshold,
+    return {.policy = tuning.policyAt(stated),
             .sentence = std::move(sentence),
             .figures = thresholdGrid(tuning, stated, data, aim),
             .trust = (stated ? "This threshold was set by hand. If these rows guided it, the "

@@ -7,7 +7,7 @@ namespace fraudlens {
 
 /// What someone who decides needs to know about one model at one threshold.
 struct Recommendation {
-    double threshold = 0;
+    Policy policy;
     std::string sentence;
     Grid figures;
     std::string trust; ///< How far the figures can be relied on.

@@ -56,7 +56,7 @@ void writeFigures(const Destination& destination, const Comparison& comparison,
         add(!areas.roc.folds.empty(),
             {areas.averagePrecision.mean, areas.averagePrecision.std, areas.trapezoid.mean,
              areas.trapezoid.std, areas.roc.mean, areas.roc.std, result.seconds()});
-        const std::optional<double> stated = setup.threshold;
+        const std::optional<Policy>& stated = setup.policy;
         const OperatingPoint point = tuning->pointAt(stated);
         cells.push_back(stated ? "" : goalText(comparison.aim.goal));
         add(placing.standing->hasCurve() && !stated, {tuning->goalMet() ? 1.0 : 0.0});

@@ -41,12 +41,13 @@ std::string modelSentence(const TrainedModel& model) {
         parts.empty() ? "" : " of " + formatList(parts),
         formatCount(model.trainingRows, "row", "rows"), model.trainedOn,
         model.period ? ", " + formatDays(*model.period) : "",
-        model.threshold == noAlertsThreshold
+        model.policy.neverAlerts()
             ? "It raises no alerts"
             : fmt::format("It alerts at {}{} or more",
-                          parseExact(formatScore(model.threshold)) == model.threshold ? ""
-                                                                                      : "about ",
-                          formatScore(model.threshold)),
+                          parseExact(formatScore(model.policy.threshold)) == model.policy.threshold
+                              ? ""
+                              : "about ",
+                          formatScore(model.policy.threshold)),
         goalClause(model),
         !model.promise            ? " It was not validated, so nothing is promised."
         : model.promise->atChance ? " In validation it could not be told from chance."

@@ -76,7 +76,7 @@ public:
                 identity = deriveSeed(identity + 1, cells[place]);
             }
             identities_[row] = static_cast<std::int64_t>(deriveSeed(identity, copies[identity]++));
-            const bool alert = isAlert(scores_[row], scored_.ready.model->threshold);
+            const bool alert = scored_.ready.model->policy.alerts(scores_[row]);
             // A row that comes again brings only its label.
             database_.run("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?) ON "
                           "CONFLICT (identity) DO UPDATE SET label = excluded.label WHERE label <> "

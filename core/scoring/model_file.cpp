@@ -198,7 +198,7 @@ nlohmann::json storeOne(const TrainedModel& model) {
     nlohmann::json stored = model;
     stored["entry"] = entryText(model.entry);
     stored["goal"] = model.goal ? nlohmann::json(goalText(*model.goal)) : nlohmann::json();
-    stored["threshold"] = storedThreshold(model.threshold);
+    stored["threshold"] = storedPolicy(model.policy);
     Encodings encodings;
     stored["predictor"] = model.fitted->save(encodings);
     stored["encodings"] = encodings.save();
@@ -216,7 +216,7 @@ void readOne(const nlohmann::json& stored, TrainedModel& model) {
     if (const nlohmann::json& goal = stored.at("goal"); !goal.is_null()) {
         model.goal = parseGoal(goal.get<std::string>());
     }
-    model.threshold = readThreshold(stored.at("threshold"));
+    model.policy = readPolicy(stored.at("threshold"));
     model.entry = parseEntry(stored.at("entry").get<std::string>());
 }
 

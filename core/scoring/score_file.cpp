@@ -90,7 +90,7 @@ public:
             }
             const std::size_t place = first + row;
             writer_->number(added.scores[place]);
-            writer_->number(isAlert(added.scores[place], added.model.threshold) ? 1 : 0);
+            writer_->number(added.model.policy.alerts(added.scores[place]) ? 1 : 0);
             if (!added.probabilities.empty()) {
                 writer_->number(added.probabilities[place]);
             }
@@ -178,7 +178,7 @@ private:
 std::vector<std::string> reasonsOfAlerts(const ReadyRows& ready, std::span<const double> scores,
                                          const std::stop_token& stop) {
     std::vector<Row> alerts = firstRows(scores.size());
-    std::erase_if(alerts, [&](Row row) { return !isAlert(scores[row], ready.model->threshold); });
+    std::erase_if(alerts, [&](Row row) { return !ready.model->policy.alerts(scores[row]); });
     std::vector<std::string> found =
         briefReasons(*ready.model->fitted, ready.features, alerts, ready.model->wording, stop);
     std::vector<std::string> reasons(scores.size());

@@ -77,7 +77,7 @@ std::vector<double> ScoreTally::score(const FedRows& rows, const ReadyRows& read
                 [&](std::size_t index) { profiles[index].add(ready.features[index]); });
     noteTable(*rows.table);
     for (std::size_t row = 0; row < scores.size(); ++row) {
-        const bool alert = isAlert(scores[row], used.threshold);
+        const bool alert = used.policy.alerts(scores[row]);
         summary_.alerts += alert ? 1 : 0;
         if (!rows.unsettled.empty() && rows.unsettled[row]) {
             ++unsettledRows_;

@@ -4,18 +4,18 @@
 
 #include "core/archive/json_fields.h"
 #include "core/features/wording.h"
-#include "core/metrics/confusion.h"
+#include "core/metrics/policy.h"
 #include "core/splits/plan_summary.h"
 
 namespace fraudlens {
 
 /// JSON has no infinity, so "no alerts" is stored as a word.
-inline nlohmann::json storedThreshold(double threshold) {
-    return threshold == noAlertsThreshold ? nlohmann::json("none") : nlohmann::json(threshold);
+inline nlohmann::json storedPolicy(const Policy& policy) {
+    return policy.neverAlerts() ? nlohmann::json("none") : nlohmann::json(policy.threshold);
 }
 
-inline double readThreshold(const nlohmann::json& json) {
-    return json == "none" ? noAlertsThreshold : json.get<double>();
+inline Policy readPolicy(const nlohmann::json& json) {
+    return json == "none" ? Policy() : Policy{json.get<double>()};
 }
 
 template <>

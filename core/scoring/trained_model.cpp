@@ -52,7 +52,7 @@ void requireColumns(TrainedModel& model, const Table& table, std::vector<std::st
     }
 }
 
-TrainedModel fitAt(const Splitter& splitter, const Entry& entry, double threshold,
+TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& policy,
                    const std::stop_token& stop) {
     const Dataset& data = splitter.data();
     const Table& table = *data.table;
@@ -61,7 +61,7 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, double threshol
     TrainedModel model{
         .entry = entry,
         .fitted = fitFinal(splitter, entry, stop),
-        .threshold = threshold,
+        .policy = policy,
         .labelRule = data.roles.labelRule,
         .plan = data.plan,
         .usual = {.decimal = table.resolved.decimal, .dateOrder = table.resolved.dateOrder},
@@ -94,7 +94,7 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, double threshol
 }
 
 TrainedModel fitValidated(const Comparison& comparison, const Standing& standing,
-                          std::optional<double> stated, const std::stop_token& stop) {
+                          const std::optional<Policy>& stated, const std::stop_token& stop) {
     const Dataset& data = *comparison.data;
     const Tuning& tuning = *standing.tuning;
     if (!standing.result.complete()) {
@@ -105,13 +105,13 @@ TrainedModel fitValidated(const Comparison& comparison, const Standing& standing
         throw InputError(unmetSentence(tuning, data.wording, comparison.aim));
     }
     TrainedModel model = fitAt(Splitter(data, *comparison.plan), standing.result.entry,
-                               tuning.pointAt(stated).threshold, stop);
+                               tuning.policyAt(stated), stop);
     if (!stated) {
         model.dailyBudget =
             comparison.aim.goal.isDaily() ? std::optional(comparison.aim.goal.value) : std::nullopt;
         model.goal = comparison.aim.goal;
         if (const auto newer = thresholdFromNewestRows(comparison, standing, *model.fitted, stop)) {
-            model.supersededThreshold = std::exchange(model.threshold, *newer);
+            model.supersededThreshold = std::exchange(model.policy.threshold, *newer);
         }
     }
     const std::optional<Calibration> own = model.fitted->calibration();
@@ -130,7 +130,7 @@ TrainedModel fitValidated(const Comparison& comparison, const Standing& standing
 /// It is validated on the same splits. Where it cannot follow the goal, it raises as many alerts as
 /// the model does.
 TrainedModel fitTwin(const Comparison& comparison, const Standing& standing,
-                     std::optional<double> stated, const std::stop_token& stop,
+                     const std::optional<Policy>& stated, const std::stop_token& stop,
                      const RunListener& listener) {
     const Entry entry = twinOf(standing.result.entry);
     const Standing* known = comparison.find(entry.id);
@@ -143,23 +143,24 @@ TrainedModel fitTwin(const Comparison& comparison, const Standing& standing,
     const Comparison without = compare(comparison.data, comparison.plan, std::move(results),
                                        comparison.aim, nullptr, stop);
     const Tuning& tuning = *without.standings.front().tuning;
+    std::optional<Policy> policy;
     if (stated || !tuning.choice.met) {
         const ThresholdChoice asMany =
             choose(tuning.curve, alertBudget(standing.tuning->pointAt(stated).counts.alerts()));
-        stated = asMany.met ? asMany.point.threshold : noAlertsThreshold;
+        policy = asMany.met ? Policy{asMany.point.threshold} : Policy();
     }
-    return fitValidated(without, without.standings.front(), stated, stop);
+    return fitValidated(without, without.standings.front(), policy, stop);
 }
 
 } // namespace
 
-TrainedModel train(const Splitter& splitter, const Entry& entry, double threshold,
+TrainedModel train(const Splitter& splitter, const Entry& entry, const Policy& policy,
                    const std::stop_token& stop) {
-    return fitAt(splitter, splitter.data().hasHistory() ? twinOf(entry) : entry, threshold, stop);
+    return fitAt(splitter, splitter.data().hasHistory() ? twinOf(entry) : entry, policy, stop);
 }
 
 TrainedModel train(const Comparison& comparison, const Standing& standing,
-                   std::optional<double> stated, const std::stop_token& stop,
+                   const std::optional<Policy>& stated, const std::stop_token& stop,
                    const RunListener& listener) {
     TrainedModel model = fitValidated(comparison, standing, stated, stop);
     if (model.plan.history.features.empty()) {

@@ -21,7 +21,7 @@ struct Promise : Estimate {
 struct TrainedModel {
     Entry entry;
     PredictorPtr fitted;
-    double threshold = 0.5;
+    Policy policy;
     std::optional<Goal> goal; ///< Unset for a stated threshold.
     /// The tested rows' threshold, where it missed a daily budget on the newest rows and gave way.
     std::optional<double> supersededThreshold;
@@ -58,12 +58,13 @@ struct TrainedModel {
 /// Fits the next window of a validated entry. The threshold is `stated`, or else the goal's; a
 /// goal that no threshold reaches is an InputError. `listener` follows the twin's validation.
 [[nodiscard]] TrainedModel train(const Comparison& comparison, const Standing& standing,
-                                 std::optional<double> stated, const std::stop_token& stop = {},
+                                 const std::optional<Policy>& stated,
+                                 const std::stop_token& stop = {},
                                  const RunListener& listener = {});
 
 /// The same without validation, for rows too few or without labels. It uses no history, as nothing
 /// would show what that is worth.
-[[nodiscard]] TrainedModel train(const Splitter& splitter, const Entry& entry, double threshold,
+[[nodiscard]] TrainedModel train(const Splitter& splitter, const Entry& entry, const Policy& policy,
                                  const std::stop_token& stop = {});
 
 } // namespace fraudlens

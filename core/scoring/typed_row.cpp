@@ -32,7 +32,7 @@ TypedScore scoreCells(const TrainedModel& model, std::span<const std::string> ce
     history.startFile();
     const ReadyRows ready = history.prepare(
         {std::make_shared<const Table>(makeRow(model.columns, cells, model.usual)), {noLabel}}, {});
-    return {explainRow(*ready.model->fitted, ready.features, 0), ready.model->threshold,
+    return {explainRow(*ready.model->fitted, ready.features, 0), ready.model->policy,
             ready.model != &model};
 }
 

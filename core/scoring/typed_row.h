@@ -6,7 +6,7 @@
 namespace fraudlens {
 
 struct TypedScore : RowExplanation {
-    double threshold = 0;
+    Policy policy;
     bool byTwin = false;
 };
 

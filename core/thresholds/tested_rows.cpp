@@ -143,11 +143,11 @@ TestedRows testedRows(const Dataset& data, std::span<const double> scores) {
 }
 
 std::vector<ScoredRow> rowsWithOutcome(const Dataset& data, const TestedRows& tested,
-                                       double threshold, Outcome outcome) {
+                                       const Policy& policy, Outcome outcome) {
     const bool alerted = outcome == Outcome::Caught || outcome == Outcome::FalseAlarm;
     const bool positive = outcome == Outcome::Caught || outcome == Outcome::Missed;
     const auto cut = std::ranges::partition_point(
-        tested.ranked, [&](const ScoredRow& row) { return isAlert(row.score, threshold); });
+        tested.ranked, [&](const ScoredRow& row) { return policy.alerts(row.score); });
     std::vector<ScoredRow> rows;
     std::copy_if(alerted ? tested.ranked.begin() : cut, alerted ? cut : tested.ranked.end(),
                  std::back_inserter(rows),

@@ -52,6 +52,6 @@ enum class Outcome { Caught, Missed, FalseAlarm, Cleared };
 
 /// The rows in one cell of the confusion matrix, the highest score first.
 [[nodiscard]] std::vector<ScoredRow> rowsWithOutcome(const Dataset& data, const TestedRows& tested,
-                                                     double threshold, Outcome outcome);
+                                                     const Policy& policy, Outcome outcome);
 
 } // namespace fraudlens

@@ -184,7 +184,7 @@ std::optional<double> Tuning::groupsPerDay(double threshold) const {
     return alerted == 0 ? 0 : groupAlerts[alerted - 1] / tested->days.value_or(1);
 }
 
-Estimate Tuning::estimateAt(const Dataset& data, std::optional<double> stated) const {
+Estimate Tuning::estimateAt(const Dataset& data, const std::optional<Policy>& stated) const {
     const OperatingPoint point = pointAt(stated);
     std::vector<double> thresholds;
     for (const TestedRows::Fold& fold : tested->folds) {

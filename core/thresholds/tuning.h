@@ -35,13 +35,20 @@ struct Tuning {
     /// Per tested day; nothing unless the budget is in groups.
     [[nodiscard]] std::optional<double> groupsPerDay(double threshold) const;
     /// At a stated threshold, or else at the goal's.
-    [[nodiscard]] OperatingPoint pointAt(std::optional<double> stated) const {
-        return stated ? curve.at(*stated) : choice.point;
+    [[nodiscard]] OperatingPoint pointAt(const std::optional<Policy>& stated) const {
+        return stated ? curve.at(stated->threshold) : choice.point;
+    }
+
+    /// A rule has its own; for any other it is `stated`, or else the goal's.
+    [[nodiscard]] Policy policyAt(const std::optional<Policy>& stated) const {
+        return tested->ownPolicy.value_or(Policy{pointAt(stated).threshold});
     }
     /// On all tested rows, at a stated threshold or else at the goal's.
-    [[nodiscard]] Estimate estimateAt(const Dataset& data, std::optional<double> stated) const;
+    [[nodiscard]] Estimate estimateAt(const Dataset& data,
+                                      const std::optional<Policy>& stated) const;
     /// What to expect of new rows: the checked figures, where the goal chose and there are any.
-    [[nodiscard]] Estimate expected(const Dataset& data, std::optional<double> stated = {}) const {
+    [[nodiscard]] Estimate expected(const Dataset& data,
+                                    const std::optional<Policy>& stated = {}) const {
         return checked && !stated ? Estimate(*checked) : estimateAt(data, stated);
     }
     /// The one answer to whether the goal is met: a threshold reaches it, and it holds when

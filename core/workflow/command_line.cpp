@@ -164,8 +164,8 @@ std::string commandLine(const DataChoices& source, const Setup& setup, const Dat
     }
     command.list("models", models);
     addValidation(command, setup.validation, data);
-    if (setup.threshold && *setup.threshold != noAlertsThreshold) {
-        command.option("at", formatExact(*setup.threshold));
+    if (setup.policy && !setup.policy->neverAlerts()) {
+        command.option("at", formatExact(setup.policy->threshold));
     }
     command.option("goal", goalText(setup.aim.goal));
     command.option("rank-by", setup.rankBy == RankBy::Goal ? "goal" : "ap");

@@ -148,7 +148,7 @@ DataChoices storedSource(const nlohmann::json& stored, const fs::path& folder) {
 nlohmann::json storeSetup(const Setup& setup) {
     nlohmann::json stored = setup;
     stored["goal"] = goalText(setup.aim.goal);
-    stored["threshold"] = setup.threshold ? storedThreshold(*setup.threshold) : nlohmann::json();
+    stored["threshold"] = setup.policy ? storedPolicy(*setup.policy) : nlohmann::json();
     stored["entries"] = nlohmann::json::array();
     for (const auto& [entry, ticked] : setup.entries) {
         stored["entries"].push_back({{"entry", entry.id}, {"ticked", ticked}});
@@ -160,7 +160,7 @@ Setup readSetup(const nlohmann::json& stored) {
     auto setup = stored.get<Setup>();
     setup.aim.goal = parseGoal(stored.at("goal").get<std::string>());
     if (!stored.at("threshold").is_null()) {
-        setup.threshold = readThreshold(stored.at("threshold"));
+        setup.policy = readPolicy(stored.at("threshold"));
     }
     for (const nlohmann::json& listed : stored.at("entries")) {
         setup.entries.push_back(

@@ -44,9 +44,9 @@ struct Setup {
     std::vector<ListedEntry> entries;
     Aim aim;
     RankBy rankBy = RankBy::AveragePrecision;
-    std::string selected;            ///< An entry's id; empty follows the recommended one.
-    std::optional<double> threshold; ///< Set by hand; otherwise the goal's.
-    std::string currentPractice;     ///< The id of a rule or a column of scores.
+    std::string selected;         ///< An entry's id; empty follows the recommended one.
+    std::optional<Policy> policy; ///< Set by hand; otherwise the goal's.
+    std::string currentPractice;  ///< The id of a rule or a column of scores.
 
     bool operator==(const Setup&) const = default;
 };

@@ -71,23 +71,23 @@ const Standing& chosenStanding(const Comparison& comparison, const Setup& setup)
 TrainedModel trainModel(const OpenData& open, const Setup& setup, const Entry& entry,
                         const Comparison* validated, const RunListener& listener,
                         const std::stop_token& stop) {
-    if (setup.threshold > 1 && setup.threshold != noAlertsThreshold) {
+    if (setup.policy && setup.policy->threshold > 1 && !setup.policy->neverAlerts()) {
         throw InputError(
             "A model's scores lie between 0 and 1, so this threshold would never alert.");
     }
     if (validated != nullptr) {
-        return train(*validated, *validated->find(entry.id), setup.threshold, stop, listener);
+        return train(*validated, *validated->find(entry.id), setup.policy, stop, listener);
     }
-    if (!setup.threshold || needsLabels(entry)) {
+    if (!setup.policy || needsLabels(entry)) {
         requireLabels(open.table(), open.roles);
     }
-    if (setup.threshold && setup.validation.protocol == Protocol::Automatic &&
+    if (setup.policy && setup.validation.protocol == Protocol::Automatic &&
         isBeyondValidation(open)) {
-        return train(allRowsSplitter(*open.data, setup.validation.seed), entry, *setup.threshold,
+        return train(allRowsSplitter(*open.data, setup.validation.seed), entry, *setup.policy,
                      stop);
     }
     const Comparison comparison = runComparison(open, setup, {&entry, 1}, listener, stop);
-    return train(comparison, comparison.standings.front(), setup.threshold, stop, listener);
+    return train(comparison, comparison.standings.front(), setup.policy, stop, listener);
 }
 
 RowExplanation explainTableRow(const OpenData& open, const Validation& validation,
@@ -107,7 +107,7 @@ RowExplanation explainTableRow(const OpenData& open, const Validation& validatio
 }
 
 Tuning tuneColumn(const OpenData& open, const std::string& column, const Aim& aim,
-                  std::optional<double> stated) {
+                  const std::optional<Policy>& stated) {
     const Dataset& data = *open.data;
     requireLabels(open.table(), open.roles);
     checkAim(data, aim);
@@ -129,7 +129,7 @@ ReportContent prepareReport(std::shared_ptr<const OpenData> open,
     if (!comparison->complete()) {
         throw InputError("A report needs every fold of the ticked models. Finish the run first.");
     }
-    if (!setup.threshold && !chosen.tuning->choice.met) {
+    if (!setup.policy && !chosen.tuning->choice.met) {
         throw InputError(unmetSentence(*chosen.tuning, open->data->wording, comparison->aim));
     }
     Importance importance;

@@ -58,7 +58,7 @@ enum class Thresholds { Skip, Tune };
 
 /// Judges the scores in a column. Without `stated`, a goal that none reaches is an InputError.
 [[nodiscard]] Tuning tuneColumn(const OpenData& open, const std::string& column, const Aim& aim,
-                                std::optional<double> stated);
+                                const std::optional<Policy>& stated);
 
 /// All that a report says. It holds no rows of data.
 struct ReportContent {

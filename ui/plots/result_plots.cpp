@@ -79,7 +79,7 @@ ChartSpec curvesPlot(const Focus& focus, CurveView view) {
         const auto [colour, style] = entryLook(focus.entries, standing.id());
         if (standing.hasOwnPolicy()) {
             spec.diamonds.push_back(
-                {plotPoint(standing.tuning->curve.at(standing.thresholdAt({})).counts, view),
+                {plotPoint(standing.tuning->curve.countsUnder(standing.tuning->policyAt({})), view),
                  colour});
             spec.legend.push_back({qs(shortened(entryName(standing.result.entry), 48)), colour,
                                    Qt::SolidLine, LegendEntry::Key::Diamond});
@@ -221,14 +221,14 @@ std::optional<Marker> resultMarker(const Focus& focus, ResultView view) {
     if (view >= ResultView::Windows) {
         return std::nullopt;
     }
-    const Confusion counts = focus.chosen.tuning->curve.at(focus.threshold).counts;
+    const Confusion counts = focus.chosen.tuning->curve.countsUnder(focus.policy);
     const std::string figures =
         counts.alerts() == 0
             ? ": no alerts"
-            : " at " + formatThreshold(focus.chosen.tuning->curve, focus.threshold) +
+            : " at " + formatThreshold(focus.chosen.tuning->curve, focus.policy.threshold) +
                   ": precision " + formatPercent(counts.precision()) + ", recall " +
                   formatPercent(counts.recall());
-    Marker marker{.x = focus.threshold, .label = nameOf(focus.chosen) + qs(figures)};
+    Marker marker{.x = focus.policy.threshold, .label = nameOf(focus.chosen) + qs(figures)};
     if (const std::optional<CurveView> curve = curveViewOf(view)) {
         const PlotPoint point = plotPoint(counts, *curve);
         marker.x = point.x;

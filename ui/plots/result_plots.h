@@ -13,7 +13,7 @@ struct Focus {
     const Comparison& comparison;
     std::span<const ListedEntry> entries; ///< For the colours.
     const Standing& chosen;               ///< It has a curve.
-    double threshold;
+    Policy policy;
 };
 
 [[nodiscard]] ChartSpec resultPlot(const Focus& focus, ResultView view);

@@ -55,11 +55,11 @@ QString findingsHtml(std::span<const Finding> findings) {
 }
 
 /// By week, by amount, and by the first category of a few values.
-QString segmentsHtml(const Dataset& data, const TestedRows& tested, double threshold) {
+QString segmentsHtml(const Dataset& data, const TestedRows& tested, const Policy& policy) {
     QString html;
     const auto add = [&](const std::string& title, const SegmentBy& by) {
         constexpr std::size_t mostLines = 27;
-        Grid grid = segmentGrid(data, tested, makeSegments(data, tested, by), threshold);
+        Grid grid = segmentGrid(data, tested, makeSegments(data, tested, by), policy);
         if (grid.size() > 2 && grid.size() <= mostLines) {
             html += (html.isEmpty() ? R"(<h2 class="page">By )" : "<h2>By ") + escaped(title) +
                     ", in hindsight</h2>" +
@@ -102,7 +102,7 @@ Report::Report(const ReportContent& content) {
     const Dataset& data = *comparison.data;
     const Standing& chosen = chosenStanding(comparison, setup);
     const Recommendation advice = recommend(comparison, setup);
-    const Focus focus{comparison, setup.entries, chosen, advice.threshold};
+    const Focus focus{comparison, setup.entries, chosen, advice.policy};
     const std::vector<Placing> placings = rank(comparison, setup.rankBy);
     const bool byTime = comparison.plan->testedPeriod().has_value();
     parts_ = {
@@ -112,10 +112,10 @@ Report::Report(const ReportContent& content) {
         {"figures", tableHtml(advice.figures)},
         {"trust", escaped(advice.trust)},
         {"money", escaped(advice.money)},
-        {"budgets", tableHtml(budgetGrid(comparison, chosen, advice.threshold))},
-        {"gain", escaped(gainSentence(comparison, setup, advice.threshold))},
+        {"budgets", tableHtml(budgetGrid(comparison, chosen, advice.policy))},
+        {"gain", escaped(gainSentence(comparison, setup, advice.policy))},
         {"rules", escaped(fmt::format("{}", fmt::join(ruleSentences(comparison, setup), " ")))},
-        {"segments", segmentsHtml(data, *chosen.tuning->tested, advice.threshold)},
+        {"segments", segmentsHtml(data, *chosen.tuning->tested, advice.policy)},
         {"headline", escaped(dataHeadline(data))},
         {"roles",
          escaped(rolesLine(open) + (isLabelGuessed(open) ? ". The label was guessed." : ""))},

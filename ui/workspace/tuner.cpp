@@ -33,19 +33,19 @@ void Tuner::reset(const Setup& setup) {
     currentPractice_ = setup.currentPractice;
     selected_ = setup.selected;
     selectedByUser_ = !selected_.empty();
-    threshold_ = setup.threshold;
+    stated_ = setup.policy;
     comparisonDue_ = false;
     emit aimChanged();
     showComparison(nullptr);
 }
 
 Setup Tuner::setup() const {
-    return {evaluation_.validation(), evaluation_.entries(), aim_, rankBy_, selected_, threshold_,
+    return {evaluation_.validation(), evaluation_.entries(), aim_, rankBy_, selected_, stated_,
             currentPractice_};
 }
 
 void Tuner::restart() {
-    threshold_.reset();
+    stated_.reset();
     compareJob_.cancel();
     aimJob_.cancel();
     showComparison(nullptr);
@@ -63,7 +63,7 @@ void Tuner::followEntries() {
         std::ranges::count(tickedEntries(evaluation_.entries()), selected_, &Entry::id) == 0) {
         selected_.clear();
         selectedByUser_ = false;
-        threshold_.reset();
+        stated_.reset();
     }
     requestComparison();
 }
@@ -105,14 +105,14 @@ const Standing* Tuner::chosen() const {
     return standing != nullptr && standing->hasCurve() ? standing : nullptr;
 }
 
-double Tuner::threshold() const {
-    return chosen()->tuning->pointAt(threshold_).threshold;
+Policy Tuner::policy() const {
+    return chosen()->tuning->policyAt(stated_);
 }
 
 void Tuner::select(const std::string& id) {
     selectedByUser_ = true;
     if (std::exchange(selected_, id) != id) {
-        threshold_.reset();
+        stated_.reset();
         showComparison(comparison_);
         emit edited();
     }
@@ -129,14 +129,14 @@ void Tuner::setRankBy(RankBy by) {
 }
 
 void Tuner::setThreshold(double threshold) {
-    if (chosen() == nullptr || threshold == this->threshold()) {
+    if (chosen() == nullptr || threshold == policy().threshold) {
         return;
     }
     // A threshold belongs to one model's scores.
     keepChosen();
-    threshold_ = threshold;
+    stated_ = Policy{threshold};
     if (threshold == chosen()->tuning->choice.point.threshold) {
-        threshold_.reset();
+        stated_.reset();
     }
     emit thresholdChanged();
     emit edited();
@@ -164,7 +164,7 @@ void Tuner::setAim(const Aim& aim) {
         },
         [this, aim, goalIsNew](std::shared_ptr<const Comparison> tuned) {
             aim_ = aim;
-            threshold_.reset();
+            stated_.reset();
             if (goalIsNew) {
                 rankBy_ = RankBy::Goal;
                 selected_ = selectedByUser_ ? selected_ : "";

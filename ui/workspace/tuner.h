@@ -26,7 +26,7 @@ public:
     [[nodiscard]] const Aim& aim() const { return aim_; }
     [[nodiscard]] RankBy rankBy() const { return rankBy_; }
     /// Unset while the goal sets it.
-    [[nodiscard]] std::optional<double> statedThreshold() const { return threshold_; }
+    [[nodiscard]] const std::optional<Policy>& statedPolicy() const { return stated_; }
 
     /// Of the ticked entries that have results; null before the first run.
     [[nodiscard]] const std::shared_ptr<const Comparison>& comparison() const {
@@ -35,7 +35,7 @@ public:
     [[nodiscard]] std::span<const Placing> placings() const { return placings_; }
     /// The selected entry or else the best; null until it has a curve.
     [[nodiscard]] const Standing* chosen() const;
-    [[nodiscard]] double threshold() const;
+    [[nodiscard]] Policy policy() const;
     /// Whether the comparison shows all that has happened.
     [[nodiscard]] bool settled() const {
         return !evaluation_.running() && !comparisonDue_ && !compareJob_.busy();
@@ -74,7 +74,7 @@ private:
     std::string selected_;
     std::string currentPractice_;
     bool selectedByUser_ = false;
-    std::optional<double> threshold_;
+    std::optional<Policy> stated_;
     std::shared_ptr<const Comparison> comparison_;
     std::vector<Placing> placings_;
     bool comparisonDue_ = false;

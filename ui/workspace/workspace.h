@@ -61,7 +61,8 @@ public:
     void copySql();
     void exportReport(const std::filesystem::path& path);
     void fitAndSave(const std::filesystem::path& path);
-    void fitUnvalidated(const Entry& entry, double threshold, const std::filesystem::path& path);
+    void fitUnvalidated(const Entry& entry, const Policy& policy,
+                        const std::filesystem::path& path);
     [[nodiscard]] QString command() const;
 
 signals:

@@ -136,11 +136,11 @@ void Workspace::fitAndSave(const std::filesystem::path& path) {
                        evaluation_.superseded() ? nullptr : tuner_.comparison(), path);
 }
 
-void Workspace::fitUnvalidated(const Entry& entry, double threshold,
+void Workspace::fitUnvalidated(const Entry& entry, const Policy& policy,
                                const std::filesystem::path& path) {
-    scorer_.fitAndSave(
-        open_, {.validation = {.seed = evaluation_.validation().seed}, .threshold = threshold},
-        entry, nullptr, path);
+    scorer_.fitAndSave(open_,
+                       {.validation = {.seed = evaluation_.validation().seed}, .policy = policy},
+                       entry, nullptr, path);
 }
 
 QString Workspace::command() const {

@@ -35,7 +35,7 @@ protected:
                          .aim = {parseGoal("savings"), 2.5, 0.01},
                          .rankBy = RankBy::Goal,
                          .selected = "cart",
-                         .threshold = 0.99996};
+                         .policy = Policy{0.99996}};
         comparison = comparisonOf(open.data, {"cart"}, project.setup.validation, project.setup.aim);
         project.results = {
             open.data, comparison.plan, project.setup.validation, {comparison.standings[0].result}};

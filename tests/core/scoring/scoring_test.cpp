@@ -28,7 +28,7 @@ protected:
     }
 
     static TrainedModel cartOn(std::string_view csv, double threshold = 0.5) {
-        return train(allRowsSplitter(*datasetOf(csv), 1), parseEntry("cart"), threshold);
+        return train(allRowsSplitter(*datasetOf(csv), 1), parseEntry("cart"), {threshold});
     }
 
     TempFolder folder;
@@ -40,7 +40,7 @@ protected:
 TEST_F(Scoring, EveryModelSavesAndLoadsToIdenticalScores) {
     const auto data = datasetOf(plantedCsv(600));
     for (const RecipeSpec& spec : catalogue()) {
-        const TrainedModel model = train(allRowsSplitter(*data, 1), parseEntry(spec.id), 0.5);
+        const TrainedModel model = train(allRowsSplitter(*data, 1), parseEntry(spec.id), {0.5});
         const TrainedModel loaded = unpackModel(packModel(model), "m");
         EXPECT_EQ(
             loaded.fitted->score(makeFeatures(loaded.plan, loaded.fitted->features(), data->table),
@@ -74,16 +74,16 @@ TEST_F(Scoring, AnEarlierScoreColumnStepsAside) {
 TEST_F(Scoring, TheFileKeepsItsDialect) {
     const TrainedModel constant =
         train(allRowsSplitter(*datasetOf("age,fraud\n1.5,0\n2.5,1\n3.5,0\n"), 1),
-              parseEntry("constant"), 0.9);
+              parseEntry("constant"), {0.9});
     EXPECT_EQ(scored(constant, "age;note\n2,5;a,b\n"), "age;note;score;alert\n2,5;a,b;0,5;0\n");
 }
 
 TEST_F(Scoring, AScoreOnTheThresholdIsAnAlert) {
-    byAge.threshold = 1;
+    byAge.policy.threshold = 1;
     EXPECT_THAT(scored(byAge, "age,amount\n25,6\n"), testing::EndsWith(",1,1\n"));
-    byAge.threshold = 0.99996;
-    EXPECT_EQ(unpackModel(packModel(byAge), "m").threshold, 0.99996);
-    byAge.threshold = noAlertsThreshold;
+    byAge.policy.threshold = 0.99996;
+    EXPECT_EQ(unpackModel(packModel(byAge), "m").policy.threshold, 0.99996);
+    byAge.policy.threshold = noAlertsThreshold;
     EXPECT_THAT(scored(byAge, "age,amount\n25,6\n"), testing::EndsWith(",1,0\n"));
 }
 
@@ -95,7 +95,7 @@ TEST_F(Scoring, CloseValuesStayApart) {
 
 TEST_F(Scoring, UnseenCategoriesAreCountedAndNoRowDependsOnAnother) {
     const TrainedModel model =
-        train(allRowsSplitter(*datasetOf(plantedCsv(800)), 1), parseEntry("logistic"), 0.5);
+        train(allRowsSplitter(*datasetOf(plantedCsv(800)), 1), parseEntry("logistic"), {0.5});
     const std::string first = "noise1,risk,noise2,channel,shop,amount\n0.1,2,,pigeon,new,5\n";
     const std::string alone = scored(model, first);
     EXPECT_THAT(summary.unseen,
@@ -115,7 +115,7 @@ TEST_F(Scoring, ACategoryInAnotherLetterCaseIsTheSameCategory) {
 TEST_F(Scoring, DriftAndAStrangeAlertRateArePointedOut) {
     const Comparison comparison = comparisonOf(datasetOf(plantedCsv(3000)), {"forest:trees=20"});
     const TrainedModel model = train(comparison, comparison.standings[0], std::nullopt);
-    EXPECT_EQ(model.threshold, comparison.standings[0].tuning->choice.point.threshold)
+    EXPECT_EQ(model.policy.threshold, comparison.standings[0].tuning->choice.point.threshold)
         << "from out-of-fold scores";
     EXPECT_TRUE(model.promise->checked);
 

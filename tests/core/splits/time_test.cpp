@@ -207,7 +207,7 @@ TEST(SavedModel, KeepsItsBudgetWhenTrafficHasGrown) {
         datasetOf(simulatedLog({.days = 14, .perDay = 300, .firstDay = 105, .seed = 3}));
     const auto alerts =
         std::ranges::count_if(model.fitted->score(next->features, next->rows),
-                              [&](double score) { return isAlert(score, model.threshold); });
+                              [&](double score) { return model.policy.alerts(score); });
     EXPECT_NEAR(alerts / 14.0, 20, 5);
 }
 

@@ -141,7 +141,7 @@ TEST(Ranges, CountAGroupAsOneDrawAndWidenForASmallFile) {
         csv += fmt::format("c{},{:d},{}\n", row / 8, row / 8 % 2, row / 8 % 4 < 2 ? 0.9 : 0.1);
     }
     const auto data = datasetOf(csv, {.group = "card"});
-    const Estimate estimate = tuneColumn(*data, {}).estimateAt(*data, 0.5);
+    const Estimate estimate = tuneColumn(*data, {}).estimateAt(*data, Policy{0.5});
     EXPECT_NEAR(estimate.recall->low, wilsonInterval(0.5, 50).low, 1e-9);
     EXPECT_NEAR(estimate.precision->high, wilsonInterval(0.5, 50).high, 1e-9);
     EXPECT_LT(widenedFor(estimate, 80).recall->low, widenedFor(estimate, 8000).recall->low - 0.1);

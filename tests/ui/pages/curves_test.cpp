@@ -84,10 +84,10 @@ TEST_F(Curves, ZoomByWheelKeysAndButtons) {
     EXPECT_NEAR(qobject_cast<QCategoryAxis*>(qtChart().axes(Qt::Vertical).front())->max(), 0.75,
                 0.02);
 
-    const double threshold = tuner.threshold();
+    const double threshold = tuner.policy().threshold;
     QTest::keyClick(&view, Qt::Key_Right, Qt::ShiftModifier);
     EXPECT_GT(shown().low.x, zoomed.low.x);
-    EXPECT_EQ(tuner.threshold(), threshold);
+    EXPECT_EQ(tuner.policy().threshold, threshold);
     tickOnly({"cart", "logistic"});
     settle();
     EXPECT_EQ(shown().low.y, zoomed.low.y) << "new results keep the zoom";

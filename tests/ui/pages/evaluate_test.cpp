@@ -24,7 +24,7 @@ using testing::HasSubstr;
 class Evaluating : public WindowTest {
 protected:
     [[nodiscard]] Confusion counts() const {
-        return tuner.chosen()->tuning->curve.at(tuner.threshold()).counts;
+        return tuner.chosen()->tuning->curve.countsUnder(tuner.policy());
     }
 
     void expectControlsAgree() {
@@ -52,13 +52,13 @@ TEST_F(Evaluating, TheMainJobFromOpeningToExport) {
             draggedEarly = 0;
             EXPECT_TRUE(find<ChartView>("curves").chart() && find<ChartView>("boxes").chart());
             QTest::keyClick(&find<QSlider>("slider"), Qt::Key_Home);
-            draggedEarly = tuner.threshold();
+            draggedEarly = tuner.policy().threshold;
         }
     });
     click("run");
     settle();
     QObject::disconnect(streaming);
-    EXPECT_EQ(draggedEarly, tuner.threshold());
+    EXPECT_EQ(draggedEarly, tuner.policy().threshold);
     auto& ranking = find<QTableView>("ranking");
     ASSERT_EQ(ranking.model()->rowCount(), 3);
     QTest::mouseClick(ranking.viewport(), Qt::LeftButton, {},
@@ -101,7 +101,7 @@ TEST_F(Evaluating, SliderBoxAndMarkerMoveTogether) {
     type("threshold", find<QLineEdit>("threshold").text());
     EXPECT_EQ(counts().alerts(), atGoal.alerts() + 1);
     type("threshold", "0.05");
-    EXPECT_EQ(tuner.threshold(), 0.05);
+    EXPECT_EQ(tuner.policy().threshold, 0.05);
     expectControlsAgree();
     type("threshold", "high");
     EXPECT_THAT(banner(), HasSubstr("not a number"));

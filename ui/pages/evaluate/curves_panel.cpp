@@ -40,7 +40,8 @@ public:
                 // On a curve, right means more recall, so a lower threshold.
                 const bool alongScores =
                     view() == ResultView::ByThreshold || view() == ResultView::Scores;
-                tuner_.setThreshold(stepThreshold(focus().chosen.tuning->curve, focus().threshold,
+                tuner_.setThreshold(stepThreshold(focus().chosen.tuning->curve,
+                                                  focus().policy.threshold,
                                                   alongScores ? right : -right));
             }
         });
@@ -54,7 +55,7 @@ private:
 
     [[nodiscard]] Focus focus() const {
         return {*tuner_.comparison(), tuner_.evaluation().entries(), *tuner_.chosen(),
-                tuner_.threshold()};
+                tuner_.policy()};
     }
 
     void refresh() {

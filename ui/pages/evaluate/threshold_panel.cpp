@@ -65,9 +65,9 @@ void ThresholdPanel::refresh() {
     const Tuning& tuning = *chosen->tuning;
     const Comparison& comparison = *tuner_.comparison();
     const Wording& words = comparison.data->wording;
-    const Confusion counts = tuning.curve.at(tuner_.threshold()).counts;
+    const Confusion counts = tuning.curve.countsUnder(tuner_.policy());
     std::string sentence = outcomeSentence(counts, words, tuning.tested->days);
-    if (const auto groups = tuning.groupsPerDay(tuner_.threshold())) {
+    if (const auto groups = tuning.groupsPerDay(tuner_.policy().threshold)) {
         sentence += " They fall on " + formatNumber(*groups, 3) + " " + words.groups + " a day.";
     }
     sentence_->setText(qs(sentence));
@@ -79,7 +79,7 @@ void ThresholdPanel::refresh() {
         cells_[place]->setText(outcomeText(outcomeCells[place], counts));
     }
     showFigures(counts);
-    const bool stated = tuner_.statedThreshold().has_value();
+    const bool stated = tuner_.statedPolicy().has_value();
     const std::string trust = stated ? "A threshold set by hand may look better here than on new "
                                        "rows. Go to goal shows what to expect."
                               : tuning.choice.met ? checkedSentence(tuning, comparison.aim)
@@ -92,8 +92,8 @@ void ThresholdPanel::refresh() {
 void ThresholdPanel::showFigures(const Confusion& counts) {
     const Comparison& comparison = *tuner_.comparison();
     const Tuning& tuning = *tuner_.chosen()->tuning;
-    const bool checked = tuning.checked && !tuner_.statedThreshold();
-    Grid grid = thresholdGrid(tuning, tuner_.statedThreshold(), *comparison.data, comparison.aim);
+    const bool checked = tuning.checked && !tuner_.statedPolicy();
+    Grid grid = thresholdGrid(tuning, tuner_.statedPolicy(), *comparison.data, comparison.aim);
     grid.front().back() = "At the slider";
     figures_->setGrid(grid);
     figures_->fitHeight();

@@ -72,8 +72,8 @@ void ReasonsPanel::showTimeline() {
     const Tuner& tuner = workspace_.tuner();
     auto* dialog = new QDialog(window());
     auto* view = new TimelineView;
-    const CardTimeline timeline = timelineOf(
-        *workspace_.open()->data, *tuner.chosen()->tuning->tested, tuner.threshold(), row_);
+    const CardTimeline timeline =
+        timelineOf(*workspace_.open()->data, *tuner.chosen()->tuning->tested, tuner.policy(), row_);
     view->setTimeline(timeline);
     dialog->setWindowTitle(qs("Timeline of " + timeline.card));
     dialog->resize(window()->size() * 0.65);

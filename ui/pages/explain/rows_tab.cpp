@@ -112,30 +112,29 @@ void RowsTab::refresh() {
     }
     const std::shared_ptr<const Dataset> dataset = workspace_.open()->data;
     const std::shared_ptr<const TestedRows> tested = tuner.chosen()->tuning->tested;
-    const double threshold = tuner.threshold();
+    const Policy policy = tuner.policy();
     const auto list = [=, segments = segments_,
                        segment = segment_](std::optional<Outcome> outcome) {
-        const RowList all = listOf(dataset, *tested, threshold, outcome);
+        const RowList all = listOf(dataset, *tested, policy, outcome);
         return segments ? rowsInSegment(all, *segments, segment) : all;
     };
     if (const std::string filter = rows_->model().filter(); filter.empty() && !segments_) {
         countJob_.cancel();
         // The rows themselves, whatever they weigh.
-        showCounts(tested->curve.at(threshold).counts);
+        showCounts(tested->curve.at(policy.threshold).counts);
     } else {
         countJob_.start(
             {},
             [=](const BackgroundJob::Context& job) {
                 return countsOf(
-                    arrange(list({}), filter, {RowOrder::Key::Score, 0, true}, job.stop),
-                    threshold);
+                    arrange(list({}), filter, {RowOrder::Key::Score, 0, true}, job.stop), policy);
             },
             [this](const Confusion& counts) { showCounts(counts); },
             [this](const std::exception&) { showCounts({}); });
     }
     all_->setChecked(!outcome_);
     costliest_->setVisible(!dataset->amounts.empty());
-    if (const decltype(listed_) now{tested.get(), outcome_ ? threshold : 0, outcome_};
+    if (const decltype(listed_) now{tested.get(), outcome_ ? policy.threshold : 0, outcome_};
         std::exchange(listed_, now) != now) {
         rows_->model().setRows([list, outcome = outcome_] { return list(outcome); },
                                explainer.reasoner());

@@ -86,8 +86,8 @@ void SegmentsTab::refresh() {
             });
     } else if (segments_) {
         places_.clear();
-        table_->setGrid(segmentGrid(*workspace_.open()->data, *tested_, *segments_,
-                                    tuner.threshold(), &places_));
+        table_->setGrid(
+            segmentGrid(*workspace_.open()->data, *tested_, *segments_, tuner.policy(), &places_));
     }
 }
 

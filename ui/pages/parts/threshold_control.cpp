@@ -24,7 +24,7 @@ public:
 
     void follow() {
         const QSignalBlocker quiet(this);
-        setValue(qRound(maximum() * fraudlens::sliderPosition(curve(), tuner_.threshold())));
+        setValue(qRound(maximum() * fraudlens::sliderPosition(curve(), tuner_.policy().threshold)));
     }
 
 protected:
@@ -59,7 +59,7 @@ private:
     }
 
     void step(int points) {
-        tuner_.setThreshold(stepThreshold(curve(), tuner_.threshold(), points));
+        tuner_.setThreshold(stepThreshold(curve(), tuner_.policy().threshold, points));
     }
 
     Tuner& tuner_;
@@ -93,7 +93,7 @@ QWidget* makeThresholdBox(Tuner& tuner) {
         }
         // Results that stream in must not wipe what is being typed.
         if (!box->hasFocus() || !box->isModified()) {
-            const double threshold = tuner.threshold();
+            const double threshold = tuner.policy().threshold;
             box->setText(threshold == noAlertsThreshold
                              ? ""
                              : qs(formatThreshold(tuner.chosen()->tuning->curve, threshold)));

@@ -166,9 +166,9 @@ void ScorePage::askToFitAndSave() {
         return;
     }
     askForUnvalidatedModel(this, workspace_,
-                           [this, askWhere](const Entry& entry, double threshold) {
-                               askWhere(entry, [this, entry, threshold](const auto& path) {
-                                   workspace_.fitUnvalidated(entry, threshold, path);
+                           [this, askWhere](const Entry& entry, const Policy& policy) {
+                               askWhere(entry, [this, entry, policy](const auto& path) {
+                                   workspace_.fitUnvalidated(entry, policy, path);
                                });
                            });
 }

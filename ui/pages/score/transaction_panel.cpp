@@ -128,7 +128,7 @@ void TransactionPanel::showVerdict(const TypedScore& explanation) {
         return;
     }
     const TrainedModel& model = *workspace_.scorer().model();
-    const bool alert = isAlert(explanation.score, explanation.threshold);
+    const bool alert = explanation.policy.alerts(explanation.score);
     verdict_->setText(
         (alert ? "Alert. " : "No alert. ") + qs(reasonSentence(explanation, model.wording)) +
         (explanation.byTwin ? " Scored without history, as earlier days are missing." : ""));

@@ -14,7 +14,7 @@
 namespace fraudlens {
 
 void askForUnvalidatedModel(QWidget* parent, const Workspace& workspace,
-                            const std::function<void(const Entry&, double threshold)>& then) {
+                            const std::function<void(const Entry&, const Policy&)>& then) {
     const bool labelled = workspace.open()->data->hasLabel();
     auto* dialog = new QDialog(parent->window());
     dialog->setObjectName("unvalidatedDialog");
@@ -40,7 +40,7 @@ void askForUnvalidatedModel(QWidget* parent, const Workspace& workspace,
     const auto accept = [=] {
         QTimer::singleShot(0, parent,
                            [then, id = model->currentData().toString(), at = threshold->value()] {
-                               then(parseEntry(id.toStdString()), at);
+                               then(parseEntry(id.toStdString()), {at});
                            });
         return true;
     };

@@ -12,6 +12,6 @@ class Workspace;
 
 /// Asks for a model and a threshold, where the rows are too few to validate or have no labels.
 void askForUnvalidatedModel(QWidget* parent, const Workspace& workspace,
-                            const std::function<void(const Entry&, double threshold)>& then);
+                            const std::function<void(const Entry&, const Policy&)>& then);
 
 } // namespace fraudlens
