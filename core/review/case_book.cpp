@@ -223,7 +223,9 @@ std::optional<double> CaseBook::promisedPrecision() {
 
 void CaseBook::writeVerdicts(const Destination& destination) {
     Layouts layouts(database_);
-    const std::unique_ptr<RowWriter> writer = makeRowWriter({destination.path, {path_}});
+    Destination guarded = destination;
+    guarded.inputs.push_back(path_);
+    const std::unique_ptr<RowWriter> writer = makeRowWriter(guarded);
     std::vector<std::string> header = layouts.names;
     appendColumns(header, {"case", "score", "reasons", "verdict", "note", "reviewed_fraud"});
     writer->row(header);
