@@ -217,7 +217,7 @@ ScoreSummary writeScoredTable(const ScoredTable& scored, const ScoreRequest& req
                        model.columns, model.usual, stop);
     ScoredRowWriter writer(request, std::move(destination), reader);
     while (const std::optional<Batch> batch = reader.next(stop)) {
-        if (batch->table.fingerprint != scored.ranked.table->fingerprint ||
+        if (batch->table.fingerprint != scored.fingerprint ||
             batch->firstRow + batch->table.rowCount > added.scores.size()) {
             throw InputError(request.input.string() +
                              " has changed since it was scored. Score it again.");
@@ -231,7 +231,9 @@ ScoreSummary writeScoredTable(const ScoredTable& scored, const ScoreRequest& req
 ScoredTable scoreTable(const TrainedModel& model, const ScoreRequest& request,
                        const std::stop_token& stop) {
     const ModelFeed feed(model, request, stop);
-    const FedRows rows = feed.complete(feed.readWhole(request.input, request.read));
+    Table lines = feed.readWhole(request.input, request.read);
+    std::string fingerprint = lines.fingerprint;
+    const FedRows rows = feed.complete(std::move(lines));
     ScoringHistory history = historyBefore(model, request, feed, stop);
     ReadyRows ready = history.prepare(rows, stop);
     ScoreTally tally(model);
@@ -244,7 +246,8 @@ ScoredTable scoreTable(const TrainedModel& model, const ScoreRequest& request,
             .ready = std::move(ready),
             .summary = std::move(summary),
             .history = std::move(history),
-            .labels = rows.labels};
+            .labels = rows.labels,
+            .fingerprint = std::move(fingerprint)};
 }
 
 } // namespace fraudlens

@@ -27,6 +27,7 @@ struct ScoredTable {
     ScoreSummary summary;
     ScoringHistory history;
     std::vector<std::uint8_t> labels; ///< Of each row: 0, 1 or `noLabel`.
+    std::string fingerprint;          ///< Of the file alone, without its second files.
 
     [[nodiscard]] std::vector<double> scoresInFileOrder() const;
 };
