@@ -28,7 +28,7 @@ protected:
     Pictures() {
         const Comparison comparison =
             comparisonOf(datasetOf(plantedCsv(800)), {"cart", "logistic"});
-        spec = resultPlot({comparison, catalogueWith({}), comparison.standings[1], 0.3},
+        spec = resultPlot({comparison, catalogueWith({}), comparison.standings[1], {0.3}},
                           ResultView::PrecisionRecall);
     }
 
@@ -87,7 +87,7 @@ TEST_F(Pictures, ADashedCurveIsALineInEveryFormat) {
         comparisonOf(datasetOf(plantedCsv(800)), {"logistic", "logistic:balance=weights"});
     const std::vector<ListedEntry> listed = catalogueWith(entries);
     for (const Standing& chosen : comparison.standings) {
-        spec = resultPlot({comparison, listed, chosen, 0.3}, ResultView::PrecisionRecall);
+        spec = resultPlot({comparison, listed, chosen, {0.3}}, ResultView::PrecisionRecall);
         ASSERT_EQ(spec.bands.size(), 1U);
         spec.bands.clear();
         for (const QImage& picture : everyFormat()) {
