@@ -33,7 +33,7 @@ TEST_F(Agreement, AProjectAndItsCopiedCommandGiveTheSameFigures) {
            budget,
            RankBy::Goal,
            "cart",
-           0.25}}) {
+           Policy{0.25}}}) {
         const OpenData open = assignRoles(readSource(source), source, entries);
         const Comparison made = runComparison(open, setup, entries);
         saveProject(

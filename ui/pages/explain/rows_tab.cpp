@@ -121,7 +121,7 @@ void RowsTab::refresh() {
     if (const std::string filter = rows_->model().filter(); filter.empty() && !segments_) {
         countJob_.cancel();
         // The rows themselves, whatever they weigh.
-        showCounts(tested->curve.at(policy.threshold).counts);
+        showCounts(tested->curve.countsUnder(policy));
     } else {
         countJob_.start(
             {},
