@@ -54,7 +54,7 @@ void runThreshold(const ThresholdOptions& options) {
         printText(thresholdJson(tuning, data, options.aim.aim, options.aim.at));
         return;
     }
-    printText(guessedLabelText(open));
+    printText(guessedLabelText(open) + amountText(data));
     printTuning(tuning, data, options.aim);
 }
 

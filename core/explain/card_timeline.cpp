@@ -37,7 +37,9 @@ CardTimeline timelineOf(const Dataset& data, const TestedRows& tested, const Pol
         if (data.groups[other] == data.groups[row]) {
             timeline.events.push_back(
                 {data.times[other],
-                 data.roles.amount ? data.table->columns[*data.roles.amount].numbers[other] : 1,
+                 data.roles.amount ? data.roles.amountRule.paid(
+                                         data.table->columns[*data.roles.amount].numbers[other])
+                                   : 1,
                  alerts.contains(other), data.labels[other] != 0});
         }
     }

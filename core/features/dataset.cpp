@@ -74,7 +74,16 @@ double dayIn(TimeUnit unit) {
 }
 
 void setAmounts(Dataset& data) {
-    data.amounts = data.table->columns[*data.roles.amount].numbers;
+    const Column& column = data.table->columns[*data.roles.amount];
+    data.plan.amount = column.name;
+    data.plan.amountRule = data.roles.amountRule;
+    data.amounts = column.numbers;
+    if (data.roles.amountRule.unit != 1) {
+        const auto paid =
+            std::make_shared<const std::vector<double>>(paidAmounts(column, data.roles.amountRule));
+        data.amounts = *paid;
+        data.owned.push_back(paid);
+    }
     data.currencies = mixedCurrencies(*data.table, data.roles);
     if (!data.currencies) {
         return;

@@ -124,7 +124,12 @@ std::vector<Feature> makeFeatures(const FeaturePlan& plan, std::span<const Featu
                                                          .levels = column.levels,
                                                          .missing = column.missing,
                                                          .owner = source});
-        if (isFromDates(spec.kind)) {
+        if (plan.negates(spec)) {
+            const auto sizes =
+                std::make_shared<const std::vector<double>>(paidAmounts(column, {.unit = -1}));
+            feature.numbers = *sizes;
+            feature.owner = sizes;
+        } else if (isFromDates(spec.kind)) {
             const auto values = std::make_shared<const std::vector<double>>(
                 fromDates(plan, spec.kind, column, event.get()));
             feature.numbers = *values;

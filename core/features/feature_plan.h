@@ -11,7 +11,14 @@ struct FeaturePlan {
     TimeParts time;
     /// Whether hours and weekdays go by the clock in the cell, or by UTC.
     bool localClock = true;
+    std::string amount; ///< May be empty.
+    AmountRule amountRule;
     HistoryPlan history;
+
+    /// Whether the feature is the size of a purchase that the file writes as a negative number.
+    [[nodiscard]] bool negates(const FeatureSpec& spec) const {
+        return amountRule.unit < 0 && spec.kind == FeatureKind::Number && spec.column == amount;
+    }
 
     /// The columns of a file that these features are made from, each once.
     [[nodiscard]] std::vector<std::string> columnsFor(std::span<const FeatureSpec> specs) const;

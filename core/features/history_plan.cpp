@@ -35,6 +35,7 @@ public:
         constexpr std::size_t mostKindsOfUse = 2;
         if (roles_.amount && !isSwitchedOff(roles_, table_.columns[*roles_.amount].name)) {
             plan_.amount = table_.columns[*roles_.amount].name;
+            plan_.amountRule = roles_.amountRule;
             if (mixedCurrencies(table_, roles_)) {
                 plan_.currency = roles_.currency ? table_.columns[*roles_.currency].name : "";
             }
@@ -157,6 +158,7 @@ HistoryPlan HistoryPlan::narrowedTo(std::span<const std::string> names) const {
         feature.otherKey = feature.isOfPair() ? keep(feature.otherKey) : 0;
         // Scoring also tells rows apart by it.
         narrow.amount = amount;
+        narrow.amountRule = amountRule;
         narrow.currency = feature.usesAmounts() ? currency : narrow.currency;
         narrow.features.push_back(std::move(feature));
     }

@@ -40,6 +40,7 @@ struct HistoryFeature {
 struct HistoryPlan {
     std::vector<HistoryKey> keys;
     std::string amount;
+    AmountRule amountRule;
     /// Where amounts are in several currencies, a mean takes only those in the row's own. They are
     /// named by this column, or if it is empty by the amount's own cells.
     std::optional<std::string> currency;

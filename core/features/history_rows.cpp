@@ -93,7 +93,11 @@ TableHistory historyOf(const HistoryPlan& plan, const Table& table, std::span<co
             rows.keys[key] = currencyKeys(plan, table, order);
         } else {
             gather(rows.times, [&](Row row) { return times[row]; });
-            gather(rows.amounts, [&](Row row) { return amounts.empty() ? 0 : amounts[row]; });
+            gather(rows.amounts, [&](Row row) {
+                const double paid = amounts.empty() ? 0 : plan.amountRule.paid(amounts[row]);
+                // A refund says nothing of what its owner usually spends.
+                return plan.amountRule.refunds && paid < 0 ? std::nan("") : paid;
+            });
             gather(rows.labels,
                    [&](Row row) { return labels.labels.empty() ? noLabel : labels.labels[row]; });
             gather(rows.knownAt, [&](Row row) {

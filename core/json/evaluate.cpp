@@ -163,7 +163,9 @@ std::string reportJson(const OpenData& open, const Setup& setup, const Compariso
 
 std::string thresholdJson(const Tuning& tuning, const Dataset& data, const Aim& aim,
                           const std::optional<Policy>& stated) {
-    return jsonText(tuningJson(tuning, data, aim, stated));
+    Json json = tuningJson(tuning, data, aim, stated);
+    json["amount"] = amountJson(data);
+    return jsonText(json);
 }
 
 } // namespace fraudlens

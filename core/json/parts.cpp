@@ -37,6 +37,10 @@ Json countsJson(const Estimate& estimate, std::optional<double> savings) {
             {"recall_interval", intervalJson(estimate.recall)}};
 }
 
+Json amountJson(const Dataset& data) {
+    return data.plan.amount.empty() ? Json() : Json(data.plan.amount);
+}
+
 Json findingsJson(std::span<const Finding> findings) {
     Json list = Json::array();
     for (const Finding& finding : findings) {
@@ -54,6 +58,7 @@ Json decisionsJson(const OpenData& open, const SplitRule& rule) {
     };
     return {{"label", ifLabelled(data.labelColumn)},
             {"positive", ifLabelled(data.positiveValue)},
+            {"amount", amountJson(data)},
             {"label_guessed", isLabelGuessed(open)},
             {"findings", findingsJson(bearingFindings(open, rule))}};
 }

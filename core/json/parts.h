@@ -14,6 +14,8 @@ using Json = nlohmann::ordered_json;
 [[nodiscard]] std::string jsonText(const Json& json);
 
 [[nodiscard]] Json countsJson(const Estimate& estimate, std::optional<double> savings = {});
+/// The name of the amount's column.
+[[nodiscard]] Json amountJson(const Dataset& data);
 [[nodiscard]] Json findingsJson(std::span<const Finding> findings);
 
 /// The label, and the findings that bear on the results.

@@ -21,6 +21,9 @@ std::string trainJson(const OpenData& open, const SplitRule& rule, const Trained
             json["members"].push_back({{"name", memberName(member.id)}, {"weight", member.weight}});
         }
     }
+    json["gap_days"] = rule.validation.days && rule.method().testsLaterRows()
+                           ? Json(rule.validation.days->gap)
+                           : Json();
     json["uses_history"] = model.history != nullptr;
     if (model.twin) {
         json["twin"] = {{"threshold", model.twin->policy.threshold},

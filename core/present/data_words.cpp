@@ -68,8 +68,14 @@ std::string guessedLabelText(const OpenData& open) {
                                 : "";
 }
 
+std::string amountText(const Dataset& data) {
+    return data.plan.amount.empty() ? ""
+                                    : fmt::format("Money is the column {}.\n", data.plan.amount);
+}
+
 std::string decisionsText(const OpenData& open, const SplitRule& rule) {
-    return guessedLabelText(open) + findingsText(bearingFindings(open, rule));
+    return guessedLabelText(open) + amountText(*open.data) +
+           findingsText(bearingFindings(open, rule));
 }
 
 } // namespace fraudlens

@@ -23,6 +23,9 @@ namespace fraudlens {
 
 [[nodiscard]] bool isLabelGuessed(const OpenData& open);
 
+/// A line that names the amount's column, if there is one.
+[[nodiscard]] std::string amountText(const Dataset& data);
+
 /// The findings that bear on a run's results.
 [[nodiscard]] std::vector<Finding> bearingFindings(const OpenData& open, const SplitRule& rule);
 

@@ -86,8 +86,9 @@ std::vector<Figure> thresholdFigures(const Estimate& estimate, const Dataset& da
     figures.push_back(
         {"Alerts", formatCount(counts.alerts()), "", "The rows that score the threshold or more."});
     if (!data.amounts.empty()) {
-        figures.push_back({"Amount caught", formatAmount(counts.amountCaught), "",
-                           "The summed amounts of the " + positives + " that get an alert."});
+        figures.push_back(
+            {"Amount caught", formatAmount(counts.amountCaught), "",
+             "The sum of " + data.plan.amount + " over the " + positives + " that get an alert."});
     }
     if (const auto savings = savingsOf(counts, data, aim)) {
         figures.push_back({"Savings", formatAmount(*savings), "",
@@ -105,7 +106,8 @@ std::string caughtByCurrency(const Tuning& tuning, const std::optional<Policy>& 
             caught.push_back(row.row);
         }
     }
-    return data.currencies->totals(data.table->columns[*data.roles.amount].numbers, caught);
+    return data.currencies->totals(
+        paidAmounts(data.table->columns[*data.roles.amount], data.roles.amountRule), caught);
 }
 
 Grid thresholdGrid(const Tuning& tuning, const std::optional<Policy>& stated, const Dataset& data,

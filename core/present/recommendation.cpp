@@ -20,10 +20,10 @@ std::string moneySentence(const Confusion& counts, const Tuning& tuning, const D
         return "The data has no amount column, so no money is counted.";
     }
     const double all = tuning.curve.point(tuning.curve.size() - 1).counts.amountCaught;
-    const std::string caught =
-        fmt::format("The {} caught are worth {} of {}{} ({}).", data.wording.positives,
-                    formatAmount(counts.amountCaught), formatAmount(all), currencySuffix(data),
-                    formatPercent(counts.amountCaught / all));
+    const std::string caught = fmt::format(
+        "The {} caught are worth {} of {}{} ({}), by the column {}.", data.wording.positives,
+        formatAmount(counts.amountCaught), formatAmount(all), currencySuffix(data),
+        formatPercent(counts.amountCaught / all), data.plan.amount);
     if (!aim.reviewCost) {
         return caught + " No cost of review was stated, so none is taken off.";
     }

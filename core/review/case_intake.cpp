@@ -36,7 +36,7 @@ class Intake {
 public:
     Intake(review::Database& database, const TrainedModel& model, const ScoredTable& scored)
         : database_(database), model_(model), scored_(scored), table_(*scored.ranked.table),
-          card_(find(model.group)), amount_(find(model.amount)),
+          card_(find(model.group)), amount_(find(model.plan.amount)),
           time_(eventTimeIfPresent(scored.ranked.table, model.plan.time)),
           scores_(scored.scoresInFileOrder()), identities_(table_.rowCount) {
         time_ = time_ && !time_->isCoded() ? time_ : nullptr;
@@ -82,7 +82,9 @@ public:
                           "CONFLICT (identity) DO UPDATE SET label = excluded.label WHERE label <> "
                           "1 AND excluded.label <> 2",
                           {identities_[row], timeOf(row), cardOf(row),
-                           amount_ != nullptr && !amount_->isCoded() ? amount_->numbers[row] : 1.0,
+                           amount_ != nullptr && !amount_->isCoded()
+                               ? model_.plan.amountRule.paid(amount_->numbers[row])
+                               : 1.0,
                            std::int64_t{scored_.labels[row]}, scores_[row],
                            std::int64_t{alert ? 1 : 0}, reasons[row], layout, listText(cells)});
             for (const Column* link : links) {

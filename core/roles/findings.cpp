@@ -35,6 +35,7 @@ public:
         addStandIns();
         addConcerns(Concern::Constant, FindingKind::Constant);
         addCurrencies();
+        addAmountRule();
         return std::move(findings_);
     }
 
@@ -126,10 +127,28 @@ private:
         RoleChoices one = roles_.choices;
         one.currency = "";
         add(FindingKind::Currencies, amount.name,
-            fmt::format("{} is in several currencies, which are never added up: {}. For savings, "
-                        "state their rates under Columns, or with --rates.",
-                        amount.name, mixed->totals(amount.numbers, firstRows(table_.rowCount))),
+            fmt::format(
+                "{} is in several currencies, which are never added up: {}. For savings, "
+                "state their rates under Columns, or with --rates.",
+                amount.name,
+                mixed->totals(paidAmounts(amount, roles_.amountRule), firstRows(table_.rowCount))),
             Undo{"It is in one currency", std::move(one)});
+    }
+
+    void addAmountRule() {
+        const double unit = roles_.amountRule.unit;
+        if (unit == 1) {
+            return;
+        }
+        const std::string& name = table_.columns[*roles_.amount].name;
+        if (unit < 0) {
+            add(FindingKind::Amount, name,
+                fmt::format("Purchases are negative in {}, so their size counts.", name));
+        }
+        if (std::abs(unit) > 1) {
+            add(FindingKind::Amount, name,
+                fmt::format("{} is in cents. Money is shown in whole currency.", name));
+        }
     }
 
     void addStandIns() {
@@ -192,13 +211,35 @@ private:
 } // namespace
 
 std::string_view nameOf(FindingKind kind) {
-    constexpr auto names = std::to_array<std::string_view>(
-        {"label",       "unlabelled",    "leak",      "time-separation", "unripe",
-         "stray-date",  "empty-stretch", "score",     "currencies",      "rounded",
-         "second-file", "sheet",         "left-out",  "mixed",           "stray-words",
-         "identifier",  "raw-time",      "group",     "stand-in",        "history",
-         "duplicates",  "title",         "total-row", "common-patterns", "conflicting-labels",
-         "constant"});
+    constexpr auto names = std::to_array<std::string_view>({"label",
+                                                            "unlabelled",
+                                                            "leak",
+                                                            "time-separation",
+                                                            "unripe",
+                                                            "stray-date",
+                                                            "empty-stretch",
+                                                            "thin-day",
+                                                            "score",
+                                                            "payments",
+                                                            "amount",
+                                                            "currencies",
+                                                            "rounded",
+                                                            "second-file",
+                                                            "sheet",
+                                                            "left-out",
+                                                            "mixed",
+                                                            "stray-words",
+                                                            "identifier",
+                                                            "raw-time",
+                                                            "group",
+                                                            "stand-in",
+                                                            "history",
+                                                            "duplicates",
+                                                            "title",
+                                                            "total-row",
+                                                            "common-patterns",
+                                                            "conflicting-labels",
+                                                            "constant"});
     return names.at(static_cast<std::size_t>(kind));
 }
 

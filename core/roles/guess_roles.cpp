@@ -49,6 +49,9 @@ public:
         if (roles_.group) {
             roles_.standIns = standInsOf(table_.columns[*roles_.group], stop_);
         }
+        if (roles_.amount) {
+            roles_.amountRule = amountRuleOf(table_.columns[*roles_.amount]);
+        }
         decideCurrency();
         const std::shared_ptr<const Column> time = decideTimeUnit();
         const Candidates mayReturn = candidates();

@@ -39,14 +39,23 @@ std::optional<Pick> pickAmount(const Candidates& from) {
         if (!profile.is(ColumnKind::Number) || profile.filled == 0 || name.has(hint::statistic)) {
             return 0;
         }
-        const double fit = (name.has(hint::event) ? 3 : 0) + (name.has(hint::total) ? 2 : 0) -
-                           static_cast<double>(name.size());
-        if (name.has(hint::amount)) {
-            return 100 + fit;
+        const bool isTotal = name.has(hint::gross) || name.is(hint::total) ||
+                             (name.has(hint::total) && name.has(hint::event, hint::paid));
+        const bool isMoney = name.has(hint::price) || name.is(hint::valueOrSum) ||
+                             (name.has(hint::valueOrSum) && name.has(hint::event));
+        const double byName = name.has(hint::amount) ? 100 : isTotal ? 75 : isMoney ? 50 : 0;
+        if (byName == 0) {
+            return 0;
         }
-        const bool money = name.has(hint::price) || name.is(hint::valueOrSum, hint::total) ||
-                           (name.has(hint::valueOrSum, hint::total) && name.has(hint::event));
-        return money ? 50 + fit : 0;
+        const double fit = (name.has(hint::event) ? 3 : 0) +
+                           (name.has(hint::total, hint::gross, hint::paid) ? 2 : 0) -
+                           static_cast<double>(name.size());
+        // Every payment has a sum, but only some have a discount or a dispute.
+        const std::vector<double>& cells = profile.column->numbers;
+        const auto sums =
+            std::ranges::count_if(cells, [](double cell) { return std::abs(cell) > 0; });
+        const bool isSide = name.has(hint::notPaid) || 4 * sums < std::ssize(cells);
+        return (byName + fit) / (isSide ? 4 : 1);
     });
     return best ? std::optional(Pick{*best, "Its name says that it is a sum of money."})
                 : std::nullopt;

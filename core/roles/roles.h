@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/roles/amounts.h"
 #include "core/roles/event_time.h"
 #include "core/table/table.h"
 
@@ -114,6 +115,7 @@ struct Roles {
     bool labelIsDoubtful = false;
     std::optional<std::size_t> labelTime;
     std::optional<std::size_t> amount;
+    AmountRule amountRule;
     std::optional<std::size_t> currency;
     std::optional<std::size_t> time; ///< The lead of `timeParts`.
     TimeParts timeParts;

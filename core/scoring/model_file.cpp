@@ -6,6 +6,7 @@
 #include "core/scoring/stored_history.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace fraudlens {
 
@@ -108,7 +109,8 @@ struct StoredFields<TrainedModel> {
         field("label_is_truth", model.labelRule.truth);
         field("label_time", model.labelTime);
         field("group", model.group);
-        field("amount", model.amount);
+        field("amount", model.plan.amount);
+        field("amount_rule", model.plan.amountRule);
         field("daily_budget", model.dailyBudget);
         field("day", model.plan.history.day);
         field("second_files", model.additions);
@@ -151,6 +153,9 @@ void checkColumns(const TrainedModel& model) {
         requireSound(std::ranges::count(model.columns, name, &ColumnSpec::name) == 1,
                      "an input has no column");
     }
+    requireSound(std::abs(model.plan.amountRule.unit) >= 1 &&
+                     std::abs(model.plan.history.amountRule.unit) >= 1,
+                 "its amounts have no unit");
     requireSound(model.plan.history.day > 0, "a day has no length");
     const std::size_t dateParts = model.plan.time.date.size();
     requireSound(dateParts == 1 || dateParts == 3 || (dateParts == 0 && !model.history),

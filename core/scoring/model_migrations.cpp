@@ -86,9 +86,15 @@ void takeValuesFromSentences(json& stored) {
     }
 }
 
+/// A model goes on reading files by the rules that it was trained with.
+void keepReadingRules(json& stored) {
+    stored["amount_rule"] = AmountRule();
+}
+
 /// For the model itself, and for its fallback.
 void migrateOneFromVersion2(json& stored) {
     nestPredictors(stored);
+    keepReadingRules(stored);
     takeValuesFromSentences(stored);
 }
 
@@ -125,6 +131,9 @@ void migrateModelFromVersion1(json& document) {
 }
 
 void migrateModelFromVersion2(json& document) {
+    if (json& history = document.at("history"); !history.is_null()) {
+        history.at("plan")["amount_rule"] = AmountRule();
+    }
     migrateOneFromVersion2(document);
     if (!document.at("history").is_null() && !document.at("twin").is_null()) {
         migrateOneFromVersion2(document.at("twin"));

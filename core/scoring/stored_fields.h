@@ -56,6 +56,14 @@ struct StoredFields<WindowDays> {
 };
 
 template <>
+struct StoredFields<AmountRule> {
+    static void visit(auto& rule, auto field) {
+        field("unit", rule.unit);
+        field("refunds", rule.refunds);
+    }
+};
+
+template <>
 struct StoredFields<DaySpan> {
     static void visit(auto& span, auto field) {
         field("first", span.first);

@@ -1,6 +1,7 @@
 #include "core/scoring/stored_history.h"
 
 #include "core/archive/arrays.h"
+#include "core/scoring/stored_fields.h"
 
 #include <algorithm>
 #include <cmath>
@@ -39,6 +40,7 @@ struct StoredFields<HistoryPlan> {
     static void visit(auto& plan, auto field) {
         field("keys", plan.keys);
         field("amount", plan.amount);
+        field("amount_rule", plan.amountRule);
         field("currency", plan.currency);
         field("day", plan.day);
         field("label_delay", plan.labelDelay);

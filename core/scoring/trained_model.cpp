@@ -71,7 +71,6 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& p
         .trainingFingerprint = table.fingerprint,
         .trainingRows = rows.size()};
     model.group = data.roles.group ? table.columns[*data.roles.group].name : "";
-    model.amount = data.roles.amount ? table.columns[*data.roles.amount].name : "";
     if (data.hasLabel()) {
         model.label = table.columns[table.require(data.labelColumn)].spec();
     }

@@ -33,9 +33,9 @@ struct TrainedModel {
     std::optional<ColumnSpec> label;
     LabelRule labelRule;
     std::optional<ColumnSpec> labelTime;
-    /// For the case book, which uses these columns where a file has them. Each may be empty.
+    /// For the case book, which uses this column where a file has it. It may be empty.
     std::string group;
-    std::string amount;
+
     std::optional<double> dailyBudget;
     std::vector<Addition> additions; ///< With only the lookup columns that it needs.
     FeaturePlan plan;

@@ -21,6 +21,9 @@ std::string featureTerm(Cells& cells, const FeaturePlan& plan, const FeatureSpec
             cells, plan.history,
             *std::ranges::find(plan.history.features, feature.column, &HistoryFeature::name));
     }
+    if (plan.negates(feature)) {
+        return cells.layers.let("-" + cells.number(feature.column));
+    }
     if (!isFromDates(feature.kind)) {
         return feature.kind == FeatureKind::Category ? cells.category(feature.column)
                                                      : cells.number(feature.column);

@@ -42,7 +42,12 @@ public:
     }
 
     std::string time() override { return time_; }
-    std::string amount() override { return cells_.number(plan_.amount); }
+    std::string amount() override {
+        const AmountRule& rule = plan_.amountRule;
+        const std::string cell = cells_.number(plan_.amount);
+        const std::string paid = rule.unit == 1 ? cell : let(cell + " / " + number(rule.unit));
+        return rule.refunds ? let(fmt::format("CASE WHEN {0} >= 0 THEN {0} END", paid)) : paid;
+    }
     std::string label() override { return cells_.label(); }
     std::string hoursSince(const std::string& moment) override { return unitsSince(moment, 24); }
     std::string daysSince(const std::string& moment) override { return unitsSince(moment, 1); }

@@ -197,7 +197,15 @@ inline constexpr Hint ownAlert{"alert earlieralert"};
 inline constexpr Hint amount{"amount amt betrag montant importe monto importo valor bedrag"};
 inline constexpr Hint price{"price charges cost"};
 inline constexpr Hint total{"total"};
-inline constexpr Hint valueOrSum{"value sum"};
+inline constexpr Hint gross{"gross brutto"};
+inline constexpr Hint paid{"paid main grand"};
+/// Money that is a part of what was paid, or something else altogether.
+inline constexpr Hint notPaid{
+    "discount fee fees tax taxes vat shipping handling postage tip gratuity insurance commission "
+    "surcharge refund refunded disputed dispute outstanding balance limit net subtotal lineitem "
+    "item unit"};
+inline constexpr Hint cents{"cents cent minor pence"};
+inline constexpr Hint valueOrSum{"value val sum"};
 inline constexpr Hint statistic{
     "avg mean average median std max min ratio count window log z scaled"};
 inline constexpr Hint currency{"currency ccy curr waehrung währung devise moneda moeda valuta"};

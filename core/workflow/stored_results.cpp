@@ -30,6 +30,7 @@ struct StoredFields<Dataset> {
         field("all_labels_in", data.roles.choices.allLabelsIn);
         field("label_delay", data.plan.history.labelDelay);
         field("label_time", data.labelTimeColumn);
+        field("amount", data.plan.amount);
         field("gap_days", data.gapDays);
     }
 };
@@ -281,6 +282,7 @@ void migrateResultsFromVersion1(json& stored) {
 }
 
 void migrateResultsFromVersion2(json& stored) {
+    stored.at("data")["amount"] = "";
     json& plan = stored.at("plan");
     plan["summary"] = planInSentence(plan.at("description").get<std::string>());
     plan["reason"] = reasonInSentence(plan.at("reason").get<std::string>());

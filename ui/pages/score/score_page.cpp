@@ -223,7 +223,7 @@ void ScorePage::refreshFile() {
     fileHint_->setVisible(!scored);
     rows_->clear();
     if (model) {
-        rows_->setLeadingColumns({model->group, model->amount});
+        rows_->setLeadingColumns({model->group, model->plan.amount});
     }
     rows_->model().setOrder({RowOrder::Key::Score, 0, true});
     listRows();
