@@ -1,7 +1,7 @@
 find_package(PkgConfig REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(FastFloat REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(LibArchive REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(TBB REQUIRED)
@@ -36,7 +36,7 @@ layer(io/delimited ON table USES FastFloat::fast_float ICU::uc LibArchive::LibAr
 layer(io/formats ON io/delimited
   USES LibArchive::LibArchive PkgConfig::orcus PkgConfig::xls ${CMAKE_DL_LIBS})
 layer(io ON io/formats USES PkgConfig::xlsxwriter)
-layer(roles ON table)
+layer(roles ON table USES ICU::i18n ICU::uc)
 layer(features ON roles)
 layer(splits ON features)
 layer(metrics ON base)

@@ -25,6 +25,11 @@ std::vector<ColumnProfile> profileColumns(const Table& table, const std::stop_to
             .whole =
                 column.kind == ColumnKind::Number && std::ranges::all_of(column.numbers, isWhole)};
     });
+    for (const Addition& addition : table.additions) {
+        for (const Addition::AddedColumn& column : addition.columns) {
+            profiles[table.require(column.name)].lookedUp = addition.kind == Addition::Kind::Lookup;
+        }
+    }
     return profiles;
 }
 

@@ -17,6 +17,7 @@ struct ColumnProfile {
     std::size_t filled = 0;   ///< Cells that are not missing.
     std::size_t distinct = 0; ///< Counted no further than one past `many`.
     bool whole = false;       ///< Whole numbers only.
+    bool lookedUp = false;    ///< It comes from a lookup table.
 
     [[nodiscard]] bool is(ColumnKind kind) const { return column->kind == kind; }
 };

@@ -1,6 +1,8 @@
 #include "core/roles/event_time.h"
 
 #include "core/base/format.h"
+#include "core/roles/pick_time.h"
+#include "core/roles/zones.h"
 #include "core/table/cell_values.h"
 #include "core/table/words.h"
 
@@ -8,6 +10,7 @@
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <map>
 
 namespace fraudlens {
 namespace {
@@ -75,11 +78,40 @@ void addClock(Column& time, const Column& part, double secondsEach, unsigned dig
     }
 }
 
+/// Moves each time from its own clock to UTC. A row that names no zone is taken to be in UTC.
+void applyZones(Column& time, const Column& zones) {
+    constexpr double quarterHour = 900;
+    std::vector<std::optional<int>> fixed(zones.levels.size());
+    std::ranges::transform(zones.levels, fixed.begin(), fixedZone);
+    std::map<std::pair<std::uint32_t, double>, int> ofPlaces;
+    time.marks.assign(time.numbers.size(), 0);
+    for (Row row = 0; row < zones.codes.size(); ++row) {
+        const std::uint32_t code = zones.codes[row];
+        if (code == missingCode || std::isnan(time.numbers[row])) {
+            continue;
+        }
+        int minutes = fixed[code].value_or(0);
+        if (!fixed[code]) {
+            const auto [known, isNew] =
+                ofPlaces.try_emplace({code, std::floor(time.numbers[row] / quarterHour)});
+            if (isNew) {
+                known->second = zoneOfPlace(zones.levels[code], time.numbers[row]).value_or(0);
+            }
+            minutes = known->second;
+        }
+        time.marks[row] = static_cast<std::int16_t>(minutes);
+        time.numbers[row] -= 60.0 * minutes;
+    }
+}
+
 } // namespace
 
 std::vector<std::string> TimeParts::all() const {
     std::vector<std::string> names = date;
     names.insert(names.end(), clock.begin(), clock.end());
+    if (!zone.empty()) {
+        names.push_back(zone);
+    }
     return names;
 }
 
@@ -95,13 +127,15 @@ std::shared_ptr<const Column> eventTime(const std::shared_ptr<const Table>& tabl
     Column time{.name = parts.lead(),
                 .kind = ColumnKind::DateTime,
                 .numbers = numbersOf(first),
-                .hasClock = !parts.clock.empty() || parts.unixUnits > 0};
+                .hasClock = !parts.clock.empty() || parts.unixUnits > 0 || !parts.zone.empty()};
     if (parts.unixUnits > 0) {
         std::ranges::for_each(
             time.numbers, [&](double& value) { value = secondsOfUnix(value, parts.unixUnits); });
     } else if (parts.date.size() == 1) {
         for (Row row = 0; row < time.numbers.size(); ++row) {
-            time.numbers[row] = secondsPerDay * std::floor(first.localTime(row) / secondsPerDay);
+            const double local = first.localTime(row);
+            time.numbers[row] =
+                parts.clock.empty() ? local : secondsPerDay * std::floor(local / secondsPerDay);
         }
     } else {
         const std::vector<double> months = numbersOf(column(parts.date[1]));
@@ -114,6 +148,9 @@ std::shared_ptr<const Column> eventTime(const std::shared_ptr<const Table>& tabl
     for (const std::string& name : parts.clock) {
         addClock(time, column(name), secondsEach, parts.clockDigits);
         secondsEach /= 60;
+    }
+    if (!parts.zone.empty()) {
+        applyZones(time, column(parts.zone));
     }
     time.missing = static_cast<std::size_t>(
         std::ranges::count_if(time.numbers, [](double value) { return std::isnan(value); }));
@@ -128,10 +165,25 @@ std::shared_ptr<const Column> eventTimeIfPresent(const std::shared_ptr<const Tab
                                                                    : nullptr;
 }
 
+std::shared_ptr<const Column> asDates(const Table& table, const Column& column) {
+    const std::shared_ptr<const Table> borrowed(std::shared_ptr<const Table>(), &table);
+    if (column.kind == ColumnKind::DateTime) {
+        return column.hasDate ? std::shared_ptr<const Column>(borrowed, &column) : nullptr;
+    }
+    if (!guessing::looksLikeUnixTime(column)) {
+        return nullptr;
+    }
+    return eventTime(borrowed,
+                     {.date = {column.name}, .unixUnits = guessing::unixUnitsOf(column, {})});
+}
+
 std::shared_ptr<const Column> labelTimeOf(const std::shared_ptr<const Table>& table,
                                           const std::string& column, const TimeParts& event) {
-    const bool numbers = table->columns[table->require(column)].kind == ColumnKind::Number;
-    return eventTime(table, {{column}, {}, numbers ? event.unixUnits : 0});
+    const Column& cells = table->columns[table->require(column)];
+    const bool numbers = cells.kind == ColumnKind::Number;
+    const double units =
+        numbers && event.unixUnits == 0 ? guessing::unixUnitsOf(cells, {}) : event.unixUnits;
+    return eventTime(table, {{column}, {}, numbers ? units : 0});
 }
 
 } // namespace fraudlens

@@ -18,6 +18,9 @@ struct TimeParts {
     double unixUnits = 0;
     /// For a clock written as a number: 4 for HHMM, 6 for HHMMSS; else 0.
     unsigned clockDigits = 0;
+    /// The column that names the clock's zone, if there is one.
+    std::string zone;
+    bool zoneIsPlace = false; ///< Some of its values are like "Europe/Paris".
 
     [[nodiscard]] std::vector<std::string> all() const;
     /// The column that stands for them all.
@@ -35,6 +38,10 @@ struct TimeParts {
 /// The same, or null if there are no parts or the table lacks one.
 [[nodiscard]] std::shared_ptr<const Column>
 eventTimeIfPresent(const std::shared_ptr<const Table>& table, const TimeParts& parts);
+
+/// A column's cells as seconds since 1970: its dates, or numbers that can only be Unix time. Else
+/// null.
+[[nodiscard]] std::shared_ptr<const Column> asDates(const Table& table, const Column& column);
 
 /// A label's time in the unit of the event's: numbers beside Unix time are Unix time too.
 [[nodiscard]] std::shared_ptr<const Column> labelTimeOf(const std::shared_ptr<const Table>& table,

@@ -1,6 +1,7 @@
 #include "core/roles/pick_time.h"
 
 #include "core/base/error.h"
+#include "core/roles/zones.h"
 
 #include <fmt/format.h>
 
@@ -36,22 +37,81 @@ bool isOtherEvent(const NameWords& name) {
                     Owner::Account);
 }
 
-/// The event's own date has a name that says so, a time of day, and no gaps.
-double scoreAsDate(const ColumnProfile& profile, std::size_t rows) {
-    const double gaps = static_cast<double>(profile.column->missing) / static_cast<double>(rows);
-    if (gaps > 0.5 || !profile.column->hasDate || isBirthName(profile.name)) {
+/// Whether nearly all rows follow it, the oldest or the newest first.
+bool ordersTheRows(const Column& column) {
+    constexpr std::size_t sampled = 1000;
+    std::array<std::size_t, 2> steps{};
+    const std::size_t stride = column.numbers.size() / sampled + 1;
+    for (std::size_t row = 1; row < column.numbers.size(); row += stride) {
+        steps[0] += column.numbers[row] > column.numbers[row - 1] ? 1 : 0;
+        steps[1] += column.numbers[row] < column.numbers[row - 1] ? 1 : 0;
+    }
+    return std::ranges::max(steps) > 20 * (std::ranges::min(steps) + 1);
+}
+
+/// The event's own time is named so, has no gaps, orders the rows, and comes from no lookup table.
+double fitAsEventTime(const ColumnProfile& profile) {
+    const double gaps = static_cast<double>(profile.column->missing) /
+                        static_cast<double>(profile.column->numbers.size());
+    return (profile.name.has(hint::event) ? 30 : 0) - (isOtherEvent(profile.name) ? 50 : 0) +
+           (profile.name.is(hint::moment) ? 20 : 0) + (ordersTheRows(*profile.column) ? 5 : 0) -
+           (profile.lookedUp ? 25 : 0) - 60 * gaps;
+}
+
+double scoreAsDate(const ColumnProfile& profile) {
+    if (profile.column->missing > profile.filled || !profile.column->hasDate ||
+        isBirthName(profile.name)) {
         return 0;
     }
-    return 100 + (profile.name.has(hint::event) ? 30 : 0) - (isOtherEvent(profile.name) ? 50 : 0) +
-           (profile.name.is(hint::moment) ? 20 : 0) + (profile.column->hasClock ? 10 : 0) -
-           60 * gaps + std::min(latestOf(*profile.column) / 1e10, 0.9);
+    return std::max(1.0, 100 + fitAsEventTime(profile) + (profile.column->hasClock ? 10 : 0) +
+                             std::min(latestOf(*profile.column) / 1e10, 0.9));
 }
 
 double scoreAsNumber(const ColumnProfile& profile) {
-    if (profile.distinct < 2 || !isTimeName(profile.name)) {
+    if (profile.distinct >= 2 && isTimeName(profile.name)) {
+        return unitOf(profile) == TimeUnit::Days ? 70 : 75;
+    }
+    if (profile.distinct <= ColumnProfile::many || profile.column->missing > profile.filled ||
+        isBirthName(profile.name) || !looksLikeUnixTime(*profile.column)) {
         return 0;
     }
-    return unitOf(profile) == TimeUnit::Days ? 70 : 75;
+    return std::max(1.0, 60 + fitAsEventTime(profile) / 2);
+}
+
+/// A column beside the time, or named so, whose every value is a zone. A customer's own zone says
+/// nothing of a clock that is in UTC.
+void addZone(TimeParts& parts, const Candidates& from) {
+    std::vector<std::size_t> places;
+    bool hasClock = !parts.clock.empty();
+    for (const std::string& name : parts.all()) {
+        const auto part = std::ranges::find(
+            from.profiles, name, [](const ColumnProfile& one) { return one.column->name; });
+        if (!part->column->marks.empty() || part->name.has(hint::inUtc)) {
+            return;
+        }
+        hasClock |= part->is(ColumnKind::DateTime) && part->column->hasClock;
+        places.push_back(static_cast<std::size_t>(part - from.profiles.begin()));
+    }
+    for (const std::size_t column : from.columns) {
+        const ColumnProfile& profile = from.profiles[column];
+        const std::vector<std::string>& values = profile.column->levels;
+        const bool beside = std::ranges::count(places, column - 1) > 0;
+        if (!hasClock || values.empty() || profile.lookedUp ||
+            profile.column->missing > profile.filled ||
+            !(beside || (profile.name.has(hint::zone) &&
+                         profile.name.hasOnly(hint::zone, hint::moment, hint::event)))) {
+            continue;
+        }
+        const auto isFixed = [](const std::string& value) { return fixedZone(value).has_value(); };
+        const auto isZone = [&](const std::string& value) {
+            return isFixed(value) || (beside && zoneOfPlace(value, 0));
+        };
+        if (std::ranges::all_of(values, isZone)) {
+            parts.zone = profile.column->name;
+            parts.zoneIsPlace = !std::ranges::all_of(values, isFixed);
+            return;
+        }
+    }
 }
 
 /// Some programs write a date as its midnight.
@@ -134,9 +194,12 @@ std::vector<std::string> findYearMonthDay(const Candidates& from) {
 }
 
 TimeParts withItsClock(const Column& date, const Candidates& from) {
-    return {{date.name},
-            date.kind == ColumnKind::DateTime && holdsDaysAlone(date) ? findClock(from)
-                                                                      : std::vector<std::string>()};
+    TimeParts parts{{date.name}};
+    if (date.kind == ColumnKind::DateTime) {
+        parts.clock = holdsDaysAlone(date) ? findClock(from) : std::vector<std::string>();
+        addZone(parts, from);
+    }
+    return parts;
 }
 
 } // namespace
@@ -169,6 +232,24 @@ double unixUnitsOf(const Column& time, std::optional<TimeUnit> unit) {
     return 0;
 }
 
+bool looksLikeUnixTime(const Column& column) {
+    const NameWords name(column.name);
+    const auto first = std::ranges::find_if(column.numbers, [](double value) { return value > 0; });
+    if (column.kind != ColumnKind::Number || first == column.numbers.end() || *first < 9e8 ||
+        name.owner() != nullptr || name.has(hint::amount, hint::price) ||
+        name.endsWith(hint::id, hint::numbering, hint::key, hint::reference, hint::code)) {
+        return false;
+    }
+    const double units = unixUnitsOf(column, {});
+    // From 1998 to 2039, and within fifteen years: ids of ten digits spread further.
+    const double latest = latestOf(column);
+    const double earliest = std::max(9e8 * units, latest - 15 * 365 * secondsPerDay * units);
+    // Numbers that count the rows lie closer together than the seconds between them.
+    const double counted = latest - 2.0 * static_cast<double>(column.numbers.size());
+    return units > 0 && latest <= 2.2e9 * units && mostlyWithin(column, earliest, latest) &&
+           !allWithin(column, counted, latest);
+}
+
 unsigned clockDigitsOf(const Table& table, const TimeParts& parts) {
     return parts.clock.size() == 1 ? digitsOfClock(table.columns[table.require(parts.clock[0])])
                                    : 0;
@@ -180,7 +261,7 @@ std::optional<TimePick> pickTime(const Candidates& from) {
         const ColumnProfile& profile = from.profiles[column];
         const double score = profile.is(ColumnKind::Number) ? scoreAsNumber(profile)
                              : profile.is(ColumnKind::DateTime) && profile.filled > 0
-                                 ? scoreAsDate(profile, profile.column->numbers.size())
+                                 ? scoreAsDate(profile)
                                  : 0;
         highest = std::max(highest, score);
         return score;
@@ -197,9 +278,11 @@ std::optional<TimePick> pickTime(const Candidates& from) {
     const auto dates = std::ranges::count_if(from.profiles, [](const ColumnProfile& profile) {
         return profile.is(ColumnKind::DateTime);
     });
-    const char* reason = time.is(ColumnKind::Number) ? "Its name says that it is the time."
-                         : !parts.clock.empty()      ? "It is part of the event's time."
-                         : dates == 1                ? "It is the only date."
+    const char* reason = time.is(ColumnKind::Number)
+                             ? (isTimeName(time.name) ? "Its name says that it is the time."
+                                                      : "Its numbers are Unix time.")
+                         : !parts.clock.empty() ? "It is part of the event's time."
+                         : dates == 1           ? "It is the only date."
                                       : "Of the dates, it looks most like the event's own.";
     return TimePick{std::move(parts), reason};
 }

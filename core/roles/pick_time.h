@@ -18,6 +18,9 @@ struct TimePick {
 [[nodiscard]] unsigned clockDigitsOf(const Table& table, const TimeParts& parts);
 /// See TimeParts::unixUnits.
 [[nodiscard]] double unixUnitsOf(const Column& time, std::optional<TimeUnit> unit);
+/// Whether the numbers can hardly be anything else, whatever their name.
+[[nodiscard]] bool looksLikeUnixTime(const Column& column);
+
 /// The date on which a row's label became known. `labels` are as `labelsOf` gives them, or empty.
 [[nodiscard]] std::optional<Pick> pickLabelTime(const Candidates& from,
                                                 std::span<const std::uint8_t> labels);

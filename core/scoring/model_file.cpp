@@ -51,6 +51,8 @@ struct StoredFields<TimeParts> {
         field("clock", time.clock);
         field("unix_units", time.unixUnits);
         field("clock_digits", time.clockDigits);
+        field("zone", time.zone);
+        field("zone_is_place", time.zoneIsPlace);
     }
 };
 

@@ -88,6 +88,7 @@ void takeValuesFromSentences(json& stored) {
 
 /// A model goes on reading files by the rules that it was trained with.
 void keepReadingRules(json& stored) {
+    stored.at("time").update({{"zone", ""}, {"zone_is_place", false}});
     stored["amount_rule"] = AmountRule();
 }
 

@@ -1,7 +1,9 @@
 #include "core/sql/cells.h"
 
+#include "core/base/error.h"
 #include "core/learn/contract/sql_terms.h"
 #include "core/roles/classes.h"
+#include "core/roles/zones.h"
 #include "core/table/words.h"
 
 #include <algorithm>
@@ -155,8 +157,11 @@ Cells::Moment Cells::eventTime() {
                                   "MAKE_DATE(CAST({} AS INT), CAST({} AS INT), CAST({} AS INT))",
                                   number(first), month, number(parts.date[2])));
     } else {
-        time = dates ? fmt::format("86400e0 * FLOOR({} / 86400e0)", date(first).local)
+        time = dates ? date(first).local
                      : number(first) + " / " + sql::number(std::max(1.0, parts.unixUnits));
+        if (dates && !parts.clock.empty()) {
+            time = fmt::format("86400e0 * FLOOR({} / 86400e0)", time);
+        }
     }
     double secondsEach = 3600;
     for (const std::string& part : parts.clock) {
@@ -171,7 +176,27 @@ Cells::Moment Cells::eventTime() {
                 : digits + " * " + sql::number(secondsEach));
         secondsEach /= 60;
     }
-    return {layers.let(time), layers.let(time)};
+    const std::string local = layers.let(time);
+    return {parts.zone.empty() ? local : layers.let(local + " - " + zoneSeconds()), local};
+}
+
+std::string Cells::zoneSeconds() {
+    const TimeParts& parts = model_.plan.time;
+    if (parts.zoneIsPlace) {
+        throw InputError("This model reads zones such as Europe/Paris from " + parts.zone +
+                         ". For SQL, train it on times in UTC.");
+    }
+    const std::string cell = layers.cell(parts.zone);
+    std::string named = fmt::format("CASE LOWER({})", cell);
+    for (const auto& [name, minutes] : zoneAbbreviations()) {
+        named += fmt::format(" WHEN '{}' THEN {}", name, sql::number(60.0 * minutes));
+    }
+    const std::string hours = dialect.asDouble(dialect.extract(cell, "[-+]([0-9][0-9]?)"));
+    const std::string minutes =
+        dialect.asDouble(dialect.extract(cell, "[-+][0-9][0-9]:?([0-9][0-9])"));
+    return layers.let(fmt::format("COALESCE({} END, CASE WHEN {} LIKE '%-%' THEN -1 ELSE 1 END * "
+                                  "(3600e0 * {} + 60e0 * COALESCE({}, 0e0)), 0e0)",
+                                  named, cell, hours, minutes));
 }
 
 } // namespace fraudlens::sql

@@ -34,6 +34,8 @@ public:
     Layers layers;
 
 private:
+    /// By which the zone in its own column is ahead of UTC.
+    [[nodiscard]] std::string zoneSeconds();
     [[nodiscard]] std::string present(const std::string& column);
     [[nodiscard]] std::string folded(const std::string& text, bool wholeNumbers);
     [[nodiscard]] std::string clock(const std::string& column);

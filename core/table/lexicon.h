@@ -121,6 +121,11 @@ inline constexpr Hint shortMoment{"epoch dt ts"};
 inline constexpr Hint ownTime{"step unixtime createdat"};
 inline constexpr Hint momentDetail{
     "unix utc stamp local created at in s ms sec secs seconds millis milliseconds hours days"};
+inline constexpr Hint zone{"timezone zone tz offset"};
+inline constexpr Hint inUtc{"utc gmt"};
+inline constexpr Hint created{"created opened"};
+inline constexpr Hint deadline{
+    "due deadline end expiry expires expiration respond response reply until by"};
 inline constexpr Hint duration{"duration elapsed length end"};
 inline constexpr Hint risingWithTime{
     "time timestamp date epoch unix year month week day days hours seconds"};
