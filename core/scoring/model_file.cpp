@@ -17,6 +17,7 @@ struct StoredFields<ColumnSpec> {
         field("kind", column.kind);
         field("truth_words", column.truthWords);
         field("numeric_codes", column.numericCodes);
+        field("folds_addresses", column.foldsAddresses);
     }
 };
 

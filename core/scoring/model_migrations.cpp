@@ -88,6 +88,14 @@ void takeValuesFromSentences(json& stored) {
 
 /// A model goes on reading files by the rules that it was trained with.
 void keepReadingRules(json& stored) {
+    for (json& column : stored.at("columns")) {
+        column["folds_addresses"] = false;
+    }
+    for (const char* role : {"label", "label_time"}) {
+        if (!stored.at(role).is_null()) {
+            stored[role]["folds_addresses"] = false;
+        }
+    }
     stored.at("time").update({{"zone", ""}, {"zone_is_place", false}});
     stored["amount_rule"] = AmountRule();
 }

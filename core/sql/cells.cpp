@@ -22,9 +22,17 @@ const ColumnSpec& Cells::specOf(const std::string& column) const {
 }
 
 std::string Cells::present(const std::string& column) {
+    const auto spec = std::ranges::find(model_.columns, column, &ColumnSpec::name);
+    std::string cell = layers.cell(column);
+    if (spec != model_.columns.end() && spec->foldsAddresses) {
+        cell = layers.let(fmt::format(
+            "CASE WHEN {0} LIKE '%@%' THEN TRANSLATE({0}, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', "
+            "'abcdefghijklmnopqrstuvwxyz') ELSE {0} END",
+            cell));
+    }
     return layers.let(fmt::format("CASE WHEN LOWER({0}) NOT IN ('', '?', 'na', 'n/a', 'nan', "
                                   "'null', '#n/a', {1}) THEN {0} END",
-                                  layers.cell(column), dialect.text("\\n")));
+                                  cell, dialect.text("\\n")));
 }
 
 std::string Cells::number(const std::string& column) {

@@ -32,6 +32,7 @@ struct ColumnSpec {
     ColumnKind kind = ColumnKind::Number;
     std::vector<std::string> truthWords; ///< As in Column.
     bool numericCodes = false;
+    bool foldsAddresses = true;
 
     bool operator==(const ColumnSpec&) const = default;
 };
@@ -50,6 +51,9 @@ struct Column {
     std::vector<std::string> truthWords;
     /// A category of whole numbers, in which 91750.0 is 91750.
     bool numericCodes = false;
+    /// Text with an @ is in lower case, so that an e-mail address is one value however it was
+    /// typed.
+    bool foldsAddresses = true;
     /// For each row, if any cell names one: a date-time's zone in minutes ahead of UTC, or a
     /// number's currency as `currencyName` takes it.
     std::vector<std::int16_t> marks;
@@ -68,7 +72,9 @@ struct Column {
         return kind == ColumnKind::Category || kind == ColumnKind::Text;
     }
     [[nodiscard]] bool isMissing(Row row) const;
-    [[nodiscard]] ColumnSpec spec() const { return {name, kind, truthWords, numericCodes}; }
+    [[nodiscard]] ColumnSpec spec() const {
+        return {name, kind, truthWords, numericCodes, foldsAddresses};
+    }
 
     /// A date-time by the clock that its cell was written in.
     [[nodiscard]] double localTime(Row row) const {

@@ -71,6 +71,20 @@ void joinSpellings(Column& column) {
     }
 }
 
+void lowerAddresses(Column& column) {
+    const auto isAddress = [](const std::string& level) {
+        return level.find('@') != std::string::npos;
+    };
+    const auto hasCapitals = [&](const std::string& level) {
+        return isAddress(level) && lowerCase(level) != level;
+    };
+    if (std::ranges::any_of(column.levels, hasCapitals)) {
+        respell(column, [&](const std::string& level) {
+            return isAddress(level) ? lowerCase(level) : level;
+        });
+    }
+}
+
 /// Text is a category whose values seldom repeat.
 bool isFreeText(const Column& column) {
     constexpr std::size_t fewLevels = 20;
@@ -156,6 +170,10 @@ Column ColumnBuilder::finish(const ColumnPlan& plan, const ColumnSpec& spec) && 
             column_.numericCodes = true;
             respell(column_,
                     [](const std::string& level) { return std::string(wholeNumberText(level)); });
+        }
+        column_.foldsAddresses = spec.foldsAddresses;
+        if (spec.foldsAddresses) {
+            lowerAddresses(column_);
         }
         if (spec.truthWords.size() == 2) {
             column_.truthWords = spec.truthWords;
