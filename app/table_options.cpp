@@ -60,6 +60,8 @@ void TableOptions::addTo(Command& command) {
         {"--positive", "VALUE", "The label's value that is looked for", into(roles.positive)});
     command.add({"--negative", "VALUE", "The label's value that is not; all others are",
                  into(roles.negative)});
+    command.add({"--unlabelled", "VALUE", "The label's value for rows that nobody inspected",
+                 into(roles.unlabelled)});
     command.add({"--amount", "COLUMN", "Each row's money", into(roles.amount)});
     command.add({"--currency", "COLUMN", "The amount's currency", into(roles.currency)});
     command.add({"--rates", "A=X,B=Y", "What one of each currency is worth",

@@ -72,6 +72,20 @@ std::optional<std::vector<LabelClass>> classesOf(const Column& column, std::size
     return classes;
 }
 
+std::optional<LabelClass> takeUninspected(std::vector<LabelClass>& classes,
+                                          const std::optional<std::string>& stated) {
+    const auto found = std::ranges::find_if(classes, [&](const LabelClass& one) {
+        return stated ? classKey(one.value) == classKey(*stated)
+                      : classes.size() == 3 && NameWords(one.value).is(hint::uninspected);
+    });
+    if (found == classes.end()) {
+        return std::nullopt;
+    }
+    LabelClass taken = std::move(*found);
+    classes.erase(found);
+    return taken;
+}
+
 const LabelClass* affirmativeOf(std::span<const LabelClass> classes) {
     for (std::size_t side = 0; side < 2 && classes.size() == 2; ++side) {
         const std::string own = classKey(classes[side].value);
@@ -110,6 +124,19 @@ void decidePositive(const Table& table, Roles& roles, const std::stop_token& sto
     roles.classes = std::move(*found);
     const std::vector<LabelClass>& classes = roles.classes;
     const RoleChoices& choices = roles.choices;
+    // A user who names a class has said what the others are.
+    std::optional<std::string> stated = choices.unlabelled;
+    if (!stated &&
+        (choices.negative || NameWords(choices.positive.value_or("")).is(hint::uninspected))) {
+        stated = "";
+    }
+    if (const std::optional<LabelClass> none = takeUninspected(roles.classes, stated)) {
+        roles.labelRule.unlabelled = none->value;
+        roles.uninspected = none->count;
+    } else if (stated && !stated->empty() && *stated != "none") {
+        throw InputError(fmt::format("{}: no row has \"{}\" as its {}. The values are {}.",
+                                     table.name, *stated, column.name, listClasses(classes)));
+    }
     const auto decide = [&](const LabelClass& one, const char* reason) {
         roles.positive = roles.labelRule.value = one.value;
         roles.positiveReason = reason;
@@ -176,7 +203,12 @@ std::vector<std::uint8_t> labelsOf(const Column& column, const LabelRule& rule,
     std::vector<std::uint32_t> codes;
     std::vector<std::uint8_t> ofValue;
     for (const DistinctValue& value : distinctValues(column, missingCode, stop, &codes)) {
-        ofValue.push_back((keyOf(column.text(value.firstRow)) == key) != rule.allBut ? 1 : 0);
+        const std::string own = keyOf(column.text(value.firstRow));
+        if (!rule.unlabelled.empty() && own == keyOf(rule.unlabelled)) {
+            ofValue.push_back(noLabel);
+        } else {
+            ofValue.push_back((own == key) != rule.allBut ? 1 : 0);
+        }
     }
     std::vector<std::uint8_t> labels(codes.size());
     std::ranges::transform(codes, labels.begin(), [&](std::uint32_t code) {

@@ -13,6 +13,11 @@ namespace fraudlens::guessing {
 [[nodiscard]] std::optional<std::vector<LabelClass>>
 classesOf(const Column& column, std::size_t most, const std::stop_token& stop);
 
+/// Takes out the class of rows that nobody inspected: the stated one, or else a third that is named
+/// so.
+std::optional<LabelClass> takeUninspected(std::vector<LabelClass>& classes,
+                                          const std::optional<std::string>& stated);
+
 /// Of 0/1, -1/1, true/false, yes/no and fraud/other: the class that says yes.
 [[nodiscard]] const LabelClass* affirmativeOf(std::span<const LabelClass> classes);
 

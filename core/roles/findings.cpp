@@ -63,6 +63,15 @@ private:
                             roles_.columns[*roles_.label].reason),
                 Undo{"It is not the label", std::move(without)});
         }
+        if (roles_.uninspected > 0) {
+            RoleChoices asClass = roles_.choices;
+            asClass.unlabelled = "";
+            add(FindingKind::Unlabelled, label->name,
+                fmt::format("\"{}\" marks {} that nobody inspected. They are left out of training "
+                            "and testing.",
+                            shortened(roles_.labelRule.unlabelled), rowsText(roles_.uninspected)),
+                Undo{"It is a class", std::move(asClass)});
+        }
         if (const std::size_t count = label->missing; roles_.labelRule.blankIsNegative) {
             add(FindingKind::Label, label->name,
                 fmt::format("{} holds only {}, so the {} where it is empty count as negative.",

@@ -104,7 +104,12 @@ std::optional<Pick> pickLabel(const Candidates& from, const std::optional<std::s
             isScoringOutput(from.profiles, column) || profile.name.has(hint::prediction)) {
             continue;
         }
-        const auto classes = classesOf(*profile.column, most, from.stop);
+        auto classes = classesOf(*profile.column, most, from.stop);
+        // Many an attribute is yes, no or unknown, so the values must speak of fraud, or the name
+        // of a label.
+        if (findClass(*classes, "fraud") != nullptr || isLabelName(profile.name)) {
+            takeUninspected(*classes, std::nullopt);
+        }
         cases[column] = weighAsLabel(profile, *classes, column + 1 == ownColumns,
                                      stated && findClass(*classes, *stated) != nullptr);
     }

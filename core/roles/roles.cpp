@@ -63,6 +63,7 @@ void vacate(const Roles& roles, std::size_t column, RoleChoices& choices) {
     if (role == Role::Label) {
         choices.positive.reset();
         choices.negative.reset();
+        choices.unlabelled.reset();
     } else if (role == Role::Time) {
         choices.timeUnit.reset();
     }
@@ -141,6 +142,7 @@ RoleChoices withRole(const Table& table, const Roles& roles, std::size_t column,
         if (role == Role::Label) {
             choices.positive.reset();
             choices.negative.reset();
+            choices.unlabelled.reset();
         } else if (role == Role::Time) {
             choices.timeUnit.reset();
         }

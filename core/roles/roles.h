@@ -48,6 +48,8 @@ struct RoleChoices {
     /// The columns that are being compared as scores. They follow the ticked entries.
     std::vector<std::string> scores;
     std::optional<std::string> negative; ///< All other values are positive.
+    std::optional<std::string>
+        unlabelled; ///< The value of rows that nobody inspected; empty for none.
     std::optional<std::string> labelTime;
     std::optional<double> labelDelay;
     std::optional<std::string> currency;
@@ -89,6 +91,7 @@ struct LabelRule {
     bool blankIsNegative = false;
     /// The classes are yes and no, so any other spelling of those means the same.
     bool truth = false;
+    std::string unlabelled; ///< A value that is no label; may be empty.
 
     bool operator==(const LabelRule&) const = default;
 };
@@ -110,6 +113,7 @@ struct Roles {
     std::vector<LabelClass> classes; ///< The label's values, the commonest first.
     /// One of `classes`, or "not normal". Unset when the user must pick, or there are not two.
     std::optional<std::string> positive;
+    std::size_t uninspected = 0; ///< Rows with the rule's `unlabelled` value.
     LabelRule labelRule;
     std::string positiveReason;
     bool labelIsDoubtful = false;

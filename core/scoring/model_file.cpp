@@ -110,6 +110,7 @@ struct StoredFields<TrainedModel> {
         field("all_but", model.labelRule.allBut);
         field("blank_is_negative", model.labelRule.blankIsNegative);
         field("label_is_truth", model.labelRule.truth);
+        field("unlabelled", model.labelRule.unlabelled);
         field("label_time", model.labelTime);
         field("group", model.group);
         field("amount", model.plan.amount);

@@ -88,6 +88,7 @@ void takeValuesFromSentences(json& stored) {
 
 /// A model goes on reading files by the rules that it was trained with.
 void keepReadingRules(json& stored) {
+    stored["unlabelled"] = "";
     for (json& column : stored.at("columns")) {
         column["folds_addresses"] = false;
     }

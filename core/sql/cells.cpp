@@ -87,9 +87,10 @@ std::string Cells::label() {
                                : rule.truth && isOneOf(value, "0 n f")
                                    ? std::string(noWords)
                                    : "(" + dialect.text(value) + ")";
-    return layers.let(
-        fmt::format("CASE WHEN {0} IS NULL THEN {1} WHEN {0} IN {2} THEN {3:d} ELSE {4:d} END",
-                    text, rule.blankIsNegative ? "0" : "NULL", values, !rule.allBut, rule.allBut));
+    return layers.let(fmt::format("CASE WHEN {0} IS NULL THEN {1} WHEN {0} = {5} THEN NULL WHEN "
+                                  "{0} IN {2} THEN {3:d} ELSE {4:d} END",
+                                  text, rule.blankIsNegative ? "0" : "NULL", values, !rule.allBut,
+                                  rule.allBut, dialect.text(guessing::classKey(rule.unlabelled))));
 }
 
 std::string Cells::clock(const std::string& column) {

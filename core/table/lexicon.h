@@ -182,6 +182,8 @@ inline constexpr Hint negation{"not non no"};
 /// As `classKey` spells them.
 inline constexpr Hint yes{"1 y t"};
 inline constexpr Hint no{"0 -1 n f"};
+inline constexpr Hint uninspected{"unkn unknown unlabelled unlabeled uninspected unreviewed "
+                                  "unchecked pending notinspected notreviewed"};
 inline constexpr Hint tick{"x"};
 
 // Other tools' scores.

@@ -96,6 +96,7 @@ void addSource(CommandText& command, const DataChoices& source) {
     command.list("keep", roles.keep);
     command.flag("all-labels-in", roles.allLabelsIn);
     command.ifSet("negative", roles.negative);
+    command.ifSet("unlabelled", roles.unlabelled, orNone);
     command.ifSet("label-time", roles.labelTime, orNone);
     command.ifSet("label-delay", roles.labelDelay, formatExact);
     command.ifSet("currency", roles.currency, orNone);

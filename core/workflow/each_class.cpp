@@ -103,6 +103,7 @@ OpenData againstTheCommonest(const OpenData& open, std::span<const Entry> entrie
     DataChoices source = open.source;
     source.roles.label = open.table().columns[*open.roles.label].name;
     source.roles.positive.reset();
+    source.roles.unlabelled = open.roles.labelRule.unlabelled;
     source.roles.negative = open.roles.classes.front().value;
     return assignRoles(open.data->table, source, entries, stop);
 }
@@ -133,7 +134,8 @@ EachClass compareEachClass(const OpenData& open, const Validation& validation,
     for (std::size_t place = 0; place < classes.size(); ++place) {
         Roles roles = base.roles;
         roles.positive = classes[place].value;
-        roles.labelRule = {classes[place].value};
+        roles.labelRule = {.value = classes[place].value,
+                           .unlabelled = base.roles.labelRule.unlabelled};
         const Dataset data = makeDataset(base.data->table, roles, stop);
         EachClass::OneClass one{classes[place], planOfClass(plan, data)};
         if (!one.plan) {

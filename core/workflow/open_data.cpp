@@ -51,7 +51,7 @@ void addSecondFile(DataChoices& source, const SecondFile& file, Addition::Kind k
     }
     source.positivesFrom = file;
     for (auto* choice : {&source.roles.label, &source.roles.labelTime, &source.roles.positive,
-                         &source.roles.negative}) {
+                         &source.roles.negative, &source.roles.unlabelled}) {
         choice->reset();
     }
 }

@@ -36,6 +36,7 @@ struct StoredFields<DataChoices> {
         field("all_labels_in", source.roles.allLabelsIn);
         field("sheet", source.read.sheet);
         field("negative", source.roles.negative);
+        field("unlabelled", source.roles.unlabelled);
         field("label_time", source.roles.labelTime);
         field("label_delay", source.roles.labelDelay);
         field("currency", source.roles.currency);
@@ -77,6 +78,8 @@ void migrateProjectFromVersion1(nlohmann::json& document) {
 }
 
 void migrateProjectFromVersion2(nlohmann::json& document) {
+    nlohmann::json& source = document.at("source");
+    source["unlabelled"] = "";
     if (!document.at("results").is_null()) {
         migrateResultsFromVersion2(document.at("results"));
     }
