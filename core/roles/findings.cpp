@@ -27,6 +27,7 @@ public:
     std::vector<Finding> list() && {
         addLabel();
         addConcerns(Concern::Leak, FindingKind::Leak);
+        addConcerns(Concern::Future, FindingKind::Leak);
         addConcerns(Concern::Score, FindingKind::Score);
         addOrdinaryScores();
         addOddCells();

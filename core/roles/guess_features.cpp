@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/roles/concerns.h"
+#include "core/roles/future.h"
 #include "core/roles/picks.h"
 #include "core/table/presets.h"
 
@@ -19,7 +20,7 @@ public:
     FeatureGuesser(const FeatureEvidence& evidence, Roles& roles)
         : table_(evidence.table), profiles_(evidence.profiles), wishes_(evidence.wishes),
           time_(evidence.time), stop_(evidence.stop), asTimeCopy_(time_),
-          objections_(profiles_.size()), roles_(roles) {
+          objections_(objectToFuture(evidence, roles)), roles_(roles) {
         if (roles.positive) {
             leakTest_.emplace(table_, table_.columns[*roles.label],
                               std::vector(evidence.labels.begin(), evidence.labels.end()));
@@ -37,7 +38,11 @@ public:
         }
         parallelFor(profiles_.size(), [&](std::size_t column) {
             throwIfStopped(stop_);
-            objections_[column] = isBarred(column) ? Objection() : objectTo(column);
+            if (isBarred(column)) {
+                objections_[column] = {};
+            } else if (objections_[column].concern == Concern::None) {
+                objections_[column] = objectTo(column);
+            }
         });
         spreadGapLeaks();
         for (std::size_t column = 0; column < profiles_.size(); ++column) {
@@ -111,7 +116,7 @@ private:
                                       "probably added once the label was known."));
         orElse(
             ordinary && isWrittenLater(profile),
-            saying(Concern::Leak,
+            saying(Concern::Future,
                    "It says when the row was changed after the event, which scoring cannot know."));
         orElse(ordinary && isOtherLabel(column),
                saying(Concern::Leak, "It is a label too, beside the list of positives."));

@@ -40,8 +40,10 @@ public:
         if (const auto time = choices_.time ? std::nullopt : pickTime(candidates())) {
             giveTime(*time);
         }
-        if (!choices_.labelTime && !roles_.labelTime && roles_.label && roles_.time) {
-            roles_.labelTime = give(Role::LabelTime, pickLabelTime(unwished(), labels_));
+        const std::shared_ptr<const Column> time = decideTimeUnit();
+        if (!choices_.labelTime && !roles_.labelTime && roles_.label && time) {
+            roles_.labelTime =
+                give(Role::LabelTime, pickLabelTime(table_, unwished(), *time, labels_));
         }
         if (!choices_.group) {
             roles_.group = give(Role::Group, pickGroup(candidates(), labels_));
@@ -53,7 +55,7 @@ public:
             roles_.amountRule = amountRuleOf(table_.columns[*roles_.amount]);
         }
         decideCurrency();
-        const std::shared_ptr<const Column> time = decideTimeUnit();
+
         const Candidates mayReturn = candidates();
         decideFeatures({table_, profiles_, wishes_, labels_, time.get(), stop_}, roles_);
         decideEntities(mayReturn);
@@ -233,7 +235,8 @@ private:
             std::erase_if(from.columns, [&](std::size_t column) {
                 const ColumnRole& part = roles_.columns[column];
                 return wishes_[column] == Wish::Ignored || part.concern == Concern::Leak ||
-                       part.concern == Concern::Score || part.concern == Concern::RawTime;
+                       part.concern == Concern::Future || part.concern == Concern::Score ||
+                       part.concern == Concern::RawTime;
             });
             const bool ignored = roles_.group && wishes_[*roles_.group] == Wish::Ignored;
             roles_.entities = pickEntities(from, ignored ? std::nullopt : roles_.group);

@@ -1,11 +1,13 @@
 #include "core/roles/pick_time.h"
 
 #include "core/base/error.h"
+#include "core/roles/future.h"
 #include "core/roles/zones.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <ranges>
 
@@ -317,24 +319,42 @@ TimeParts statedTime(const Table& table, const Candidates& from, const std::stri
     return parts;
 }
 
-std::optional<Pick> pickLabelTime(const Candidates& from, std::span<const std::uint8_t> labels) {
+std::optional<Pick> pickLabelTime(const Table& table, const Candidates& from,
+                                  const Column& eventTime, std::span<const std::uint8_t> labels) {
     const auto best = bestColumn(from.columns, [&](std::size_t column) -> double {
         const ColumnProfile& profile = from.profiles[column];
-        if (!profile.is(ColumnKind::DateTime) || !profile.column->hasDate || profile.filled == 0 ||
-            !profile.name.has(hint::labelEvent, hint::reported) ||
-            profile.name.has(hint::earlier)) {
+        const std::shared_ptr<const Column> dates = asDates(table, *profile.column);
+        if (!dates || profile.filled == 0 || profile.name.has(hint::earlier, hint::deadline)) {
             return 0;
         }
-        std::size_t ofNegatives = 0;
+        std::array<double, 3> dated{};
+        double positives = 0;
+        double lags = 0;
         for (Row row = 0; row < labels.size(); ++row) {
-            ofNegatives += labels[row] == 0 && !profile.column->isMissing(row) ? 1 : 0;
+            positives += labels[row] == 1 ? 1 : 0;
+            if (!dates->isMissing(row)) {
+                ++dated[labels[row]];
+                lags += labels[row] == 1
+                            ? std::fmax(dates->numbers[row] - eventTime.numbers[row], 0)
+                            : 0;
+            }
         }
+        // Of several, the earliest says when the outcome was reported.
+        const double earliness = 1 / (2 + lags / std::max(1.0, dated[1]) / secondsPerDay);
+        const bool ofPositivesOnly = 10 * dated[0] < profile.filled;
         // Every claim is reported on some day, whatever its label.
-        const bool everyReport = !profile.name.has(hint::labelEvent);
-        return 10 * ofNegatives < profile.filled ? 2 : everyReport ? 0 : 1;
+        if (profile.name.has(hint::labelEvent) ||
+            (profile.name.has(hint::reported) && ofPositivesOnly)) {
+            return (ofPositivesOnly ? 3 : 2) + earliness;
+        }
+        const bool comesWithLabels =
+            !profile.lookedUp && dated[1] > 0.9 * positives && dated[0] < 3 * dated[1] &&
+            profile.filled < profile.column->missing && eventTime.kind == ColumnKind::DateTime;
+        return comesWithLabels && isLaterDate(table, *profile.column, eventTime) ? 1 + earliness
+                                                                                 : 0;
     });
-    return best ? std::optional(Pick{*best, "Its name says that it is when the label became known, "
-                                            "which no model may see."})
+    return best ? std::optional(
+                      Pick{*best, "It says when the label became known, which no model may see."})
                 : std::nullopt;
 }
 

@@ -22,7 +22,8 @@ struct TimePick {
 [[nodiscard]] bool looksLikeUnixTime(const Column& column);
 
 /// The date on which a row's label became known. `labels` are as `labelsOf` gives them, or empty.
-[[nodiscard]] std::optional<Pick> pickLabelTime(const Candidates& from,
+[[nodiscard]] std::optional<Pick> pickLabelTime(const Table& table, const Candidates& from,
+                                                const Column& eventTime,
                                                 std::span<const std::uint8_t> labels);
 
 } // namespace fraudlens::guessing

@@ -62,7 +62,7 @@ struct RoleChoices {
 };
 
 /// Why a guess would leave a column out of the features.
-enum class Concern { None, Identifier, Constant, Leak, RawTime, Group, Score };
+enum class Concern { None, Identifier, Constant, Leak, Future, RawTime, Group, Score };
 
 struct ColumnRole {
     Role role = Role::Feature;
