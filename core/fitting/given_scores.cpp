@@ -112,7 +112,19 @@ const RecipeSpec& scoreColumnSpec() {
 }
 
 RowTest ruleTest(const Dataset& data, const std::string& rule) {
-    return parseFilter({*data.table, data.derived.get(), false, data.labelColumn}, rule);
+    FilterScope scope{*data.table, data.derived.get(), false};
+    for (std::size_t place = 0; place < data.roles.columns.size(); ++place) {
+        const ColumnRole& part = data.roles.columns[place];
+        const std::string& name = data.table->columns[place].name;
+        if (name == data.labelColumn) {
+            scope.barred[name] = "is the label, which new rows will not have.";
+        } else if (part.role == Role::LabelTime) {
+            scope.barred[name] = "says when the label became known, which new rows will not have.";
+        } else if (!part.feature && (part.concern == Concern::Future || part.givesLabelAway)) {
+            scope.barred[name] = "is not known when a row comes. " + part.objection;
+        }
+    }
+    return parseFilter(scope, rule);
 }
 
 std::vector<double> columnScores(const Dataset& data, const std::string& column,

@@ -220,6 +220,7 @@ private:
         part.concern = objection.concern;
         part.objection = objection.reason;
         part.rowId = objection.rowId;
+        part.givesLabelAway = objection.concern == Concern::Leak && !objection.doubtful;
         if (part.role != Role::Feature) {
             return;
         }

@@ -72,7 +72,8 @@ struct ColumnRole {
     std::string objection;           ///< The concern in one sentence.
     bool rowId = false;              ///< It tells even the copies of a record apart.
 
-    bool entity = false; ///< History is gathered by its values.
+    bool givesLabelAway = false; ///< Beyond doubt.
+    bool entity = false;         ///< History is gathered by its values.
 
     bool operator==(const ColumnRole&) const = default;
 };

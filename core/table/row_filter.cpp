@@ -135,9 +135,9 @@ RowTest conditionTest(const FilterScope& scope, std::string_view condition,
         const std::string_view pair = condition.substr(at, 2);
         const std::string_view sign = isOneOf(pair, "<= >= != == <>") ? pair : pair.substr(0, 1);
         if (column && sign != "!") {
-            if (table.columns[*column].name == scope.label) {
-                throw InputError(
-                    fmt::format("{} is the label, which new rows will not have.", scope.label));
+            if (const auto barred = scope.barred.find(table.columns[*column].name);
+                barred != scope.barred.end()) {
+                throw InputError(barred->first + " " + barred->second);
             }
             const PassingOrders comparison{isOneOf(sign, "< <= != <>"), isOneOf(sign, "= == <= >="),
                                            isOneOf(sign, "> >= != <>")};

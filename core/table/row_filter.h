@@ -4,6 +4,7 @@
 #include "core/table/table.h"
 
 #include <functional>
+#include <map>
 #include <stop_token>
 
 namespace fraudlens {
@@ -26,8 +27,8 @@ struct FilterScope {
     const Table* derived = nullptr;
     /// Whether a plain word, which any cell may hold, is a condition.
     bool words = true;
-    /// A column that may not be named: a rule must not read the label.
-    std::string_view label = {};
+    /// Columns that may not be named, each with the reason.
+    std::map<std::string, std::string> barred;
 };
 
 /// Reads the language that RowQuery describes.
