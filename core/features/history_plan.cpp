@@ -91,6 +91,10 @@ private:
     void add(HistoryFeature feature) {
         feature.name = fmt::format("{}_{}_{}", ownerName(feature), feature.measure->columnWord,
                                    windowsText({&feature.hours, 1}));
+        if (feature.usesLabels() && roles_.groupOwnsLabel &&
+            plan_.keys[feature.key].column == table_.columns[*roles_.group].name) {
+            return;
+        }
         // A file that has such a column already keeps its own.
         if (!table_.find(feature.name) && (!feature.usesAmounts() || !plan_.amount.empty()) &&
             (!feature.usesLabels() || (feature.hours >= 24 && roles_.positive))) {

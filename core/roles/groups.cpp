@@ -172,6 +172,32 @@ std::size_t numberOwners(const Column& column, std::vector<std::uint32_t>& codes
     return count;
 }
 
+bool ownsLabel(std::span<const std::uint32_t> codes, std::size_t values,
+               std::span<const std::uint8_t> labels) {
+    constexpr std::size_t manyRows = 10;
+    std::vector<std::array<std::size_t, 3>> counts(values);
+    for (std::size_t row = 0; row < labels.size(); ++row) {
+        if (codes[row] != missingCode) {
+            ++counts[codes[row]][labels[row]];
+        }
+    }
+    std::size_t withPositives = 0;
+    std::size_t withNothingElse = 0;
+    std::size_t inThose = 0;
+    for (const auto& [negatives, positives, unlabelled] : counts) {
+        if (positives > 0 && negatives + positives >= manyRows) {
+            ++withPositives;
+            withNothingElse += negatives == 0 ? 1 : 0;
+            inThose += positives;
+        }
+    }
+    // Cards that thieves opened for one night hold nothing else either, but they are few of the
+    // positives.
+    const auto all = static_cast<std::size_t>(std::ranges::count(labels, 1));
+    return withPositives >= fewestGroups && 10 * withNothingElse >= 9 * withPositives &&
+           2 * inThose >= all;
+}
+
 std::optional<Pick> pickGroup(const Candidates& from, std::span<const std::uint8_t> labels) {
     const bool hasTime = std::ranges::any_of(
         from.profiles, [](const ColumnProfile& one) { return one.is(ColumnKind::DateTime); });
@@ -185,16 +211,21 @@ std::optional<Pick> pickGroup(const Candidates& from, std::span<const std::uint8
         }
         std::vector<std::uint32_t> codes;
         counts[column] = numberOwners(*profile.column, codes, from.stop);
+        const auto isQuantity = [&] {
+            return profile.whole && !isIdName(profile.name) &&
+                   sizeMatters(*profile.column, labels, from.stop);
+        };
+        const double purity = purityOf(codes, counts[column], labels);
+        if (purity >= 0.75 && ownsLabel(codes, counts[column], labels) && !isQuantity()) {
+            return 1 + 1.0 / static_cast<double>(counts[column]);
+        }
         // Many values of few rows each will be new tomorrow, which only validation by time would
         // show.
         const bool manySmall =
             !hasTime && counts[column] >= 100 && profile.filled <= 20 * counts[column];
         const double leastPurity = manySmall ? 0.5 : 0.75;
         // A named group gives way only to one that keeps it whole, as a town does its cards.
-        if ((named && 2 * counts[column] > named->values) ||
-            purityOf(codes, counts[column], labels) < leastPurity ||
-            (profile.whole && !isIdName(profile.name) &&
-             sizeMatters(*profile.column, labels, from.stop)) ||
+        if ((named && 2 * counts[column] > named->values) || purity < leastPurity || isQuantity() ||
             (named && !nests(*from.profiles[named->pick.column].column, codes, from.stop))) {
             return 0;
         }

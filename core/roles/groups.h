@@ -16,4 +16,9 @@ std::size_t numberOwners(const Column& column, std::vector<std::uint32_t>& codes
 /// Placeholders, or sentinel values: those of a group column that name nobody, such as `guest`.
 [[nodiscard]] std::vector<StandIn> standInsOf(const Column& column, const std::stop_token& stop);
 
+/// Whether the label is a fact about each owner and not about its rows, as when a provider is found
+/// guilty. `codes` and `values` are from `numberOwners`.
+[[nodiscard]] bool ownsLabel(std::span<const std::uint32_t> codes, std::size_t values,
+                             std::span<const std::uint8_t> labels);
+
 } // namespace fraudlens::guessing

@@ -49,6 +49,9 @@ public:
             roles_.group = give(Role::Group, pickGroup(candidates(), labels_));
         }
         if (roles_.group) {
+            std::vector<std::uint32_t> codes;
+            const std::size_t values = numberOwners(table_.columns[*roles_.group], codes, stop_);
+            roles_.groupOwnsLabel = ownsLabel(codes, values, labels_);
             roles_.standIns = standInsOf(table_.columns[*roles_.group], stop_);
         }
         if (roles_.amount) {

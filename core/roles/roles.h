@@ -127,6 +127,7 @@ struct Roles {
     std::optional<TimeUnit> timeUnit;
     std::optional<std::size_t> group;
     std::vector<StandIn> standIns;
+    bool groupOwnsLabel = false;
     std::vector<std::size_t> entities;
     std::optional<std::size_t> foldColumn;
     std::vector<ColumnRole> columns;

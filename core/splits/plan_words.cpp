@@ -33,6 +33,9 @@ std::string causeSentence(const ProtocolReason& reason) {
     switch (reason.cause) {
     case ProtocolCause::FoldColumn:
         return "A column names each row's fold.";
+    case ProtocolCause::GroupLabel:
+        return "The label belongs to whole groups, so models are tested on groups that they have "
+               "not seen.";
     case ProtocolCause::NoDates:
         return "There are no dates to validate by.";
     case ProtocolCause::ShortLog:

@@ -112,7 +112,11 @@ Finding groupFinding(const Dataset& data, const SplitRule& rule) {
                   rule.method().testsLaterRows() ? "Going by time" : "With given folds",
                   data.wording.groups, rule.method().testsLaterRows() ? ", as in real use" : "");
     return {FindingKind::Group, name,
-            use + (part.feature ? "" : " The models do not use it as a feature."),
+            use +
+                (roles.groupOwnsLabel ? " The label belongs to each as a whole, so its own earlier "
+                                        "labels are no feature."
+                                      : "") +
+                (part.feature ? "" : " The models do not use it as a feature."),
             Undo{"Do not group", std::move(without)}};
 }
 

@@ -23,6 +23,10 @@ SplitRule automaticRule(const Dataset& data, const Validation& asked) {
         rule.reason = {ProtocolCause::NoDates};
         return rule;
     }
+    if (data.roles.groupOwnsLabel) {
+        rule.reason = {ProtocolCause::GroupLabel};
+        return rule;
+    }
     const TimeSpan whole = data.timeline->wholeDays();
     const double days = (whole.end - whole.start) / data.timeline->day();
     if (days < leastDaysByTime) {

@@ -37,7 +37,15 @@ struct Validation {
 };
 
 /// What decided the protocol.
-enum class ProtocolCause { Stated, FoldColumn, NoDates, ShortLog, LongLog, FewPositives };
+enum class ProtocolCause {
+    Stated,
+    FoldColumn,
+    GroupLabel,
+    NoDates,
+    ShortLog,
+    LongLog,
+    FewPositives
+};
 
 struct ProtocolReason {
     ProtocolCause cause = ProtocolCause::Stated;

@@ -47,7 +47,7 @@ struct StoredFields<Split> {
 
 template <>
 struct StoredNames<ProtocolCause> {
-    static constexpr std::array names{"stated",    "fold-column", "no-dates",
+    static constexpr std::array names{"stated",    "fold-column", "group-label",  "no-dates",
                                       "short-log", "long-log",    "few-positives"};
 };
 
