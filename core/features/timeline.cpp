@@ -65,10 +65,9 @@ void Timeline::findStretches() {
     };
     const bool anyMain = !std::ranges::all_of(runs, isSlight);
     const auto isStray = [&](std::span<const Row> run, std::span<const Row> beside) {
-        return run.size() * 200 <= order_.size() ||
-               std::max(times_[run.front()] - times_[beside.back()],
+        return std::max(times_[run.front()] - times_[beside.back()],
                         times_[beside.front()] - times_[run.back()]) >
-                   leastStrayDistanceDays * day_;
+               leastStrayDistanceDays * day_;
     };
     // Slight runs between the others do no harm, so only the two ends are trimmed.
     std::size_t first = 0;

@@ -47,8 +47,12 @@ std::vector<ScoredRow> placedWithinFolds(const TestedRows& tested, const Dataset
 }
 
 bool beatsChance(const TestedRows& tested, const Dataset& data) {
-    // The best cut of a random ranking passes this about once in 500 tries.
-    constexpr double leastEvidence = 8;
+    // The best cut of a random ranking passes this about once in 500 tries. A rule has only one
+    // cut.
+    constexpr double ofOneCut = 4.2;
+    constexpr double ofManyCuts = 8;
+    const double cuts = std::max<double>(1, static_cast<double>(tested.curve.size()) - 1);
+    const double leastEvidence = std::min(ofManyCuts, ofOneCut + std::log(cuts));
     const std::vector<ScoredRow> placed = placedWithinFolds(tested, data);
     const auto rows = static_cast<double>(tested.ranked.size());
     const auto positives = static_cast<double>(placed.size());
