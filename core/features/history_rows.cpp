@@ -50,33 +50,11 @@ std::uint64_t historyHash(std::string_view value) {
     return deriveSeed(0, categoryKey(wholeNumberText(value))) | 1U;
 }
 
-void HistoryRows::append(const HistoryRows& from, std::span<const Row> places) {
-    const auto add = [&](auto& to, const auto& values) {
-        for (const Row place : places) {
-            to.push_back(values[place]);
-        }
-    };
-    add(times, from.times);
-    add(amounts, from.amounts);
-    add(labels, from.labels);
-    add(knownAt, from.knownAt);
-    keys.resize(from.keys.size());
-    for (std::size_t key = 0; key < keys.size(); ++key) {
-        add(keys[key], from.keys[key]);
-    }
-}
-
-HistoryRows HistoryRows::take(std::span<const Row> places) const {
-    HistoryRows taken;
-    taken.append(*this, places);
-    return taken;
-}
-
 TableHistory historyOf(const HistoryPlan& plan, const Table& table, std::span<const double> times,
                        LabelsInTime labels, const std::stop_token& stop) {
     TableHistory history{.tableRows = rowsByTime(firstRows(table.rowCount), times)};
     const std::vector<Row>& order = history.tableRows;
-    HistoryRows& rows = history.rows;
+    LedgerRows& rows = history.rows;
     const auto gather = [&](auto& to, const auto& valueAt) {
         to.resize(order.size());
         std::ranges::transform(order, to.begin(), valueAt);
@@ -92,6 +70,7 @@ TableHistory historyOf(const HistoryPlan& plan, const Table& table, std::span<co
         } else if (key < rows.keys.size()) {
             rows.keys[key] = currencyKeys(plan, table, order);
         } else {
+            rows.ids.resize(order.size());
             gather(rows.times, [&](Row row) { return times[row]; });
             gather(rows.amounts, [&](Row row) {
                 const double paid = amounts.empty() ? 0 : plan.amountRule.paid(amounts[row]);

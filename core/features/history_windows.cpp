@@ -163,7 +163,7 @@ private:
 /// The features that share one sweep of one window through the rows.
 class Sweep {
 public:
-    Sweep(const HistoryPlan& plan, const HistoryRows& rows, std::span<const Row> outRows,
+    Sweep(const HistoryPlan& plan, const LedgerRows& rows, std::span<const Row> outRows,
           double hours, const std::stop_token& stop)
         : rows_(rows), outRows_(outRows), day_(plan.day), length_(hours * plan.day / 24),
           delay_(plan.labelDelay * plan.day), stop_(stop) {}
@@ -391,7 +391,7 @@ private:
                 .daysSinceStart = run == 0 ? 0 : (rows_.times[row] - start) / day_};
     }
 
-    const HistoryRows& rows_;
+    const LedgerRows& rows_;
     std::span<const Row> outRows_;
     double day_;
     double length_;
@@ -409,7 +409,7 @@ Grouping groupingOf(const HistoryPlan& plan, const HistoryFeature& feature) {
                                                                   : feature.key};
 }
 
-std::map<Grouping, Codes> numberGroupings(const HistoryPlan& plan, const HistoryRows& rows) {
+std::map<Grouping, Codes> numberGroupings(const HistoryPlan& plan, const LedgerRows& rows) {
     std::map<Grouping, Codes> codes;
     for (const HistoryFeature& feature : plan.features) {
         codes[groupingOf(plan, feature)];
@@ -432,7 +432,7 @@ std::map<Grouping, Codes> numberGroupings(const HistoryPlan& plan, const History
 
 } // namespace
 
-std::vector<Column> deriveHistory(const HistoryPlan& plan, const HistoryRows& rows,
+std::vector<Column> deriveHistory(const HistoryPlan& plan, const LedgerRows& rows,
                                   std::span<const Row> outRows, std::size_t rowCount,
                                   const std::stop_token& stop, const Progress& progress) {
     const std::map<Grouping, Codes> codes = numberGroupings(plan, rows);

@@ -12,7 +12,7 @@ inline constexpr double amountUnit = 0x1p48;
 /// One column of `rowCount` numbers for each of the plan's features. `outRows` says for each of
 /// `rows` where its values go, or holds `missingCode`. A row that gets none has no history.
 /// A value depends on the rows in its window alone, to the last bit.
-[[nodiscard]] std::vector<Column> deriveHistory(const HistoryPlan& plan, const HistoryRows& rows,
+[[nodiscard]] std::vector<Column> deriveHistory(const HistoryPlan& plan, const LedgerRows& rows,
                                                 std::span<const Row> outRows, std::size_t rowCount,
                                                 const std::stop_token& stop = {},
                                                 const Progress& progress = {});

@@ -137,7 +137,7 @@ public:
         const std::vector<HistoryKey>& keys = model_.plan.history.keys;
         const auto key = static_cast<std::size_t>(
             std::ranges::find(keys, model_.group, &HistoryKey::column) - keys.begin());
-        const HistoryRows* const rows = scored_.history.rows();
+        const LedgerRows* const rows = scored_.history.rows();
         if (rows == nullptr || key == keys.size()) {
             return;
         }

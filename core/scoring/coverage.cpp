@@ -11,7 +11,7 @@ Coverage::Coverage(const HistoryPlan& plan, const KeptHistory& kept)
     add(kept.rows, 0, false);
 }
 
-void Coverage::add(const HistoryRows& rows, std::uint32_t file, bool toScore) {
+void Coverage::add(const LedgerRows& rows, std::uint32_t file, bool toScore) {
     markedRows_ += toScore ? rows.size() : 0;
     const auto hourOf = [&](double time) { return std::floor(24 * time / plan_->day); };
     for (std::size_t place = 0; place < rows.size();) {

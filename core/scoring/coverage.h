@@ -23,7 +23,7 @@ public:
 
     /// Files may overlap, so each has a number of its own, from 1. `toScore` marks the rows whose
     /// needs `takeHoles` looks at.
-    void add(const HistoryRows& rows, std::uint32_t file, bool toScore);
+    void add(const LedgerRows& rows, std::uint32_t file, bool toScore);
     void addUndated(std::size_t rows) { undated_ += rows; }
     /// Of the rows marked since the last call. One in a hundred may have no date, or one far from
     /// all others.

@@ -12,7 +12,7 @@ struct KeptHistory {
     /// Kept beyond the features' reach, so that a file may overlap the training log this much.
     static constexpr double spareDays = 14;
 
-    HistoryRows rows;
+    LedgerRows rows;
     /// For each, the hash by which a list of positives names it; empty if training had none.
     std::vector<std::uint64_t> listKeys;
     double logStart = 0; ///< Training saw nothing before it either.

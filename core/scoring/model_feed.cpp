@@ -33,7 +33,7 @@ bool gives(std::span<const Addition::AddedColumn> columns, const std::string& na
 double reportingLag(const TrainedModel& model) {
     std::vector<double> lags;
     for (Row row = 0; model.labelTime && model.history && row < model.history->rows.size(); ++row) {
-        if (const HistoryRows& kept = model.history->rows; kept.labels[row] == 1) {
+        if (const LedgerRows& kept = model.history->rows; kept.labels[row] == 1) {
             lags.push_back(std::fmax(kept.knownAt[row] - kept.times[row], 0));
         }
     }
@@ -131,9 +131,9 @@ void ModelFeed::doubtNewestRows(FedRows& rows) const {
     }
 }
 
-HistoryRows ModelFeed::keptRows() const {
+LedgerRows ModelFeed::keptRows() const {
     const KeptHistory& kept = *model_.history;
-    HistoryRows rows = kept.rows;
+    LedgerRows rows = kept.rows;
     const auto listed =
         positives_ ? positives_->rows.datesByHash() : std::unordered_map<std::uint64_t, double>();
     for (std::size_t row = 0; row < kept.listKeys.size(); ++row) {

@@ -65,7 +65,7 @@ public:
     [[nodiscard]] Table readWhole(const std::filesystem::path& path, const ReadOptions& read) const;
     [[nodiscard]] FedRows complete(Table table) const;
     /// The model's own history, with the positives that the list has gained since.
-    [[nodiscard]] HistoryRows keptRows() const;
+    [[nodiscard]] LedgerRows keptRows() const;
 
 private:
     struct Second {

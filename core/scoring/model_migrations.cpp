@@ -142,6 +142,7 @@ void migrateModelFromVersion1(json& document) {
 
 void migrateModelFromVersion2(json& document) {
     if (json& history = document.at("history"); !history.is_null()) {
+        history["ids"] = {0U, 0U};
         history.at("plan")["amount_rule"] = AmountRule();
     }
     migrateOneFromVersion2(document);

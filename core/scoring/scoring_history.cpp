@@ -1,8 +1,10 @@
 #include "core/scoring/scoring_history.h"
 
 #include "core/base/error.h"
+#include "core/features/history_windows.h"
 #include "core/fitting/encode.h"
 
+#include <algorithm>
 #include <limits>
 
 namespace fraudlens {
@@ -23,12 +25,54 @@ ReadyRows readyFor(const TrainedModel& model, const FedRows& rows,
                          std::make_shared<const Table>(Table{.columns = std::move(history)}))};
 }
 
+/// The rows that the features of those at `places` can depend on.
+std::vector<Row> bearingOn(const HistoryPlan& plan, const LedgerRows& all,
+                           std::span<const Row> places) {
+    // For a few rows, finding their entities costs less than sweeping everybody's.
+    constexpr std::size_t fewRows = 64;
+    const auto [first, last] = std::ranges::minmax(places);
+    const Row from = all.firstFrom(all.times[first] - (plan.reach() + 1) * plan.day);
+    std::vector<std::uint8_t> bears(last + 1 - from, places.size() > fewRows ? 1 : 0);
+    for (const Row place : places.first(places.size() > fewRows ? 0 : places.size())) {
+        bears[place - from] = 1;
+        for (std::size_t key = 0; key < plan.keys.size(); ++key) {
+            const std::span keys = std::span(all.keys[key]).subspan(from, bears.size());
+            const std::uint64_t own = all.keys[key][place];
+            for (std::size_t row = 0; own != 0 && row < bears.size(); ++row) {
+                bears[row] |= keys[row] == own ? 1U : 0U;
+            }
+        }
+    }
+    std::vector<Row> rows;
+    for (Row row = 0; row < bears.size(); ++row) {
+        if (bears[row] != 0) {
+            rows.push_back(from + row);
+        }
+    }
+    return rows;
+}
+
+/// Adds a table's rows to the ledger, and gives their features.
+std::vector<Column> deriveInto(Ledger& ledger, const HistoryPlan& plan, const TableHistory& table,
+                               std::size_t rowCount, std::uint32_t file,
+                               const std::stop_token& stop) {
+    const std::vector<Row> places = ledger.add(table.rows, file);
+    const std::vector<Row> bearing =
+        places.empty() ? places : bearingOn(plan, ledger.rows(), places);
+    std::vector<Row> outRows(bearing.size(), missingCode);
+    for (std::size_t row = 0; row < places.size(); ++row) {
+        outRows[static_cast<std::size_t>(std::ranges::lower_bound(bearing, places[row]) -
+                                         bearing.begin())] = table.tableRows[row];
+    }
+    return deriveHistory(plan, ledger.rows().take(bearing), outRows, rowCount, stop);
+}
+
 } // namespace
 
 ScoringHistory::ScoringHistory(const TrainedModel& model, const ModelFeed& feed) : model_(&model) {
     if (model.history) {
         coverage_.emplace(model.plan.history, *model.history);
-        log_.emplace(model.plan.history, feed.keptRows());
+        ledger_.emplace(feed.keptRows());
     }
 }
 
@@ -42,7 +86,7 @@ TableHistory ScoringHistory::historyOf(const FedRows& rows, const std::stop_toke
 void ScoringHistory::addEarlier(BatchReader& file, const ModelFeed& feed,
                                 const std::stop_token& stop,
                                 std::span<const std::uint8_t> overriding) {
-    while (std::optional<Batch> batch = file.next(stop, log_->size() / 2)) {
+    while (std::optional<Batch> batch = file.next(stop, ledger_->size() / 2)) {
         FedRows rows = feed.complete(std::move(batch->table));
         for (std::size_t row = 0;
              row < rows.labels.size() && batch->firstRow + row < overriding.size(); ++row) {
@@ -51,7 +95,7 @@ void ScoringHistory::addEarlier(BatchReader& file, const ModelFeed& feed,
         }
         const TableHistory history = historyOf(rows, stop);
         coverage_->add(history.rows, file_, false);
-        log_->add(history.rows, file_);
+        ledger_->add(history.rows, file_);
     }
     startFile();
 }
@@ -76,12 +120,12 @@ std::size_t ScoringHistory::rowsWanted() const {
     if (!surveyed_ || !holes_.empty()) {
         return 0;
     }
-    return inOrder_ ? log_->size() / 4 : std::numeric_limits<std::size_t>::max();
+    return inOrder_ ? ledger_->size() / 4 : std::numeric_limits<std::size_t>::max();
 }
 
 ReadyRows ScoringHistory::prepare(const FedRows& rows, const std::stop_token& stop) {
-    if (!log_ || (surveyed_ && !holes_.empty())) {
-        return readyFor(log_ ? requireTwin(*model_) : *model_, rows);
+    if (!ledger_ || (surveyed_ && !holes_.empty())) {
+        return readyFor(ledger_ ? requireTwin(*model_) : *model_, rows);
     }
     const TableHistory history = historyOf(rows, stop);
     if (!surveyed_) {
@@ -89,7 +133,7 @@ ReadyRows ScoringHistory::prepare(const FedRows& rows, const std::stop_token& st
         coverage_->addUndated(rows.table->rowCount - history.rows.size());
         if (Holes holes = coverage_->takeHoles(); !holes.empty()) {
             holes_ = holes_.empty() ? std::move(holes) : holes_;
-            log_->add(history.rows, file_);
+            ledger_->add(history.rows, file_);
             return readyFor(requireTwin(*model_), rows);
         }
     }
@@ -98,9 +142,11 @@ ReadyRows ScoringHistory::prepare(const FedRows& rows, const std::stop_token& st
         const double needed =
             history.rows.times.front() - (plan.reach() + KeptHistory::spareDays) * plan.day;
         coverage_->forgetBefore(needed);
-        log_->forgetBefore(needed);
+        ledger_->forgetBefore(needed);
     }
-    return readyFor(*model_, rows, log_->derive(history, rows.table->rowCount, file_, stop));
+    return readyFor(
+        *model_, rows,
+        deriveInto(*ledger_, model_->plan.history, history, rows.table->rowCount, file_, stop));
 }
 
 } // namespace fraudlens

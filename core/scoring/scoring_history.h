@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/ledger/ledger.h"
 #include "core/scoring/coverage.h"
-#include "core/scoring/history_log.h"
 #include "core/scoring/model_feed.h"
 
 namespace fraudlens {
@@ -32,7 +32,7 @@ public:
     /// The tables from here on are of another file.
     void startFile() { ++file_; }
     /// All that it still knows; null for a model without history.
-    [[nodiscard]] const HistoryRows* rows() const { return log_ ? &log_->rows() : nullptr; }
+    [[nodiscard]] const LedgerRows* rows() const { return ledger_ ? &ledger_->rows() : nullptr; }
     /// The first that were met.
     [[nodiscard]] const Holes& holes() const { return holes_; }
 
@@ -41,7 +41,7 @@ private:
 
     const TrainedModel* model_;
     std::optional<Coverage> coverage_;
-    std::optional<HistoryLog> log_;
+    std::optional<Ledger> ledger_;
     std::uint32_t file_ = 1;
     bool surveyed_ = false;
     bool inOrder_ = true;

@@ -62,7 +62,7 @@ struct StoredFields<KeptHistory> {
 
 namespace {
 
-void checkHistory(const HistoryPlan& plan, const HistoryRows& rows) {
+void checkHistory(const HistoryPlan& plan, const LedgerRows& rows) {
     requireSound(plan.day > 0 && plan.labelDelay >= 0 && !(plan.currency && plan.amount.empty()),
                  "its history is impossible");
     for (const HistoryFeature& feature : plan.features) {
@@ -85,10 +85,11 @@ void checkHistory(const HistoryPlan& plan, const HistoryRows& rows) {
 } // namespace
 
 nlohmann::json storeHistory(const HistoryPlan& plan, const KeptHistory& kept, std::string& arrays) {
-    const HistoryRows& rows = kept.rows;
+    const LedgerRows& rows = kept.rows;
     nlohmann::json stored = kept;
     stored["plan"] = plan;
     stored["times"] = storeArray(rows.times, arrays);
+    stored["ids"] = storeArray(rows.ids, arrays);
     stored["amounts"] = storeArray(rows.amounts, arrays);
     stored["list_keys"] = storeArray(kept.listKeys, arrays);
     stored["labels"] = storeArray(rows.labels, arrays);
@@ -103,9 +104,11 @@ nlohmann::json storeHistory(const HistoryPlan& plan, const KeptHistory& kept, st
 KeptHistory readHistory(const nlohmann::json& stored, std::string_view arrays, HistoryPlan& plan) {
     ArrayReader reader(arrays);
     auto kept = stored.get<KeptHistory>();
-    HistoryRows& rows = kept.rows;
+    LedgerRows& rows = kept.rows;
     stored.at("plan").get_to(plan);
     rows.times = reader.read<double>(stored.at("times"));
+    rows.ids = reader.read<std::uint64_t>(stored.at("ids"));
+    rows.ids.resize(rows.times.size());
     rows.amounts = reader.read<double>(stored.at("amounts"));
     rows.labels = reader.read<std::uint8_t>(stored.at("labels"));
     rows.knownAt =
