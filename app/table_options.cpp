@@ -96,7 +96,8 @@ void TableOptions::addTo(Command& command) {
                  (roles.entities ? *roles.entities : roles.entities.emplace()).push_back(text);
              },
          .repeatable = true});
-    command.add({"--label-delay", "DAYS", "How long a label takes to be known; 7 by default",
+    command.add({"--label-delay", "DAYS",
+                 "How long a label takes to be known; found from the data by default",
                  into(roles.labelDelay, [](const std::string& text) {
                      return checkedLabelDelay(numberOption(text));
                  })});

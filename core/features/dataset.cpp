@@ -124,6 +124,23 @@ std::shared_ptr<const Column> setTimes(Dataset& data) {
     return time;
 }
 
+/// One delay sets the gap, the inner splits and the history alike.
+void settleLabelTiming(Dataset& data) {
+    const RoleChoices& choices = data.roles.choices;
+    HistoryPlan& plan = data.plan.history;
+    plan.day = data.dayLength.value_or(1);
+    if (data.timeline && data.hasLabel()) {
+        const LabelArrival arrival =
+            labelArrival(*data.timeline, data.labels, data.times, data.labelTimes);
+        if (!choices.allLabelsIn) {
+            data.unripe = findUnripeDays(*data.timeline, data.times, arrival);
+        }
+        plan.labelDelay = labelDelayOf(*data.timeline, arrival, data.unripe);
+        plan.unreported = unreportedIn(*data.timeline, data.times);
+    }
+    plan.labelDelay = choices.labelDelay.value_or(plan.labelDelay);
+}
+
 void addHistory(Dataset& data, const std::stop_token& stop, const Progress& progress) {
     const HistoryPlan& plan = data.plan.history;
     const TableHistory history =
@@ -186,19 +203,11 @@ Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles, std:
     const std::shared_ptr<const Column> time = roles.time ? setTimes(data) : nullptr;
     data.features =
         makeFeatures(data.plan, columnFeatureSpecs(*data.table, roles, time.get()), data.table);
-    data.plan.history = planHistory(*data.table, roles, data.dayLength.value_or(1));
+    placeOnDays(data);
+    settleLabelTiming(data);
+    data.plan.history = planHistory(*data.table, roles, data.plan.history);
     if (data.hasHistory()) {
         addHistory(data, stop, progress);
-    }
-    placeOnDays(data);
-    data.gapDays = data.plan.history.labelDelay;
-    if (data.timeline && data.hasLabel()) {
-        const LabelArrival arrival =
-            labelArrival(*data.timeline, data.labels, data.times, data.labelTimes);
-        data.gapDays = roles.choices.labelDelay.value_or(std::max(data.gapDays, arrival.days));
-        if (!roles.choices.allLabelsIn) {
-            data.unripe = findUnripeDays(*data.timeline, data.times, arrival);
-        }
     }
     data.copies = findCopies(*data.table, roles, data, stop);
     numberOwners(data, stop);

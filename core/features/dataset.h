@@ -33,8 +33,6 @@ struct Dataset : LabelledRows {
     /// When each label became known, where a column says so.
     std::span<const double> labelTimes;
     std::string labelTimeColumn;
-    /// The days to leave between training and testing, for labels to arrive.
-    double gapDays = defaultLabelDelay;
     /// One day in the unit of `times`; unknown for a numeric column whose unit was not given.
     std::optional<double> dayLength;
     /// Null unless the rows can be placed on days.
@@ -59,10 +57,15 @@ struct Dataset : LabelledRows {
     }
     /// Null for a feature of the table's own columns.
     [[nodiscard]] const HistoryFeature* historyBehind(const Feature& feature) const;
-    /// A positive counts as a negative until it is known.
+    /// Of a labelled row, what was known at that time: 0, 1 or `noLabel`.
     [[nodiscard]] std::uint8_t labelAsOf(Row row, double time) const {
-        return !labelTimes.empty() && labelTimes[row] > time ? 0 : labels[row];
+        return labelTimes.empty()
+                   ? labels[row]
+                   : Label{labels[row], labelTimes[row]}.asOf(time, plan.history.unreported);
     }
+
+    /// In days: also the gap between training and testing.
+    [[nodiscard]] double labelDelay() const { return plan.history.labelDelay; }
     [[nodiscard]] bool hasHistory() const { return !plan.history.features.empty(); }
     /// For each row 0, 1 or `noLabel`; empty without a label.
     [[nodiscard]] std::vector<std::uint8_t> labelsOrNone() const;

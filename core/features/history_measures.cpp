@@ -67,7 +67,7 @@ std::string sqlRatio(const std::string& amount, const std::string& usual) {
 }
 
 std::string sqlLabelled(SqlWindow& window) {
-    return window.over(fmt::format("COUNT({})", window.label()));
+    return window.labelledRows();
 }
 
 std::string sqlRunLength(SqlWindow& window) {

@@ -25,9 +25,8 @@ bool isKindOfUse(const Column& column, const ColumnRole& part) {
 
 class Planner {
 public:
-    Planner(const Table& table, const Roles& roles, double day)
-        : table_(table), roles_(roles),
-          plan_{.day = day, .labelDelay = roles.choices.labelDelay.value_or(defaultLabelDelay)},
+    Planner(const Table& table, const Roles& roles, HistoryPlan timing)
+        : table_(table), roles_(roles), plan_(std::move(timing)),
           windows_(roles.choices.windows.empty() ? defaultHistoryWindows()
                                                  : roles.choices.windows) {}
 
@@ -146,7 +145,7 @@ std::vector<std::string> HistoryPlan::columns() const {
 }
 
 HistoryPlan HistoryPlan::narrowedTo(std::span<const std::string> names) const {
-    HistoryPlan narrow{.day = day, .labelDelay = labelDelay};
+    HistoryPlan narrow{.day = day, .labelDelay = labelDelay, .unreported = unreported};
     const auto keep = [&](std::uint32_t key) {
         const auto place = std::ranges::find(narrow.keys, keys[key]) - narrow.keys.begin();
         if (place == std::ssize(narrow.keys)) {
@@ -169,8 +168,8 @@ HistoryPlan HistoryPlan::narrowedTo(std::span<const std::string> names) const {
     return narrow;
 }
 
-HistoryPlan planHistory(const Table& table, const Roles& roles, double day) {
-    const HistoryPlan all = Planner(table, roles, day).plan();
+HistoryPlan planHistory(const Table& table, const Roles& roles, const HistoryPlan& timing) {
+    const HistoryPlan all = Planner(table, roles, timing).plan();
     std::vector<std::string> names;
     std::ranges::transform(all.features, std::back_inserter(names), &HistoryFeature::name);
     const RoleChoices& choices = roles.choices;

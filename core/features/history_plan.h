@@ -2,7 +2,7 @@
 
 #include "core/features/feature.h"
 #include "core/features/history_measures.h"
-#include "core/roles/roles.h"
+#include "core/ledger/label.h"
 
 #include <optional>
 #include <string>
@@ -46,6 +46,7 @@ struct HistoryPlan {
     std::optional<std::string> currency;
     double day = 86400; ///< In the unit of the time.
     double labelDelay = defaultLabelDelay;
+    Unreported unreported = Unreported::Negative;
     std::vector<HistoryFeature> features;
 
     /// How many days back a feature looks, and the furthest that any does.
@@ -65,9 +66,11 @@ struct HistoryPlan {
     bool operator==(const HistoryPlan&) const = default;
 };
 
-/// Every feature that the entities allow, less those that the user left out. A name in the user's
-/// lists that is neither a column nor such a feature is an InputError.
-[[nodiscard]] HistoryPlan planHistory(const Table& table, const Roles& roles, double day);
+/// To the day, the delay and the unreported rows of `timing` it adds every feature that the
+/// entities allow, less those that the user left out. A name in the user's lists that is neither a
+/// column nor such a feature is an InputError.
+[[nodiscard]] HistoryPlan planHistory(const Table& table, const Roles& roles,
+                                      const HistoryPlan& timing);
 
 /// A history feature as the models and their explanations know it.
 [[nodiscard]] FeatureSpec specOf(const HistoryPlan& plan, const HistoryFeature& feature,

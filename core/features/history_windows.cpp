@@ -166,7 +166,7 @@ public:
     Sweep(const HistoryPlan& plan, const LedgerRows& rows, std::span<const Row> outRows,
           double hours, const std::stop_token& stop)
         : rows_(rows), outRows_(outRows), day_(plan.day), length_(hours * plan.day / 24),
-          delay_(plan.labelDelay * plan.day), stop_(stop) {}
+          delay_(plan.labelDelay * plan.day), unreported_(plan.unreported), stop_(stop) {}
 
     void want(const HistoryMeasure& measure, Column& column, std::size_t rowCount) {
         column.numbers.assign(rowCount, measure.otherwise({.hours = length_ * 24 / day_,
@@ -255,32 +255,38 @@ public:
         WindowBlock<PositiveRun> runs(outputs_);
         std::vector<Row> before(runs.isWanted() ? rows_.size() : 0);
         std::vector<Stage> stage(rows_.size(), Stage::None);
+        // A label that has yet to be reported counts as a negative, or not at all.
+        const bool waitingCounts = unreported_ == Unreported::Negative;
         const auto reveal = [&](Row row) {
             LabelTotals& state = states[codes.ofRow[row]];
-            stage[row] = Stage::Known;
-            ++state.positives;
-            state.lastPositive = std::max(state.lastPositive, rows_.times[row]);
+            state.known += waitingCounts ? 0 : 1;
+            stage[row] = rows_.labels[row] == 1 ? Stage::Positive : Stage::Negative;
+            if (stage[row] == Stage::Positive) {
+                ++state.positives;
+                state.lastPositive = std::max(state.lastPositive, rows_.times[row]);
+            }
         };
-        const std::vector<Row> late = latePositives();
+        const std::vector<Row> late = lateLabels();
         auto nextLate = late.begin();
         const auto enter = [&](Row row, double now) {
             LabelTotals& state = states[codes.ofRow[row]];
             if (rows_.labels[row] == noLabel) {
                 return;
             }
-            ++state.known;
+            state.known += waitingCounts ? 1 : 0;
             if (runs.isWanted()) {
                 before[row] = std::exchange(state.newest, row);
             }
-            stage[row] = rows_.labels[row] == 1 ? Stage::Waiting : Stage::None;
-            if (stage[row] == Stage::Waiting && rows_.knownAt[row] <= now) {
+            stage[row] = Stage::Waiting;
+            if ((waitingCounts && rows_.labels[row] == 0) || rows_.knownAt[row] <= now) {
                 reveal(row);
             }
         };
         const auto leave = [&](Row row) {
             LabelTotals& state = states[codes.ofRow[row]];
-            state.known -= rows_.labels[row] == noLabel ? 0 : 1;
-            state.positives -= std::exchange(stage[row], Stage::None) == Stage::Known ? 1 : 0;
+            const Stage was = std::exchange(stage[row], Stage::None);
+            state.known -= was == Stage::None || (was == Stage::Waiting && !waitingCounts) ? 0 : 1;
+            state.positives -= was == Stage::Positive ? 1 : 0;
         };
         slide(codes, delay_, enter, leave, [&](Row row) {
             const double now = rows_.times[row];
@@ -327,8 +333,8 @@ public:
     }
 
 private:
-    /// Of a positive in the window: whether it has become known.
-    enum class Stage : std::uint8_t { None, Waiting, Known };
+    /// What is known of a labelled row in the window.
+    enum class Stage : std::uint8_t { None, Waiting, Negative, Positive };
 
     /// Moves both ends of the window up to each row in turn. Rows without a value are passed over.
     template <class Enter, class Leave, class Visit>
@@ -357,10 +363,12 @@ private:
     }
 
     /// In the order in which they become known.
-    [[nodiscard]] std::vector<Row> latePositives() const {
+    [[nodiscard]] std::vector<Row> lateLabels() const {
         std::vector<Row> late;
         for (Row row = 0; row < rows_.size(); ++row) {
-            if (rows_.labels[row] == 1 && rows_.knownAt[row] > rows_.times[row]) {
+            const bool arrives = rows_.labels[row] == 1 ||
+                                 (rows_.labels[row] == 0 && unreported_ == Unreported::Unlabelled);
+            if (arrives && rows_.knownAt[row] > rows_.times[row]) {
                 late.push_back(row);
             }
         }
@@ -373,13 +381,20 @@ private:
                                         std::span<const Stage> stage) const {
         std::size_t run = 0;
         double start = 0;
-        for (Row at = newest; at != missingCode && run < longestRun;) {
+        const auto counted = [&](Row at) {
+            while (at != missingCode && stage[at] == Stage::Waiting &&
+                   unreported_ == Unreported::Unlabelled) {
+                at = before[at];
+            }
+            return at;
+        };
+        for (Row at = counted(newest); at != missingCode && run < longestRun;) {
             const double instant = rows_.times[at];
             std::size_t count = 0;
-            for (; at != missingCode && rows_.times[at] == instant && stage[at] == Stage::Known &&
-                   count <= longestRun;
+            for (; at != missingCode && rows_.times[at] == instant &&
+                   stage[at] == Stage::Positive && count <= longestRun;
                  ++count) {
-                at = before[at];
+                at = counted(before[at]);
             }
             if (count <= longestRun && at != missingCode && rows_.times[at] == instant) {
                 break;
@@ -396,6 +411,7 @@ private:
     double day_;
     double length_;
     double delay_;
+    Unreported unreported_;
     const std::stop_token& stop_;
     std::vector<MeasureOutput> outputs_;
 };

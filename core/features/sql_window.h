@@ -28,6 +28,8 @@ public:
     virtual std::string meanAmount(int parts) = 0;
     virtual std::string distinctEntities() = 0;
 
+    virtual std::string labelledRows() = 0;
+
     // Lists of the times of positives in the window, the newest first.
     virtual std::string knownPositives() = 0;
     virtual std::string positiveRun() = 0;

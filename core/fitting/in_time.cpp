@@ -54,6 +54,7 @@ public:
           places_(firstRows(fitting.rows.size())) {
         std::ranges::copy_if(fitting.features, std::back_inserter(features_),
                              [&](const Feature& feature) { return isAllowed(feature); });
+        std::erase_if(places_, [&](Row place) { return labels_[place] == noLabel; });
         if (data_.hasHistory() && data_.timeline) {
             dropUseless();
             dropUnfilled();
@@ -126,7 +127,7 @@ private:
         constexpr double plentyOfPositives = 200;
         std::array<double, 2> all{};
         std::array<double, 2> lost{};
-        for (std::size_t place = 0; place < history.size(); ++place) {
+        for (const Row place : places_) {
             const std::uint8_t side = use_.withLabels ? labels_[place] : 0;
             ++all[side];
             lost[side] += history[place] < days ? 1 : 0;
@@ -199,10 +200,10 @@ public:
                                 fitting.forNewData, fitting.stop});
         }
         const Dataset own = known.ownData(rows);
-        if (own.positives == 0 && use_.withLabels) {
-            throw InputError("None of the " + own.wording.positives +
-                             " of a window's training days is known when its test begins. Lengthen "
-                             "the gap with --by-time, or start later.");
+        if ((own.positives == 0 || own.positives == own.rows.size()) && use_.withLabels) {
+            throw InputError(
+                "When a window's test begins, its training days do not yet show both " +
+                own.wording.positives + " and other rows. Lengthen the gap or the training.");
         }
         return inner_->fit({.splitter = Splitter(own, fitting.splitter.rule()),
                             .features = own.features,

@@ -29,19 +29,6 @@ bool gives(std::span<const Addition::AddedColumn> columns, const std::string& na
     return std::ranges::count(columns, name, &Addition::AddedColumn::name) > 0;
 }
 
-/// The seconds within which nine in ten positives were reported.
-double reportingLag(const TrainedModel& model) {
-    std::vector<double> lags;
-    for (Row row = 0; model.labelTime && model.history && row < model.history->rows.size(); ++row) {
-        if (const LedgerRows& kept = model.history->rows; kept.labels[row] == 1) {
-            lags.push_back(std::fmax(kept.knownAt[row] - kept.times[row], 0));
-        }
-    }
-    std::ranges::sort(lags);
-    return lags.empty() ? model.plan.history.labelDelay * secondsPerDay
-                        : lags[lags.size() * 9 / 10];
-}
-
 } // namespace
 
 std::vector<std::filesystem::path> ScoreRequest::files() const {
@@ -115,7 +102,7 @@ void ModelFeed::addPositives(const SecondFile& list) {
     positives_.emplace(Second{
         {std::move(table), keys, Addition::Kind::Positives}, {keys.own, ColumnKind::Text}, {}});
     listedUntil_ = positives_->rows.listedUntil();
-    settledUntil_ = listedUntil_ - reportingLag(model_);
+    settledUntil_ = listedUntil_ - model_.plan.history.labelDelay * secondsPerDay;
 }
 
 void ModelFeed::doubtNewestRows(FedRows& rows) const {

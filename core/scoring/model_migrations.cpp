@@ -143,7 +143,8 @@ void migrateModelFromVersion1(json& document) {
 void migrateModelFromVersion2(json& document) {
     if (json& history = document.at("history"); !history.is_null()) {
         history["ids"] = {0U, 0U};
-        history.at("plan")["amount_rule"] = AmountRule();
+        history.at("plan").update(
+            {{"amount_rule", AmountRule()}, {"unreported", Unreported::Negative}});
     }
     migrateOneFromVersion2(document);
     if (!document.at("history").is_null() && !document.at("twin").is_null()) {

@@ -4,6 +4,7 @@
 
 #include "core/archive/json_fields.h"
 #include "core/features/wording.h"
+#include "core/ledger/label.h"
 #include "core/metrics/policy.h"
 #include "core/splits/plan_summary.h"
 
@@ -53,6 +54,11 @@ struct StoredFields<WindowDays> {
         field("gap", days.gap);
         field("test", days.test);
     }
+};
+
+template <>
+struct StoredNames<Unreported> {
+    static constexpr std::array names{"negative", "unlabelled"};
 };
 
 template <>

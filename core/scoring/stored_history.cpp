@@ -44,6 +44,7 @@ struct StoredFields<HistoryPlan> {
         field("currency", plan.currency);
         field("day", plan.day);
         field("label_delay", plan.labelDelay);
+        field("unreported", plan.unreported);
         field("features", plan.features);
     }
 };

@@ -102,7 +102,7 @@ std::vector<TimeWindow> newestWindows(const Dataset& data, const WindowDays& day
             std::cmp_greater_equal(std::ranges::count_if(timeline.within(train),
                                                          [&](Row row) {
                                                              return data.labelAsOf(row,
-                                                                                   test.start) != 0;
+                                                                                   test.start) == 1;
                                                          }),
                                    fewestOfAClass);
         if (!longEnough || !knownInTime ||
@@ -123,7 +123,7 @@ std::vector<TimeWindow> newestWindows(const Dataset& data, const WindowDays& day
 std::optional<WindowDays> fittingWindowDays(const Dataset& data) {
     constexpr double mostCutsTried = 400;
     const double days = data.timeline->daysBefore(labelsEnd(data));
-    const double gap = data.gapDays;
+    const double gap = data.labelDelay();
     if (const auto best = bestDays(data, gap, lengthsFrom(WindowDays().test, days))) {
         return best;
     }

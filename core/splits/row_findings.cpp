@@ -43,20 +43,32 @@ void addTimeSeparation(std::vector<Finding>& findings, const Dataset& data) {
 }
 
 Finding unripeFinding(const Dataset& data, const SplitRule& rule) {
-    const auto [span, expected] = *data.unripe;
+    const auto [span, expected, byLabelTimes] = *data.unripe;
     RoleChoices allIn = data.roles.choices;
     allIn.allLabelsIn = true;
     const auto [negatives, positives] = data.timeline->classesWithin(span);
-    return {FindingKind::Unripe, data.labelColumn,
-            fmt::format(
-                "The last {}, {}, hold {} {}, so their labels seem not to be in yet. {}",
-                formatCount(data.timeline->daysWithin(span), "day", "days"), formatSpan(data, span),
-                formatCount(positives, data.wording.positive, data.wording.positives),
-                negatives == 0 ? "and no other labelled row"
-                               : "where about " + formatCount(expected) + " would be usual",
-                rule.byDefault                   ? "Those days are left out."
-                : rule.method().testsLaterRows() ? "The saved model leaves them out."
-                                                 : "The stated validation uses them all the same."),
+    const std::string days = formatCount(data.timeline->daysWithin(span), "day", "days");
+    std::string message;
+    if (byLabelTimes) {
+        message = fmt::format("By {}, labels take a while to arrive, so those of the last {}, {}, "
+                              "cannot all be in yet.",
+                              data.labelTimeColumn, days, formatSpan(data, span));
+    } else {
+        message = fmt::format("The last {}, {}, hold {} {}, so their labels seem not to be in yet.",
+                              days, formatSpan(data, span),
+                              formatCount(positives, data.wording.positive, data.wording.positives),
+                              negatives == 0
+                                  ? "and no other labelled row"
+                                  : "where about " + formatCount(expected) + " would be usual");
+    }
+    if (rule.byDefault) {
+        message += " Those days are left out.";
+    } else if (rule.method().testsLaterRows()) {
+        message += " The saved model leaves them out.";
+    } else {
+        message += " The stated validation uses them all the same.";
+    }
+    return {FindingKind::Unripe, data.labelColumn, message,
             Undo{"All labels are in", std::move(allIn)}};
 }
 

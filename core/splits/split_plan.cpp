@@ -71,7 +71,7 @@ bool othersCanChoose(const Dataset& data, const SplitPlan& plan, const Split& sp
     if (!split.window) {
         return plan.firstRepeat().size() > 1;
     }
-    std::array<bool, 2> seen{};
+    std::array<bool, 3> seen{};
     for (const Split& earlier : plan.firstRepeat().first(split.fold)) {
         for (const Row row : earlier.test) {
             seen[data.labelAsOf(row, split.window->testStart)] |=

@@ -50,7 +50,7 @@ SplitRule settleRule(const Dataset& data, const Validation& asked) {
     SplitRule rule{asked};
     if (asked.protocol == Protocol::ByTime && !asked.days) {
         const auto fitting = data.timeline ? fittingWindowDays(data) : std::nullopt;
-        rule.validation.days = fitting.value_or(WindowDays{.gap = data.gapDays});
+        rule.validation.days = fitting.value_or(WindowDays{.gap = data.labelDelay()});
         rule.byDefault = fitting && !asked.start;
     }
     return rule;

@@ -9,13 +9,15 @@
 #include <algorithm>
 #include <cmath>
 #include <ctime>
+#include <numeric>
 #include <utility>
 
 namespace fraudlens {
 namespace {
 
 /// Whole test windows from the start on, or as many as were asked for. It stops one past the limit.
-std::vector<TimeWindow> statedWindows(const Timeline& timeline, const Validation& validation) {
+std::vector<TimeWindow> statedWindows(const Dataset& data, const Validation& validation) {
+    const Timeline& timeline = *data.timeline;
     const WindowDays& days = *validation.days;
     std::vector<TimeWindow> found;
     while (std::cmp_less(found.size(), validation.windows.value_or(mostSplits + 1))) {
@@ -25,7 +27,9 @@ std::vector<TimeWindow> statedWindows(const Timeline& timeline, const Validation
         };
         const TimeWindow window{after(0), after(days.train), after(days.train + days.gap),
                                 after(days.train + days.gap + days.test)};
-        const bool whole = window.testEnd <= timeline.wholeDays().end;
+        // A test whose labels are mostly not in would count its catches as false alerts.
+        const bool whole = window.testEnd <= timeline.wholeDays().end &&
+                           std::midpoint(window.testStart, window.testEnd) <= labelsEnd(data);
         if (window.testStart > timeline.lastTime() ||
             (!whole && !validation.windows && !found.empty())) {
             break;
@@ -104,7 +108,7 @@ std::vector<Split> windowSplits(const Dataset& data, const SplitRule& rule,
     const Timeline& timeline = *data.timeline;
     const std::vector<TimeWindow> windows =
         rule.byDefault ? newestWindows(data, *validation.days, validation.windows)
-                       : statedWindows(timeline, validation);
+                       : statedWindows(data, validation);
     if (windows.size() > mostSplits) {
         throw InputError(fmt::format("That makes more than {} windows. Use a longer test window.",
                                      formatCount(mostSplits)));

@@ -82,9 +82,14 @@ public:
         return over("COUNT(DISTINCT " + entity + ")");
     }
 
-    std::string knownPositives() override {
-        return positivesWhere(cells_.dialect.part(1) + " <= " + time_);
+    std::string labelledRows() override {
+        if (plan_.unreported == Unreported::Negative) {
+            return over(fmt::format("COUNT({})", label()));
+        }
+        return sizeOf(timesWhere("IS NOT NULL", isKnown()));
     }
+
+    std::string knownPositives() override { return timesWhere("= 1", isKnown()); }
 
     /// The positives after the last negative, and after the last that is not yet known.
     std::string positiveRun() override {
@@ -92,10 +97,14 @@ public:
         const auto after = [&](const std::string& moment) {
             return fmt::format("COALESCE({} > {}, TRUE)", dialect.part(0), let(moment));
         };
-        const std::string unknown = positivesWhere(dialect.part(1) + " > " + time_);
+        if (plan_.unreported == Unreported::Unlabelled) {
+            return timesWhere("= 1", isKnown() + " AND " +
+                                         after(dialect.element(timesWhere("= 0", isKnown()), "1")));
+        }
+        const std::string unknown = timesWhere("= 1", dialect.part(1) + " > " + time_);
         const std::string negative =
             over(fmt::format("MAX(CASE WHEN {} = 0 THEN {} END)", label(), time_));
-        return positivesWhere(after(negative) + " AND " + after(dialect.element(unknown, "1")));
+        return timesWhere("= 1", after(negative) + " AND " + after(dialect.element(unknown, "1")));
     }
 
     std::string sizeOf(const std::string& list) override { return cells_.dialect.size(list); }
@@ -132,12 +141,14 @@ private:
                            number(ticksInDay));
     }
 
-    /// The times of the window's positives that pass, the newest first. A condition sees each one's
-    /// time and when it became known.
-    std::string positivesWhere(const std::string& condition) {
+    std::string isKnown() { return cells_.dialect.part(1) + " <= " + time_; }
+
+    /// The times of the window's rows with such a label that pass, the newest first. A condition
+    /// sees each one's time and when it became known.
+    std::string timesWhere(std::string_view labelTest, const std::string& condition) {
         const Dialect& dialect = cells_.dialect;
         const std::string positive =
-            let(fmt::format("CASE WHEN {} = 1 THEN {} END", label(),
+            let(fmt::format("CASE WHEN {} {} THEN {} END", label(), labelTest,
                             dialect.pair(time_, ticksOf(cells_.labelTime()))));
         return let(dialect.firstsWhere(let(over(dialect.collect(positive))), condition));
     }

@@ -89,12 +89,19 @@ private:
             return ThresholdChoice{.point = {.threshold = tested_.ownPolicy->threshold},
                                    .met = true};
         }
-        const auto [ranked, days] = choosersFor(fold);
+        auto [ranked, days] = choosersFor(fold);
         const auto& window = tested_.folds[fold].window;
-        std::vector<std::uint8_t> known(window && !data_.labelTimes.empty() ? data_.labels.size()
-                                                                            : 0);
-        for (const ScoredRow& row : std::span(ranked).first(known.empty() ? 0 : ranked.size())) {
-            known[row.row] = data_.labelAsOf(row.row, window->testStart);
+        std::vector<std::uint8_t> known;
+        if (window && !data_.labelTimes.empty()) {
+            known.resize(data_.labels.size());
+            for (const ScoredRow& row : ranked) {
+                known[row.row] = data_.labelAsOf(row.row, window->testStart) == 1 ? 1 : 0;
+            }
+            // A budget needs no labels.
+            std::erase_if(ranked, [&](const ScoredRow& row) {
+                return !aim_.goal.isBudget() &&
+                       data_.labelAsOf(row.row, window->testStart) == noLabel;
+            });
         }
         const ThresholdCurve curve =
             ThresholdCurve(ranked, known.empty() ? data_.labels : known, data_.amounts)

@@ -234,7 +234,7 @@ bool sameData(const Dataset& a, const Dataset& b) {
            a.table->resolved.decimal == b.table->resolved.decimal &&
            a.table->resolved.dateOrder == b.table->resolved.dateOrder && a.labels == b.labels &&
            a.rows == b.rows && a.groups == b.groups && a.givenFolds == b.givenFolds &&
-           a.dayLength == b.dayLength && a.gapDays == b.gapDays &&
+           a.dayLength == b.dayLength && a.plan.history.unreported == b.plan.history.unreported &&
            a.labelTimeColumn == b.labelTimeColumn &&
            a.plan.history.labelDelay == b.plan.history.labelDelay &&
            a.roles.choices.allLabelsIn == b.roles.choices.allLabelsIn &&

@@ -31,7 +31,7 @@ struct StoredFields<Dataset> {
         field("label_delay", data.plan.history.labelDelay);
         field("label_time", data.labelTimeColumn);
         field("amount", data.plan.amount);
-        field("gap_days", data.gapDays);
+        field("unreported", data.plan.history.unreported);
     }
 };
 
@@ -263,7 +263,7 @@ void migrateResultsFromVersion1(json& stored) {
     json& data = stored.at("data");
     data["all_labels_in"] = false;
     data["label_time"] = "";
-    data["label_delay"] = data["gap_days"] = defaultLabelDelay;
+    data["label_delay"] = defaultLabelDelay;
     data["copies"] = {0U, 0U};
     data["other_owners"] = json::array();
     stored.at("plan")["by_default"] = false;
@@ -282,7 +282,7 @@ void migrateResultsFromVersion1(json& stored) {
 }
 
 void migrateResultsFromVersion2(json& stored) {
-    stored.at("data")["amount"] = "";
+    stored.at("data").update({{"amount", ""}, {"unreported", Unreported::Negative}});
     json& plan = stored.at("plan");
     plan["summary"] = planInSentence(plan.at("description").get<std::string>());
     plan["reason"] = reasonInSentence(plan.at("reason").get<std::string>());
