@@ -50,7 +50,12 @@ std::vector<Finding> sourceFindings(const Table& table) {
         findings.push_back({FindingKind::SecondFile, addition.key, matchSentence(addition)});
     }
     const SourceNotes& notes = table.notes;
-    if (notes.sheets.size() > 1 && !table.stated.sheet) {
+    if (!notes.joinedSheets.empty()) {
+        findings.push_back(
+            {FindingKind::Sheet, "",
+             fmt::format("The sheets {} have the same columns, and are read as one table.",
+                         shortList(notes.joinedSheets, 6))});
+    } else if (notes.sheets.size() > 1 && !table.stated.sheet) {
         findings.push_back(
             {FindingKind::Sheet, "",
              fmt::format("Of the sheets {}, {} looks most like the table. Choose another under "

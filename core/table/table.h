@@ -126,7 +126,9 @@ struct SourceNotes {
 
     std::vector<std::string> sheets;
     std::string sheet;
+    std::vector<std::string> joinedSheets; ///< Where several like ones were read as one table.
     std::size_t files = 1;
+    std::vector<std::size_t> rowsOfFiles; ///< Of a folder, in their order.
     std::vector<LeftOut> leftOut;
 };
 

@@ -8,6 +8,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <ranges>
 
 namespace fraudlens::reading {
 
@@ -71,7 +73,30 @@ std::size_t Sheet::cellsAboveNotes(std::size_t width) const {
     return kept;
 }
 
-void Sheet::writeTable(TextSpool& spool) {
+Sheet::Heading Sheet::heading() const {
+    constexpr std::uint32_t firstRows = 20;
+    if (cells_.empty()) {
+        return {};
+    }
+    const auto [first, end] = tableColumns();
+    std::map<std::uint32_t, std::map<std::uint32_t, std::string>> rows;
+    for (const Cell& cell : cells_) {
+        if (cell.row < firstRows && cell.column >= first && cell.column < end) {
+            rows[cell.row][cell.column] =
+                lowerCase(trimmed(std::string_view(text_).substr(cell.offset, cell.size)));
+        }
+    }
+    Heading widest;
+    for (const auto& [row, cells] : rows) {
+        if (cells.size() > widest.names.size()) {
+            widest = {row};
+            std::ranges::copy(cells | std::views::values, std::back_inserter(widest.names));
+        }
+    }
+    return widest;
+}
+
+void Sheet::writeTable(TextSpool& spool, std::size_t firstRow) {
     const auto placeOf = [](const Cell& cell) { return std::pair(cell.row, cell.column); };
     if (!std::ranges::is_sorted(cells_, {}, placeOf)) {
         std::ranges::stable_sort(cells_, {}, placeOf);
@@ -85,7 +110,8 @@ void Sheet::writeTable(TextSpool& spool) {
     cells_.resize(kept);
     spool.requireRoomFor(0, end - first);
 
-    std::size_t row = 0;
+    std::erase_if(cells_, [&](const Cell& cell) { return cell.row < firstRow; });
+    std::size_t row = firstRow;
     for (auto cell = cells_.begin(); cell != cells_.end(); ++row) {
         // An empty row stays, so that a line's number is that of the sheet's row.
         for (std::uint32_t column = cell->row == row ? first : end; column < end; ++column) {
@@ -130,7 +156,20 @@ TableText workbookText(std::vector<Sheet> sheets, TextSpool&& spool) {
         spool.fail(fmt::format("the sheet \"{}\" is empty.", chosen.name()));
     }
     spool.notes().sheet = chosen.name();
-    chosen.writeTable(spool);
+    const std::vector<std::string> header =
+        sheets.size() > 1 ? chosen.heading().names : std::vector<std::string>();
+    std::vector<std::string> written;
+    for (Sheet& sheet : sheets) {
+        const Sheet::Heading own =
+            header.empty() || sheet.hidden() ? Sheet::Heading() : sheet.heading();
+        if (&sheet == &chosen || (!header.empty() && own.names == header)) {
+            sheet.writeTable(spool, written.empty() ? 0 : own.row + 1);
+            written.push_back(sheet.name());
+        }
+    }
+    if (written.size() > 1) {
+        spool.notes().joinedSheets = written;
+    }
     return std::move(spool).finish(TextSpool::FirstRow::Unknown);
 }
 

@@ -22,7 +22,14 @@ public:
     [[nodiscard]] std::size_t cellCount() const { return cells_.size(); }
 
     /// Writes the table on it, without the notes beside or below it.
-    void writeTable(TextSpool& spool);
+    void writeTable(TextSpool& spool, std::size_t firstRow = 0);
+
+    /// The widest of the first rows, which is the header if there is one.
+    struct Heading {
+        std::size_t row = 0;
+        std::vector<std::string> names;
+    };
+    [[nodiscard]] Heading heading() const;
 
 private:
     struct Cell {
@@ -47,7 +54,8 @@ private:
 /// Whether a sheet's cells are needed: it is the stated one, or none is stated.
 [[nodiscard]] bool isWanted(const TextSpool& spool, const std::string& sheet);
 
-/// The table of the stated sheet, or else of the visible one with the most cells.
+/// The table of the stated sheet, or else of the visible one with the most cells and all that have
+/// its header, such as one for each month.
 [[nodiscard]] TableText workbookText(std::vector<Sheet> sheets, TextSpool&& spool);
 
 /// Whether a spreadsheet's number format, by its id or else its code, shows a date or a time.
