@@ -62,6 +62,7 @@ void TableOptions::addTo(Command& command) {
                  into(roles.negative)});
     command.add({"--unlabelled", "VALUE", "The label's value for rows that nobody inspected",
                  into(roles.unlabelled)});
+    command.add({"--id", "COLUMN", "The payment's key; its lines count once", into(roles.id)});
     command.add({"--amount", "COLUMN", "Each row's money", into(roles.amount)});
     command.add({"--currency", "COLUMN", "The amount's currency", into(roles.currency)});
     command.add({"--rates", "A=X,B=Y", "What one of each currency is worth",

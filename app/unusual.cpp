@@ -25,8 +25,8 @@ void runUnusual(const UnusualOptions& options) {
         briefReasons(*fitted, open.data->features, top, open.data->wording, {});
     Grid grid{{"Row", "Score", "Why"}};
     for (std::size_t place = 0; place < top.size(); ++place) {
-        grid.push_back(
-            {std::to_string(top[place]), formatNumber(ranked.scores[place]), reasons[place]});
+        grid.push_back({std::to_string(ranked.table->lineOf(top[place])),
+                        formatNumber(ranked.scores[place]), reasons[place]});
     }
     printText(options.json ? unusualJson(ranked, reasons) : gridText(grid));
 }

@@ -97,7 +97,7 @@ std::vector<std::string> listHeader(const RowList& list) {
 
 std::vector<std::string> listCells(const RowList& list, std::size_t place) {
     const Row row = list.rows[place];
-    std::vector<std::string> cells{std::to_string(row + 1)};
+    std::vector<std::string> cells{std::to_string(list.table->lineOf(row) + 1)};
     if (!list.scores.empty()) {
         cells.push_back(std::isnan(list.scores[place]) ? "" : formatExact(list.scores[place]));
     }

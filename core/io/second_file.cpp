@@ -125,13 +125,6 @@ Column gathered(const Column& from, std::span<const Row> rows, std::string name)
     return column;
 }
 
-std::string freeName(const Table& table, std::string name, const std::string& suffix) {
-    while (table.find(name)) {
-        name += suffix;
-    }
-    return name;
-}
-
 } // namespace
 
 std::vector<std::filesystem::path> filesOf(const std::filesystem::path& table,

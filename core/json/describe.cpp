@@ -43,6 +43,8 @@ std::string describeJson(const Dataset& data) {
         return column ? Json(table.columns[*column].name) : Json();
     };
     Json result{{"rows", table.rowCount},
+                {"lines", table.lineCount()},
+                {"id", table.payments.key.empty() ? Json() : Json(table.payments.key)},
                 {"positives", data.hasLabel() ? Json(data.positives) : Json()},
                 {"label", nameAt(roles.label)},
                 {"positive", data.hasLabel() ? Json(data.positiveValue) : Json()},

@@ -45,7 +45,7 @@ std::string explanationJson(const RowExplanation& explanation, const Wording& wo
 std::string unusualJson(const RowList& ranked, std::span<const std::string> reasons) {
     Json json;
     for (std::size_t place = 0; place < reasons.size(); ++place) {
-        json["rows"].push_back({{"row", ranked.rows[place]},
+        json["rows"].push_back({{"row", ranked.table->lineOf(ranked.rows[place])},
                                 {"score", ranked.scores[place]},
                                 {"why", reasons[place]}});
     }

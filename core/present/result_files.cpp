@@ -23,8 +23,8 @@ void writeScores(const Destination& destination, const Dataset& data, const Spli
         std::string text;
         for (std::size_t place = 0; place < split.test.size(); ++place) {
             const Row row = split.test[place];
-            fmt::format_to(std::back_inserter(text), "{},{},{},{}", row, split.repeat, split.fold,
-                           data.labels[row]);
+            fmt::format_to(std::back_inserter(text), "{},{},{},{}", data.table->lineOf(row),
+                           split.repeat, split.fold, data.labels[row]);
             for (const ModelResult& result : results) {
                 text += ',';
                 if (const auto& fold = result.folds[index]) {

@@ -26,6 +26,7 @@ public:
 
     std::vector<Finding> list() && {
         addLabel();
+        addPayments();
         addConcerns(Concern::Leak, FindingKind::Leak);
         addConcerns(Concern::Future, FindingKind::Leak);
         addConcerns(Concern::Score, FindingKind::Score);
@@ -143,6 +144,42 @@ private:
                 amount.name,
                 mixed->totals(paidAmounts(amount, roles_.amountRule), firstRows(table_.rowCount))),
             Undo{"It is in one currency", std::move(one)});
+    }
+
+    void addPayments() {
+        RoleChoices other = roles_.choices;
+        if (const auto& folding = table_.folding) {
+            std::string message = fmt::format(
+                "{} are {}: lines with the same {} count once{}.",
+                formatCount(table_.lineCount(), "line", "lines"),
+                formatCount(table_.rowCount, "payment", "payments"), table_.payments.key,
+                table_.payments.status.empty()
+                    ? ""
+                    : ", as they were at their first " + table_.payments.status);
+            if (folding->corrected > 0) {
+                message +=
+                    fmt::format(" A newer file corrects {}.", formatCount(folding->corrected));
+            }
+            if (folding->correctedByOrder > 0) {
+                message +=
+                    fmt::format(" For {} neither file is newer, so the one given later counts.",
+                                formatCount(folding->correctedByOrder));
+            }
+            other.id = "";
+            add(FindingKind::Payments, table_.payments.key, message,
+                Undo{"Keep every line", std::move(other)});
+        } else if (!table_.doubtfulKey.empty()) {
+            other.id = table_.doubtfulKey;
+            add(FindingKind::Payments, table_.doubtfulKey,
+                fmt::format("Are the lines with the same {} one payment? It is not certain, so "
+                            "every line is kept.",
+                            table_.doubtfulKey),
+                Undo{"They are one payment", std::move(other)});
+        } else if (roles_.choices.id == "") {
+            other.id.reset();
+            add(FindingKind::Payments, "", "Every line counts as a payment, as you chose.",
+                Undo{"Fold repeated lines", std::move(other)});
+        }
     }
 
     void addAmountRule() {

@@ -109,6 +109,15 @@ private:
                    !isPresetTime(table_, *profile.column),
                saying(Concern::RawTime,
                       "It is the raw time, and tomorrow's values will lie outside today's.", true));
+        const PaymentRule& payments = table_.payments;
+        if (ordinary && table_.folding && profile.column->name == payments.key) {
+            return {.concern = Concern::Identifier,
+                    .reason = "It is the payment's key.",
+                    .rowId = true,
+                    .certain = true};
+        }
+        orElse(ordinary && profile.column->name == payments.status,
+               saying(Concern::Future, "It steps on as a payment ages."));
         orElse(isScoringOutput(profiles_, column),
                saying(Concern::Score, "It was added by a model that may have seen the labels."));
         orElse(ordinary && trailsLabel(column),

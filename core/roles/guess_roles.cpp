@@ -22,25 +22,13 @@ public:
           wishes_(profiles_.size(), choices.features.empty() ? Wish::None : Wish::Unlisted),
           roles_{.choices = choices, .columns = std::vector<ColumnRole>(profiles_.size())} {}
 
+    Roles guessEvent(WithLabel withLabel) && {
+        decideEvent(withLabel);
+        return std::move(roles_);
+    }
+
     Roles guess() && {
-        noteWishes();
-        roles_.label = state(Role::Label, choices_.label);
-        roles_.labelTime = state(Role::LabelTime, choices_.labelTime);
-        roles_.amount = state(Role::Amount, choices_.amount);
-        if (isNamed(choices_.time)) {
-            giveTime({statedTime(table_, candidates(), *choices_.time), "You chose it."});
-        }
-        roles_.group = state(Role::Group, choices_.group);
-        roles_.foldColumn = state(Role::Fold, choices_.foldColumn);
-        takeListOfPositives();
-        decideLabel();
-        if (!choices_.amount) {
-            roles_.amount = give(Role::Amount, pickAmount(candidates()));
-        }
-        if (const auto time = choices_.time ? std::nullopt : pickTime(candidates())) {
-            giveTime(*time);
-        }
-        const std::shared_ptr<const Column> time = decideTimeUnit();
+        const std::shared_ptr<const Column> time = decideEvent(WithLabel::Yes);
         if (!choices_.labelTime && !roles_.labelTime && roles_.label && time) {
             roles_.labelTime =
                 give(Role::LabelTime, pickLabelTime(table_, unwished(), *time, labels_));
@@ -66,6 +54,36 @@ public:
     }
 
 private:
+    /// Returns the event's time.
+    std::shared_ptr<const Column> decideEvent(WithLabel withLabel) {
+        noteWishes();
+        roles_.label = state(Role::Label, choices_.label);
+        roles_.labelTime = state(Role::LabelTime, choices_.labelTime);
+        roles_.amount = state(Role::Amount, choices_.amount);
+        if (isNamed(choices_.time)) {
+            giveTime({statedTime(table_, candidates(), *choices_.time), "You chose it."});
+        }
+        roles_.group = state(Role::Group, choices_.group);
+        roles_.foldColumn = state(Role::Fold, choices_.foldColumn);
+        takeListOfPositives();
+        if (table_.folding && !table_.folding->labelTime.empty() && !choices_.labelTime &&
+            !roles_.labelTime) {
+            roles_.labelTime =
+                give(Role::LabelTime, Pick{table_.require(table_.folding->labelTime),
+                                           "It is the time of the line that gave the label."});
+        }
+        if (withLabel == WithLabel::Yes) {
+            decideLabel();
+        }
+        if (!choices_.amount) {
+            roles_.amount = give(Role::Amount, pickAmount(candidates()));
+        }
+        if (const auto time = choices_.time ? std::nullopt : pickTime(candidates())) {
+            giveTime(*time);
+        }
+        return decideTimeUnit();
+    }
+
     [[noreturn]] void fail(std::size_t column, std::string_view cause) const {
         throw InputError(
             fmt::format("{}: {} {}.", table_.name, table_.columns[column].name, cause));
@@ -267,6 +285,23 @@ private:
 
 } // namespace
 } // namespace guessing
+
+Roles guessEventRoles(const Table& table, const RoleChoices& choices, WithLabel withLabel,
+                      std::stop_token stop) {
+    const auto ifPresent = [&](const std::optional<std::string>& name) {
+        const bool absent = name && *name != "none" && !table.find(*name) &&
+                            !table.find(name->substr(0, name->find(',')));
+        return absent ? std::optional<std::string>("") : name;
+    };
+    const RoleChoices own{.label = ifPresent(choices.label),
+                          .positive = choices.positive,
+                          .amount = ifPresent(choices.amount),
+                          .time = ifPresent(choices.time),
+                          .timeUnit = choices.timeUnit,
+                          .negative = choices.negative,
+                          .unlabelled = choices.unlabelled};
+    return guessing::RoleGuesser(table, own, std::move(stop)).guessEvent(withLabel);
+}
 
 Roles guessRoles(const Table& table, const RoleChoices& choices, std::stop_token stop) {
     return guessing::RoleGuesser(table, choices, std::move(stop)).guess();

@@ -155,7 +155,7 @@ RoleChoices withRole(const Table& table, const Roles& roles, std::size_t column,
 
 RoleChoices withoutColumn(RoleChoices choices, const std::string& name) {
     for (auto* choice : {&choices.label, &choices.labelTime, &choices.amount, &choices.time,
-                         &choices.group, &choices.foldColumn, &choices.currency}) {
+                         &choices.group, &choices.foldColumn, &choices.currency, &choices.id}) {
         if (*choice == name) {
             choice->reset();
         }

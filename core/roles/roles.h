@@ -57,6 +57,7 @@ struct RoleChoices {
     std::optional<std::vector<std::string>> entities;
     std::vector<double> windows; ///< Of history, in hours; empty for the usual ones.
     bool noHistory = false;
+    std::optional<std::string> id; ///< The payments' key.
 
     bool operator==(const RoleChoices&) const = default;
 };
@@ -138,6 +139,12 @@ struct Roles {
 /// An unknown name, or a column that cannot play its stated role, is an InputError.
 [[nodiscard]] Roles guessRoles(const Table& table, const RoleChoices& choices = {},
                                std::stop_token stop = {});
+
+/// Only the label, the amount and the time, which say how lines make payments and what a list's
+/// dates mean. Stated columns that the table does not have yet are passed over.
+enum class WithLabel { No, Yes };
+[[nodiscard]] Roles guessEventRoles(const Table& table, const RoleChoices& choices,
+                                    WithLabel withLabel, std::stop_token stop = {});
 
 inline constexpr std::uint8_t noLabel = 2;
 

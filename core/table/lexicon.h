@@ -31,6 +31,7 @@ inline constexpr auto ownerKinds = std::to_array<OwnerKind>({
      "customer",
      "customers",
      {"customer cust client member cardholder policyholder holder entity buyer payer sender "
+      "shopper "
       "nameorig kunde cliente"}},
     {Owner::Person, "customer", "users", {"user"}},
     {Owner::Person, "patient", "patients", {"patient"}},
@@ -84,7 +85,7 @@ inline constexpr Hint of{"of"};
 // Around a word for an owner.
 
 inline constexpr Hint ownerDetail{
-    "id no nr num number key hash token ref uuid name credit debit bank masked"};
+    "id no nr num number key hash token ref reference uuid name credit debit bank masked"};
 inline constexpr Hint ownerSide{
     "billing shipping delivery orig origin source src from to tx transaction"};
 /// Alone and over small numbers, these are as often counts or positions.
@@ -107,8 +108,8 @@ inline constexpr Hint nobody{
 
 // Times.
 
-inline constexpr Hint event{
-    "trans transaction tx txn trx event incident purchase order payment auth claim booking"};
+inline constexpr Hint event{"trans transaction tx txn trx event incident purchase order payment "
+                            "auth claim booking charge psp"};
 inline constexpr Hint otherEvent{
     "bind open opened signup sign registration registered join joined expiry expiration expires "
     "issue issued since last first previous prev due dob birth updated modified settled "

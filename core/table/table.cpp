@@ -67,12 +67,26 @@ std::string Column::text(Row row) const {
                       : formatDate(value);
 }
 
+bool seldomRepeats(const Column& column) {
+    constexpr std::size_t fewLevels = 20;
+    return column.levels.size() > fewLevels &&
+           2 * column.levels.size() > column.codes.size() - column.missing;
+}
+
+std::string freeName(const Table& table, std::string name, const std::string& suffix) {
+    while (table.find(name)) {
+        name += suffix;
+    }
+    return name;
+}
+
 Column takeCells(const Column& column, std::span<const Row> rows) {
     Column taken{.name = column.name,
                  .kind = column.kind,
                  .levels = column.levels,
                  .truthWords = column.truthWords,
                  .numericCodes = column.numericCodes,
+                 .foldsAddresses = column.foldsAddresses,
                  .hasDate = column.hasDate,
                  .hasClock = column.hasClock,
                  .unnamed = column.unnamed};

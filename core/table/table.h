@@ -1,12 +1,14 @@
 #pragma once
 
 #include "core/base/row.h"
+#include "core/table/folding.h"
 #include "core/table/read_options.h"
 
 #include <cstddef>
 #include <filesystem>
 #include <initializer_list>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -86,6 +88,9 @@ struct Column {
     [[nodiscard]] std::string briefText(Row row) const;
 };
 
+/// Text is a category whose values seldom repeat.
+[[nodiscard]] bool seldomRepeats(const Column& column);
+
 /// A column of these rows' cells, in which the row `missingCode` gives a missing one.
 [[nodiscard]] Column takeCells(const Column& column, std::span<const Row> rows);
 
@@ -157,7 +162,7 @@ struct Addition {
 
 [[nodiscard]] std::string combinedFingerprint(std::string_view one, std::string_view other);
 
-/// A file as it was read.
+/// A file as it was read, with the lines of one payment folded into one row.
 struct Table {
     std::string name;           ///< For titles and messages.
     std::filesystem::path path; ///< Empty for a table that came from no file.
@@ -173,6 +178,19 @@ struct Table {
     SourceNotes notes;
     std::vector<Addition> additions;
 
+    PaymentRule payments;
+    std::shared_ptr<const Folding> folding; ///< Null while each line is a row.
+    std::string doubtfulKey; ///< Its values repeat, but not clearly as a payment's do.
+
+    /// Between the table's rows and the file's lines, both from 0.
+    [[nodiscard]] std::size_t lineCount() const {
+        return folding ? folding->paymentOfLine.size() : rowCount;
+    }
+    [[nodiscard]] Row lineOf(Row row) const { return folding ? folding->lineOfPayment[row] : row; }
+    [[nodiscard]] Row rowOfLine(Row line) const {
+        return folding ? folding->paymentOfLine[line] : line;
+    }
+
     /// The column of exactly this name, or else the only one that differs in letter case alone.
     [[nodiscard]] std::optional<std::size_t> find(std::string_view column) const {
         return columns.find(column);
@@ -181,6 +199,9 @@ struct Table {
     /// As `find`, but an unknown name is an InputError that lists the columns.
     [[nodiscard]] std::size_t require(std::string_view column) const;
 };
+
+/// The name with the suffix added until no column has it.
+[[nodiscard]] std::string freeName(const Table& table, std::string name, const std::string& suffix);
 
 /// A number in full, with no exponent on a whole one: "4000000000000000", "0.125". Empty for NaN.
 [[nodiscard]] std::string numberText(double value);

@@ -86,6 +86,7 @@ void addSource(CommandText& command, const DataChoices& source) {
     }
     command.ifSet("label", roles.label, orNone);
     command.ifSet("positive", roles.positive);
+    command.ifSet("id", roles.id, orNone);
     command.ifSet("amount", roles.amount, orNone);
     command.ifSet("time", roles.time, orNone);
     command.ifSet("time-unit", roles.timeUnit, byName);

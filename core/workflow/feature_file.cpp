@@ -65,7 +65,8 @@ void writeFeatureFile(const OpenData& open, Destination destination, const Progr
     std::ranges::transform(features, std::back_inserter(header),
                            [](const Feature& one) { return one.spec.name; });
     writer->row(header);
-    const RowEnding end = [&](Row row) {
+    const RowEnding end = [&](Row line) {
+        const Row row = table.rowOfLine(line);
         for (const Column& column : columns) {
             column.kind == ColumnKind::Number ? writer->number(column.numbers[row])
                                               : writer->cell(column.text(row));
@@ -74,15 +75,15 @@ void writeFeatureFile(const OpenData& open, Destination destination, const Progr
             writer->number(feature.numbers[row]);
         }
         writer->endRow();
-        if (row % 4096 == 0) {
+        if (line % 4096 == 0) {
             throwIfStopped(stop);
-            report(progress, static_cast<double>(row) / table.rowCount);
+            report(progress, static_cast<double>(line) / table.lineCount());
         }
     };
     if (reader) {
-        copyFile(*reader, *writer, table.rowCount, end, stop);
+        copyFile(*reader, *writer, table.lineCount(), end, stop);
     } else {
-        std::ranges::for_each(firstRows(table.rowCount), end);
+        std::ranges::for_each(firstRows(table.lineCount()), end);
     }
     writer->commit();
 }

@@ -3,6 +3,7 @@
 #include "core/fitting/given_scores.h"
 #include "core/io/read_table.h"
 #include "core/io/simulated.h"
+#include "core/ledger/payment_key.h"
 #include "core/splits/row_findings.h"
 
 #include <fmt/format.h>
@@ -35,6 +36,8 @@ std::shared_ptr<const Table> readSource(const DataChoices& source, const Progres
     Table table = source.path.empty()
                       ? readTableText("Simulated transactions", simulatedCsv(), source.read)
                       : readTable(source.path, source.read, progress, stop, {}, source.pipes);
+    table = paymentsOf(std::move(table), source.roles,
+                       source.positivesFrom ? WithLabel::No : WithLabel::Yes, stop);
     for (const SecondFile& join : source.joins) {
         addFileTo(table, join, Addition::Kind::Lookup, stop);
     }

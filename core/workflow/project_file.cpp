@@ -25,6 +25,7 @@ struct StoredFields<DataChoices> {
         field("kinds", source.read.kinds);
         field("label", source.roles.label);
         field("positive", source.roles.positive);
+        field("id", source.roles.id);
         field("amount", source.roles.amount);
         field("time", source.roles.time);
         field("time_unit", source.roles.timeUnit);
@@ -80,6 +81,7 @@ void migrateProjectFromVersion1(nlohmann::json& document) {
 void migrateProjectFromVersion2(nlohmann::json& document) {
     nlohmann::json& source = document.at("source");
     source["unlabelled"] = "";
+    source["id"] = nullptr;
     if (!document.at("results").is_null()) {
         migrateResultsFromVersion2(document.at("results"));
     }

@@ -22,8 +22,8 @@ struct DataChoices {
     void relocate(const std::filesystem::path& from, const std::filesystem::path& to);
     /// Whether both give the same table.
     [[nodiscard]] bool readsAs(const DataChoices& other) const {
-        return path == other.path && read == other.read && joins == other.joins &&
-               positivesFrom == other.positivesFrom;
+        return roles.id == other.roles.id && path == other.path && read == other.read &&
+               joins == other.joins && positivesFrom == other.positivesFrom;
     }
 
     bool operator==(const DataChoices&) const = default;

@@ -91,19 +91,18 @@ TrainedModel trainModel(const OpenData& open, const Setup& setup, const Entry& e
 }
 
 RowExplanation explainTableRow(const OpenData& open, const Validation& validation,
-                               const Entry& entry, Row row) {
+                               const Entry& entry, Row line) {
     const Dataset& data = *open.data;
-    if (row >= data.table->rowCount) {
+    if (line >= data.table->lineCount()) {
         throw InputError(fmt::format("{} has rows 0 to {}, and no row {}.", data.table->name,
-                                     data.table->rowCount - 1, row));
+                                     data.table->lineCount() - 1, line));
     }
+    const Row row = data.table->rowOfLine(line);
     if (!data.hasLabel() && !needsLabels(entry)) {
-        return explainRow(*fitFinal(allRowsSplitter(data, validation.seed), entry), data.features,
-                          row);
+        return explainRow(*fitFinal(allRowsSplitter(data, validation.seed), entry), data, row);
     }
     const auto plan = planFor(open, validation, InnerSplits::Skip);
-    return explainRow(*fitSplit(data, *plan, splitTesting(data, *plan, row), entry), data.features,
-                      row);
+    return explainRow(*fitSplit(data, *plan, splitTesting(data, *plan, row), entry), data, row);
 }
 
 Tuning tuneColumn(const OpenData& open, const std::string& column, const Aim& aim,

@@ -54,7 +54,7 @@ enum class Thresholds { Skip, Tune };
 
 /// By the model of the fold that tests the row, or without labels by one of all rows.
 [[nodiscard]] RowExplanation explainTableRow(const OpenData& open, const Validation& validation,
-                                             const Entry& entry, Row row);
+                                             const Entry& entry, Row line);
 
 /// Judges the scores in a column. Without `stated`, a goal that none reaches is an InputError.
 [[nodiscard]] Tuning tuneColumn(const OpenData& open, const std::string& column, const Aim& aim,

@@ -152,8 +152,10 @@ void Workspace::applyNextEdit() {
     DataChoices source = open_->source;
     waitingEdits_.front()(source, *open_);
     waitingEdits_.pop_front();
-    load(source, source.readsAs(open_->source) ? open_->data->table : nullptr,
-         tickedEntries(evaluation_.entries()), [this](auto open) {
+    // How lines fold depends on the time and the label.
+    const bool sameTable = source.readsAs(open_->source) && !open_->table().folding;
+    load(source, sameTable ? open_->data->table : nullptr, tickedEntries(evaluation_.entries()),
+         [this](auto open) {
              const bool wasRunning = std::exchange(runAfterEdit_, false) || evaluation_.running();
              const std::vector<std::string> scoresBefore = open_->roles.choices.scores;
              open_ = std::move(open);

@@ -85,13 +85,6 @@ void lowerAddresses(Column& column) {
     }
 }
 
-/// Text is a category whose values seldom repeat.
-bool isFreeText(const Column& column) {
-    constexpr std::size_t fewLevels = 20;
-    return column.levels.size() > fewLevels &&
-           2 * column.levels.size() > column.codes.size() - column.missing;
-}
-
 void noteDateParts(Column& column) {
     constexpr double day = 86400;
     column.hasDate =
@@ -183,7 +176,7 @@ Column ColumnBuilder::finish(const ColumnPlan& plan, const ColumnSpec& spec) && 
         if (!column_.truthWords.empty()) {
             respellTruths(column_);
         }
-        if (!plan.stated && isFreeText(column_)) {
+        if (!plan.stated && seldomRepeats(column_)) {
             column_.kind = ColumnKind::Text;
         }
         if (column_.kind == ColumnKind::Category) {

@@ -59,6 +59,21 @@ std::vector<fs::path> tablesIn(const fs::path& folder, TextSpool& spool) {
     return tables;
 }
 
+/// Of whole records, those that hold anything.
+std::size_t countRows(std::string_view block, char separator) {
+    const std::string blank{' ', '\t', '\r', '"', separator};
+    std::size_t rows = 0;
+    bool quoted = false;
+    while (!block.empty()) {
+        const std::string_view line = block.substr(0, block.find('\n'));
+        block.remove_prefix(std::min(line.size() + 1, block.size()));
+        rows += !quoted && line.find_first_not_of(blank) != std::string_view::npos ? 1 : 0;
+        quoted ^=
+            line.find('"') != std::string_view::npos && std::ranges::count(line, '"') % 2 == 1;
+    }
+    return rows;
+}
+
 /// Writes the rows of file after file under the first one's header, in its dialect.
 class Appender {
 public:
@@ -74,9 +89,11 @@ public:
         parts_.push_back({line_, name, layout.dataLine});
         BlockReader reader(*file.bytes, layout, spool_.limits(), 1 << 20);
         std::size_t ownLine = layout.dataLine;
+        std::size_t& rows = spool_.notes().rowsOfFiles.emplace_back();
         for (std::string block; reader.next(block);) {
             block = alike ? validUtf8(block)
                           : rearranged(validUtf8(block), layout, places, *file.bytes, ownLine);
+            rows += countRows(block, first_.separator);
             write(block + (block.empty() || block.back() == '\n' ? "" : "\n"));
         }
         file.bytes->requireUnchanged();

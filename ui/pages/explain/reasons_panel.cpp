@@ -58,7 +58,7 @@ void ReasonsPanel::showHint(const QString& hint) {
 void ReasonsPanel::showRow(Row row) {
     showHint(
         "Finding the reasons. The model of this row's fold may have to be fitted again first.");
-    title_->setText(qs("Row " + formatCount(row + 1)));
+    title_->setText(qs("Row " + formatCount(workspace_.open()->table().lineOf(row) + 1)));
     row_ = row;
     timeline_->setVisible(workspace_.hasCurrentResults() && workspace_.open()->roles.group &&
                           workspace_.open()->data->timeline);
@@ -84,7 +84,7 @@ void ReasonsPanel::showTimeline() {
 void ReasonsPanel::showExplanation(Row row, const RowExplanation& explanation) {
     const OpenData& open = *workspace_.open();
     const Dataset& dataset = *open.data;
-    QString title = qs("Row " + formatCount(row + 1));
+    QString title = qs("Row " + formatCount(workspace_.open()->table().lineOf(row) + 1));
     if (dataset.hasLabel()) {
         title += qs(": " + (dataset.labels[row] != 0 ? dataset.wording.positive
                                                      : dataset.wording.negatives));
