@@ -87,7 +87,7 @@ Command scoreCommand() {
              [options](const std::string& path) { options->request.earlier.emplace_back(path); },
          .repeatable = true});
     addReadOptions(command, options->request.read);
-    addSecondFileOptions(command, options->request.joins, options->request.positivesFrom);
+    addSecondFileOptions(command, options->request.joins, options->request.lists);
     command.run = [options] { runScore(*options); };
     return command;
 }

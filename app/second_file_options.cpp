@@ -8,7 +8,7 @@
 namespace fraudlens {
 
 void addSecondFileOptions(Command& command, std::vector<SecondFile>& joins,
-                          std::optional<SecondFile>& positives) {
+                          std::vector<SecondFile>& lists) {
     struct State {
         SecondFile* last = nullptr;
         std::string earlyKey; ///< Given before its file.
@@ -25,11 +25,17 @@ void addSecondFileOptions(Command& command, std::vector<SecondFile>& joins,
                  &joins.emplace_back(SecondFile{path, std::exchange(state->earlyKey, {})});
          }});
     add({"--positives-from", "FILE", "A list of the positive rows, such as chargebacks",
-         [state, &positives](const std::string& path) {
-             if (positives) {
-                 throw InputError("Name one list, or a folder of them.");
+         [state, &lists](const std::string& path) {
+             state->last =
+                 &lists.emplace_back(SecondFile{path, std::exchange(state->earlyKey, {})});
+         }});
+    add({"--positives-where", "CONDITION",
+         "Which lines of the list before it are positives; by its own verdicts by default",
+         [&lists](const std::string& condition) {
+             if (lists.empty()) {
+                 throw InputError("Name the list first, with --positives-from.");
              }
-             state->last = &positives.emplace(SecondFile{path, std::exchange(state->earlyKey, {})});
+             lists.back().where = condition;
          }});
     add({"--on", "KEY", "The key of the file before it, or KEY=THEIR_KEY; guessed by default",
          [state](const std::string& key) {

@@ -7,6 +7,6 @@ namespace fraudlens {
 
 /// --join, --positives-from, and the --on that follows either.
 void addSecondFileOptions(Command& command, std::vector<SecondFile>& joins,
-                          std::optional<SecondFile>& positives);
+                          std::vector<SecondFile>& lists);
 
 } // namespace fraudlens

@@ -51,7 +51,7 @@ void TableOptions::addTo(Command& command) {
                      },
                  .repeatable = true});
 
-    addSecondFileOptions(command, source_.joins, source_.positivesFrom);
+    addSecondFileOptions(command, source_.joins, source_.lists);
 
     RoleChoices& roles = source_.roles;
     command.startGroup("Columns (guessed by default; \"none\" leaves a role empty)");

@@ -12,6 +12,12 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// A file holds at most a header, as the list of a quiet day does.
+class NoRows : public InputError {
+public:
+    using InputError::InputError;
+};
+
 /// Thrown by long work whose stop token was triggered. It is never shown as a failure.
 class Cancelled : public std::exception {
 public:

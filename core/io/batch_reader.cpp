@@ -1,5 +1,6 @@
 #include "core/io/batch_reader.h"
 
+#include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/io/delimited/block_reader.h"
 #include "core/io/delimited/head.h"
@@ -62,7 +63,7 @@ BatchReader::BatchReader(TableText text, std::span<const ColumnSpec> wanted,
     }
     const FileScan scan = scanFile(job, state.plans, Keep::TalliesOnly);
     if (scan.rows == 0) {
-        state.source.fail("the file has a header but no rows.");
+        throw NoRows(state.source.name() + ": the file has a header but no rows.");
     }
     for (ColumnPlan& plan : state.plans) {
         plan.skipped = true;

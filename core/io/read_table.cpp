@@ -1,5 +1,6 @@
 #include "core/io/read_table.h"
 
+#include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/io/batch_reader.h"
 #include "core/io/delimited/codes.h"
@@ -24,7 +25,7 @@ public:
 
     Table read() && {
         if (scan_.rows == 0) {
-            job_.source.fail("the file has a header but no rows.");
+            throw NoRows(job_.source.name() + ": the file has a header but no rows.");
         }
         // Words where values were expected are read as categories, which may then prove to be
         // values of the other kind.

@@ -59,7 +59,7 @@ Grid amountGrid(const OpenData& open) {
 }
 
 bool isLabelGuessed(const OpenData& open) {
-    return open.data->hasLabel() && !open.roles.choices.label && !open.source.positivesFrom;
+    return open.data->hasLabel() && !open.roles.choices.label && open.source.lists.empty();
 }
 
 std::string guessedLabelText(const OpenData& open) {

@@ -1,6 +1,7 @@
 #include "core/scoring/kept_history.h"
 
-#include "core/io/second_file.h"
+#include "core/ledger/list_keys.h"
+#include "core/ledger/payments.h"
 
 #include <algorithm>
 #include <cmath>
@@ -54,13 +55,20 @@ KeptHistory keepHistory(const Dataset& data, const HistoryPlan& plan, const std:
                      .labelsEnd = end,
                      .timesAreDates = data.timesAreDates};
     learnPauses(kept, plan.day);
-    for (const Addition& addition : data.table->additions) {
-        if (addition.kind == Addition::Kind::Positives && plan.usesLabels()) {
-            const Column& key = data.table->columns[data.table->require(addition.key)];
-            std::ranges::transform(
-                timeline.within({from, end}), std::back_inserter(kept.listKeys),
-                [&, &rows = tableRows](Row place) { return keyHash(key, rows[place]); });
-        }
+    const Table& table = *data.table;
+    std::vector<Row> keptRows;
+    for (const Row place : timeline.within({from, end})) {
+        keptRows.push_back(tableRows[place]);
+    }
+    const auto list = std::ranges::find_if(
+        table.additions, [](const Addition& one) { return !one.list.keys.empty(); });
+    if (list != table.additions.end() && plan.usesLabels()) {
+        kept.listKeys = listKeyHashes(table, list->list.keys, keptRows);
+    }
+    if (!table.payments.key.empty()) {
+        const Column& key = table.columns[table.require(table.payments.key)];
+        std::ranges::transform(keptRows, kept.rows.ids.begin(),
+                               [&](Row row) { return idHash(key, row); });
     }
     if (!data.hasLabel() || !data.timeline) {
         return kept;

@@ -1,6 +1,7 @@
 #include "core/scoring/model_feed.h"
 
 #include "core/io/formats/open_text.h"
+#include "core/ledger/payments.h"
 #include "core/table/name_words.h"
 #include "core/table/words.h"
 
@@ -32,7 +33,7 @@ bool gives(std::span<const Addition::AddedColumn> columns, const std::string& na
 } // namespace
 
 std::vector<std::filesystem::path> ScoreRequest::files() const {
-    std::vector<std::filesystem::path> paths = filesOf(input, joins, positivesFrom);
+    std::vector<std::filesystem::path> paths = filesOf(input, joins, lists);
     paths.insert(paths.end(), earlier.begin(), earlier.end());
     return paths;
 }
@@ -41,9 +42,13 @@ ModelFeed::ModelFeed(const TrainedModel& model, const ScoreRequest& request,
                      const std::stop_token& stop)
     : model_(model), pipes_(request.pipes), stop_(stop) {
     addLookups(request.joins);
-    if (request.positivesFrom) {
-        addPositives(*request.positivesFrom);
+    for (const SecondFile& file : request.lists) {
+        lists_.push_back(
+            LabelList::likeTrained(readList(file, model.usual, stop), file, model.additions));
     }
+    usedKeys_.resize(lists_.size());
+    listedUntil_ = listedUntil(lists_);
+    settledUntil_ = listedUntil_ - model.plan.history.labelDelay * secondsPerDay;
 }
 
 void ModelFeed::addLookups(std::span<const SecondFile> joins) {
@@ -78,31 +83,10 @@ void ModelFeed::addLookups(std::span<const SecondFile> joins) {
             theirs.back().name = theirName;
         }
         const KeyPair keys = keysFor(join.on, &lookup, tables[best]);
-        lookups_.push_back({{readSecondFile(join, model_.usual, theirs, stop_), keys, lookup.kind},
+        lookups_.push_back({{readSecondFile(join, model_.usual, theirs, stop_), keys},
                             {keys.own, ColumnKind::Text},
                             lookup.columns});
     }
-}
-
-void ModelFeed::addPositives(const SecondFile& list) {
-    const auto trained =
-        std::ranges::find(model_.additions, Addition::Kind::Positives, &Addition::kind);
-    Table table = readSecondFile(list, model_.usual, {}, stop_);
-    const auto named = std::ranges::find_if(table.columns, [](const Column& column) {
-        return NameWords(column.name)
-            .endsWith(hint::id, hint::numbering, hint::key, hint::reference);
-    });
-    const std::string& likeliest =
-        (named != table.columns.end() ? *named : table.columns.front()).name;
-    KeyPair keys = trained != model_.additions.end()
-                       ? keysFor(list.on, &*trained, table)
-                       : keysFor(list.on.empty() ? likeliest : list.on, nullptr, table);
-    keys.theirs =
-        table.find(keys.theirs) || list.on.find('=') != std::string::npos ? keys.theirs : likeliest;
-    positives_.emplace(Second{
-        {std::move(table), keys, Addition::Kind::Positives}, {keys.own, ColumnKind::Text}, {}});
-    listedUntil_ = positives_->rows.listedUntil();
-    settledUntil_ = listedUntil_ - model_.plan.history.labelDelay * secondsPerDay;
 }
 
 void ModelFeed::doubtNewestRows(FedRows& rows) const {
@@ -121,14 +105,13 @@ void ModelFeed::doubtNewestRows(FedRows& rows) const {
 LedgerRows ModelFeed::keptRows() const {
     const KeptHistory& kept = *model_.history;
     LedgerRows rows = kept.rows;
-    const auto listed =
-        positives_ ? positives_->rows.datesByHash() : std::unordered_map<std::uint64_t, double>();
-    for (std::size_t row = 0; row < kept.listKeys.size(); ++row) {
-        if (const auto found = listed.find(kept.listKeys[row]);
-            found != listed.end() && rows.labels[row] != 1) {
-            rows.labels[row] = 1;
-            rows.knownAt[row] =
-                std::fmax(rows.times[row], kept.timesAreDates ? found->second : rows.times[row]);
+    for (const LabelList& list : lists_) {
+        const std::unordered_map<std::uint64_t, Label> listed = list.positivesByHash();
+        for (std::size_t row = 0; row < kept.listKeys.size(); ++row) {
+            if (const auto found = listed.find(kept.listKeys[row]); found != listed.end()) {
+                rows.mergeLabel(row, {found->second.value,
+                                      kept.timesAreDates ? found->second.knownAt : std::nan("")});
+            }
         }
     }
     return rows;
@@ -141,7 +124,7 @@ std::vector<ColumnSpec> ModelFeed::wanted(Need need) const {
             model_.plan.columnsFor(std::array{FeatureSpec{.kind = FeatureKind::History}});
         std::erase_if(specs, [&](const ColumnSpec& spec) {
             return std::ranges::count(names, spec.name) == 0 &&
-                   std::ranges::none_of(lookups_, [&](const Second& lookup) {
+                   std::ranges::none_of(lookups_, [&](const Lookup& lookup) {
                        return lookup.key.name == spec.name;
                    });
         });
@@ -152,11 +135,13 @@ std::vector<ColumnSpec> ModelFeed::wanted(Need need) const {
             specs.push_back(key);
         }
     };
-    if (positives_) {
-        addKey(positives_->key);
+    for (const LabelList& list : lists_) {
+        for (const KeyPair& key : list.rule().keys) {
+            addKey({key.own, key.kind});
+        }
     }
     // One lookup table may give the key of the next.
-    for (const Second& lookup : lookups_ | std::views::reverse) {
+    for (const Lookup& lookup : lookups_ | std::views::reverse) {
         std::erase_if(specs,
                       [&](const ColumnSpec& spec) { return gives(lookup.columns, spec.name); });
         addKey(lookup.key);
@@ -178,14 +163,23 @@ void ModelFeed::explain(const MissingColumns& missing) const {
 }
 
 std::unique_ptr<BatchReader> ModelFeed::open(reading::TableText text, Need need) const {
-    std::vector<ColumnSpec> ifPresent;
+    const std::vector<ColumnSpec> needed = wanted(need);
+    std::vector<ColumnSpec> optional = model_.paymentColumns;
     for (const auto* spec : {&model_.label, &model_.labelTime}) {
-        if (*spec && !positives_) {
-            ifPresent.push_back(**spec);
+        if (*spec && lists_.empty()) {
+            optional.push_back(**spec);
+        }
+    }
+    std::vector<ColumnSpec> ifPresent;
+    for (const ColumnSpec& spec : optional) {
+        if (std::ranges::count(needed, spec.name, &ColumnSpec::name) +
+                std::ranges::count(ifPresent, spec.name, &ColumnSpec::name) ==
+            0) {
+            ifPresent.push_back(spec);
         }
     }
     try {
-        return std::make_unique<BatchReader>(std::move(text), wanted(need), ifPresent, model_.usual,
+        return std::make_unique<BatchReader>(std::move(text), needed, ifPresent, model_.usual,
                                              stop_);
     } catch (const MissingColumns& missing) {
         explain(missing);
@@ -205,15 +199,49 @@ Table ModelFeed::readWhole(const std::filesystem::path& path, const ReadOptions&
     }
 }
 
+Table ModelFeed::asPayments(Table lines) const {
+    const PaymentRule& rule = model_.payments;
+    const auto key = rule.key.empty() ? std::nullopt : lines.find(rule.key);
+    if (!key || !hasRepeats(lines.columns[*key], stop_)) {
+        return lines;
+    }
+    LineLabels labels;
+    if (const auto label = model_.label ? lines.find(model_.label->name) : std::nullopt) {
+        labels = {lines.columns[*label].name,
+                  labelsOf(lines.columns[*label], model_.labelRule, stop_)};
+    }
+    const std::shared_ptr<const Table> borrowed(std::shared_ptr<const Table>(), &lines);
+    const std::shared_ptr<const Column> time = eventTimeIfPresent(borrowed, model_.plan.time);
+    return foldLines(std::move(lines), rule, time.get(), labels, stop_);
+}
+
+void ModelFeed::noteKeys(FedRows& rows) const {
+    const Table& table = *rows.table;
+    const PaymentRule& rule = model_.payments;
+    const auto key = rule.key.empty() ? std::nullopt : table.find(rule.key);
+    const auto status = rule.status.empty() ? std::nullopt : table.find(rule.status);
+    for (Row row = 0; key && row < table.rowCount; ++row) {
+        rows.ids.push_back(idHash(table.columns[*key], row));
+        if (status) {
+            rows.repeats.push_back(
+                findName(rule.laterSteps, table.columns[*status].text(row)).has_value());
+        }
+    }
+}
+
 FedRows ModelFeed::complete(Table table) const {
-    for (const Second& lookup : lookups_) {
+    table = asPayments(std::move(table));
+    for (const Lookup& lookup : lookups_) {
         lookup.rows.addTo(table, lookup.columns, stop_);
     }
     std::string label = model_.label ? model_.label->name : "";
     std::string labelTime = model_.labelTime ? model_.labelTime->name : "";
-    if (positives_) {
-        positives_->rows.addTo(table, {}, stop_);
-        const auto& added = table.additions.back().columns;
+    if (table.folding && !table.folding->labelTime.empty()) {
+        labelTime = table.folding->labelTime;
+    }
+    if (!lists_.empty()) {
+        addLabels(table, lists_, usedKeys_, stop_);
+        const auto& added = table.additions[table.additions.size() - lists_.size()].columns;
         label = added.front().name;
         labelTime = added.size() > 1 ? added.back().name : "";
     }
@@ -222,9 +250,10 @@ FedRows ModelFeed::complete(Table table) const {
         return name.empty() ? std::nullopt : fed.table->find(name);
     };
     fed.labels = find(label) ? labelsOf(fed.table->columns[*find(label)],
-                                        positives_ ? LabelRule{"1"} : model_.labelRule, stop_)
+                                        lists_.empty() ? model_.labelRule : LabelRule{"1"}, stop_)
                              : std::vector(fed.table->rowCount, noLabel);
-    if (positives_) {
+    noteKeys(fed);
+    if (!lists_.empty()) {
         fed.labelsAreListed = true;
         doubtNewestRows(fed);
     }

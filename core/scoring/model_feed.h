@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/batch_reader.h"
-#include "core/io/second_file.h"
+#include "core/ledger/label_list.h"
 #include "core/scoring/trained_model.h"
 #include "core/table/ambiguity.h"
 
@@ -18,7 +18,7 @@ struct ScoreRequest {
     std::filesystem::path input; ///< `-` is standard input.
     ReadOptions read;
     std::vector<SecondFile> joins;
-    std::optional<SecondFile> positivesFrom;
+    std::vector<SecondFile> lists;              ///< Of positives.
     std::vector<std::filesystem::path> earlier; ///< The rows since training.
     std::shared_ptr<const BookedRows> booked;
     bool withProbability = false;
@@ -48,6 +48,11 @@ struct FedRows {
     /// Rows so new that the list of positives cannot yet hold all of theirs. Empty means none.
     std::vector<bool> unsettled;
     bool labelsAreListed = false;
+    std::vector<std::uint64_t> ids; ///< Empty where the rows have no key.
+    /// Lines of a payment that came before these rows, which count as none. Empty means none.
+    std::vector<bool> repeats;
+
+    [[nodiscard]] bool isRepeat(Row row) const { return !repeats.empty() && repeats[row]; }
 };
 
 /// Reads files as a model's training file was read, second files included.
@@ -63,27 +68,30 @@ public:
     [[nodiscard]] std::unique_ptr<BatchReader> open(const std::filesystem::path& path,
                                                     const ReadOptions& read, Need need) const;
     [[nodiscard]] Table readWhole(const std::filesystem::path& path, const ReadOptions& read) const;
+    /// Folds its lines into payments, and adds the second files.
     [[nodiscard]] FedRows complete(Table table) const;
     /// The model's own history, with the positives that the list has gained since.
     [[nodiscard]] LedgerRows keptRows() const;
 
 private:
-    struct Second {
-        KeyedTable rows;
+    struct Lookup {
+        LookupTable rows;
         ColumnSpec key;
         std::vector<Addition::AddedColumn> columns;
     };
 
     void addLookups(std::span<const SecondFile> joins);
-    void addPositives(const SecondFile& list);
+    [[nodiscard]] Table asPayments(Table lines) const;
+    void noteKeys(FedRows& rows) const;
     void doubtNewestRows(FedRows& rows) const;
     [[noreturn]] void explain(const MissingColumns& missing) const;
 
     const TrainedModel& model_;
     KeptPipes pipes_;
     std::stop_token stop_;
-    std::vector<Second> lookups_;
-    std::optional<Second> positives_;
+    std::vector<Lookup> lookups_;
+    std::vector<LabelList> lists_;
+    mutable std::vector<std::vector<bool>> usedKeys_; ///< Of each list, over all tables so far.
     double listedUntil_ = 0;
     double settledUntil_ = 0;
 };

@@ -35,6 +35,40 @@ struct StoredFields<Addition::AddedColumn> {
 };
 
 template <>
+struct StoredFields<KeyPair> {
+    static void visit(auto& key, auto field) {
+        field("own", key.own);
+        field("theirs", key.theirs);
+        field("kind", key.kind);
+        field("by_day", key.byDay);
+    }
+};
+
+template <>
+struct StoredFields<ListRule> {
+    static void visit(auto& rule, auto field) {
+        field("keys", rule.keys);
+        field("header", rule.header);
+        field("verdict", rule.verdict);
+        field("positives", rule.positives);
+        field("others", rule.others);
+        field("where", rule.where);
+        field("date", rule.date);
+    }
+};
+
+template <>
+struct StoredFields<PaymentRule> {
+    static void visit(auto& rule, auto field) {
+        field("key", rule.key);
+        field("stated", rule.stated);
+        field("status", rule.status);
+        field("owner", rule.owner);
+        field("later_steps", rule.laterSteps);
+    }
+};
+
+template <>
 struct StoredFields<Addition> {
     static void visit(auto& addition, auto field) {
         field("kind", addition.kind);
@@ -42,6 +76,7 @@ struct StoredFields<Addition> {
         field("key", addition.key);
         field("their_key", addition.theirKey);
         field("columns", addition.columns);
+        field("list", addition.list);
     }
 };
 
@@ -118,6 +153,8 @@ struct StoredFields<TrainedModel> {
         field("daily_budget", model.dailyBudget);
         field("day", model.plan.history.day);
         field("second_files", model.additions);
+        field("payments", model.payments);
+        field("payment_columns", model.paymentColumns);
         field("time", model.plan.time);
         field("local_clock", model.plan.localClock);
         field("zones", model.zones);

@@ -88,6 +88,29 @@ void takeValuesFromSentences(json& stored) {
 
 /// A model goes on reading files by the rules that it was trained with.
 void keepReadingRules(json& stored) {
+    stored["payments"] = {{"key", ""},
+                          {"stated", false},
+                          {"status", ""},
+                          {"owner", ""},
+                          {"later_steps", json::array()}};
+    stored["payment_columns"] = json::array();
+    for (json& file : stored.at("second_files")) {
+        json& list = file["list"] = {{"keys", json::array()},
+                                     {"header", json::array()},
+                                     {"verdict", ""},
+                                     {"positives", json::array()},
+                                     {"others", json::array()},
+                                     {"where", ""},
+                                     {"date", ""}};
+        if (file.at("kind") == "positives") {
+            list["keys"].push_back({{"own", file.at("key")},
+                                    {"theirs", file.at("their_key")},
+                                    {"kind", "text"},
+                                    {"by_day", false}});
+            list["date"] =
+                file.at("columns").size() > 1 ? file["columns"][1].at("their_name") : json("");
+        }
+    }
     stored["unlabelled"] = "";
     for (json& column : stored.at("columns")) {
         column["folds_addresses"] = false;

@@ -71,6 +71,16 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& p
         .trainingFingerprint = table.fingerprint,
         .trainingRows = rows.size()};
     model.group = data.roles.group ? table.columns[*data.roles.group].name : "";
+    model.payments = table.payments;
+    if (!table.payments.key.empty()) {
+        std::vector<std::string> telling = data.plan.time.all();
+        telling.insert(telling.end(),
+                       {table.payments.key, table.payments.status, table.payments.owner});
+        std::erase(telling, "");
+        for (const std::string& name : telling) {
+            model.paymentColumns.push_back(table.columns[table.require(name)].spec());
+        }
+    }
     if (data.hasLabel()) {
         model.label = table.columns[table.require(data.labelColumn)].spec();
     }

@@ -38,6 +38,9 @@ struct TrainedModel {
 
     std::optional<double> dailyBudget;
     std::vector<Addition> additions; ///< With only the lookup columns that it needs.
+    PaymentRule payments;
+    std::vector<ColumnSpec>
+        paymentColumns; ///< Those that tell its lines apart, where a file has them.
     FeaturePlan plan;
     /// For each column whose times named zones: their minutes ahead of UTC.
     std::map<std::string, std::vector<int>> zones;

@@ -179,6 +179,13 @@ inline constexpr Hint aboutLabels{
     "flagged score prob probability risk scenario type reason prior previous past history count "
     "rate alert rule"};
 inline constexpr Hint leak{"fraud label target class leak leaked leaky chargeback outcome churn"};
+/// In a list of disputes: what a reason or a verdict says, and what its column may be called.
+inline constexpr Hint fraudReason{"unauthorized unauthorised stolen counterfeit takeover skimming"};
+inline constexpr Hint verdict{"verdict confirmed label outcome result decision"};
+inline constexpr Hint reason{"reason type category cause grund motivo motif"};
+inline constexpr Hint remark{
+    "note notes comment comments description remark team analyst queue source owner department"};
+inline constexpr Hint posting{"posted posting settled settlement captured"};
 inline constexpr Hint negation{"not non no"};
 /// As `classKey` spells them.
 inline constexpr Hint yes{"1 y t"};

@@ -48,6 +48,15 @@ public:
         return !words_.empty() && hintsAtAny(words_.back(), hints...);
     }
 
+    /// Whether a word of `first` stands anywhere before one of the others.
+    template <class... Hints>
+    [[nodiscard]] bool hasBefore(Hint first, Hints... hints) const {
+        const auto found = std::ranges::find_if(
+            words_, [&](const std::string& word) { return hintsAt(word, first); });
+        return std::any_of(found, words_.end(),
+                           [&](const std::string& word) { return hintsAtAny(word, hints...); });
+    }
+
     /// The kind of owner that it names, or null: `merchant_id` names one, `merchant_city` none.
     /// `more` may stand beside the owner too.
     [[nodiscard]] const OwnerKind* owner(Hint more = {}) const;

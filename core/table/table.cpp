@@ -106,21 +106,51 @@ Column takeCells(const Column& column, std::span<const Row> rows) {
     return taken;
 }
 
+std::string keysText(std::span<const KeyPair> keys) {
+    std::string text;
+    for (const KeyPair& key : keys) {
+        text += (text.empty() ? "" : ",") + key.text();
+    }
+    return text;
+}
+
 std::string matchSentence(const Addition& addition) {
-    const std::string key =
-        addition.key == addition.theirKey ? addition.key : addition.key + " = " + addition.theirKey;
+    const auto phrase = [](const KeyPair& key) {
+        return key.own == key.theirs ? key.own : key.own + " = " + key.theirs;
+    };
     const std::string rows = formatCount(addition.matchedRows, "row", "rows");
-    if (addition.kind == Addition::Kind::Positives) {
-        return fmt::format(
-            "{} makes {} positive by {}; the other {} are negative. {}", addition.file, rows, key,
-            formatCount(addition.unmatchedRows),
-            addition.unusedKeys == 0
+    if (addition.kind == Addition::Kind::Lookup) {
+        return fmt::format("{} adds its columns to {} by {}. {} no match.", addition.file, rows,
+                           phrase({addition.key, addition.theirKey}),
+                           formatCount(addition.unmatchedRows, "row has", "rows have"));
+    }
+    if (addition.list.keys.empty()) {
+        return addition.file + " has no lines.";
+    }
+    std::vector<std::string> keys;
+    std::ranges::transform(addition.list.keys, std::back_inserter(keys), phrase);
+    std::string text =
+        fmt::format("{} makes {} positive by {}. ", addition.file, rows, formatList(keys));
+    text += addition.unusedKeys == 0
                 ? "Every key in it matches a row."
                 : formatCount(addition.unusedKeys, "of its keys matches", "of its keys match") +
-                      " no row.");
+                      " no row.";
+    if (addition.otherLines > 0) {
+        const ListRule& rule = addition.list;
+        const std::string cause =
+            rule.where.empty()
+                ? fmt::format("their {} is {}", rule.verdict,
+                              rule.others.empty() ? "empty" : shortList(rule.others, 4))
+                : "they fail " + rule.where;
+        text += fmt::format(" {} no fraud, as {}.",
+                            formatCount(addition.otherLines, "of its lines is", "of its lines are"),
+                            cause);
     }
-    return fmt::format("{} adds its columns to {} by {}. {} no match.", addition.file, rows, key,
-                       formatCount(addition.unmatchedRows, "row has", "rows have"));
+    if (!addition.unseenReasons.empty()) {
+        text += fmt::format(" Training never met the {} {}.", addition.list.verdict,
+                            shortList(addition.unseenReasons, 4));
+    }
+    return text;
 }
 
 std::string combinedFingerprint(std::string_view one, std::string_view other) {

@@ -137,6 +137,31 @@ struct SourceNotes {
     std::vector<LeftOut> leftOut;
 };
 
+/// A column of the table, and the one of a second file that it is matched with.
+struct KeyPair {
+    std::string own;
+    std::string theirs;
+    ColumnKind kind = ColumnKind::Text; ///< How another file's own column must be read.
+    bool byDay = false;                 ///< Of dates, one of which has no clock.
+
+    [[nodiscard]] std::string text() const { return own == theirs ? own : own + "=" + theirs; }
+};
+
+/// As the user would state them: "card=pan,time".
+[[nodiscard]] std::string keysText(std::span<const KeyPair> keys);
+
+/// How a list's lines become labels. It is settled once, so that a day's list without a fraud reads
+/// alike.
+struct ListRule {
+    std::vector<KeyPair> keys;       ///< All must match.
+    std::vector<std::string> header; ///< Of the lists that it was settled for; empty for any.
+    std::string verdict; ///< The column that says which lines are positives; empty if all are.
+    std::vector<std::string> positives; ///< Its values that were met, in lower case.
+    std::vector<std::string> others;
+    std::string where; ///< The user's own condition, in its place.
+    std::string date;  ///< Of the report; may be empty.
+};
+
 /// Columns that came from a second file.
 struct Addition {
     enum class Kind { Lookup, Positives };
@@ -150,11 +175,15 @@ struct Addition {
     std::string file;
     std::string key;
     std::string theirKey;
-    /// For positives: the label, then its time if there is one.
+    /// For the first list of positives: the label of all lists, then its time if there is one.
     std::vector<AddedColumn> columns;
     std::size_t matchedRows = 0;
     std::size_t unmatchedRows = 0;
     std::size_t unusedKeys = 0; ///< Of the second file, which match no row.
+
+    ListRule list;
+    std::size_t otherLines = 0; ///< Of a list, which are no positives by its own word.
+    std::vector<std::string> unseenReasons;
 };
 
 /// "customers.csv matches 13,622 rows on cc_num…"

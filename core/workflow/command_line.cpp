@@ -64,7 +64,7 @@ private:
 void addSource(CommandText& command, const DataChoices& source) {
     const auto byName = [](auto value) { return nameOf(value); };
     const auto orNone = [](const std::string& column) { return column.empty() ? "none" : column; };
-    const auto& [path, read, roles, joins, positivesFrom, pipes] = source;
+    const auto& [path, read, roles, joins, lists, pipes] = source;
     const auto addFile = [&](std::string_view option, const SecondFile& file) {
         command.option(option, absolute(file.path).string());
         if (!file.on.empty()) {
@@ -73,8 +73,11 @@ void addSource(CommandText& command, const DataChoices& source) {
     };
     command.ifSet("sheet", read.sheet);
     std::ranges::for_each(joins, [&](const SecondFile& join) { addFile("join", join); });
-    if (positivesFrom) {
-        addFile("positives-from", *positivesFrom);
+    for (const SecondFile& list : lists) {
+        addFile("positives-from", list);
+        if (!list.where.empty()) {
+            command.option("positives-where", list.where);
+        }
     }
     command.ifSet("separator", read.separator, separatorName);
     command.ifSet("header", read.header, [](bool header) { return header ? "yes" : "no"; });

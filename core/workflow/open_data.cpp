@@ -3,6 +3,7 @@
 #include "core/fitting/given_scores.h"
 #include "core/io/read_table.h"
 #include "core/io/simulated.h"
+#include "core/ledger/label_list.h"
 #include "core/ledger/payment_key.h"
 #include "core/splits/row_findings.h"
 
@@ -15,18 +16,39 @@ namespace fraudlens {
 namespace {
 
 void requireAMatch(const Addition& addition) {
-    if (addition.matchedRows == 0) {
+    const bool saysNoFraud = addition.kind == Addition::Kind::Positives &&
+                             (addition.list.keys.empty() || addition.otherLines > 0);
+    if (addition.matchedRows == 0 && !saysNoFraud) {
         throw InputError(fmt::format("No value of {} in {} matches one of {}. Choose other keys.",
                                      addition.theirKey, addition.file, addition.key));
     }
 }
 
-void addFileTo(Table& table, const SecondFile& file, Addition::Kind kind,
-               const std::stop_token& stop) {
-    Table second = readSecondFile(file, table.resolved, {}, stop);
-    KeyPair keys = settleKeys(table, second, file.on, kind, stop);
-    KeyedTable(std::move(second), std::move(keys), kind).addTo(table, {}, stop);
+void addLookup(Table& table, const SecondFile& file, const std::stop_token& stop) {
+    Table lookup = readSecondFile(file, table.resolved, {}, stop);
+    KeyPair keys = settleLookupKeys(table, lookup, file.on, stop);
+    LookupTable(std::move(lookup), std::move(keys)).addTo(table, {}, stop);
     requireAMatch(table.additions.back());
+}
+
+std::shared_ptr<const Column> timeOf(const Table& table, const RoleChoices& choices,
+                                     const std::stop_token& stop) {
+    const std::shared_ptr<const Table> borrowed(std::shared_ptr<const Table>(), &table);
+    return eventTimeIfPresent(borrowed,
+                              guessEventRoles(table, choices, WithLabel::No, stop).timeParts);
+}
+
+void addLists(Table& table, const DataChoices& source, const std::stop_token& stop) {
+    const std::shared_ptr<const Column> time = timeOf(table, source.roles, stop);
+    std::vector<LabelList> lists;
+    lists.reserve(source.lists.size());
+    for (const SecondFile& file : source.lists) {
+        lists.push_back(LabelList::settled(readList(file, table.resolved, stop), file, table,
+                                           time.get(), stop));
+    }
+    std::vector<std::vector<bool>> used(lists.size());
+    addLabels(table, lists, used, stop);
+    std::ranges::for_each(std::span(table.additions).last(lists.size()), requireAMatch);
 }
 
 } // namespace
@@ -37,12 +59,12 @@ std::shared_ptr<const Table> readSource(const DataChoices& source, const Progres
                       ? readTableText("Simulated transactions", simulatedCsv(), source.read)
                       : readTable(source.path, source.read, progress, stop, {}, source.pipes);
     table = paymentsOf(std::move(table), source.roles,
-                       source.positivesFrom ? WithLabel::No : WithLabel::Yes, stop);
+                       source.lists.empty() ? WithLabel::Yes : WithLabel::No, stop);
     for (const SecondFile& join : source.joins) {
-        addFileTo(table, join, Addition::Kind::Lookup, stop);
+        addLookup(table, join, stop);
     }
-    if (source.positivesFrom) {
-        addFileTo(table, *source.positivesFrom, Addition::Kind::Positives, stop);
+    if (!source.lists.empty()) {
+        addLists(table, source, stop);
     }
     return std::make_shared<const Table>(std::move(table));
 }
@@ -52,7 +74,7 @@ void addSecondFile(DataChoices& source, const SecondFile& file, Addition::Kind k
         source.joins.push_back(file);
         return;
     }
-    source.positivesFrom = file;
+    source.lists.push_back(file);
     for (auto* choice : {&source.roles.label, &source.roles.labelTime, &source.roles.positive,
                          &source.roles.negative, &source.roles.unlabelled}) {
         choice->reset();
@@ -63,7 +85,8 @@ void removeSecondFile(DataChoices& source, const Table& table, std::size_t addit
     if (addition < source.joins.size()) {
         source.joins.erase(source.joins.begin() + static_cast<std::ptrdiff_t>(addition));
     } else {
-        source.positivesFrom.reset();
+        source.lists.erase(source.lists.begin() +
+                           static_cast<std::ptrdiff_t>(addition - source.joins.size()));
     }
     for (const Addition::AddedColumn& column : table.additions.at(addition).columns) {
         source.roles = withoutColumn(source.roles, column.name);
@@ -74,11 +97,22 @@ MatchPreview previewMatch(const Table& table, const SecondFile& file, Addition::
                           const std::stop_token& stop) {
     MatchPreview preview;
     try {
-        Table second = readSecondFile(file, table.resolved, {}, stop);
+        const bool isList = kind == Addition::Kind::Positives;
+        Table second = isList ? readList(file, table.resolved, stop)
+                              : readSecondFile(file, table.resolved, {}, stop);
         std::ranges::transform(second.columns, std::back_inserter(preview.theirColumns),
                                &Column::name);
-        preview.keys = settleKeys(table, second, file.on, kind, stop);
-        const Addition match = KeyedTable(std::move(second), preview.keys, kind).match(table, stop);
+        Addition match;
+        if (isList) {
+            std::vector<Label> labels(table.rowCount);
+            std::vector<bool> used;
+            match = LabelList::settled(second, file, table, nullptr, stop)
+                        .mergeInto(labels, table, used, stop);
+            preview.keys = match.list.keys;
+        } else {
+            preview.keys = {settleLookupKeys(table, second, file.on, stop)};
+            match = LookupTable(std::move(second), preview.keys.front()).match(table, stop);
+        }
         requireAMatch(match);
         preview.sentence = matchSentence(match);
         preview.usable = true;

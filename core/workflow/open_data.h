@@ -32,7 +32,7 @@ void removeSecondFile(DataChoices& source, const Table& table, std::size_t addit
 
 /// How a second file would match an open table.
 struct MatchPreview {
-    KeyPair keys;
+    std::vector<KeyPair> keys;
     std::vector<std::string> theirColumns;
     std::string sentence; ///< What it would do, or why it cannot.
     bool usable = false;

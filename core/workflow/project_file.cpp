@@ -82,6 +82,15 @@ void migrateProjectFromVersion2(nlohmann::json& document) {
     nlohmann::json& source = document.at("source");
     source["unlabelled"] = "";
     source["id"] = nullptr;
+    source["lists"] = nlohmann::json::array();
+    if (!source.at("positives_from").is_null()) {
+        source["lists"].push_back(source["positives_from"]);
+    }
+    for (const char* files : {"joins", "lists"}) {
+        for (nlohmann::json& file : source.at(files)) {
+            file["where"] = "";
+        }
+    }
     if (!document.at("results").is_null()) {
         migrateResultsFromVersion2(document.at("results"));
     }
@@ -107,11 +116,13 @@ fs::path storedPath(const nlohmann::json& stored, const fs::path& folder) {
 nlohmann::json storeSecondFile(const SecondFile& file, const fs::path& folder) {
     nlohmann::json stored = storePath(file.path, folder);
     stored["on"] = file.on;
+    stored["where"] = file.where;
     return stored;
 }
 
 SecondFile storedSecondFile(const nlohmann::json& stored, const fs::path& folder) {
-    return {storedPath(stored, folder), stored.at("on").get<std::string>()};
+    return {storedPath(stored, folder), stored.at("on").get<std::string>(),
+            stored.at("where").get<std::string>()};
 }
 
 nlohmann::json storeSource(const DataChoices& source, const fs::path& folder) {
@@ -121,8 +132,10 @@ nlohmann::json storeSource(const DataChoices& source, const fs::path& folder) {
     for (const SecondFile& join : source.joins) {
         stored["joins"].push_back(storeSecondFile(join, folder));
     }
-    stored["positives_from"] =
-        source.positivesFrom ? storeSecondFile(*source.positivesFrom, folder) : nlohmann::json();
+    stored["lists"] = nlohmann::json::array();
+    for (const SecondFile& list : source.lists) {
+        stored["lists"].push_back(storeSecondFile(list, folder));
+    }
     stored["separator"] = source.read.separator
                               ? nlohmann::json(separatorName(*source.read.separator))
                               : nlohmann::json();
@@ -135,8 +148,8 @@ DataChoices storedSource(const nlohmann::json& stored, const fs::path& folder) {
     for (const nlohmann::json& join : stored.at("joins")) {
         source.joins.push_back(storedSecondFile(join, folder));
     }
-    if (const nlohmann::json& list = stored.at("positives_from"); !list.is_null()) {
-        source.positivesFrom = storedSecondFile(list, folder);
+    for (const nlohmann::json& list : stored.at("lists")) {
+        source.lists.push_back(storedSecondFile(list, folder));
     }
     if (!source.roles.windows.empty()) {
         source.roles.windows = parseWindows(windowsText(source.roles.windows));

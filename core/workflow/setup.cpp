@@ -11,9 +11,7 @@ void DataChoices::relocate(const std::filesystem::path& from, const std::filesys
     const auto move = [&](std::filesystem::path& file) { file = file == from ? to : file; };
     move(path);
     std::ranges::for_each(joins, move, &SecondFile::path);
-    if (positivesFrom) {
-        move(positivesFrom->path);
-    }
+    std::ranges::for_each(lists, move, &SecondFile::path);
 }
 
 std::vector<Entry> tickedEntries(std::span<const ListedEntry> entries) {

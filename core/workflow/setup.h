@@ -13,17 +13,17 @@ struct DataChoices {
     ReadOptions read;
     RoleChoices roles;
     std::vector<SecondFile> joins;
-    std::optional<SecondFile> positivesFrom;
+    std::vector<SecondFile> lists; ///< Of positives.
     KeptPipes pipes;
 
     [[nodiscard]] std::vector<std::filesystem::path> files() const {
-        return filesOf(path, joins, positivesFrom);
+        return filesOf(path, joins, lists);
     }
     void relocate(const std::filesystem::path& from, const std::filesystem::path& to);
     /// Whether both give the same table.
     [[nodiscard]] bool readsAs(const DataChoices& other) const {
         return roles.id == other.roles.id && path == other.path && read == other.read &&
-               joins == other.joins && positivesFrom == other.positivesFrom;
+               joins == other.joins && lists == other.lists;
     }
 
     bool operator==(const DataChoices&) const = default;

@@ -1,5 +1,6 @@
 #include "core/io/delimited/layout.h"
 
+#include "core/base/error.h"
 #include "core/io/delimited/cell_splitter.h"
 #include "core/io/delimited/head.h"
 #include "core/io/delimited/text_stream.h"
@@ -150,8 +151,10 @@ Layout findLayout(const ByteSource& source, const ReadOptions& options, const Re
         head.records.erase(head.records.begin());
     }
     if (head.records.empty()) {
-        source.fail(stream.ended() ? "the file is empty."
-                                   : "the file starts with only empty rows.");
+        if (stream.ended()) {
+            throw NoRows(source.name() + ": the file is empty.");
+        }
+        source.fail("the file starts with only empty rows.");
     }
 
     const TableStart first =

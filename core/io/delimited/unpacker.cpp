@@ -1,5 +1,6 @@
 #include "core/io/delimited/unpacker.h"
 
+#include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/io/delimited/encoding.h"
 #include "core/table/words.h"
@@ -37,7 +38,7 @@ private:
 Unpacker::Unpacker(const ByteSource& source)
     : source_(source), archive_(nullptr, archive_read_free), gzip_(nullptr, gzclose) {
     if (source.size() == 0) {
-        source.fail("the file is empty.");
+        throw NoRows(source.name() + ": the file is empty.");
     }
     open();
     std::string first = nextMember();

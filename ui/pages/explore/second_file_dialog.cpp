@@ -69,10 +69,10 @@ private:
                 for (const std::string& name : preview.theirColumns) {
                     theirs_->addItem(qs(name));
                 }
-                if (!preview.keys.own.empty()) {
-                    own_->setCurrentText(qs(preview.keys.own));
-                    theirs_->setCurrentText(qs(preview.keys.theirs));
-                    file_.on = preview.keys.text();
+                if (!preview.keys.empty()) {
+                    own_->setCurrentText(qs(preview.keys.front().own));
+                    theirs_->setCurrentText(qs(preview.keys.front().theirs));
+                    file_.on = keysText(preview.keys);
                 }
                 match_->setText(qs(preview.sentence));
                 setLook(match_, preview.usable ? "done" : "problem");

@@ -140,14 +140,14 @@ void ScorePage::fillAddMenu(QMenu& menu) {
     }
     menu.addAction("Labels from a list…", this, [this, &scorer] {
         askToOpen(this, "Open a list of positives", {tableFilter}, [&scorer](const auto& path) {
-            scorer.changeRequest([&](ScoreRequest& request) { request.positivesFrom = {path}; });
+            scorer.changeRequest([&](ScoreRequest& request) { request.lists.push_back({path}); });
         });
     });
-    if (!scorer.request().earlier.empty() || scorer.request().positivesFrom) {
+    if (!scorer.request().earlier.empty() || !scorer.request().lists.empty()) {
         menu.addAction("Forget the added files", this, [&scorer] {
             scorer.changeRequest([](ScoreRequest& request) {
                 request.earlier.clear();
-                request.positivesFrom.reset();
+                request.lists.clear();
             });
         });
     }
