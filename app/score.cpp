@@ -36,7 +36,7 @@ void runScore(const ScoreOptions& options) {
         if (summary.newCases) {
             out << formatCount(*summary.newCases, "new case", "new cases") << " in the book.\n";
         }
-        std::ranges::for_each(summary.warnings,
+        std::ranges::for_each(scoringNotes(summary),
                               [&](const std::string& warning) { out << warning << '\n'; });
         return;
     }
@@ -86,6 +86,16 @@ Command scoreCommand() {
          .read =
              [options](const std::string& path) { options->request.earlier.emplace_back(path); },
          .repeatable = true});
+    command.add({.name = "--holiday",
+                 .valueName = "DATE,DATE",
+                 .help = "Days on which nothing was paid, so that history has no hole there",
+                 .read =
+                     [options](const std::string& text) {
+                         for (const std::string& day : splitNames({text}, {})) {
+                             options->request.holidays.push_back(parseDay(day));
+                         }
+                     },
+                 .repeatable = true});
     addReadOptions(command, options->request.read);
     addSecondFileOptions(command, options->request.joins, options->request.lists);
     command.run = [options] { runScore(*options); };

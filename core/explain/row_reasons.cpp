@@ -124,6 +124,14 @@ RowExplanation explainRow(const Predictor& fitted, std::span<const Feature> feat
     return RowsToExplain(fitted, features, std::array{row}, {}).explain(0, 1, Kept::All).front();
 }
 
+RowExplanation explainRow(const Predictor& fitted, const Dataset& data, Row row) {
+    RowExplanation explanation = explainRow(fitted, data.features, row);
+    for (Neighbour& neighbour : explanation.neighbours) {
+        neighbour.row = data.table->lineOf(neighbour.row);
+    }
+    return explanation;
+}
+
 std::vector<bool> leadingReasons(const RowExplanation& explanation, std::size_t most) {
     std::vector<bool> leading(explanation.reasons.size());
     std::array<std::size_t, 2> ofSign{};

@@ -26,6 +26,8 @@ struct RowExplanation {
 
 [[nodiscard]] RowExplanation explainRow(const Predictor& fitted, std::span<const Feature> features,
                                         Row row);
+/// Names the neighbours by their lines in the file, as every list of rows does.
+[[nodiscard]] RowExplanation explainRow(const Predictor& fitted, const Dataset& data, Row row);
 
 /// Marks up to `most` reasons: any that the sentence may cite, and then the weightiest.
 [[nodiscard]] std::vector<bool> leadingReasons(const RowExplanation& explanation, std::size_t most);

@@ -1,5 +1,7 @@
 #include "core/features/timeline.h"
 
+#include "core/base/format.h"
+#include "core/table/cell_values.h"
 #include "core/table/distinct.h"
 
 #include <algorithm>
@@ -38,6 +40,17 @@ Pace paceOf(std::span<const double> times, std::span<const Row> order, double da
 }
 
 } // namespace
+
+double parseDay(const std::string& text) {
+    if (const std::optional<double> number = parseExact(text)) {
+        return std::floor(*number);
+    }
+    const reading::Readings date = reading::readDateTime(text);
+    if (!date.any() || date.first != date.second) {
+        throw InputError("\"" + text + "\" is no day. Write it as in 2024-12-25.");
+    }
+    return std::floor(date.first / secondsPerDay);
+}
 
 Timeline::Timeline(std::span<const double> times, const LabelledRows& labelled, double day)
     : times_(times), day_(day), order_(rowsByTime(labelled.rows, times)),

@@ -13,6 +13,10 @@ struct TimeSpan {
     double end = 0;
 };
 
+/// A date such as 2024-12-25 in days since 1970, or the number of a day. Any other text is an
+/// InputError.
+[[nodiscard]] double parseDay(const std::string& text);
+
 /// The labelled rows in the order of their times, and the days that they occupy.
 class Timeline {
 public:

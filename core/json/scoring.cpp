@@ -44,6 +44,14 @@ std::string scoreJson(const TrainedModel& model, const ScoreSummary& summary) {
               {"unseen", summary.unseen},
               {"moved", summary.moved},
               {"warnings", summary.warnings}};
+    json["lines"] = summary.lines;
+    json["second_files"] = Json::array();
+    for (const Addition& match : summary.matches) {
+        json["second_files"].push_back({{"matched_rows", match.matchedRows},
+                                        {"unmatched_rows", match.unmatchedRows},
+                                        {"unused_keys", match.unusedKeys},
+                                        {"message", matchSentence(match)}});
+    }
     if (summary.newCases) {
         json["new_cases"] = *summary.newCases;
     }

@@ -7,6 +7,7 @@
 #include "core/splits/plan_words.h"
 #include "core/thresholds/goal_words.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace fraudlens {
@@ -77,9 +78,19 @@ std::string twinSentence(const TrainedModel& model) {
 }
 
 std::string alertsSentence(const ScoreSummary& summary) {
-    return fmt::format("{} in {} ({}).", formatCount(summary.alerts, "alert", "alerts"),
-                       formatCount(summary.rows, "row", "rows"),
+    const std::string rows =
+        summary.lines > summary.rows
+            ? fmt::format("{} on {} lines", formatCount(summary.rows, "payment", "payments"),
+                          formatCount(summary.lines))
+            : formatCount(summary.rows, "row", "rows");
+    return fmt::format("{} in {} ({}).", formatCount(summary.alerts, "alert", "alerts"), rows,
                        formatPercent(static_cast<double>(summary.alerts) / summary.rows));
+}
+
+std::vector<std::string> scoringNotes(const ScoreSummary& summary) {
+    std::vector<std::string> notes = summary.warnings;
+    std::ranges::transform(summary.matches, std::back_inserter(notes), matchSentence);
+    return notes;
 }
 
 Grid promiseGrid(const TrainedModel& model, const ScoreSummary* summary) {

@@ -14,6 +14,9 @@ namespace fraudlens {
 /// "1,204 alerts in 284,807 rows (0.423%)."
 [[nodiscard]] std::string alertsSentence(const ScoreSummary& summary);
 
+/// The warnings, then how each second file matched.
+[[nodiscard]] std::vector<std::string> scoringNotes(const ScoreSummary& summary);
+
 /// The file's figures, if there is one, beside those that validation promised for its size.
 [[nodiscard]] Grid promiseGrid(const TrainedModel& model, const ScoreSummary* summary);
 

@@ -6,8 +6,10 @@
 
 namespace fraudlens {
 
-Coverage::Coverage(const HistoryPlan& plan, const KeptHistory& kept)
-    : plan_(&plan), kept_(&kept), forgotten_(kept.rows.times.front()) {
+Coverage::Coverage(const HistoryPlan& plan, const KeptHistory& kept,
+                   std::span<const double> holidays)
+    : plan_(&plan), kept_(&kept), holidays_(holidays.begin(), holidays.end()),
+      forgotten_(kept.rows.times.front()) {
     add(kept.rows, 0, false);
 }
 
@@ -45,6 +47,39 @@ bool Coverage::isMarked(TimeSpan span) const {
     return hour != marked_.end() && hour->second.start < span.end;
 }
 
+double Coverage::pauseBetween(double from, double to) const {
+    const double day = plan_->day;
+    double pause = kept_->pauseBetween(from, to, day);
+    for (const double holiday : holidays_) {
+        pause -= std::max(0.0, std::min(to, (holiday + 1) * day) - std::max(from, holiday * day));
+    }
+    return pause;
+}
+
+std::vector<ThinDay> Coverage::thinNewDays() const {
+    constexpr double hoursOfAWholeDay = 12;
+    if (marked_.empty()) {
+        return {};
+    }
+    std::map<double, double> rowsOfDay;
+    for (const auto& [key, hour] : hours_) {
+        rowsOfDay[std::floor(key / 24)] += hour.most[0];
+    }
+    // The newest day may have only begun.
+    const double newest = rowsOfDay.rbegin()->first;
+    if (hours_.rbegin()->first - hours_.lower_bound(24 * newest)->first < hoursOfAWholeDay) {
+        rowsOfDay.erase(newest);
+    }
+    const double from =
+        std::max(kept_->rows.times.back(), marked_.begin()->second.start - 7 * plan_->day) /
+        plan_->day;
+    std::vector<ThinDay> thin = thinDays(rowsOfDay);
+    std::erase_if(thin, [&](const ThinDay& one) {
+        return one.day < from || std::ranges::count(holidays_, one.day) > 0;
+    });
+    return thin;
+}
+
 std::vector<TimeSpan> Coverage::missingRows() const {
     const double reach = plan_->reach() * plan_->day;
     std::vector<TimeSpan> holes;
@@ -52,7 +87,7 @@ std::vector<TimeSpan> Coverage::missingRows() const {
     for (const auto& [key, hour] : hours_) {
         // A pause within the training log is one that the model has learned from.
         const bool trainedOn = last >= forgotten_ && hour.first <= kept_->rows.times.back();
-        if (kept_->pauseBetween(last, hour.first, plan_->day) > kept_->longestPause && !trainedOn &&
+        if (pauseBetween(last, hour.first) > kept_->longestPause && !trainedOn &&
             isMarked({hour.first, hour.first + reach - kept_->longestPause})) {
             const auto needing = marked_.lower_bound(key);
             holes.push_back({std::max(last, needing->second.start - reach), hour.first});
@@ -103,7 +138,11 @@ void Coverage::unmarkStrays() {
 Holes Coverage::takeHoles() {
     unmarkStrays();
     Holes holes{missingRows(), plan_->usesLabels() ? missingLabels() : std::vector<TimeSpan>()};
-    holes.undated = 100 * undated_ > markedRows_ ? undated_ : 0;
+    // A stream brings a line at a time, and a line without a time affects only itself.
+    constexpr std::size_t fewRows = 10;
+    holes.undated = undated_;
+    holes.mostlyUndated = undated_ > std::max(markedRows_, fewRows);
+    holes.thin = thinNewDays();
     markedRows_ = undated_ = 0;
     marked_.clear();
     return holes;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/features/thin_days.h"
 #include "core/scoring/kept_history.h"
 
 #include <map>
@@ -11,22 +12,26 @@ struct Holes {
     std::vector<TimeSpan> rows;
     std::vector<TimeSpan> labels;
     std::size_t undated = 0; ///< Rows that have no time to look back from.
+    bool mostlyUndated = false;
+    std::vector<ThinDay>
+        thin; ///< These, and a few rows without a time, do not keep history from use.
 
-    [[nodiscard]] bool empty() const { return rows.empty() && labels.empty() && undated == 0; }
+    [[nodiscard]] bool empty() const { return rows.empty() && labels.empty() && !mostlyUndated; }
 };
 
 /// Which hours hold rows and labels, in memory that follows the hours and not the rows.
 class Coverage {
 public:
-    /// Both must outlive it.
-    Coverage(const HistoryPlan& plan, const KeptHistory& kept);
+    /// The first two must outlive it. `holidays` are days, counted from day 0, that rightly have no
+    /// rows.
+    Coverage(const HistoryPlan& plan, const KeptHistory& kept, std::span<const double> holidays);
 
     /// Files may overlap, so each has a number of its own, from 1. `toScore` marks the rows whose
     /// needs `takeHoles` looks at.
     void add(const LedgerRows& rows, std::uint32_t file, bool toScore);
     void addUndated(std::size_t rows) { undated_ += rows; }
-    /// Of the rows marked since the last call. One in a hundred may have no date, or one far from
-    /// all others.
+    /// Of the rows marked since the last call. One in a hundred may have a date far from all
+    /// others.
     [[nodiscard]] Holes takeHoles();
     void forgetBefore(double time);
 
@@ -44,9 +49,12 @@ private:
     void unmarkStrays();
     [[nodiscard]] std::vector<TimeSpan> missingRows() const;
     [[nodiscard]] std::vector<TimeSpan> missingLabels() const;
+    [[nodiscard]] std::vector<ThinDay> thinNewDays() const;
+    [[nodiscard]] double pauseBetween(double from, double to) const;
 
     const HistoryPlan* plan_;
     const KeptHistory* kept_;
+    std::vector<double> holidays_;
     std::map<double, Hour> hours_;
     std::map<double, TimeSpan> marked_; ///< The first and last time in each hour.
     double forgotten_;

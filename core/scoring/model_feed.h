@@ -20,6 +20,8 @@ struct ScoreRequest {
     std::vector<SecondFile> joins;
     std::vector<SecondFile> lists;              ///< Of positives.
     std::vector<std::filesystem::path> earlier; ///< The rows since training.
+    std::vector<double>
+        holidays; ///< Days that rightly have no rows, counted from 1970 or from day 0.
     std::shared_ptr<const BookedRows> booked;
     bool withProbability = false;
     bool withReasons = false;        ///< For the alerts.

@@ -5,6 +5,7 @@
 #include "core/explain/row_reasons.h"
 #include "core/io/arriving_rows.h"
 #include <algorithm>
+#include <cmath>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -20,7 +21,7 @@ std::vector<std::string> resultColumns(const ScoreRequest& request) {
 
 ScoringHistory historyBefore(const TrainedModel& model, const ScoreRequest& request,
                              const ModelFeed& feed, const std::stop_token& stop) {
-    ScoringHistory history(model, feed);
+    ScoringHistory history(model, feed, request.holidays);
     ReadOptions read = request.read;
     read.sheet.reset();
     if (request.booked) {
@@ -82,13 +83,15 @@ public:
         writer_->row(header);
     }
 
-    /// The batch's rows lie in `added` from `first` on.
-    void write(const Batch& batch, const AddedCells& added, std::size_t first) {
+    /// The batch's lines are those of `payments` from `first` on, and a payment's lines share its
+    /// cells.
+    void write(const Batch& batch, const Table& payments, const AddedCells& added,
+               std::size_t first) {
         for (std::size_t row = 0; row < batch.cellEnds.size() / batch.columnCount; ++row) {
             for (std::size_t column = 0; column < batch.columnCount; ++column) {
                 writer_->cell(batch.cell(row, column));
             }
-            const std::size_t place = first + row;
+            const Row place = payments.rowOfLine(static_cast<Row>(first + row));
             writer_->number(added.scores[place]);
             writer_->number(added.model.policy.alerts(added.scores[place]) ? 1 : 0);
             if (!added.probabilities.empty()) {
@@ -115,13 +118,51 @@ private:
     std::vector<std::string> renamed_;
 };
 
+/// The payments that a stream has brought, for as long as history is kept.
+class RecentPayments {
+public:
+    explicit RecentPayments(const TrainedModel& model) : model_(model) {}
+
+    /// Marks the rows that it has met, and notes the others. Returns whether it had met any.
+    bool markRepeats(FedRows& rows) {
+        const std::shared_ptr<const Column> time = eventTimeIfPresent(rows.table, model_.plan.time);
+        if (rows.ids.empty() || !time) {
+            return false;
+        }
+        bool any = false;
+        rows.repeats.resize(rows.ids.size());
+        for (Row row = 0; row < rows.ids.size(); ++row) {
+            const auto [known, isNew] = times_.try_emplace(rows.ids[row], time->numbers[row]);
+            if (!isNew && rows.ids[row] != 0 &&
+                (model_.payments.stated || known->second == time->numbers[row])) {
+                rows.repeats[row] = true;
+            }
+            any |= rows.repeats[row];
+            newest_ = std::fmax(newest_, time->numbers[row]);
+        }
+        if (times_.size() > 2 * kept_) {
+            const HistoryPlan& plan = model_.plan.history;
+            const double oldest = newest_ - (plan.reach() + KeptHistory::spareDays) * plan.day;
+            std::erase_if(times_, [&](const auto& payment) { return payment.second < oldest; });
+            kept_ = times_.size();
+        }
+        return any;
+    }
+
+private:
+    const TrainedModel& model_;
+    std::unordered_map<std::uint64_t, double> times_;
+    double newest_ = 0;
+    std::size_t kept_ = 0;
+};
+
 class StreamedScoring {
 public:
     StreamedScoring(const TrainedModel& model, const ScoreRequest& request, Destination destination,
                     const std::stop_token& stop)
         : model_(model), request_(request), destination_(std::move(destination)), stop_(stop),
           feed_(model, request, stop), history_(historyBefore(model, request, feed_, stop)),
-          tally_(model) {}
+          tally_(model), recent_(model) {}
 
     void fromPipe() {
         ArrivingRows arriving(STDIN_FILENO, feed_.wanted(ModelFeed::Need::Features), request_.read);
@@ -132,16 +173,19 @@ public:
     }
 
     void fromFile(const Progress& progress) {
-        const auto open = [&](ModelFeed::Need need) {
-            return feed_.open(request_.input, request_.read, need);
+        const auto text = [&] {
+            return reading::openText(request_.input, request_.read, {}, stop_, request_.pipes);
         };
-        const std::unique_ptr<BatchReader> reader = open(ModelFeed::Need::Features);
-        // A named pipe cannot be read twice, so it comes as one table.
-        std::error_code error;
-        whole_ = model_.history && is_other(request_.input, error);
-        if (model_.history && !whole_) {
-            history_.survey(*open(ModelFeed::Need::History), feed_, stop_);
+        reading::TableText own = text();
+        rowsOfFiles_ = own.notes.rowsOfFiles;
+        const std::unique_ptr<BatchReader> reader =
+            feed_.open(std::move(own), ModelFeed::Need::Features);
+        const bool mayFold = !model_.payments.key.empty() &&
+                             (model_.payments.stated || !model_.plan.time.date.empty());
+        if (model_.history || mayFold) {
+            history_.survey(*feed_.open(text(), ModelFeed::Need::History), feed_, stop_);
         }
+        whole_ = history_.repeatsKeys();
         write(*reader, progress);
     }
 
@@ -154,9 +198,13 @@ private:
         }
         while (std::optional<Batch> batch =
                    reader.next(stop_, whole_ ? SIZE_MAX : history_.rowsWanted())) {
-            const FedRows rows = feed_.complete(std::move(batch->table));
+            batch->table.notes.rowsOfFiles = rowsOfFiles_;
+            FedRows rows = feed_.complete(std::move(batch->table));
+            if (request_.input == "-" && recent_.markRepeats(rows)) {
+                history_.startFile();
+            }
             const ReadyRows ready = history_.prepare(rows, stop_);
-            writer_->write(*batch,
+            writer_->write(*batch, *rows.table,
                            addedCells(request_, ready, tally_.score(rows, ready, stop_), stop_), 0);
             report(progress, reader.progress());
         }
@@ -169,6 +217,8 @@ private:
     ModelFeed feed_;
     ScoringHistory history_;
     ScoreTally tally_;
+    RecentPayments recent_;
+    std::vector<std::size_t> rowsOfFiles_;
     std::optional<ScoredRowWriter> writer_;
     bool whole_ = false;
 };
@@ -218,11 +268,11 @@ ScoreSummary writeScoredTable(const ScoredTable& scored, const ScoreRequest& req
     ScoredRowWriter writer(request, std::move(destination), reader);
     while (const std::optional<Batch> batch = reader.next(stop)) {
         if (batch->table.fingerprint != scored.fingerprint ||
-            batch->firstRow + batch->table.rowCount > added.scores.size()) {
+            batch->firstRow + batch->table.rowCount > scored.ranked.table->lineCount()) {
             throw InputError(request.input.string() +
                              " has changed since it was scored. Score it again.");
         }
-        writer.write(*batch, added, batch->firstRow);
+        writer.write(*batch, *scored.ranked.table, added, batch->firstRow);
         report(progress, reader.progress());
     }
     return writer.commit(scored.summary);
@@ -240,9 +290,13 @@ ScoredTable scoreTable(const TrainedModel& model, const ScoreRequest& request,
     const std::vector<ScoredRow> ranked =
         rankedRows(tally.score(rows, ready, stop), firstRows(rows.table->rowCount));
     ScoreSummary summary = tally.summary(history.holes());
+    std::vector<ScoredRow> alerts;
+    std::ranges::copy_if(ranked, std::back_inserter(alerts), [&](const ScoredRow& row) {
+        return ready.model->policy.alerts(row.score) && !rows.isRepeat(row.row);
+    });
     return {.request = request,
             .ranked = listOf(rows.table, ranked),
-            .alerts = listOf(rows.table, std::span(ranked).first(summary.alerts)),
+            .alerts = listOf(rows.table, alerts),
             .ready = std::move(ready),
             .summary = std::move(summary),
             .history = std::move(history),

@@ -55,11 +55,14 @@ void ScoreTally::noteTable(const Table& table) {
                 column.strayCount;
         }
     }
-    for (const Addition& addition : table.additions) {
-        if (addition.kind == Addition::Kind::Lookup && addition.unmatchedRows > 0) {
-            unmatched_[addition.file] += addition.unmatchedRows;
-        }
+    for (std::size_t place = 0; place < table.additions.size(); ++place) {
+        Addition sum = table.additions[place];
+        summary_.matches.resize(table.additions.size());
+        sum.matchedRows += summary_.matches[place].matchedRows;
+        sum.unmatchedRows += summary_.matches[place].unmatchedRows;
+        summary_.matches[place] = std::move(sum);
     }
+    summary_.lines += table.lineCount();
     if (summary_.rows == 0 && table.fingerprint == model_.trainingFingerprint) {
         summary_.warnings.emplace_back("The model was fitted on these very rows, so its results "
                                        "here say nothing about new ones.");
@@ -76,7 +79,12 @@ std::vector<double> ScoreTally::score(const FedRows& rows, const ReadyRows& read
     parallelFor(profiles.size(),
                 [&](std::size_t index) { profiles[index].add(ready.features[index]); });
     noteTable(*rows.table);
-    for (std::size_t row = 0; row < scores.size(); ++row) {
+    std::size_t payments = 0;
+    for (Row row = 0; row < scores.size(); ++row) {
+        if (rows.isRepeat(row)) {
+            continue;
+        }
+        ++payments;
         const bool alert = used.policy.alerts(scores[row]);
         summary_.alerts += alert ? 1 : 0;
         if (!rows.unsettled.empty() && rows.unsettled[row]) {
@@ -87,14 +95,21 @@ std::vector<double> ScoreTally::score(const FedRows& rows, const ReadyRows& read
         }
     }
     onlyPositivesMarked_ = rows.labelsAreListed || model_.labelRule.blankIsNegative;
-    summary_.rows += scores.size();
-    rowsOfTwin_ += &used == &model_ ? 0 : scores.size();
+    summary_.rows += payments;
+    rowsOfTwin_ += &used == &model_ ? 0 : payments;
     return scores;
 }
 
 void ScoreTally::describeHoles(const Holes& holes, ScoreSummary& summary) const {
     summary.missingDays = daysOf(holes.rows, model_);
     summary.missingLabels = daysOf(holes.labels, model_);
+    for (const auto& [start, end] : holes.rows) {
+        const double length = model_.plan.history.day;
+        for (double day = std::floor(start / length + 0.5); day < std::ceil(end / length - 0.5);
+             ++day) {
+            summary.emptyDays.push_back(day);
+        }
+    }
     std::vector<std::string> parts;
     if (!holes.rows.empty()) {
         parts.push_back("the rows of " + shortList(summary.missingDays, 3));
@@ -102,21 +117,35 @@ void ScoreTally::describeHoles(const Holes& holes, ScoreSummary& summary) const 
     if (!holes.labels.empty()) {
         parts.push_back("the labels of " + shortList(summary.missingLabels, 3));
     }
-    if (holes.undated > 0) {
+    if (holes.mostlyUndated) {
         parts.push_back("the times of " + formatCount(holes.undated, "row", "rows"));
     }
     const char* const advice =
         !holes.labels.empty() ? " Add the earlier rows with their labels (--earlier), or with "
                                 "the newest list of positives (--positives-from)."
-        : !holes.rows.empty()
-            ? " Add them as earlier rows (--earlier), or open the case book that has them."
-            : "";
+        : !holes.rows.empty() ? " Add them as earlier rows (--earlier), or open the case book that "
+                                "has them. If nothing was paid then, declare a holiday (--holiday)."
+                              : "";
     summary.warnings.insert(summary.warnings.begin(),
                             fmt::format("{} scored without history, as {} are missing.{}{}",
                                         rowsOfTwin_ == summary.rows
                                             ? "The file was"
                                             : formatCount(rowsOfTwin_, "row was", "rows were"),
                                         formatList(parts), advice, gainSentence(model_)));
+}
+
+void ScoreTally::describeGaps(const Holes& holes, ScoreSummary& summary) const {
+    if (holes.undated > 0 && !holes.mostlyUndated) {
+        summary.warnings.push_back(formatCount(holes.undated, "row has", "rows have") +
+                                   " no time, and so no history.");
+    }
+    const double length = model_.plan.history.day;
+    for (const auto& [day, rows, usual] : holes.thin) {
+        summary.warnings.push_back(fmt::format(
+            "{} has {} where about {} are usual. If some are missing, history is too low.",
+            daysOf(std::array{TimeSpan{day * length, (day + 1) * length}}, model_).front(),
+            formatCount(rows, "row", "rows"), formatCount(usual)));
+    }
 }
 
 void ScoreTally::describeValues(const TrainedModel& used, ScoreSummary& summary) const {
@@ -147,9 +176,17 @@ void ScoreTally::describeValues(const TrainedModel& used, ScoreSummary& summary)
             formatCount(strays.first, "cell", "cells"), column, strays.second.text,
             strays.second.line));
     }
-    for (const auto& [file, rows] : unmatched_) {
-        summary.warnings.push_back(
-            fmt::format("{} no match in {}.", formatCount(rows, "row has", "rows have"), file));
+    for (const Addition& match : summary.matches) {
+        if (match.kind == Addition::Kind::Lookup && match.unmatchedRows > 0) {
+            summary.warnings.push_back(
+                fmt::format("{} no match in {}.",
+                            formatCount(match.unmatchedRows, "row has", "rows have"), match.file));
+        }
+        if (!match.unseenReasons.empty()) {
+            summary.warnings.push_back(fmt::format("{} holds a {} that training never met: {}.",
+                                                   match.file, match.list.verdict,
+                                                   shortList(match.unseenReasons, 4)));
+        }
     }
 }
 
@@ -179,6 +216,7 @@ ScoreSummary ScoreTally::summary(const Holes& holes) const {
                             formatPercent(promise->counts.alertRate())));
         }
     }
+    describeGaps(holes, summary);
     describeValues(used, summary);
     return summary;
 }

@@ -8,7 +8,8 @@ namespace fraudlens {
 
 /// What a scored file showed.
 struct ScoreSummary {
-    std::size_t rows = 0;
+    std::size_t rows = 0; ///< Payments.
+    std::size_t lines = 0;
     std::size_t alerts = 0;
     std::optional<std::size_t> newCases; ///< Where it went into a case book.
     std::optional<Confusion> counts;     ///< Where rows have labels.
@@ -21,6 +22,9 @@ struct ScoreSummary {
     /// "2018-10-01 to 2018-10-03": what kept the history from being used.
     std::vector<std::string> missingDays;
     std::vector<std::string> missingLabels;
+    std::vector<double> emptyDays; ///< The same days without rows, as a request names its holidays.
+
+    std::vector<Addition> matches; ///< How each lookup table and list matched.
 };
 
 /// The model itself, or its twin if that scored the file.
@@ -42,12 +46,13 @@ public:
 private:
     void noteTable(const Table& table);
     void describeHoles(const Holes& holes, ScoreSummary& summary) const;
+    void describeGaps(const Holes& holes, ScoreSummary& summary) const;
     void describeValues(const TrainedModel& used, ScoreSummary& summary) const;
 
     const TrainedModel& model_;
     std::map<const TrainedModel*, std::vector<ProfileTally>> profiles_;
     std::map<std::string, std::pair<std::size_t, StrayCell>> strays_;
-    std::map<std::string, std::size_t> unmatched_; ///< By lookup table.
+
     std::size_t rowsOfTwin_ = 0;
     std::size_t unsettledRows_ = 0;
     bool onlyPositivesMarked_ = false;

@@ -5,6 +5,8 @@
 #include "core/fitting/encode.h"
 
 #include <algorithm>
+#include <cmath>
+#include <hwy/contrib/sort/vqsort.h>
 #include <limits>
 
 namespace fraudlens {
@@ -23,6 +25,10 @@ ReadyRows readyFor(const TrainedModel& model, const FedRows& rows,
     return {&model,
             makeFeatures(model.plan, model.fitted->features(), rows.table,
                          std::make_shared<const Table>(Table{.columns = std::move(history)}))};
+}
+
+std::size_t undatedAmong(const FedRows& rows, const TimeParts& parts) {
+    return eventTime(rows.table, parts)->missing;
 }
 
 /// The rows that the features of those at `places` can depend on.
@@ -69,25 +75,63 @@ std::vector<Column> deriveInto(Ledger& ledger, const HistoryPlan& plan, const Ta
 
 } // namespace
 
-ScoringHistory::ScoringHistory(const TrainedModel& model, const ModelFeed& feed) : model_(&model) {
+ScoringHistory::ScoringHistory(const TrainedModel& model, const ModelFeed& feed,
+                               std::span<const double> holidays)
+    : model_(&model) {
     if (model.history) {
-        coverage_.emplace(model.plan.history, *model.history);
+        coverage_.emplace(model.plan.history, *model.history, holidays);
         ledger_.emplace(feed.keptRows());
     }
 }
 
+FedRows ScoringHistory::backdated(const FedRows& rows) const {
+    if (std::ranges::count(rows.repeats, true) == 0) {
+        return rows;
+    }
+    const TimeParts& parts = model_->plan.time;
+    const std::unordered_map<std::uint64_t, double> paidAt = ledger_->timesOf(rows.ids);
+    const std::shared_ptr<const Column> own = eventTime(rows.table, parts);
+    Column known = rows.labelTimes
+                       ? *rows.labelTimes
+                       : Column{.numbers = std::vector(rows.labels.size(), std::nan(""))};
+    Table table = *rows.table;
+    const std::size_t place = table.require(parts.date.front());
+    std::vector<Column> columns = table.columns.release();
+    Column& time = columns[place];
+    for (Row row = 0; row < rows.repeats.size(); ++row) {
+        if (rows.repeats[row]) {
+            const auto paid = parts.all().size() == 1 ? paidAt.find(rows.ids[row]) : paidAt.end();
+            known.numbers[row] = std::fmin(known.numbers[row], own->numbers[row]);
+            time.numbers[row] =
+                paid == paidAt.end() ? std::nan("") : paid->second * std::max(1.0, parts.unixUnits);
+        }
+    }
+    table.columns = std::move(columns);
+    FedRows placed = rows;
+    placed.table = std::make_shared<const Table>(std::move(table));
+    placed.labelTimes = std::make_shared<const Column>(std::move(known));
+    return placed;
+}
+
 TableHistory ScoringHistory::historyOf(const FedRows& rows, const std::stop_token& stop) const {
-    return fraudlens::historyOf(
+    TableHistory history = fraudlens::historyOf(
         model_->plan.history, *rows.table, eventTime(rows.table, model_->plan.time)->numbers,
         {rows.labels, rows.labelTimes ? rows.labelTimes->numbers : std::span<const double>()},
         stop);
+    if (!rows.ids.empty()) {
+        std::ranges::transform(history.tableRows, history.rows.ids.begin(),
+                               [&](Row row) { return rows.ids[row]; });
+    }
+    return history;
 }
 
 void ScoringHistory::addEarlier(BatchReader& file, const ModelFeed& feed,
                                 const std::stop_token& stop,
                                 std::span<const std::uint8_t> overriding) {
-    while (std::optional<Batch> batch = file.next(stop, ledger_->size() / 2)) {
-        FedRows rows = feed.complete(std::move(batch->table));
+    // The steps of a payment must meet in one table.
+    const std::size_t least = model_->payments.status.empty() ? ledger_->size() / 2 : SIZE_MAX;
+    while (std::optional<Batch> batch = file.next(stop, least)) {
+        FedRows rows = backdated(feed.complete(std::move(batch->table)));
         for (std::size_t row = 0;
              row < rows.labels.size() && batch->firstRow + row < overriding.size(); ++row) {
             const std::uint8_t own = overriding[batch->firstRow + row];
@@ -102,18 +146,27 @@ void ScoringHistory::addEarlier(BatchReader& file, const ModelFeed& feed,
 
 void ScoringHistory::survey(BatchReader& file, const ModelFeed& feed, const std::stop_token& stop) {
     double last = -std::numeric_limits<double>::infinity();
+    std::vector<std::uint64_t> ids;
     while (std::optional<Batch> batch = file.next(stop)) {
         const FedRows rows = feed.complete(std::move(batch->table));
+        std::ranges::copy_if(rows.ids, std::back_inserter(ids), std::identity());
+        if (!ledger_) {
+            continue;
+        }
         const TableHistory history = historyOf(rows, stop);
         coverage_->add(history.rows, file_, true);
-        coverage_->addUndated(rows.table->rowCount - history.rows.size());
+        coverage_->addUndated(undatedAmong(rows, model_->plan.time));
         if (history.rows.size() > 0) {
             inOrder_ = inOrder_ && history.rows.times.front() >= last;
             last = history.rows.times.back();
         }
     }
-    holes_ = coverage_->takeHoles();
-    surveyed_ = true;
+    hwy::Sorter()(ids.data(), ids.size(), hwy::SortAscending());
+    repeatsKeys_ = std::ranges::adjacent_find(ids) != ids.end();
+    if (ledger_) {
+        holes_ = coverage_->takeHoles();
+        surveyed_ = true;
+    }
 }
 
 std::size_t ScoringHistory::rowsWanted() const {
@@ -123,16 +176,25 @@ std::size_t ScoringHistory::rowsWanted() const {
     return inOrder_ ? ledger_->size() / 4 : std::numeric_limits<std::size_t>::max();
 }
 
-ReadyRows ScoringHistory::prepare(const FedRows& rows, const std::stop_token& stop) {
-    if (!ledger_ || (surveyed_ && !holes_.empty())) {
-        return readyFor(ledger_ ? requireTwin(*model_) : *model_, rows);
+ReadyRows ScoringHistory::prepare(const FedRows& given, const std::stop_token& stop) {
+    if (!ledger_) {
+        return readyFor(*model_, given);
+    }
+    const FedRows rows = backdated(given);
+    if (surveyed_ && !holes_.empty()) {
+        return readyFor(requireTwin(*model_), rows);
     }
     const TableHistory history = historyOf(rows, stop);
     if (!surveyed_) {
         coverage_->add(history.rows, file_, true);
-        coverage_->addUndated(rows.table->rowCount - history.rows.size());
-        if (Holes holes = coverage_->takeHoles(); !holes.empty()) {
-            holes_ = holes_.empty() ? std::move(holes) : holes_;
+        coverage_->addUndated(undatedAmong(given, model_->plan.time));
+        Holes holes = coverage_->takeHoles();
+        const bool hasHoles = !holes.empty();
+        if (holes_.empty()) {
+            holes.undated += holes_.undated;
+            holes_ = std::move(holes);
+        }
+        if (hasHoles) {
             ledger_->add(history.rows, file_);
             return readyFor(requireTwin(*model_), rows);
         }

@@ -17,7 +17,8 @@ struct ReadyRows {
 class ScoringHistory {
 public:
     /// `model` must outlive it.
-    ScoringHistory(const TrainedModel& model, const ModelFeed& feed);
+    ScoringHistory(const TrainedModel& model, const ModelFeed& feed,
+                   std::span<const double> holidays = {});
 
     /// Both read a file from end to end. After `survey`, one model scores the whole file; without
     /// it, each table is judged as it comes.
@@ -25,10 +26,14 @@ public:
                     std::span<const std::uint8_t> overriding = {});
     void survey(BatchReader& file, const ModelFeed& feed, const std::stop_token& stop);
 
+    /// Whether the surveyed file has a key on several lines, so that it must be folded as one
+    /// table.
+    [[nodiscard]] bool repeatsKeys() const { return repeatsKeys_; }
+
     /// The fewest rows that the next table should have: all that are left unless the file is in the
     /// order of time, and else enough to be worth a sweep through the history.
     [[nodiscard]] std::size_t rowsWanted() const;
-    [[nodiscard]] ReadyRows prepare(const FedRows& rows, const std::stop_token& stop);
+    [[nodiscard]] ReadyRows prepare(const FedRows& given, const std::stop_token& stop);
     /// The tables from here on are of another file.
     void startFile() { ++file_; }
     /// All that it still knows; null for a model without history.
@@ -37,6 +42,8 @@ public:
     [[nodiscard]] const Holes& holes() const { return holes_; }
 
 private:
+    /// Gives each later step of a payment that came before the time of that payment.
+    [[nodiscard]] FedRows backdated(const FedRows& rows) const;
     [[nodiscard]] TableHistory historyOf(const FedRows& rows, const std::stop_token& stop) const;
 
     const TrainedModel* model_;
@@ -45,6 +52,7 @@ private:
     std::uint32_t file_ = 1;
     bool surveyed_ = false;
     bool inOrder_ = true;
+    bool repeatsKeys_ = false;
     Holes holes_;
 };
 

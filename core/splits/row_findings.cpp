@@ -1,6 +1,7 @@
 #include "core/splits/row_findings.h"
 
 #include "core/base/format.h"
+#include "core/features/thin_days.h"
 #include "core/splits/splitter.h"
 #include "core/table/words.h"
 
@@ -77,7 +78,8 @@ Finding strayDateFinding(const Dataset& data, const SplitRule& rule) {
     const std::span<const Row> strays = data.timeline->strays();
     std::vector<std::string> places;
     for (const Row row : strays.first(std::min(named, strays.size()))) {
-        places.push_back(fmt::format("{} in row {}", formatTime(data, data.times[row]), row + 1));
+        places.push_back(fmt::format("{} in row {}", formatTime(data, data.times[row]),
+                                     data.table->lineOf(row) + 1));
     }
     if (strays.size() > named) {
         places.push_back(formatCount(strays.size() - named) + " more");
@@ -104,6 +106,33 @@ void addEmptyStretches(std::vector<Finding>& findings, const Dataset& data, cons
                                         rule.byDefault && rule.method().testsLaterRows()
                                             ? ", and the windows skip them"
                                             : "")});
+    }
+}
+
+void addThinDays(std::vector<Finding>& findings, const Dataset& data) {
+    const Timeline& timeline = *data.timeline;
+    std::map<double, double> rowsOfDay;
+    // The timeline holds only the labelled rows.
+    if (data.rows.size() < data.table->rowCount) {
+        return;
+    }
+    for (const TimeSpan& stretch : timeline.stretches()) {
+        const double last = timeline.dayStart(timeline.lastTime());
+        for (double day = std::floor(stretch.start / timeline.day()) + 1;
+             day * timeline.day() < std::min(stretch.end, last); ++day) {
+            rowsOfDay[day] = static_cast<double>(
+                timeline.within({day * timeline.day(), (day + 1) * timeline.day()}).size());
+        }
+    }
+    std::vector<std::string> days;
+    for (const auto& [day, rows, usual] : thinDays(rowsOfDay)) {
+        days.push_back(fmt::format("{} ({} for about {})", formatTime(data, day * timeline.day()),
+                                   formatCount(rows), formatCount(usual)));
+    }
+    if (!days.empty()) {
+        findings.push_back({FindingKind::ThinDay, timeName(data),
+                            fmt::format("Rows may be missing, as far fewer than usual are from {}.",
+                                        shortList(days, 3))});
     }
 }
 
@@ -198,6 +227,7 @@ std::vector<Finding> rowFindings(const Dataset& data, const SplitRule& rule) {
             findings.push_back(strayDateFinding(data, rule));
         }
         addEmptyStretches(findings, data, rule);
+        addThinDays(findings, data);
     }
     if (data.roles.group && !data.roles.choices.group) {
         findings.push_back(groupFinding(data, rule));

@@ -127,6 +127,9 @@ std::string sqlNeeds(const TrainedModel& model) {
                                 list->file, list->key, model.label->name);
         }
     }
+    if (model.history && !model.payments.key.empty()) {
+        notes += fmt::format(" It must hold each {} once.", model.payments.key);
+    }
     for (const auto& [column, zones] : model.zones) {
         notes += fmt::format(
             " Load {} as text, which keeps each row's time zone{}.", column,

@@ -85,7 +85,7 @@ void Explainer::explain(Row row) {
             return explainRow(unusual
                                   ? *unusual->fitted
                                   : *models->of(splitTesting(*data, models->plan(), row), job.stop),
-                              data->features, row);
+                              *data, row);
         },
         [this, row](const RowExplanation& explanation) { emit explained(row, explanation); },
         [this, row](const std::exception& error) { emit notExplained(row, causeOf(error)); });

@@ -150,7 +150,7 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const {
             std::isnan(score) ? QString() : qs(brief ? formatScore(score) : formatExact(score));
         return brief && text.contains('.') ? text.leftJustified(5, '0') : text;
     }
-    return index.column() == 0 ? QString::number(row + 1)
+    return index.column() == 0 ? QString::number(list_->table->lineOf(row) + 1)
                                : (brief ? gapBefore(2) : "") + annotation(index.row());
 }
 

@@ -1,5 +1,6 @@
 #include "ui/pages/score/score_page.h"
 
+#include "core/base/format.h"
 #include "core/fitting/catalogue.h"
 #include "core/present/recommendation.h"
 #include "core/present/score_words.h"
@@ -138,6 +139,16 @@ void ScorePage::fillAddMenu(QMenu& menu) {
             askForFolder(this, "Open the rows since training", addEarlier);
         });
     }
+    if (const auto& scored = scorer.scored(); scored && !scored->summary.emptyDays.empty()) {
+        menu.addAction(qs("Nothing was paid on " + formatList(scored->summary.missingDays)), this,
+                       [&scorer, days = scored->summary.emptyDays] {
+                           scorer.changeRequest([&](ScoreRequest& request) {
+                               request.holidays.insert(request.holidays.end(), days.begin(),
+                                                       days.end());
+                           });
+                       })
+            ->setObjectName("declareHoliday");
+    }
     menu.addAction("Labels from a list…", this, [this, &scorer] {
         askToOpen(this, "Open a list of positives", {tableFilter}, [&scorer](const auto& path) {
             scorer.changeRequest([&](ScoreRequest& request) { request.lists.push_back({path}); });
@@ -212,7 +223,7 @@ void ScorePage::refreshFile() {
                           : "New file");
     QStringList warnings;
     for (const std::string& warning :
-         scored ? scored->summary.warnings : std::vector<std::string>()) {
+         scored ? scoringNotes(scored->summary) : std::vector<std::string>()) {
         warnings.push_back(qs(warning));
     }
     showText(warnings_, warnings.join(' '));
