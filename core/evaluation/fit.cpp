@@ -10,9 +10,12 @@ PredictorPtr fitSplit(const Dataset& data, const SplitPlan& plan, const Split& s
     for (const std::uint32_t part : {split.repeat, split.fold, split.innerPart}) {
         seed = deriveSeed(seed, part);
     }
+    // An inner fit is made when its outer one is, however short its own gap had to be.
+    const std::optional<TimeWindow>& window =
+        split.innerPart == 0 ? split.window : plan.firstRepeat()[split.fold].window;
     return entry.recipe()->fit(
         {Splitter(data, plan), data.features, split.train(), seed, false, stop,
-         split.window ? split.window->testStart : std::numeric_limits<double>::infinity()});
+         window ? window->testStart : std::numeric_limits<double>::infinity()});
 }
 
 PredictorPtr fitFinal(const Splitter& splitter, const Entry& entry, const std::stop_token& stop) {
