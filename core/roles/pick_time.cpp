@@ -347,9 +347,14 @@ std::optional<Pick> pickLabelTime(const Table& table, const Candidates& from,
             (profile.name.has(hint::reported) && ofPositivesOnly)) {
             return (ofPositivesOnly ? 3 : 2) + earliness;
         }
-        const bool comesWithLabels =
-            !profile.lookedUp && dated[1] > 0.9 * positives && dated[0] < 3 * dated[1] &&
-            profile.filled < profile.column->missing && eventTime.kind == ColumnKind::DateTime;
+        const bool ofFewOthers =
+            dated[0] < 3 * dated[1] && profile.filled < profile.column->missing;
+        const auto unlabelled = static_cast<double>(std::ranges::count(labels, noLabel));
+        const bool ofInvestigations = 10 * unlabelled > static_cast<double>(labels.size()) &&
+                                      10 * dated[noLabel] < unlabelled;
+        const bool comesWithLabels = !profile.lookedUp && dated[1] > 0.9 * positives &&
+                                     (ofFewOthers || ofInvestigations) &&
+                                     eventTime.kind == ColumnKind::DateTime;
         return comesWithLabels && isLaterDate(table, *profile.column, eventTime) ? 1 + earliness
                                                                                  : 0;
     });
