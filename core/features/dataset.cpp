@@ -250,7 +250,8 @@ std::string formatTime(const Dataset& data, double time) {
 std::string formatSpan(const Dataset& data, TimeSpan span) {
     const Timeline& timeline = *data.timeline;
     const double last = std::max(span.start, timeline.dayStart(span.end - timeline.day() * 1e-6));
-    return formatTime(data, span.start) + " to " + formatTime(data, last);
+    const std::string first = formatTime(data, span.start);
+    return last == span.start ? first : first + " to " + formatTime(data, last);
 }
 
 } // namespace fraudlens

@@ -48,22 +48,24 @@ Finding unripeFinding(const Dataset& data, const SplitRule& rule) {
     RoleChoices allIn = data.roles.choices;
     allIn.allLabelsIn = true;
     const auto [negatives, positives] = data.timeline->classesWithin(span);
-    const std::string days = formatCount(data.timeline->daysWithin(span), "day", "days");
+    const double count = data.timeline->daysWithin(span);
+    const std::string days = count == 1 ? "day" : formatCount(count, "day", "days");
     std::string message;
     if (byLabelTimes) {
         message = fmt::format("By {}, labels take a while to arrive, so those of the last {}, {}, "
                               "cannot all be in yet.",
                               data.labelTimeColumn, days, formatSpan(data, span));
     } else {
-        message = fmt::format("The last {}, {}, hold {} {}, so their labels seem not to be in yet.",
-                              days, formatSpan(data, span),
-                              formatCount(positives, data.wording.positive, data.wording.positives),
-                              negatives == 0
-                                  ? "and no other labelled row"
-                                  : "where about " + formatCount(expected) + " would be usual");
+        message =
+            fmt::format("The last {}, {}, {} {} {}, so {} labels seem not to be in yet.", days,
+                        formatSpan(data, span), count == 1 ? "holds" : "hold",
+                        formatCount(positives, data.wording.positive, data.wording.positives),
+                        negatives == 0 ? "and no other labelled row"
+                                       : "where about " + formatCount(expected) + " would be usual",
+                        count == 1 ? "its" : "their");
     }
     if (rule.byDefault) {
-        message += " Those days are left out.";
+        message += count == 1 ? " That day is left out." : " Those days are left out.";
     } else if (rule.method().testsLaterRows()) {
         message += " The saved model leaves them out.";
     } else {
@@ -101,7 +103,7 @@ void addEmptyStretches(std::vector<Finding>& findings, const Dataset& data, cons
     }
     if (!spans.empty()) {
         findings.push_back({FindingKind::EmptyStretch, timeName(data),
-                            fmt::format("There are no rows from {}. Those days are not counted{}.",
+                            fmt::format("There are no rows for {}. Those days are not counted{}.",
                                         shortList(spans, 3),
                                         rule.byDefault && rule.method().testsLaterRows()
                                             ? ", and the windows skip them"

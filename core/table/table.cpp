@@ -140,7 +140,7 @@ std::string matchSentence(const Addition& addition) {
         const std::string cause =
             rule.where.empty()
                 ? fmt::format("their {} is {}", rule.verdict,
-                              rule.others.empty() ? "empty" : shortList(rule.others, 4))
+                              rule.others.empty() ? "empty" : shortList(rule.others, 4, "or"))
                 : "they fail " + rule.where;
         text += fmt::format(" {} no fraud, as {}.",
                             formatCount(addition.otherLines, "of its lines is", "of its lines are"),

@@ -79,7 +79,8 @@ std::string shortened(std::string_view text, std::size_t most) {
     return end < text.size() ? shown + "…" : shown;
 }
 
-std::string shortList(std::span<const std::string> items, std::size_t most) {
+std::string shortList(std::span<const std::string> items, std::size_t most,
+                      std::string_view conjunction) {
     std::vector<std::string> shown;
     for (const std::string& item : items.first(std::min(most, items.size()))) {
         shown.push_back(shortened(item, 60));
@@ -87,7 +88,7 @@ std::string shortList(std::span<const std::string> items, std::size_t most) {
     if (items.size() > most) {
         shown.push_back(formatCount(items.size() - most) + " more");
     }
-    return formatList(shown);
+    return formatList(shown, conjunction);
 }
 
 std::optional<std::size_t> findName(std::span<const std::string> names, std::string_view name) {

@@ -39,7 +39,8 @@ namespace fraudlens {
 [[nodiscard]] std::string shortened(std::string_view text, std::size_t most = 40);
 
 /// "a, b and 12 more".
-[[nodiscard]] std::string shortList(std::span<const std::string> items, std::size_t most);
+[[nodiscard]] std::string shortList(std::span<const std::string> items, std::size_t most,
+                                    std::string_view conjunction = "and");
 
 /// The place of exactly this name, or else of the only one that differs in letter case alone.
 [[nodiscard]] std::optional<std::size_t> findName(std::span<const std::string> names,
