@@ -31,9 +31,10 @@ TEST_F(CommandLine, EvaluateWritesScoresThatThresholdJudgesAlike) {
     EXPECT_EQ(forest["average_precision"]["folds"].size(), 3U);
     EXPECT_THAT(readBytes(folder / "s.csv"),
                 testing::StartsWith("row,repeat,fold,label,cart,forest:trees=9\n"));
-    EXPECT_EQ(run("threshold s.csv --score forest:trees=9 --label label --fold-column fold --goal "
-                  "max-f1"),
-              forest["threshold"]);
+    json judged = run(
+        "threshold s.csv --score forest:trees=9 --label label --fold-column fold --goal max-f1");
+    EXPECT_EQ(judged.erase("amount"), 1U);
+    EXPECT_EQ(judged, forest["threshold"]);
 }
 
 TEST_F(CommandLine, JsonIsTheSameOnAnyThreads) {

@@ -25,6 +25,7 @@ public:
     std::string over(const std::string& aggregate) override { return aggregate + " OVER"; }
     std::string meanAmount(int /*parts*/) override { return over("amount"); }
     std::string distinctEntities() override { return over("key"); }
+    std::string labelledRows() override { return over("label"); }
     std::string knownPositives() override { return over("label"); }
     std::string positiveRun() override { return over("label"); }
     std::string sizeOf(const std::string& list) override { return list; }

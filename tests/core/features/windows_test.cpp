@@ -44,6 +44,11 @@ private:
         return found;
     }
 
+    /// A refund enters no mean.
+    [[nodiscard]] static std::optional<double> paidBy(const LogRow& row) {
+        return row.amount >= 0.0 ? row.amount : std::nullopt;
+    }
+
     [[nodiscard]] double ofRows(const LogRow& row) const {
         const std::vector<LogRow> earlier = window(row, feature_.key);
         double sum = 0;
@@ -52,11 +57,11 @@ private:
         double peak = 0;
         std::array<double, 2> recent{};
         for (const LogRow& other : earlier) {
-            sum += other.amount.value_or(0);
-            amounts += other.amount ? 1 : 0;
-            peak = std::max(peak, other.amount.value_or(0));
-            if (other.amount && other.time > row.time - length_ / 4) {
-                recent = {recent[0] + *other.amount, recent[1] + 1};
+            sum += paidBy(other).value_or(0);
+            amounts += paidBy(other) ? 1 : 0;
+            peak = std::max(peak, paidBy(other).value_or(0));
+            if (paidBy(other) && other.time > row.time - length_ / 4) {
+                recent = {recent[0] + *paidBy(other), recent[1] + 1};
             }
             since = std::min(since, row.time - other.time);
         }
@@ -68,10 +73,10 @@ private:
             return mean;
         }
         if (is("ratio")) {
-            return mean > 0 ? row.amount.value_or(nothing) / mean : nothing;
+            return mean > 0 ? paidBy(row).value_or(nothing) / mean : nothing;
         }
         if (is("peak-ratio")) {
-            return peak > 0 ? row.amount.value_or(nothing) / peak : nothing;
+            return peak > 0 ? paidBy(row).value_or(nothing) / peak : nothing;
         }
         if (is("trend")) {
             return mean > 0 && recent[1] > 0 ? recent[0] / recent[1] / mean : nothing;
