@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/read_table.h"
 #include "tests/support/files.h"
 #include "tests/support/planted.h"
 
@@ -42,6 +43,15 @@ protected:
         return err;
     }
 
+    /// The numbers in one column of a file in the folder.
+    [[nodiscard]] std::vector<double> numbersIn(std::string_view file,
+                                                std::string_view column) const {
+        const Table table = readTable(folder / file);
+        const auto found = std::ranges::find(table.columns, column, &Column::name);
+        EXPECT_NE(found, table.columns.end()) << column;
+        return found == table.columns.end() ? std::vector<double>() : found->numbers;
+    }
+
     TempFolder folder;
     std::string out;
     std::string err;
@@ -55,12 +65,29 @@ protected:
         if (shell("python3 --version") != 0) {
             GTEST_SKIP() << "Writing the cases needs python3.";
         }
-        ASSERT_EQ(shell("python3 '" + sharedPath("tools/make-cases").string() + "' ."), 0) << err;
+        // Writing them takes longer than most tests, so it is done once for each version of the
+        // tool.
+        const auto kept = std::filesystem::path(FRAUDLENS_PROGRAM).parent_path() / ".." / tool;
+        ASSERT_EQ(
+            shell(fmt::format("mkdir -p '{0}' && exec 9>'{0}.lock' && flock 9 && "
+                              "(cmp -s '{1}' '{0}.py' || "
+                              "(python3 '{1}' '{0}' && cp -f '{1}' '{0}.py')) && cp -r '{0}/.' .",
+                              kept.string(), sharedPath(tool).string())),
+            0)
+            << err;
     }
 
     static std::string data(std::string_view name) {
         return "'" + (sharedPath("data") / name).string() + "'";
     }
+
+    std::string tool = "tools/make-cases";
+};
+
+/// In a folder that holds the simulated exports and lists of ../shared/cases.md.
+class SharedExports : public SharedCases {
+protected:
+    SharedExports() { tool = "tools/make-exports"; }
 };
 
 /// The message of the first finding of this kind, or nothing.

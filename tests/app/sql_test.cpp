@@ -53,14 +53,10 @@ protected:
             << err;
         for (std::size_t place = 0; place < trainings.size(); ++place) {
             SCOPED_TRACE(trainings[place]);
-            const Table ours = readTable(folder / fmt::format("ours{}.csv", place));
-            const Table theirs = readTable(folder / fmt::format("theirs{}.csv", place));
             for (const char* name : {"score", "alert"}) {
-                const auto numbersIn = [&](const Table& table) {
-                    return std::ranges::find(table.columns, name, &Column::name)->numbers;
-                };
-                ASSERT_THAT(numbersIn(theirs),
-                            testing::Pointwise(testing::DoubleNear(1e-6), numbersIn(ours)));
+                ASSERT_THAT(numbersIn(fmt::format("theirs{}.csv", place), name),
+                            testing::Pointwise(testing::DoubleNear(1e-6),
+                                               numbersIn(fmt::format("ours{}.csv", place), name)));
             }
         }
     }
@@ -115,6 +111,19 @@ awk -F, -v OFS=, 'NR > 1 {$2 = $2 (NR % 3 ? "+05:30" : "-08:00")} 1' >log.csv)")
                 "transaction_id int, time text, card text, merchant text, category text, "
                 "channel text, device text, amount float8, is_fraud int",
                 "transaction_id", {"--model logistic"});
+}
+
+TEST_P(ExportedSql, ReadsAZoneColumnCentsRefundsAndAddressesInAnyCase) {
+    ASSERT_EQ(shell(R"(fraudlens simulate --rows 4000 --out - | awk -F, -v OFS=, '
+NR == 1 {print "id,time,timezone,email,amount_cents,is_fraud"; next}
+{print $1, $2, (NR % 3 ? "PST" : "PDT"), (NR % 2 ? "Buyer" : "buyer") $3 "@example.com",
+       (NR % 25 ? 1 : -1) * int(100 * $8), $9}' >log.csv)"),
+              0);
+    expectAlike("log.csv",
+                "id int, time timestamp, timezone text, email text, amount_cents int, is_fraud int",
+                "id",
+                {"--model logistic --at 0.5 --features amount_cents,email_count_1d,email_mean_7d,"
+                 "email_ratio_30d,email_hours_since_last_30d"});
 }
 
 TEST_P(ExportedSql, KeepsTheFilesClockInAColumnThatForgetsItsZone) {
