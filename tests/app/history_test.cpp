@@ -185,7 +185,7 @@ for part in train week1 week2; do cut -d, -f1-8 $part.csv >bare-$part.csv; done)
     run(score + "new.csv --earlier bare-train.csv --out again.csv");
     EXPECT_EQ(scoresIn("kept.csv"), scoresIn("again.csv"));
     EXPECT_THAT(run(score + "old.csv --out o.csv")["missing_labels"].dump(),
-                HasSubstr("to 2024-05-19"));
+                HasSubstr("to 2024-05-16"));
 
     // Nothing in the second week has been reported yet, which is not a precision of 0.
     EXPECT_FALSE(run(score + "new.csv --out o.csv").contains("results"));
@@ -231,6 +231,30 @@ grep -vf weekends log.csv >work.csv && mv work.csv log.csv)sh");
     EXPECT_EQ(run("score m.flmodel tuesday.csv --out o.csv")["used_history"], false);
 }
 
+TEST_F(RawLog, AHolidayIsNoHoleAndAThinDayIsPointedOut) {
+    train();
+    ASSERT_EQ(shell("grep -v ,2024-05-15 week1.csv >closed.csv && "
+                    "awk '!/,2024-05-15/ || NR % 12 == 0' week1.csv >thin.csv"),
+              0);
+    const std::string score = "score m.flmodel --out scored.csv ";
+    EXPECT_EQ(run(score + "closed.csv")["used_history"], false);
+    EXPECT_EQ(run(score + "closed.csv --holiday 2024-05-15")["used_history"], true);
+    const json thin = run(score + "thin.csv");
+    EXPECT_EQ(thin["used_history"], true);
+    EXPECT_THAT(thin["warnings"].dump(), HasSubstr("2024-05-15 has"));
+}
+
+TEST_F(RawLog, ARowWithoutATimeAffectsOnlyItself) {
+    train();
+    ASSERT_EQ(shell(R"(cp week1.csv some.csv &&
+awk -F, -v OFS=, 'NR > 1 && NR < 5 {$1 = 900000 + NR; $2 = ""; print}' week1.csv >>some.csv)"),
+              0);
+    run("score m.flmodel week1.csv --out whole.csv");
+    EXPECT_THAT(run("score m.flmodel some.csv --out more.csv")["warnings"].dump(),
+                HasSubstr("3 rows have no time"));
+    EXPECT_EQ(shell("head -n -3 more.csv | cmp - whole.csv"), 0) << out;
+}
+
 TEST_F(RawLog, ReasonsAndRulesAreInPlainWords) {
     ASSERT_EQ(shell("fraudlens explain log.csv --model forest:trees=20 --row 29000 --json"), 0);
     EXPECT_THAT(out, HasSubstr("this card's repeat use of this merchant"));
@@ -248,7 +272,7 @@ TEST_F(RawLog, ALateLabelTrainsAsANegativeUntilItIsKnown) {
         0);
     EXPECT_THAT(refusal("evaluate bare.csv --positives-from late.csv --models cart --by-time "
                         "28,7,7 --windows 1"),
-                HasSubstr("is known when its test begins"));
+                HasSubstr("training days do not yet show"));
 }
 
 TEST_F(CommandLine, CoinLabelsScoreAtChanceWithHistory) {
