@@ -160,6 +160,9 @@ struct StoredFields<TrainedModel> {
         field("zones", model.zones);
         field("decimal", model.usual.decimal);
         field("date_order", model.usual.dateOrder);
+        field("choices", model.choices);
+        field("review_cost", model.reviewCost);
+        field("true_share", model.trueShare);
         field("profiles", model.profiles);
         field("wording", model.wording);
         field("trained_on", model.trainedOn);

@@ -127,6 +127,7 @@ void keepReadingRules(json& stored) {
 /// For the model itself, and for its fallback.
 void migrateOneFromVersion2(json& stored) {
     nestPredictors(stored);
+    stored.update({{"choices", RoleChoices()}, {"review_cost", nullptr}, {"true_share", nullptr}});
     keepReadingRules(stored);
     takeValuesFromSentences(stored);
 }

@@ -69,6 +69,23 @@ struct StoredFields<AmountRule> {
     }
 };
 
+/// Those that a model keeps for its retraining.
+template <>
+struct StoredFields<RoleChoices> {
+    static void visit(auto& choices, auto field) {
+        field("time", choices.time);
+        field("time_unit", choices.timeUnit);
+        field("features", choices.features);
+        field("ignore", choices.ignore);
+        field("keep", choices.keep);
+        field("currency", choices.currency);
+        field("rates", choices.rates);
+        field("entities", choices.entities);
+        field("history_hours", choices.windows);
+        field("no_history", choices.noHistory);
+    }
+};
+
 template <>
 struct StoredFields<DaySpan> {
     static void visit(auto& span, auto field) {

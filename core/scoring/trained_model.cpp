@@ -7,6 +7,7 @@
 #include "core/thresholds/goal_words.h"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 #include <set>
 #include <utility>
@@ -52,6 +53,19 @@ void requireColumns(TrainedModel& model, const Table& table, std::vector<std::st
     }
 }
 
+RoleChoices choicesToKeep(const Table& table, const Roles& roles) {
+    RoleChoices choices = roles.choices;
+    for (std::size_t place = 0; place < roles.columns.size(); ++place) {
+        const ColumnRole& part = roles.columns[place];
+        const bool unsafe = part.concern == Concern::Future || part.concern == Concern::Leak ||
+                            part.concern == Concern::Score;
+        if (unsafe && !part.feature) {
+            choices.ignore.push_back(table.columns[place].name);
+        }
+    }
+    return choices;
+}
+
 TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& policy,
                    const std::stop_token& stop) {
     const Dataset& data = splitter.data();
@@ -71,6 +85,7 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& p
         .trainingFingerprint = table.fingerprint,
         .trainingRows = rows.size()};
     model.group = data.roles.group ? table.columns[*data.roles.group].name : "";
+    model.choices = choicesToKeep(table, data.roles);
     model.payments = table.payments;
     if (!table.payments.key.empty()) {
         std::vector<std::string> telling = data.plan.time.all();
@@ -115,6 +130,8 @@ TrainedModel fitValidated(const Comparison& comparison, const Standing& standing
     }
     TrainedModel model = fitAt(Splitter(data, *comparison.plan), standing.result.entry,
                                tuning.policyAt(stated), stop);
+    model.reviewCost = comparison.aim.reviewCost;
+    model.trueShare = comparison.aim.trueShare;
     if (!stated) {
         model.dailyBudget =
             comparison.aim.goal.isDaily() ? std::optional(comparison.aim.goal.value) : std::nullopt;
@@ -162,6 +179,22 @@ TrainedModel fitTwin(const Comparison& comparison, const Standing& standing,
 }
 
 } // namespace
+
+std::optional<double> TrainedModel::trainedUntil() const {
+    if (history) {
+        return history->rows.times.back();
+    }
+    if (!period) {
+        return std::nullopt;
+    }
+    const double day = plan.history.day;
+    return std::nextafter((period->dates ? period->last : period->last * day) + day, 0.0);
+}
+
+double TrainedModel::labelDelay() const {
+    const bool byTime = promise && promise->validation.protocol == Protocol::ByTime;
+    return history || !byTime ? plan.history.labelDelay : promise->validation.days.gap;
+}
 
 TrainedModel train(const Splitter& splitter, const Entry& entry, const Policy& policy,
                    const std::stop_token& stop) {

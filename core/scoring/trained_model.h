@@ -49,6 +49,12 @@ struct TrainedModel {
     std::shared_ptr<const KeptHistory> history;
     std::shared_ptr<const TrainedModel> twin;
     ReadOptions usual; ///< The training file's decimal mark and date order.
+                       /// What a retrain must do alike: the stated roles, with the columns that
+                       /// were found unsafe.
+    RoleChoices choices;
+    std::optional<double> reviewCost;
+    std::optional<double> trueShare;
+
     std::vector<FeatureProfile> profiles;
 
     Wording wording;
@@ -56,6 +62,13 @@ struct TrainedModel {
     std::optional<DaySpan> period; ///< Of its training rows, when it was validated by time.
     std::string trainingFingerprint;
     std::size_t trainingRows = 0;
+
+    /// The newest time of its training log, if that is known. Its results on earlier rows say
+    /// nothing about new ones.
+    [[nodiscard]] std::optional<double> trainedUntil() const;
+
+    /// In days.
+    [[nodiscard]] double labelDelay() const;
 };
 
 /// Fits the next window of a validated entry. The threshold is `stated`, or else the goal's; a
