@@ -174,20 +174,27 @@ std::string briefReasons(const RowExplanation& explanation, const Wording& words
                : neighboursPhrase(explanation, words);
 }
 
-std::vector<std::string> briefReasons(const Predictor& fitted, std::span<const Feature> features,
-                                      std::span<const Row> rows, const Wording& words,
-                                      const std::stop_token& stop) {
+std::vector<RowExplanation> raisingReasons(const Predictor& fitted,
+                                           std::span<const Feature> features,
+                                           std::span<const Row> rows, const std::stop_token& stop) {
     if (rows.empty()) {
         return {};
     }
     const RowsToExplain all(fitted, features, rows, stop);
-    std::vector<std::string> reasons(rows.size());
+    std::vector<RowExplanation> explanations(rows.size());
     constexpr std::size_t rowsTogether = 64;
-
     forEachChunk(rows.size(), rowsTogether, stop, [&](std::size_t begin, std::size_t end) {
-        std::ranges::transform(all.explain(begin, end, Kept::MostRaising), &reasons[begin],
-                               [&](const RowExplanation& one) { return briefReasons(one, words); });
+        std::ranges::move(all.explain(begin, end, Kept::MostRaising), &explanations[begin]);
     });
+    return explanations;
+}
+
+std::vector<std::string> briefReasons(const Predictor& fitted, std::span<const Feature> features,
+                                      std::span<const Row> rows, const Wording& words,
+                                      const std::stop_token& stop) {
+    std::vector<std::string> reasons(rows.size());
+    std::ranges::transform(raisingReasons(fitted, features, rows, stop), reasons.begin(),
+                           [&](const RowExplanation& one) { return briefReasons(one, words); });
     return reasons;
 }
 

@@ -37,7 +37,13 @@ struct RowExplanation {
 /// "V14 = -7.2, Amount = 1": what raised the score most, for a table's cell.
 [[nodiscard]] std::string briefReasons(const RowExplanation& explanation, const Wording& words);
 
-/// The same for each of some rows, on the worker threads.
+/// For each of some rows, on the worker threads: the few reasons that raised its score most.
+[[nodiscard]] std::vector<RowExplanation> raisingReasons(const Predictor& fitted,
+                                                         std::span<const Feature> features,
+                                                         std::span<const Row> rows,
+                                                         const std::stop_token& stop);
+
+/// Those in brief.
 [[nodiscard]] std::vector<std::string> briefReasons(const Predictor& fitted,
                                                     std::span<const Feature> features,
                                                     std::span<const Row> rows, const Wording& words,

@@ -243,14 +243,18 @@ void addLabels(Table& table, std::span<const LabelList> lists, std::span<std::ve
 }
 
 double listedUntil(std::span<const LabelList> lists) {
-    // Of dates that come at random, one gap in a thousand is this many times their mean.
-    constexpr double rareGap = 7;
-    constexpr std::size_t fewestDates = 10;
     std::vector<double> dates;
     for (const LabelList& list : lists) {
         std::ranges::copy_if(list.reportDates(), std::back_inserter(dates),
                              [](double date) { return !std::isnan(date); });
     }
+    return listedUntil(dates);
+}
+
+double listedUntil(std::span<const double> dates) {
+    // Of dates that come at random, one gap in a thousand is this many times their mean.
+    constexpr double rareGap = 7;
+    constexpr std::size_t fewestDates = 10;
     if (dates.size() < fewestDates) {
         return std::numeric_limits<double>::infinity();
     }

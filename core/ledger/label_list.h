@@ -53,5 +53,6 @@ void addLabels(Table& table, std::span<const LabelList> lists, std::span<std::ve
 
 /// The midnight by which lists that are kept up would have had a newer date; never without dates.
 [[nodiscard]] double listedUntil(std::span<const LabelList> lists);
+[[nodiscard]] double listedUntil(std::span<const double> dates);
 
 } // namespace fraudlens

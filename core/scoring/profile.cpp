@@ -84,7 +84,19 @@ std::vector<double> ProfileTally::shares() const {
     return shares;
 }
 
+void ProfileTally::addCounts(std::span<const double> counts) {
+    for (std::size_t bin = 0; bin < std::min(counts.size(), counts_.size()); ++bin) {
+        counts_[bin] += counts[bin];
+        rows_ += counts[bin];
+    }
+}
+
 bool ProfileTally::hasMoved() const {
+    // One day's file rightly holds one weekday, and one morning's a few hours.
+    if (const FeatureKind kind = profile_->feature.kind;
+        kind == FeatureKind::Hour || kind == FeatureKind::Weekday) {
+        return false;
+    }
     constexpr double leastRows = 50;
     if (rows_ < leastRows) {
         return false;

@@ -25,6 +25,10 @@ public:
 
     void add(const Feature& feature);
 
+    /// Of another tally of the same profile.
+    void addCounts(std::span<const double> counts);
+    [[nodiscard]] std::span<const double> counts() const { return counts_; }
+
     /// The rows whose category training never saw.
     [[nodiscard]] std::size_t unseen() const { return unseen_; }
     [[nodiscard]] std::vector<double> shares() const;

@@ -152,10 +152,7 @@ void ScoreTally::describeValues(const TrainedModel& used, ScoreSummary& summary)
     const std::vector<ProfileTally>& profiles = profiles_.at(&used);
     for (std::size_t index = 0; index < profiles.size(); ++index) {
         const FeatureSpec& feature = used.profiles[index].feature;
-        // One day's file rightly holds one weekday, and one morning's a few hours.
-        const bool fromClock =
-            feature.kind == FeatureKind::Hour || feature.kind == FeatureKind::Weekday;
-        if (!fromClock && profiles[index].hasMoved()) {
+        if (profiles[index].hasMoved()) {
             summary.moved.push_back(feature.name);
         }
         if (const std::size_t unseen = profiles[index].unseen(); unseen > 0) {
