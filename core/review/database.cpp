@@ -6,6 +6,9 @@
 #include <sqlite3.h>
 
 #include <cmath>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 namespace fraudlens::review {
 
@@ -19,23 +22,70 @@ double Database::Record::number(int column) const {
                : sqlite3_column_double(statement_, column);
 }
 
-std::string Database::Record::text(int column) const {
-    const auto* const bytes = static_cast<const char*>(sqlite3_column_blob(statement_, column));
-    return bytes == nullptr ? "" : std::string(bytes, sqlite3_column_bytes(statement_, column));
+std::string_view Database::Record::bytes(int column) const {
+    const auto* const start = static_cast<const char*>(sqlite3_column_blob(statement_, column));
+    return {start, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
 }
 
-Database::Database(const std::filesystem::path& path, bool create)
-    : name_(path.string()), handle_(nullptr, sqlite3_close_v2) {
-    constexpr int patientMilliseconds = 60'000;
+Database::Database(const std::filesystem::path& path, bool create, std::function<void()> onWaiting)
+    : name_(path.string()), onWaiting_(std::move(onWaiting)), handle_(nullptr, sqlite3_close_v2) {
+    // SQLite would let everybody read it. Its journals take this file's permissions.
+    if (const int made = create ? ::open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC,
+                                         S_IRUSR | S_IWUSR)
+                                : -1;
+        made >= 0) {
+        ::close(made);
+    }
     sqlite3* opened = nullptr;
     const int status =
-        sqlite3_open_v2(absolute(path).c_str(), &opened,
-                        SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0), nullptr);
+        sqlite3_open_v2(absolute(path).c_str(), &opened, SQLITE_OPEN_READWRITE, nullptr);
     handle_.reset(opened);
     check(status == SQLITE_OK);
-    sqlite3_busy_timeout(opened, patientMilliseconds);
+    sqlite3_busy_handler(opened, wait, this);
     run("PRAGMA trusted_schema = OFF");
-    run("PRAGMA synchronous = FULL");
+    run("PRAGMA synchronous = EXTRA");
+    // So that the file by itself is whole after every change.
+    run("PRAGMA wal_autocheckpoint = 1");
+}
+
+int Database::wait(void* database, int tries) {
+    constexpr int triesInASecond = 100;
+    const auto& onWaiting = static_cast<const Database*>(database)->onWaiting_;
+    if (tries == triesInASecond && onWaiting) {
+        onWaiting();
+    }
+    sqlite3_sleep(1000 / triesInASecond);
+    return tries < 60 * triesInASecond ? 1 : 0;
+}
+
+bool Database::copyIfReadOnly() {
+    if (sqlite3_db_readonly(handle_.get(), "main") != 1) {
+        return false;
+    }
+    sqlite3* memory = nullptr;
+    sqlite3_open(":memory:", &memory);
+    decltype(handle_) copy(memory, sqlite3_close_v2);
+    sqlite3_backup* const backup = sqlite3_backup_init(memory, "main", handle_.get(), "main");
+    const bool copied = backup != nullptr && sqlite3_backup_step(backup, -1) == SQLITE_DONE;
+    check(sqlite3_backup_finish(backup) == SQLITE_OK && copied);
+    prepared_.clear();
+    handle_ = std::move(copy);
+    return true;
+}
+
+void Database::bind(sqlite3_stmt* statement, int place, const Value& value) const {
+    int status = SQLITE_OK;
+    if (const auto* text = std::get_if<std::string_view>(&value)) {
+        status = sqlite3_bind_text64(statement, place, text->empty() ? "" : text->data(),
+                                     text->size(), SQLITE_STATIC, SQLITE_UTF8);
+    } else if (const auto* blob = std::get_if<std::span<const std::byte>>(&value)) {
+        status = sqlite3_bind_blob64(statement, place, blob->data(), blob->size(), SQLITE_STATIC);
+    } else if (const auto* number = std::get_if<double>(&value)) {
+        status = sqlite3_bind_double(statement, place, *number);
+    } else {
+        status = sqlite3_bind_int64(statement, place, std::get<std::int64_t>(value));
+    }
+    check(status == SQLITE_OK);
 }
 
 void Database::check(bool succeeded) const {
@@ -57,16 +107,7 @@ int Database::run(const char* sql, std::initializer_list<Value> values,
                                                                           sqlite3_reset);
     int place = 0;
     for (const Value& value : values) {
-        const auto* const text = std::get_if<std::string_view>(&value);
-        const auto* const number = std::get_if<double>(&value);
-        ++place;
-        check((text != nullptr
-                   ? sqlite3_bind_text64(statement.get(), place, text->empty() ? "" : text->data(),
-                                         text->size(), SQLITE_STATIC, SQLITE_UTF8)
-               : number != nullptr
-                   ? sqlite3_bind_double(statement.get(), place, *number)
-                   : sqlite3_bind_int64(statement.get(), place, std::get<std::int64_t>(value))) ==
-              SQLITE_OK);
+        bind(statement.get(), ++place, value);
     }
     int status = SQLITE_OK;
     while ((status = sqlite3_step(statement.get())) == SQLITE_ROW) {
@@ -84,11 +125,11 @@ std::int64_t Database::whole(const char* sql, std::initializer_list<Value> value
     return result;
 }
 
-void Database::transact(const std::function<void()>& work) {
-    run("BEGIN IMMEDIATE");
+void Database::within(const char* begin, const std::function<void()>& work, const char* end) {
+    run(begin);
     try {
         work();
-        run("COMMIT");
+        run(end);
     } catch (...) {
         sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
         throw;

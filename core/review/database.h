@@ -1,11 +1,14 @@
 #pragma once
 
+#include <cstring>
 #include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <variant>
+#include <vector>
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -16,20 +19,43 @@ namespace fraudlens::review {
 class Database {
 public:
     /// NaN is NULL.
-    using Value = std::variant<std::int64_t, double, std::string_view>;
+    using Value = std::variant<std::int64_t, double, std::string_view, std::span<const std::byte>>;
 
     class Record {
     public:
         explicit Record(sqlite3_stmt* statement) : statement_(statement) {}
         [[nodiscard]] std::int64_t whole(int column) const;
         [[nodiscard]] double number(int column) const;
-        [[nodiscard]] std::string text(int column) const;
+        [[nodiscard]] std::string text(int column) const { return std::string(bytes(column)); }
+
+        /// Valid until the next record.
+        [[nodiscard]] std::string_view bytes(int column) const;
+
+        /// What `blobOf` stored.
+        template <class Item>
+        [[nodiscard]] std::vector<Item> items(int column) const {
+            const std::string_view blob = bytes(column);
+            std::vector<Item> items(blob.size() / sizeof(Item));
+            if (!items.empty()) {
+                std::memcpy(items.data(), blob.data(), items.size() * sizeof(Item));
+            }
+            return items;
+        }
 
     private:
         sqlite3_stmt* statement_;
     };
 
-    Database(const std::filesystem::path& path, bool create);
+    /// Only its owner can read a new file. `onWaiting` is called whenever another writer has kept
+    /// this one out for a second.
+    Database(const std::filesystem::path& path, bool create, std::function<void()> onWaiting = {});
+
+    Database(const Database&) = delete;
+    Database& operator=(const Database&) = delete;
+    ~Database() = default;
+
+    /// If the file cannot be written, goes on with a copy in memory, and says so.
+    bool copyIfReadOnly();
 
     /// Runs one statement, and returns how many rows it changed.
     int run(const char* sql, std::initializer_list<Value> values = {},
@@ -37,15 +63,35 @@ public:
     /// The first column of the last record, or 0.
     std::int64_t whole(const char* sql, std::initializer_list<Value> values = {});
     /// All of `work` is stored, or none. Other writers wait for it.
-    void transact(const std::function<void()>& work);
+    void transact(const std::function<void()>& work) { within("BEGIN IMMEDIATE", work, "COMMIT"); }
+
+    /// `work` sees its own changes, but none is stored.
+    void tryOut(const std::function<void()>& work) { within("BEGIN IMMEDIATE", work, "ROLLBACK"); }
+
+    /// `work` sees the file as it was at one moment, and keeps no writer waiting.
+    void read(const std::function<void()>& work) { within("BEGIN", work, "COMMIT"); }
 
 private:
     void check(bool succeeded) const;
+    void bind(sqlite3_stmt* statement, int place, const Value& value) const;
+    void within(const char* begin, const std::function<void()>& work, const char* end);
+    static int wait(void* database, int tries);
 
     std::string name_;
+    std::function<void()> onWaiting_;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
     std::map<std::string, std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>, std::less<>>
         prepared_;
 };
+
+template <class Items>
+[[nodiscard]] Database::Value blobOf(const Items& items) {
+    return std::as_bytes(std::span(items));
+}
+
+/// SQLite's whole numbers are signed.
+[[nodiscard]] inline std::int64_t stored(std::uint64_t hash) {
+    return static_cast<std::int64_t>(hash);
+}
 
 } // namespace fraudlens::review
