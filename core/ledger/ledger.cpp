@@ -72,6 +72,9 @@ Ledger::Ledger(LedgerRows kept)
       newestOfFile_{rows_.size() > 0 ? rows_.times.back() : 0} {}
 
 std::vector<Row> Ledger::matches(const LedgerRows& rows, std::uint32_t file) {
+    newestOfFile_.resize(std::max<std::size_t>(newestOfFile_.size(), file + 1),
+                         std::numeric_limits<double>::lowest());
+    newestOfFile_[file] = std::max(newestOfFile_[file], rows.times.back());
     std::unordered_multimap<std::uint64_t, Row> known;
     for (Row row = rows_.firstFrom(rows.times.front());
          row < size() && rows_.times[row] <= rows.times.back(); ++row) {
@@ -135,9 +138,6 @@ std::vector<Row> Ledger::add(const LedgerRows& rows, std::uint32_t file) {
     if (rows.size() == 0) {
         return {};
     }
-    newestOfFile_.resize(std::max<std::size_t>(newestOfFile_.size(), file + 1),
-                         std::numeric_limits<double>::lowest());
-    newestOfFile_[file] = std::max(newestOfFile_[file], rows.times.back());
     std::vector<Row> places = matches(rows, file);
     std::vector<Row> fresh;
     for (Row row = 0; row < rows.size(); ++row) {

@@ -42,6 +42,9 @@ public:
     /// row is no older than that one's.
     std::vector<Row> add(const LedgerRows& rows, std::uint32_t file);
 
+    /// As `add`, but a new payment is left out, and its place is `missingCode`.
+    [[nodiscard]] std::vector<Row> matches(const LedgerRows& rows, std::uint32_t file);
+
     /// The times of those of these payments that it holds.
     [[nodiscard]] std::unordered_map<std::uint64_t, double>
     timesOf(std::span<const std::uint64_t> ids) const;
@@ -53,7 +56,6 @@ public:
     [[nodiscard]] std::size_t size() const { return rows_.size(); }
 
 private:
-    [[nodiscard]] std::vector<Row> matches(const LedgerRows& rows, std::uint32_t file);
     /// Keeps just these rows, in this order.
     void rearrange(std::span<const Row> order);
 
