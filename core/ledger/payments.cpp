@@ -264,7 +264,7 @@ Table foldLines(Table lines, const PaymentRule& rule, const Column* time, const 
     });
     if (std::optional<std::vector<double>> known = folder.labelTimes(*folding)) {
         const auto missing =
-            std::ranges::count_if(*known, [](double time) { return std::isnan(time); });
+            std::ranges::count_if(*known, [](double moment) { return std::isnan(moment); });
         folding->labelTime = freeName(lines, labels.column + " known at", "_");
         columns.push_back({.name = folding->labelTime,
                            .kind = time->kind,

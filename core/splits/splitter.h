@@ -14,7 +14,7 @@ namespace fraudlens {
 class Splitter {
 public:
     /// `data` must outlive it.
-    Splitter(const Dataset& data, SplitRule rule) : data_(data), rule_(std::move(rule)) {}
+    Splitter(const Dataset& data, const SplitRule& rule) : data_(data), rule_(rule) {}
 
     [[nodiscard]] const Dataset& data() const { return data_; }
     [[nodiscard]] const SplitRule& rule() const { return rule_; }

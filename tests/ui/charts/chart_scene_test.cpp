@@ -5,6 +5,7 @@
 #include <QGraphicsTextItem>
 #include <gmock/gmock.h>
 
+#include <QPalette>
 #include <algorithm>
 
 namespace fraudlens::test {
