@@ -22,6 +22,7 @@ public:
     [[nodiscard]] static LabelList likeTrained(const Table& list, const SecondFile& file,
                                                std::span<const Addition> trained);
 
+    [[nodiscard]] const Addition& summary() const { return summary_; }
     [[nodiscard]] const ListRule& rule() const { return summary_.list; }
     [[nodiscard]] const std::string& fingerprint() const { return fingerprint_; }
     /// Of all its lines, positive or not.
