@@ -1,0 +1,288 @@
+#include "core/review/book_intake.h"
+
+#include "core/base/format.h"
+#include "core/review/book_labels.h"
+#include "core/table/words.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+namespace fraudlens::review {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string placeOf(const fs::path& path) {
+    std::error_code error;
+    return weakly_canonical(absolute(path), error).string();
+}
+
+/// Changes whenever the file does.
+std::string stampOf(const fs::path& path) {
+    std::error_code error;
+    return fmt::format("{} {}", file_size(path, error),
+                       last_write_time(path, error).time_since_epoch().count());
+}
+
+/// A retrained model knows only the book's cells, so files are read as the last saved one has it.
+std::shared_ptr<const TrainedModel> readerIn(BookStore& store) {
+    for (const std::vector<ModelSwitch> switches = store.switches();
+         const ModelSwitch& one : switches | std::views::reverse) {
+        if (!one.retrained) {
+            return store.model(one.model);
+        }
+    }
+    throw InputError("This case book has no model yet. Give it one with --model, or open one on "
+                     "the Score page.");
+}
+
+void addRememberedLookups(BookStore& store, DeliveryReader& reader) {
+    const std::string list = store.text("lookups");
+    const std::vector<std::string> words = textsIn(list.empty() ? "[]" : list);
+    for (std::size_t place = 0; place + 1 < words.size(); place += 2) {
+        if (std::error_code error; fs::exists(words[place], error)) {
+            reader.addLookup({words[place], words[place + 1]});
+        }
+    }
+}
+
+DeliveredFile readOfKind(DeliveryReader& reader, const fs::path& path, FileOutcome::Kind kind) {
+    try {
+        if (kind == FileOutcome::Kind::Payments) {
+            return reader.readPayments(path);
+        }
+    } catch (const NoRows&) {
+        kind = FileOutcome::Kind::Empty;
+    } catch (const MissingColumns& missing) {
+        throw InputError(std::string(missing.what()) +
+                         " If it is a list of chargebacks, give it with --positives-from.");
+    }
+    if (kind == FileOutcome::Kind::List) {
+        return reader.readReports({path});
+    }
+    return {path, {.name = path.filename().string(), .kind = kind}};
+}
+
+/// A list by a column that no payment has can never match.
+void requireKeys(BookStore& store, const DeliveredFile& file) {
+    const std::vector<std::string> names = store.columnNames();
+    for (const KeyPair& key : file.keys) {
+        if (!names.empty() && !findName(names, key.own)) {
+            throw InputError(fmt::format(
+                "{} has neither the columns of payments, nor one that names them: they have no {}. "
+                "If it is a list, give it with --positives-from and --on.",
+                file.outcome.name, key.own));
+        }
+    }
+}
+
+void settleCalendar(BookStore& store, const ReadDelivery& read) {
+    for (const DeliveredFile& file : read.files) {
+        if (file.parts.empty() || file.parts.rbegin()->first == undated) {
+            continue;
+        }
+        const Calendar own{read.reader->plan.history.day, file.timesAreDates};
+        if (std::isnan(store.number("day", std::nan("")))) {
+            store.set("day", own.dayLength);
+            store.set("times_are_dates", own.dates ? 1.0 : 0.0);
+        } else if (const Calendar kept = store.calendar();
+                   kept.dayLength != own.dayLength || kept.dates != own.dates) {
+            throw InputError(file.outcome.name + " counts time in another way than the case book's "
+                                                 "payments do. Start a new book for it.");
+        }
+    }
+}
+
+/// Returns whether the book had it already.
+bool storeFile(BookStore& store, const DeliveredFile& file) {
+    Database& database = store.database();
+    const bool isList = file.outcome.kind == FileOutcome::Kind::List;
+    if (!isList && file.outcome.kind != FileOutcome::Kind::Payments) {
+        return false;
+    }
+    const std::int64_t id = database.whole(
+        "INSERT OR IGNORE INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        {file.fingerprint, placeOf(file.path), std::int64_t{isList ? 1 : 0},
+         static_cast<std::int64_t>(file.outcome.rows), file.newest, clockNow(),
+         keysAsText(file.keys), blobOf(file.reports)});
+    if (id != 0) {
+        for (const auto& [day, part] : file.parts) {
+            store.addPart(id, day, part);
+        }
+    }
+    return id == 0;
+}
+
+} // namespace
+
+ReadDelivery readDelivery(BookStore& store, const Delivery& delivery, Faults faults,
+                          const std::stop_token& stop) {
+    ReadDelivery read{.reader = delivery.model};
+    if (delivery.files.empty() && delivery.payments.empty() && delivery.lists.empty() &&
+        delivery.joins.empty()) {
+        return read;
+    }
+    std::shared_ptr<const TrainedModel> inForce;
+    if (read.reader == nullptr) {
+        read.keptReader = readerIn(store);
+        read.reader = read.keptReader.get();
+        inForce = store.model(store.switches().back().model);
+    }
+    DeliveryReader reader(*read.reader, inForce ? *inForce : *read.reader, delivery, stop);
+    addRememberedLookups(store, reader);
+    std::ranges::for_each(delivery.joins, [&](const SecondFile& join) { reader.addLookup(join); });
+
+    const auto attempt = [&](const fs::path& path, const std::function<void()>& work) {
+        try {
+            work();
+        } catch (const InputError& error) {
+            if (faults == Faults::Throw) {
+                throw;
+            }
+            read.files.push_back({path,
+                                  {.name = path.filename().string(),
+                                   .kind = FileOutcome::Kind::Refused,
+                                   .remark = error.what()}});
+        }
+    };
+    // Lookup tables come first, as payments need them.
+    std::vector<std::pair<fs::path, FileOutcome::Kind>> sorted;
+    for (const fs::path& given : delivery.files) {
+        for (const fs::path& path : filesAt(given)) {
+            attempt(path, [&] {
+                const FileOutcome::Kind kind = reader.kindOf(path);
+                if (kind == FileOutcome::Kind::Lookup) {
+                    reader.addLookup({path});
+                }
+                sorted.emplace_back(path, kind);
+            });
+        }
+    }
+    for (const auto& file : sorted) {
+        attempt(file.first, [&] {
+            // Taken first, so that a file that is still being written is read again.
+            const std::string stamp = stampOf(file.first);
+            DeliveredFile own = readOfKind(reader, file.first, file.second);
+            own.stamp = stamp;
+            requireKeys(store, own);
+            read.files.push_back(std::move(own));
+        });
+    }
+    for (const SecondFile& list : delivery.lists) {
+        read.files.push_back(reader.readReports(list));
+    }
+    for (const fs::path& path : delivery.payments) {
+        read.files.push_back(reader.readPayments(path));
+    }
+    read.lookups = reader.lookups();
+    return read;
+}
+
+void storeDelivery(BookStore& store, const Delivery& delivery, const ReadDelivery& read,
+                   BookChanges& changes) {
+    settleCalendar(store, read);
+    if (delivery.model != nullptr) {
+        switchModel(store, store.addModel(*delivery.model, delivery.modelIsRetrained),
+                    delivery.from, changes);
+    }
+    for (const double holiday : delivery.holidays) {
+        store.database().run("INSERT OR IGNORE INTO holidays VALUES (?)",
+                             {Calendar{1}.dayOf(holiday)});
+    }
+    if (!read.lookups.empty()) {
+        std::vector<std::string> words;
+        for (const SecondFile& lookup : read.lookups) {
+            words.insert(words.end(), {placeOf(lookup.path), lookup.on});
+        }
+        store.set("lookups", listText(words));
+    }
+    for (const DeliveredFile& file : read.files) {
+        changes.files.push_back(file.outcome);
+        changes.files.back().known = storeFile(store, file);
+        if (file.outcome.kind != FileOutcome::Kind::Refused) {
+            store.database().run("INSERT OR REPLACE INTO seen VALUES (?, ?)",
+                                 {placeOf(file.path), file.stamp});
+        }
+    }
+}
+
+void switchModel(BookStore& store, std::int64_t model, std::optional<Day> from,
+                 BookChanges& changes) {
+    const std::vector<ModelSwitch> switches = store.switches();
+    const std::vector<BookedDay> days = store.days();
+    const Day next = std::max(days.empty() ? always : newestDay(days) + 1,
+                              switches.empty() ? always : switches.back().from);
+    const Day day = switches.empty() && days.empty() ? always : from.value_or(next);
+    const ModelSwitch* const before = inForceOn(switches, day);
+    if (before != nullptr && before->model == model) {
+        return;
+    }
+    store.database().run("INSERT INTO switches VALUES (NULL, ?, ?, ?, ?)",
+                         {day, model, clockNow(), loginName()});
+    const std::string& group = store.model(model)->group;
+    if (!group.empty()) {
+        store.set("group", group);
+    }
+    if (day > always + 1) {
+        changes.notes.push_back(fmt::format("From {} on, the model is {}.",
+                                            store.calendar().nameOf(day),
+                                            inForceOn(store.switches(), day)->name));
+    }
+}
+
+const ModelSwitch* earlierModel(std::span<const ModelSwitch> switches) {
+    const auto earlier =
+        std::ranges::find_if(switches | std::views::reverse, [&](const ModelSwitch& one) {
+            return one.model != switches.back().model;
+        });
+    return earlier == switches.rend() ? nullptr : &*earlier;
+}
+
+std::int64_t findFile(BookStore& store, const fs::path& path, const std::stop_token& stop) {
+    Database& database = store.database();
+    const ReadDelivery read = readDelivery(store, {.files = {path}}, Faults::PassOver, stop);
+    std::int64_t id = read.files.empty()
+                          ? 0
+                          : database.whole("SELECT id FROM files WHERE fingerprint = ?",
+                                           {read.files.front().fingerprint});
+    if (id == 0) {
+        id = database.whole("SELECT id FROM files WHERE path = ? ORDER BY id", {placeOf(path)});
+    }
+    std::vector<std::int64_t> named;
+    database.run("SELECT id, path FROM files", {}, [&](const Database::Record& record) {
+        if (fs::path(record.text(1)).filename() == path) {
+            named.push_back(record.whole(0));
+        }
+    });
+    if (id == 0 && named.size() != 1) {
+        throw InputError(named.empty() ? "The case book was never given " + path.string() + "."
+                                       : "Several files were called " + path.string() +
+                                             ". Give its folder too.");
+    }
+    return id != 0 ? id : named.front();
+}
+
+void removeFile(BookStore& store, std::int64_t file, BookChanges& changes) {
+    Database& database = store.database();
+    database.run("DELETE FROM files WHERE id = ? RETURNING path, is_list, rows", {file},
+                 [&](const Database::Record& record) {
+                     changes.files.push_back({.name = fs::path(record.text(0)).filename().string(),
+                                              .kind = record.whole(1) != 0
+                                                          ? FileOutcome::Kind::List
+                                                          : FileOutcome::Kind::Payments,
+                                              .withdrawn = true,
+                                              .rows = static_cast<std::size_t>(record.whole(2))});
+                 });
+    database.run("DELETE FROM file_days WHERE file = ?", {file});
+    database.run("DELETE FROM parts WHERE id NOT IN (SELECT part FROM file_days)");
+}
+
+bool hasSeen(BookStore& store, const fs::path& path) {
+    return store.database().whole("SELECT count(*) FROM seen WHERE path = ? AND stamp = ?",
+                                  {placeOf(path), stampOf(path)}) > 0;
+}
+
+} // namespace fraudlens::review
