@@ -1,0 +1,59 @@
+#pragma once
+// What a case book knows of its payments' labels: from their files, from lists and from verdicts.
+
+#include "core/review/book_store.h"
+#include "core/review/delivery.h"
+
+#include <unordered_set>
+
+namespace fraudlens::review {
+
+/// How the files' reports fit the payments.
+struct Matching {
+    std::unordered_set<std::uint64_t> matched;
+    /// With their dates. They may name a row that the model brought, or one that is yet to come.
+    std::unordered_map<std::uint64_t, double> unmatched;
+    PaymentMap<bool> fresh; ///< Payments that had no chargeback before.
+};
+
+[[nodiscard]] std::string keysAsText(std::span<const KeyPair> keys);
+
+/// Brings the table of chargebacks in line with the files.
+Matching matchReports(BookStore& store, const std::stop_token& stop);
+
+class BookLabels {
+public:
+    explicit BookLabels(BookStore& store);
+
+    enum class Verdicts { Without, With };
+
+    /// For each of a day's payments.
+    [[nodiscard]] std::vector<Label> of(Day day, const Payments& payments, Verdicts verdicts) const;
+
+    /// Changes when anything that was known of a day's labels by that time does.
+    [[nodiscard]] std::uint64_t hashOf(Day day, double asOf) const;
+
+    /// Up to this time, a payment that no list names is a negative.
+    [[nodiscard]] double listedUntil() const { return listedUntil_; }
+
+    /// The time before which all labels are in.
+    [[nodiscard]] double settledUntil(double delayDays) const;
+
+private:
+    struct Chargeback {
+        Row row = 0;
+        double knownAt = 0;
+    };
+    struct Judged {
+        PaymentId id;
+        bool fraud = false;
+    };
+
+    Calendar calendar_;
+    double listedUntil_;
+    double newest_; ///< Of any payment or report.
+    std::map<Day, std::vector<Chargeback>> chargebacks_;
+    std::map<Day, std::vector<Judged>> verdicts_;
+};
+
+} // namespace fraudlens::review
