@@ -47,6 +47,33 @@ std::string gainSentence(const TrainedModel& model) {
 
 } // namespace
 
+std::string missingPhrase(const Holes& holes, const TrainedModel& model) {
+    std::vector<std::string> parts;
+    if (!holes.rows.empty()) {
+        parts.push_back("the rows of " + shortList(daysOf(holes.rows, model), 3));
+    }
+    if (!holes.labels.empty()) {
+        parts.push_back("the labels of " + shortList(daysOf(holes.labels, model), 3));
+    }
+    if (holes.mostlyUndated) {
+        parts.push_back("the times of " + formatCount(holes.undated, "row", "rows"));
+    }
+    return formatList(parts);
+}
+
+std::vector<std::string> thinDayNotes(const Holes& holes, const TrainedModel& model) {
+    const double length = model.plan.history.day;
+    std::vector<std::string> notes;
+    notes.reserve(holes.thin.size());
+    for (const auto& [day, rows, usual] : holes.thin) {
+        notes.push_back(fmt::format(
+            "{} has {} where about {} are usual. If some are missing, history is too low.",
+            daysOf(std::array{TimeSpan{day * length, (day + 1) * length}}, model).front(),
+            formatCount(rows, "row", "rows"), formatCount(usual)));
+    }
+    return notes;
+}
+
 void ScoreTally::noteTable(const Table& table) {
     for (const ColumnSpec& spec : model_.columns) {
         if (const Column& column = table.columns[table.require(spec.name)];
@@ -110,28 +137,18 @@ void ScoreTally::describeHoles(const Holes& holes, ScoreSummary& summary) const 
             summary.emptyDays.push_back(day);
         }
     }
-    std::vector<std::string> parts;
-    if (!holes.rows.empty()) {
-        parts.push_back("the rows of " + shortList(summary.missingDays, 3));
-    }
-    if (!holes.labels.empty()) {
-        parts.push_back("the labels of " + shortList(summary.missingLabels, 3));
-    }
-    if (holes.mostlyUndated) {
-        parts.push_back("the times of " + formatCount(holes.undated, "row", "rows"));
-    }
     const char* const advice =
         !holes.labels.empty() ? " Add the earlier rows with their labels (--earlier), or with "
                                 "the newest list of positives (--positives-from)."
         : !holes.rows.empty() ? " Add them as earlier rows (--earlier), or open the case book that "
                                 "has them. If nothing was paid then, declare a holiday (--holiday)."
                               : "";
-    summary.warnings.insert(summary.warnings.begin(),
-                            fmt::format("{} scored without history, as {} are missing.{}{}",
-                                        rowsOfTwin_ == summary.rows
-                                            ? "The file was"
-                                            : formatCount(rowsOfTwin_, "row was", "rows were"),
-                                        formatList(parts), advice, gainSentence(model_)));
+    summary.warnings.insert(
+        summary.warnings.begin(),
+        fmt::format("{} scored without history, as {} are missing.{}{}",
+                    rowsOfTwin_ == summary.rows ? "The file was"
+                                                : formatCount(rowsOfTwin_, "row was", "rows were"),
+                    missingPhrase(holes, model_), advice, gainSentence(model_)));
 }
 
 void ScoreTally::describeGaps(const Holes& holes, ScoreSummary& summary) const {
@@ -139,13 +156,7 @@ void ScoreTally::describeGaps(const Holes& holes, ScoreSummary& summary) const {
         summary.warnings.push_back(formatCount(holes.undated, "row has", "rows have") +
                                    " no time, and so no history.");
     }
-    const double length = model_.plan.history.day;
-    for (const auto& [day, rows, usual] : holes.thin) {
-        summary.warnings.push_back(fmt::format(
-            "{} has {} where about {} are usual. If some are missing, history is too low.",
-            daysOf(std::array{TimeSpan{day * length, (day + 1) * length}}, model_).front(),
-            formatCount(rows, "row", "rows"), formatCount(usual)));
-    }
+    std::ranges::copy(thinDayNotes(holes, model_), std::back_inserter(summary.warnings));
 }
 
 void ScoreTally::describeValues(const TrainedModel& used, ScoreSummary& summary) const {

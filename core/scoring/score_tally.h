@@ -27,6 +27,10 @@ struct ScoreSummary {
     std::vector<Addition> matches; ///< How each lookup table and list matched.
 };
 
+/// "the rows of 2018-10-01 and the labels of 2018-09-20 to 2018-09-24".
+[[nodiscard]] std::string missingPhrase(const Holes& holes, const TrainedModel& model);
+[[nodiscard]] std::vector<std::string> thinDayNotes(const Holes& holes, const TrainedModel& model);
+
 /// The model itself, or its twin if that scored the file.
 [[nodiscard]] inline const TrainedModel& modelUsed(const TrainedModel& model,
                                                    const ScoreSummary& summary) {
