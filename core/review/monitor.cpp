@@ -1,0 +1,212 @@
+#include "core/review/monitor.h"
+
+#include "core/base/format.h"
+#include "core/review/book_scores.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fraudlens::review {
+namespace {
+
+Day weekOf(Day day, const Calendar& calendar) {
+    constexpr Day firstMonday = 4;
+    return day - ((day - (calendar.dates ? firstMonday : 0)) % 7 + 7) % 7;
+}
+
+/// Those that were scored by a model that had not seen them.
+std::vector<BookedDay> newDays(BookStore& store) {
+    std::vector<BookedDay> days = store.days();
+    const Day newest = newestDay(days);
+    const Calendar calendar = store.calendar();
+    std::erase_if(days, [&](const BookedDay& day) {
+        return day.model == 0 || day.day == undated || day.day > newest ||
+               store.model(day.model)->trainedUntil() >= calendar.startOf(day.day);
+    });
+    return days;
+}
+
+struct ScoredDay {
+    Payments payments;
+    std::vector<double> scores;
+    std::shared_ptr<const TrainedModel> scorer;
+
+    ScoredDay(BookStore& store, const BookedDay& day)
+        : payments(store.payments(day.day)), scores(store.array<double>(day.day, "scores")),
+          scorer(scorerOf(store, day)) {
+        requireIntact(scores.size() == payments.size());
+    }
+};
+
+void addCounts(Confusion& sum, const Confusion& more) {
+    sum.tp += more.tp;
+    sum.fp += more.fp;
+    sum.fn += more.fn;
+    sum.tn += more.tn;
+    sum.amountCaught += more.amountCaught;
+}
+
+class WeekCounter {
+public:
+    WeekCounter(BookStore& store, const BookLabels& labels) : store_(store), labels_(labels) {}
+
+    void add(const BookedDay& day) {
+        const ScoredDay scored(store_, day);
+        const std::vector<Label> all =
+            labels_.of(day.day, scored.payments, BookLabels::Verdicts::With);
+        for (std::size_t row = 0; row < all.size(); ++row) {
+            const BookedPayment& payment = scored.payments[row];
+            const bool alert = scored.scorer->policy.alerts(scored.scores[row]);
+            const bool positive = all[row].value == 1;
+            (all[row].value == noLabel ? unlabelled_ : week_.counts)
+                .add(positive, alert, payment.amount);
+            week_.amountMissed += positive && !alert ? savedAmount(payment.amount) : 0;
+            // Verdicts alone would show no missed fraud.
+            labelled_ += payment.label != noLabel || payment.time < labels_.listedUntil() ? 1 : 0;
+        }
+        ++week_.days;
+        week_.rows += day.rows;
+        week_.daysByFallback += day.byFallback ? 1 : 0;
+        rowsByScorer_[scored.scorer] += day.rows;
+        model_ = store_.model(day.model);
+        if (model_->dailyBudget) {
+            week_.budget = week_.budget.value_or(0) + *model_->dailyBudget;
+        }
+        addProfiles(*scored.scorer, store_.array<double>(day.day, "profiles"));
+    }
+
+    [[nodiscard]] bool hasLabels() const { return labelled_ > 0; }
+
+    DeskWeek finish(Day first, const Calendar& calendar) && {
+        week_.first = first;
+        week_.start = calendar.nameOf(first);
+        week_.alerts = static_cast<std::size_t>(week_.counts.alerts() + unlabelled_.alerts());
+        const double usualShare = model_->history ? model_->history->labelledShare : 1;
+        week_.provisional =
+            calendar.startOf(first + 7) > labels_.settledUntil(model_->labelDelay()) ||
+            2 * labelled_ < usualShare * static_cast<double>(week_.rows);
+        if (week_.provisional) {
+            addCounts(week_.counts, unlabelled_);
+        }
+        const TrainedModel& scorer =
+            *std::ranges::max_element(rowsByScorer_, {}, [](const auto& one) {
+                 return one.second;
+             })->first;
+        if (scorer.promise) {
+            week_.promised = widenedFor(*scorer.promise, week_.counts.rows());
+        }
+        for (std::size_t index = 0; index < scorer.profiles.size(); ++index) {
+            if (tallies_[&scorer][index].hasMoved()) {
+                week_.moved.push_back(scorer.profiles[index].feature.shownName());
+            }
+        }
+        return std::move(week_);
+    }
+
+private:
+    void addProfiles(const TrainedModel& scorer, std::span<const double> counts) {
+        for (ProfileTally& tally :
+             tallies_.try_emplace(&scorer, scorer.profiles.begin(), scorer.profiles.end())
+                 .first->second) {
+            const std::size_t bins = std::min(tally.counts().size(), counts.size());
+            tally.addCounts(counts.first(bins));
+            counts = counts.subspan(bins);
+        }
+    }
+
+    BookStore& store_;
+    const BookLabels& labels_;
+    DeskWeek week_;
+    Confusion unlabelled_;
+    double labelled_ = 0;
+    std::shared_ptr<const TrainedModel> model_; ///< Of its last day.
+    std::map<std::shared_ptr<const TrainedModel>, std::size_t> rowsByScorer_;
+    std::map<const TrainedModel*, std::vector<ProfileTally>> tallies_;
+};
+
+void judgeNewestWeeks(Monitoring& monitoring) {
+    std::size_t days = 0;
+    std::size_t byFallback = 0;
+    for (std::size_t place = monitoring.weeks.size();
+         place > 0 && monitoring.judged.size() < Monitoring::judgedWeeks; --place) {
+        if (const DeskWeek& week = monitoring.weeks[place - 1];
+            week.byModelInForce && !week.provisional) {
+            monitoring.judged.insert(monitoring.judged.begin(), place - 1);
+            addCounts(monitoring.counts, week.counts);
+            days += week.days;
+            byFallback += week.daysByFallback;
+        }
+    }
+    const TrainedModel& model = 2 * byFallback > days ? *monitoring.model->twin : *monitoring.model;
+    if (!model.promise) {
+        return;
+    }
+    const Confusion& counts = monitoring.counts;
+    const Estimate& promised = monitoring.promised.emplace(
+        counts.rows() > 0 ? widenedFor(*model.promise, counts.rows()) : Estimate(*model.promise));
+    if (monitoring.judged.size() < Monitoring::judgedWeeks) {
+        return;
+    }
+    monitoring.precisionBelow =
+        promised.precision && counts.precision().value_or(1) < promised.precision->low;
+    monitoring.recallBelow =
+        promised.recall && counts.positives() > 0 && counts.recall() < promised.recall->low;
+    monitoring.status = monitoring.precisionBelow || monitoring.recallBelow ? DeskStatus::Below
+                                                                            : DeskStatus::Holding;
+}
+
+} // namespace
+
+Monitoring monitorWeeks(BookStore& store) {
+    Monitoring monitoring{.calendar = store.calendar()};
+    const std::vector<ModelSwitch> switches = store.switches();
+    if (switches.empty()) {
+        return monitoring;
+    }
+    monitoring.model = store.model(switches.back().model);
+    std::map<Day, std::vector<BookedDay>> weeks;
+    for (const BookedDay& day : newDays(store)) {
+        weeks[weekOf(day.day, monitoring.calendar)].push_back(day);
+    }
+    const BookLabels labels(store);
+    for (const auto& [first, days] : weeks) {
+        WeekCounter counter(store, labels);
+        std::ranges::for_each(days, [&](const BookedDay& day) { counter.add(day); });
+        monitoring.hasLabels |= counter.hasLabels();
+        DeskWeek& week =
+            monitoring.weeks.emplace_back(std::move(counter).finish(first, monitoring.calendar));
+        week.byModelInForce = std::ranges::all_of(
+            days, [&](const BookedDay& day) { return day.model == switches.back().model; });
+    }
+    judgeNewestWeeks(monitoring);
+    return monitoring;
+}
+
+Grid missedPositives(BookStore& store, const DeskWeek& week) {
+    CellReader reader(store, store.columnNames());
+    const BookLabels labels(store);
+    std::multimap<double, std::vector<std::string>, std::greater<>> byAmount;
+    for (const BookedDay& day : newDays(store)) {
+        if (day.day < week.first || day.day >= week.first + 7) {
+            continue;
+        }
+        const ScoredDay scored(store, day);
+        const std::vector<Label> all =
+            labels.of(day.day, scored.payments, BookLabels::Verdicts::With);
+        for (std::size_t row = 0; row < all.size(); ++row) {
+            if (all[row].value == 1 && !scored.scorer->policy.alerts(scored.scores[row])) {
+                std::vector<std::string> cells = reader.rowOf(scored.payments[row]);
+                cells.push_back(formatScore(scored.scores[row]));
+                byAmount.emplace(savedAmount(scored.payments[row].amount), std::move(cells));
+            }
+        }
+    }
+    Grid grid{reader.names()};
+    grid.front().emplace_back("Score");
+    for (auto& [amount, cells] : byAmount) {
+        grid.push_back(std::move(cells));
+    }
+    return grid;
+}
+
+} // namespace fraudlens::review
