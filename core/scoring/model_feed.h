@@ -7,12 +7,6 @@
 
 namespace fraudlens {
 
-/// A case book's recent rows, as comma-separated text.
-struct BookedRows {
-    std::string csv;
-    std::vector<std::uint8_t> labels; ///< From verdicts, and from the files that were scored.
-};
-
 /// A file to score, and the other files that go with it.
 struct ScoreRequest {
     std::filesystem::path input; ///< `-` is standard input.
@@ -22,7 +16,8 @@ struct ScoreRequest {
     std::vector<std::filesystem::path> earlier; ///< The rows since training.
     std::vector<double>
         holidays; ///< Days that rightly have no rows, counted from 1970 or from day 0.
-    std::shared_ptr<const BookedRows> booked;
+    /// A case book's history, which takes the place of the model's own and of `earlier`.
+    std::shared_ptr<const LedgerRows> booked;
     bool withProbability = false;
     bool withReasons = false;        ///< For the alerts.
     std::optional<double> trueShare; ///< Of positives in these rows, for their probabilities.

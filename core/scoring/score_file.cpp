@@ -21,18 +21,12 @@ std::vector<std::string> resultColumns(const ScoreRequest& request) {
 
 ScoringHistory historyBefore(const TrainedModel& model, const ScoreRequest& request,
                              const ModelFeed& feed, const std::stop_token& stop) {
-    ScoringHistory history(model, feed, request.holidays);
+    ScoringHistory history(model, feed, request.holidays, request.booked.get());
     ReadOptions read = request.read;
     read.sheet.reset();
-    if (request.booked) {
-        reading::TableText text{std::make_unique<reading::ByteSource>(
-                                    "The case book", std::string_view(request.booked->csv)),
-                                {.separator = ',', .header = true, .decimal = DecimalMark::Point}};
-        history.addEarlier(*feed.open(std::move(text), ModelFeed::Need::History), feed, stop,
-                           request.booked->labels);
-    }
     for (const std::filesystem::path& path :
-         std::span(request.earlier).first(model.history ? request.earlier.size() : 0)) {
+         std::span(request.earlier)
+             .first(model.history && !request.booked ? request.earlier.size() : 0)) {
         history.addEarlier(*feed.open(path, read, ModelFeed::Need::History), feed, stop);
     }
     return history;
@@ -49,6 +43,20 @@ std::vector<double> probabilitiesOf(const ReadyRows& ready, std::vector<double> 
     scores = model.fitted->riskScores({ready.features, rows}, std::move(scores), stop);
     std::ranges::transform(scores, scores.begin(), model.calibration->forShare(trueShare));
     return scores;
+}
+
+/// For each row: in brief, what raised its score; empty unless it is an alert.
+std::vector<std::string> reasonsOfAlerts(const ReadyRows& ready, std::span<const double> scores,
+                                         const std::stop_token& stop) {
+    std::vector<Row> alerts = firstRows(scores.size());
+    std::erase_if(alerts, [&](Row row) { return !ready.model->policy.alerts(scores[row]); });
+    std::vector<std::string> found =
+        briefReasons(*ready.model->fitted, ready.features, alerts, ready.model->wording, stop);
+    std::vector<std::string> reasons(scores.size());
+    for (std::size_t place = 0; place < alerts.size(); ++place) {
+        reasons[alerts[place]] = std::move(found[place]);
+    }
+    return reasons;
 }
 
 /// What is added to some rows. The last two are empty unless they were asked for.
@@ -225,19 +233,6 @@ private:
 
 } // namespace
 
-std::vector<std::string> reasonsOfAlerts(const ReadyRows& ready, std::span<const double> scores,
-                                         const std::stop_token& stop) {
-    std::vector<Row> alerts = firstRows(scores.size());
-    std::erase_if(alerts, [&](Row row) { return !ready.model->policy.alerts(scores[row]); });
-    std::vector<std::string> found =
-        briefReasons(*ready.model->fitted, ready.features, alerts, ready.model->wording, stop);
-    std::vector<std::string> reasons(scores.size());
-    for (std::size_t place = 0; place < alerts.size(); ++place) {
-        reasons[alerts[place]] = std::move(found[place]);
-    }
-    return reasons;
-}
-
 ScoreSummary writeScoredFile(const TrainedModel& model, const ScoreRequest& request,
                              Destination destination, const Progress& progress,
                              const std::stop_token& stop) {
@@ -300,7 +295,7 @@ ScoredTable scoreTable(const TrainedModel& model, const ScoreRequest& request,
             .ready = std::move(ready),
             .summary = std::move(summary),
             .history = std::move(history),
-            .labels = rows.labels,
+
             .fingerprint = std::move(fingerprint)};
 }
 

@@ -13,11 +13,6 @@ ScoreSummary writeScoredFile(const TrainedModel& model, const ScoreRequest& requ
                              Destination destination, const Progress& progress = {},
                              const std::stop_token& stop = {});
 
-/// For each row: in brief, what raised its score; empty unless it is an alert.
-[[nodiscard]] std::vector<std::string> reasonsOfAlerts(const ReadyRows& ready,
-                                                       std::span<const double> scores,
-                                                       const std::stop_token& stop);
-
 /// A whole file and its scores, for looking through. The model must outlive it.
 struct ScoredTable {
     ScoreRequest request;
@@ -26,8 +21,8 @@ struct ScoredTable {
     ReadyRows ready;
     ScoreSummary summary;
     ScoringHistory history;
-    std::vector<std::uint8_t> labels; ///< Of each row: 0, 1 or `noLabel`.
-    std::string fingerprint;          ///< Of the file alone, without its second files.
+
+    std::string fingerprint; ///< Of the file alone, without its second files.
 
     [[nodiscard]] std::vector<double> scoresInFileOrder() const;
 };

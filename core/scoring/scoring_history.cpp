@@ -76,11 +76,14 @@ std::vector<Column> deriveInto(Ledger& ledger, const HistoryPlan& plan, const Ta
 } // namespace
 
 ScoringHistory::ScoringHistory(const TrainedModel& model, const ModelFeed& feed,
-                               std::span<const double> holidays)
+                               std::span<const double> holidays, const LedgerRows* booked)
     : model_(&model) {
     if (model.history) {
         coverage_.emplace(model.plan.history, *model.history, holidays);
-        ledger_.emplace(feed.keptRows());
+        ledger_.emplace(booked != nullptr ? *booked : feed.keptRows());
+        if (booked != nullptr) {
+            coverage_->add(*booked, file_++, false);
+        }
     }
 }
 
@@ -126,17 +129,11 @@ TableHistory ScoringHistory::historyOf(const FedRows& rows, const std::stop_toke
 }
 
 void ScoringHistory::addEarlier(BatchReader& file, const ModelFeed& feed,
-                                const std::stop_token& stop,
-                                std::span<const std::uint8_t> overriding) {
+                                const std::stop_token& stop) {
     // The steps of a payment must meet in one table.
     const std::size_t least = model_->payments.status.empty() ? ledger_->size() / 2 : SIZE_MAX;
     while (std::optional<Batch> batch = file.next(stop, least)) {
-        FedRows rows = backdated(feed.complete(std::move(batch->table)));
-        for (std::size_t row = 0;
-             row < rows.labels.size() && batch->firstRow + row < overriding.size(); ++row) {
-            const std::uint8_t own = overriding[batch->firstRow + row];
-            rows.labels[row] = own == noLabel || rows.labels[row] == 1 ? rows.labels[row] : own;
-        }
+        const FedRows rows = backdated(feed.complete(std::move(batch->table)));
         const TableHistory history = historyOf(rows, stop);
         coverage_->add(history.rows, file_, false);
         ledger_->add(history.rows, file_);

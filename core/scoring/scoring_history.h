@@ -16,14 +16,13 @@ struct ReadyRows {
 /// scored, and hands those to the twin where it has holes. For a model without, it does nothing.
 class ScoringHistory {
 public:
-    /// `model` must outlive it.
+    /// `model` must outlive it. `booked`, if given, takes the place of its own rows.
     ScoringHistory(const TrainedModel& model, const ModelFeed& feed,
-                   std::span<const double> holidays = {});
+                   std::span<const double> holidays = {}, const LedgerRows* booked = nullptr);
 
     /// Both read a file from end to end. After `survey`, one model scores the whole file; without
     /// it, each table is judged as it comes.
-    void addEarlier(BatchReader& file, const ModelFeed& feed, const std::stop_token& stop,
-                    std::span<const std::uint8_t> overriding = {});
+    void addEarlier(BatchReader& file, const ModelFeed& feed, const std::stop_token& stop);
     void survey(BatchReader& file, const ModelFeed& feed, const std::stop_token& stop);
 
     /// Whether the surveyed file has a key on several lines, so that it must be folded as one
@@ -36,8 +35,6 @@ public:
     [[nodiscard]] ReadyRows prepare(const FedRows& given, const std::stop_token& stop);
     /// The tables from here on are of another file.
     void startFile() { ++file_; }
-    /// All that it still knows; null for a model without history.
-    [[nodiscard]] const LedgerRows* rows() const { return ledger_ ? &ledger_->rows() : nullptr; }
     /// The first that were met.
     [[nodiscard]] const Holes& holes() const { return holes_; }
 

@@ -6,6 +6,7 @@
 #include "core/features/wording.h"
 #include "core/ledger/label.h"
 #include "core/metrics/policy.h"
+#include "core/roles/roles.h"
 #include "core/splits/plan_summary.h"
 
 namespace fraudlens {

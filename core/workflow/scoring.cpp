@@ -1,58 +1,81 @@
 #include "core/workflow/scoring.h"
 
-#include "core/base/format.h"
 #include "core/review/case_book.h"
+
+#include <algorithm>
 
 namespace fraudlens {
 namespace {
 
-CaseBook openBookFor(const ScoreRequest& request, const std::filesystem::path& path) {
+/// The book is changed only once `use` has returned.
+BookChanges scoreAndBook(const TrainedModel& model, ScoreRequest request, const Booking& booking,
+                         const std::function<void(ScoredTable)>& use, const std::stop_token& stop) {
     if (request.input == "-") {
         throw InputError("A case book takes a whole file, not standard input.");
     }
-    return {path, CaseBook::IfAbsent::Create};
+    CaseBook book(booking.path, CaseBook::IfAbsent::Create, booking.onWaiting);
+    Delivery delivery{.payments = request.earlier,
+                      .lists = request.lists,
+                      .joins = request.joins,
+                      .read = request.read,
+                      .holidays = request.holidays,
+                      .pipes = request.pipes,
+                      .model = &model};
+    delivery.payments.push_back(request.input);
+    std::ranges::copy(book.holidays(), std::back_inserter(request.holidays));
+    return book.addAfter(
+        delivery,
+        [&](std::shared_ptr<const LedgerRows> history) {
+            request.booked = std::move(history);
+            use(scoreTable(model, request, stop));
+        },
+        stop);
 }
 
-ScoredTable scoreAfter(CaseBook& book, const TrainedModel& model, ScoreRequest& request,
-                       const std::stop_token& stop) {
-    request.booked = model.history ? book.recentRows() : nullptr;
-    return scoreTable(model, request, stop);
-}
-
-void noteBooked(const Booked& booked, ScoreSummary& summary) {
-    summary.newCases = booked.newCases;
-    if (booked.pastBudget > 0) {
-        summary.warnings.push_back(formatCount(booked.pastBudget, "alert is", "alerts are") +
-                                   " past the day's budget, and left out of the cases.");
+void noteBooked(const BookChanges& changes, ScoreSummary& summary) {
+    summary.newCases = changes.newCases;
+    if (changes.pastBudget > 0) {
+        summary.warnings.push_back(pastBudgetSentence(changes.pastBudget));
+    }
+    for (const std::string& note : changes.notes) {
+        if (std::ranges::count(summary.warnings, note) == 0) {
+            summary.warnings.push_back(note);
+        }
     }
 }
 
 } // namespace
 
-ScoredTable scoreWhole(const TrainedModel& model, ScoreRequest request,
-                       const std::filesystem::path& book, const std::stop_token& stop) {
-    if (book.empty()) {
+ScoredTable scoreWhole(const TrainedModel& model, const ScoreRequest& request,
+                       const Booking& booking, const std::stop_token& stop) {
+    if (booking.path.empty()) {
         return scoreTable(model, request, stop);
     }
-    CaseBook cases = openBookFor(request, book);
-    ScoredTable scored = scoreAfter(cases, model, request, stop);
-    noteBooked(cases.add(model, scored, stop), scored.summary);
-    return scored;
+    std::unique_ptr<ScoredTable> scored;
+    const BookChanges changes = scoreAndBook(
+        model, request, booking,
+        [&](ScoredTable own) { scored = std::make_unique<ScoredTable>(std::move(own)); }, stop);
+    scored->request = request;
+    noteBooked(changes, scored->summary);
+    return std::move(*scored);
 }
 
-ScoreSummary scoreToFile(const TrainedModel& model, ScoreRequest request, Destination destination,
-                         const std::filesystem::path& book, const Progress& progress,
+ScoreSummary scoreToFile(const TrainedModel& model, const ScoreRequest& request,
+                         Destination destination, const Booking& booking, const Progress& progress,
                          const std::stop_token& stop) {
-    if (book.empty()) {
+    if (booking.path.empty()) {
         return writeScoredFile(model, request, std::move(destination), progress, stop);
     }
-    destination.inputs.push_back(book);
+    destination.inputs.push_back(booking.path);
     checkWritable(destination);
-    CaseBook cases = openBookFor(request, book);
-    const ScoredTable scored = scoreAfter(cases, model, request, stop);
-    ScoreSummary summary =
-        writeScoredTable(scored, request, std::move(destination), progress, stop);
-    noteBooked(cases.add(model, scored, stop), summary);
+    ScoreSummary summary;
+    const BookChanges changes = scoreAndBook(
+        model, request, booking,
+        [&](const ScoredTable& scored) {
+            summary = writeScoredTable(scored, request, destination, progress, stop);
+        },
+        stop);
+    noteBooked(changes, summary);
     return summary;
 }
 

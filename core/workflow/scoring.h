@@ -6,15 +6,20 @@
 
 namespace fraudlens {
 
-/// For looking through. `book` may be empty.
-[[nodiscard]] ScoredTable scoreWhole(const TrainedModel& model, ScoreRequest request,
-                                     const std::filesystem::path& book,
-                                     const std::stop_token& stop = {});
+/// The case book that a scored file goes into.
+struct Booking {
+    std::filesystem::path path; ///< Empty for none.
+    std::function<void()> onWaiting;
+};
+
+/// For looking through.
+[[nodiscard]] ScoredTable scoreWhole(const TrainedModel& model, const ScoreRequest& request,
+                                     const Booking& booking, const std::stop_token& stop = {});
 
 /// Writes the rows with their scores. The book, if there is one, is changed only once they are
 /// written.
-[[nodiscard]] ScoreSummary scoreToFile(const TrainedModel& model, ScoreRequest request,
-                                       Destination destination, const std::filesystem::path& book,
+[[nodiscard]] ScoreSummary scoreToFile(const TrainedModel& model, const ScoreRequest& request,
+                                       Destination destination, const Booking& booking,
                                        const Progress& progress = {},
                                        const std::stop_token& stop = {});
 
