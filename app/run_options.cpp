@@ -44,6 +44,11 @@ void RunOptions::addTo(Command& command, Models models) {
                      .help = "Compare a rule, such as \"amount > 220 or channel = web\"",
                      .read = [this](const std::string& text) { rules_.push_back(text); },
                      .repeatable = true});
+        command.add({.name = "--saved",
+                     .valueName = "MODEL",
+                     .help = "Compare a saved model, on the rows after its training",
+                     .read = [this](const std::string& path) { table.addSavedModel(path); },
+                     .repeatable = true});
         command.add({"--current", "ID", "The rule or column=NAME that is current practice",
                      into(current_)});
         command.add({"--choose", "ID", "The model whose threshold is shown; the best by default",
@@ -137,6 +142,12 @@ Validation RunOptions::settledValidation(const Dataset& data) const {
 Prepared RunOptions::prepare(bool needsLabels) const {
     std::shared_ptr<const Table> read = table.read();
     Prepared prepared{.entries = parseEntries(*read)};
+    for (const std::filesystem::path& model : table.savedModels()) {
+        const Entry entry = scoreColumnEntry(savedScoresName(model));
+        if (std::ranges::count(prepared.entries, entry) == 0) {
+            prepared.entries.push_back(entry);
+        }
+    }
     prepared.open = table.open(std::move(read), prepared.entries);
     std::ranges::transform(rules_, std::back_inserter(prepared.entries), ruleEntry);
     if (!current_.empty() && !current_.starts_with("column=") &&

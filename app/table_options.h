@@ -17,6 +17,11 @@ public:
     [[nodiscard]] OpenData open(std::shared_ptr<const Table> table,
                                 std::span<const Entry> entries = {}) const;
     [[nodiscard]] std::vector<std::filesystem::path> files() const { return source_.files(); }
+    void addSavedModel(const std::filesystem::path& path) { source_.models.push_back(path); }
+    [[nodiscard]] std::span<const std::filesystem::path> savedModels() const {
+        return source_.models;
+    }
+
     /// For a command that fits no model.
     void skipHistory() { source_.roles.noHistory = true; }
     [[nodiscard]] bool statesFolds() const { return source_.roles.foldColumn.has_value(); }

@@ -209,6 +209,9 @@ struct Table {
 
     PaymentRule payments;
     std::shared_ptr<const Folding> folding; ///< Null while each line is a row.
+                                            /// Where saved models have added their scores: the
+                                            /// newest time that one was trained on.
+    std::optional<double> testableFrom;
     std::string doubtfulKey; ///< Its values repeat, but not clearly as a payment's do.
 
     /// Between the table's rows and the file's lines, both from 0.

@@ -64,7 +64,7 @@ private:
 void addSource(CommandText& command, const DataChoices& source) {
     const auto byName = [](auto value) { return nameOf(value); };
     const auto orNone = [](const std::string& column) { return column.empty() ? "none" : column; };
-    const auto& [path, read, roles, joins, lists, pipes] = source;
+    const auto& [path, read, roles, joins, lists, pipes, models] = source;
     const auto addFile = [&](std::string_view option, const SecondFile& file) {
         command.option(option, absolute(file.path).string());
         if (!file.on.empty()) {
@@ -78,6 +78,9 @@ void addSource(CommandText& command, const DataChoices& source) {
         if (!list.where.empty()) {
             command.option("positives-where", list.where);
         }
+    }
+    for (const std::filesystem::path& model : models) {
+        command.option("saved", absolute(model).string());
     }
     command.ifSet("separator", read.separator, separatorName);
     command.ifSet("header", read.header, [](bool header) { return header ? "yes" : "no"; });

@@ -5,6 +5,8 @@
 #include "core/io/simulated.h"
 #include "core/ledger/label_list.h"
 #include "core/ledger/payment_key.h"
+#include "core/scoring/model_file.h"
+#include "core/scoring/score_file.h"
 #include "core/splits/row_findings.h"
 
 #include <fmt/format.h>
@@ -51,7 +53,44 @@ void addLists(Table& table, const DataChoices& source, const std::stop_token& st
     std::ranges::for_each(std::span(table.additions).last(lists.size()), requireAMatch);
 }
 
+void addSavedScores(Table& table, const std::filesystem::path& path, const DataChoices& source,
+                    const std::stop_token& stop) {
+    const TrainedModel model = loadModel(path, stop);
+    const std::optional<double> trainedUntil = model.trainedUntil();
+    if (!trainedUntil && model.trainingFingerprint == table.fingerprint) {
+        throw InputError(path.filename().string() +
+                         " was fitted on these very rows, so they cannot test it.");
+    }
+    if (source.path.empty()) {
+        throw InputError("A saved model can be compared only on a file.");
+    }
+    const ScoredTable scored = scoreTable(model,
+                                          {.input = source.path,
+                                           .read = source.read,
+                                           .joins = source.joins,
+                                           .lists = source.lists,
+                                           .pipes = source.pipes},
+                                          stop);
+    const std::vector<double> scores = scored.scoresInFileOrder();
+    Column column{.name = savedScoresName(path)};
+    if (table.find(column.name) || scored.ranked.table->lineCount() != table.lineCount()) {
+        throw InputError(
+            fmt::format("The scores of {} cannot be added to {}.", column.name, table.name));
+    }
+    for (Row row = 0; row < table.rowCount; ++row) {
+        column.numbers.push_back(scores[scored.ranked.table->rowOfLine(table.lineOf(row))]);
+    }
+    table.columns.add(std::move(column));
+    table.testableFrom = std::max(table.testableFrom, trainedUntil);
+    table.fingerprint =
+        combinedFingerprint(table.fingerprint, model.trainingFingerprint + model.entry.id);
+}
+
 } // namespace
+
+std::string savedScoresName(const std::filesystem::path& model) {
+    return model.filename().string();
+}
 
 std::shared_ptr<const Table> readSource(const DataChoices& source, const Progress& progress,
                                         const std::stop_token& stop) {
@@ -65,6 +104,9 @@ std::shared_ptr<const Table> readSource(const DataChoices& source, const Progres
     }
     if (!source.lists.empty()) {
         addLists(table, source, stop);
+    }
+    for (const std::filesystem::path& model : source.models) {
+        addSavedScores(table, model, source, stop);
     }
     return std::make_shared<const Table>(std::move(table));
 }
@@ -130,7 +172,11 @@ OpenData assignRoles(std::shared_ptr<const Table> table, DataChoices source,
                      std::span<const Entry> entries, const std::stop_token& stop,
                      const Progress& progress) {
     source.roles.scores = subjectsOf(entries, scoreColumnSpec());
-    Roles roles = guessRoles(*table, source.roles, stop);
+    RoleChoices choices = source.roles;
+    // A saved model has seen the labels of its training rows.
+    std::ranges::transform(source.models, std::back_inserter(choices.ignore), savedScoresName);
+    Roles roles = guessRoles(*table, choices, stop);
+    roles.choices = source.roles;
     source.roles.scores.clear();
     std::vector<Finding> findings = columnFindings(*table, roles);
     auto data =

@@ -26,6 +26,9 @@ struct OpenData {
                                                       const Progress& progress = {},
                                                       const std::stop_token& stop = {});
 
+/// The column that holds a saved model's scores.
+[[nodiscard]] std::string savedScoresName(const std::filesystem::path& model);
+
 void addSecondFile(DataChoices& source, const SecondFile& file, Addition::Kind kind);
 /// `addition` is a place in Table::additions. What was said of its columns goes with it.
 void removeSecondFile(DataChoices& source, const Table& table, std::size_t addition);

@@ -82,6 +82,7 @@ void migrateProjectFromVersion2(nlohmann::json& document) {
     nlohmann::json& source = document.at("source");
     source["unlabelled"] = "";
     source["id"] = nullptr;
+    source["models"] = nlohmann::json::array();
     source["lists"] = nlohmann::json::array();
     if (!source.at("positives_from").is_null()) {
         source["lists"].push_back(source["positives_from"]);
@@ -128,6 +129,10 @@ SecondFile storedSecondFile(const nlohmann::json& stored, const fs::path& folder
 nlohmann::json storeSource(const DataChoices& source, const fs::path& folder) {
     nlohmann::json stored = source;
     stored.update(storePath(source.path, folder));
+    stored["models"] = nlohmann::json::array();
+    for (const fs::path& model : source.models) {
+        stored["models"].push_back(storePath(model, folder));
+    }
     stored["joins"] = nlohmann::json::array();
     for (const SecondFile& join : source.joins) {
         stored["joins"].push_back(storeSecondFile(join, folder));
@@ -145,6 +150,9 @@ nlohmann::json storeSource(const DataChoices& source, const fs::path& folder) {
 DataChoices storedSource(const nlohmann::json& stored, const fs::path& folder) {
     auto source = stored.get<DataChoices>();
     source.path = storedPath(stored, folder);
+    for (const nlohmann::json& model : stored.at("models")) {
+        source.models.push_back(storedPath(model, folder));
+    }
     for (const nlohmann::json& join : stored.at("joins")) {
         source.joins.push_back(storedSecondFile(join, folder));
     }

@@ -10,6 +10,7 @@ namespace fraudlens {
 void DataChoices::relocate(const std::filesystem::path& from, const std::filesystem::path& to) {
     const auto move = [&](std::filesystem::path& file) { file = file == from ? to : file; };
     move(path);
+    std::ranges::for_each(models, move);
     std::ranges::for_each(joins, move, &SecondFile::path);
     std::ranges::for_each(lists, move, &SecondFile::path);
 }

@@ -15,15 +15,18 @@ struct DataChoices {
     std::vector<SecondFile> joins;
     std::vector<SecondFile> lists; ///< Of positives.
     KeptPipes pipes;
+    std::vector<std::filesystem::path> models; ///< Saved ones, whose scores become columns.
 
     [[nodiscard]] std::vector<std::filesystem::path> files() const {
-        return filesOf(path, joins, lists);
+        std::vector<std::filesystem::path> all = filesOf(path, joins, lists);
+        all.insert(all.end(), models.begin(), models.end());
+        return all;
     }
     void relocate(const std::filesystem::path& from, const std::filesystem::path& to);
     /// Whether both give the same table.
     [[nodiscard]] bool readsAs(const DataChoices& other) const {
         return roles.id == other.roles.id && path == other.path && read == other.read &&
-               joins == other.joins && lists == other.lists;
+               joins == other.joins && lists == other.lists && models == other.models;
     }
 
     bool operator==(const DataChoices&) const = default;

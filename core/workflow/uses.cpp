@@ -21,7 +21,27 @@ bool needsLabels(const Entry& entry) {
 std::shared_ptr<const SplitPlan> planFor(const OpenData& open, const Validation& validation,
                                          InnerSplits inner, const std::stop_token& stop) {
     requireLabels(open.table(), open.roles);
-    return std::make_shared<const SplitPlan>(makePlan(*open.data, validation, inner, stop));
+    SplitPlan plan = makePlan(*open.data, validation, inner, stop);
+    const std::optional<double> from = open.table().testableFrom;
+    const std::size_t later = from ? windowsFrom(plan, *from) : plan.reportedCount;
+    if (later < plan.reportedCount && (later == 0 || !plan.byDefault)) {
+        throw InputError(
+            "A saved model can be compared only by time, on rows after its training. " +
+            std::string(later == 0 ? "No test window lies there."
+                                   : "Use the default validation, or a later start."));
+    }
+    if (later < plan.reportedCount) {
+        Validation fewer = validation;
+        fewer.windows = static_cast<int>(later);
+        plan = makePlan(*open.data, fewer, inner, stop);
+    }
+    return std::make_shared<const SplitPlan>(std::move(plan));
+}
+
+std::size_t windowsFrom(const SplitPlan& plan, double time) {
+    return static_cast<std::size_t>(std::ranges::count_if(plan.reported(), [&](const Split& split) {
+        return split.window && split.window->testStart >= time;
+    }));
 }
 
 void requireNoFailure(std::span<const ModelResult> results) {

@@ -10,11 +10,15 @@
 
 namespace fraudlens {
 
-/// Refuses a table without two classes, and a validation that it cannot fill.
+/// Refuses a table without two classes, and a validation that it cannot fill. With saved models, it
+/// tests only rows after their training.
 [[nodiscard]] std::shared_ptr<const SplitPlan> planFor(const OpenData& open,
                                                        const Validation& validation,
                                                        InnerSplits inner = InnerSplits::Make,
                                                        const std::stop_token& stop = {});
+
+/// How many of a plan's windows are tested from that time on.
+[[nodiscard]] std::size_t windowsFrom(const SplitPlan& plan, double time);
 
 /// Throws an InputError for the first model that failed.
 void requireNoFailure(std::span<const ModelResult> results);
