@@ -7,6 +7,7 @@
 #include "core/explain/unusual.h"
 #include "core/scoring/score_tally.h"
 #include "core/workflow/each_class.h"
+#include "core/workflow/retrain.h"
 #include "core/workflow/uses.h"
 
 namespace fraudlens {
@@ -35,5 +36,9 @@ struct EvaluateDetail {
 [[nodiscard]] std::string explanationJson(const RowExplanation& explanation, const Wording& words);
 /// `reasons` are those of the first rows, which are the ones listed.
 [[nodiscard]] std::string unusualJson(const RowList& ranked, std::span<const std::string> reasons);
+
+[[nodiscard]] std::string changesJson(const BookChanges& changes, const BookSummary& summary);
+[[nodiscard]] std::string monitorJson(const Monitoring& monitoring);
+[[nodiscard]] std::string retrainJson(const Retraining& retraining, bool switched);
 
 } // namespace fraudlens
