@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/output_file.h"
+#include "core/review/monitor.h"
 #include "core/workflow/uses.h"
 #include "ui/charts/chart_export.h"
 
@@ -18,6 +19,7 @@ void checkReport(const Destination& destination);
 class Report {
 public:
     explicit Report(const ReportContent& content);
+    Report(const Monitoring& monitoring, const std::filesystem::path& book);
 
     /// On the window's thread. False once every chart is drawn.
     bool drawNextChart();
@@ -35,6 +37,7 @@ private:
     /// One self-contained page, in the part of HTML that Qt can also lay out for PDF.
     [[nodiscard]] QString html() const;
 
+    QString template_;
     QMap<QString, QString> parts_; ///< The HTML for each blank of the template.
     std::vector<Chart> charts_;
 };

@@ -1,12 +1,15 @@
 // What the report says.
+#include "core/present/book_words.h"
 #include "core/present/data_words.h"
 #include "core/present/desk_words.h"
 #include "core/present/figures.h"
 #include "core/present/recommendation.h"
+#include "core/present/score_words.h"
 #include "core/present/sentences.h"
 #include "ui/charts/chart_export.h"
 #include "ui/common/text.h"
 #include "ui/plots/data_plots.h"
+#include "ui/plots/desk_plots.h"
 #include "ui/plots/explain_plots.h"
 #include "ui/plots/result_plots.h"
 #include "ui/report/report.h"
@@ -82,8 +85,8 @@ QString segmentsHtml(const Dataset& data, const TestedRows& tested, const Policy
 }
 
 /// In one pass, so that a user's text is never taken for a blank.
-QString fillBlanks(const QMap<QString, QString>& parts) {
-    QFile file(":/report/report.html");
+QString fillBlanks(const QString& name, const QMap<QString, QString>& parts) {
+    QFile file(":/report/" + name + ".html");
     file.open(QIODevice::ReadOnly);
     const QStringList pieces = QString::fromUtf8(file.readAll()).split("{{");
     QString html = pieces.front();
@@ -95,7 +98,30 @@ QString fillBlanks(const QMap<QString, QString>& parts) {
 
 } // namespace
 
-Report::Report(const ReportContent& content) {
+Report::Report(const Monitoring& monitoring, const std::filesystem::path& book)
+    : template_("desk") {
+    parts_ = {{"name", escaped(book.filename().string())},
+              {"period", QDate::currentDate().toString(Qt::ISODate)},
+              {"status", escaped(statusSentence(monitoring))},
+              {"model", monitoring.model ? escaped(modelSentence(*monitoring.model)) : ""},
+              {"footnote", escaped(weekFootnote(monitoring))},
+              {"moved", escaped(movedSentence(monitoring))}};
+    if (monitoring.weeks.empty() || !monitoring.model) {
+        return;
+    }
+    parts_["period"] = escaped("the weeks from " + monitoring.weeks.front().start +
+                               " to that from " + monitoring.weeks.back().start);
+    parts_["weeks"] = tableHtml(weekGrid(monitoring)).replace("<table ", R"(<table class="wide" )");
+    constexpr double height = 2.3;
+    addChart("recall", deskPlot(monitoring, DeskFigure::Recall), height);
+    addChart("precision", deskPlot(monitoring, DeskFigure::Precision), height);
+    addChart("alerts", deskPlot(monitoring, DeskFigure::Alerts), height);
+    if (!monitoring.model->plan.amount.empty()) {
+        addChart("money", deskPlot(monitoring, DeskFigure::Money), height);
+    }
+}
+
+Report::Report(const ReportContent& content) : template_("comparison") {
     const OpenData& open = *content.open;
     const Comparison& comparison = *content.comparison;
     const Setup& setup = content.setup;
@@ -146,7 +172,8 @@ QString Report::html() const {
     for (const Chart& chart : charts_) {
         parts[chart.blank] = pictureHtml(chart.picture.value(), chart.size, chart.spec.title);
     }
-    return fillBlanks(parts);
+    parts["body"] = fillBlanks(template_, parts);
+    return fillBlanks("report", parts);
 }
 
 } // namespace fraudlens
