@@ -10,7 +10,7 @@ namespace fraudlens {
 
 /// One command's options, and what it does with them. Only main.cpp knows the option library.
 struct Command {
-    /// A name without dashes is a required argument.
+    /// A name without dashes is an argument: a required one, or if repeatable any number.
     struct Option {
         std::string name;
         std::string valueName; ///< Empty for a flag.
@@ -60,6 +60,9 @@ template <class Target, class Parse>
 [[nodiscard]] Command trainCommand();
 [[nodiscard]] Command scoreCommand();
 [[nodiscard]] Command exportCommand();
+[[nodiscard]] Command addCommand();
+[[nodiscard]] Command monitorCommand();
+[[nodiscard]] Command retrainCommand();
 [[nodiscard]] Command verdictsCommand();
 [[nodiscard]] Command explainCommand();
 [[nodiscard]] Command reportCommand();

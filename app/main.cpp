@@ -31,13 +31,17 @@ void addOption(CLI::App& parser, const Command::Option& option) {
             ->group(option.group);
         return;
     }
-    parser.add_option(option.name)
-        ->description(option.help)
+    const bool isArgument = !option.name.starts_with('-');
+    CLI::Option* const added = parser.add_option(option.name);
+    if (isArgument && option.repeatable) {
+        added->expected(-1)->allow_extra_args();
+    }
+    added->description(option.help)
         ->each(read)
         ->trigger_on_parse(option.inOrder)
         ->type_name(option.valueName)
         ->group(option.group)
-        ->required(option.required || !option.name.starts_with('-'))
+        ->required(option.required || (isArgument && !option.repeatable))
         ->multi_option_policy(option.repeatable ? CLI::MultiOptionPolicy::TakeAll
                                                 : CLI::MultiOptionPolicy::Throw);
 }
@@ -87,7 +91,8 @@ int runProgram(int argc, char** argv) {
     unsigned threads = 0;
     std::vector commands{describeCommand(), evaluateCommand(), thresholdCommand(),
                          featuresCommand(), trainCommand(),    scoreCommand(),
-                         exportCommand(),   verdictsCommand(), explainCommand(),
+                         exportCommand(),   addCommand(),      monitorCommand(),
+                         retrainCommand(),  verdictsCommand(), explainCommand(),
                          reportCommand(),   unusualCommand(),  simulateCommand()};
     for (Command& command : commands) {
         command.startGroup("Machine");

@@ -27,8 +27,9 @@ void runScore(const ScoreOptions& options) {
                          " is a model. Name the model first, then the table.");
     }
     const TrainedModel model = loadModel(options.model);
-    const ScoreSummary summary = scoreToFile(model, options.request, {options.out, {options.model}},
-                                             options.book, ProgressLine("Scoring").asShare());
+    const ScoreSummary summary =
+        scoreToFile(model, options.request, {options.out, {options.model}},
+                    {options.book, sayWaitingForBook}, ProgressLine("Scoring").asShare());
     // The rows must be all that a pipe gets.
     std::ostream& out = isStandardOutput(options.out) ? std::cerr : std::cout;
     if (!options.json) {
@@ -86,16 +87,7 @@ Command scoreCommand() {
          .read =
              [options](const std::string& path) { options->request.earlier.emplace_back(path); },
          .repeatable = true});
-    command.add({.name = "--holiday",
-                 .valueName = "DATE,DATE",
-                 .help = "Days on which nothing was paid, so that history has no hole there",
-                 .read =
-                     [options](const std::string& text) {
-                         for (const std::string& day : splitNames({text}, {})) {
-                             options->request.holidays.push_back(parseDay(day));
-                         }
-                     },
-                 .repeatable = true});
+    addHolidayOption(command, options->request.holidays);
     addReadOptions(command, options->request.read);
     addSecondFileOptions(command, options->request.joins, options->request.lists);
     command.run = [options] { runScore(*options); };

@@ -1,6 +1,8 @@
 #include "app/second_file_options.h"
 
+#include "app/table_options.h"
 #include "core/base/error.h"
+#include "core/features/timeline.h"
 
 #include <memory>
 #include <utility>
@@ -42,6 +44,19 @@ void addSecondFileOptions(Command& command, std::vector<SecondFile>& joins,
              (state->last != nullptr && state->last->on.empty() ? state->last->on
                                                                 : state->earlyKey) = key;
          }});
+}
+
+void addHolidayOption(Command& command, std::vector<double>& holidays) {
+    command.add({.name = "--holiday",
+                 .valueName = "DATE,DATE",
+                 .help = "Days on which nothing was paid, so that history has no hole there",
+                 .read =
+                     [&holidays](const std::string& text) {
+                         for (const std::string& day : splitNames({text}, {})) {
+                             holidays.push_back(parseDay(day));
+                         }
+                     },
+                 .repeatable = true});
 }
 
 } // namespace fraudlens

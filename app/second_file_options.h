@@ -9,4 +9,6 @@ namespace fraudlens {
 void addSecondFileOptions(Command& command, std::vector<SecondFile>& joins,
                           std::vector<SecondFile>& lists);
 
+void addHolidayOption(Command& command, std::vector<double>& holidays);
+
 } // namespace fraudlens

@@ -33,6 +33,10 @@ void printText(const std::string& text) {
     std::fwrite(text.data(), 1, text.size(), stdout);
 }
 
+void sayWaitingForBook() {
+    std::cerr << "Another program is writing to the case book. Waiting for up to a minute.\n";
+}
+
 void printLine(const std::string& line) {
     printText(line.empty() ? line : line + '\n');
 }

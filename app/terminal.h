@@ -24,6 +24,9 @@ private:
 };
 
 void printText(const std::string& text);
+/// On standard error, for a case book that another program holds.
+void sayWaitingForBook();
+
 /// Prints nothing for an empty line.
 void printLine(const std::string& line);
 } // namespace fraudlens

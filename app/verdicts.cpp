@@ -1,5 +1,6 @@
 #include "app/command.h"
-#include "core/review/case_book.h"
+#include "app/terminal.h"
+#include "core/present/book_words.h"
 
 #include <iostream>
 
@@ -16,10 +17,11 @@ Command verdictsCommand() {
     command.add(
         {"--out", "CSV", "Where to write them; - is standard output", into(options->out), true});
     command.run = [options] {
-        CaseBook book(options->book, CaseBook::IfAbsent::Refuse);
+        CaseBook book(options->book, CaseBook::IfAbsent::Refuse, sayWaitingForBook);
         book.writeVerdicts({options->out});
+        const BookSummary summary = book.summary();
         (isStandardOutput(options->out) ? std::cerr : std::cout)
-            << reviewSentence(book.cases(), book.promisedPrecision()) << '\n';
+            << reviewSentence(summary.cases, summary.model.get()) << '\n';
     };
     return command;
 }
