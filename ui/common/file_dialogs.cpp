@@ -5,6 +5,7 @@
 #include <QFileDialog>
 #include <QRegularExpression>
 #include <QSettings>
+#include <algorithm>
 
 namespace fraudlens {
 namespace {
@@ -55,6 +56,22 @@ void askToOpen(QWidget* parent, const QString& title, const QStringList& filters
     QFileDialog* dialog =
         makeFileDialog(parent, title, filters + QStringList{"All files (*)"}, then);
     dialog->setFileMode(QFileDialog::ExistingFile);
+    openDialog(dialog);
+}
+
+void askToOpenSeveral(QWidget* parent, const QString& title, const QStringList& filters,
+                      const std::function<void(const std::vector<std::filesystem::path>&)>& then) {
+    QFileDialog* dialog =
+        makeFileDialog(parent, title, filters + QStringList{"All files (*)"}, [](const auto&) {});
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    QObject::connect(
+        dialog, &QFileDialog::filesSelected, parent,
+        [then](const QStringList& files) {
+            std::vector<std::filesystem::path> paths;
+            std::ranges::transform(files, std::back_inserter(paths), pathOf);
+            then(paths);
+        },
+        Qt::QueuedConnection);
     openDialog(dialog);
 }
 

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <vector>
 
 class QWidget;
 
@@ -19,10 +20,12 @@ inline constexpr auto bookFilter = "FraudLens case book (*.flbook)";
 inline constexpr auto modelFilter = "FraudLens model (*.flmodel)";
 inline constexpr auto projectFilter = "FraudLens project (*.fraudlens)";
 
-/// Both start in the folder that was last used, and call `then` only when a file is chosen.
+/// All start in the folder that was last used, and call `then` only when a file is chosen.
 void askToOpen(QWidget* parent, const QString& title, const QStringList& filters,
                const PathHandler& then);
 
+void askToOpenSeveral(QWidget* parent, const QString& title, const QStringList& filters,
+                      const std::function<void(const std::vector<std::filesystem::path>&)>& then);
 void askForFolder(QWidget* parent, const QString& title, const PathHandler& then);
 /// A name that ends in none of the filters' extensions gets that of the chosen one.
 void askToSave(QWidget* parent, const QString& title, const QString& name,

@@ -16,6 +16,7 @@ Scorer::Scorer(Activities& activities, WriteQueue& writes, Desk& desk)
 
 void Scorer::use(std::shared_ptr<const TrainedModel> model, const std::filesystem::path& path,
                  bool quietly) {
+    modelJob_.cancel();
     fileJob_.cancel();
     typedJob_.cancel();
     model_ = std::move(model);
@@ -68,7 +69,7 @@ void Scorer::changeRequest(const std::function<void(ScoreRequest&)>& change) {
         qs("Scoring " + request.input.filename().string()),
         [model = model_, request, book = desk_.path()](const BackgroundJob::Context& job) {
             const auto both = std::make_shared<std::pair<decltype(model), ScoredTable>>(
-                model, scoreWhole(*model, request, book, job.stop));
+                model, scoreWhole(*model, request, {book}, job.stop));
             return std::shared_ptr<const ScoredTable>(both, &both->second);
         },
         [this](std::shared_ptr<const ScoredTable> scored) {

@@ -30,6 +30,10 @@ public:
                     const std::filesystem::path& path);
     /// `quietly`, as for a project's model, does not ask to be shown.
     void openModel(const std::filesystem::path& path, bool quietly = false);
+    /// `model` may be null, and `path` empty for a case book's.
+    void use(std::shared_ptr<const TrainedModel> model, const std::filesystem::path& path,
+             bool quietly = false);
+
     void scoreFile(const std::filesystem::path& path, const ReadOptions& options = {});
     /// Changes the files that go with the scored one, which stay for the next, and scores it again.
     void changeRequest(const std::function<void(ScoreRequest&)>& change);
@@ -47,9 +51,6 @@ signals:
     void typedRefused(const QString& cause);
 
 private:
-    void use(std::shared_ptr<const TrainedModel> model, const std::filesystem::path& path,
-             bool quietly = false);
-
     Activities& activities_;
     WriteQueue& writes_;
     Desk& desk_;

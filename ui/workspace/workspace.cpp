@@ -23,10 +23,13 @@ Workspace::Workspace() {
             return;
         }
         markEdited();
-        if (scorer_.scored() && desk_.cases().empty()) {
+        if (scorer_.scored() && desk_.summary().files.empty()) {
             scorer_.changeRequest([](ScoreRequest&) {});
         }
     });
+    connect(&desk_, &Desk::casesChanged, this, &Workspace::followBookModel);
+    connect(&desk_, &Desk::ambiguous, this, &Workspace::ambiguous);
+    connect(&evaluation_, &Evaluation::entriesChanged, this, &Workspace::dropUnlistedModels);
     connect(&openJob_, &BackgroundJob::busyChanged, this, &Workspace::applyNextEdit);
     connect(&scorer_, &Scorer::ambiguous, this,
             [this](const auto& path, const Ambiguity& ambiguity) {
@@ -121,6 +124,7 @@ void Workspace::startWith(std::shared_ptr<const OpenData> open,
     open_ = std::move(open);
     projectPath_ = projectPath;
     waitingEdits_.clear();
+    entryAfterEdit_.reset();
     savedEdits_ = ++edits_;
     explainer_.setData(open_);
     Setup setup = project ? project->setup : Setup();
@@ -129,6 +133,8 @@ void Workspace::startWith(std::shared_ptr<const OpenData> open,
     tuner_.reset(setup);
     evaluation_.reset(open_, setup, project ? project->results : std::nullopt);
     projectModel_ = project ? project->model : "";
+    desk_.close();
+    scorer_.use(nullptr, {}, true);
     if (!projectModel_.empty()) {
         scorer_.openModel(projectModel_, true);
     }
@@ -169,6 +175,10 @@ void Workspace::applyNextEdit() {
                      emit activities_.notice(qs(finding.message));
                  }
              }
+             if (entryAfterEdit_ && open_->table().find(entryAfterEdit_->subject)) {
+                 evaluation_.addEntry(*entryAfterEdit_);
+                 entryAfterEdit_.reset();
+             }
              markEdited();
              if (wasRunning && evaluation_.needsRun()) {
                  evaluation_.run();
@@ -186,6 +196,41 @@ void Workspace::setFeature(std::size_t column, bool feature) {
     edit([column, feature](DataChoices& source, const OpenData& open) {
         source.roles = withFeature(open.table(), open.roles, column, feature);
     });
+}
+
+void Workspace::followBookModel() {
+    const std::shared_ptr<const TrainedModel>& model = desk_.summary().model;
+    const std::shared_ptr<const TrainedModel> before = std::exchange(bookModel_, model);
+    if (model == before || (!model && scorer_.model() != before)) {
+        return;
+    }
+    // A book that has just taken the Score page's model holds a copy of it.
+    const auto& shown = scorer_.model();
+    const bool same = model && shown && model->trainingFingerprint == shown->trainingFingerprint &&
+                      model->entry == shown->entry && model->policy == shown->policy;
+    if (!same) {
+        scorer_.use(model, {}, true);
+    }
+}
+
+void Workspace::addSavedModel(const std::filesystem::path& path) {
+    entryAfterEdit_ = scoreColumnEntry(savedScoresName(path));
+    edit([path](DataChoices& source, const OpenData&) {
+        std::erase(source.models, path);
+        source.models.push_back(path);
+    });
+}
+
+void Workspace::dropUnlistedModels() {
+    const auto isUnlisted = [entries = evaluation_.entries()](const std::filesystem::path& model) {
+        return std::ranges::count(entries, scoreColumnEntry(savedScoresName(model)),
+                                  &ListedEntry::entry) == 0;
+    };
+    if (!entryAfterEdit_ && std::ranges::any_of(open_->source.models, isUnlisted)) {
+        edit([isUnlisted](DataChoices& source, const OpenData&) {
+            std::erase_if(source.models, isUnlisted);
+        });
+    }
 }
 
 void Workspace::followScoreColumns() {

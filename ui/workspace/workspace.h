@@ -10,8 +10,6 @@
 
 namespace fraudlens {
 
-using SettleFile = std::function<void(const ReadOptions&)>;
-
 /// The open data and all that is made from it. Widgets show it and ask it for changes.
 class Workspace : public QObject {
     Q_OBJECT
@@ -38,6 +36,9 @@ public:
     void edit(Edit change);
     void setRole(std::size_t column, Role role);
     void setFeature(std::size_t column, bool feature);
+
+    /// It joins the comparison, which then tests only the rows after its training.
+    void addSavedModel(const std::filesystem::path& path);
     /// Each saying what the present validation does about it.
     [[nodiscard]] std::vector<Finding> findings() const;
 
@@ -60,6 +61,7 @@ public:
     void exportSql(const std::filesystem::path& path, SqlEngine engine, const std::string& table);
     void copySql();
     void exportReport(const std::filesystem::path& path);
+    void exportDeskReport(const std::filesystem::path& path, const Monitoring& monitoring);
     void fitAndSave(const std::filesystem::path& path);
     void fitUnvalidated(const Entry& entry, const Policy& policy,
                         const std::filesystem::path& path);
@@ -91,6 +93,10 @@ private:
     void applyNextEdit();
     /// Whether a column is a feature may depend on its being compared as a score.
     void followScoreColumns();
+    void dropUnlistedModels();
+
+    /// The Score page uses the model that is in force in the open book.
+    void followBookModel();
     /// For after a file dialog, during which the data may have changed.
     bool confirmCurrent();
     [[nodiscard]] OpenFiles openFiles() const;
@@ -100,6 +106,8 @@ private:
     std::filesystem::path projectPath_;
     std::filesystem::path projectModel_; ///< The model last saved or opened for this data.
     std::deque<Edit> waitingEdits_;
+    std::optional<Entry> entryAfterEdit_;
+    std::shared_ptr<const TrainedModel> bookModel_;
     bool runAfterEdit_ = false;
     std::uint64_t edits_ = 0;
     std::uint64_t savedEdits_ = 0;

@@ -127,6 +127,14 @@ void Workspace::exportReport(const std::filesystem::path& path) {
     });
 }
 
+void Workspace::exportDeskReport(const std::filesystem::path& path, const Monitoring& monitoring) {
+    writes_.add(path,
+                [this, monitoring, book = desk_.path()](const Destination& target, const auto&) {
+                    checkReport(target);
+                    return drawAndWrite(writes_, std::make_shared<Report>(monitoring, book));
+                });
+}
+
 void Workspace::fitAndSave(const std::filesystem::path& path) {
     if (!confirmCurrent()) {
         return;
