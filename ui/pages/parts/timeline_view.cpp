@@ -78,6 +78,7 @@ void TimelineView::setTimeline(const CardTimeline& timeline) {
                             : chart_->setChart(cardPlot(timeline));
     rows_->setVisible(!timeline.rows.empty());
     rows_->setGrid(timeline.rows);
+    rows_->scrollToBottom();
     QStringList lines;
     for (const std::string& line :
          std::span(timeline.shared).first(std::min(mostLines, timeline.shared.size()))) {
