@@ -20,6 +20,8 @@ FileActions::FileActions(QWidget* window, Workspace& workspace)
     connect(&workspace, &Workspace::dataMissing, this, &FileActions::askToLocate);
     connect(&workspace.scorer(), &Scorer::lookupNeeded, this, &FileActions::askToLocate);
     connect(&workspace, &Workspace::opened, this, rememberFile);
+    connect(&workspace.desk(), &Desk::opened, this,
+            [this] { rememberFile(workspace_.desk().path()); });
 }
 
 void FileActions::open(const std::filesystem::path& path) {
@@ -28,7 +30,10 @@ void FileActions::open(const std::filesystem::path& path) {
     if (extension == qs(modelExtension) || kind == "model") {
         workspace_.scorer().openModel(path);
     } else if (extension == qs(bookExtension)) {
-        workspace_.desk().open(path);
+        std::error_code error;
+        exists(path, error) ? workspace_.desk().open(path, false, workspace_.scorer().model())
+                            : emit workspace_.activities().problem(
+                                  qs("There is no case book " + path.string() + "."));
     } else if (extension == qs(projectExtension) || kind == "project") {
         confirmLeaving([this, path] { workspace_.openProject(path); });
     } else {

@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 
+#include "core/scoring/model_file.h"
 #include "ui/charts/chart_view.h"
 #include "ui/common/banner.h"
 #include "ui/common/widgets.h"
@@ -20,13 +21,25 @@
 #include <QStackedWidget>
 #include <QStatusBar>
 #include <QToolBar>
+#include <algorithm>
 
 namespace fraudlens {
 namespace {
 
-QString droppedFile(const QDropEvent* event) {
-    const QList<QUrl> urls = event->mimeData()->urls();
-    return urls.size() == 1 ? urls.front().toLocalFile() : QString();
+std::vector<std::filesystem::path> droppedFiles(const QDropEvent* event) {
+    std::vector<std::filesystem::path> files;
+    for (const QUrl& url : event->mimeData()->urls()) {
+        if (url.isLocalFile()) {
+            files.push_back(pathOf(url.toLocalFile()));
+        }
+    }
+    return files;
+}
+
+bool isTable(const std::filesystem::path& file) {
+    const std::string extension = file.extension().string();
+    return extension != modelExtension && extension != bookExtension &&
+           extension != projectExtension;
 }
 
 } // namespace
@@ -67,6 +80,7 @@ MainWindow::MainWindow() : banner_(new Banner), pages_(new QStackedWidget) {
             showPage(Score);
         }
     });
+    connect(&workspace_.desk(), &Desk::casesChanged, this, &MainWindow::refresh);
     connect(&workspace_.desk(), &Desk::opened, this, [this](bool quietly) {
         refresh();
         if (!quietly) {
@@ -123,7 +137,7 @@ void MainWindow::addRail() {
           {Evaluate, "Evaluate", "Which model does best, and where do I draw the line?"},
           {Explain, "Explain", "Why was this row flagged?"},
           {Score, "Score", "Use the model on new rows."},
-          {Review, "Review", "Which of the alerts are real?"}}) {
+          {Review, "Review", "Which alerts are real, and does the model still work?"}}) {
         const QString id = QString(name).toLower();
         QAction* action = rail_->addAction(QIcon(":/icons/" + id + ".svg"), name, this,
                                            [this, shown = page] { showPage(shown); });
@@ -160,7 +174,7 @@ void MainWindow::refresh() {
     pageActions_[Review]->setVisible(open || workspace_.scorer().model() || hasBook);
     rail_->setVisible(open || workspace_.scorer().model() || hasBook);
     if (pages_->currentIndex() <= Review && !pageActions_[pages_->currentIndex()]->isVisible()) {
-        showPage(Explore);
+        open ? showPage(Explore) : pages_->setCurrentIndex(pages_->count() - 1);
     }
     for (const auto& [action, possible] : conditions_) {
         action->setEnabled(possible());
@@ -170,7 +184,11 @@ void MainWindow::refresh() {
     if (!workspace_.projectPath().empty()) {
         name = qs(workspace_.projectPath().filename().string()) + " (" + name + ")";
     }
-    setWindowTitle(open ? name.replace("[*]", "[*][*]") + "[*] — FraudLens" : "FraudLens[*]");
+    if (hasBook) {
+        name += (open ? " · " : "") + qs(workspace_.desk().path().filename().string());
+    }
+    setWindowTitle(open || hasBook ? name.replace("[*]", "[*][*]") + "[*] — FraudLens"
+                                   : "FraudLens[*]");
     setWindowModified(workspace_.hasUnsavedResults());
 }
 
@@ -206,18 +224,27 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     }
 }
 
+bool MainWindow::goesToBook(std::span<const std::filesystem::path> files) {
+    return !files.empty() && pages_->currentIndex() == Review &&
+           !workspace_.desk().path().empty() && std::ranges::all_of(files, isTable);
+}
+
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    event->setAccepted(!droppedFile(event).isEmpty());
+    const std::vector<std::filesystem::path> files = droppedFiles(event);
+    event->setAccepted(files.size() == 1 || goesToBook(files));
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    const QString file = droppedFile(event);
-    const bool isTable = !file.endsWith(".flmodel") && !file.endsWith(qs(bookExtension)) &&
-                         !file.endsWith(qs(projectExtension));
-    if (isTable && pages_->currentIndex() == Score && workspace_.scorer().model()) {
-        workspace_.scorer().scoreFile(pathOf(file));
+    const std::vector<std::filesystem::path> files = droppedFiles(event);
+    if (goesToBook(files)) {
+        workspace_.desk().add({.files = files});
+    } else if (files.size() != 1) {
+        return;
+    } else if (isTable(files.front()) && pages_->currentIndex() == Score &&
+               workspace_.scorer().model()) {
+        workspace_.scorer().scoreFile(files.front());
     } else {
-        files_.open(pathOf(file));
+        files_.open(files.front());
     }
     event->setDropAction(Qt::CopyAction);
     event->accept();

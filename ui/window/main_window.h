@@ -44,6 +44,7 @@ private:
     void addCommand(QMenu* menu, const char* id, const QString& text, const QKeySequence& keys,
                     const std::function<void()>& perform, std::function<bool()> possible = {});
     void refresh();
+    [[nodiscard]] bool goesToBook(std::span<const std::filesystem::path> files);
     /// The chart with the focus, or else the largest in sight.
     [[nodiscard]] ChartView* chartInUse() const;
 

@@ -78,7 +78,7 @@ void MainWindow::addFileMenu() {
                 chart->exportChart();
             }
         },
-        isOpen);
+        [this, isOpen] { return isOpen() || !workspace_.desk().path().empty(); });
     addCommand(
         menu, "exportFeatures", "Export Rows with Feat&ures…", {},
         [this] { files_.askToExportFeatures(); }, isOpen);

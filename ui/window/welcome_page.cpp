@@ -35,7 +35,8 @@ QWidget* makeWelcomePage(FileActions& files) {
          centred(makeCaption("Drop a CSV file or a workbook here", "headline")),
          makeHint(
              "FraudLens finds rare events in tables: see what is in the file, compare models, and "
-             "choose where to draw the line.\nSaved projects and models open here too. Nothing "
+             "choose where to draw the line.\nProjects, models and case books open here too. "
+             "Nothing "
              "leaves this computer."),
          centred(buttons), recent, Stretch()},
         24));

@@ -4,6 +4,7 @@
 #include "core/splits/plan_words.h"
 #include "ui/charts/chart_view.h"
 #include "ui/common/colours.h"
+#include "ui/common/file_dialogs.h"
 #include "ui/common/widgets.h"
 #include "ui/pages/evaluate/each_class_dialog.h"
 #include "ui/pages/evaluate/entry_dialog.h"
@@ -235,6 +236,12 @@ void ModelsPanel::fillAddMenu(QMenu& menu) {
     menu.addSeparator();
     menu.addAction("A rule…", this, [this] { askForRule(this, workspace_); })
         ->setObjectName("addRule");
+    menu.addAction("A saved model…", this,
+                   [this] {
+                       askToOpen(this, "Compare a saved model", {modelFilter},
+                                 [this](const auto& path) { workspace_.addSavedModel(path); });
+                   })
+        ->setObjectName("addSavedModel");
     if (!current.spec().learns) {
         const bool marked = workspace_.tuner().setup().currentPractice == current.id;
         QAction* mark = menu.addAction(

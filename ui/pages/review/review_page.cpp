@@ -1,168 +1,189 @@
 #include "ui/pages/review/review_page.h"
 
 #include "core/base/format.h"
+#include "core/features/timeline.h"
+#include "core/present/book_words.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/widgets.h"
-#include "ui/pages/parts/timeline_view.h"
+#include "ui/pages/review/monitor_tab.h"
+#include "ui/pages/review/queue_tab.h"
 #include "ui/workspace/workspace.h"
 
-#include <QLabel>
-#include <QLineEdit>
-#include <QListWidget>
-#include <QPushButton>
-#include <QSplitter>
-#include <algorithm>
+#include <QInputDialog>
+#include <QMenu>
+#include <QTabWidget>
 
 namespace fraudlens {
 namespace {
 
-QString caseLine(const Case& one) {
-    return qs(one.day + "  ·  " + (one.card.empty() ? "" : one.card + "  ·  ") +
-              formatScore(one.score) +
-              (one.verdict == CaseVerdict::Open ? "" : "  ·  " + std::string(nameOf(one.verdict))));
-}
-
 class ReviewPage : public QWidget {
 public:
-    explicit ReviewPage(Workspace& workspace) : desk_(workspace.desk()) {
-        QPushButton* start =
-            makeButton("newBook", "&New case book…",
-                       "From now on, each file that is scored adds its alerts to it.", [this] {
-                           askToSave(this, "Start a case book", "cases", {bookFilter},
-                                     [this](const auto& path) { desk_.open(path); });
-                       });
-        QPushButton* open = makeButton("openBook", "&Open…", {}, [this] {
-            askToOpen(this, "Open a case book", {bookFilter},
-                      [this](const auto& path) { desk_.open(path); });
-        });
-        QBoxLayout* verdicts = across({});
-        for (const auto& [verdict, id, text] :
-             {std::tuple(CaseVerdict::Fraud, "fraud", "Fraud"),
-              {CaseVerdict::Legitimate, "legitimate", "Legitimate"},
-              {CaseVerdict::Unsure, "unsure", "Unsure"}}) {
-            const QString key = QString(text).left(1);
-            QPushButton* button = makeButton(id, QString(text) + " (" + key + ")",
-                                             "Store this verdict and go on to the next open case.",
-                                             [this, given = verdict] { give(given); });
-            button->setShortcut(key);
-            verdicts->addWidget(button);
-        }
-        undo_->setShortcut(QKeySequence::Undo);
-        note_->setPlaceholderText("Note");
-        list_->setUniformItemSizes(true);
-        work_ = makeSplitter(
-            Qt::Horizontal,
-            {{makeCard(down({list_})), -360},
-             {makeCard(down(
-                  {title_, reasons_, {timeline_, 1}, note_, across({verdicts, Stretch(), undo_})})),
-              800}});
-        setLayout(
-            down({across({{progress_, 1}, start, open, export_}), {work_, 1}, {hint_, 1}}, 8));
+    explicit ReviewPage(Workspace& workspace) : workspace_(workspace), desk_(workspace.desk()) {
+        tabs_->addTab(makeQueueTab(desk_), "Cases");
+        tabs_->addTab(makeMonitorTab(workspace), "Is it still working?");
+        QPushButton* add = makeButton(
+            "addFiles", "&Add files…",
+            "Payments and lists of chargebacks, in any order. You can also drop them here.",
+            [this] {
+                askToOpenSeveral(this, "Add to the case book", {tableFilter},
+                                 [this](const auto& files) { desk_.add({.files = files}); });
+            });
+        auto* menu = new QMenu(this);
+        more_ = makeButton("bookMenu", "&Book…",
+                           "The inbox, the model, withdrawing a file, exporting and closing.",
+                           [this, menu] {
+                               fillMenu(*menu);
+                               menu->popup(more_->mapToGlobal(more_->rect().bottomLeft()));
+                           });
+        work_ =
+            makePane(down({across({name_, {kept_, 1}, inbox_, add, more_}), missing_, {tabs_, 1}}));
+        welcome_ = makePane(down(
+            {Stretch(),
+             makeHint("A case book runs a desk. Give it each day's payments and chargebacks: it "
+                      "deals the alerts into cases,\n"
+                      "keeps your verdicts, shows whether the model still works, and retrains it."),
+             across(
+                 {Stretch(),
+                  makeButton(
+                      "newBook", "&New case book…", "It starts with the model on the Score page.",
+                      [this] { askForNewBook(); }, "primary"),
+                  makeButton("openBook", "&Open…", {}, [this] { askToOpenBook(); }), Stretch()}),
+             Stretch()}));
+        setLayout(down({{work_, 1}, {welcome_, 1}}, 8));
         connect(&desk_, &Desk::casesChanged, this, &ReviewPage::refresh);
-        connect(&desk_, &Desk::caseChanged, this, [this](std::size_t place) {
-            list_->item(static_cast<int>(place))->setText(caseLine(desk_.cases()[place]));
-            progress_->setText(qs(desk_.sentence()));
-            undo_->setEnabled(desk_.canUndo());
-        });
-        connect(&desk_, &Desk::timelineRead, this,
-                [this](std::int64_t id, const CardTimeline& timeline) {
-                    if (id == shown_) {
-                        timeline_->setTimeline(timeline);
-                    }
-                });
-        connect(list_, &QListWidget::currentRowChanged, this, &ReviewPage::showCase);
-        connect(note_, &QLineEdit::editingFinished, this, &ReviewPage::storeNote);
-        connect(note_, &QLineEdit::returnPressed, list_, qOverload<>(&QWidget::setFocus));
+        connect(&desk_, &Desk::opened, this, [this] { tabs_->setCurrentIndex(0); });
         refresh();
     }
 
 protected:
     void showEvent(QShowEvent* /*event*/) override { desk_.reload(); }
-    void hideEvent(QHideEvent* /*event*/) override { storeNote(); }
 
 private:
     void refresh() {
-        const std::vector<Case>& cases = desk_.cases();
-        const auto kept = std::ranges::find(cases, shown_, &Case::id);
-        list_->clear();
-        for (const Case& one : cases) {
-            list_->addItem(caseLine(one));
-        }
-        work_->setVisible(!cases.empty());
-        hint_->setVisible(cases.empty());
-        hint_->setText(desk_.path().empty() ? "A case book holds the alerts to review, one case to "
-                                              "a card and day.\nStart one, or open one."
-                                            : "This book has no cases yet. Score a file on the "
-                                              "Score page, and its alerts appear here.");
-        progress_->setText(desk_.path().empty() ? "" : qs(desk_.sentence()));
-        export_->setVisible(!cases.empty());
-        undo_->setEnabled(desk_.canUndo());
-        kept != cases.end() ? list_->setCurrentRow(static_cast<int>(kept - cases.begin()))
-                            : goToOpenCase();
+        const BookSummary& summary = desk_.summary();
+        work_->setVisible(!desk_.path().empty());
+        welcome_->setVisible(desk_.path().empty());
+        name_->setText(qs(desk_.path().filename().string()));
+        name_->setToolTip(plainTip(qs(desk_.path().string())));
+        kept_->setText(qs(keptSentence(summary) +
+                          (summary.model ? " Model: " + summary.modelName + "."
+                                         : " It has no model yet: choose one under Book.")));
+        inbox_->setVisible(!summary.inbox.empty());
+        inbox_->setToolTip(plainTip(qs("Add what is new in " + summary.inbox.string())));
+        showText(missing_, qs(missingSentence(summary.missing)));
     }
 
-    void goToOpenCase() {
-        for (int step = 1; step <= list_->count(); ++step) {
-            const int place = (list_->currentRow() + step) % list_->count();
-            if (desk_.isOpen(place)) {
-                list_->setCurrentRow(place);
-                return;
-            }
-        }
-        list_->setCurrentRow(std::max(list_->currentRow(), 0));
+    void askForNewBook() {
+        askToSave(this, "Start a case book", "cases", {bookFilter}, [this](const auto& path) {
+            desk_.open(path, false, workspace_.scorer().model());
+        });
     }
 
-    void storeNote() {
-        if (note_->isModified() && shownBook_ == desk_.path()) {
-            desk_.setNote(shown_, note_->text().toStdString());
-        }
-        note_->setModified(false);
+    void askToOpenBook() {
+        askToOpen(this, "Open a case book", {bookFilter}, [this](const auto& path) {
+            desk_.open(path, false, workspace_.scorer().model());
+        });
     }
 
-    void showCase(int place) {
-        if (place < 0 || std::cmp_greater_equal(place, desk_.cases().size())) {
-            return;
-        }
-        storeNote();
-        const Case& one = desk_.cases()[place];
-        shown_ = one.id;
-        shownBook_ = desk_.path();
-        title_->setText(qs((one.card.empty() ? "" : one.card + "  ·  ") + one.day + "  ·  score " +
-                           formatScore(one.score)));
-        showText(reasons_, one.reasons.empty() ? "" : qs("Raised by " + one.reasons + "."));
-        note_->setText(qs(one.note));
-        timeline_->clear();
-        desk_.readTimeline(place);
-    }
-
-    void give(CaseVerdict verdict) {
-        if (list_->currentRow() >= 0) {
-            desk_.setVerdict(list_->currentRow(), verdict);
-            goToOpenCase();
-        }
-    }
-
-    Desk& desk_;
-    std::int64_t shown_ = 0;
-    std::filesystem::path shownBook_;
-    QLabel* progress_ = named(makeLabel({}, "heading"), "reviewProgress", {});
-    QListWidget* list_ = named(new QListWidget, "cases", "Cases");
-    QLabel* title_ = named(makeLabel({}, "headline"), "caseTitle", {});
-    QLabel* reasons_ = named(makeLabel(), "caseReasons", {});
-    TimelineView* timeline_ = new TimelineView;
-    QLineEdit* note_ = named(new QLineEdit, "note", "Note");
-    QLabel* hint_ = makeHint();
-    QWidget* work_ = nullptr;
-    QPushButton* undo_ =
-        makeButton("undoVerdict", "Undo", "Take back the last verdict (Ctrl+Z).", [this] {
-            if (const auto place = desk_.undo()) {
-                list_->setCurrentRow(static_cast<int>(*place));
+    void askForHoliday() {
+        auto* dialog = new QInputDialog(window());
+        dialog->setWindowTitle("Declare a holiday");
+        dialog->setLabelText("A day on which nothing was paid, such as 2024-12-25:");
+        connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString& text) {
+            try {
+                desk_.add({.holidays = {parseDay(text.trimmed().toStdString())}});
+            } catch (const InputError& error) {
+                emit workspace_.activities().problem(error.what());
             }
         });
-    QPushButton* export_ = makeButton("exportVerdicts", "E&xport verdicts…", {}, [this] {
-        askToSave(this, "Export the verdicts", "verdicts", {csvFilter, workbookFilter},
-                  [this](const auto& path) { desk_.exportVerdicts(path); });
-    });
+        openDialog(dialog);
+    }
+
+    void askToWithdraw() {
+        QStringList lines;
+        std::vector<std::int64_t> ids;
+        for (const BookedFile& file : desk_.summary().files) {
+            ids.push_back(file.id);
+            lines.push_back(
+                qs(formatCount(file.id) + ".  " +
+                   (file.path.parent_path().filename() / file.path.filename()).string() + "  ·  " +
+                   (file.isList ? formatCount(file.rows, "chargeback", "chargebacks")
+                                : formatCount(file.rows, "payment", "payments")) +
+                   "  ·  added " + formatDate(file.addedAt)));
+        }
+        auto* dialog = new QInputDialog(window());
+        dialog->setObjectName("withdrawDialog");
+        dialog->setWindowTitle("Withdraw a file");
+        dialog->setLabelText("Its rows leave the book. Cases with a verdict or a note stay.");
+        dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
+        dialog->setComboBoxItems(lines);
+        dialog->setOkButtonText("&Withdraw");
+        dialog->resize(560, 380);
+        connect(dialog, &QInputDialog::textValueSelected, this,
+                [this, lines, ids](const QString& line) {
+                    if (lines.contains(line)) {
+                        desk_.withdraw(ids.at(static_cast<std::size_t>(lines.indexOf(line))));
+                    }
+                });
+        openDialog(dialog);
+    }
+
+    void fillMenu(QMenu& menu) {
+        const BookSummary& summary = desk_.summary();
+        const auto add = [&](const char* id, const QString& text,
+                             const std::function<void()>& perform, bool possible = true) {
+            QAction* action = menu.addAction(text, this, perform);
+            action->setObjectName(id);
+            action->setEnabled(possible);
+        };
+        menu.clear();
+        add("chooseInbox", "Choose the &inbox folder…", [this] {
+            askForFolder(this, "Where do new files arrive?",
+                         [this](const auto& path) { desk_.setInbox(path); });
+        });
+        add(
+            "forgetInbox", "Forget the inbox", [this] { desk_.setInbox({}); },
+            !summary.inbox.empty());
+        add(
+            "withdrawFile", "&Withdraw a file…", [this] { askToWithdraw(); },
+            !summary.files.empty());
+        add("bookHoliday", "Declare a &holiday…", [this] { askForHoliday(); });
+        menu.addSeparator();
+        add("switchModel", "Switch to a saved &model…", [this] {
+            askToOpen(this, "Switch to a model", {modelFilter},
+                      [this](const auto& path) { desk_.switchToSaved(path); });
+        });
+        add(
+            "switchBack",
+            summary.earlierModelName.empty()
+                ? "Switch &back"
+                : "Switch &back to " + withoutMnemonic(qs(summary.earlierModelName)),
+            [this] { desk_.switchBack(); }, !summary.earlierModelName.empty());
+        menu.addSeparator();
+        add(
+            "exportVerdicts", "E&xport verdicts…",
+            [this] {
+                askToSave(this, "Export the verdicts", "verdicts", {csvFilter, workbookFilter},
+                          [this](const auto& path) { desk_.exportVerdicts(path); });
+            },
+            !summary.cases.empty());
+        menu.addSeparator();
+        add("otherNewBook", "&New case book…", [this] { askForNewBook(); });
+        add("otherBook", "&Open another…", [this] { askToOpenBook(); });
+        add("closeBook", "&Close", [this] { desk_.close(); });
+    }
+
+    Workspace& workspace_;
+    Desk& desk_;
+    QLabel* name_ = named(makeCaption({}, "headline"), "bookName", {});
+    QLabel* kept_ = named(makeLabel({}, "muted"), "bookKept", {});
+    QLabel* missing_ = named(makeLabel({}, "notice"), "bookMissing", {});
+    QTabWidget* tabs_ = named(new QTabWidget, "reviewTabs", "The desk");
+    QPushButton* inbox_ =
+        makeButton("collectInbox", "Check the &inbox", {}, [this] { desk_.collectInbox(); });
+    QPushButton* more_ = nullptr;
+    QWidget* work_ = nullptr;
+    QWidget* welcome_ = nullptr;
 };
 
 } // namespace

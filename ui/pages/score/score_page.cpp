@@ -74,7 +74,8 @@ QWidget* ScorePage::makeModelCard() {
         makeButton("sqlButton", "Export as S&QL…", "For DuckDB, PostgreSQL or Spark.",
                    [this] { askToExportSql(this, workspace_); });
     sql->hide();
-    connect(&workspace_.scorer(), &Scorer::modelChanged, sql, &QWidget::show);
+    connect(&workspace_.scorer(), &Scorer::modelChanged, sql,
+            [this, sql] { sql->setVisible(workspace_.scorer().model() != nullptr); });
     promise_ = named(new GridTable, "promise", "Results beside what validation promised",
                      "Brackets hold the range that a file of this size falls in, 19 times in 20. A "
                      "file needs its labels for precision and recall.");
