@@ -294,7 +294,54 @@ constexpr auto all = std::to_array<HistoryMeasure>({
          return std::nullopt;
      }},
 
+    {.storedName = "reported",
+     .columnWord = "reported",
+     .windows = windowsOverADay,
+     .daysToSettle = whenFull,
+     .otherwise = zero,
+     .compute = forEachWindow<ReportedPositives>([](const auto& window) { return window.count; }),
+     .sql = [](SqlWindow& window) { return window.sizeOf(window.reportedPositives()); },
+     .title =
+         [](const MeasureTerms& terms) {
+             return fmt::format("{}: reported {}, {}", terms.one, terms.positives, terms.window());
+         },
+     .phrase =
+         [](const MeasureTerms& terms, const std::string& number) {
+             return fmt::format("{} reported {} on this {} in {}", number,
+                                number == "1" ? terms.positive : terms.positives, terms.one,
+                                terms.window());
+         }},
+
+    {.storedName = "since-reported",
+     .columnWord = "days_since_reported",
+     .windows = longestWindow,
+     .daysToSettle = 14,
+     .otherwise = [](WindowReach reach) { return reach.days; },
+     .compute = forEachWindow<ReportedPositives>([](const auto& window) {
+         return window.count > 0 ? std::optional(window.daysSinceNewest) : std::nullopt;
+     }),
+     .sql =
+         [](SqlWindow& window) {
+             return window.daysSince(window.elementOf(window.reportedPositives(), "1"));
+         },
+     .title =
+         [](const MeasureTerms& terms) {
+             return fmt::format("{}: days since reported {}", terms.one, terms.positive);
+         },
+     .phrase =
+         [](const MeasureTerms& terms, const std::string& number) {
+             return fmt::format("{} days since this {}'s last reported {}", number, terms.one,
+                                terms.positive);
+         },
+     .ownWords = [](const MeasureTerms& terms, double value) -> OwnWords {
+         if (readsAs(value, terms.reach.days)) {
+             return fmt::format("no recent reported {} on this {}", terms.positive, terms.one);
+         }
+         return std::nullopt;
+     }},
+
     {.storedName = "run",
+
      .columnWord = "run",
      .windows = longestWindow,
      .daysToSettle = 7,

@@ -55,8 +55,8 @@ struct HistoryMeasure {
     /// Its value for a row that has no window, or for which `compute` gives none.
     double (*otherwise)(WindowReach reach);
     std::variant<Computation<EarlierRows>, Computation<EarlierAmounts>, Computation<AmountShape>,
-                 Computation<KnownLabels>, Computation<PositiveRun>, Computation<PairRows>,
-                 Computation<OtherEntityRows>>
+                 Computation<KnownLabels>, Computation<PositiveRun>, Computation<ReportedPositives>,
+                 Computation<PairRows>, Computation<OtherEntityRows>>
         compute;
     /// NULL stands for `otherwise`.
     std::string (*sql)(SqlWindow& window);

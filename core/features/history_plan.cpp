@@ -94,6 +94,9 @@ private:
             plan_.keys[feature.key].column == table_.columns[*roles_.group].name) {
             return;
         }
+        if (feature.usesReports() && !roles_.labelTime) {
+            return;
+        }
         // A file that has such a column already keeps its own.
         if (!table_.find(feature.name) && (!feature.usesAmounts() || !plan_.amount.empty()) &&
             (!feature.usesLabels() || (feature.hours >= 24 && roles_.positive))) {
@@ -133,8 +136,7 @@ bool HistoryPlan::usesLabels() const {
 }
 
 double HistoryPlan::daysToFill(const HistoryFeature& feature) const {
-    return std::min(reachOf(feature),
-                    feature.measure->daysToSettle + (feature.usesLabels() ? labelDelay : 0));
+    return std::min(reachOf(feature), feature.measure->daysToSettle + lagOf(feature));
 }
 
 std::vector<std::string> HistoryPlan::columns() const {

@@ -29,7 +29,9 @@ struct HistoryFeature {
     std::uint32_t otherKey = 0; ///< For a pair.
     double hours = 0;
 
-    [[nodiscard]] bool usesLabels() const { return measure->kind().pass == WindowPass::Labels; }
+    [[nodiscard]] bool usesLabels() const { return waitsForLabels() || usesReports(); }
+    [[nodiscard]] bool waitsForLabels() const { return measure->kind().pass == WindowPass::Labels; }
+    [[nodiscard]] bool usesReports() const { return measure->kind().pass == WindowPass::Reports; }
     [[nodiscard]] bool usesAmounts() const { return measure->kind().usesAmounts; }
     [[nodiscard]] bool isOfPair() const { return measure->kind().owner != WindowOwner::Entity; }
     bool operator==(const HistoryFeature&) const = default;
@@ -49,9 +51,14 @@ struct HistoryPlan {
     Unreported unreported = Unreported::Negative;
     std::vector<HistoryFeature> features;
 
+    /// The days by which a feature's window ends before its row.
+    [[nodiscard]] double lagOf(const HistoryFeature& feature) const {
+        return feature.waitsForLabels() ? labelDelay : 0;
+    }
+
     /// How many days back a feature looks, and the furthest that any does.
     [[nodiscard]] double reachOf(const HistoryFeature& feature) const {
-        return feature.hours / 24 + (feature.usesLabels() ? labelDelay : 0);
+        return feature.hours / 24 + lagOf(feature);
     }
     [[nodiscard]] double reach() const;
     [[nodiscard]] bool usesLabels() const;

@@ -164,9 +164,9 @@ private:
 class Sweep {
 public:
     Sweep(const HistoryPlan& plan, const LedgerRows& rows, std::span<const Row> outRows,
-          double hours, const std::stop_token& stop)
-        : rows_(rows), outRows_(outRows), day_(plan.day), length_(hours * plan.day / 24),
-          delay_(plan.labelDelay * plan.day), unreported_(plan.unreported), stop_(stop) {}
+          const HistoryFeature& feature, const std::stop_token& stop)
+        : rows_(rows), outRows_(outRows), day_(plan.day), length_(feature.hours * plan.day / 24),
+          delay_(plan.lagOf(feature) * plan.day), unreported_(plan.unreported), stop_(stop) {}
 
     void want(const HistoryMeasure& measure, Column& column, std::size_t rowCount) {
         column.numbers.assign(rowCount, measure.otherwise({.hours = length_ * 24 / day_,
@@ -241,6 +241,37 @@ public:
                                        .meanOfLastQuarter = quarter.mean()});
         });
         shapes.flush();
+    }
+
+    void ofReports(const Codes& codes) const {
+        struct ReportTotals {
+            std::uint32_t count = 0;
+            double newest = -never;
+        };
+        std::vector<ReportTotals> states(codes.count);
+        std::vector<bool> counted(rows_.size());
+        const std::vector<Row> late = lateLabels();
+        auto next = late.begin();
+        WindowBlock<ReportedPositives> reports(outputs_);
+        const auto leave = [&](Row row) { states[codes.ofRow[row]].count -= counted[row] ? 1 : 0; };
+        slide(
+            codes, 0, [](Row, double) {}, leave,
+            [&](Row row) {
+                const double now = rows_.times[row];
+                for (; next != late.end() && rows_.knownAt[*next] <= now; ++next) {
+                    const std::uint32_t code = codes.ofRow[*next];
+                    if (rows_.labels[*next] == 1 && code != missingCode &&
+                        rows_.times[*next] > now - length_) {
+                        counted[*next] = true;
+                        states[code] = {states[code].count + 1,
+                                        std::max(states[code].newest, rows_.times[*next])};
+                    }
+                }
+                const ReportTotals& state = states[codes.ofRow[row]];
+                reports.add(outRows_[row],
+                            {.count = state.count, .daysSinceNewest = (now - state.newest) / day_});
+            });
+        reports.flush();
     }
 
     void ofLabels(const Codes& codes) const {
@@ -464,7 +495,7 @@ std::vector<Column> deriveHistory(const HistoryPlan& plan, const LedgerRows& row
     parallelFor(sweeps.size(), [&](std::size_t index) {
         const auto& places = std::next(sweeps.begin(), static_cast<std::ptrdiff_t>(index))->second;
         const HistoryFeature& first = plan.features[places.front()];
-        Sweep sweep(plan, rows, outRows, first.hours, stop);
+        Sweep sweep(plan, rows, outRows, first, stop);
         for (const std::size_t place : places) {
             columns[place].name = plan.features[place].name;
             sweep.want(*plan.features[place].measure, columns[place], rowCount);
@@ -479,6 +510,9 @@ std::vector<Column> deriveHistory(const HistoryPlan& plan, const LedgerRows& row
             break;
         case WindowPass::Labels:
             sweep.ofLabels(own);
+            break;
+        case WindowPass::Reports:
+            sweep.ofReports(own);
             break;
         case WindowPass::Pairs:
             sweep.ofPairs(own, codes.at({first.otherKey, first.otherKey}));

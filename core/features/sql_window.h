@@ -32,6 +32,7 @@ public:
 
     // Lists of the times of positives in the window, the newest first.
     virtual std::string knownPositives() = 0;
+    virtual std::string reportedPositives() = 0;
     virtual std::string positiveRun() = 0;
     virtual std::string sizeOf(const std::string& list) = 0;
     /// NULL past the end.

@@ -11,7 +11,7 @@ namespace fraudlens {
 /// A run of positives is followed back this far.
 inline constexpr std::size_t longestRun = 100;
 
-enum class WindowPass { Rows, Shape, Labels, Pairs };
+enum class WindowPass { Rows, Shape, Labels, Reports, Pairs };
 
 /// Whose rows a window holds.
 enum class WindowOwner {
@@ -60,6 +60,14 @@ struct PositiveRun {
     static constexpr WindowKind kind{WindowPass::Labels, WindowOwner::Entity, false};
     std::size_t length;
     double daysSinceStart;
+};
+
+/// The positives whose own date says that they have been reported. They need not wait out the
+/// delay, so this window ends at the row.
+struct ReportedPositives {
+    static constexpr WindowKind kind{WindowPass::Reports, WindowOwner::Entity, false};
+    std::uint32_t count;
+    double daysSinceNewest; ///< If there is one.
 };
 
 struct PairRows {

@@ -110,10 +110,7 @@ void addTrainingDay(BookTraining& training, review::BookStore& store, const revi
                     const review::BookLabels& labels, review::CellReader& reader) {
     const review::Calendar calendar = store.calendar();
     const review::Payments payments = store.payments(day.day);
-    const std::vector<Label> all = labels.of(day.day, payments, review::BookLabels::Verdicts::With);
-    // A verdict comes at once, and would make the chargebacks seem quicker than they are.
-    const std::vector<Label> reported =
-        labels.of(day.day, payments, review::BookLabels::Verdicts::Without);
+    const std::vector<Label> all = labels.of(day.day, payments);
     std::vector<double> scores = store.array<double>(day.day, "scores");
     scores.resize(payments.size());
     const Policy policy = day.model != 0 ? scorerOf(store, day)->policy : Policy();
@@ -123,8 +120,8 @@ void addTrainingDay(BookTraining& training, review::BookStore& store, const revi
             training.csv += ',';
         }
         training.csv += all[row].value == noLabel ? "," : all[row].value == 1 ? "1," : "0,";
-        if (reported[row].value == all[row].value && !std::isnan(reported[row].knownAt)) {
-            training.csv += timeText(reported[row].knownAt, calendar);
+        if (!std::isnan(all[row].knownAt)) {
+            training.csv += timeText(all[row].knownAt, calendar);
             training.hasLabelTimes = true;
         }
         training.csv += '\n';

@@ -177,7 +177,7 @@ BookLabels::BookLabels(BookStore& store)
         });
 }
 
-std::vector<Label> BookLabels::of(Day day, const Payments& payments, Verdicts verdicts) const {
+std::vector<Label> BookLabels::of(Day day, const Payments& payments) const {
     std::vector<Label> labels;
     labels.reserve(payments.size());
     for (const BookedPayment& payment : payments) {
@@ -195,7 +195,7 @@ std::vector<Label> BookLabels::of(Day day, const Payments& payments, Verdicts ve
         }
     }
     const auto judged = verdicts_.find(day);
-    if (verdicts == Verdicts::Without || judged == verdicts_.end()) {
+    if (judged == verdicts_.end()) {
         return labels;
     }
     PaymentMap<bool> frauds;
@@ -204,20 +204,22 @@ std::vector<Label> BookLabels::of(Day day, const Payments& payments, Verdicts ve
     }
     for (std::size_t row = 0; row < payments.size(); ++row) {
         if (const bool* fraud = frauds.find(payments[row].id())) {
-            labels[row].merge({static_cast<std::uint8_t>(*fraud ? 1 : 0), payments[row].time});
+            // It has no date of the log's own, so it counts like any such label.
+            labels[row].merge({static_cast<std::uint8_t>(*fraud ? 1 : 0)});
         }
     }
     return labels;
 }
 
-std::uint64_t BookLabels::hashOf(Day day, double asOf) const {
+std::uint64_t BookLabels::hashOf(Day day, double asOf, bool delayIsOver) const {
     std::uint64_t hash = 0;
     if (const auto reported = chargebacks_.find(day); reported != chargebacks_.end()) {
         for (const auto& [row, knownAt] : reported->second) {
-            hash += knownAt > asOf ? 0 : mixBits(mixBits(row + 1) + timeHash(knownAt));
+            const bool known = std::isnan(knownAt) ? delayIsOver : knownAt <= asOf;
+            hash += known ? mixBits(mixBits(row + 1) + timeHash(knownAt)) : 0;
         }
     }
-    if (const auto judged = verdicts_.find(day); judged != verdicts_.end()) {
+    if (const auto judged = verdicts_.find(day); judged != verdicts_.end() && delayIsOver) {
         for (const auto& [id, fraud] : judged->second) {
             hash += mixBits(id.likeness + (fraud ? 1 : 0));
         }

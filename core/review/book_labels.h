@@ -25,13 +25,12 @@ class BookLabels {
 public:
     explicit BookLabels(BookStore& store);
 
-    enum class Verdicts { Without, With };
-
     /// For each of a day's payments.
-    [[nodiscard]] std::vector<Label> of(Day day, const Payments& payments, Verdicts verdicts) const;
+    [[nodiscard]] std::vector<Label> of(Day day, const Payments& payments) const;
 
-    /// Changes when anything that was known of a day's labels by that time does.
-    [[nodiscard]] std::uint64_t hashOf(Day day, double asOf) const;
+    /// Changes when anything that was known of a day's labels by that time does. Until the
+    /// delay is over, that is only the chargebacks with a date.
+    [[nodiscard]] std::uint64_t hashOf(Day day, double asOf, bool delayIsOver) const;
 
     /// Up to this time, a payment that no list names is a negative.
     [[nodiscard]] double listedUntil() const { return listedUntil_; }

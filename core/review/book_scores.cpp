@@ -68,8 +68,7 @@ public:
             scoreDay(days_[place], rows, holes_[place]);
         }
         if (model_->history) {
-            std::ranges::copy(thinDayNotes(holes_.back(), *model_),
-                              std::back_inserter(changes.notes));
+            std::ranges::copy(gapNotes(holes_.back(), *model_), std::back_inserter(changes.notes));
         }
     }
 
@@ -186,7 +185,9 @@ public:
         for (auto other = std::ranges::lower_bound(days_, first, {}, &BookedDay::day);
              other != days_.end() && other->day <= day; ++other) {
             hash = mixBits(hash + static_cast<std::uint64_t>(other->contents));
-            hash += calendar_.startOf(other->day) < labelsEnd ? labels_.hashOf(other->day, end) : 0;
+            if (!std::isnan(labelsEnd)) {
+                hash += labels_.hashOf(other->day, end, calendar_.startOf(other->day) < labelsEnd);
+            }
         }
         for (const double holiday : holidays_) {
             if (holiday <= static_cast<double>(day)) {

@@ -52,8 +52,7 @@ public:
 
     void add(const BookedDay& day) {
         const ScoredDay scored(store_, day);
-        const std::vector<Label> all =
-            labels_.of(day.day, scored.payments, BookLabels::Verdicts::With);
+        const std::vector<Label> all = labels_.of(day.day, scored.payments);
         for (std::size_t row = 0; row < all.size(); ++row) {
             const BookedPayment& payment = scored.payments[row];
             const bool alert = scored.scorer->policy.alerts(scored.scores[row]);
@@ -191,8 +190,7 @@ Grid missedPositives(BookStore& store, const DeskWeek& week) {
             continue;
         }
         const ScoredDay scored(store, day);
-        const std::vector<Label> all =
-            labels.of(day.day, scored.payments, BookLabels::Verdicts::With);
+        const std::vector<Label> all = labels.of(day.day, scored.payments);
         for (std::size_t row = 0; row < all.size(); ++row) {
             if (all[row].value == 1 && !scored.scorer->policy.alerts(scored.scores[row])) {
                 std::vector<std::string> cells = reader.rowOf(scored.payments[row]);

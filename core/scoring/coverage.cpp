@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 namespace fraudlens {
@@ -80,6 +81,18 @@ std::vector<ThinDay> Coverage::thinNewDays() const {
     return thin;
 }
 
+bool Coverage::hasStaleReports() const {
+    constexpr double patientDays = 2;
+    if (marked_.empty() || std::ranges::none_of(plan_->features, &HistoryFeature::usesReports)) {
+        return false;
+    }
+    const auto labelled = std::ranges::find_if(
+        hours_ | std::views::reverse, [](const auto& hour) { return hour.second.most[1] > 0; });
+    return labelled == hours_.rend() ||
+           pauseBetween(labelled->second.last, marked_.rbegin()->second.end) >
+               patientDays * plan_->day;
+}
+
 std::vector<TimeSpan> Coverage::missingRows() const {
     const double reach = plan_->reach() * plan_->day;
     std::vector<TimeSpan> holes;
@@ -143,6 +156,7 @@ Holes Coverage::takeHoles() {
     holes.undated = undated_;
     holes.mostlyUndated = undated_ > std::max(markedRows_, fewRows);
     holes.thin = thinNewDays();
+    holes.staleReports = hasStaleReports();
     markedRows_ = undated_ = 0;
     marked_.clear();
     return holes;

@@ -13,6 +13,7 @@ struct Holes {
     std::vector<TimeSpan> labels;
     std::size_t undated = 0; ///< Rows that have no time to look back from.
     bool mostlyUndated = false;
+    bool staleReports = false; ///< The features count reports, and the newest are not there.
     std::vector<ThinDay>
         thin; ///< These, and a few rows without a time, do not keep history from use.
 
@@ -50,6 +51,7 @@ private:
     [[nodiscard]] std::vector<TimeSpan> missingRows() const;
     [[nodiscard]] std::vector<TimeSpan> missingLabels() const;
     [[nodiscard]] std::vector<ThinDay> thinNewDays() const;
+    [[nodiscard]] bool hasStaleReports() const;
     [[nodiscard]] double pauseBetween(double from, double to) const;
 
     const HistoryPlan* plan_;

@@ -61,7 +61,7 @@ std::string missingPhrase(const Holes& holes, const TrainedModel& model) {
     return formatList(parts);
 }
 
-std::vector<std::string> thinDayNotes(const Holes& holes, const TrainedModel& model) {
+std::vector<std::string> gapNotes(const Holes& holes, const TrainedModel& model) {
     const double length = model.plan.history.day;
     std::vector<std::string> notes;
     notes.reserve(holes.thin.size());
@@ -70,6 +70,11 @@ std::vector<std::string> thinDayNotes(const Holes& holes, const TrainedModel& mo
             "{} has {} where about {} are usual. If some are missing, history is too low.",
             daysOf(std::array{TimeSpan{day * length, (day + 1) * length}}, model).front(),
             formatCount(rows, "row", "rows"), formatCount(usual)));
+    }
+    if (holes.staleReports && holes.empty()) {
+        notes.emplace_back(
+            "This model counts positives as soon as they are reported, and the newest list is "
+            "missing. Without it, the model catches fewer than it promises.");
     }
     return notes;
 }
@@ -156,7 +161,7 @@ void ScoreTally::describeGaps(const Holes& holes, ScoreSummary& summary) const {
         summary.warnings.push_back(formatCount(holes.undated, "row has", "rows have") +
                                    " no time, and so no history.");
     }
-    std::ranges::copy(thinDayNotes(holes, model_), std::back_inserter(summary.warnings));
+    std::ranges::copy(gapNotes(holes, model_), std::back_inserter(summary.warnings));
 }
 
 void ScoreTally::describeValues(const TrainedModel& used, ScoreSummary& summary) const {

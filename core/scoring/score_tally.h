@@ -29,7 +29,8 @@ struct ScoreSummary {
 
 /// "the rows of 2018-10-01 and the labels of 2018-09-20 to 2018-09-24".
 [[nodiscard]] std::string missingPhrase(const Holes& holes, const TrainedModel& model);
-[[nodiscard]] std::vector<std::string> thinDayNotes(const Holes& holes, const TrainedModel& model);
+/// About what lowers history without keeping it from use.
+[[nodiscard]] std::vector<std::string> gapNotes(const Holes& holes, const TrainedModel& model);
 
 /// The model itself, or its twin if that scored the file.
 [[nodiscard]] inline const TrainedModel& modelUsed(const TrainedModel& model,

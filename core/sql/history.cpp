@@ -19,7 +19,7 @@ class WindowFrame final : public SqlWindow {
 public:
     WindowFrame(Cells& cells, const HistoryPlan& plan, const HistoryFeature& feature)
         : cells_(cells), plan_(plan), feature_(feature), time_(ticksOf(cells.eventTime().time)),
-          lag_(std::llround(feature.usesLabels() ? plan.labelDelay * ticksInDay : 0)),
+          lag_(std::llround(plan.lagOf(feature) * ticksInDay)),
           length_(std::llround(feature.hours * ticksInDay / 24)) {
         const WindowOwner owner = feature.measure->kind().owner;
         partition_ = keyOf(owner == WindowOwner::Other ? feature.otherKey : feature.key);
@@ -90,6 +90,11 @@ public:
     }
 
     std::string knownPositives() override { return timesWhere("= 1", isKnown()); }
+
+    std::string reportedPositives() override {
+        const Dialect& dialect = cells_.dialect;
+        return timesWhere("= 1", isKnown() + " AND " + dialect.part(1) + " > " + dialect.part(0));
+    }
 
     /// The positives after the last negative, and after the last that is not yet known.
     std::string positiveRun() override {

@@ -159,7 +159,8 @@ TEST_P(ExportedSql, CountsEachLabelFromItsOwnTimeAndFollowsLongRuns) {
         "id int, time timestamp, card text, amount float8, is_fraud int, reported_at timestamp",
         "id",
         {"--model logistic --label-time reported_at --entity card --features "
-         "card_run_30d,card_run_days_30d,card_risk_7d,card_days_since_positive_30d",
+         "card_run_30d,card_run_days_30d,card_risk_7d,card_days_since_positive_30d,"
+         "card_reported_7d,card_days_since_reported_30d",
          "--model extra-trees:trees=5 --label-time reported_at --entity card --features "
          "card_mean_1d,card_trend_30d,card_ratio_7d,card_risk_1d"});
 }

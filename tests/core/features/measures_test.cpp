@@ -27,6 +27,7 @@ public:
     std::string distinctEntities() override { return over("key"); }
     std::string labelledRows() override { return over("label"); }
     std::string knownPositives() override { return over("label"); }
+    std::string reportedPositives() override { return over("label"); }
     std::string positiveRun() override { return over("label"); }
     std::string sizeOf(const std::string& list) override { return list; }
     std::string elementOf(const std::string& list, const std::string& /*fromOne*/) override {
@@ -71,7 +72,7 @@ TEST(HistoryMeasures, EachHasANameWordsAComputationAndSql) {
         EXPECT_THAT(sql, HasSubstr("OVER"));
         EXPECT_EQ(sql.find("amount") != std::string::npos, measure.kind().usesAmounts);
         EXPECT_EQ(sql.find("label") != std::string::npos,
-                  measure.kind().pass == WindowPass::Labels);
+                  HistoryFeature{.measure = &measure}.usesLabels());
     }
     EXPECT_EQ(findHistoryMeasure("median"), nullptr);
 }

@@ -18,7 +18,7 @@ class Plain {
 public:
     Plain(std::span<const LogRow> rows, const HistoryFeature& feature, double delay)
         : rows_(rows), feature_(feature), length_(feature.hours * 3600),
-          lag_(feature.usesLabels() ? delay * day : 0) {}
+          lag_(feature.waitsForLabels() ? delay * day : 0) {}
 
     [[nodiscard]] double at(const LogRow& row) const {
         return feature_.isOfPair()     ? ofPairs(row)
@@ -90,6 +90,9 @@ private:
         double lastOther = 0;
         for (const LogRow& other : window(row, feature_.key)) {
             known += other.fraud ? 1 : 0;
+            if (feature_.usesReports() && other.knownAt.value_or(0) <= other.time) {
+                continue;
+            }
             if (other.fraud == true && other.knownAt.value_or(0) <= row.time) {
                 positives.push_back(other.time);
             } else if (other.fraud) {
@@ -104,7 +107,10 @@ private:
         if (is("risk")) {
             return known > 0 ? positives.size() / known : 0;
         }
-        if (is("since-positive")) {
+        if (is("reported")) {
+            return positives.size();
+        }
+        if (is("since-positive") || is("since-reported")) {
             return (positives.empty() ? lag_ + length_ : row.time - positives.back()) / day;
         }
         if (is("run")) {
