@@ -226,7 +226,32 @@ TEST(FormatVersion1, TheCaseBookKeepsItsVerdict) {
     CaseBook book(folder / "cases.flbook", CaseBook::IfAbsent::Refuse);
     ASSERT_FALSE(book.cases().empty());
     EXPECT_EQ(book.cases().front().verdict, CaseVerdict::Fraud);
-    EXPECT_EQ(book.recentRows()->labels.size(), 8U);
+    EXPECT_EQ(book.summary().payments, 8U);
+    EXPECT_FALSE(book.details(book.cases().front()).timeline.events.empty());
+}
+
+TEST(FormatVersion1, TheCaseBookKeepsEveryCaseAndNoteWhenItGetsAModel) {
+    const TempFolder folder;
+    std::filesystem::copy(sourcePath("tests/formats/2/cases.flbook"), folder / "cases.flbook");
+    std::map<std::int64_t, std::string> before;
+    {
+        review::Database old(folder / "cases.flbook", false);
+        old.run("UPDATE cases SET note = 'rang ' || id WHERE id > 3");
+        old.run("SELECT id, day || card || note FROM cases", {},
+                [&](const auto& record) { before[record.whole(0)] = record.text(1); });
+    }
+    CaseBook book(folder / "cases.flbook", CaseBook::IfAbsent::Refuse);
+    const TrainedModel model = loadModel(sourcePath("tests/formats/2/boosting.flmodel"));
+    book.add({.files = {sourcePath("tests/formats/2/simulated.csv")}, .model = &model});
+    EXPECT_EQ(book.summary().payments,
+              readTable(sourcePath("tests/formats/2/simulated.csv")).rowCount);
+    std::map<std::int64_t, std::string> after;
+    for (const Case& one : book.cases()) {
+        if (before.contains(one.id)) {
+            after[one.id] = one.day + one.card + one.note;
+        }
+    }
+    EXPECT_EQ(after, before);
 }
 
 } // namespace
