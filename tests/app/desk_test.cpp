@@ -1,6 +1,6 @@
 #include "core/base/format.h"
-#include "core/review/case_book.h"
 #include "tests/app/command_line.h"
+#include "tests/support/books.h"
 
 #include <gmock/gmock.h>
 
@@ -116,7 +116,7 @@ TEST_F(Book, HoldsOneCaseToACardAndDayWithinTheBudgetAndOnce) {
 TEST_F(Book, ATimelineReachesBackIntoTheTrainingLog) {
     CaseBook book = open();
     const Case oldest = book.cases().back();
-    const CardTimeline timeline = book.timeline(oldest);
+    const CardTimeline timeline = book.details(oldest, "card").timeline;
     shell(fmt::format(R"(awk -F, '$3 == "{}" && $2 >= "2024-04-20"' train.csv | wc -l)",
                       oldest.card));
     ASSERT_GT(std::stoi(out), 0);
@@ -145,26 +145,28 @@ TEST_F(Book, AFileThatComesAgainWithOtherColumnsOrIsMisdatedChangesNoHistory) {
     shell(R"(awk -F, -v OFS=, '{print $9, $8, $7, $6, $5, $4, $3, $2, "x"}' week1.csv >again.csv
 head -20 week1.csv | sed s/2024-/2025-/ >misdated.csv)");
     EXPECT_EQ(score("again.csv")["new_cases"], 0);
-    const std::size_t rows = open().recentRows()->labels.size();
+    const std::size_t rows = open().summary().payments;
     score("week2.csv");
     EXPECT_EQ(shell("cmp scored.csv expected.csv"), 0) << out;
     score("misdated.csv");
-    EXPECT_GT(open().recentRows()->labels.size(), rows);
+    EXPECT_GT(open().summary().payments, rows);
+    EXPECT_EQ(open().summary().today, "2024-05-26");
 }
 
 TEST_F(Book, TakingBackAVerdictLeavesAnotherReviewers) {
     CaseBook book = open();
     const std::int64_t id = book.cases()[0].id;
-    book.setVerdict(id, CaseVerdict::Unsure);
-    EXPECT_EQ(open().setVerdict(id, CaseVerdict::Fraud), CaseVerdict::Unsure);
-    book.setVerdict(id, CaseVerdict::Open, CaseVerdict::Unsure);
+    judge(book, id, CaseVerdict::Unsure);
+    CaseBook other = open();
+    EXPECT_EQ(judge(other, id, CaseVerdict::Fraud), CaseVerdict::Unsure);
+    judge(book, id, CaseVerdict::Open, CaseVerdict::Unsure);
     EXPECT_EQ(book.cases()[0].verdict, CaseVerdict::Fraud);
 }
 
 TEST_F(Book, AKillLosesNoVerdictAndOpenCasesGetNone) {
     const auto judgeAndDie = [&] {
         CaseBook book = open();
-        book.setVerdict(book.cases()[0].id, CaseVerdict::Legitimate);
+        judge(book, book.cases()[0].id, CaseVerdict::Legitimate);
         book.setNote(book.cases()[0].id, "=rang back");
         std::ignore = std::raise(SIGKILL);
     };
@@ -176,19 +178,29 @@ TEST_F(Book, AKillLosesNoVerdictAndOpenCasesGetNone) {
 }
 
 TEST_F(Book, TwoReviewersLoseNoVerdict) {
-    const auto judge = [&](std::int64_t half) {
+    const auto judgeHalf = [&](std::int64_t half) {
         CaseBook book = open();
         for (const Case& one : book.cases()) {
             if (one.id % 2 == half) {
-                book.setVerdict(one.id, CaseVerdict::Fraud);
+                judge(book, one.id, CaseVerdict::Fraud);
             }
         }
     };
     {
-        const std::jthread other(judge, 1);
-        judge(0);
+        const std::jthread other(judgeHalf, 1);
+        judgeHalf(0);
     }
     EXPECT_EQ(std::ranges::count(open().cases(), CaseVerdict::Fraud, &Case::verdict), added);
+}
+
+TEST_F(Book, IsPrivateAndNoOutsideReaderHoldsItUp) {
+    using std::filesystem::perms;
+    EXPECT_EQ(status(folder / "b.flbook").permissions(), perms::owner_read | perms::owner_write);
+    review::Database outsider(folder / "b.flbook", false);
+    outsider.read([&] {
+        EXPECT_GT(outsider.whole("SELECT count(*) FROM cases"), 0);
+        EXPECT_GT(run("add b.flbook week2.csv")["new_cases"], 0);
+    });
 }
 
 TEST_F(Book, AnotherKindOfFileIsRefusedAndKept) {
