@@ -9,12 +9,15 @@
 #include <QApplication>
 #include <QDialog>
 #include <QKeyEvent>
-#include <QListWidget>
 #include <QSlider>
 #include <QTabWidget>
 #include <QTemporaryDir>
 #include <nlohmann/json.hpp>
 
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QTableView>
 #include <iostream>
 
 namespace fraudlens {
@@ -85,9 +88,17 @@ public:
         step("Start a case book", [&] { workspace_.desk().open(folder_ / "cases.flbook"); });
         step("Score new rows into it", [&] { workspace_.scorer().scoreFile(file); });
         step("List the cases", [&] { window_.showPage(MainWindow::Review); });
-        auto& cases = find<QListWidget>("cases");
-        for (int turn = 1; turn < std::min(10, cases.count()); ++turn) {
-            step("Open a case", [&] { cases.setCurrentRow(cases.count() - turn); });
+        find<QComboBox>("caseDays").setCurrentIndex(1);
+        auto& cases = find<QTableView>("cases");
+        for (int column = 0; column < cases.model()->columnCount(); ++column) {
+            step("Sort the queue",
+                 [&] { cases.horizontalHeader()->setSortIndicator(column, Qt::DescendingOrder); });
+        }
+        for (const char* words : {"usual", ""}) {
+            step("Search the queue", [&] { find<QLineEdit>("caseSearch").setText(words); });
+        }
+        for (int turn = 1; turn < std::min(10, cases.model()->rowCount()); ++turn) {
+            step("Open a case", [&] { cases.selectRow(cases.model()->rowCount() - turn); });
             step("Give a verdict", [&] { find<QAbstractButton>("fraud").click(); });
         }
     }

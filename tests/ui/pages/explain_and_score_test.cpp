@@ -138,7 +138,8 @@ TEST_F(AtWork, ScoredAlertsAreReviewedAndAVerdictCanBeUndone) {
     trigger("review");
     settle();
     EXPECT_THAT(textOf("caseReasons"), StartsWith("Raised by"));
-    EXPECT_EQ(find<QTableView>("caseRows").model()->index(0, 0).data(), "alert");
+    EXPECT_EQ(find<QTableView>("caseRows").model()->index(0, 0).data().toString().left(9),
+              "this case");
     {
         // Another program holds the book, which must stall neither the window nor the verdict.
         review::Database other(folder / "b.flbook", false);
