@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(FraudLens VERSION 0.2.0 LANGUAGES CXX
+project(FraudLens VERSION 0.3.0 LANGUAGES CXX
   DESCRIPTION "Find rare events in tables: compare models and tune a threshold")
 
 set(CMAKE_CXX_STANDARD 20)
