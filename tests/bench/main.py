@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import against_peers
+import desk
 import five_models
 import install
 import on_its_own
@@ -34,7 +35,8 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "promises": promises.handbook_weeks,
     "growth": on_its_own.growth,
     "cancel": on_its_own.cancel,
-    "window": on_its_own.window,
+        "window": on_its_own.window,
+    "desk": desk.months,
 }
 
 
@@ -93,7 +95,7 @@ def processor() -> str:
 def main() -> None:
     options = parse_options()
     sections = options.only or list(SECTIONS)
-    install.build_programs(with_window="window" in sections)
+    install.build_programs(with_window="window" in sections or "desk" in sections)
     install.conda_peers(options.peers)
     if "xgboost" in sections:
         install.debian_xgboost()

@@ -88,6 +88,16 @@ public:
         step("Start a case book", [&] { workspace_.desk().open(folder_ / "cases.flbook"); });
         step("Score new rows into it", [&] { workspace_.scorer().scoreFile(file); });
         step("List the cases", [&] { window_.showPage(MainWindow::Review); });
+        review();
+    }
+
+    void morning(const std::filesystem::path& book) {
+        step("Open the book and add its inbox", [&] { window_.files().open(book); });
+        review();
+        step("Show the monitor", [&] { find<QTabWidget>("reviewTabs").setCurrentIndex(1); });
+    }
+
+    void review() {
         find<QComboBox>("caseDays").setCurrentIndex(1);
         auto& cases = find<QTableView>("cases");
         for (int column = 0; column < cases.model()->columnCount(); ++column) {
@@ -173,15 +183,19 @@ int main(int argc, char** argv) try {
     const QTemporaryDir folder;
     qputenv("XDG_CONFIG_HOME", folder.path().toUtf8());
     const QApplication application(argc, argv);
-    if (argc < 4) {
-        std::cerr << "Usage: window_probe FILE NEW_ROWS ENTRY...\n";
+    if (argc != 2 && argc < 4) {
+        std::cerr << "Usage: window_probe FILE NEW_ROWS ENTRY..., or window_probe BOOK\n";
         return 2;
     }
     fraudlens::Tour tour(folder.path().toStdString());
-    tour.explore(argv[1]);
-    tour.evaluate({argv + 3, argv + argc});
-    tour.explain();
-    tour.scoreAndReview(argv[2]);
+    if (argc == 2) {
+        tour.morning(argv[1]);
+    } else {
+        tour.explore(argv[1]);
+        tour.evaluate({argv + 3, argv + argc});
+        tour.explain();
+        tour.scoreAndReview(argv[2]);
+    }
     std::cout << tour.figures() << '\n';
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
