@@ -39,16 +39,6 @@ std::shared_ptr<const TrainedModel> readerIn(BookStore& store) {
                      "the Score page.");
 }
 
-void addRememberedLookups(BookStore& store, DeliveryReader& reader) {
-    const std::string list = store.text("lookups");
-    const std::vector<std::string> words = textsIn(list.empty() ? "[]" : list);
-    for (std::size_t place = 0; place + 1 < words.size(); place += 2) {
-        if (std::error_code error; fs::exists(words[place], error)) {
-            reader.addLookup({words[place], words[place + 1]});
-        }
-    }
-}
-
 DeliveredFile readOfKind(DeliveryReader& reader, const fs::path& path, FileOutcome::Kind kind) {
     try {
         if (kind == FileOutcome::Kind::Payments) {
@@ -132,8 +122,9 @@ ReadDelivery readDelivery(BookStore& store, const Delivery& delivery, Faults fau
         inForce = store.model(store.switches().back().model);
     }
     DeliveryReader reader(*read.reader, inForce ? *inForce : *read.reader, delivery, stop);
-    addRememberedLookups(store, reader);
-    std::ranges::for_each(delivery.joins, [&](const SecondFile& join) { reader.addLookup(join); });
+    for (const std::vector<SecondFile>& lookups : {lookupsOf(store), delivery.joins}) {
+        std::ranges::for_each(lookups, [&](const SecondFile& lookup) { reader.addLookup(lookup); });
+    }
 
     const auto attempt = [&](const fs::path& path, const std::function<void()>& work) {
         try {
@@ -172,10 +163,12 @@ ReadDelivery readDelivery(BookStore& store, const Delivery& delivery, Faults fau
         });
     }
     for (const SecondFile& list : delivery.lists) {
-        read.files.push_back(reader.readReports(list));
+        const std::string stamp = stampOf(list.path);
+        read.files.emplace_back(reader.readReports(list)).stamp = stamp;
     }
     for (const fs::path& path : delivery.payments) {
-        read.files.push_back(reader.readPayments(path));
+        const std::string stamp = stampOf(path);
+        read.files.emplace_back(reader.readPayments(path)).stamp = stamp;
     }
     read.lookups = reader.lookups();
     return read;
@@ -213,7 +206,7 @@ void switchModel(BookStore& store, std::int64_t model, std::optional<Day> from,
                  BookChanges& changes) {
     const std::vector<ModelSwitch> switches = store.switches();
     const std::vector<BookedDay> days = store.days();
-    const Day next = std::max(days.empty() ? always : newestDay(days) + 1,
+    const Day next = std::max(days.empty() ? always : newestDay(days) + (switches.empty() ? 0 : 1),
                               switches.empty() ? always : switches.back().from);
     const Day day = switches.empty() && days.empty() ? always : from.value_or(next);
     const ModelSwitch* const before = inForceOn(switches, day);
@@ -231,6 +224,34 @@ void switchModel(BookStore& store, std::int64_t model, std::optional<Day> from,
                                             store.calendar().nameOf(day),
                                             inForceOn(store.switches(), day)->name));
     }
+}
+
+std::int64_t switchForScoring(BookStore& store, const TrainedModel& model,
+                              std::optional<Day> firstDay, BookChanges& changes) {
+    const std::int64_t id = store.addModel(model, false);
+    const std::vector<ModelSwitch> switches = store.switches();
+    if (std::ranges::count(switches, id, &ModelSwitch::model) == 0) {
+        if (firstDay && !switches.empty()) {
+            firstDay = std::max({*firstDay, newestDay(store.days()), switches.back().from});
+        }
+        switchModel(store, id, firstDay, changes);
+    } else if (switches.back().model != id) {
+        changes.notes.push_back("The book's new cases follow the model that it has switched to: " +
+                                switches.back().name + ".");
+    }
+    return id;
+}
+
+std::vector<SecondFile> lookupsOf(BookStore& store) {
+    const std::string list = store.text("lookups");
+    const std::vector<std::string> words = textsIn(list.empty() ? "[]" : list);
+    std::vector<SecondFile> lookups;
+    for (std::size_t place = 0; place + 1 < words.size(); place += 2) {
+        if (std::error_code error; fs::exists(words[place], error)) {
+            lookups.push_back({words[place], words[place + 1]});
+        }
+    }
+    return lookups;
 }
 
 const ModelSwitch* earlierModel(std::span<const ModelSwitch> switches) {

@@ -27,6 +27,14 @@ void storeDelivery(BookStore& store, const Delivery& delivery, const ReadDeliver
 void switchModel(BookStore& store, std::int64_t model, std::optional<Day> from,
                  BookChanges& changes);
 
+/// For a model that scores a file from `firstDay` on. Only one that the book has never had takes
+/// over, and no day before the newest changes its model. Returns the model's id.
+std::int64_t switchForScoring(BookStore& store, const TrainedModel& model,
+                              std::optional<Day> firstDay, BookChanges& changes);
+
+/// The lookup tables that it remembers, and that still exist.
+[[nodiscard]] std::vector<SecondFile> lookupsOf(BookStore& store);
+
 /// The model that was in force before the present one, or null.
 [[nodiscard]] const ModelSwitch* earlierModel(std::span<const ModelSwitch> switches);
 

@@ -91,34 +91,40 @@ BookChanges CaseBook::add(const Delivery& delivery, const std::stop_token& stop)
                   stop, read.files);
 }
 
-BookChanges CaseBook::addAfter(Delivery delivery, const HistoryUser& use,
+BookChanges CaseBook::addAfter(const Delivery& delivery, const HistoryUser& use,
                                const std::stop_token& stop) {
     const review::ReadDelivery read = readDelivery(store_, delivery, review::Faults::Throw, stop);
     const std::map<review::Day, review::Part>& parts = read.files.back().parts;
     const auto dated = parts.upper_bound(review::undated);
     std::shared_ptr<const LedgerRows> history;
-    if (dated != parts.end()) {
-        delivery.from = dated->first;
-    }
+    const auto store = [&](BookChanges& changes) {
+        const std::int64_t model = switchForScoring(
+            store_, *delivery.model,
+            dated == parts.end() ? std::nullopt : std::optional(dated->first), changes);
+        Delivery files = delivery;
+        files.model = nullptr;
+        storeDelivery(store_, files, read, changes);
+        return model;
+    };
     if (dated != parts.end() && delivery.model->history) {
         const std::unique_ptr<BookStore, void (*)(BookStore*)> forgetting(
             &store_, [](BookStore* store) { store->forgetCells(); });
         store_.database().tryOut([&] {
             BookChanges unsaid;
-            storeDelivery(store_, delivery, read, unsaid);
+            const std::int64_t model = store(unsaid);
+            const std::vector<review::ModelSwitch> switches = store_.switches();
             mergeDays(store_, unsaid, stop);
             const review::Matching matching = matchReports(store_, stop);
             const review::BookLabels labels(store_);
             history = std::make_shared<const LedgerRows>(
                 review::BookHistory(store_, labels, matching, stop)
-                    .upTo(*inForceOn(store_.switches(), dated->first), dated->first,
-                          parts.rbegin()->first)
+                    .upTo(*std::ranges::find(switches, model, &review::ModelSwitch::model),
+                          dated->first, parts.rbegin()->first)
                     .ledger.rows());
         });
     }
     use(std::move(history));
-    return change([&](BookChanges& changes) { storeDelivery(store_, delivery, read, changes); },
-                  stop, read.files);
+    return change(store, stop, read.files);
 }
 
 BookChanges CaseBook::collectInbox(Delivery delivery, const std::stop_token& stop) {
@@ -206,6 +212,10 @@ BookSummary CaseBook::summary() {
             });
     });
     return summary;
+}
+
+std::vector<SecondFile> CaseBook::lookups() {
+    return lookupsOf(store_);
 }
 
 std::vector<Case> CaseBook::cases() {

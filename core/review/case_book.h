@@ -70,10 +70,9 @@ public:
     BookChanges add(const Delivery& delivery, const std::stop_token& stop = {});
 
     /// Adds only once `use` has returned. That is given the history of the delivery's model for its
-    /// last file of payments, or null for a model without. The model takes over on that file's
-    /// first day.
+    /// last file of payments, or null for a model without.
     using HistoryUser = std::function<void(std::shared_ptr<const LedgerRows>)>;
-    BookChanges addAfter(Delivery delivery, const HistoryUser& use,
+    BookChanges addAfter(const Delivery& delivery, const HistoryUser& use,
                          const std::stop_token& stop = {});
 
     /// Adds the inbox's files that it has not seen to the delivery. One that cannot be read is
@@ -92,6 +91,7 @@ public:
 
     [[nodiscard]] BookSummary summary();
     [[nodiscard]] std::vector<Case> cases();
+    [[nodiscard]] std::vector<SecondFile> lookups();
     [[nodiscard]] std::vector<double> holidays() { return store_.holidays(); }
 
     /// With the timeline of `entity`, or if that is empty of whichever raised the case.

@@ -225,7 +225,7 @@ DeliveredFile DeliveryReader::readPayments(const std::filesystem::path& path) {
         feed_.emplace(model_, ScoreRequest{.joins = joins_, .pipes = delivery_.pipes}, stop_);
     }
     Table lines = feed_->readWhole(path, delivery_.read);
-    DeliveredFile file{path, {.name = path.filename().string()}, lines.fingerprint};
+    DeliveredFile file{path, {.name = path.filename().string()}};
     const std::optional<Batch> own =
         BatchReader(reading::openText(path, delivery_.read, {}, stop_, delivery_.pipes), {}, {},
                     model_.usual, stop_)
@@ -238,6 +238,7 @@ DeliveredFile DeliveryReader::readPayments(const std::filesystem::path& path) {
     for (const ColumnSpec& column : inForce_.columns) {
         std::ignore = rows.table->require(column.name);
     }
+    file.fingerprint = rows.table->fingerprint; // With its lookup tables.
     PartMaker(model_, rows, *own).addTo(file, stop_);
     return file;
 }

@@ -23,6 +23,9 @@ BookChanges scoreAndBook(const TrainedModel& model, ScoreRequest request, const 
                       .model = &model};
     delivery.payments.push_back(request.input);
     std::ranges::copy(book.holidays(), std::back_inserter(request.holidays));
+    if (request.joins.empty()) {
+        request.joins = book.lookups();
+    }
     return book.addAfter(
         delivery,
         [&](std::shared_ptr<const LedgerRows> history) {

@@ -193,6 +193,16 @@ TEST_F(Book, TwoReviewersLoseNoVerdict) {
     EXPECT_EQ(std::ranges::count(open().cases(), CaseVerdict::Fraud, &Case::verdict), added);
 }
 
+TEST_F(Book, ScoringNeitherRewritesThePastNorUndoesASwitch) {
+    const auto oldest = [&] { return open().cases().back().score; };
+    const double before = oldest();
+    ASSERT_EQ(shell("fraudlens train train.csv --model cart --out new.flmodel"), 0);
+    run("score new.flmodel week1.csv --out scored.csv --book b.flbook");
+    EXPECT_EQ(oldest(), before);
+    EXPECT_THAT(score("week2.csv")["warnings"].dump(), HasSubstr("switched to"));
+    EXPECT_EQ(open().summary().model->entry.id, "cart");
+}
+
 TEST_F(Book, IsPrivateAndNoOutsideReaderHoldsItUp) {
     using std::filesystem::perms;
     EXPECT_EQ(status(folder / "b.flbook").permissions(), perms::owner_read | perms::owner_write);
