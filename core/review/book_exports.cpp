@@ -110,7 +110,7 @@ void addTrainingDay(BookTraining& training, review::BookStore& store, const revi
                     const review::BookLabels& labels, review::CellReader& reader) {
     const review::Calendar calendar = store.calendar();
     const review::Payments payments = store.payments(day.day);
-    const std::vector<Label> all = labels.of(day.day, payments);
+    const std::vector<Label> all = labels.of(day.day, payments, training.model->labelDelay());
     std::vector<double> scores = store.array<double>(day.day, "scores");
     scores.resize(payments.size());
     const Policy policy = day.model != 0 ? scorerOf(store, day)->policy : Policy();
@@ -122,7 +122,10 @@ void addTrainingDay(BookTraining& training, review::BookStore& store, const revi
         training.csv += all[row].value == noLabel ? "," : all[row].value == 1 ? "1," : "0,";
         if (!std::isnan(all[row].knownAt)) {
             training.csv += timeText(all[row].knownAt, calendar);
-            training.hasLabelTimes = true;
+            // Verdicts alone do not show when labels arrive.
+            training.hasLabelTimes |=
+                all[row].knownAt !=
+                payments[row].time + training.model->labelDelay() * calendar.dayLength;
         }
         training.csv += '\n';
         training.scores.push_back(scores[row]);

@@ -69,7 +69,7 @@ void BookHistory::addDay(LedgerRows& rows, std::int64_t model, Day day) {
         store_.setArray(day, name, blobOf(columns));
     }
     requireIntact(columns.size() == payments.size() * (1 + rows.keys.size()));
-    const std::vector<Label> labels = labels_.of(day, payments);
+    const std::vector<Label> labels = labels_.of(day, payments, store_.model(model)->labelDelay());
     for (std::size_t row = 0; row < payments.size(); ++row) {
         rows.times.push_back(payments[row].time);
         rows.ids.push_back(payments[row].key);

@@ -177,7 +177,7 @@ BookLabels::BookLabels(BookStore& store)
         });
 }
 
-std::vector<Label> BookLabels::of(Day day, const Payments& payments) const {
+std::vector<Label> BookLabels::of(Day day, const Payments& payments, double delayDays) const {
     std::vector<Label> labels;
     labels.reserve(payments.size());
     for (const BookedPayment& payment : payments) {
@@ -204,8 +204,8 @@ std::vector<Label> BookLabels::of(Day day, const Payments& payments) const {
     }
     for (std::size_t row = 0; row < payments.size(); ++row) {
         if (const bool* fraud = frauds.find(payments[row].id())) {
-            // It has no date of the log's own, so it counts like any such label.
-            labels[row].merge({static_cast<std::uint8_t>(*fraud ? 1 : 0)});
+            labels[row].merge(
+                *fraud ? Label{1, payments[row].time + delayDays * calendar_.dayLength} : Label{0});
         }
     }
     return labels;

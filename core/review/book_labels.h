@@ -25,8 +25,10 @@ class BookLabels {
 public:
     explicit BookLabels(BookStore& store);
 
-    /// For each of a day's payments.
-    [[nodiscard]] std::vector<Label> of(Day day, const Payments& payments) const;
+    /// For each of a day's payments. A verdict has no date of the log's own, so it is known after
+    /// the delay.
+    [[nodiscard]] std::vector<Label> of(Day day, const Payments& payments,
+                                        double delayDays = 0) const;
 
     /// Changes when anything that was known of a day's labels by that time does. Until the
     /// delay is over, that is only the chargebacks with a date.

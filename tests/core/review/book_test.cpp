@@ -69,6 +69,25 @@ TEST_F(DeskBook, AnyOrderOverlapAndRepetitionOfFilesGivesTheSameBook) {
     }
 }
 
+TEST_F(DeskBook, AChargebackFromTheFutureMovesNoScoreAfterAVerdict) {
+    const auto scoresWith = [&](const std::string& name, bool lateList) {
+        CaseBook book = start(name);
+        book.add({.files = {desk.payments(0, 1), desk.chargebacks(-20, 0)}, .model = &model});
+        std::string list = "transaction_id,chargeback_date\n";
+        for (const Case& one : book.cases()) {
+            judge(book, one.id, CaseVerdict::Fraud);
+            list += book.details(one).timeline.rows.back().at(2) + ",2025-01-01\n";
+        }
+        book.add(
+            {.files = {
+                 folder.write("far.csv",
+                              lateList ? list : "transaction_id,chargeback_date\nT0,2025-01-01\n"),
+                 desk.payments(1, days)}});
+        return book.training().scores;
+    };
+    EXPECT_EQ(scoresWith("with", true), scoresWith("without", false));
+}
+
 TEST_F(DeskBook, ScoresAsTheModelDoesWithTheWholeList) {
     CaseBook book = start("book");
     addAll(book);
