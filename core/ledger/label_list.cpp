@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fmt/format.h>
 
 namespace fraudlens {
 namespace {
@@ -52,6 +53,21 @@ std::vector<KeyPair> keysLike(const Table& list, const std::string& on, const Li
     for (KeyPair& key : keys) {
         if (!list.find(key.theirs) && on.find('=') == std::string::npos) {
             key.theirs = list.find(key.own) || keys.size() > 1 ? key.own : likeliestKey(list);
+            if (NameWords(key.theirs).owner() != nullptr && NameWords(key.own).owner() == nullptr) {
+                throw InputError(fmt::format("{} has no column for {}. Name the columns that match "
+                                             "it to the payments with --on.",
+                                             list.name, key.own));
+            }
+        }
+        // Among several, a time or an amount matches by its value, however it is written.
+        if (const auto theirs = list.find(key.theirs);
+            theirs && keys.size() > 1 && key.kind == ColumnKind::Text) {
+            const Column& column = list.columns[*theirs];
+            const bool isDate = column.kind == ColumnKind::DateTime;
+            key.kind = isDate || (column.kind == ColumnKind::Number && !mayBeKey(column))
+                           ? column.kind
+                           : key.kind;
+            key.byDay = isDate && !column.hasClock;
         }
     }
     return keys;

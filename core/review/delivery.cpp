@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace fraudlens::review {
@@ -178,6 +179,21 @@ const Addition* DeliveryReader::lookupWith(std::span<const std::string> header) 
     return found == model_.additions.end() ? nullptr : &*found;
 }
 
+bool DeliveryReader::isAllReported(const std::filesystem::path& path,
+                                   std::span<const std::string> header) const {
+    const bool cameFromList =
+        model_.labelTime && std::ranges::any_of(model_.additions, [&](const Addition& addition) {
+            return addition.list.date == model_.labelTime->name;
+        });
+    if (!cameFromList || !findName(header, model_.labelTime->name)) {
+        return false;
+    }
+    const std::array wanted{ColumnSpec{model_.labelTime->name, ColumnKind::Text}};
+    const Table lines =
+        readTableLike(path, wanted, delivery_.read, model_.usual, stop_, delivery_.pipes);
+    return lines.columns[lines.require(wanted.front().name)].missing == 0;
+}
+
 FileOutcome::Kind DeliveryReader::kindOf(const std::filesystem::path& path) const {
     using enum FileOutcome::Kind;
     std::vector<std::string> header;
@@ -204,6 +220,11 @@ FileOutcome::Kind DeliveryReader::kindOf(const std::filesystem::path& path) cons
     }
     if (held < needed && lookupWith(header) != nullptr) {
         return Lookup;
+    }
+    if (held == needed && isAllReported(path, header)) {
+        throw InputError(fmt::format("{} has the columns of payments, but every line has a {}. If "
+                                     "it is a list of chargebacks, give it with --positives-from.",
+                                     path.filename().string(), model_.labelTime->name));
     }
     // Payments that lack a column must be refused, and not become chargebacks.
     return 2 * held > needed || held == needed ? Payments : List;
@@ -244,14 +265,7 @@ DeliveredFile DeliveryReader::readPayments(const std::filesystem::path& path) {
 }
 
 DeliveredFile DeliveryReader::readReports(const SecondFile& file) const {
-    SecondFile keyed = file;
-    if (keyed.on.empty() && std::ranges::all_of(model_.additions, [](const Addition& addition) {
-            return addition.list.keys.empty();
-        })) {
-        keyed.on = model_.payments.key;
-    }
-    const Table lines = readList(file, model_.usual, stop_);
-    const LabelList list = LabelList::likeTrained(lines, keyed, model_.additions);
+    const LabelList list = listFor(model_, file, delivery_.read, stop_);
     DeliveredFile read{
         .path = file.path,
         .outcome = {.name = file.path.filename().string(), .kind = FileOutcome::Kind::List},

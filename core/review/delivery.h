@@ -63,6 +63,8 @@ public:
 
 private:
     [[nodiscard]] std::vector<std::string> headerOf(const std::filesystem::path& path) const;
+    [[nodiscard]] bool isAllReported(const std::filesystem::path& path,
+                                     std::span<const std::string> header) const;
     [[nodiscard]] const Addition* lookupWith(std::span<const std::string> header) const;
 
     const TrainedModel& model_;

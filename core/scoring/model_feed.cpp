@@ -30,7 +30,39 @@ bool gives(std::span<const Addition::AddedColumn> columns, const std::string& na
     return std::ranges::count(columns, name, &Addition::AddedColumn::name) > 0;
 }
 
+/// For a list whose key the user leaves open. Empty leaves it to the rule of training.
+std::string keyFor(const TrainedModel& model, const Table& list) {
+    bool wasListed = false;
+    for (const Addition& addition : model.additions) {
+        for (const KeyPair& key : addition.list.keys) {
+            wasListed = true;
+            if (list.find(key.theirs) || list.find(key.own)) {
+                return "";
+            }
+        }
+    }
+    const std::vector<std::string>& time = model.plan.time.date;
+    if (!list.find(model.payments.key) && list.find(model.group) && time.size() == 1 &&
+        list.find(time.front())) {
+        return model.group + "," + time.front() +
+               (list.find(model.plan.amount) ? "," + model.plan.amount : "");
+    }
+    return wasListed ? "" : model.payments.key;
+}
+
 } // namespace
+
+LabelList listFor(const TrainedModel& model, const SecondFile& file, const ReadOptions& stated,
+                  const std::stop_token& stop) {
+    const Table list =
+        readList(file,
+                 {.decimal = stated.decimal ? stated.decimal : model.usual.decimal,
+                  .dateOrder = stated.dateOrder ? stated.dateOrder : model.usual.dateOrder},
+                 stop);
+    SecondFile keyed = file;
+    keyed.on = file.on.empty() ? keyFor(model, list) : file.on;
+    return LabelList::likeTrained(list, keyed, model.additions);
+}
 
 std::vector<std::filesystem::path> ScoreRequest::files() const {
     std::vector<std::filesystem::path> paths = filesOf(input, joins, lists);
@@ -43,8 +75,7 @@ ModelFeed::ModelFeed(const TrainedModel& model, const ScoreRequest& request,
     : model_(model), pipes_(request.pipes), stop_(stop) {
     addLookups(request.joins);
     for (const SecondFile& file : request.lists) {
-        lists_.push_back(
-            LabelList::likeTrained(readList(file, model.usual, stop), file, model.additions));
+        lists_.push_back(listFor(model, file, request.read, stop));
     }
     usedKeys_.resize(lists_.size());
     listedUntil_ = listedUntil(lists_);

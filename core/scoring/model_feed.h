@@ -52,6 +52,11 @@ struct FedRows {
     [[nodiscard]] bool isRepeat(Row row) const { return !repeats.empty() && repeats[row]; }
 };
 
+/// A list of positives for a model's new rows. `stated` settles what its dates and numbers leave
+/// open.
+[[nodiscard]] LabelList listFor(const TrainedModel& model, const SecondFile& file,
+                                const ReadOptions& stated, const std::stop_token& stop);
+
 /// Reads files as a model's training file was read, second files included.
 class ModelFeed {
 public:

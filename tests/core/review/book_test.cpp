@@ -150,6 +150,23 @@ TEST_F(DeskBook, PaymentsThatLackAColumnAreRefusedAndAddNothing) {
     EXPECT_TRUE(book.summary().files.empty());
 }
 
+TEST_F(DeskBook, AListOfWholePaymentsIsAQuestionAndNeedsNoIds) {
+    CaseBook book = start("book");
+    const std::string log = readBytes(desk.payments(0, 1));
+    book.add({.files = {desk.payments(0, 1)}, .model = &model});
+    const std::size_t start = log.find(',', log.find('\n')) + 1;
+    const std::string line = log.substr(start, log.find('\n', start) - start);
+    const auto list =
+        folder.write("list.csv", "time,card,amount,chargeback_date\n" + line + ",04/06/2024\n");
+    const ReadOptions american{.dateOrder = DateOrder::MonthFirst};
+    EXPECT_THAT(inputErrorOf([&] { return book.add({.files = {list}, .read = american}); }),
+                HasSubstr("--positives-from"));
+    const BookChanges changes = book.add({.lists = {{list}}, .read = american});
+    EXPECT_EQ(changes.files.front().matched, 1U);
+    EXPECT_EQ(changes.relabelled, 1U);
+    EXPECT_THAT(book.training().csv, HasSubstr("1,2024-04-06"));
+}
+
 TEST_F(DeskBook, TheInboxGivesEachFileOnce) {
     CaseBook book = start("book");
     book.add({.model = &model});
