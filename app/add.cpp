@@ -36,7 +36,8 @@ BookChanges applyTo(CaseBook& book, const AddOptions& options, const Delivery& d
 void runAdd(const AddOptions& options) {
     Delivery delivery = options.delivery;
     if (options.withdraw &&
-        (delivery.files.empty() || !options.model.empty() || !delivery.lists.empty())) {
+        (delivery.files.empty() || !options.model.empty() || !delivery.lists.empty() ||
+         options.inbox || !delivery.holidays.empty())) {
         throw InputError("--withdraw takes the files to withdraw, and nothing else.");
     }
     if (delivery.from && options.model.empty()) {

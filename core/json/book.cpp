@@ -11,6 +11,7 @@ std::string changesJson(const BookChanges& changes, const BookSummary& summary) 
     Json json{{"files", Json::array()},
               {"added", changes.added},
               {"corrected", changes.corrected},
+              {"relabelled", changes.relabelled},
               {"removed", changes.removed},
               {"new_cases", changes.newCases},
               {"closed_cases", changes.closedCases},

@@ -30,6 +30,10 @@ std::string fileSentence(const FileOutcome& file) {
     case Lookup:
         return file.name + " is a lookup table, which the book will read for new payments.";
     case List:
+        if (file.rows == 0) {
+            return file.name + " lists no fraud." + (file.remark.empty() ? "" : " " + file.remark);
+        }
+
         return fmt::format("{} lists {}, {} in the book.{}", file.name, rows,
                            file.matched == file.rows
                                ? "all of payments"
@@ -137,6 +141,7 @@ std::vector<std::string> changeSentences(const BookChanges& changes) {
     };
     add(changes.added, "payment is new", "payments are new");
     add(changes.corrected, "payment is corrected", "payments are corrected");
+    add(changes.relabelled, "payment has another label", "payments have another label");
     add(changes.removed, "payment is gone", "payments are gone");
     add(changes.newCases, "case is new", "cases are new");
     add(changes.closedCases, "open case is closed by a chargeback",
@@ -145,6 +150,11 @@ std::vector<std::string> changeSentences(const BookChanges& changes) {
     if (!parts.empty() || changes.notes.empty()) {
         sentences.push_back(parts.empty() ? "No payment or case has changed."
                                           : formatList(parts) + ".");
+    }
+    if (changes.overruled > 0) {
+        sentences.push_back(formatCount(changes.overruled, "line differs", "lines differ") +
+                            " from a file with newer payments, which counts. To correct that file, "
+                            "withdraw it and add it again.");
     }
     if (changes.correctedByOrder > 0) {
         sentences.emplace_back(
@@ -196,9 +206,18 @@ std::string statusSentence(const Monitoring& monitoring) {
         figures.push_back(fmt::format("recall is {} (promised {})", formatPercent(counts.recall()),
                                       rangeText(monitoring.promised->recall)));
     }
-    return fmt::format(
-        "The model is {}: in the four weeks from {}, {}.", below ? "below its promise" : "holding",
-        trimmed(monitoring.weeks[monitoring.judged.front()].start), formatList(figures));
+    const auto isUseless = [](const std::optional<Range>& range) {
+        return !range || range->low <= 0;
+    };
+    const bool saysLittle = !below && isUseless(monitoring.promised->precision) &&
+                            isUseless(monitoring.promised->recall);
+    return fmt::format("The model is {}: in the four weeks from {}, {}.{}",
+                       below ? "below its promise" : "holding",
+                       trimmed(monitoring.weeks[monitoring.judged.front()].start),
+                       formatList(figures),
+                       saysLittle ? " No model could fall below so wide a promise, so go by the "
+                                    "weeks, or compare it with a retrained one."
+                                  : "");
 }
 
 Grid weekGrid(const Monitoring& monitoring) {

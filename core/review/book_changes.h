@@ -25,7 +25,9 @@ struct BookChanges {
     std::vector<FileOutcome> files;
     std::size_t added = 0; ///< Payments.
     std::size_t corrected = 0;
-    std::size_t correctedByOrder = 0; ///< Those of them where neither file is the newer.
+    std::size_t correctedByOrder = 0; ///< Where neither file is the newer.
+    std::size_t overruled = 0;        ///< Lines of a new file that a newer one corrects.
+    std::size_t relabelled = 0;
     std::size_t removed = 0;
     std::size_t newCases = 0;
     std::size_t droppedCases = 0; ///< Open ones that the newest facts no longer raise.

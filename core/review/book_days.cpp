@@ -38,7 +38,7 @@ std::map<Day, DayParts> partsByDay(Database& database) {
     return days;
 }
 
-Payments mergedPayments(Database& database, std::span<const std::int64_t> ids) {
+std::vector<Payments> paymentsOfParts(Database& database, std::span<const std::int64_t> ids) {
     std::vector<Payments> parts;
     for (const std::int64_t id : ids) {
         database.run(
@@ -49,7 +49,7 @@ Payments mergedPayments(Database& database, std::span<const std::int64_t> ids) {
             });
     }
     requireIntact(parts.size() == ids.size() && std::ranges::none_of(parts, &Payments::empty));
-    return mergeParts(parts);
+    return parts;
 }
 
 std::int64_t contentsOf(const Payments& payments) {
@@ -61,17 +61,41 @@ std::int64_t contentsOf(const Payments& payments) {
     return stored(hash);
 }
 
-void countChanges(const Payments& before, const Payments& after, bool tied, BookChanges& changes) {
-    PaymentMap<std::uint64_t> contents;
-    for (const BookedPayment& one : before) {
-        contents.add(one.id(), one.content);
+PaymentMap<const BookedPayment*> byId(const Payments& payments) {
+    PaymentMap<const BookedPayment*> map;
+    for (const BookedPayment& one : payments) {
+        map.add(one.id(), &one);
     }
+    return map;
+}
+
+/// Of the part that came last.
+void countConflicts(std::span<const Payments> parts, const Payments& merged, bool tied,
+                    BookChanges& changes) {
+    const PaymentMap<const BookedPayment*> standing = byId(merged);
+    const auto overruledIn = [&](const Payments& part) {
+        return static_cast<std::size_t>(std::ranges::count_if(part, [&](const BookedPayment& one) {
+            const BookedPayment* const* own = standing.find(one.id());
+            return own != nullptr && (*own)->content != one.content;
+        }));
+    };
+    const auto newest =
+        std::ranges::max_element(parts, {}, [](const Payments& part) { return part.front().part; });
+    if (newest + 1 != parts.end()) {
+        changes.overruled += overruledIn(*newest);
+    } else if (tied) {
+        changes.correctedByOrder += overruledIn(newest[-1]);
+    }
+}
+
+void countChanges(const Payments& before, const Payments& after, BookChanges& changes) {
+    const PaymentMap<const BookedPayment*> earlier = byId(before);
     std::size_t kept = 0;
     for (const BookedPayment& one : after) {
-        if (const std::uint64_t* content = contents.find(one.id())) {
+        if (const BookedPayment* const* was = earlier.find(one.id())) {
             ++kept;
-            changes.corrected += *content != one.content ? 1 : 0;
-            changes.correctedByOrder += *content != one.content && tied ? 1 : 0;
+            changes.corrected += (*was)->content != one.content ? 1 : 0;
+            changes.relabelled += (*was)->label != one.label ? 1 : 0;
         }
     }
     changes.added += after.size() - kept;
@@ -94,14 +118,20 @@ void mergeDays(BookStore& store, BookChanges& changes, const std::stop_token& st
             database.run(("DELETE FROM " + table + " WHERE day = ?").c_str(), {day.day});
         }
     }
+    Day latestChanged = always;
     for (const auto& [day, parts] : given) {
         throwIfStopped(stop);
         const BookedDay& before = booked[day];
         if (before.parts == parts.hash()) {
             continue;
         }
-        const Payments payments = mergedPayments(database, parts.parts);
-        countChanges(store.payments(day), payments, parts.tied, changes);
+        const std::vector<Payments> own = paymentsOfParts(database, parts.parts);
+        const Payments payments = mergeParts(own);
+        countChanges(store.payments(day), payments, changes);
+        if (own.size() > 1) {
+            countConflicts(own, payments, parts.tied, changes);
+        }
+        latestChanged = day;
         const std::int64_t contents = contentsOf(payments);
         if (contents != before.contents) {
             database.run("DELETE FROM day_arrays WHERE day = ?", {day});
@@ -111,6 +141,11 @@ void mergeDays(BookStore& store, BookChanges& changes, const std::stop_token& st
         }
         database.run("UPDATE days SET parts = ? WHERE day = ?", {parts.hash(), day});
         store.setArray(day, "payments", blobOf(payments));
+    }
+    if (latestChanged > newestDay(store.days())) {
+        changes.notes.push_back(
+            "The date " + store.calendar().nameOf(latestChanged) +
+            " lies far after all others, so its payments enter no week and no retrain.");
     }
 }
 

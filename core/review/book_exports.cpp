@@ -31,10 +31,7 @@ public:
         const review::BookLabels labels(store);
         settledUntil_ = labels.settledUntil(model ? model->labelDelay() : defaultLabelDelay);
         hasLists_ = labels.listedUntil() > -HUGE_VAL;
-        store.database().run("SELECT key, likeness, known_at FROM chargebacks", {},
-                             [&](const review::Database::Record& record) {
-                                 chargebacks_.add(review::idAt(record, 0), record.number(2));
-                             });
+        chargebacks_ = chargebacksIn(store.database());
         const std::string label = labelNameOf(model.get());
         const bool trainedOnLists =
             model &&
@@ -82,8 +79,7 @@ private:
         if (label_ && (reported != nullptr || cells[*label_].empty())) {
             cells[*label_] = listed;
         }
-        const auto verdict =
-            static_cast<CaseVerdict>(std::clamp<std::int64_t>(record.whole(8), 0, 3));
+        const CaseVerdict verdict = verdictOf(record.whole(8));
         cells.insert(cells.end(),
                      {record.text(5), formatExact(record.number(6)), record.text(7),
                       std::string(nameOf(verdict)), record.text(9),

@@ -117,7 +117,8 @@ private:
             return;
         }
         std::unordered_set<std::int64_t> before;
-        database_.run("DELETE FROM chargebacks WHERE day = ? RETURNING likeness", {day.day},
+        database_.run("DELETE FROM chargebacks WHERE day = ? RETURNING iif(key, key, likeness)",
+                      {day.day},
                       [&](const Database::Record& record) { before.insert(record.whole(0)); });
         const Payments payments = reported.empty() ? Payments() : store_.payments(day.day);
         CellReader cards(store_, {store_.text("group")});
@@ -128,10 +129,12 @@ private:
             database_.run("INSERT INTO chargebacks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                           {day.day, std::int64_t{row}, stored(id.key), stored(id.likeness),
                            cards.at(payment, 0), payment.time, payment.amount, date});
-            if (!before.contains(stored(id.likeness))) {
+            if (before.erase(stored(id.key != 0 ? id.key : id.likeness)) == 0) {
                 matching_.fresh.add(id, true);
+                ++matching_.changed;
             }
         }
+        matching_.changed += before.size();
         database_.run("UPDATE days SET reports = ? WHERE day = ?", {stored(hash), day.day});
     }
 
@@ -158,6 +161,14 @@ std::string keysAsText(std::span<const KeyPair> keys) {
 
 Matching matchReports(BookStore& store, const std::stop_token& stop) {
     return ReportMatcher(store, stop).run();
+}
+
+PaymentMap<double> chargebacksIn(Database& database) {
+    PaymentMap<double> dates;
+    database.run(
+        "SELECT key, likeness, known_at FROM chargebacks", {},
+        [&](const Database::Record& record) { dates.add(idAt(record, 0), record.number(2)); });
+    return dates;
 }
 
 BookLabels::BookLabels(BookStore& store)

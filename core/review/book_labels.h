@@ -13,13 +13,17 @@ struct Matching {
     std::unordered_set<std::uint64_t> matched;
     /// With their dates. They may name a row that the model brought, or one that is yet to come.
     std::unordered_map<std::uint64_t, double> unmatched;
-    PaymentMap<bool> fresh; ///< Payments that had no chargeback before.
+    PaymentMap<bool> fresh;  ///< Payments that had no chargeback before.
+    std::size_t changed = 0; ///< Those, and the ones that have lost theirs.
 };
 
 [[nodiscard]] std::string keysAsText(std::span<const KeyPair> keys);
 
 /// Brings the table of chargebacks in line with the files.
 Matching matchReports(BookStore& store, const std::stop_token& stop);
+
+/// The date of each payment's chargeback; NaN where it has none.
+[[nodiscard]] PaymentMap<double> chargebacksIn(Database& database);
 
 class BookLabels {
 public:

@@ -15,14 +15,8 @@ namespace {
 using review::BookStore;
 using Record = review::Database::Record;
 
-CaseVerdict verdictAt(const Record& record, int column) {
-    return static_cast<CaseVerdict>(std::clamp<std::int64_t>(record.whole(column), 0, 3));
-}
-
 std::vector<Case> casesIn(review::Database& database) {
-    review::PaymentMap<bool> chargedBack;
-    database.run("SELECT key, likeness FROM chargebacks", {},
-                 [&](const Record& record) { chargedBack.add(review::idAt(record, 0), true); });
+    const review::PaymentMap<double> chargedBack = chargebacksIn(database);
     std::vector<Case> all;
     database.run(
         "SELECT id, cases.day, cases.card, score, reasons, entity, amount, key, likeness, verdict, "
@@ -32,7 +26,7 @@ std::vector<Case> casesIn(review::Database& database) {
             if (all.empty() || all.back().id != record.whole(0)) {
                 all.push_back({record.whole(0), record.text(1), record.text(2), record.number(3),
                                record.text(4), record.text(5), std::nan(""), false,
-                               verdictAt(record, 9), record.text(10), record.number(11),
+                               verdictOf(record.whole(9)), record.text(10), record.number(11),
                                record.text(12)});
             }
             Case& one = all.back();
@@ -50,6 +44,7 @@ std::vector<Case> casesIn(review::Database& database) {
 review::Matching settle(BookStore& store, BookChanges& changes, const std::stop_token& stop) {
     mergeDays(store, changes, stop);
     review::Matching matching = matchReports(store, stop);
+    changes.relabelled += matching.changed;
     dealCases(store, scoreDays(store, matching, changes, stop), matching, changes);
     return matching;
 }
@@ -237,7 +232,8 @@ std::vector<CaseBook::Judgement> CaseBook::judge(std::span<const Ruling> rulings
             Judgement& before = stood[place];
             database.run("SELECT verdict, judged_at, judged_by FROM cases WHERE id = ?", {id},
                          [&](const Record& record) {
-                             before = {verdictAt(record, 0), record.number(1), record.text(2)};
+                             before = {verdictOf(record.whole(0)), record.number(1),
+                                       record.text(2)};
                          });
             if (onlyOver.value_or(before.verdict) == before.verdict) {
                 database.run(

@@ -46,6 +46,10 @@ std::string_view nameOf(CaseVerdict verdict) {
         static_cast<std::size_t>(verdict));
 }
 
+CaseVerdict verdictOf(std::int64_t number) {
+    return static_cast<CaseVerdict>(std::clamp<std::int64_t>(number, 0, 3));
+}
+
 std::string_view nameOf(CaseState state) {
     return std::array<std::string_view, 5>{"open", "unsure", "charged back", "fraud", "legitimate"}
         .at(static_cast<std::size_t>(state));

@@ -14,6 +14,9 @@ enum class CaseVerdict { Open, Fraud, Legitimate, Unsure };
 /// "", "fraud", "legitimate", "unsure".
 [[nodiscard]] std::string_view nameOf(CaseVerdict verdict);
 
+/// From its stored number.
+[[nodiscard]] CaseVerdict verdictOf(std::int64_t number);
+
 enum class CaseState { Open, Unsure, ChargedBack, Fraud, Legitimate };
 
 /// "open", "charged back"…

@@ -175,6 +175,9 @@ OpenData assignRoles(std::shared_ptr<const Table> table, DataChoices source,
     RoleChoices choices = source.roles;
     // A saved model has seen the labels of its training rows.
     std::ranges::transform(source.models, std::back_inserter(choices.ignore), savedScoresName);
+    std::erase_if(choices.scores, [&](const std::string& name) {
+        return std::ranges::count(source.models, name, savedScoresName) > 0;
+    });
     Roles roles = guessRoles(*table, choices, stop);
     roles.choices = source.roles;
     source.roles.scores.clear();

@@ -350,10 +350,11 @@ void Desk::exportVerdicts(const std::filesystem::path& path) {
         CaseBook(book, CaseBook::IfAbsent::Refuse).writeVerdicts(target);
         return writes.saved(target);
     };
-    // After the verdicts that are on their way to the book.
-    enqueue({}, [this, path, write](CaseBook&, const auto&) {
-        return [this, path, write] { writes_.add(path, write); };
-    });
+    // After the verdicts that are on their way to the book, even if that is closed meanwhile.
+    waiting_.push_back({{}, [this, path, write](const std::stop_token&) -> Finish {
+                            return [this, path, write] { writes_.add(path, write); };
+                        }});
+    startNext();
 }
 
 } // namespace fraudlens
