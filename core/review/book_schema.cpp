@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/review/book_days.h"
+#include "core/table/name_words.h"
 
 #include <fmt/format.h>
 
@@ -70,6 +71,12 @@ public:
         database_.run("INSERT INTO cases (id, day, card, verdict, note, migrated) "
                       "SELECT id, day, card, verdict, note, 1 FROM old_cases");
         calendar_ = store_.calendar();
+        hasClock_ =
+            calendar_.dates &&
+            database_.whole("SELECT EXISTS (SELECT 1 FROM rows WHERE time % 86400 <> 0)") != 0;
+        // Where the model knew no amount, every row had 1.
+        database_.run("UPDATE rows SET amount = NULL WHERE NOT EXISTS (SELECT 1 FROM rows WHERE "
+                      "amount <> 1)");
         database_.run(
             "SELECT time, card, amount, label, names, cells, case_id, score, reasons FROM "
             "rows JOIN old_layouts ON old_layouts.id = layout ORDER BY layout, rows.rowid",
@@ -91,6 +98,12 @@ private:
             storeParts();
             layout_ = record.text(4);
             names_ = textsIn(layout_);
+            labels_.clear();
+            for (std::size_t place = 0; place < names_.size(); ++place) {
+                if (NameWords(names_[place]).has(hint::leak, hint::isFraud, hint::labelEvent)) {
+                    labels_.push_back(place);
+                }
+            }
         }
         const std::vector<std::string> cells = textsIn(record.bytes(5));
         requireIntact(cells.size() == names_.size());
@@ -106,7 +119,7 @@ private:
                   .knownAt = std::nan(""),
                   .label = static_cast<std::uint32_t>(
                       std::clamp<std::int64_t>(record.whole(3), 0, noLabel))},
-                 cells, calendar_.dates && day != undated ? card : "", {});
+                 cells, hasClock_ && day != undated ? card : "", labels_);
         if (record.whole(6) != 0) {
             database_.run(
                 "INSERT INTO case_rows VALUES (?, ?, 0, ?, '', ?, ?, ?, ?, ?, '', NULL, ?, ?, 0)",
@@ -140,6 +153,9 @@ private:
     BookStore& store_;
     Database& database_;
     Calendar calendar_;
+    bool hasClock_ = false;
+    std::vector<std::size_t>
+        labels_; ///< Version 1 did not say which they are, so their names must.
     std::string layout_;
     std::vector<std::string> names_;
     std::map<Day, Part> parts_;
