@@ -121,11 +121,11 @@ private:
     void addPayments(const std::string& entity, CardTimeline& timeline) {
         CellReader reader(store_, names_);
         const std::size_t column = findName(names_, entity).value_or(0);
-        const std::optional<std::size_t> card =
-            case_.card.empty() ? std::nullopt : findName(names_, group_);
+        const std::size_t card = findName(names_, group_).value_or(names_.size());
+        const bool hasCard = card < names_.size() && !case_.card.empty();
         std::map<std::size_t, std::set<std::string>> othersOn;
-        for (std::size_t place = 0; card && place < names_.size(); ++place) {
-            if (place != *card && linksCards(names_[place]) &&
+        for (std::size_t place = 0; hasCard && place < names_.size(); ++place) {
+            if (place != card && linksCards(names_[place]) &&
                 !lines_.front().cells[place].empty()) {
                 othersOn[place];
             }
@@ -151,8 +151,8 @@ private:
                 }
                 for (auto& [link, cards] : othersOn) {
                     if (sameValue(reader.at(payment, link), top[link]) &&
-                        !sameValue(reader.at(payment, card.value_or(0)), case_.card)) {
-                        cards.emplace(reader.at(payment, card.value_or(0)));
+                        !sameValue(reader.at(payment, card), case_.card)) {
+                        cards.emplace(reader.at(payment, card));
                     }
                 }
             }
