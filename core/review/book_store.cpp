@@ -45,6 +45,18 @@ Day newestDay(std::span<const BookedDay> days) {
     return newest == 0 ? always : std::max(always, days[newest - 1].day);
 }
 
+std::function<void()> BookStore::forgetting(const std::function<void()>& work) {
+    return [this, &work] {
+        try {
+            work();
+        } catch (...) {
+            cells_.clear();
+            throw;
+        }
+        cells_.clear();
+    };
+}
+
 std::string BookStore::text(std::string_view setting) {
     std::string value;
     database_.run("SELECT value FROM facts WHERE name = ?", {setting},

@@ -43,6 +43,11 @@ public:
 
     [[nodiscard]] Database& database() { return database_; }
 
+    /// As the database's, for work that adds parts. The numbers of those that are not stored may be
+    /// given again, so their cells are forgotten.
+    void transact(const std::function<void()>& work) { database_.transact(forgetting(work)); }
+    void tryOut(const std::function<void()>& work) { database_.tryOut(forgetting(work)); }
+
     [[nodiscard]] std::string text(std::string_view setting);
     [[nodiscard]] double number(std::string_view setting, double otherwise);
     void set(std::string_view setting, const Database::Value& value);
@@ -70,8 +75,6 @@ public:
     [[nodiscard]] Payments payments(Day day) { return array<BookedPayment>(day, "payments"); }
 
     [[nodiscard]] std::shared_ptr<const Cells> cells(std::uint32_t part);
-    /// For after a change that was not stored, whose parts' numbers may be given again.
-    void forgetCells() { cells_.clear(); }
 
     void addPart(std::int64_t file, Day day, const Part& part);
 
@@ -82,6 +85,8 @@ public:
     [[nodiscard]] const std::vector<std::string>& namesOf(std::int64_t layout);
 
 private:
+    [[nodiscard]] std::function<void()> forgetting(const std::function<void()>& work);
+
     Database database_;
     std::map<std::int64_t, std::shared_ptr<const TrainedModel>> models_;
     std::map<std::uint32_t, std::shared_ptr<const Cells>> cells_;

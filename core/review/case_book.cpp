@@ -61,22 +61,18 @@ BookChanges CaseBook::change(const std::function<void(BookChanges&)>& addFacts,
                              const std::stop_token& stop,
                              std::span<const review::DeliveredFile> files) {
     BookChanges changes;
-    try {
-        store_.database().transact([&] {
-            addFacts(changes);
-            const review::Matching matching = settle(store_, changes, stop);
-            for (std::size_t place = 0; place < files.size(); ++place) {
-                changes.files[place].matched = static_cast<std::size_t>(
-                    std::ranges::count_if(files[place].reports, [&](const review::Report& report) {
-                        return matching.matched.contains(report.hash);
-                    }));
-            }
-            changes.missing = missingOnNewestDay(store_);
-        });
-    } catch (...) {
-        store_.forgetCells();
-        throw;
-    }
+    store_.transact([&] {
+        addFacts(changes);
+        const review::Matching matching = settle(store_, changes, stop);
+        for (std::size_t place = 0; place < files.size(); ++place) {
+            changes.files[place].matched = static_cast<std::size_t>(
+                std::ranges::count_if(files[place].reports, [&](const review::Report& report) {
+                    return matching.matched.contains(report.hash);
+                }));
+        }
+        changes.missing = missingOnNewestDay(store_);
+    });
+
     return changes;
 }
 
@@ -102,9 +98,7 @@ BookChanges CaseBook::addAfter(const Delivery& delivery, const HistoryUser& use,
         return model;
     };
     if (dated != parts.end() && delivery.model->history) {
-        const std::unique_ptr<BookStore, void (*)(BookStore*)> forgetting(
-            &store_, [](BookStore* store) { store->forgetCells(); });
-        store_.database().tryOut([&] {
+        store_.tryOut([&] {
             BookChanges unsaid;
             const std::int64_t model = store(unsaid);
             const std::vector<review::ModelSwitch> switches = store_.switches();
