@@ -1,0 +1,122 @@
+// Reads how conditions are joined.
+
+#include "core/table/expression_comparisons.h"
+#include "core/table/expression_terms.h"
+#include "core/table/words.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace fraudlens {
+namespace {
+
+/// Values need no quotes, so the text is cut at its joints before its parts are read.
+class ConditionParser {
+public:
+    ConditionParser(const FilterScope& scope, std::string_view whole)
+        : scope_(scope), whole_(whole) {}
+
+    [[nodiscard]] Expression parse() const {
+        constexpr std::size_t longest = 100'000;
+        if (whole_.size() > longest) {
+            fail(whole_, "A condition may have 100,000 characters at most.");
+        }
+        checkBrackets();
+        return parse(whole_, 0);
+    }
+
+private:
+    [[nodiscard]] Expression parse(std::string_view text, int depth) const {
+        text = trimmed(text);
+        if (text.empty() || depth > deepestExpression) {
+            fail(text, text.empty() ? "A condition is missing." : "The brackets nest too deeply.");
+        }
+        const std::vector<bool> outer = outerBytes(text);
+        for (const std::string_view joint : {"or", "and"}) {
+            if (const std::vector<std::string_view> parts = split(text, outer, joint);
+                parts.size() > 1) {
+                Expression joined{.kind =
+                                      joint == "or" ? Expression::Kind::Or : Expression::Kind::And};
+                for (const std::string_view part : parts) {
+                    joined.arguments.push_back(parse(part, depth + 1));
+                }
+                return joined;
+            }
+        }
+        if (const std::string start = lowerCase(text.substr(0, 4));
+            start == "not " || start == "not(") {
+            return {.kind = Expression::Kind::Not, .arguments = {parse(text.substr(3), depth + 1)}};
+        }
+        if (text.front() == '(' && text.back() == ')' &&
+            std::count(outer.begin(), outer.end(), true) == 2) {
+            return parse(text.substr(1, text.size() - 2), depth + 1);
+        }
+        try {
+            return parseComparison(scope_, text);
+        } catch (const InputError& error) {
+            fail(text, error.what());
+        }
+    }
+
+    [[noreturn]] void fail(std::string_view place, const std::string& cause) const {
+        const auto start = static_cast<std::size_t>(place.data() - whole_.data());
+        throw FilterError(start == 0 ? cause : fmt::format("At character {}: {}", start + 1, cause),
+                          start, place.size());
+    }
+
+    void checkBrackets() const {
+        std::vector<std::size_t> open;
+        for (std::size_t at = 0; at < whole_.size(); at = endOfQuote(whole_, at) + 1) {
+            if (whole_[at] == '(') {
+                open.push_back(at);
+            } else if (whole_[at] == ')') {
+                open.empty() ? fail(whole_.substr(at, 1), "This bracket closes nothing.")
+                             : open.pop_back();
+            }
+        }
+        if (!open.empty()) {
+            fail(whole_.substr(open.back(), 1), "This bracket is never closed.");
+        }
+    }
+
+    /// At each `joint` that stands as a word outside quotes and brackets. The `and` of a `between`
+    /// is none.
+    [[nodiscard]] static std::vector<std::string_view>
+    split(std::string_view text, const std::vector<bool>& outer, std::string_view joint) {
+        std::vector<std::string_view> parts;
+        std::size_t begin = 0;
+        bool inRange = false;
+        for (std::size_t at = 0; at < text.size(); ++at) {
+            if (!outer[at]) {
+                continue;
+            }
+            inRange |=
+                joint == "and" && isWordAt(text, at, "between") &&
+                text.substr(begin, at - begin).find_first_of("<>=") == std::string_view::npos &&
+                text.substr(at, text.find(" and ", at) - at).find_first_of("<>=") ==
+                    std::string_view::npos;
+            // In `state = OR` it is a value.
+            const bool isValue =
+                at + joint.size() == text.size() && trimmed(text.substr(0, at)).ends_with('=');
+            if (isWordAt(text, at, joint) && !isValue && !std::exchange(inRange, false)) {
+                parts.push_back(text.substr(begin, at - begin));
+                begin = at + joint.size();
+            }
+        }
+        parts.push_back(text.substr(begin));
+        return parts;
+    }
+
+    const FilterScope& scope_;
+    std::string_view whole_;
+};
+
+} // namespace
+
+Expression parseCondition(const FilterScope& scope, std::string_view text) {
+    return ConditionParser(scope, text).parse();
+}
+
+} // namespace fraudlens
