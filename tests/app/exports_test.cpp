@@ -140,6 +140,13 @@ TEST_F(Exports, RulesMayNotLookIntoTheFuture) {
     }
 }
 
+TEST_F(Exports, ARuleComparesTwoColumns) {
+    const json result =
+        run("evaluate countries.csv --models constant --folds 2 --repeats 1 --all-labels-in "
+            "--rule 'billing_country != shipping_country'");
+    EXPECT_EQ(result["models"][1]["rule"]["alerts"], 126);
+}
+
 TEST_F(Exports, PublicTablesKeepEveryRowAndTheirHonestColumns) {
     for (const char* name : {"logs/ethereum.csv", "logs/aws-registrations.csv",
                              "logs/sparkov-via-excel.csv", "real/bitcoin-otc.csv"}) {
