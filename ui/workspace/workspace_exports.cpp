@@ -82,6 +82,10 @@ void Workspace::exportFeatures(const std::filesystem::path& path) {
 
 void Workspace::exportSql(const std::filesystem::path& path, SqlEngine engine,
                           const std::string& table) {
+        // The model may have been closed while the file was being chosen.
+    if (!scorer_.model()) {
+        return;
+    }
     startExport(path, [=, model = scorer_.model()](const Destination& target, const auto&) {
         writeFile(target, fraudlens::exportSql(*model, engine, table));
     });

@@ -64,6 +64,10 @@ TransactionPanel::TransactionPanel(Workspace& workspace)
 }
 
 void TransactionPanel::rebuild() {
+    if (!workspace_.scorer().model()) {
+        return;
+    }
+
     const TrainedModel& model = *workspace_.scorer().model();
     auto* form = new QFormLayout;
     form->setContentsMargins(0, 0, 4, 0);
