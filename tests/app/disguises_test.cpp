@@ -104,7 +104,7 @@ protected:
             run("evaluate " + files + " --models boosting:trees=20 --goal savings --review-cost 5");
         return {result["folds"], result["models"][0]["average_precision"],
                 result["models"][0]["threshold"]["tp"],
-                std::round(result["models"][0]["threshold"]["savings"].get<double>())};
+                std::round(100 * result["models"][0]["threshold"]["savings"].get<double>())};
     }
 
     Random random_{static_cast<std::uint64_t>(GetParam())};

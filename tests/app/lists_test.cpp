@@ -48,7 +48,8 @@ TEST_F(Lists, ScoringReadsADaysListAsTrainingDidAndSaysHowItMatched) {
         return run("score m.flmodel log.csv --positives-from today.csv --out scored.csv");
     };
     const auto positivesIn = [](const json& output) {
-        return output["results"]["tp"].get<int>() + output["results"]["fn"].get<int>();
+        const json results = output.value("results", json::object());
+        return results.value("tp", 0) + results.value("fn", 0);
     };
     const json mixed = scored("id,reason\n1009,Fraud: card absent\n1018,Damaged\n7,Not fraud\n");
     EXPECT_EQ(positivesIn(mixed), 1);

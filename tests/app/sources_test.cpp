@@ -27,7 +27,7 @@ protected:
         }
         std::string shops = "shop,danger\n";
         for (int shop = 0; shop < 12; ++shop) {
-            shops += fmt::format("s{},{}\n", shop, shop == 3 ? 9 : shop % 3);
+            shops += fmt::format("s{},{}\n", shop, shop % 2 == 1 ? 9 : shop % 3);
         }
         folder.write("log.csv", log);
         folder.write("list.csv", list + "2024-03-05,1003\n");

@@ -156,7 +156,7 @@ TEST(History, AgreesWithThePlainVersionOnLogsWithTiesGapsAndLateLabels) {
         const double delay = std::array{7.0, 0.0, 2.5}[seed % 3];
         const std::vector<LogRow> rows = randomLog(seed, 40 * seed);
         const Dataset data = datasetOf(rows, delay);
-        ASSERT_EQ(data.plan.history.features.size(), 47U);
+        ASSERT_EQ(data.plan.history.features.size(), 53U);
         for (const HistoryFeature& feature : data.plan.history.features) {
             const std::span<const double> values = valuesOf(data, feature.name);
             for (std::size_t row = 0; row < rows.size(); ++row) {
@@ -181,7 +181,8 @@ TEST(History, LaterRowsAndUnknownLabelsChangeNothingToTheLastBit) {
                 row.card = row.shop = 1;
                 row.amount = 1e9;
             }
-            if (row.time > now - 7 * day) {
+            const bool isReported = row.knownAt > row.time && row.knownAt <= now;
+            if (row.time > now - 7 * day && !isReported) {
                 row.fraud = row.fraud != true;
             } else if (row.knownAt > now) {
                 row.fraud = false;

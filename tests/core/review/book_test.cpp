@@ -42,7 +42,7 @@ protected:
 
 TEST_F(DeskBook, AnyOrderOverlapAndRepetitionOfFilesGivesTheSameBook) {
     ASSERT_TRUE(model.plan.history.usesLabels());
-    const TrainedModel second = desk.train("cart", "alerts-per-day:2");
+    const TrainedModel second = desk.train("boosting:trees=20", "max-f1");
     const Delivery switching{.model = &second, .from = firstLogDay + DeskDays::trainingDays + 15};
     CaseBook whole = start("whole");
     addAll(whole);
