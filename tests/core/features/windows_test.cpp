@@ -16,8 +16,9 @@ constexpr double nothing = std::numeric_limits<double>::quiet_NaN();
 /// Each measure straight from its definition, in quadratic time.
 class Plain {
 public:
-    Plain(std::span<const LogRow> rows, const HistoryFeature& feature, double delay)
-        : rows_(rows), feature_(feature), length_(feature.hours * 3600),
+    Plain(std::span<const LogRow> rows, const HistoryFeature& feature, double delay,
+          Unreported unreported = Unreported::Negative)
+        : unreported_(unreported), rows_(rows), feature_(feature), length_(feature.hours * 3600),
           lag_(feature.waitsForLabels() ? delay * day : 0) {}
 
     [[nodiscard]] double at(const LogRow& row) const {
@@ -89,6 +90,9 @@ private:
         double known = 0;
         double lastOther = 0;
         for (const LogRow& other : window(row, feature_.key)) {
+            if (unreported_ == Unreported::Unlabelled && other.knownAt > row.time) {
+                continue;
+            }
             known += other.fraud ? 1 : 0;
             if (feature_.usesReports() && other.knownAt.value_or(0) <= other.time) {
                 continue;
@@ -138,6 +142,7 @@ private:
         return is("pair-count") ? cards.count(row.card) : undefined();
     }
 
+    Unreported unreported_;
     std::span<const LogRow> rows_;
     const HistoryFeature& feature_;
     double length_;
@@ -154,13 +159,20 @@ std::span<const double> valuesOf(const Dataset& data, const std::string& name) {
 TEST(History, AgreesWithThePlainVersionOnLogsWithTiesGapsAndLateLabels) {
     for (std::uint64_t seed = 1; seed <= 9; ++seed) {
         const double delay = std::array{7.0, 0.0, 2.5}[seed % 3];
-        const std::vector<LogRow> rows = randomLog(seed, 40 * seed);
+        std::vector<LogRow> rows = randomLog(seed, 40 * seed);
+        // In every other log, only half of the rows were investigated.
+        for (std::size_t row = 0; seed % 2 == 0 && row < rows.size(); row += 2) {
+            rows[row].fraud.reset();
+            rows[row].knownAt.reset();
+        }
         const Dataset data = datasetOf(rows, delay);
+        const Unreported unreported = data.plan.history.unreported;
+        ASSERT_TRUE(seed % 2 == 1 || unreported == Unreported::Unlabelled);
         ASSERT_EQ(data.plan.history.features.size(), 53U);
         for (const HistoryFeature& feature : data.plan.history.features) {
             const std::span<const double> values = valuesOf(data, feature.name);
             for (std::size_t row = 0; row < rows.size(); ++row) {
-                const double expected = Plain(rows, feature, delay).at(rows[row]);
+                const double expected = Plain(rows, feature, delay, unreported).at(rows[row]);
                 ASSERT_THAT(
                     values[row],
                     testing::NanSensitiveDoubleNear(

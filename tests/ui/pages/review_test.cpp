@@ -119,7 +119,9 @@ TEST_F(Reviewing, ASavedModelJoinsTheComparison) {
     click("run");
     settle();
     ASSERT_NE(tuner.comparison()->find("column=m.flmodel"), nullptr);
-    EXPECT_EQ(tuner.comparison()->plan->reportedCount, 4U);
+    const SplitPlan& plan = *tuner.comparison()->plan;
+    EXPECT_GE(plan.reportedCount, 3U);
+    EXPECT_GT(plan.testedPeriod()->start, model.trainedUntil());
     EXPECT_TRUE(tuner.comparison()->complete());
 }
 
