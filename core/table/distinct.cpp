@@ -12,10 +12,18 @@ namespace {
 /// A place to keep one code for each number.
 class NumberSlots {
 public:
+    /// `expected` bounds how many numbers there will be.
+    explicit NumberSlots(std::size_t expected)
+        : mostDirect_(std::max(fewDirect, 2 * static_cast<double>(expected))) {}
+
     std::uint32_t& slotOf(double number, const std::stop_token& stop) {
-        // Ids are mostly small whole numbers, which need no search.
-        if (number >= 0 && number < mostDirect && number == static_cast<std::int32_t>(number)) {
-            const auto place = static_cast<std::size_t>(number);
+        // Ids are mostly whole numbers that count up from the first, and so need no search.
+        if (std::isnan(base_)) {
+            base_ = number > mostDirect_ && number < 1e15 ? std::floor(number) - fewDirect / 2 : 0;
+        }
+        if (const double offset = number - base_;
+            offset >= 0 && offset < mostDirect_ && offset == static_cast<std::int64_t>(offset)) {
+            const auto place = static_cast<std::size_t>(offset);
             if (place >= direct_.size()) {
                 direct_.resize(2 * place + 1, missingCode);
             }
@@ -38,7 +46,7 @@ public:
     }
 
 private:
-    static constexpr double mostDirect = 1U << 16U;
+    static constexpr double fewDirect = 1U << 16U;
 
     struct ValueSlot {
         std::uint64_t bits = 0;
@@ -54,6 +62,8 @@ private:
         return slots_[place];
     }
 
+    double mostDirect_;
+    double base_ = std::nan("");
     std::vector<ValueSlot> slots_ = std::vector<ValueSlot>(256);
     std::size_t used_ = 0;
     std::vector<std::uint32_t> direct_;
@@ -86,7 +96,7 @@ std::vector<DistinctValue> distinctValues(const Column& column, std::size_t most
     }
     std::vector<DistinctValue> values;
     std::vector<std::uint32_t> levelSlots(column.levels.size(), missingCode);
-    NumberSlots numberSlots;
+    NumberSlots numberSlots(std::min(rows, most));
     for (Row row = 0; row < rows && values.size() <= most; ++row) {
         if (row % (1U << 16U) == 0) {
             throwIfStopped(stop);
