@@ -47,7 +47,7 @@ bool mayBeEventId(const Table& table, const Column& column) {
             return level.find(' ') != std::string::npos;
         };
         return mostLinesOfAPayment * column.levels.size() >= table.rowCount &&
-               std::ranges::none_of(some, isWords);
+               20 * std::ranges::count_if(some, isWords) <= std::ssize(some);
     }
     const auto some = std::span(column.numbers).first(std::min(table.rowCount, sampled));
     const auto isFraction = [](double value) { return value > std::floor(value) || value < 0; };

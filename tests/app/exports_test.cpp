@@ -49,6 +49,8 @@ TEST_F(Exports, EachPaymentCountsOnce) {
     EXPECT_EQ(steps["group"], "Shopper Reference");
     EXPECT_THAT(steps.dump(), HasSubstr("18,142 lines are 6,000 payments"));
     EXPECT_EQ(run("describe steps.csv --id none")["rows"], 18142);
+    ASSERT_EQ(shell("sed '2s/^[^,]*/typed by hand/' steps.csv >odd.csv"), 0);
+    EXPECT_EQ(run("describe odd.csv")["rows"], 6001);
 
     EXPECT_EQ(expectCounts("items.csv --positives-from items-list.csv", "items")["amount"],
               "Total");
