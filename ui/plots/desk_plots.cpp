@@ -61,8 +61,9 @@ void addPromise(ChartSpec& spec, const Monitoring& monitoring,
         low.insert(low.end(), high.rbegin(), high.rend());
         spec.bands.push_back({std::move(low), negativeColour,
                               "The band is the promise for one week, 19 times in 20."});
-        spec.legend.push_back({"Promised", blend(negativeColour, Qt::white, 0.6), Qt::SolidLine,
-                               LegendEntry::Key::Block});
+        QColor pale = negativeColour;
+        pale.setAlphaF(0.3F);
+        spec.legend.push_back({"Promised", pale, Qt::SolidLine, LegendEntry::Key::Block});
     }
 }
 
