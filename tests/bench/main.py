@@ -35,7 +35,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "promises": promises.handbook_weeks,
     "growth": on_its_own.growth,
     "cancel": on_its_own.cancel,
-        "window": on_its_own.window,
+    "window": on_its_own.window,
     "desk": desk.months,
 }
 
