@@ -103,8 +103,7 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& p
     std::vector<std::string> names(specs.size());
     std::ranges::transform(specs, names.begin(), &FeatureSpec::name);
     model.plan.history = data.plan.history.narrowedTo(names);
-    if (data.roles.labelTime && model.plan.history.usesLabels() &&
-        !table.columns[*data.roles.labelTime].isCoded()) {
+    if (data.roles.labelTime && !table.columns[*data.roles.labelTime].isCoded()) {
         model.labelTime = table.columns[*data.roles.labelTime].spec();
     }
     requireColumns(model, table, model.plan.columnsFor(specs));

@@ -135,7 +135,7 @@ std::string sqlNeeds(const TrainedModel& model) {
             " Load {} as text, which keeps each row's time zone{}.", column,
             zones.size() == 1 ? "; a TIMESTAMPTZ is read in the training file's zone" : "");
     }
-    if (model.labelTime) {
+    if (model.labelTime && model.plan.history.usesLabels()) {
         names.push_back(model.labelTime->name);
     }
     return fmt::format("The table needs the columns {}{}.{}", shortList(names, 30),
