@@ -7,6 +7,7 @@
 #include "core/scoring/model_file.h"
 #include "core/workflow/scoring.h"
 
+#include <algorithm>
 #include <iostream>
 
 namespace fraudlens {

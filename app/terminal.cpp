@@ -1,6 +1,7 @@
 #include "app/terminal.h"
 
 #include <fmt/format.h>
+#include <iostream>
 #include <unistd.h>
 
 namespace fraudlens {

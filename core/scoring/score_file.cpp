@@ -4,6 +4,7 @@
 #include "core/base/parallel.h"
 #include "core/explain/row_reasons.h"
 #include "core/io/arriving_rows.h"
+#include "core/io/formats/open_text.h"
 #include <algorithm>
 #include <cmath>
 #include <fmt/format.h>
