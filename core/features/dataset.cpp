@@ -150,6 +150,7 @@ void addHistory(Dataset& data, const std::stop_token& stop, const Progress& prog
                                        stop, progress)});
     data.derived = columns;
     std::vector<FeatureSpec> specs;
+    specs.reserve(plan.features.size());
     for (const HistoryFeature& feature : plan.features) {
         specs.push_back(specOf(plan, feature, data.wording));
     }

@@ -84,6 +84,7 @@ double ageOfRipeLabels(const Timeline& timeline, int edge, double unsteadiness) 
     const double end = timeline.wholeDays().end;
     const int days = static_cast<int>(std::min<double>(timeline.daysBefore(end), 6 * edge + 28));
     std::vector<std::array<std::size_t, 2>> ofAge;
+    ofAge.reserve(days);
     for (int age = 0; age < days; ++age) {
         ofAge.push_back(
             timeline.classesWithin(timeline.daysUpTo(timeline.daysUpTo(end, age).start, 1)));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstring>
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -36,9 +36,8 @@ public:
         [[nodiscard]] std::vector<Item> items(int column) const {
             const std::string_view blob = bytes(column);
             std::vector<Item> items(blob.size() / sizeof(Item));
-            if (!items.empty()) {
-                std::memcpy(items.data(), blob.data(), items.size() * sizeof(Item));
-            }
+            const std::span<std::byte> room = std::as_writable_bytes(std::span(items));
+            std::ranges::copy(std::as_bytes(std::span(blob)).first(room.size()), room.begin());
             return items;
         }
 

@@ -112,7 +112,8 @@ protected:
 
 private:
     static std::int64_t reportedAt(const Payment& payment) {
-        return payment.time + 2 * daySeconds + static_cast<int>(payment.id % (4 * daySeconds));
+        constexpr std::int64_t twoDays = std::int64_t{2} * daySeconds;
+        return payment.time + twoDays + static_cast<std::int64_t>(payment.id % (2 * twoDays));
     }
 
     static std::string lineText(const Payment& payment, std::int64_t time, std::string_view step,

@@ -94,7 +94,7 @@ TEST_F(Exports, ListsOfAnyLayoutNameTheSameFrauds) {
         if (list == "with-deadline") {
             EXPECT_EQ(described["label_time"], "Record Date");
         }
-        ASSERT_EQ(shell("fraudlens features " + files + " --out " + list + ".csv"), 0) << err;
+        ASSERT_EQ(shell(fmt::format("fraudlens features {} --out {}.csv", files, list)), 0) << err;
         EXPECT_EQ(numbersIn(list + ".csv", "fraud"), numbersIn("with-row-numbers.csv", "fraud"));
     }
 }

@@ -33,12 +33,12 @@ public:
             const double amount = std::exp(3 + static_cast<double>(card % 5) / 2 +
                                            (fraud ? 1.1 : 0) + 0.4 * random.normal());
             const double lag = std::floor((2 + 3 * random.uniform()) * secondsPerDay);
-            payments_.push_back(
-                {day, fmt::format("T{},{},C{},{:.2f}\n", row, dateTimeText(time), card, amount)});
+            payments_.emplace_back(
+                day, fmt::format("T{},{},C{},{:.2f}\n", row, dateTimeText(time), card, amount));
             if (fraud) {
-                chargebacks_.push_back(
-                    {static_cast<int>((time + lag) / secondsPerDay) - firstLogDay,
-                     fmt::format("T{},{}\n", row, dateTimeText(time + lag))});
+                chargebacks_.emplace_back(static_cast<int>((time + lag) / secondsPerDay) -
+                                              firstLogDay,
+                                          fmt::format("T{},{}\n", row, dateTimeText(time + lag)));
             }
         }
     }

@@ -82,7 +82,7 @@ void Workspace::exportFeatures(const std::filesystem::path& path) {
 
 void Workspace::exportSql(const std::filesystem::path& path, SqlEngine engine,
                           const std::string& table) {
-        // The model may have been closed while the file was being chosen.
+    // The model may have been closed while the file was being chosen.
     if (!scorer_.model()) {
         return;
     }

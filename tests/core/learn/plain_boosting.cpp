@@ -158,6 +158,7 @@ std::vector<double> plainBoosting(const Example& example, std::size_t trees, std
         booster.addTree(leaves, rate);
     }
     std::vector<double> scores;
+    scores.reserve(example.test.size());
     for (const Row row : example.test) {
         scores.push_back(booster.scoreOf(row));
     }
