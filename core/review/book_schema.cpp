@@ -21,39 +21,38 @@ void createTables(Database& database) {
         "day INTEGER, key INTEGER, likeness INTEGER, case_day TEXT, card TEXT, "
         "time REAL, amount REAL, score REAL, reasons TEXT, entity TEXT, "
         "budget REAL, layout INTEGER, cells TEXT, hash INTEGER";
-    const std::vector<std::string> statements{
-        "TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value)",
-        "TABLE layouts (id INTEGER PRIMARY KEY, names TEXT)",
-        "TABLE holidays (day INTEGER PRIMARY KEY)",
-        "TABLE models (id INTEGER PRIMARY KEY, name TEXT, retrained INTEGER, reach REAL, "
-        "label_delay REAL, kept_until REAL)",
-        "TABLE model_files (id INTEGER PRIMARY KEY, document TEXT, arrays BLOB)",
-        "TABLE switches (id INTEGER PRIMARY KEY, from_day INTEGER, model INTEGER, made_at REAL, "
-        "made_by TEXT)",
-        "TABLE files (id INTEGER PRIMARY KEY AUTOINCREMENT, fingerprint TEXT UNIQUE, path TEXT, "
-        "is_list INTEGER, rows INTEGER, newest REAL, added_at REAL, keys TEXT, reports BLOB)",
-        "TABLE seen (path TEXT PRIMARY KEY, stamp TEXT)",
+    const auto create = [&](const std::string& what) { database.run(("CREATE " + what).c_str()); };
+    create("TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value)");
+    create("TABLE layouts (id INTEGER PRIMARY KEY, names TEXT)");
+    create("TABLE holidays (day INTEGER PRIMARY KEY)");
+    create("TABLE models (id INTEGER PRIMARY KEY, name TEXT, retrained INTEGER, reach REAL, "
+           "label_delay REAL, kept_until REAL)");
+    create("TABLE model_files (id INTEGER PRIMARY KEY, document TEXT, arrays BLOB)");
+    create("TABLE switches (id INTEGER PRIMARY KEY, from_day INTEGER, model INTEGER, made_at REAL, "
+           "made_by TEXT)");
+    create("TABLE files (id INTEGER PRIMARY KEY AUTOINCREMENT, fingerprint TEXT UNIQUE, path TEXT, "
+           "is_list INTEGER, rows INTEGER, newest REAL, added_at REAL, keys TEXT, reports BLOB)");
+    create("TABLE seen (path TEXT PRIMARY KEY, stamp TEXT)");
+    create(
         "TABLE parts (id INTEGER PRIMARY KEY AUTOINCREMENT, hash INTEGER UNIQUE, layout INTEGER, "
-        "payments BLOB, text TEXT, ends BLOB)",
-        "TABLE file_days (file INTEGER, day INTEGER, part INTEGER)",
-        "TABLE days (day INTEGER PRIMARY KEY, rows INTEGER, parts INTEGER, contents INTEGER, "
-        "reports INTEGER, inputs INTEGER, model INTEGER, by_fallback INTEGER, holes TEXT)",
-        "TABLE day_arrays (day INTEGER, name TEXT, items BLOB, PRIMARY KEY (day, name))",
-        "TABLE chargebacks (day INTEGER, row INTEGER, key INTEGER, likeness INTEGER, card TEXT, "
-        "time REAL, amount REAL, known_at REAL)",
-        "INDEX chargebacks_by_day ON chargebacks (day)",
-        "TABLE alerts (" + alert + ")",
-        "INDEX alerts_by_day ON alerts (day)",
+        "payments BLOB, text TEXT, ends BLOB)");
+    create("TABLE file_days (file INTEGER, day INTEGER, part INTEGER)");
+    create("TABLE days (day INTEGER PRIMARY KEY, rows INTEGER, parts INTEGER, contents INTEGER, "
+           "reports INTEGER, inputs INTEGER, model INTEGER, by_fallback INTEGER, holes TEXT)");
+    create("TABLE day_arrays (day INTEGER, name TEXT, items BLOB, PRIMARY KEY (day, name))");
+    create("TABLE chargebacks (day INTEGER, row INTEGER, key INTEGER, likeness INTEGER, card TEXT, "
+           "time REAL, amount REAL, known_at REAL)");
+    create("INDEX chargebacks_by_day ON chargebacks (day)");
+    create("TABLE alerts (" + alert + ")");
+    create("INDEX alerts_by_day ON alerts (day)");
+    create(
         "TABLE cases (id INTEGER PRIMARY KEY, day TEXT, card TEXT, verdict INTEGER DEFAULT 0, "
         "note TEXT DEFAULT '', judged_at REAL, judged_by TEXT DEFAULT '', migrated INTEGER DEFAULT "
         "0, "
         "current INTEGER DEFAULT 1, hash INTEGER, touched INTEGER AS (verdict <> 0 OR note <> '' "
-        "OR migrated))",
-        "TABLE case_rows (case_id INTEGER, " + alert + ")",
-        "INDEX case_rows_by_case ON case_rows (case_id)"};
-    for (const std::string& statement : statements) {
-        database.run(("CREATE " + statement).c_str());
-    }
+        "OR migrated))");
+    create("TABLE case_rows (case_id INTEGER, " + alert + ")");
+    create("INDEX case_rows_by_case ON case_rows (case_id)");
     database.run(fmt::format("PRAGMA application_id = {}", applicationId).c_str());
     database.run(fmt::format("PRAGMA user_version = {}", bookVersion).c_str());
 }

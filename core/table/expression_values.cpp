@@ -22,7 +22,9 @@ struct RowTexts {
 /// `%` stands for any text, and `_` for one character.
 bool isLike(std::string_view text, std::string_view pattern) {
     const auto next = [&](std::size_t at) {
-        while (++at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U) {
+        ++at;
+        while (at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U) {
+            ++at;
         }
         return at;
     };
