@@ -138,7 +138,8 @@ TEST_F(Exports, LateLabelsSetTheGapAndThePromiseHolds) {
 TEST_F(Exports, RulesMayNotLookIntoTheFuture) {
     const std::string files = "evaluate disputes.csv --positives-from disputes-frauds.csv ";
     for (const std::string column : {"Dispute Created (UTC)", "Dispute Date (UTC)"}) {
-        EXPECT_THAT(refusal(files + "--rule '" + column + " > 2024-01-01'"), HasSubstr(column));
+        EXPECT_THAT(refusal(fmt::format("{}--rule '{} > 2024-01-01'", files, column)),
+                    HasSubstr(column));
     }
 }
 
