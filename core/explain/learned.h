@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/grid.h"
-#include "core/features/overview.h"
+#include "core/explore/overview.h"
 #include "core/fitting/entry.h"
 #include "core/splits/splitter.h"
 

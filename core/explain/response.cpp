@@ -34,8 +34,7 @@ std::vector<std::pair<std::size_t, Row>> barExamples(const Feature& feature,
 } // namespace
 
 Response measureResponse(const Dataset& data, const Predictor& fitted, std::span<const Row> heldOut,
-                         std::size_t feature, const FeatureSummary& summary,
-                         const std::stop_token& stop) {
+                         std::size_t feature, const Facet& summary, const std::stop_token& stop) {
     std::vector<Row> shuffled(heldOut.begin(), heldOut.end());
     Random(0).shuffle(shuffled);
     std::array<std::vector<Row>, 2> classes;

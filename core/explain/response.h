@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/features/overview.h"
+#include "core/explore/overview.h"
 #include "core/fitting/predictor.h"
 
 namespace fraudlens {
@@ -17,6 +17,6 @@ struct Response {
 
 [[nodiscard]] Response measureResponse(const Dataset& data, const Predictor& fitted,
                                        std::span<const Row> heldOut, std::size_t feature,
-                                       const FeatureSummary& summary, const std::stop_token& stop);
+                                       const Facet& summary, const std::stop_token& stop);
 
 } // namespace fraudlens

@@ -234,7 +234,7 @@ std::vector<std::size_t> featuresToShow(const RowExplanation& explanation, const
     std::iota(features.begin(), features.end(), std::size_t{0});
     std::ranges::stable_sort(features, std::greater(), [&](std::size_t feature) {
         return std::pair(weights[data.features[feature].spec.column],
-                         overview.features[feature].separation);
+                         overview.facets[feature].separation);
     });
     features.resize(std::min(features.size(), most));
     return features;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/features/overview.h"
+#include "core/explore/overview.h"
 #include "core/fitting/predictor.h"
 #include "core/splits/split_plan.h"
 

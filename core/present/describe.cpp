@@ -2,7 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/parallel.h"
-#include "core/features/overview.h"
+#include "core/explore/overview.h"
 #include "core/splits/row_findings.h"
 #include "core/table/words.h"
 

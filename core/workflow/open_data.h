@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/progress.h"
-#include "core/features/overview.h"
+#include "core/explore/overview.h"
 #include "core/roles/findings.h"
 #include "core/workflow/setup.h"
 

@@ -1,5 +1,5 @@
 #include "core/base/parallel.h"
-#include "core/features/overview.h"
+#include "core/explore/overview.h"
 #include "core/io/read_table.h"
 #include "core/json/commands.h"
 #include "core/present/describe.h"

@@ -146,7 +146,7 @@ ChartSpec categoryPlot(std::span<const CategoryBar> bars, const QString& name, c
 
 ChartSpec featurePlot(const OpenData& open, std::size_t feature, std::size_t mostBars) {
     const Feature& source = open.data->features[feature];
-    const FeatureSummary& summary = open.overview.features[feature];
+    const Facet& summary = open.overview.facets[feature];
     const QString name = qs(source.spec.shownName());
     if (summary.bars.empty()) {
         return histogramPlot(summary.histogram, name, *open.data);
@@ -158,7 +158,7 @@ ChartSpec featurePlot(const OpenData& open, std::size_t feature, std::size_t mos
 }
 
 QString featureHover(const OpenData& open, std::size_t feature, PlotPoint point) {
-    const FeatureSummary& summary = open.overview.features[feature];
+    const Facet& summary = open.overview.facets[feature];
     if (summary.bars.empty()) {
         return histogramHover(summary.histogram, *open.data, point.x);
     }

@@ -116,7 +116,7 @@ ChartSpec reasonsPlot(const RowExplanation& explanation, const Wording& words, b
 
 ChartSpec valuePlot(const OpenData& open, std::size_t feature, Row row) {
     const Feature& source = open.data->features[feature];
-    const FeatureSummary& summary = open.overview.features[feature];
+    const Facet& summary = open.overview.facets[feature];
     const std::string value = source.text(row);
     if (summary.bars.empty()) {
         ChartSpec spec = featurePlot(open, feature, 0);
@@ -163,7 +163,7 @@ ChartSpec importancePlot(const Importance& importance, const Entry& entry, std::
 
 ChartSpec responsePlot(const OpenData& open, const Response& response, const Entry& entry) {
     const Dataset& data = *open.data;
-    const FeatureSummary& summary = open.overview.features[response.feature];
+    const Facet& summary = open.overview.facets[response.feature];
     const QString name = qs(data.features[response.feature].spec.shownName());
     ChartSpec spec = histogramPlot(summary.histogram, name, data);
     for (Line& bins : spec.lines) {

@@ -116,7 +116,7 @@ void Explainer::respondTo(std::size_t feature) {
         [feature, open = open_, models = models_](const BackgroundJob::Context& job) {
             const Split& split = models->plan().likeFinalFit();
             return measureResponse(*open->data, *models->of(split, job.stop), split.test, feature,
-                                   open->overview.features[feature], job.stop);
+                                   open->overview.facets[feature], job.stop);
         },
         [this](const Response& response) { emit responded(response); });
 }

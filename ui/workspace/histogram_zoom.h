@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/features/overview.h"
+#include "core/explore/overview.h"
 #include "ui/workspace/background_job.h"
 
 namespace fraudlens {

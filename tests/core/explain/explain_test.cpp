@@ -150,7 +150,7 @@ TEST_F(Planted, TheScoreMovesWithACauseAndNotWithNoise) {
     const auto swing = [&](std::size_t feature) {
         const auto [low, high] =
             std::ranges::minmax(measureResponse(*data, *fitted, plan.splits[0].test, feature,
-                                                overview.features[feature], {})
+                                                overview.facets[feature], {})
                                     .positives);
         return high - low;
     };

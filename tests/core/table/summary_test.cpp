@@ -1,5 +1,5 @@
 #include "core/base/random.h"
-#include "core/features/overview.h"
+#include "core/explore/overview.h"
 #include "core/io/simulated.h"
 #include "core/json/commands.h"
 #include "core/present/describe.h"
@@ -26,7 +26,7 @@ TEST(Summaries, MissingAndInfiniteValuesEnterNoFigure) {
     EXPECT_EQ(summary.missing, 3U);
     EXPECT_DOUBLE_EQ(summary.std, std::sqrt(2.0));
     EXPECT_EQ(summary.q25, 1.5);
-    EXPECT_EQ(totalOf(summarize(data).features[0].histogram), 2U);
+    EXPECT_EQ(totalOf(summarize(data).facets[0].histogram), 2U);
 }
 
 TEST(Summaries, AgreeWithTheReferenceOnTheUlbSample) {
@@ -41,9 +41,9 @@ TEST(Summaries, AgreeWithTheReferenceOnTheUlbSample) {
     EXPECT_EQ(data.copies.surplus, 19U);
     EXPECT_EQ(overview.timeStep, "hour");
     EXPECT_EQ(overview.overTime->positives.size(), 48U);
-    EXPECT_LT(std::ranges::max(overview.features.back().histogram.negatives), 34749U / 5);
-    const auto best = std::ranges::max_element(overview.features, {}, &FeatureSummary::separation);
-    EXPECT_EQ(data.features[best - overview.features.begin()].spec.name, "V14");
+    EXPECT_LT(std::ranges::max(overview.facets.back().histogram.negatives), 34749U / 5);
+    const auto best = std::ranges::max_element(overview.facets, {}, &Facet::separation);
+    EXPECT_EQ(data.features[best - overview.facets.begin()].spec.name, "V14");
 }
 
 TEST(Histograms, CountEachValueInTheBinWhoseEdgesHoldIt) {

@@ -104,7 +104,7 @@ void ExplorePage::refresh() {
         dataset.hasLabel()
             ? swatch(negativeColour, dataset.wording.negatives) +
                   swatch(positiveColour, dataset.wording.positives) +
-                  (std::ranges::any_of(open.overview.features,
+                  (std::ranges::any_of(open.overview.facets,
                                        [](const auto& feature) { return !feature.bars.empty(); })
                        ? "histograms scale each to its own total; bars show the rate &nbsp;"
                        : "each scaled to its own total &nbsp;")

@@ -64,9 +64,7 @@ public:
     }
 
 private:
-    [[nodiscard]] const FeatureSummary& summary() const {
-        return open_->overview.features[feature_];
-    }
+    [[nodiscard]] const Facet& summary() const { return open_->overview.facets[feature_]; }
 
     QBoxLayout* makeZoomControls() {
         options_.scale = shown_.scale.isLog() ? ScaleChoice::Log : ScaleChoice::Linear;

@@ -71,7 +71,7 @@ void FeatureGrid::setFeatures(std::shared_ptr<const OpenData> open, Order order)
     std::iota(features.begin(), features.end(), 0U);
     if (order == Order::Separation) {
         std::ranges::stable_sort(features, std::greater(), [&](uint feature) {
-            return open_->overview.features[feature].separation;
+            return open_->overview.facets[feature].separation;
         });
     } else if (order == Order::Name) {
         QCollator collator(QLocale::English);
@@ -151,7 +151,7 @@ void FeatureGrid::paintTile(QPainter& painter, const QStyleOptionViewItem& optio
         picture.setDevicePixelRatio(devicePixelRatio());
         picture.fill(colours.base().color());
         ChartSpec spec = featurePlot(*open_, feature, 6);
-        if (open_->overview.features[feature].bars.empty()) {
+        if (open_->overview.facets[feature].bars.empty()) {
             spec.y.format = Axis::Format::Hidden;
         }
         QPainter cached(&picture);
@@ -165,7 +165,7 @@ void FeatureGrid::paintTile(QPainter& painter, const QStyleOptionViewItem& optio
     }
     painter.drawPixmap(plot.topLeft(), picture);
 
-    const FeatureSummary& summary = open_->overview.features[feature];
+    const Facet& summary = open_->overview.facets[feature];
     QString figure = open_->data->hasLabel() ? QString::number(summary.separation, 'f', 2) : "";
     if (summary.bars.empty() && summary.histogram.scale.isLog()) {
         figure.prepend("log   ");

@@ -1,4 +1,4 @@
-#include "core/features/overview.h"
+#include "core/explore/overview.h"
 
 #include "core/base/error.h"
 #include "core/base/format.h"
@@ -148,7 +148,7 @@ Overview summarize(const Dataset& data, std::stop_token stop) {
                       .positives = data.positives,
                       .negatives = data.rows.size() - data.positives,
                       .unlabelled = data.table->rowCount - data.rows.size(),
-                      .features = std::vector<FeatureSummary>(data.features.size())};
+                      .facets = std::vector<Facet>(data.features.size())};
     std::vector<std::uint8_t> labels(overview.rows, noLabel);
     for (const Row row : data.rows) {
         labels[row] = data.labels[row];
@@ -171,7 +171,7 @@ Overview summarize(const Dataset& data, std::stop_token stop) {
     for (std::size_t index = 0; index < data.features.size(); ++index) {
         jobs.emplace_back([&, index] {
             const Feature& feature = data.features[index];
-            FeatureSummary& summary = overview.features[index];
+            Facet& summary = overview.facets[index];
             summary.bars = makeBars(feature, data);
             if (feature.isCategory()) {
                 summary.separation = separationOf(feature.codes, sample);

@@ -30,7 +30,7 @@ struct CategoryBar {
 /// for all the others.
 [[nodiscard]] std::vector<CategoryBar> leadingBars(std::vector<CategoryBar> bars, std::size_t most);
 
-struct FeatureSummary {
+struct Facet {
     Histogram histogram; ///< For a number.
     std::vector<CategoryBar>
         bars; ///< For a category, and in their own order for hours and weekdays.
@@ -54,8 +54,8 @@ struct Overview {
     std::optional<Amounts> amounts;
     /// Linear, in the unit of Dataset::times; whole hours, days or weeks where that unit is known.
     std::optional<Histogram> overTime;
-    std::string timeStep; ///< "hour", "6 hours", "day"; empty when the unit is unknown.
-    std::vector<FeatureSummary> features; ///< One for each of Dataset::features.
+    std::string timeStep;      ///< "hour", "6 hours", "day"; empty when the unit is unknown.
+    std::vector<Facet> facets; ///< One for each of Dataset::features.
 };
 
 [[nodiscard]] Overview summarize(const Dataset& data, std::stop_token stop = {});
