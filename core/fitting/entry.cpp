@@ -92,6 +92,10 @@ const RecipeSpec& Entry::spec() const {
     return modelSpec(model);
 }
 
+bool Entry::isRule() const {
+    return model == ruleSpec().id;
+}
+
 Entry ruleEntry(const std::string& text) {
     return givenEntry(ruleSpec(), text);
 }
@@ -175,7 +179,10 @@ std::string entryName(const Entry& entry) {
                                                         "SMOTE-ENN"};
         parts.emplace_back(brief[static_cast<std::size_t>(entry.balance)]);
     }
-    const std::string name = entry.spec().name + entry.subject;
+    if (entry.chosenOnAllRows) {
+        parts.emplace_back("chosen on all rows");
+    }
+    const std::string name = entry.name.empty() ? entry.spec().name + entry.subject : entry.name;
     return parts.empty() ? name : fmt::format("{} ({})", name, fmt::join(parts, ", "));
 }
 

@@ -18,8 +18,12 @@ struct Entry {
     std::string subject;         ///< For given scores: the rule's text, or the column's name.
     bool history = true;         ///< Whether it may use history features.
     bool byAmount = false;       ///< Ranks by expected loss.
+    std::string name;            ///< The user's name for a rule, shown in place of its text.
+    /// A rule that was picked while looking at every row, the tested ones included.
+    bool chosenOnAllRows = false;
 
     [[nodiscard]] const RecipeSpec& spec() const;
+    [[nodiscard]] bool isRule() const;
     [[nodiscard]] RecipePtr recipe() const { return spec().makeRecipe(*this); }
 
     bool operator==(const Entry&) const = default;

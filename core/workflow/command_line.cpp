@@ -1,7 +1,6 @@
 #include "core/workflow/command_line.h"
 
 #include "core/base/format.h"
-#include "core/fitting/given_scores.h"
 #include "core/splits/time_windows.h"
 
 #include <fmt/format.h>
@@ -161,7 +160,7 @@ std::string commandLine(const DataChoices& source, const Setup& setup, const Dat
     addSource(command, stated);
     std::vector<std::string> models;
     for (const Entry& entry : tickedEntries(setup.entries)) {
-        if (entry.model == ruleSpec().id) {
+        if (entry.isRule()) {
             command.option("rule", entry.id);
         } else {
             models.push_back(entry.id);

@@ -177,7 +177,7 @@ nlohmann::json storeSetup(const Setup& setup) {
     stored["threshold"] = setup.policy ? storedPolicy(*setup.policy) : nlohmann::json();
     stored["entries"] = nlohmann::json::array();
     for (const auto& [entry, ticked] : setup.entries) {
-        stored["entries"].push_back({{"entry", entry.id}, {"ticked", ticked}});
+        stored["entries"].emplace_back(storeEntry(entry))["ticked"] = ticked;
     }
     return stored;
 }
@@ -189,8 +189,7 @@ Setup readSetup(const nlohmann::json& stored) {
         setup.policy = readPolicy(stored.at("threshold"));
     }
     for (const nlohmann::json& listed : stored.at("entries")) {
-        setup.entries.push_back(
-            {parseEntry(listed.at("entry").get<std::string>()), listed.at("ticked").get<bool>()});
+        setup.entries.push_back({readEntry(listed), listed.at("ticked").get<bool>()});
     }
     return setup;
 }

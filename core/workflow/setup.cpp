@@ -4,6 +4,7 @@
 #include "core/table/presets.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace fraudlens {
 
@@ -23,6 +24,16 @@ std::vector<Entry> tickedEntries(std::span<const ListedEntry> entries) {
         }
     }
     return chosen;
+}
+
+std::string unusedName(std::span<const ListedEntry> entries, std::string_view stem) {
+    for (std::size_t number = 1;; ++number) {
+        std::string name = fmt::format("{} {}", stem, number);
+        if (std::ranges::none_of(
+                entries, [&](const ListedEntry& listed) { return listed.entry.name == name; })) {
+            return name;
+        }
+    }
 }
 
 std::vector<ListedEntry> catalogueWith(std::span<const Entry> ticked) {

@@ -41,6 +41,9 @@ struct ListedEntry {
 
 [[nodiscard]] std::vector<Entry> tickedEntries(std::span<const ListedEntry> entries);
 
+/// The first of "Rule 1", "Rule 2" and so on that no entry has.
+[[nodiscard]] std::string unusedName(std::span<const ListedEntry> entries, std::string_view stem);
+
 /// Every choice that the user has made about a comparison.
 struct Setup {
     Validation validation;

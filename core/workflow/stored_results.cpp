@@ -203,7 +203,8 @@ SplitPlan readPlan(const json& stored, const Dataset& data, ArrayReader& arrays)
 }
 
 json storeModelResult(const ModelResult& result, std::string& arrays) {
-    json stored{{"entry", result.entry.id}, {"failure", result.failure}};
+    json stored = storeEntry(result.entry);
+    stored["failure"] = result.failure;
     for (const auto& fold : result.folds) {
         stored["folds"].push_back(
             fold ? json{{"scores", storeArray(fold->scores, arrays)}, {"seconds", fold->seconds}}
@@ -213,8 +214,7 @@ json storeModelResult(const ModelResult& result, std::string& arrays) {
 }
 
 ModelResult readModelResult(const json& stored, const Results& results, ArrayReader& arrays) {
-    ModelResult result =
-        emptyResult(*results.plan, parseEntry(stored.at("entry").get<std::string>()));
+    ModelResult result = emptyResult(*results.plan, readEntry(stored));
     stored.at("failure").get_to(result.failure);
     for (std::size_t index = 0; index < result.folds.size(); ++index) {
         const json& fold = stored.at("folds").at(index);
@@ -234,6 +234,25 @@ ModelResult readModelResult(const json& stored, const Results& results, ArrayRea
 }
 
 } // namespace
+
+json storeEntry(const Entry& entry) {
+    json stored{{"entry", entry.id}};
+    if (entry.isRule()) {
+        stored["rule"] = {{"name", entry.name}, {"chosen_on_all_rows", entry.chosenOnAllRows}};
+    }
+    return stored;
+}
+
+Entry readEntry(const json& stored) {
+    const auto id = stored.at("entry").get<std::string>();
+    if (!stored.contains("rule")) {
+        return parseEntry(id);
+    }
+    Entry rule = ruleEntry(id);
+    stored.at("rule").at("name").get_to(rule.name);
+    stored.at("rule").at("chosen_on_all_rows").get_to(rule.chosenOnAllRows);
+    return rule;
+}
 
 json storeResults(const Results& results, std::string& arrays) {
     json stored{

@@ -21,6 +21,9 @@ struct StoredFields<Validation> {
     }
 };
 
+[[nodiscard]] nlohmann::json storeEntry(const Entry& entry);
+[[nodiscard]] Entry readEntry(const nlohmann::json& stored);
+
 /// Long arrays go to the end of `arrays`, and the document says where.
 [[nodiscard]] nlohmann::json storeResults(const Results& results, std::string& arrays);
 [[nodiscard]] Results readResults(const nlohmann::json& stored, std::string_view arrays);

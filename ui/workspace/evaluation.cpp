@@ -97,7 +97,8 @@ std::vector<ModelResult> Evaluation::tickedResults() const {
     std::vector<ModelResult> ticked;
     for (const Entry& entry : tickedEntries(entries_)) {
         if (const ModelResult* result = resultOf(entry.id)) {
-            ticked.push_back(*result);
+            // A rule may have been renamed since it ran.
+            ticked.emplace_back(*result).entry = entry;
         }
     }
     return ticked;
@@ -192,15 +193,22 @@ void Evaluation::addEntry(Entry entry) {
 }
 
 void Evaluation::replaceEntry(std::size_t place, Entry entry) {
-    entry = parseEntry(entryText(entry));
-    const auto same = std::ranges::find(entries_, entry, &ListedEntry::entry);
-    if (same != entries_.end()) {
-        same->ticked = true;
-    } else {
-        entries_.resize(std::max(entries_.size(), place + 1));
-        entries_[place] = {entry, true};
+    if (entry.spec().learns) {
+        entry = parseEntry(entryText(entry));
     }
+    place = placeOf(entry.id).value_or(place);
+    entries_.resize(std::max(entries_.size(), place + 1));
+    entries_[place] = {entry, true};
     entriesEdited(entry.id);
+}
+
+std::optional<std::size_t> Evaluation::placeOf(std::string_view id) const {
+    for (std::size_t place = 0; place < entries_.size(); ++place) {
+        if (entries_[place].entry.id == id) {
+            return place;
+        }
+    }
+    return std::nullopt;
 }
 
 void Evaluation::compareWithTwin(Entry entry) {

@@ -23,6 +23,7 @@ public:
 
     [[nodiscard]] const Validation& validation() const { return validation_; }
     [[nodiscard]] const std::vector<ListedEntry>& entries() const { return entries_; }
+    [[nodiscard]] std::optional<std::size_t> placeOf(std::string_view id) const;
     [[nodiscard]] const std::optional<Results>& results() const { return results_; }
     [[nodiscard]] std::vector<ModelResult> tickedResults() const;
     /// For the present data and validation; null while it is being made or cannot be.

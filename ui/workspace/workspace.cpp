@@ -1,5 +1,6 @@
 #include "ui/workspace/workspace.h"
 
+#include "core/base/error.h"
 #include "core/fitting/given_scores.h"
 #include "ui/common/text.h"
 
@@ -221,6 +222,24 @@ void Workspace::addSavedModel(const std::filesystem::path& path) {
     });
 }
 
+void Workspace::testAsRule(const std::string& condition) {
+    try {
+        std::ignore = ruleTest(*open_->data, condition);
+    } catch (const InputError& error) {
+        emit activities_.problem("This cannot be a rule. " + qs(error.what()));
+        return;
+    }
+    const std::optional<std::size_t> kept = evaluation_.placeOf(condition);
+    Entry rule = ruleEntry(condition);
+    rule.name = kept ? evaluation_.entries()[*kept].entry.name
+                     : unusedName(evaluation_.entries(), "Selection");
+    rule.chosenOnAllRows = true;
+    evaluation_.addEntry(rule);
+    if (!evaluation_.running() && evaluation_.needsRun()) {
+        evaluation_.run();
+    }
+}
+
 void Workspace::dropUnlistedModels() {
     const auto isUnlisted = [entries = evaluation_.entries()](const std::filesystem::path& model) {
         return std::ranges::count(entries, scoreColumnEntry(savedScoresName(model)),
@@ -254,7 +273,9 @@ void Workspace::markEdited() {
 }
 
 bool Workspace::hasUnsavedResults() const {
-    return edits_ != savedEdits_ && (evaluation_.results() || !projectPath_.empty());
+    const bool hasRules =
+        std::ranges::any_of(evaluation_.entries(), &Entry::isRule, &ListedEntry::entry);
+    return edits_ != savedEdits_ && (evaluation_.results() || hasRules || !projectPath_.empty());
 }
 
 void Workspace::saveProject(const std::filesystem::path& path, const std::function<void()>& then) {

@@ -39,6 +39,9 @@ public:
 
     /// It joins the comparison, which then tests only the rows after its training.
     void addSavedModel(const std::filesystem::path& path);
+    /// Keeps a condition that was chosen while looking at all rows as a rule, and runs it. One that
+    /// cannot be a rule is refused as a problem.
+    void testAsRule(const std::string& condition);
     /// Each saying what the present validation does about it.
     [[nodiscard]] std::vector<Finding> findings() const;
 
