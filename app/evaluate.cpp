@@ -10,6 +10,7 @@
 #include "core/present/figures.h"
 #include "core/present/recommendation.h"
 #include "core/present/result_files.h"
+#include "core/present/rule_words.h"
 #include "core/present/sentences.h"
 #include "core/splits/plan_words.h"
 #include "ui/plots/result_plots.h"
@@ -73,7 +74,10 @@ void writePlot(const EvaluateOptions& options, const Comparison& comparison, con
 }
 
 void printDesk(const EvaluateOptions& options, const Comparison& comparison, const Setup& setup) {
-    std::ranges::for_each(ruleSentences(comparison, setup), printLine);
+    if (const Grid rules = ruleGrid(&comparison, setup); !rules.empty()) {
+        printText("\n" + gridText(rules));
+        printLine(ruleFootnote(comparison, setup));
+    }
     const Standing& chosen = chosenStanding(comparison, setup);
     if (!setup.currentPractice.empty() && chosen.hasCurve()) {
         printLine(gainSentence(comparison, setup, chosen.tuning->policyAt(setup.policy)));

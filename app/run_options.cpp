@@ -44,6 +44,11 @@ void RunOptions::addTo(Command& command, Models models) {
                      .help = "Compare a rule, such as \"amount > 220 or channel = web\"",
                      .read = [this](const std::string& text) { rules_.push_back(text); },
                      .repeatable = true});
+        command.add({.name = "--rule-name",
+                     .valueName = "NAME",
+                     .help = "What to call a rule; the first name is the first rule's, and so on",
+                     .read = [this](const std::string& name) { ruleNames_.push_back(name); },
+                     .repeatable = true});
         command.add({.name = "--saved",
                      .valueName = "MODEL",
                      .help = "Compare a saved model, on the rows after its training",
@@ -149,7 +154,13 @@ Prepared RunOptions::prepare(bool needsLabels) const {
         }
     }
     prepared.open = table.open(std::move(read), prepared.entries);
-    std::ranges::transform(rules_, std::back_inserter(prepared.entries), ruleEntry);
+    if (ruleNames_.size() > rules_.size()) {
+        throw InputError("--rule-name is given more often than --rule.");
+    }
+    for (std::size_t place = 0; place < rules_.size(); ++place) {
+        prepared.entries.emplace_back(ruleEntry(rules_[place])).name =
+            place < ruleNames_.size() ? ruleNames_[place] : "";
+    }
     if (!current_.empty() && !current_.starts_with("column=") &&
         std::ranges::count(prepared.entries, current_, &Entry::id) == 0) {
         prepared.entries.push_back(ruleEntry(current_));

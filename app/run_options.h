@@ -38,6 +38,7 @@ private:
     Models count_ = Models::Many;
     std::vector<std::string> models_;
     std::vector<std::string> rules_;
+    std::vector<std::string> ruleNames_;
     std::string chosen_;
     std::string current_;
     std::optional<RankBy> rankBy_;

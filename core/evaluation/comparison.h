@@ -16,6 +16,10 @@ struct Standing {
     /// Whether it alerts as it is, like a rule, and so is one point and no curve.
     [[nodiscard]] bool hasOwnPolicy() const { return result.entry.spec().ownPolicy.has_value(); }
     [[nodiscard]] bool hasCurve() const { return tuning->curve.size() > 0; }
+    /// Among the tested rows, whatever the true share.
+    [[nodiscard]] std::size_t alertsAt(const Policy& policy) const {
+        return static_cast<std::size_t>(tuning->tested->curve.countsUnder(policy).alerts());
+    }
 };
 
 /// All that the window, an export or a report shows of a run, finished or not.

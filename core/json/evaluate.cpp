@@ -1,6 +1,7 @@
+#include "core/explain/segments.h"
 #include "core/json/commands.h"
 #include "core/json/parts.h"
-#include "core/present/desk_words.h"
+#include "core/present/rule_words.h"
 #include "core/splits/plan_words.h"
 
 #include <cmath>
@@ -87,6 +88,9 @@ Json ruleJson(const Comparison& comparison, const Setup& setup, const Standing& 
     const Standing* model = modelBesideRules(comparison, setup);
     const Duel duel = duelWithRule(comparison, model != nullptr ? *model : rule, rule);
     Json json{{"alerts", duel.alerts}, {"caught", duel.other.caught}};
+    if (!rule.result.entry.name.empty()) {
+        json["name"] = rule.result.entry.name;
+    }
     if (model != nullptr) {
         json.update({{"model", model->id()},
                      {"model_caught", duel.model.caught},

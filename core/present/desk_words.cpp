@@ -14,10 +14,6 @@ namespace {
 
 constexpr double daysInMonth = 365.25 / 12;
 
-std::size_t alertsAt(const Standing& standing, const Policy& policy) {
-    return static_cast<std::size_t>(standing.tuning->tested->curve.countsUnder(policy).alerts());
-}
-
 } // namespace
 
 std::string currencySuffix(const Dataset& data) {
@@ -67,49 +63,6 @@ Grid segmentGrid(const Dataset& data, const TestedRows& tested, const Segments& 
     return grid;
 }
 
-const Standing* modelBesideRules(const Comparison& comparison, const Setup& setup) {
-    std::vector<Placing> placings = rank(comparison, setup.rankBy);
-    std::erase_if(placings, [](const Placing& one) {
-        return one.standing->hasOwnPolicy() || !one.standing->result.complete();
-    });
-    const auto chosen = std::ranges::find(placings, setup.selected,
-                                          [](const Placing& one) { return one.standing->id(); });
-    return placings.empty()           ? nullptr
-           : chosen != placings.end() ? chosen->standing
-                                      : placings.front().standing;
-}
-
-Duel duelWithRule(const Comparison& comparison, const Standing& model, const Standing& rule) {
-    return duelOf(*comparison.data, model.tuning->tested->ranked, rule.tuning->tested->ranked,
-                  alertsAt(rule, rule.tuning->policyAt({})));
-}
-
-std::vector<std::string> ruleSentences(const Comparison& comparison, const Setup& setup) {
-    std::vector<std::string> sentences;
-    const Standing* model = modelBesideRules(comparison, setup);
-    for (const Standing& rule : comparison.standings) {
-        if (!rule.hasOwnPolicy() || !rule.result.complete()) {
-            continue;
-        }
-        const Duel duel = duelWithRule(comparison, model != nullptr ? *model : rule, rule);
-        const Wording& words = comparison.data->wording;
-        sentences.push_back(
-            fmt::format("{} {} catches {} in {}.",
-                        rule.id() == setup.currentPractice ? "The current rule" : "The rule",
-                        shortened(rule.id(), 80),
-                        formatCount(duel.other.caught, words.positive, words.positives),
-                        formatCount(duel.alerts, "alert", "alerts")));
-        if (model != nullptr && duel.alerts > 0) {
-            sentences.back() +=
-                fmt::format(" With as many alerts, {} catches {}. Only the model finds {}, and "
-                            "only the rule {}.",
-                            entryName(model->result.entry), formatCount(duel.model.caught),
-                            formatCount(duel.model.alone), formatCount(duel.other.alone));
-        }
-    }
-    return sentences;
-}
-
 Grid budgetGrid(const Comparison& comparison, const Standing& chosen, const Policy& policy) {
     const Dataset& data = *comparison.data;
     const Tuning& tuning = *chosen.tuning;
@@ -154,7 +107,7 @@ std::string gainSentence(const Comparison& comparison, const Setup& setup, const
     const bool rule = current != nullptr && current->hasOwnPolicy();
     const Duel duel =
         duelOf(data, tested.ranked, other,
-               rule ? alertsAt(*current, current->tuning->policyAt({})) : alertsAt(chosen, policy));
+               rule ? current->alertsAt(current->tuning->policyAt({})) : chosen.alertsAt(policy));
     const auto moneyClause = [&](double gain) {
         return data.amounts.empty()
                    ? ""

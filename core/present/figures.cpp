@@ -42,6 +42,9 @@ std::string statusText(const Placing& placing) {
     if (!placing.standing->tuning->tested->beatsChance) {
         return "at chance";
     }
+    if (result.entry.chosenOnAllRows) {
+        return "flattered";
+    }
     if (!placing.standing->tuning->goalMet()) {
         return "goal not met";
     }

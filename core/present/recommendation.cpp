@@ -41,9 +41,10 @@ std::string adviceSentence(const Comparison& comparison, const Standing& standin
     const OperatingPoint point = tuning.pointAt(stated);
     const std::string name = entryName(standing.result.entry);
     const bool checked = tuning.checked && !stated;
+    const bool onNewRows = checked && !standing.result.entry.chosenOnAllRows;
     std::string outcome =
         outcomeSentence(expected, words, checked ? tuning.checked->days : tuning.tested->days);
-    outcome = (checked ? "In a trial on new rows, it " : "On the tested rows it ") +
+    outcome = (onNewRows ? "In a trial on new rows, it " : "On the tested rows it ") +
               std::string(1, lowerCase(outcome.front())) + outcome.substr(1);
     if (checked && comparison.aim.goal.spec->countsGroups) {
         outcome += fmt::format(" They fall on {} {} a day.",
@@ -70,6 +71,9 @@ std::string adviceSentence(const Comparison& comparison, const Standing& standin
 }
 
 std::string settingsText(const Entry& entry) {
+    if (entry.isRule()) {
+        return entry.subject;
+    }
     if (!entry.spec().learns) {
         return entry.spec().description;
     }
@@ -108,7 +112,7 @@ Recommendation recommend(const Comparison& comparison, const Setup& setup) {
             .figures = thresholdGrid(tuning, stated, data, aim),
             .trust = (stated ? "This threshold was set by hand. If these rows guided it, the "
                                "figures may flatter it."
-                             : checkedSentence(tuning, aim)) +
+                             : trustSentence(chosen, aim)) +
                      " " + rangeSentence(expected),
             .money = data.currencies
                          ? fmt::format("The {} caught are worth {}.", data.wording.positives,
@@ -139,7 +143,8 @@ Grid methodGrid(const Comparison& comparison) {
               {"Seed", std::to_string(plan.validation.seed)},
               {"Features", shortList(features, 100)}};
     for (const Standing& standing : comparison.standings) {
-        grid.push_back({entryName(standing.result.entry), settingsText(standing.result.entry)});
+        grid.push_back(
+            {shortened(entryName(standing.result.entry), 80), settingsText(standing.result.entry)});
     }
     grid.push_back({"Data fingerprint", data.table->fingerprint});
     grid.push_back({"Made with", "FraudLens " FRAUDLENS_VERSION});

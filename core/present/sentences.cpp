@@ -7,6 +7,12 @@
 #include <fmt/format.h>
 
 namespace fraudlens {
+namespace {
+
+constexpr const char* flatteryWarning =
+    "Figures flatter a rule that was chosen on all rows: expect less on new ones.";
+
+} // namespace
 
 std::string outcomeSentence(const Confusion& counts, const Wording& words,
                             std::optional<double> days) {
@@ -58,6 +64,11 @@ std::string checkedSentence(const Tuning& tuning, const Aim& aim) {
     return sentence;
 }
 
+std::string trustSentence(const Standing& standing, const Aim& aim) {
+    return standing.result.entry.chosenOnAllRows ? flatteryWarning
+                                                 : checkedSentence(*standing.tuning, aim);
+}
+
 std::string tiesSentence(std::span<const Placing> placings, RankBy by) {
     std::vector<std::string> tied;
     bool known = false;
@@ -102,6 +113,15 @@ std::string tiesSentence(std::span<const Placing> placings, RankBy by) {
                : fmt::format("{} cannot be told apart from {} {}.", formatList(tied), best, figure);
 }
 
+std::string withFlattery(std::string text, std::span<const Standing> shown) {
+    if (std::ranges::any_of(shown,
+                            [](const Standing& one) { return one.result.entry.chosenOnAllRows; })) {
+        text += text.empty() ? "" : " ";
+        text += flatteryWarning;
+    }
+    return text;
+}
+
 std::string methodCaption(const Comparison& comparison) {
     const Dataset& data = *comparison.data;
     std::string caption = fmt::format(
@@ -112,7 +132,8 @@ std::string methodCaption(const Comparison& comparison) {
         caption += fmt::format(" Reweighted to {} {}.", formatPercent(comparison.aim.trueShare),
                                data.wording.positives);
     }
-    return comparison.complete() ? caption : caption + " Not every fold has run.";
+    return withFlattery(comparison.complete() ? caption : caption + " Not every fold has run.",
+                        comparison.standings);
 }
 
 std::string curveCaption(const Comparison& comparison) {

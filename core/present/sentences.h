@@ -13,8 +13,14 @@ namespace fraudlens {
 /// are none.
 [[nodiscard]] std::string checkedSentence(const Tuning& tuning, const Aim& aim);
 
+/// That, unless the rows of the check helped to choose the entry, when it says so instead.
+[[nodiscard]] std::string trustSentence(const Standing& standing, const Aim& aim);
+
 /// Which models cannot be told apart from the first; empty while that is unknown.
 [[nodiscard]] std::string tiesSentence(std::span<const Placing> placings, RankBy by);
+
+/// The text, followed by a warning if any of these is a rule that was chosen on all rows.
+[[nodiscard]] std::string withFlattery(std::string text, std::span<const Standing> shown);
 
 /// The file, the validation and any reweighting, for a picture that stands alone.
 [[nodiscard]] std::string methodCaption(const Comparison& comparison);

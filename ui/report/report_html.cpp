@@ -4,6 +4,7 @@
 #include "core/present/desk_words.h"
 #include "core/present/figures.h"
 #include "core/present/recommendation.h"
+#include "core/present/rule_words.h"
 #include "core/present/score_words.h"
 #include "core/present/sentences.h"
 #include "ui/charts/chart_export.h"
@@ -18,7 +19,6 @@
 #include <QFile>
 #include <QMap>
 #include <algorithm>
-#include <fmt/ranges.h>
 
 namespace fraudlens {
 namespace {
@@ -55,6 +55,16 @@ QString findingsHtml(std::span<const Finding> findings) {
     }
     return findings.empty() ? "<p>Nothing was found that would make a result wrong.</p>"
                             : "<ul>" + items + "</ul>";
+}
+
+QString rulesHtml(const Comparison& comparison, Setup setup) {
+    std::erase_if(setup.entries, [](const ListedEntry& listed) { return !listed.ticked; });
+    const Grid grid = ruleGrid(&comparison, setup);
+    if (grid.empty()) {
+        return {};
+    }
+    return "<h2>The rules</h2>" + tableHtml(grid).replace("<table ", R"(<table class="wide" )") +
+           "<p>" + escaped(ruleFootnote(comparison, setup)) + "</p>";
 }
 
 /// By week, by amount, and by the first category of a few values.
@@ -140,14 +150,14 @@ Report::Report(const ReportContent& content) : template_("comparison") {
         {"money", escaped(advice.money)},
         {"budgets", tableHtml(budgetGrid(comparison, chosen, advice.policy))},
         {"gain", escaped(gainSentence(comparison, setup, advice.policy))},
-        {"rules", escaped(fmt::format("{}", fmt::join(ruleSentences(comparison, setup), " ")))},
+        {"rules", rulesHtml(comparison, setup)},
         {"segments", segmentsHtml(data, *chosen.tuning->tested, advice.policy)},
         {"headline", escaped(dataHeadline(data))},
         {"roles",
          escaped(rolesLine(open) + (isLabelGuessed(open) ? ". The label was guessed." : ""))},
         {"findings", findingsHtml(open.findings(*comparison.plan))},
         {"comparison", tableHtml(comparisonGrid(comparison, placings))},
-        {"ties", escaped(tiesSentence(placings, setup.rankBy))},
+        {"ties", escaped(withFlattery(tiesSentence(placings, setup.rankBy), comparison.standings))},
         {"method", tableHtml(methodGrid(comparison), "left")},
     };
     addChart("curve", resultPlot(focus, ResultView::PrecisionRecall), 3.5);

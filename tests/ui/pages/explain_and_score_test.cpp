@@ -124,6 +124,51 @@ TEST_F(AtWork, ARuleJoinsTheComparisonOnceItIsSound) {
     EXPECT_TRUE(tuner.comparison()->standings[1].hasOwnPolicy());
 }
 
+TEST_F(AtWork, AKeptRuleIsNamedEditedSavedAndRemoved) {
+    openAndRun({"cart"});
+    window.workspace().testAsRule("noise1 > 0");
+    settle();
+    const auto cell = [&](int column) {
+        return find<QTableView>("rules").model()->index(0, column).data().toString().toStdString();
+    };
+    const auto alertsAbove = [&](double least) {
+        const Table& table = window.workspace().open()->table();
+        return formatCount(std::ranges::count_if(table.columns[table.require("noise1")].numbers,
+                                                 [&](double value) { return value > least; }));
+    };
+    EXPECT_EQ(cell(0), "Selection 1 (chosen on all rows):  noise1 > 0");
+    EXPECT_EQ(cell(1), alertsAbove(0));
+    EXPECT_THAT(textOf("rulesNote"), HasSubstr("flatter"));
+
+    click("editRule");
+    find<QLineEdit>("rule").setText("noise1 > 0.5");
+    find<QLineEdit>("ruleName").setText("Noisy <b>");
+    acceptDialog();
+    settle();
+    EXPECT_EQ(cell(1), alertsAbove(0.5));
+    window.workspace().exportReport(folder / "r.html");
+    window.workspace().saveProject(folder / "p.fraudlens");
+    settle();
+    EXPECT_THAT(readBytes(folder / "r.html"),
+                testing::AllOf(HasSubstr("Noisy &lt;b&gt; (chosen on all rows)"),
+                               HasSubstr("Figures flatter")));
+
+    const Entry kept = evaluation.entries().back().entry;
+    click("removeRule");
+    settle();
+    EXPECT_EQ(tuner.comparison()->standings.size(), 1U);
+    window.workspace().openProject(folder / "p.fraudlens");
+    settle();
+    EXPECT_EQ(tuner.comparison()->standings.back().result.entry, kept);
+}
+
+TEST_F(AtWork, ASelectionThatNamesTheLabelIsNoRule) {
+    openAndRun({"cart"});
+    window.workspace().testAsRule(window.workspace().open()->data->labelColumn + " = 1");
+    EXPECT_THAT(banner(), HasSubstr("is the label"));
+    EXPECT_FALSE(evaluation.entries().back().entry.isRule());
+}
+
 TEST_F(AtWork, ScoredAlertsAreReviewedAndAVerdictCanBeUndone) {
     openAndRun({"forest"});
     trigger("score");

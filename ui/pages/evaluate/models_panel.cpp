@@ -2,6 +2,7 @@
 
 #include "core/fitting/catalogue.h"
 #include "core/splits/plan_words.h"
+#include "core/table/words.h"
 #include "ui/charts/chart_view.h"
 #include "ui/common/colours.h"
 #include "ui/common/file_dialogs.h"
@@ -80,6 +81,7 @@ ModelsPanel::ModelsPanel(Workspace& workspace)
     list_->setTextElideMode(Qt::ElideNone);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     description_->setAlignment(Qt::AlignTop);
+    description_->setMinimumWidth(1);
     timeline_->setFixedHeight(72);
     timeline_->setToolTip("One line for each window: training in blue, testing in orange.");
     auto* menu = new QMenu(this);
@@ -151,14 +153,14 @@ void ModelsPanel::refreshEntries() {
         const auto& [entry, ticked] = entries[place];
         QListWidgetItem* item =
             place < list_->count() ? list_->item(place) : new QListWidgetItem(list_);
-        item->setText(qs(entryName(entry)) +
+        item->setText(qs(shortened(entryName(entry), 60)) +
                       (entry.id == "handmade" ? ": a vote per feature" : ""));
         const auto groupAt = [](std::size_t at) {
             return at < catalogue().size() ? catalogue()[at].group : "Added";
         };
         item->setData(headingRole,
                       qs(place == 0 || groupAt(place) != groupAt(place - 1) ? groupAt(place) : ""));
-        item->setToolTip(plainTip(qs(entry.spec().description)));
+        item->setToolTip(plainTip(qs(entry.isRule() ? entry.subject : entry.spec().description)));
         item->setCheckState(ticked ? Qt::Checked : Qt::Unchecked);
         item->setData(Qt::DecorationRole, entryLook(entries, entry.id).colour);
         if (list_->currentRow() < 0 && entry.model == "auto") {
@@ -175,8 +177,10 @@ void ModelsPanel::refreshEntries() {
 void ModelsPanel::refreshCurrent() {
     if (list_->currentRow() >= 0 && list_->currentRow() < std::ssize(evaluation_.entries())) {
         const Entry& entry = evaluation_.entries().at(list_->currentRow()).entry;
-        description_->setText(qs(entryName(entry)) + ". " + qs(entry.spec().description));
-        settings_->setEnabled(entry.spec().learns);
+        description_->setText(qs(entry.isRule()
+                                     ? "Alerts when " + shortened(entry.subject, 80)
+                                     : entryName(entry) + ". " + entry.spec().description));
+        settings_->setEnabled(entry.spec().learns || entry.isRule());
     }
 }
 
@@ -207,7 +211,12 @@ void ModelsPanel::showTuned() {
 }
 
 void ModelsPanel::editCurrent() {
-    showEntrySettings(this, evaluation_, std::max(list_->currentRow(), 0));
+    const auto place = static_cast<std::size_t>(std::max(list_->currentRow(), 0));
+    if (evaluation_.entries().at(place).entry.isRule()) {
+        editRule(this, workspace_, place);
+    } else {
+        showEntrySettings(this, evaluation_, place);
+    }
 }
 
 void ModelsPanel::fillAddMenu(QMenu& menu) {

@@ -1,6 +1,5 @@
 #include "ui/pages/evaluate/ranking_panel.h"
 
-#include "core/present/desk_words.h"
 #include "core/present/figures.h"
 #include "core/present/sentences.h"
 #include "ui/common/colours.h"
@@ -55,16 +54,15 @@ private:
         table_->setVisible(!placings.empty());
         rankBy_->setVisible(!placings.empty());
         hint_->setVisible(placings.empty());
-        ties_->setText(qs(tiesSentence(placings, tuner_.rankBy())));
         if (placings.empty()) {
+            ties_->clear();
             table_->setGrid({});
             boxes_->setHint("How much each model's AP varies from fold to fold appears here.");
             return;
         }
         const Comparison& comparison = *tuner_.comparison();
-        for (const std::string& sentence : ruleSentences(comparison, tuner_.setup())) {
-            ties_->setText((ties_->text() + ' ' + qs(sentence)).trimmed());
-        }
+        ties_->setText(
+            qs(withFlattery(tiesSentence(placings, tuner_.rankBy()), comparison.standings)));
         const std::vector<ListedEntry>& entries = tuner_.evaluation().entries();
         rankBy_->setCurrentIndex(static_cast<int>(tuner_.rankBy()));
         const Grid grid = comparisonGrid(comparison, placings);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+
 class QWidget;
 
 namespace fraudlens {
@@ -8,5 +10,7 @@ class Workspace;
 
 /// Asks for a rule, and adds it to the comparison.
 void askForRule(QWidget* parent, Workspace& workspace);
+/// The same dialog for the rule at this place among the entries.
+void editRule(QWidget* parent, Workspace& workspace, std::size_t place);
 
 } // namespace fraudlens

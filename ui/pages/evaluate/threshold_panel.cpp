@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/present/figures.h"
 #include "core/present/sentences.h"
+#include "core/table/words.h"
 #include "ui/common/table_views.h"
 #include "ui/common/widgets.h"
 #include "ui/pages/evaluate/goal_controls.h"
@@ -22,6 +23,8 @@ ThresholdPanel::ThresholdPanel(Tuner& tuner)
       figures_(named(new GridTable, "figures", "Figures")),
       trust_(named(makeLabel({}, "muted"), "trust", {})) {
     setLook(this, "card");
+    // A long word in a name must not widen the panel and push the figures out of it.
+    title_->setMinimumWidth(1);
     figures_->setFocusPolicy(Qt::ClickFocus);
     QBoxLayout* parts =
         down({across({{title_, 1}, makeThresholdBox(tuner)}), makeThresholdSlider(tuner),
@@ -61,7 +64,7 @@ void ThresholdPanel::refresh() {
     if (chosen == nullptr) {
         return;
     }
-    title_->setText(qs("Threshold: " + entryName(chosen->result.entry)));
+    title_->setText(qs("Threshold: " + shortened(entryName(chosen->result.entry), 60)));
     const Tuning& tuning = *chosen->tuning;
     const Comparison& comparison = *tuner_.comparison();
     const Wording& words = comparison.data->wording;
@@ -82,7 +85,7 @@ void ThresholdPanel::refresh() {
     const bool stated = tuner_.statedPolicy().has_value();
     const std::string trust = stated ? "A threshold set by hand may look better here than on new "
                                        "rows. Go to goal shows what to expect."
-                              : tuning.choice.met ? checkedSentence(tuning, comparison.aim)
+                              : tuning.choice.met ? trustSentence(*chosen, comparison.aim)
                                                   : unmetSentence(tuning, words, comparison.aim);
     const bool atChance = tuning.tested->complete && !tuning.tested->beatsChance;
     trust_->setText(qs((atChance ? "This model cannot be told from chance. " : "") + trust));
