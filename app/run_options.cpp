@@ -167,7 +167,7 @@ Prepared RunOptions::prepare(bool needsLabels) const {
     }
     for (const std::string& rule : subjectsOf(prepared.entries, ruleSpec())) {
         try {
-            std::ignore = ruleTest(prepared.data(), rule);
+            std::ignore = ruleRows(prepared.data(), rule);
         } catch (const FilterError& error) {
             throw InputError(fmt::format("--rule: {}\n  {}\n  {}{}", error.what(), rule,
                                          std::string(error.start, ' '),

@@ -1,7 +1,9 @@
 #include "core/fitting/given_scores.h"
 
 #include "core/base/error.h"
+#include "core/features/feature_terms.h"
 #include "core/fitting/entry.h"
+#include "core/table/expression_values.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -19,7 +21,8 @@ using ScoreSource = std::vector<double> (*)(const Dataset&, const std::string&,
 std::vector<double> ruleScores(const Dataset& data, const std::string& rule,
                                std::span<const Row> rows) {
     std::vector<double> scores(rows.size());
-    std::ranges::transform(rows, scores.begin(), ruleTest(data, rule));
+    const RowSet firing = ruleRows(data, rule);
+    std::ranges::transform(rows, scores.begin(), [&](Row row) { return firing.contains(row); });
     return scores;
 }
 
@@ -111,20 +114,9 @@ const RecipeSpec& scoreColumnSpec() {
     return spec;
 }
 
-RowTest ruleTest(const Dataset& data, const std::string& rule) {
-    FilterScope scope{*data.table, data.derived.get(), false};
-    for (std::size_t place = 0; place < data.roles.columns.size(); ++place) {
-        const ColumnRole& part = data.roles.columns[place];
-        const std::string& name = data.table->columns[place].name;
-        if (name == data.labelColumn) {
-            scope.barred[name] = "is the label, which new rows will not have.";
-        } else if (part.role == Role::LabelTime) {
-            scope.barred[name] = "says when the label became known, which new rows will not have.";
-        } else if (!part.feature && (part.concern == Concern::Future || part.givesLabelAway)) {
-            scope.barred[name] = "is not known when a row comes. " + part.objection;
-        }
-    }
-    return parseFilter(scope, rule);
+RowSet ruleRows(const Dataset& data, const std::string& rule) {
+    const FilterScope scope = ruleScopeOf(data);
+    return rowsWhere(scope, parseCondition(scope, rule));
 }
 
 std::vector<double> columnScores(const Dataset& data, const std::string& column,

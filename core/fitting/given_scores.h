@@ -10,8 +10,8 @@ namespace fraudlens {
 [[nodiscard]] const RecipeSpec& ruleSpec();
 [[nodiscard]] const RecipeSpec& scoreColumnSpec();
 
-/// A rule over the table's columns and history features. A fault in it is a FilterError.
-[[nodiscard]] RowTest ruleTest(const Dataset& data, const std::string& rule);
+/// The rows on which a rule fires. A fault in it is a FilterError.
+[[nodiscard]] RowSet ruleRows(const Dataset& data, const std::string& rule);
 
 /// The scores that another tool left in a column. Every one of `rows` must have one.
 [[nodiscard]] std::vector<double> columnScores(const Dataset& data, const std::string& column,

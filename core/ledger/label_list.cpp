@@ -169,9 +169,9 @@ std::vector<bool> LabelList::positiveLines(const Table& list) {
     ListRule& own = summary_.list;
     std::vector<bool> positive(list.rowCount, true);
     if (!own.where.empty()) {
-        const RowTest passes = parseFilter({.table = list, .words = false}, own.where);
+        const RowSet passing = rowsWhere({.table = list, .words = false}, own.where);
         for (Row line = 0; line < list.rowCount; ++line) {
-            positive[line] = passes(line);
+            positive[line] = passing.contains(line);
         }
     } else if (!own.verdict.empty()) {
         const Column& verdict = list.columns[list.require(own.verdict)];

@@ -2,6 +2,7 @@
 
 #include "core/table/cell_values.h"
 #include "core/table/expression_functions.h"
+#include "core/table/expression_syntax.h"
 #include "core/table/expression_terms.h"
 #include "core/table/words.h"
 
@@ -17,11 +18,23 @@ namespace {
 using Kind = Expression::Kind;
 constexpr std::size_t nowhere = std::string_view::npos;
 
-std::string_view unquoted(std::string_view text) {
+bool isQuoted(std::string_view text) {
+    return text.size() >= 2 && (text.front() == '"' || text.front() == '\'') &&
+           text.back() == text.front();
+}
+
+std::string unquoted(std::string_view text) {
     text = trimmed(text);
-    const bool quoted = text.size() >= 2 && (text.front() == '"' || text.front() == '\'') &&
-                        text.back() == text.front();
-    return quoted ? text.substr(1, text.size() - 2) : text;
+    return isQuoted(text) ? outOfQuotes(text) : std::string(text);
+}
+
+/// A name that is all of the text, bare or in quotes.
+std::optional<Expression> wholeName(const FilterScope& scope, std::string_view text) {
+    constexpr std::size_t longest = 1000;
+    if (text.size() > longest || trimmed(text).starts_with('`')) {
+        return std::nullopt;
+    }
+    return namedTerm(scope, unquoted(text));
 }
 
 Expression joined(Kind kind, std::vector<Expression> parts) {
@@ -29,42 +42,44 @@ Expression joined(Kind kind, std::vector<Expression> parts) {
 }
 
 bool holds(const FilterScope& scope, const Expression& term, std::string_view text) {
-    const Column* const column = term.kind == Kind::Column ? columnIn(scope, term.text) : nullptr;
-    return column != nullptr && std::ranges::any_of(column->levels, [&, lower = lowerCase(text)](
-                                                                        const std::string& level) {
-               return level.size() == lower.size() && lowerCase(level) == lower;
+    return term.kind == Kind::Column &&
+           std::ranges::any_of(columnIn(scope, term.text)->levels, [&](const std::string& level) {
+               return CaselessEqual()(level, text);
            });
 }
 
 Expression besideText(const FilterScope& scope, const Expression& left, PassingOrders orders,
                       std::string_view typed) {
-    const std::string_view value = unquoted(typed);
+    std::string value = unquoted(typed);
     if (orders.isOrdering() && !std::isnan(reading::readNumber(value).first)) {
         return typedLiteral(scope.table, ValueType::Number, value);
     }
-    if (value == typed && !holds(scope, left, value)) {
-        if (const Column* column = columnIn(scope, value)) {
-            return columnTerm(*column);
-        }
-        if (value.starts_with('`') ||
-            (value.ends_with(')') && findFunction(value.substr(0, value.find('('))) != nullptr)) {
-            return parseTerm(scope, value, TermSide::Right);
-        }
+    const std::size_t bracket = typed.ends_with(')') ? typed.find('(') : nowhere;
+    const std::string_view called = bracket == nowhere ? "" : typed.substr(0, bracket);
+    if (called == "exact" && !orders.isOrdering()) {
+        return {.type = ValueType::Text,
+                .text = unquoted(typed.substr(bracket + 1, typed.size() - bracket - 2)),
+                .exact = true};
     }
-    return {.type = ValueType::Text, .text = std::string(value)};
+    const bool mayBeTerm = !isQuoted(typed) && (isName(scope, typed) || typed.starts_with('`') ||
+                                                findFunction(called) != nullptr);
+    if (mayBeTerm && !holds(scope, left, typed)) {
+        std::optional<Expression> named = wholeName(scope, typed);
+        return named ? std::move(*named) : parseTerm(scope, typed, TermSide::Right);
+    }
+    return {.type = ValueType::Text, .text = std::move(value)};
 }
 
 Expression besideValue(const FilterScope& scope, const Expression& left, std::string_view typed) {
-    const std::string_view value = unquoted(typed);
+    const std::string value = unquoted(typed);
     if (Expression literal = typedLiteral(scope.table, left.type, value);
         !std::isnan(literal.number)) {
         return literal;
     }
-    const Column* const column = value == typed ? columnIn(scope, value) : nullptr;
     try {
-        if (value == typed) {
-            return column != nullptr ? columnTerm(*column)
-                                     : parseTerm(scope, typed, TermSide::Right);
+        if (!isQuoted(typed)) {
+            std::optional<Expression> named = wholeName(scope, typed);
+            return named ? std::move(*named) : parseTerm(scope, typed, TermSide::Right);
         }
     } catch (const UnknownName&) {
         if (typed.find_first_of("+*/(`") != nowhere) {
@@ -101,8 +116,8 @@ Expression comparison(const FilterScope& scope, Expression left, PassingOrders o
 }
 
 Expression leftTerm(const FilterScope& scope, std::string_view text) {
-    const Column* const column = columnIn(scope, unquoted(text));
-    return column != nullptr ? columnTerm(*column) : parseTerm(scope, text, TermSide::Left);
+    std::optional<Expression> named = wholeName(scope, text);
+    return named ? std::move(*named) : parseTerm(scope, text, TermSide::Left);
 }
 
 /// The comparison sign at a place, or nothing.
@@ -140,7 +155,19 @@ Expression inList(const FilterScope& scope, const Expression& left, bool negated
             begin = at + 1;
         }
     }
-    return joined(negated ? Kind::And : Kind::Or, std::move(tests));
+    const auto isOneValue = [&](const Expression& test) {
+        const Expression& value = test.arguments.back();
+        return test.kind == Kind::Compare && value.kind == Kind::Literal &&
+               value.type == left.type && value.upTo == value.number;
+    };
+    if (!std::ranges::all_of(tests, isOneValue)) {
+        return joined(negated ? Kind::And : Kind::Or, std::move(tests));
+    }
+    Expression among{.kind = Kind::In, .arguments = {left}, .orders = tests.front().orders};
+    for (Expression& test : tests) {
+        among.arguments.push_back(std::move(test.arguments.back()));
+    }
+    return among;
 }
 
 Expression inRange(const FilterScope& scope, const Expression& left, bool negated,
@@ -216,42 +243,15 @@ std::optional<Expression> byFirstWord(const FilterScope& scope, std::string_view
 } // namespace
 } // namespace comparing
 
-std::size_t endOfQuote(std::string_view text, std::size_t at) {
-    // An apostrophe inside a word opens no quote.
-    const bool opens =
-        text[at] == '"' || text[at] == '`' ||
-        (text[at] == '\'' &&
-         (at == 0 || std::string_view(" =(<>,").find(text[at - 1]) != std::string_view::npos));
-    const std::size_t end = opens ? text.find(text[at], at + 1) : std::string_view::npos;
-    return end == std::string_view::npos ? at : end;
-}
-
-std::vector<bool> outerBytes(std::string_view text) {
-    std::vector<bool> outer(text.size());
-    int depth = 0;
-    for (std::size_t at = 0; at < text.size(); at = endOfQuote(text, at) + 1) {
-        depth -= text[at] == ')' ? 1 : 0;
-        outer[at] = depth == 0;
-        depth += text[at] == '(' ? 1 : 0;
-    }
-    return outer;
-}
-
-bool isWordAt(std::string_view text, std::size_t at, std::string_view word) {
-    const std::size_t after = at + word.size();
-    return at > 0 && (text[at - 1] == ' ' || text[at - 1] == ')') && after <= text.size() &&
-           (after == text.size() || text[after] == ' ' || text[after] == '(') &&
-           lowerCase(text.substr(at, word.size())) == word;
-}
-
 Expression parseComparison(const FilterScope& scope, std::string_view text) {
     using namespace comparing;
     // A name may hold a sign itself, so each sign is tried as the operator.
     for (std::size_t at = 0; at < text.size(); ++at) {
-        if (const Column* column = signAt(text, at).empty()
-                                       ? nullptr
-                                       : columnIn(scope, unquoted(text.substr(0, at)))) {
-            return bySign(scope, columnTerm(*column), text, at);
+        if (signAt(text, at).empty()) {
+            continue;
+        }
+        if (std::optional<Expression> named = wholeName(scope, text.substr(0, at))) {
+            return bySign(scope, std::move(*named), text, at);
         }
     }
     const std::vector<bool> outer = outerBytes(text);
@@ -266,7 +266,7 @@ Expression parseComparison(const FilterScope& scope, std::string_view text) {
     if (!scope.words) {
         throw InputError("Write a column, a comparison and a value.");
     }
-    return {.kind = Kind::Word, .text = std::string(unquoted(text))};
+    return {.kind = Kind::Word, .text = unquoted(text)};
 }
 
 } // namespace fraudlens

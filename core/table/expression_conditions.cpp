@@ -1,13 +1,14 @@
 // Reads how conditions are joined.
 
 #include "core/table/expression_comparisons.h"
+#include "core/table/expression_syntax.h"
 #include "core/table/expression_terms.h"
 #include "core/table/words.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
+#include <array>
 
 namespace fraudlens {
 namespace {
@@ -33,9 +34,9 @@ private:
         if (text.empty() || depth > deepestExpression) {
             fail(text, text.empty() ? "A condition is missing." : "The brackets nest too deeply.");
         }
-        const std::vector<bool> outer = outerBytes(text);
+
         for (const std::string_view joint : {"or", "and"}) {
-            if (const std::vector<std::string_view> parts = split(text, outer, joint);
+            if (const std::vector<std::string_view> parts = splitAtJoint(text, joint);
                 parts.size() > 1) {
                 Expression joined{.kind =
                                       joint == "or" ? Expression::Kind::Or : Expression::Kind::And};
@@ -49,8 +50,7 @@ private:
             start == "not " || start == "not(") {
             return {.kind = Expression::Kind::Not, .arguments = {parse(text.substr(3), depth + 1)}};
         }
-        if (text.front() == '(' && text.back() == ')' &&
-            std::count(outer.begin(), outer.end(), true) == 2) {
+        if (isBracketed(text)) {
             return parse(text.substr(1, text.size() - 2), depth + 1);
         }
         try {
@@ -81,42 +81,38 @@ private:
         }
     }
 
-    /// At each `joint` that stands as a word outside quotes and brackets. The `and` of a `between`
-    /// is none.
-    [[nodiscard]] static std::vector<std::string_view>
-    split(std::string_view text, const std::vector<bool>& outer, std::string_view joint) {
-        std::vector<std::string_view> parts;
-        std::size_t begin = 0;
-        bool inRange = false;
-        for (std::size_t at = 0; at < text.size(); ++at) {
-            if (!outer[at]) {
-                continue;
-            }
-            inRange |=
-                joint == "and" && isWordAt(text, at, "between") &&
-                text.substr(begin, at - begin).find_first_of("<>=") == std::string_view::npos &&
-                text.substr(at, text.find(" and ", at) - at).find_first_of("<>=") ==
-                    std::string_view::npos;
-            // In `state = OR` it is a value.
-            const bool isValue =
-                at + joint.size() == text.size() && trimmed(text.substr(0, at)).ends_with('=');
-            if (isWordAt(text, at, joint) && !isValue && !std::exchange(inRange, false)) {
-                parts.push_back(text.substr(begin, at - begin));
-                begin = at + joint.size();
-            }
-        }
-        parts.push_back(text.substr(begin));
-        return parts;
-    }
-
     const FilterScope& scope_;
     std::string_view whole_;
 };
+
+bool hasComparison(std::string_view text) {
+    for (std::size_t at = 0; at < text.size(); at = endOfQuote(text, at) + 1) {
+        const auto standsHere = [&](std::string_view word) { return isWordAt(text, at, word); };
+        if (text[at] == '<' || text[at] == '>' || text[at] == '=' ||
+            std::ranges::any_of(std::array{"is", "in", "between", "like"}, standsHere)) {
+            return true;
+        }
+    }
+    return false;
+}
 
 } // namespace
 
 Expression parseCondition(const FilterScope& scope, std::string_view text) {
     return ConditionParser(scope, text).parse();
+}
+
+Expression parseValue(const FilterScope& scope, std::string_view text) {
+    try {
+        return parseTerm(scope, trimmed(text), TermSide::Left);
+    } catch (const InputError& error) {
+        if (!hasComparison(text)) {
+            throw FilterError(error.what(), 0, text.size());
+        }
+    }
+    FilterScope strict = scope;
+    strict.words = false;
+    return parseCondition(strict, text);
 }
 
 } // namespace fraudlens

@@ -4,13 +4,21 @@
 
 namespace fraudlens {
 
-/// A function or an operator. It has one of the three computations, and none sees a missing value.
+/// For each argument, its values in some rows.
+using ArgumentValues = std::span<const std::span<const double>>;
+
+/// A function or an operator. It has one of the three computations. A missing argument gives a
+/// missing result.
 struct ExpressionFunction {
     std::string_view name;
     std::string_view usage; ///< "left(text, count)".
     std::vector<ValueType> takes;
+    std::string_view words; ///< "the first {1} characters of {0}".
+    /// What every engine takes, with times as seconds since 1970. Empty for `number`, which reads a
+    /// text as cells are read.
+    std::string_view sql;
 
-    double (*ofNumbers)(std::span<const double> values) = nullptr;
+    void (*ofNumbers)(ArgumentValues arguments, std::span<double> results) = nullptr;
     double (*numberOfText)(std::string_view text) = nullptr;
     /// The count, if it takes one, is a literal. An empty text is missing.
     std::string (*textOfText)(std::string_view text, std::size_t count) = nullptr;
@@ -18,12 +26,13 @@ struct ExpressionFunction {
     /// It takes a time by the clock that its cell was written in.
     bool byLocalClock = false;
 
+    [[nodiscard]] bool isOperator() const { return name.size() == 1; }
     [[nodiscard]] ValueType gives() const {
         return textOfText != nullptr ? ValueType::Text : ValueType::Number;
     }
 };
 
-inline constexpr std::size_t mostArguments = 4;
+[[nodiscard]] std::span<const ExpressionFunction> expressionFunctions();
 
 /// Null if there is none.
 [[nodiscard]] const ExpressionFunction* findFunction(std::string_view name);

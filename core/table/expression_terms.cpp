@@ -2,28 +2,31 @@
 
 #include "core/table/cell_values.h"
 #include "core/table/expression_functions.h"
+#include "core/table/expression_syntax.h"
 #include "core/table/words.h"
 
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
 namespace fraudlens {
 namespace {
 
-bool continuesName(char letter) {
-    const auto byte = static_cast<unsigned char>(letter);
-    return std::isalnum(byte) != 0 || letter == '_' || byte >= 0x80;
+/// Null if there is none.
+const FilterScope::Alias* aliasIn(const FilterScope& scope, std::string_view name) {
+    const auto found = std::ranges::find_if(scope.aliases, [&](const FilterScope::Alias& alias) {
+        return CaselessEqual()(alias.name, name);
+    });
+    return found == scope.aliases.end() ? nullptr : &*found;
 }
 
 /// Recursive descent. Names may hold spaces and signs, so the longest that fits is taken.
 class TermParser {
 public:
     TermParser(const FilterScope& scope, std::string_view text, TermSide side)
-        : scope_(scope), rest_(text), side_(side) {}
+        : scope_(scope), names_(namesIn(scope)), rest_(text), side_(side) {}
 
     Expression parse() && {
         Expression term = chain(0, "+-");
@@ -71,8 +74,11 @@ private:
             throw InputError("The expression nests too deeply.");
         }
         rest_ = trimmed(rest_);
-        if (const Column* column = takeColumn()) {
-            return columnTerm(*column);
+        if (rest_.starts_with('`')) {
+            return quoted();
+        }
+        if (std::optional<Expression> named = takeName()) {
+            return std::move(*named);
         }
         if (take("-") != 0) {
             return call(*findFunction("-"), {{.type = ValueType::Number}, single(depth + 1)});
@@ -82,8 +88,8 @@ private:
             close(")");
             return inner;
         }
-        if (const char quote = take("`\"'")) {
-            return quoted(quote);
+        if (rest_.starts_with('"') || rest_.starts_with('\'')) {
+            return quoted();
         }
         if (std::optional<Expression> value = takeLiteral()) {
             return std::move(*value);
@@ -91,42 +97,41 @@ private:
         return function(depth);
     }
 
-    const Column* takeColumn() {
-        const std::string lower = lowerCase(rest_.substr(0, 200));
+    std::optional<Expression> takeName() {
         std::size_t longest = 0;
-        for (const Table* table : {&scope_.table, scope_.derived}) {
-            for (std::size_t place = 0; table != nullptr && place < table->columns.size();
-                 ++place) {
-                const std::string& name = table->columns[place].name;
-                if (name.size() > longest && name.size() <= lower.size() &&
-                    (name.size() == rest_.size() || !continuesName(rest_[name.size()])) &&
-                    lower.starts_with(lowerCase(name)) &&
-                    std::isnan(reading::readNumber(name).first)) {
-                    longest = name.size();
-                }
+        for (const std::string_view name : names_) {
+            if (name.size() > longest && CaselessEqual()(rest_.substr(0, name.size()), name) &&
+                (name.size() == rest_.size() || !continuesName(rest_[name.size()])) &&
+                std::isnan(reading::readNumber(name).first)) {
+                longest = name.size();
             }
         }
         const std::string_view name = rest_.substr(0, longest);
         const bool isCall =
             findFunction(name) != nullptr && trimmed(rest_.substr(longest)).starts_with('(');
-        const Column* const column = longest == 0 || isCall ? nullptr : columnIn(scope_, name);
-        rest_.remove_prefix(column != nullptr ? longest : 0);
-        return column;
+        if (longest == 0 || isCall) {
+            return std::nullopt;
+        }
+        std::optional<Expression> named = namedTerm(scope_, name);
+        rest_.remove_prefix(named ? longest : 0);
+        return named;
     }
 
-    Expression quoted(char quote) {
-        const std::string_view inner = rest_.substr(0, rest_.find(quote));
-        rest_.remove_prefix(inner.size());
-        close({&quote, 1});
-        const Column* const column =
-            quote == '`' || side_ == TermSide::Left ? columnIn(scope_, inner) : nullptr;
-        if (column != nullptr) {
-            return columnTerm(*column);
+    Expression quoted() {
+        const char mark = rest_.front();
+        const std::size_t end = endOfQuote(rest_, 0);
+        if (end == 0) {
+            throw InputError(fmt::format("A {} is missing.", mark));
         }
-        if (quote == '`' || side_ == TermSide::Left) {
-            throw UnknownName(fmt::format("There is no column \"{}\".", inner));
+        std::string inner = outOfQuotes(rest_.substr(0, end + 1));
+        rest_.remove_prefix(end + 1);
+        if (mark != '`' && side_ == TermSide::Right) {
+            return {.type = ValueType::Text, .text = std::move(inner)};
         }
-        return {.type = ValueType::Text, .text = std::string(inner)};
+        if (std::optional<Expression> named = namedTerm(scope_, inner)) {
+            return std::move(*named);
+        }
+        throw UnknownName(fmt::format("There is no column \"{}\".", shortened(inner, 60)));
     }
 
     std::optional<Expression> takeLiteral() {
@@ -179,7 +184,10 @@ private:
                 argument.type = ValueType::Text; // As its cells are shown.
             }
             const bool isCount = function.textOfText != nullptr && place > 0;
-            fits = argument.type == function.takes[place] &&
+            // A number serves as a time in seconds.
+            const bool isSeconds =
+                argument.type == ValueType::Number && function.takes[place] == ValueType::Time;
+            fits = (argument.type == function.takes[place] || isSeconds) &&
                    (!isCount || argument.kind == Expression::Kind::Literal);
         }
         if (!fits) {
@@ -192,6 +200,7 @@ private:
     }
 
     const FilterScope& scope_;
+    std::vector<std::string_view> names_;
     std::string_view rest_;
     TermSide side_;
 };
@@ -202,8 +211,22 @@ Expression parseTerm(const FilterScope& scope, std::string_view text, TermSide s
     return TermParser(scope, text, side).parse();
 }
 
-Expression columnTerm(const Column& column) {
-    return {.kind = Expression::Kind::Column, .type = typeOf(column), .text = column.name};
+std::optional<Expression> namedTerm(const FilterScope& scope, std::string_view name) {
+    if (const Column* column = columnIn(scope, name)) {
+        return Expression{.kind = Expression::Kind::Column,
+                          .type = typeOf(*column),
+                          .text =
+                              scope.time && name == scope.timeName ? scope.timeName : column->name};
+    }
+    if (const FilterScope::Alias* alias = aliasIn(scope, name)) {
+        return parseTerm(scope, alias->term, TermSide::Left);
+    }
+    return std::nullopt;
+}
+
+bool isName(const FilterScope& scope, std::string_view name) {
+    return scope.table.find(name) || (scope.derived != nullptr && scope.derived->find(name)) ||
+           (scope.time && name == scope.timeName) || aliasIn(scope, name) != nullptr;
 }
 
 Expression asNumbers(const FilterScope& scope, Expression term) {

@@ -19,7 +19,9 @@ enum class TermSide { Left, Right };
 /// A fault is an InputError.
 [[nodiscard]] Expression parseTerm(const FilterScope& scope, std::string_view text, TermSide side);
 
-[[nodiscard]] Expression columnTerm(const Column& column);
+/// What a column's name or an alias stands for. One that is barred is an InputError.
+[[nodiscard]] std::optional<Expression> namedTerm(const FilterScope& scope, std::string_view name);
+[[nodiscard]] bool isName(const FilterScope& scope, std::string_view name);
 
 /// A text whose values are numbers, as those. Any other term comes back as it is.
 [[nodiscard]] Expression asNumbers(const FilterScope& scope, Expression term);

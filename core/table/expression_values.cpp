@@ -1,23 +1,69 @@
-// Evaluates an expression on a table's rows. Work on a text is done once for each distinct value.
+// Each node becomes a function of a block of rows, which is small enough to stay in the cache while
+// the whole tree passes over it. Work on a text is done once for each distinct value.
 
+#include "core/table/expression_values.h"
+
+#include "core/base/parallel.h"
+#include "core/table/cell_values.h"
 #include "core/table/distinct.h"
 #include "core/table/expression_functions.h"
-#include "core/table/words.h"
+#include "core/table/expression_marks.h"
+#include "core/table/expression_syntax.h"
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <functional>
+#include <unordered_map>
+#include <unordered_set>
 
 namespace fraudlens {
+namespace evaluating {
 namespace {
 
-/// NaN is missing.
-using RowNumber = std::function<double(Row)>;
+using Kind = Expression::Kind;
+constexpr std::size_t blockRows = 2048;
+constexpr double infinity = std::numeric_limits<double>::infinity();
 
-struct RowTexts {
-    std::function<std::uint32_t(Row)> codeOf; ///< May give `missingCode`.
-    std::vector<std::string> levels;          ///< An empty one is missing.
+struct Block {
+    std::size_t first = 0;
+    std::size_t count = 0;
+
+    [[nodiscard]] std::size_t words() const {
+        return (count + RowSet::rowsPerWord - 1) / RowSet::rowsPerWord;
+    }
 };
+
+/// The values lie in a column, or else in the scratch space. NaN is missing.
+using Numbers = std::function<std::span<const double>(Block, std::vector<double>& scratch)>;
+/// Writes a bit for each row, as `markWhere` does.
+using Marks = std::function<void(Block, std::uint64_t* words)>;
+
+struct Texts {
+    std::span<const std::uint32_t> codes;
+    std::span<const std::string> levels; ///< An empty one is missing.
+    std::vector<std::shared_ptr<const void>> owned;
+
+    template <class Value>
+    std::span<const Value> keep(std::vector<Value> values) {
+        const auto kept = std::make_shared<const std::vector<Value>>(std::move(values));
+        owned.push_back(kept);
+        return *kept;
+    }
+};
+
+void forEachBlock(std::size_t count, const std::stop_token& stop,
+                  const std::function<void(Block)>& body) {
+    constexpr std::size_t taskRows = 8 * blockRows;
+    parallelFor((count + taskRows - 1) / taskRows, [&](std::size_t task) {
+        throwIfStopped(stop);
+        const std::size_t end = std::min(count, (task + 1) * taskRows);
+        for (std::size_t first = task * taskRows; first < end; first += blockRows) {
+            body({first, std::min(blockRows, end - first)});
+        }
+    });
+}
 
 /// `%` stands for any text, and `_` for one character.
 bool isLike(std::string_view text, std::string_view pattern) {
@@ -49,149 +95,306 @@ bool isLike(std::string_view text, std::string_view pattern) {
     return pattern.find_first_not_of('%', place) == std::string_view::npos;
 }
 
+/// A few numbers among many: one bit of a hash turns nearly all others away.
+class NumberSet {
+public:
+    explicit NumberSet(std::span<const Expression> literals) : hashes_(std::size_t{1} << hashBits) {
+        for (const Expression& literal : literals) {
+            sorted_.push_back(literal.number);
+            hashes_.add(hashOf(literal.number));
+        }
+        std::ranges::sort(sorted_);
+    }
+
+    [[nodiscard]] bool contains(double value) const {
+        return hashes_.contains(hashOf(value)) && !std::isnan(value) &&
+               std::ranges::binary_search(sorted_, value);
+    }
+
+private:
+    static constexpr unsigned hashBits = 18;
+
+    static Row hashOf(double value) {
+        const auto bits = std::bit_cast<std::uint64_t>(value + 0.0); // No negative zero.
+        return static_cast<Row>((bits ^ (bits >> 32U)) * 0x9e3779b97f4a7c15 >> (64 - hashBits));
+    }
+
+    RowSet hashes_;
+    std::vector<double> sorted_;
+};
+
+Marks between(Numbers term, double least, double most) {
+    return [term = std::move(term), least, most](Block block, std::uint64_t* words) {
+        std::vector<double> scratch;
+        markBetween(term(block, scratch), least, most, words);
+    };
+}
+
+Marks negation(Marks inner) {
+    return [inner = std::move(inner)](Block block, std::uint64_t* words) {
+        inner(block, words);
+        std::transform(words, words + block.words(), words, std::bit_not());
+        if (const std::size_t used = block.count % RowSet::rowsPerWord; used > 0) {
+            words[block.words() - 1] &= (std::uint64_t{1} << used) - 1;
+        }
+    };
+}
+
+Marks joining(Kind joint, std::vector<Marks> parts) {
+    return [joint, parts = std::move(parts)](Block block, std::uint64_t* words) {
+        std::array<std::uint64_t, blockRows / RowSet::rowsPerWord> own{};
+        std::fill_n(words, block.words(), joint == Kind::And ? ~std::uint64_t{0} : 0);
+        for (const Marks& part : parts) {
+            part(block, own.data());
+            for (std::size_t index = 0; index < block.words(); ++index) {
+                words[index] =
+                    joint == Kind::And ? words[index] & own[index] : words[index] | own[index];
+            }
+        }
+    };
+}
+
+Marks againstLiteral(const Numbers& term, PassingOrders orders, const Expression& literal) {
+    const double below = std::nextafter(literal.number, -infinity);
+    const double above = std::nextafter(literal.upTo, infinity);
+    if (orders.equal) {
+        return between(term, orders.less ? -infinity : literal.number,
+                       orders.greater ? infinity : literal.upTo);
+    }
+    std::vector<Marks> sides;
+    if (orders.less) {
+        sides.push_back(between(term, -infinity, below));
+    }
+    if (orders.greater) {
+        sides.push_back(between(term, above, infinity));
+    }
+    return joining(Kind::Or, std::move(sides));
+}
+
+Marks againstTerm(Numbers left, PassingOrders orders, Numbers right) {
+    return [left = std::move(left), orders, right = std::move(right)](Block block,
+                                                                      std::uint64_t* words) {
+        std::array<std::vector<double>, 2> scratch;
+        const std::span<const double> own = left(block, scratch[0]);
+        const std::span<const double> other = right(block, scratch[1]);
+        // As bits, since a branch on random data is mispredicted half the time.
+        const auto bit = [](bool set) { return static_cast<unsigned>(set); };
+        markWhere(block.count, words, [&](std::size_t row) {
+            return (bit(orders.less) & bit(own[row] < other[row])) |
+                   (bit(orders.equal) & bit(own[row] == other[row])) |
+                   (bit(orders.greater) & bit(own[row] > other[row]));
+        });
+    };
+}
+
 class Evaluator {
 public:
     Evaluator(const FilterScope& scope, const std::stop_token& stop) : scope_(scope), stop_(stop) {}
 
-    [[nodiscard]] RowTest truth(const Expression& node) const {
-        using enum Expression::Kind;
-        if (node.kind == Compare) {
+    [[nodiscard]] Marks marks(const Expression& node) const {
+        throwIfStopped(stop_);
+        switch (node.kind) {
+        case Kind::Compare:
             return node.arguments[0].type == ValueType::Text ? compareTexts(node)
                                                              : compareNumbers(node);
-        }
-        if (node.kind == IsMissing) {
-            const Expression& term = node.arguments[0];
-            return [value = term.type == ValueType::Text
-                                ? ofLevels(texts(term), [](const std::string&) { return 0.0; })
-                                : number(term)](Row row) { return std::isnan(value(row)); };
-        }
-        if (node.kind == Like) {
-            return levelTest(node.arguments[0], [&](const std::string& level) {
-                return isLike(level, node.text) == node.orders.equal;
+        case Kind::In:
+            return node.arguments[0].type == ValueType::Text ? amongTexts(node)
+                                                             : amongNumbers(node);
+        case Kind::IsMissing:
+            return negation(node.arguments[0].type == ValueType::Text
+                                ? byLevel(node.arguments[0], [](std::string_view) { return true; })
+                                : between(numbers(node.arguments[0]), -infinity, infinity));
+        case Kind::Like:
+            return byLevel(node.arguments[0], [&](std::string_view level) {
+                return isLike(lowerCase(level), node.text) == node.orders.equal;
             });
+        case Kind::Word:
+            return inAnyCell(node.text);
+        case Kind::Not:
+            return negation(marks(node.arguments[0]));
+        default:
+            std::vector<Marks> parts(node.arguments.size());
+            std::ranges::transform(node.arguments, parts.begin(),
+                                   [&](const Expression& part) { return marks(part); });
+            return joining(node.kind, std::move(parts));
         }
-        if (node.kind == Not) {
-            return [test = truth(node.arguments[0])](Row row) { return !test(row); };
-        }
-        std::vector<RowTest> tests =
-            node.kind == Word ? wordTests(node.text) : std::vector<RowTest>();
-        for (const Expression& part : node.arguments) {
-            tests.push_back(truth(part));
-        }
-        return [tests = std::move(tests), any = node.kind != And](Row row) {
-            return std::ranges::any_of(
-                       tests, [&](const RowTest& test) { return test(row) == any; }) == any;
-        };
     }
 
-private:
-    [[nodiscard]] RowNumber number(const Expression& node, bool byLocalClock = false) const {
-        if (node.kind == Expression::Kind::Literal) {
-            return [value = node.number](Row) { return value; };
-        }
-        if (node.kind == Expression::Kind::Column) {
-            return [column = columnIn(scope_, node.text), byLocalClock](Row row) {
-                return byLocalClock ? column->localTime(row) : column->numbers[row];
+    [[nodiscard]] Numbers numbers(const Expression& node, bool byLocalClock = false) const {
+        if (node.kind == Kind::Literal) {
+            return [value = node.number](Block block, std::vector<double>& scratch) {
+                scratch.assign(block.count, value);
+                return std::span<const double>(scratch);
             };
+        }
+        if (node.kind == Kind::Column) {
+            return cellsOf(*columnIn(scope_, node.text), byLocalClock);
         }
         const ExpressionFunction* const function = node.function;
         if (function->numberOfText != nullptr) {
             return ofLevels(texts(node.arguments[0]), function->numberOfText);
         }
-        std::vector<RowNumber> arguments;
+        std::vector<Numbers> arguments;
         arguments.reserve(node.arguments.size());
         for (const Expression& argument : node.arguments) {
-            arguments.push_back(number(argument, function->byLocalClock));
+            arguments.push_back(numbers(argument, function->byLocalClock));
         }
-        return [function, arguments = std::move(arguments)](Row row) {
-            std::array<double, mostArguments> values{};
-            std::ranges::transform(arguments, values.begin(),
-                                   [row](const RowNumber& argument) { return argument(row); });
-            const bool missing =
-                std::ranges::any_of(values, [](double value) { return std::isnan(value); });
-            const double result = missing ? std::nan("") : function->ofNumbers(values);
-            return std::isfinite(result) ? result : std::nan("");
+        return [function, arguments = std::move(arguments)](Block block,
+                                                            std::vector<double>& scratch) {
+            std::vector<std::vector<double>> spaces(arguments.size());
+            std::vector<std::span<const double>> values(arguments.size());
+            for (std::size_t place = 0; place < arguments.size(); ++place) {
+                values[place] = arguments[place](block, spaces[place]);
+            }
+            scratch.resize(block.count);
+            function->ofNumbers(values, scratch);
+            return std::span<const double>(scratch);
         };
     }
 
-    [[nodiscard]] RowTexts texts(const Expression& node) const {
-        if (node.kind == Expression::Kind::Literal) {
-            return {[](Row) { return 0U; }, {node.text}};
+    [[nodiscard]] Texts texts(const Expression& node) const {
+        Texts own;
+        if (node.kind == Kind::Literal) {
+            own.codes = own.keep(std::vector<std::uint32_t>(scope_.table.rowCount));
+            own.levels = own.keep(std::vector{node.text});
+            return own;
         }
-        if (node.kind == Expression::Kind::Column) {
+        if (node.kind == Kind::Column) {
             return textsOf(*columnIn(scope_, node.text));
         }
-        RowTexts own = texts(node.arguments[0]);
+        own = texts(node.arguments[0]);
         const auto count = static_cast<std::size_t>(
             node.arguments.size() > 1 ? std::min(node.arguments[1].number, 1e9) : 0);
-        forEachRow(own.levels.size(), stop_, [&](Row level) {
-            own.levels[level] = node.function->textOfText(own.levels[level], count);
-        });
+        // A level is spelled as its first cell was, so only its key is the same in every file.
+        const bool isCells = node.arguments[0].kind == Kind::Column;
+        own.levels = own.keep(eachLevel(own, std::string(),
+                                        [&](const std::string& level) {
+                                            return node.function->textOfText(
+                                                isCells ? categoryKey(level) : level, count);
+                                        }))
+                         .first(own.levels.size());
         return own;
     }
 
-    [[nodiscard]] RowTexts textsOf(const Column& column) const {
+private:
+    [[nodiscard]] static Numbers cellsOf(const Column& column, bool byLocalClock) {
+        if (!byLocalClock || column.kind != ColumnKind::DateTime || column.marks.empty()) {
+            return [&column](Block block, std::vector<double>&) {
+                return std::span(column.numbers).subspan(block.first, block.count);
+            };
+        }
+        return [&column](Block block, std::vector<double>& scratch) {
+            scratch.resize(block.count);
+            for (std::size_t row = 0; row < block.count; ++row) {
+                scratch[row] = column.localTime(static_cast<Row>(block.first + row));
+            }
+            return std::span<const double>(scratch);
+        };
+    }
+
+    [[nodiscard]] Texts textsOf(const Column& column) const {
         if (column.isCoded()) {
-            return {[&column](Row row) { return column.codes[row]; }, column.levels};
+            return {column.codes, column.levels};
         }
-        const auto codes = std::make_shared<std::vector<std::uint32_t>>();
-        RowTexts own{[codes](Row row) { return (*codes)[row]; }};
-        for (const DistinctValue& value : distinctValues(column, missingCode, stop_, codes.get())) {
-            own.levels.push_back(column.text(value.firstRow));
+        std::vector<std::uint32_t> codes;
+        std::vector<std::string> levels;
+        for (const DistinctValue& value : distinctValues(column, missingCode, stop_, &codes)) {
+            levels.push_back(column.text(value.firstRow));
         }
+        Texts own;
+        own.codes = own.keep(std::move(codes));
+        own.levels = own.keep(std::move(levels));
         return own;
+    }
+
+    /// One value for each level, and a last one for missing cells.
+    template <class Value, class ValueOf>
+    [[nodiscard]] std::vector<Value> eachLevel(const Texts& own, const Value& ofMissing,
+                                               const ValueOf& valueOf) const {
+        std::vector<Value> values(own.levels.size() + 1, ofMissing);
+        forEachBlock(own.levels.size(), stop_, [&](Block block) {
+            for (std::size_t level = block.first; level < block.first + block.count; ++level) {
+                if (!own.levels[level].empty()) {
+                    values[level] = valueOf(own.levels[level]);
+                }
+            }
+        });
+        return values;
     }
 
     template <class ValueOf>
-    [[nodiscard]] RowNumber ofLevels(RowTexts own, const ValueOf& valueOf) const {
-        std::vector<double> values(own.levels.size());
-        forEachRow(values.size(), stop_, [&](Row level) {
-            values[level] = own.levels[level].empty() ? std::nan("") : valueOf(own.levels[level]);
-        });
-        return [codeOf = std::move(own.codeOf), values = std::move(values)](Row row) {
-            const std::uint32_t code = codeOf(row);
-            return code == missingCode ? std::nan("") : values[code];
+    [[nodiscard]] Numbers ofLevels(const Texts& own, const ValueOf& valueOf) const {
+        return [own, values = eachLevel(own, reading::noValue, valueOf)](
+                   Block block, std::vector<double>& scratch) {
+            scratch.resize(block.count);
+            std::ranges::transform(
+                own.codes.subspan(block.first, block.count), scratch.begin(),
+                [&](std::size_t code) { return values[std::min(code, values.size() - 1)]; });
+            return std::span<const double>(scratch);
         };
     }
 
-    /// `passes` is given each value in lower case.
     template <class Test>
-    [[nodiscard]] RowTest levelTest(const Expression& term, const Test& passes) const {
-        return [passed = ofLevels(texts(term), [&](const std::string& level) {
-                    return passes(lowerCase(level)) ? 1.0 : 0.0;
-                })](Row row) { return passed(row) == 1; };
-    }
-
-    /// `width` is how much further the right side reaches.
-    [[nodiscard]] static RowTest compare(RowNumber left, PassingOrders orders, RowNumber right,
-                                         double width = 0) {
-        return [left = std::move(left), orders, right = std::move(right), width](Row row) {
-            const double own = left(row);
-            const double other = right(row);
-            return !std::isnan(own) && !std::isnan(other) &&
-                   orders.accepts(own < other           ? -1
-                                  : own > other + width ? 1
-                                                        : 0);
+    [[nodiscard]] Marks byLevel(const Expression& term, const Test& passes) const {
+        const Texts own = texts(term);
+        return [own, passed = eachLevel(own, std::uint8_t{0}, passes)](Block block,
+                                                                       std::uint64_t* words) {
+            const std::uint32_t* const codes = &own.codes[block.first];
+            const std::uint8_t* const ofLevel = passed.data();
+            const auto last = static_cast<std::uint32_t>(passed.size() - 1);
+            markWhere(block.count, words,
+                      [=](std::size_t row) { return ofLevel[std::min(codes[row], last)]; });
         };
     }
 
-    [[nodiscard]] RowTest compareNumbers(const Expression& node) const {
+    [[nodiscard]] Marks compareNumbers(const Expression& node) const {
         const Expression& right = node.arguments[1];
-        return compare(number(node.arguments[0]), node.orders, number(right),
-                       right.upTo - right.number);
+        return right.kind == Kind::Literal
+                   ? againstLiteral(numbers(node.arguments[0]), node.orders, right)
+                   : againstTerm(numbers(node.arguments[0]), node.orders, numbers(right));
     }
 
-    [[nodiscard]] RowTest compareTexts(const Expression& node) const {
-        if (const Expression& right = node.arguments[1]; right.kind == Expression::Kind::Literal) {
-            return levelTest(node.arguments[0],
-                             [&, lower = lowerCase(right.text)](const std::string& level) {
-                                 return node.orders.accepts(level.compare(lower));
-                             });
+    [[nodiscard]] Marks amongNumbers(const Expression& node) const {
+        return [term = numbers(node.arguments[0]), wanted = node.orders.equal,
+                listed = NumberSet(std::span(node.arguments).subspan(1))](Block block,
+                                                                          std::uint64_t* words) {
+            std::vector<double> scratch;
+            const std::span<const double> values = term(block, scratch);
+            markWhere(block.count, words, [&](std::size_t row) {
+                return listed.contains(values[row]) == wanted && !std::isnan(values[row]);
+            });
+        };
+    }
+
+    [[nodiscard]] Marks amongTexts(const Expression& node) const {
+        std::unordered_set<std::string_view, CaselessHash, CaselessEqual> inAnyCase;
+        std::unordered_set<std::string_view> exact;
+        for (const Expression& literal : std::span(node.arguments).subspan(1)) {
+            if (literal.exact) {
+                exact.insert(literal.text);
+            } else {
+                inAnyCase.insert(literal.text);
+            }
+        }
+        return byLevel(node.arguments[0], [&](std::string_view level) {
+            return (inAnyCase.contains(level) || exact.contains(level)) == node.orders.equal;
+        });
+    }
+
+    [[nodiscard]] Marks compareTexts(const Expression& node) const {
+        if (const Expression& right = node.arguments[1]; right.kind == Kind::Literal) {
+            if (!node.orders.isOrdering()) {
+                return amongTexts(node);
+            }
+            return byLevel(node.arguments[0],
+                           [&, lower = lowerCase(right.text)](std::string_view level) {
+                               return node.orders.accepts(lowerCase(level).compare(lower));
+                           });
         }
         // By their ranks among the values of both.
-        std::array sides{texts(node.arguments[0]), texts(node.arguments[1])};
+        const std::array sides{texts(node.arguments[0]), texts(node.arguments[1])};
         std::vector<std::string> sorted;
-        for (const RowTexts& side : sides) {
+        for (const Texts& side : sides) {
             std::ranges::transform(side.levels, std::back_inserter(sorted),
                                    [](const std::string& level) { return lowerCase(level); });
         }
@@ -200,37 +403,100 @@ private:
             return static_cast<double>(std::ranges::lower_bound(sorted, lowerCase(level)) -
                                        sorted.begin());
         };
-        return compare(ofLevels(std::move(sides[0]), rankOf), node.orders,
-                       ofLevels(std::move(sides[1]), rankOf));
+        return againstTerm(ofLevels(sides[0], rankOf), node.orders, ofLevels(sides[1], rankOf));
     }
 
-    [[nodiscard]] std::vector<RowTest> wordTests(const std::string& word) const {
-        std::vector<RowTest> tests;
+    [[nodiscard]] Marks inAnyCell(const std::string& word) const {
+        std::vector<Marks> parts;
         const std::string lower = lowerCase(word);
         for (const Column& column : scope_.table.columns) {
             const Expression term{
-                .kind = Expression::Kind::Column, .type = typeOf(column), .text = column.name};
+                .kind = Kind::Column, .type = typeOf(column), .text = column.name};
             if (column.isCoded()) {
-                tests.push_back(levelTest(term, [&](const std::string& level) {
-                    return level.find(lower) != std::string::npos;
+                parts.push_back(byLevel(term, [&](std::string_view level) {
+                    return lowerCase(level).find(lower) != std::string::npos;
                 }));
             } else if (const Expression value = typedLiteral(scope_.table, term.type, word);
                        !std::isnan(value.number)) {
-                tests.push_back(
-                    compareNumbers({.arguments = {term, value}, .orders = {.equal = true}}));
+                parts.push_back(between(numbers(term), value.number, value.upTo));
             }
         }
-        return tests;
+        return joining(Kind::Or, std::move(parts));
     }
 
     const FilterScope& scope_;
     const std::stop_token& stop_;
 };
 
-} // namespace
+/// Texts that a category would take as one value become one level.
+Column categoryOf(const Texts& texts, const std::stop_token& stop) {
+    constexpr std::uint32_t unmet = missingCode - 1;
+    Column column{.kind = ColumnKind::Category};
+    column.codes.assign(texts.codes.size(), missingCode);
+    std::vector<std::uint32_t> newCodes(texts.levels.size(), unmet);
+    std::unordered_map<std::string, std::uint32_t> byKey;
+    forEachRow(texts.codes.size(), stop, [&](Row row) {
+        const std::uint32_t code = texts.codes[row];
+        if (code == missingCode || texts.levels[code].empty()) {
+            ++column.missing;
+            return;
+        }
+        if (newCodes[code] == unmet) {
+            const auto [found, isNew] = byKey.try_emplace(categoryKey(texts.levels[code]),
+                                                          static_cast<std::uint32_t>(byKey.size()));
+            if (isNew) {
+                column.levels.push_back(texts.levels[code]);
+            }
+            newCodes[code] = found->second;
+        }
+        column.codes[row] = newCodes[code];
+    });
+    if (seldomRepeats(column)) {
+        column.kind = ColumnKind::Text;
+    }
+    return column;
+}
 
-RowTest testOf(const FilterScope& scope, const Expression& condition, const std::stop_token& stop) {
-    return Evaluator(scope, stop).truth(condition);
+} // namespace
+} // namespace evaluating
+
+RowSet rowsWhere(const FilterScope& scope, const Expression& condition,
+                 const std::stop_token& stop) {
+    using namespace evaluating;
+    const Marks marks = Evaluator(scope, stop).marks(condition);
+    RowSet rows(scope.table.rowCount);
+    forEachBlock(rows.tableRows(), stop, [&](Block block) {
+        marks(block, &rows.words()[block.first / RowSet::rowsPerWord]);
+    });
+    return rows;
+}
+
+Column valuesOf(const FilterScope& scope, const Expression& expression,
+                const std::stop_token& stop) {
+    using namespace evaluating;
+    if (expression.kind == Expression::Kind::Column) {
+        Column copy = *columnIn(scope, expression.text);
+        copy.name.clear();
+        return copy;
+    }
+    if (expression.type == ValueType::Text) {
+        return categoryOf(Evaluator(scope, stop).texts(expression), stop);
+    }
+    Column column{.kind = expression.type == ValueType::Time ? ColumnKind::DateTime
+                                                             : ColumnKind::Number,
+                  .numbers = std::vector<double>(scope.table.rowCount)};
+    if (expression.type == ValueType::Truth) {
+        rowsWhere(scope, expression, stop).forEach([&](Row row) { column.numbers[row] = 1; });
+        return column;
+    }
+    const Numbers numbers = Evaluator(scope, stop).numbers(expression);
+    forEachBlock(column.numbers.size(), stop, [&](Block block) {
+        std::vector<double> scratch;
+        std::ranges::copy(numbers(block, scratch), &column.numbers[block.first]);
+    });
+    column.missing = static_cast<std::size_t>(
+        std::ranges::count_if(column.numbers, [](double value) { return std::isnan(value); }));
+    return column;
 }
 
 } // namespace fraudlens

@@ -1,15 +1,14 @@
 #pragma once
+// Conditions and terms as text. docs/expressions.md describes their language.
 
 #include "core/base/error.h"
+#include "core/base/row_set.h"
 #include "core/table/table.h"
 
-#include <functional>
 #include <map>
 #include <stop_token>
 
 namespace fraudlens {
-
-using RowTest = std::function<bool(Row)>;
 
 /// A fault in a filter, with the bytes that it is about.
 class FilterError : public InputError {
@@ -21,19 +20,48 @@ public:
     std::size_t length;
 };
 
-/// What the names in a filter refer to. The test refers to these tables.
+/// What the names in a filter refer to.
 struct FilterScope {
+    struct Alias {
+        std::string name;
+        std::string term; ///< It names columns only.
+    };
+
     const Table& table;
     const Table* derived = nullptr;
     /// Whether a plain word, which any cell may hold, is a condition.
     bool words = true;
     /// Columns that may not be named, each with the reason.
     std::map<std::string, std::string> barred;
+    /// The event's time and its name, where no single column holds it.
+    std::shared_ptr<const Column> time;
+    std::string timeName;
+    /// Further names, such as those under which the window shows features.
+    std::vector<Alias> aliases;
 };
 
-/// Reads the language that RowQuery describes.
-[[nodiscard]] RowTest parseFilter(const FilterScope& scope, std::string_view filter,
-                                  const std::stop_token& stop = {});
+/// An empty condition gives all rows. A fault is a FilterError.
+[[nodiscard]] RowSet rowsWhere(const FilterScope& scope, std::string_view condition,
+                               const std::stop_token& stop = {});
+
+/// A term's value in every row, named by the term. A condition gives 1 or 0. A fault is a
+/// FilterError.
+[[nodiscard]] Column valuesOf(const FilterScope& scope, std::string_view term,
+                              const std::stop_token& stop = {});
+
+/// The parts that an outermost `and` joins; none of an empty condition. Any text is taken.
+[[nodiscard]] std::vector<std::string> conjunctsOf(std::string_view condition);
+[[nodiscard]] std::string joinedByAnd(std::span<const std::string> parts);
+
+/// In backticks, or in quotes, unless it reads rightly without.
+[[nodiscard]] std::string nameInCondition(std::string_view columnName);
+[[nodiscard]] std::string valueInCondition(std::string_view text);
+
+/// "card = a", or "card in (a, b)": exactly the rows with these of a category's `levels`, also
+/// where another level differs from one in letter case alone. There must be a code.
+[[nodiscard]] std::string conditionOnLevels(std::string_view term,
+                                            std::span<const std::string> levels,
+                                            std::span<const std::uint32_t> codes);
 
 /// A condition on one of the table's own columns, to show how one is written.
 [[nodiscard]] std::string exampleCondition(const Table& table);

@@ -90,13 +90,8 @@ std::vector<Row> queryRows(const Table& table, const RowQuery& query, std::stop_
         std::iota(rows.begin(), rows.end(), Row{0});
     }
     if (!query.filter.empty()) {
-        const RowTest passes = parseFilter({table, query.derived}, query.filter, stop);
-        std::size_t kept = 0;
-        forEachRow(rows.size(), stop, [&](Row index) {
-            rows[kept] = rows[index];
-            kept += passes(rows[index]) ? 1 : 0;
-        });
-        rows.resize(kept);
+        const RowSet passing = rowsWhere({table, query.derived}, query.filter, stop);
+        std::erase_if(rows, [&](Row row) { return !passing.contains(row); });
     }
     if (query.sortColumn) {
         sortRows(rows, table.columns.at(*query.sortColumn), query.descending, stop);

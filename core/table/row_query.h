@@ -7,9 +7,7 @@
 namespace fraudlens {
 
 struct RowQuery {
-    /// Conditions joined by and, or, not and brackets. Each is `COLUMN OP VALUE` with one of = != <
-    /// <= > >=, or a plain word that any cell may contain or equal. `COLUMN =` finds missing cells.
-    std::string filter;
+    std::string filter; ///< A condition, as `rowsWhere` takes it.
     std::optional<std::size_t> sortColumn;
     bool descending = false;
     std::optional<std::vector<Row>> among; ///< Unset: every row.

@@ -3,6 +3,9 @@
 #include "tests/support/text_tables.h"
 
 #include <array>
+#include <cmath>
+#include <functional>
+#include <set>
 
 namespace fraudlens::test {
 namespace {
@@ -11,11 +14,10 @@ class Expressions : public testing::Test {
 protected:
     /// The rows that pass, as "02".
     std::string rowsWhere(std::string_view condition) {
-        const RowTest passes = parseFilter({table}, condition);
         std::string rows;
-        for (Row row = 0; row < table.rowCount; ++row) {
-            rows += passes(row) ? std::to_string(row) : "";
-        }
+        fraudlens::rowsWhere({table}, condition).forEach([&](Row row) {
+            rows += std::to_string(row);
+        });
         return rows;
     }
 
@@ -80,8 +82,9 @@ TEST_F(Expressions, AFaultIsNamedWithItsPlace) {
     EXPECT_THAT(faultIn("opened > amount"), HasSubstr("only with a time"));
     EXPECT_THAT(faultIn(std::string(200, '-') + "amount > 1"), HasSubstr("too deeply"));
     const FilterScope barring{.table = table, .barred = {{"opened", "is barred."}}};
-    EXPECT_THAT(inputErrorOf([&] { return parseFilter(barring, "amount > year(opened)"); }),
-                HasSubstr("is barred"));
+    EXPECT_THAT(
+        inputErrorOf([&] { return fraudlens::rowsWhere(barring, "amount > year(opened)"); }),
+        HasSubstr("is barred"));
 }
 
 TEST_F(Expressions, AnyTextIsReadOrRefusedWithAPlaceInIt) {
@@ -109,6 +112,107 @@ TEST_F(Expressions, AnyTextIsReadOrRefusedWithAPlaceInIt) {
         }
     }
     EXPECT_GT(read, 1000);
+}
+
+TEST_F(Expressions, ANumberServesAsSecondsAndAConditionAsAValue) {
+    EXPECT_EQ(rowsWhere("hour(amount * 3600) = 2"), "0");
+    EXPECT_EQ(rowsWhere("year(amount * 1e300) is null"), "012");
+    EXPECT_EQ(rowsWhere("amount BETWEEN 1 AND 90 AND method = cash"), "1");
+    EXPECT_THAT(valuesOf({table}, "billing != shipping").numbers, testing::ElementsAre(0, 1, 0));
+    const Column bin = valuesOf({table}, "left(card, 4)");
+    EXPECT_THAT(bin.levels, testing::ElementsAre("4111", "5500"));
+    EXPECT_THAT(bin.codes, testing::ElementsAre(0, 1, 0));
+    EXPECT_EQ(valuesOf({table}, "amount / credit limit").missing, 2);
+    EXPECT_THAT(inputErrorOf([&] { return valuesOf({table}, "amuont * 2"); }), HasSubstr("amuont"));
+}
+
+TEST(ExpressionBlocks, AgreeWithAPlainLoop) {
+    constexpr std::size_t rows = 20'037;
+    Random random(2);
+    Column a{.name = "a"};
+    Column b{.name = "b"};
+    Column kind{.name = "kind", .kind = ColumnKind::Category, .levels = {"x", "y", "z"}};
+    for (Row row = 0; row < rows; ++row) {
+        for (Column* column : {&a, &b}) {
+            const auto value = static_cast<double>(random.below(7));
+            column->numbers.push_back(value == 6 ? std::nan("") : value / 2);
+        }
+        const auto code = static_cast<std::uint32_t>(random.below(4));
+        kind.codes.push_back(code == 3 ? missingCode : code);
+    }
+    const Table table{.rowCount = rows, .columns = {a, b, kind}};
+    using Plain = std::function<bool(double, double, std::uint32_t)>;
+    const std::vector<std::pair<std::string, Plain>> cases{
+        {"a >= 1 and a < 2", [](double x, double, auto) { return x >= 1 && x < 2; }},
+        {"not a > 1", [](double x, double, auto) { return x <= 1 || std::isnan(x); }},
+        {"a != 1", [](double x, double, auto) { return x < 1 || x > 1; }},
+        {"a <= b or b is null", [](double x, double y, auto) { return x <= y || std::isnan(y); }},
+        {"a / b = 2", [](double x, double y, auto) { return x / y == 2; }},
+        {"a in (-0, 2.5)", [](double x, double, auto) { return x == 0 || x == 2.5; }},
+        {"a not in (0, 2.5)", [](double x, double, auto) { return x > 0 && x < 2.5; }},
+        {"kind in (X, z)", [](double, double, auto code) { return code == 0 || code == 2; }},
+        {"kind != y", [](double, double, auto code) { return code == 0 || code == 2; }},
+        {"", [](double, double, auto) { return true; }}};
+    for (const auto& [condition, passes] : cases) {
+        RowSet expected(rows);
+        for (Row row = 0; row < rows; ++row) {
+            if (passes(a.numbers[row], b.numbers[row], kind.codes[row])) {
+                expected.add(row);
+            }
+        }
+        EXPECT_TRUE(rowsWhere({table}, condition) == expected) << condition;
+    }
+}
+
+TEST(ExpressionQuoting, AnyNameAndValueComeBack) {
+    constexpr std::array pieces{"a",         "A",    "b",    "1",     " ",    "\"",   "'",
+                                "`",         ",",    "(",    ")",     "=",    "<",    "-",
+                                ".",         "é",    "and",  " and ", " or ", "not ", " in ",
+                                " between ", "null", "hour", "%"};
+    Random random(3);
+    const auto someTexts = [&] {
+        std::set<std::string> texts;
+        while (texts.size() < 3) {
+            std::string text;
+            for (std::uint64_t count = 1 + random.below(4); count > 0; --count) {
+                text += pieces.at(random.below(pieces.size()));
+            }
+            texts.insert(text);
+        }
+        return std::vector(texts.begin(), texts.end());
+    };
+    for (int turn = 0; turn < 3000; ++turn) {
+        const std::vector<std::string> names = someTexts();
+        const std::vector<std::string> levels = someTexts();
+        const Table table{.rowCount = 3,
+                          .columns = {{.name = names[0], .numbers = {1, 2, 3}},
+                                      {.name = names[1],
+                                       .kind = ColumnKind::Category,
+                                       .codes = {0, 1, 2},
+                                       .levels = levels},
+                                      {.name = names[2], .numbers = {0, 0, 0}}}};
+        const std::string number = nameInCondition(names[0]);
+        const std::string word = nameInCondition(names[1]);
+        const std::vector<std::string> parts{
+            conditionOnLevels(word, levels, std::array{0U, 1U}), number + " between 2 and 3",
+            word + " = " + valueInCondition(levels[1]) + " or abs(" + number + ") > 9"};
+        const std::string all = joinedByAnd(parts);
+        ASSERT_EQ(conjunctsOf(all), parts);
+        ASSERT_EQ(rowsWhere({table}, parts[0]).rows(), (std::vector<Row>{0, 1})) << parts[0];
+        ASSERT_EQ(rowsWhere({table}, all).rows(), std::vector<Row>{1}) << all;
+    }
+}
+
+TEST(ExpressionQuoting, AddsMarksOnlyWhereTheyAreNeeded) {
+    EXPECT_EQ(nameInCondition("credit limit"), "credit limit");
+    EXPECT_EQ(nameInCondition("a`b"), "`a``b`");
+    EXPECT_EQ(valueInCondition("a@b.de"), "a@b.de");
+    EXPECT_EQ(valueInCondition("fish and chips"), "\"fish and chips\"");
+    EXPECT_EQ(joinedByAnd(std::vector<std::string>{"state = OR", "", "not a > 1"}),
+              "(state = OR) and not a > 1");
+    EXPECT_THAT(conjunctsOf("a > 1 and b > 1 or c > 1"), testing::SizeIs(1));
+    EXPECT_THAT(conjunctsOf("((a and"), testing::ElementsAre("((a and"));
+    EXPECT_THAT(conjunctsOf(" "), testing::IsEmpty());
 }
 
 } // namespace

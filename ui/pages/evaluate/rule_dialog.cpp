@@ -58,7 +58,7 @@ void showRuleDialog(QWidget* parent, Workspace& workspace, std::size_t place, co
         entry.name = name->text().simplified().toStdString();
         entry.chosenOnAllRows = onAllRows->isChecked();
         try {
-            std::ignore = ruleTest(*workspace.open()->data, entry.id);
+            std::ignore = ruleRows(*workspace.open()->data, entry.id);
         } catch (const FilterError& error) {
             showText(fault, error.what());
             text->setText(qs(entry.id));
