@@ -10,6 +10,7 @@
 #include <QGraphicsLayout>
 #include <QGraphicsSimpleTextItem>
 #include <QPainter>
+#include <algorithm>
 
 namespace fraudlens {
 namespace {
@@ -58,6 +59,9 @@ ChartScene::ChartScene(const ChartSpec& spec, const ChartStyle& style, const QSi
         style.use == ChartUse::Export ? addTitleAndFootnote(spec, style) : sceneRect();
     frame_ = buildChart(*chart, spec, style, room);
     addNotes(spec, style, room);
+    for (const BoxedText& boxed : spec.boxedTexts) {
+        addBoxedText(boxed, style);
+    }
 }
 
 QGraphicsItem* ChartScene::addWords(const QString& text, const QFont& font, const QColor& colour) {
@@ -99,6 +103,26 @@ void ChartScene::addNotes(const ChartSpec& spec, const ChartStyle& style, const 
         addWords(note.text, style.font, onBar ? QColor(Qt::white) : style.text)
             ->setPos(onBar ? at.x() - gap - width : at.x() + gap,
                      at.y() + metrics.capHeight() / 2 - metrics.ascent());
+    }
+}
+
+void ChartScene::addBoxedText(const BoxedText& boxed, const ChartStyle& style) {
+    const QRectF box =
+        QRectF(frame_.pixel(boxed.box.low), frame_.pixel(boxed.box.high)).normalized();
+    const double width = std::max(box.width() - 4, 1.0);
+    QFont font = style.font;
+    QStringList lines = wrapText(boxed.text, font, width);
+    const auto height = [&] { return QFontMetricsF(font).height() * lines.size(); };
+    while (height() > box.height() && font.pixelSize() > 1) {
+        font.setPixelSize(font.pixelSize() - 1);
+        lines = wrapText(boxed.text, font, width);
+    }
+    const QFontMetricsF metrics(font);
+    double top = box.center().y() - height() / 2;
+    for (const QString& line : lines) {
+        addWords(line, font, style.text)
+            ->setPos(box.center().x() - metrics.horizontalAdvance(line) / 2, top);
+        top += metrics.height();
     }
 }
 

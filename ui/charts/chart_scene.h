@@ -21,6 +21,7 @@ private:
     /// Returns the room that they leave.
     QRectF addTitleAndFootnote(const ChartSpec& spec, const ChartStyle& style);
     void addNotes(const ChartSpec& spec, const ChartStyle& style, const QRectF& room);
+    void addBoxedText(const BoxedText& boxed, const ChartStyle& style);
     QGraphicsItem* addWords(const QString& text, const QFont& font, const QColor& colour);
 
     ChartFrame frame_;

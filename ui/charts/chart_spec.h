@@ -76,6 +76,12 @@ struct Note {
     QString text;
 };
 
+/// Text in the middle of a rectangle, wrapped and shrunk to fit it.
+struct BoxedText {
+    PlotBox box;
+    QString text;
+};
+
 struct LegendEntry {
     enum class Key { Line, Block, Diamond, Ring };
 
@@ -106,6 +112,7 @@ struct ChartSpec {
     std::vector<Stroke> strokes;
     std::vector<Diamond> diamonds;
     std::vector<Note> notes;
+    std::vector<BoxedText> boxedTexts;
     std::vector<LegendEntry> legend;
     std::optional<Marker> marker;
     bool zoomable = false; ///< Whether its lines hold more detail than a view of the whole shows.
