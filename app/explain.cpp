@@ -15,6 +15,7 @@ namespace {
 struct ExplainOptions {
     RunOptions run;
     std::optional<Row> row;
+    bool learned = false;
     bool json = false;
 };
 
@@ -46,8 +47,11 @@ void explainOneRow(const Prepared& prepared, Row row, bool json) {
     }
 }
 
-void explainModel(const Prepared& prepared, bool asJson) {
+void explainModel(const Prepared& prepared, const ExplainOptions& options) {
     const Entry& entry = prepared.entries.front();
+    if (options.learned && !canShowLearned(entry)) {
+        throw InputError("--learned has nothing to show for " + entry.id + ". Try --row.");
+    }
     const Setup& setup = prepared.setup;
     const auto plan = planFor(prepared.open, setup.validation, InnerSplits::Skip);
     const Importance importance = [&] {
@@ -59,10 +63,11 @@ void explainModel(const Prepared& prepared, bool asJson) {
             });
     }();
     std::optional<Learned> learned;
-    if (canShowLearned(entry)) {
-        learned = showLearned(Splitter(prepared.data(), *plan), entry);
+    if (options.learned || fitsInATable(entry)) {
+        learned = showLearned(Splitter(prepared.data(), *plan), entry,
+                              options.learned ? Summary::Make : Summary::Skip);
     }
-    if (asJson) {
+    if (options.json) {
         printText(importanceJson(importance, learned));
         return;
     }
@@ -72,8 +77,13 @@ void explainModel(const Prepared& prepared, bool asJson) {
                         drop.folds.size() > 1 ? fmt::format("{:.4f}", drop.std) : ""});
     }
     printText(gridText(grid));
-    if (learned) {
+    if (learned && !learned->table.empty()) {
         printText("\n" + learned->sentence + "\n\n" + gridText(learned->table));
+    }
+    if (learned && learned->reasons) {
+        const Wording& words = prepared.data().wording;
+        printText("\n" + reasonCaption(*learned->reasons, words) + "\n\n" +
+                  gridText(reasonGrid(*learned->reasons, words)));
     }
 }
 
@@ -86,12 +96,15 @@ Command explainCommand() {
         {"--row", "N", "Explain this row, counted from 0", into(options->row, [](const auto& text) {
              return static_cast<Row>(wholeOption(text, 0, 1LL << 31));
          })});
+    command.addFlag("--learned",
+                    "Also sum up the rows' reasons by column, and list the top of a cart tree",
+                    options->learned);
     command.addFlag("--json", "Print JSON", options->json);
     options->run.addTo(command, RunOptions::Models::One);
     command.run = [options] {
         const Prepared prepared = options->run.prepare(!options->row);
         options->row ? explainOneRow(prepared, *options->row, options->json)
-                     : explainModel(prepared, options->json);
+                     : explainModel(prepared, *options);
     };
     return command;
 }

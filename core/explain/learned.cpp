@@ -113,26 +113,83 @@ Learned blendLearned(std::span<const FittedMember> members, const Entry& entry,
     return learned;
 }
 
+Learned treeLearned(const Dataset& data, std::span<const Row> rows, const FittedMember& cart) {
+    constexpr std::size_t questions = 3;
+    Learned learned{.sentence =
+                        "The tree's first questions, counted on its own training rows, which "
+                        "flatter it. A branch that ends in … asks more.",
+                    .table = {{"Branch", "Rows", "Positives", "Share"}},
+                    .tree = treeTop(cart, data, rows, questions)};
+    for (const TreeBranch& branch : learned.tree) {
+        learned.table.push_back({std::string(2 * branch.depth, ' ') + branch.text(),
+                                 formatCount(branch.rows), formatCount(branch.positives),
+                                 formatPercent(branch.share())});
+    }
+    return learned;
+}
+
+/// Whether its reasons give each column a share of the score, which a table would not show better.
+bool hasReasonsToSumUp(const Entry& entry) {
+    const RecipeSpec& spec = entry.spec();
+    return spec.blends || (spec.usesLabels && !spec.keepsTrainingRows &&
+                           entry.model != "constant" && !fitsInATable(entry));
+}
+
+Learned ownForm(const Dataset& data, std::span<const Row> rows, const Entry& entry,
+                std::span<const FittedMember> members, const std::stop_token& stop) {
+    if (entry.spec().blends) {
+        return blendLearned(members, entry, data.wording);
+    }
+    const FittedMember& only = members.front();
+    if (const auto* rules = dynamic_cast<const RulesModel*>(only.model)) {
+        return rulesLearned(data, rows, *only.encoding, *rules);
+    }
+    if (const auto* handmade = dynamic_cast<const HandmadeModel*>(only.model)) {
+        return handmadeLearned(data, rows, *only.encoding, handmade->means(), stop);
+    }
+    return entry.model == "cart" ? treeLearned(data, rows, only) : Learned();
+}
+
 } // namespace
 
-bool canShowLearned(const Entry& entry) {
+bool fitsInATable(const Entry& entry) {
     return entry.spec().blends || entry.model == "rules" || entry.model.starts_with("handmade");
 }
 
-Learned showLearned(const Splitter& splitter, const Entry& entry, const std::stop_token& stop) {
+bool canShowLearned(const Entry& entry) {
+    return fitsInATable(entry) || hasReasonsToSumUp(entry);
+}
+
+Learned showLearned(const Splitter& splitter, const Entry& entry, Summary summary,
+                    const Progress& progress, const std::stop_token& stop) {
+    // Exact reasons are dear in a deep forest, and this many settle a mean.
+    constexpr std::size_t mostOfAClass = 1000;
     const PredictorPtr fitted = fitFinal(splitter, entry, stop);
-    const std::vector<FittedMember> members = fitted->members();
-    if (entry.spec().blends) {
-        return blendLearned(members, entry, splitter.data().wording);
-    }
-    const Model& model = *members.front().model;
-    const Encoding& inputs = *members.front().encoding;
     const std::vector<Row> rows = splitter.finalRows();
-    if (const auto* rules = dynamic_cast<const RulesModel*>(&model)) {
-        return rulesLearned(splitter.data(), rows, inputs, *rules);
+    Learned learned = ownForm(splitter.data(), rows, entry, fitted->members(), stop);
+    if (summary == Summary::Make && hasReasonsToSumUp(entry)) {
+        learned.reasons =
+            summariseReasons(*fitted, splitter.data(), rows, mostOfAClass, progress, stop);
     }
-    return handmadeLearned(splitter.data(), rows, inputs,
-                           dynamic_cast<const HandmadeModel&>(model).means(), stop);
+    return learned;
+}
+
+Grid reasonGrid(const ReasonSummary& summary, const Wording& words) {
+    Grid grid{{"Column", "Weight, " + words.positives, "Weight, " + words.negatives,
+               "Raises the score when"}};
+    for (const ColumnWeight& column : summary.columns) {
+        grid.push_back({column.shown, formatNumber(column.weight[1], 2),
+                        formatNumber(column.weight[0], 2), column.raisesWhen()});
+    }
+    return grid;
+}
+
+std::string reasonCaption(const ReasonSummary& summary, const Wording& words) {
+    return fmt::format("A column's weight is how far it moves a row's {}, up or down, on average. "
+                       "From the reasons of {} and {} among the training rows.",
+                       summary.scale == ReasonScale::Score ? "score" : "log-odds",
+                       formatCount(summary.rows[1], words.positive, words.positives),
+                       formatCount(summary.rows[0], "other", "others"));
 }
 
 } // namespace fraudlens

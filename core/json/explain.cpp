@@ -8,8 +8,16 @@ std::string importanceJson(const Importance& importance, const std::optional<Lea
     for (const auto& [column, drop, shown] : importance) {
         json["importance"].push_back({{"feature", column}, {"mean", drop.mean}, {"std", drop.std}});
     }
-    if (learned) {
+    if (learned && !learned->table.empty()) {
         json["learned"] = learned->table;
+    }
+    if (learned && learned->reasons) {
+        for (const ColumnWeight& column : learned->reasons->columns) {
+            json["reason_summary"].push_back({{"feature", column.column},
+                                              {"positives", column.weight[1]},
+                                              {"negatives", column.weight[0]},
+                                              {"trend", column.trend}});
+        }
     }
     return jsonText(json);
 }

@@ -125,7 +125,8 @@ void Explainer::learn() {
     learnJob_.start(
         "Fitting the final model",
         [models = models_](const BackgroundJob::Context& job) {
-            return showLearned(Splitter(models->data(), models->plan()), models->entry(), job.stop);
+            return showLearned(Splitter(models->data(), models->plan()), models->entry(),
+                               Summary::Make, job.progress, job.stop);
         },
         [this](const Learned& found) { emit learned(found); });
 }

@@ -13,6 +13,8 @@ class ForestModel final : public Model {
 public:
     explicit ForestModel(std::vector<trees::Tree> grown) : trees_(std::move(grown)) {}
 
+    [[nodiscard]] std::span<const trees::Tree> grown() const { return trees_; }
+
     [[nodiscard]] std::vector<double> score(const Matrix& matrix, std::span<const Row> rows,
                                             const std::stop_token& stop) const override {
         return trees::scoreForest(trees_, matrix, rows, stop);
@@ -91,6 +93,10 @@ ModelSpec completeTreeSpec(ModelSpec spec, const trees::ForestSettings& fixed) {
 constexpr std::size_t everyFeature = std::numeric_limits<std::size_t>::max();
 
 } // namespace
+
+std::span<const trees::Tree> treesOf(const Model& model) {
+    return dynamic_cast<const ForestModel&>(model).grown();
+}
 
 ModelSpec cartSpec() {
     return completeTreeSpec({.id = "cart",

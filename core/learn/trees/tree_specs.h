@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/learn/contract/model_spec.h"
+#include "core/learn/trees/tree.h"
 
 namespace fraudlens {
 
@@ -9,5 +10,8 @@ namespace fraudlens {
 [[nodiscard]] ModelSpec baggingSpec();
 [[nodiscard]] ModelSpec forestSpec();
 [[nodiscard]] ModelSpec extraTreesSpec();
+
+/// Of a model that one of these made.
+[[nodiscard]] std::span<const trees::Tree> treesOf(const Model& model);
 
 } // namespace fraudlens

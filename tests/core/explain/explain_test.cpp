@@ -14,6 +14,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <map>
 
 namespace fraudlens::test {
 namespace {
@@ -166,6 +167,52 @@ TEST_F(Planted, RulesNameTheCauses) {
     EXPECT_THAT(rules.text, Not(AnyOf(HasSubstr("noise"), HasSubstr("shop"), HasSubstr("amount"))));
     EXPECT_THAT(rules.text, HasSubstr("channel is web"));
     EXPECT_THAT(rules.sentence, HasSubstr("in-sample"));
+}
+
+TEST(TreeTop, NamesEachBranchWithARoundCutAndCountsItsRows) {
+    const auto data = datasetOf("x,kind,fraud\n1.25,a,0\n2.25,b,0\n3.25,a,0\n4.25,b,0\n4.75,b,0\n"
+                                "5.25,a,0\n6.25,b,1\n7.25,b,1\n8.25,a,0\n9.25,b,1\n");
+    const Learned learned = showLearned(allRowsSplitter(*data, 1), parseEntry("cart"));
+    std::vector<std::string> lines;
+    lines.reserve(learned.tree.size());
+    for (const TreeBranch& branch : learned.tree) {
+        lines.push_back(fmt::format("{} > {}: {}/{}", learned.tree[branch.parent].answer,
+                                    branch.answer, branch.positives, branch.rows));
+    }
+    EXPECT_THAT(lines, UnorderedElementsAre(" > : 3/10", " > x below 6: 0/6",
+                                            " > x at least 6: 3/4", "x at least 6 > kind is a: 0/1",
+                                            "x at least 6 > kind is not a: 3/3"));
+}
+
+TEST_F(Planted, TheSummaryIsTheMeanOfEachRowsReasons) {
+    const PredictorPtr fitted = fitSplit(*data, plan, plan.splits[0], parseEntry("cart"), {});
+    const std::span<const Row> rows = plan.splits[0].test;
+    std::map<std::string, std::array<double, 2>> sums;
+    for (const Row row : rows) {
+        for (const Reason& reason : explainRow(*fitted, *data, row).reasons) {
+            sums[reason.column][data->labels[row]] += std::abs(reason.contribution);
+        }
+    }
+    const ReasonSummary summary = summariseReasons(*fitted, *data, rows, rows.size());
+    ASSERT_EQ(summary.columns.size(), sums.size());
+    const double positives = plan.splits[0].testPositives;
+    for (const ColumnWeight& column : summary.columns) {
+        EXPECT_NEAR(column.weight[1], sums[column.column][1] / positives, 1e-9);
+        EXPECT_NEAR(column.weight[0], sums[column.column][0] / (rows.size() - positives), 1e-9);
+    }
+}
+
+TEST_F(Planted, TheSummaryOfEveryTreeModelLeadsWithTheCauses) {
+    for (const char* model : {"cart", "bagging:trees=5", "forest:trees=10", "extra-trees:trees=10",
+                              "boosting", "xgboost"}) {
+        ASSERT_TRUE(canShowLearned(parseEntry(model)));
+        const std::vector<ColumnWeight> columns =
+            showLearned(allRowsSplitter(*data, 1), parseEntry(model)).reasons.value().columns;
+        EXPECT_THAT((std::array{columns[0].column + " " + columns[0].raisesWhen(),
+                                columns[1].column + " " + columns[1].raisesWhen()}),
+                    UnorderedElementsAre("risk high", "channel "))
+            << model;
+    }
 }
 
 TEST(Handmade, ShowsItsMeansAndVotes) {
