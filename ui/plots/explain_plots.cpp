@@ -1,6 +1,7 @@
 #include "ui/plots/explain_plots.h"
 
 #include "core/base/format.h"
+#include "core/table/words.h"
 #include "ui/common/colours.h"
 #include "ui/common/text.h"
 #include "ui/plots/data_plots.h"
@@ -74,6 +75,21 @@ ChartSpec neighboursPlot(const RowExplanation& explanation, const Wording& words
 
 std::string signedNumber(double value) {
     return (value > 0 ? "+" : "") + formatNumber(value, 2);
+}
+
+/// The last branches stand at 0, −1, −2…, and every other midway between its two.
+std::vector<double> branchHeights(std::span<const TreeBranch> tree) {
+    std::vector<double> heights(tree.size());
+    double next = 0;
+    for (std::size_t place = 0; place < tree.size(); ++place) {
+        if (place + 1 == tree.size() || tree[place + 1].parent != place) {
+            heights[place] = next--;
+        }
+    }
+    for (std::size_t place = tree.size() - 1; place > 0; --place) {
+        heights[tree[place].parent] += heights[place] / 2;
+    }
+    return heights;
 }
 
 } // namespace
@@ -159,6 +175,69 @@ ChartSpec importancePlot(const Importance& importance, const Entry& entry, std::
         bars.addSpread(drop.mean - drop.std, drop.mean + drop.std);
     }
     return bars.finish();
+}
+
+ChartSpec reasonSummaryPlot(const ReasonSummary& summary, const Entry& entry,
+                            const Wording& words) {
+    constexpr std::size_t mostColumns = 12;
+    ChartSpec spec{.title = qs("The reasons of " + entryName(entry) + ", by column"),
+                   .caption = qs(reasonCaption(summary, words)),
+                   .x = {.title = summary.scale == ReasonScale::Score
+                                      ? "Weight: mean move of the score"
+                                      : "Weight: mean move of the log-odds",
+                         .max = 1e-9}};
+    QStringList names;
+    for (const ColumnWeight& column :
+         std::span(summary.columns).first(std::min(summary.columns.size(), mostColumns))) {
+        const double y = -static_cast<double>(names.size());
+        spec.blocks.push_back({{0, y}, {column.weight[1], y + 0.38}, positiveColour});
+        spec.blocks.push_back({{0, y - 0.38}, {column.weight[0], y}, negativeColour});
+        const double longer = std::ranges::max(column.weight);
+        if (const std::string when = column.raisesWhen(); !when.empty()) {
+            spec.notes.push_back({{longer, y}, qs("riskier when " + when)});
+        }
+        spec.x.max = std::max(spec.x.max, 1.5 * longer);
+        names.push_back(qs(column.shown));
+    }
+    spec.y = namedRows(names);
+    spec.legend = {
+        {capitalised(words.positives), positiveColour, Qt::SolidLine, LegendEntry::Key::Block},
+        {capitalised(words.negatives), negativeColour, Qt::SolidLine, LegendEntry::Key::Block}};
+    return spec;
+}
+
+ChartSpec treePlot(const Learned& learned, const Entry& entry, const Wording& words) {
+    constexpr double width = 0.88;
+    constexpr double halfHeight = 0.45;
+    const std::span<const TreeBranch> tree = learned.tree;
+    const std::vector<double> heights = branchHeights(tree);
+    ChartSpec spec{.title = qs("The top of " + entryName(entry)),
+                   .caption = qs(learned.sentence),
+                   .x = {.min = -0.02,
+                         .max = std::ranges::max(tree, {}, &TreeBranch::depth).depth + width + 0.02,
+                         .format = Axis::Format::Hidden},
+                   .y = {.min = heights.back() - 0.5, .max = 0.5, .format = Axis::Format::Hidden}};
+    for (std::size_t place = 0; place < tree.size(); ++place) {
+        const TreeBranch& branch = tree[place];
+        const double x = branch.depth;
+        const double y = heights[place];
+        const PlotPoint low{x, y - halfHeight};
+        const PlotPoint high{x + width, y + halfHeight};
+        const QColor colour = branch.share() > 0.5 ? positiveColour : negativeColour;
+        spec.bands.push_back({{{low.x, high.y}, high, {high.x, low.y}, low}, colour});
+        spec.boxedTexts.push_back(
+            {{low, high},
+             qs(shortened(branch.text(), 70) + "\n" + formatCount(branch.positives) + " of " +
+                formatCount(branch.rows) + "\n" + formatPercent(branch.share()) + " " +
+                words.positives)});
+        if (place > 0) {
+            const double from = heights[branch.parent];
+            const double fork = x - (1 - width) / 2;
+            spec.lines.push_back(
+                {{{x - (1 - width), from}, {fork, from}, {fork, y}, {x, y}}, neutralColour, 1.4});
+        }
+    }
+    return spec;
 }
 
 ChartSpec responsePlot(const OpenData& open, const Response& response, const Entry& entry) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/explain/importance.h"
+#include "core/explain/learned.h"
 #include "core/explain/response.h"
 #include "core/explain/row_reasons.h"
 #include "core/workflow/open_data.h"
@@ -17,6 +18,13 @@ namespace fraudlens {
 
 [[nodiscard]] ChartSpec importancePlot(const Importance& importance, const Entry& entry,
                                        std::size_t most);
+
+/// The weightiest columns, each with a bar for either class.
+[[nodiscard]] ChartSpec reasonSummaryPlot(const ReasonSummary& summary, const Entry& entry,
+                                          const Wording& words);
+
+/// The top of a decision tree, from left to right.
+[[nodiscard]] ChartSpec treePlot(const Learned& learned, const Entry& entry, const Wording& words);
 
 [[nodiscard]] ChartSpec responsePlot(const OpenData& open, const Response& response,
                                      const Entry& entry);

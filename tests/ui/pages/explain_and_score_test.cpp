@@ -110,6 +110,18 @@ TEST_F(AtWork, ASavedModelScoresAFileAndATypedRow) {
     EXPECT_THAT(readBytes(folder / "r.pdf"), StartsWith("%PDF"));
 }
 
+TEST_F(AtWork, ATreeIsDrawnBesideTheSummaryOfItsReasons) {
+    openAndRun({"cart"});
+    trigger("explain");
+    find<QTabWidget>("explainTabs").setCurrentIndex(2);
+    settle();
+    const ChartSpec& tree = *chart("tree").chart();
+    EXPECT_THAT(tree.boxedTexts.front().text.toStdString(), StartsWith("All training rows"));
+    EXPECT_EQ(tree.lines.size() + 1, tree.boxedTexts.size());
+    EXPECT_THAT(chart("learnedChart").chart()->y.names.front().label.toStdString(),
+                testing::AnyOf("risk", "channel"));
+}
+
 TEST_F(AtWork, ARuleJoinsTheComparisonOnceItIsSound) {
     openAndRun({"cart"});
     click("add");

@@ -3,6 +3,7 @@
 #include "ui/common/table_views.h"
 #include "ui/pages/parts/chart_card.h"
 #include "ui/plots/data_plots.h"
+#include "ui/plots/explain_plots.h"
 #include "ui/workspace/workspace.h"
 
 #include <QApplication>
@@ -21,10 +22,13 @@ public:
                                "at this threshold.",
                                [this] { workspace_.copySql(); }),
                     Stretch()}));
-        votesCard_ = makeChartCard(votes_, "Votes");
-        setLayout(down({makeSplitter(
-            Qt::Horizontal,
-            {{makeCard(down({sentence_, copyButtons_, {table_, 1}})), 640}, {votesCard_, 540}})}));
+        tableCard_ = makeCard(down({sentence_, copyButtons_, {table_, 1}}));
+        treeCard_ = makeChartCard(tree_, "Tree");
+        treeCard_->layout()->addWidget(treeNote_);
+        sideCard_ = makeChartCard(side_, "Reasons");
+        sideCard_->layout()->addWidget(sideNote_);
+        setLayout(down({makeSplitter(Qt::Horizontal,
+                                     {{tableCard_, 640}, {treeCard_, 700}, {sideCard_, 500}})}));
         connect(&workspace.explainer(), &Explainer::learned, this, &LearnedTab::showLearned);
         connect(&workspace.explainer(), &Explainer::subjectChanged, this, [this] {
             showLearned({.sentence = "Fitting on all rows…"});
@@ -40,7 +44,8 @@ protected:
 private:
     void ask() {
         const Entry* entry = workspace_.explainer().entry();
-        if (entry != nullptr && canShowLearned(*entry) && learned_.table.empty()) {
+        if (entry != nullptr && canShowLearned(*entry) && learned_.table.empty() &&
+            !learned_.reasons) {
             workspace_.explainer().learn();
         }
     }
@@ -52,13 +57,31 @@ private:
 
     void showLearned(const Learned& learned) {
         learned_ = learned;
-        sentence_->setText(qs(learned.sentence));
+        showText(sentence_, qs(learned.sentence));
         table_->setGrid(learned.table);
         copyButtons_->setVisible(!learned.text.empty());
-        votesCard_->setVisible(learned.votes.has_value());
+        tableCard_->setVisible(learned.tree.empty());
+        treeCard_->setVisible(!learned.tree.empty());
+        sideCard_->setVisible(learned.votes || learned.reasons);
+        const Entry* entry = workspace_.explainer().entry();
+        if (entry == nullptr) {
+            return;
+        }
+        const Dataset& data = *workspace_.open()->data;
         if (learned.votes) {
-            votes_->setChart(
-                histogramPlot(*learned.votes, "Votes that a row gets", *workspace_.open()->data));
+            side_->setChart(histogramPlot(*learned.votes, "Votes that a row gets", data));
+        }
+        if (!learned.tree.empty()) {
+            tree_->setChart(treePlot(learned, *entry, data.wording));
+            treeNote_->setText(qs(learned.sentence));
+        }
+        showText(sideNote_,
+                 learned.reasons ? qs(reasonCaption(*learned.reasons, data.wording)) : QString());
+        if (learned.reasons) {
+            side_->setChart(reasonSummaryPlot(*learned.reasons, *entry, data.wording));
+            if (learned.table.empty()) {
+                table_->setGrid(reasonGrid(*learned.reasons, data.wording));
+            }
         }
     }
 
@@ -66,9 +89,14 @@ private:
     Learned learned_;
     QLabel* sentence_ = makeLabel();
     GridTable* table_ = named(new GridTable, "learned", "What the model learned");
-    ChartView* votes_ = new ChartView("votes");
+    ChartView* tree_ = new ChartView("tree");
+    QLabel* treeNote_ = makeLabel({}, "muted");
+    ChartView* side_ = new ChartView("learnedChart"); ///< The votes, or the summary of reasons.
+    QLabel* sideNote_ = makeLabel({}, "muted");
     QWidget* copyButtons_;
-    QWidget* votesCard_;
+    QWidget* tableCard_;
+    QWidget* treeCard_;
+    QWidget* sideCard_;
 };
 
 } // namespace

@@ -6,7 +6,7 @@ namespace fraudlens {
 
 class Workspace;
 
-/// A hand-made model's means and votes, or a rules model's rules.
+/// A model's rules, votes, weights or first questions, and a summary of its reasons.
 [[nodiscard]] QWidget* makeLearnedTab(Workspace& workspace);
 
 } // namespace fraudlens
