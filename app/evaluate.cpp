@@ -63,6 +63,7 @@ void printComparison(const Comparison& comparison, const Prepared& prepared) {
     }
     const Recommendation advice = recommend(comparison, setup);
     printText(advice.sentence + "\n\n" + gridText(advice.figures) + advice.trust + "\n");
+    printLine(accuracySentence(chosen.tuning->expected(*comparison.data, setup.policy).counts));
 }
 
 void writePlot(const EvaluateOptions& options, const Comparison& comparison, const Setup& setup) {

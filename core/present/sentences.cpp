@@ -4,6 +4,7 @@
 #include "core/splits/plan_words.h"
 
 #include <algorithm>
+#include <cmath>
 #include <fmt/format.h>
 
 namespace fraudlens {
@@ -25,6 +26,18 @@ std::string outcomeSentence(const Confusion& counts, const Wording& words,
                        days && days != 1
                            ? fmt::format(" ({} a day)", formatNumber(counts.alerts() / *days, 3))
                            : "");
+}
+
+std::string accuracySentence(const Confusion& counts) {
+    const auto rightBut = [&](double wrong) {
+        // Enough decimals to tell the mistakes from none.
+        const double percent = 100 * wrong / counts.rows();
+        const int decimals =
+            wrong > 0 ? std::max(2, static_cast<int>(std::ceil(-std::log10(percent)))) : 0;
+        return fmt::format("{:.{}f}%", 100 - percent, decimals);
+    };
+    return fmt::format("Accuracy is {}; never alerting would get {}.",
+                       rightBut(counts.fp + counts.fn), rightBut(counts.positives()));
 }
 
 std::string checkedSentence(const Tuning& tuning, const Aim& aim) {

@@ -9,6 +9,9 @@ namespace fraudlens {
 [[nodiscard]] std::string outcomeSentence(const Confusion& counts, const Wording& words,
                                           std::optional<double> days);
 
+/// "Accuracy is 99.95%; never alerting would get 99.83%."
+[[nodiscard]] std::string accuracySentence(const Confusion& counts);
+
 /// How the checked figures differ from those of the rows that chose the threshold, or why there
 /// are none.
 [[nodiscard]] std::string checkedSentence(const Tuning& tuning, const Aim& aim);

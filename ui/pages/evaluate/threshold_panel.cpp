@@ -21,14 +21,16 @@ ThresholdPanel::ThresholdPanel(Tuner& tuner)
       hint_(makeHint("Once a model has a curve, choose here how many alerts it should raise.")),
       sentence_(named(makeLabel({}, "heading"), "sentence", {})),
       figures_(named(new GridTable, "figures", "Figures")),
-      trust_(named(makeLabel({}, "muted"), "trust", {})) {
+      trust_(named(makeLabel({}, "muted"), "trust", {})),
+      accuracy_(named(makeLabel({}, "muted"), "accuracy", {},
+                      "When one class is rare, accuracy is high for any model.")) {
     setLook(this, "card");
     // A long word in a name must not widen the panel and push the figures out of it.
     title_->setMinimumWidth(1);
     figures_->setFocusPolicy(Qt::ClickFocus);
-    QBoxLayout* parts =
-        down({across({{title_, 1}, makeThresholdBox(tuner)}), makeThresholdSlider(tuner),
-              new GoalControls(tuner), sentence_, trust_, makeMatrix(), figures_, Stretch()});
+    QBoxLayout* parts = down({across({{title_, 1}, makeThresholdBox(tuner)}),
+                              makeThresholdSlider(tuner), new GoalControls(tuner), sentence_,
+                              trust_, makeMatrix(), figures_, accuracy_, Stretch()});
     parts->setSpacing(5);
     body_ = makeScrolling(makePane(parts));
     setLayout(down({{body_, 1}, {hint_, 1}}));
@@ -82,6 +84,7 @@ void ThresholdPanel::refresh() {
         cells_[place]->setText(outcomeText(outcomeCells[place], counts));
     }
     showFigures(counts);
+    accuracy_->setText(qs(accuracySentence(counts)));
     const bool stated = tuner_.statedPolicy().has_value();
     const std::string trust = stated ? "A threshold set by hand may look better here than on new "
                                        "rows. Go to goal shows what to expect."
