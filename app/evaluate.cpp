@@ -24,6 +24,7 @@ struct EvaluateOptions {
     RunOptions run;
     bool json = false;
     bool eachClass = false;
+    bool trainingAp = false;
     std::optional<std::string> segment;
     std::optional<std::filesystem::path> scores;
     std::optional<std::filesystem::path> figures;
@@ -94,7 +95,8 @@ void printDesk(const EvaluateOptions& options, const Comparison& comparison, con
 }
 
 void runEachClass(const EvaluateOptions& options) {
-    if (options.scores || options.figures || options.run.aim.asksForThreshold()) {
+    if (options.scores || options.figures || options.trainingAp ||
+        options.run.aim.asksForThreshold()) {
         throw InputError("--each-class gives curves and AP. For scores, figures or a threshold, "
                          "pick one class with --positive.");
     }
@@ -126,11 +128,14 @@ void runEvaluate(const EvaluateOptions& options) {
     const bool withThresholds = options.run.aim.asksForThreshold() || setup.rankBy == RankBy::Goal;
     const bool tuned = !options.json || withThresholds || options.figures || options.plot.path ||
                        options.segment || !subjectsOf(prepared.entries, ruleSpec()).empty();
-    const Validated run = [&] {
+    Validated run = [&] {
         ProgressLine line("Validating");
         return validate(prepared.open, setup, prepared.entries,
                         tuned ? Thresholds::Tune : Thresholds::Skip, showingProgress(line));
     }();
+    if (options.trainingAp) {
+        addTrainingFigures(run, ProgressLine("Scoring the training rows").asShare());
+    }
     const Comparison& comparison = run.comparison;
 
     if (options.scores) {
@@ -159,6 +164,8 @@ Command evaluateCommand() {
     command.addFlag("--json", "Print JSON", options->json);
     command.addFlag("--each-class", "Validate each class against the rest, on the same folds",
                     options->eachClass);
+    command.addFlag("--training-ap", "Also give each model's AP on its own training rows",
+                    options->trainingAp);
     options->run.addTo(command, RunOptions::Models::Many);
     command.startGroup("Outputs");
     command.add({"--segment", "COLUMN", "Count the outcomes by this column, or by week",

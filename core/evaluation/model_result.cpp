@@ -75,8 +75,15 @@ AreaSpreads areaSpreads(const SplitPlan& plan, const ModelResult& result,
             roc.push_back(areas.roc);
         }
     }
+    std::vector<double> training;
+    if (result.training) {
+        std::ranges::transform(*result.training, std::back_inserter(training),
+                               [&](const ThresholdCurve& curve) {
+                                   return curve.withTrueShare(trueShare).areas().averagePrecision;
+                               });
+    }
     return {spreadOf(std::move(averagePrecision)), spreadOf(std::move(trapezoid)),
-            spreadOf(std::move(roc))};
+            spreadOf(std::move(roc)), spreadOf(std::move(training))};
 }
 
 } // namespace fraudlens

@@ -23,6 +23,9 @@ struct ModelResult {
     /// One for each of the plan's splits; null until it has run.
     std::vector<std::shared_ptr<const FoldResult>> folds;
     std::string failure; ///< Why it stopped, if it did.
+    /// For each split of the first repeat, the curve's corners on its own training rows. Null
+    /// until it is asked for.
+    std::shared_ptr<const std::vector<ThresholdCurve>> training;
 
     [[nodiscard]] std::size_t foldsDone() const;
     [[nodiscard]] bool complete() const { return foldsDone() == folds.size(); }
@@ -42,6 +45,7 @@ struct AreaSpreads {
     Spread averagePrecision;
     Spread trapezoid;
     Spread roc;
+    Spread trainingAveragePrecision; ///< Without folds unless it was measured.
 };
 
 /// Over the reported folds that have run.

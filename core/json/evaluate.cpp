@@ -29,6 +29,9 @@ Json resultsJson(const SplitPlan& plan, const Wording& words, std::span<const Mo
             model["average_precision"] = spreadJson(areas.averagePrecision);
             model["pr_auc_trapezoid"] = spreadJson(areas.trapezoid);
             model["roc_auc"] = spreadJson(areas.roc);
+            if (result.training) {
+                model["training_average_precision"] = spreadJson(areas.trainingAveragePrecision);
+            }
         } else {
             model["error"] = result.failure;
         }

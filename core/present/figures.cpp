@@ -54,6 +54,13 @@ std::string statusText(const Placing& placing) {
                                                          : "";
 }
 
+constexpr std::ptrdiff_t trainingColumn = 2;
+
+bool showsTraining(const Comparison& comparison) {
+    return std::ranges::any_of(comparison.standings,
+                               [](const Standing& one) { return one.result.training != nullptr; });
+}
+
 } // namespace
 
 std::string rangeSentence(const Estimate& estimate) {
@@ -177,6 +184,15 @@ Grid comparisonGrid(const Comparison& comparison, std::span<const Placing> placi
              standing.result.foldsDone() > 0 ? formatDuration(standing.result.seconds()) : "",
              statusText(placing)});
     }
+    if (showsTraining(comparison)) {
+        for (std::size_t line = 0; line < grid.size(); ++line) {
+            grid[line].insert(
+                grid[line].begin() + trainingColumn,
+                line == 0
+                    ? "Training AP"
+                    : formatSpread(placings[line - 1].standing->areas.trainingAveragePrecision));
+        }
+    }
     if (std::all_of(grid.begin() + 1, grid.end(),
                     [](const auto& line) { return line.back().empty(); })) {
         std::ranges::for_each(grid, [](auto& line) { line.pop_back(); });
@@ -186,20 +202,29 @@ Grid comparisonGrid(const Comparison& comparison, std::span<const Placing> placi
 
 std::vector<std::string> comparisonHelp(const Comparison& comparison) {
     const Wording& words = comparison.data->wording;
-    return {"Select a model to tune its threshold.",
-            "Average precision, as mean (std) over the folds; guessing scores the share of " +
-                words.positives + ". Click to rank by it.",
-            "The checked figure at the threshold for " + goalPhrase(comparison.aim.goal, words) +
-                (comparison.aim.goal.isBudget()
-                     ? ", at equal work: alerts past the budget catch nothing"
-                     : "") +
-                ". Click to rank by it.",
-            "The trapezoid area under the curve, as papers give it; it flatters tied scores.",
-            "How often one of the " + words.positives +
-                " outscores another row; it looks high when they are rare.",
-            "Fitting and scoring, summed over the folds.",
-            ("\"≈ best\" marks a model that cannot be told apart from the first. One at chance, or "
-             "whose goal is not met when checked, is never recommended.")};
+    std::vector<std::string> help{
+        "Select a model to tune its threshold.",
+        "Average precision, as mean (std) over the folds; guessing scores the share of " +
+            words.positives + ". Click to rank by it.",
+        "The checked figure at the threshold for " + goalPhrase(comparison.aim.goal, words) +
+            (comparison.aim.goal.isBudget()
+                 ? ", at equal work: alerts past the budget catch nothing"
+                 : "") +
+            ". Click to rank by it.",
+        "The trapezoid area under the curve, as papers give it; it flatters tied scores.",
+        "How often one of the " + words.positives +
+            " outscores another row; it looks high when they are rare.",
+        "Fitting and scoring, summed over the folds.",
+        ("\"≈ best\" marks a model that cannot be told apart from the first. One at chance, or "
+         "whose goal is not met when checked, is never recommended. Figures flatter a rule that "
+         "was chosen on all rows.")};
+    if (showsTraining(comparison)) {
+        help.insert(
+            help.begin() + trainingColumn,
+            "AP on the rows that each model of the first repeat learned from. Far above the "
+            "tested AP, the model has learned them by heart.");
+    }
+    return help;
 }
 
 } // namespace fraudlens

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/evaluation/fit.h"
+#include "core/evaluation/training_curves.h"
 #include "core/fitting/catalogue.h"
 #include "core/fitting/given_scores.h"
 #include "core/thresholds/goal_words.h"
@@ -66,6 +67,14 @@ Validated validate(const OpenData& open, const Setup& setup, std::span<const Ent
     run.comparison = compare(open.data, plan, tuned ? run.results : std::vector<ModelResult>(),
                              setup.aim, nullptr, stop);
     return run;
+}
+
+void addTrainingFigures(Validated& run, const Progress& progress) {
+    const Comparison& before = run.comparison;
+    run.results = withTrainingCurves(*before.data, *before.plan, std::move(run.results), progress);
+    if (!before.standings.empty()) {
+        run.comparison = compare(before.data, before.plan, run.results, before.aim, &before);
+    }
 }
 
 Comparison runComparison(const OpenData& open, const Setup& setup, std::span<const Entry> entries,

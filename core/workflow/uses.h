@@ -44,6 +44,9 @@ enum class Thresholds { Skip, Tune };
                                        const RunListener& listener = {},
                                        const std::stop_token& stop = {});
 
+/// Adds each model's AP on its own training rows.
+void addTrainingFigures(Validated& run, const Progress& progress = {});
+
 /// The model that is shown and put to use: the selected one, else the recommended, else the first.
 /// Null when there is none.
 [[nodiscard]] const Standing* chosenStanding(const Comparison& comparison,

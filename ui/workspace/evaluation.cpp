@@ -2,16 +2,18 @@
 
 #include "core/base/error.h"
 #include "core/evaluation/run.h"
+#include "core/evaluation/training_curves.h"
 #include "core/workflow/uses.h"
 #include "ui/common/text.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 namespace fraudlens {
 
 Evaluation::Evaluation(Activities& activities)
-    : activities_(activities), planJob_(activities), runJob_(activities) {
+    : activities_(activities), planJob_(activities), runJob_(activities), trainingJob_(activities) {
     connect(&runJob_, &BackgroundJob::busyChanged, this, &Evaluation::runningChanged);
 }
 
@@ -174,7 +176,31 @@ void Evaluation::store(const ModelResult& result) {
     emit edited();
 }
 
+bool Evaluation::canScoreTrainingRows() const {
+    return !outOfDate() && !superseded() &&
+           std::ranges::any_of(tickedResults(), lacksTrainingCurves);
+}
+
+void Evaluation::scoreTrainingRows() {
+    if (!canScoreTrainingRows()) {
+        return;
+    }
+    std::vector<ModelResult> lacking = tickedResults();
+    std::erase_if(lacking, std::not_fn(lacksTrainingCurves));
+    trainingJob_.start(
+        "Scoring the training rows",
+        [data = results_->data, plan = results_->plan, lacking](const BackgroundJob::Context& job) {
+            return withTrainingCurves(*data, *plan, lacking, job.progress, job.stop);
+        },
+        [this](const std::vector<ModelResult>& scored) {
+            for (const ModelResult& result : scored) {
+                store(result);
+            }
+        });
+}
+
 void Evaluation::cancel() {
+    trainingJob_.cancel();
     runJob_.cancel();
     if (std::exchange(runOncePlanned_, false)) {
         emit runningChanged();

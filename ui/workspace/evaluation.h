@@ -37,7 +37,11 @@ public:
     /// Whether a ticked entry lacks results for the present data and validation.
     [[nodiscard]] bool needsRun() const;
 
+    /// Whether a ticked model has current results, but no AP on its own training rows.
+    [[nodiscard]] bool canScoreTrainingRows() const;
+
     void run();
+    void scoreTrainingRows();
     void cancel();
     void setValidation(const Validation& validation);
     /// Once there are results, each of these runs only the entry that it ticks.
@@ -76,6 +80,7 @@ private:
     bool runOncePlanned_ = false;
     BackgroundJob planJob_;
     BackgroundJob runJob_;
+    BackgroundJob trainingJob_;
 };
 
 } // namespace fraudlens

@@ -1,5 +1,6 @@
 #include "core/base/format.h"
 #include "core/io/read_table.h"
+#include "core/present/figures.h"
 #include "tests/ui/support/window_fixture.h"
 #include "ui/charts/chart_view.h"
 
@@ -108,6 +109,23 @@ TEST_F(AtWork, ASavedModelScoresAFileAndATypedRow) {
     trigger("report");
     chooseFile(folder / "r.pdf");
     EXPECT_THAT(readBytes(folder / "r.pdf"), StartsWith("%PDF"));
+}
+
+TEST_F(AtWork, AWholeTreeDoesFarBetterOnItsTrainingRows) {
+    openAndRun({"cart"});
+    const QAbstractItemModel& table = *find<QTableView>("ranking").model();
+    EXPECT_NE(table.headerData(2, Qt::Horizontal), "Training AP");
+    const QVariant tested = table.index(0, 1).data();
+    click("trainingAp");
+    settle();
+    EXPECT_EQ(table.headerData(2, Qt::Horizontal), "Training AP");
+    const AreaSpreads& areas = tuner.chosen()->areas;
+    EXPECT_EQ(table.index(0, 2).data().toString().toStdString(),
+              formatSpread(areas.trainingAveragePrecision));
+    EXPECT_EQ(areas.trainingAveragePrecision.folds.size(), 3U);
+    EXPECT_GT(areas.trainingAveragePrecision.mean, areas.averagePrecision.mean + 0.1);
+    EXPECT_EQ(table.index(0, 1).data(), tested);
+    EXPECT_FALSE(evaluation.canScoreTrainingRows());
 }
 
 TEST_F(AtWork, ATreeIsDrawnBesideTheSummaryOfItsReasons) {

@@ -18,7 +18,7 @@ namespace {
 /// The ranking, and behind a second tab the rules, once there are any. A new rule brings it up.
 QWidget* makeFigureTabs(Workspace& workspace) {
     auto* tabs = named(new QTabWidget, "figureTabs", "Models or rules");
-    tabs->addTab(makeRankingPanel(workspace.tuner()), "All models");
+    tabs->addTab(makeRankingPanel(workspace), "All models");
     const int rulesTab = tabs->addTab(makeRulesPanel(workspace), "Rules");
     tabs->tabBar()->hide();
     const Evaluation& evaluation = workspace.evaluation();

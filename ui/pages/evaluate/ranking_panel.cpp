@@ -6,7 +6,7 @@
 #include "ui/common/table_views.h"
 #include "ui/pages/parts/chart_card.h"
 #include "ui/plots/result_plots.h"
-#include "ui/workspace/tuner.h"
+#include "ui/workspace/workspace.h"
 
 #include <QComboBox>
 #include <QHeaderView>
@@ -18,22 +18,26 @@ namespace {
 
 class RankingPanel : public QWidget {
 public:
-    explicit RankingPanel(Tuner& tuner) : tuner_(tuner) {
+    explicit RankingPanel(Workspace& workspace)
+        : tuner_(workspace.tuner()), evaluation_(workspace.evaluation()) {
         table_->setSelectionMode(QTableView::SingleSelection);
         table_->setIconSize({10, 10});
         rankBy_->addItems({"Rank by AP", "Rank by the goal"});
         QWidget* tableCard =
-            makeCard(down({{table_, 1}, {hint_, 1}, across({{ties_, 1}, rankBy_})}));
+            makeCard(down({{table_, 1}, {hint_, 1}, across({{ties_, 1}, training_, rankBy_})}));
         setLayout(down({makeSplitter(
-            Qt::Horizontal, {{tableCard, 620},
-                             {makeChartCard(boxes_, "Average precision over the folds"), 340}})}));
+            Qt::Horizontal, {{tableCard, 700},
+                             {makeChartCard(boxes_, "Average precision over the folds"), 265}})}));
 
-        connect(&tuner, &Tuner::comparisonChanged, this, &RankingPanel::refresh);
+        connect(&tuner_, &Tuner::comparisonChanged, this, &RankingPanel::refresh);
         connect(rankBy_, &QComboBox::activated, this,
                 [this](int by) { tuner_.setRankBy(static_cast<RankBy>(by)); });
         connect(table_->horizontalHeader(), &QHeaderView::sectionClicked, this, [this](int column) {
-            if (column == 1 || column == 2) {
-                tuner_.setRankBy(column == 1 ? RankBy::AveragePrecision : RankBy::Goal);
+            const QString title = table_->items().horizontalHeaderItem(column)->text();
+            if (column == 1) {
+                tuner_.setRankBy(RankBy::AveragePrecision);
+            } else if (title == qs(tuner_.comparison()->aim.goal.spec->merit.name)) {
+                tuner_.setRankBy(RankBy::Goal);
             }
         });
         disconnect(table_->horizontalHeader(), &QHeaderView::sectionPressed, table_, nullptr);
@@ -53,6 +57,7 @@ private:
         const QScopedValueRollback guard(refreshing_, true);
         table_->setVisible(!placings.empty());
         rankBy_->setVisible(!placings.empty());
+        training_->setVisible(!placings.empty() && evaluation_.canScoreTrainingRows());
         hint_->setVisible(placings.empty());
         if (placings.empty()) {
             ties_->clear();
@@ -61,9 +66,8 @@ private:
             return;
         }
         const Comparison& comparison = *tuner_.comparison();
-        ties_->setText(
-            qs(withFlattery(tiesSentence(placings, tuner_.rankBy()), comparison.standings)));
-        const std::vector<ListedEntry>& entries = tuner_.evaluation().entries();
+        ties_->setText(qs(tiesSentence(placings, tuner_.rankBy())));
+        const std::vector<ListedEntry>& entries = evaluation_.entries();
         rankBy_->setCurrentIndex(static_cast<int>(tuner_.rankBy()));
         const Grid grid = comparisonGrid(comparison, placings);
         table_->setGrid(grid);
@@ -86,10 +90,15 @@ private:
     }
 
     Tuner& tuner_;
+    Evaluation& evaluation_;
     bool refreshing_ = false;
     GridTable* table_ = named(new GridTable, "ranking", "Model results");
     QLabel* hint_ = makeHint("Each model's figures appear here as its folds end.");
     QLabel* ties_ = named(makeLabel({}, "muted"), "ties", {});
+    QPushButton* training_ = makeButton(
+        "trainingAp", "Add training AP",
+        "Fit the models again and score the rows that they learned from, to see overfitting.",
+        [this] { evaluation_.scoreTrainingRows(); }, "link");
     QComboBox* rankBy_ =
         named(new QComboBox, "rankBy", "Rank the models",
               "By the goal: which model does best at the chosen goal, on checked figures.");
@@ -98,8 +107,8 @@ private:
 
 } // namespace
 
-QWidget* makeRankingPanel(Tuner& tuner) {
-    return new RankingPanel(tuner);
+QWidget* makeRankingPanel(Workspace& workspace) {
+    return new RankingPanel(workspace);
 }
 
 } // namespace fraudlens

@@ -4,9 +4,9 @@ class QWidget;
 
 namespace fraudlens {
 
-class Tuner;
+class Workspace;
 
 /// The table of models beside the box plot of their folds.
-[[nodiscard]] QWidget* makeRankingPanel(Tuner& tuner);
+[[nodiscard]] QWidget* makeRankingPanel(Workspace& workspace);
 
 } // namespace fraudlens
