@@ -20,6 +20,13 @@ struct PassingOrders {
         return order < 0 ? less : order > 0 ? greater : equal;
     }
     [[nodiscard]] bool isOrdering() const { return less != greater; }
+    /// "<=", "!=".
+    [[nodiscard]] std::string_view sign() const {
+        if (!isOrdering()) {
+            return equal ? "=" : "!=";
+        }
+        return less ? (equal ? "<=" : "<") : (equal ? ">=" : ">");
+    }
     bool operator==(const PassingOrders&) const = default;
 };
 

@@ -3,6 +3,9 @@
 #include "core/table/cell_values.h"
 #include "core/table/words.h"
 
+#include <fmt/args.h>
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -260,6 +263,14 @@ std::span<const ExpressionFunction> expressionFunctions() {
         return all;
     }();
     return known;
+}
+
+std::string withArguments(std::string_view pattern, std::span<const std::string> arguments) {
+    fmt::dynamic_format_arg_store<fmt::format_context> store;
+    for (const std::string& argument : arguments) {
+        store.push_back(argument);
+    }
+    return fmt::vformat(pattern, store);
 }
 
 const ExpressionFunction* findFunction(std::string_view name) {

@@ -34,6 +34,10 @@ struct ExpressionFunction {
 
 [[nodiscard]] std::span<const ExpressionFunction> expressionFunctions();
 
+/// A function's `words` or `sql`, filled in.
+[[nodiscard]] std::string withArguments(std::string_view pattern,
+                                        std::span<const std::string> arguments);
+
 /// Null if there is none.
 [[nodiscard]] const ExpressionFunction* findFunction(std::string_view name);
 

@@ -10,6 +10,8 @@
 #include "core/table/expression_marks.h"
 #include "core/table/expression_syntax.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -52,6 +54,19 @@ struct Texts {
         return *kept;
     }
 };
+
+/// A saved expression meets other tables than the one that it was written for.
+const Column& columnOf(const FilterScope& scope, const Expression& node) {
+    const Column* const column = columnIn(scope, node.text);
+    if (column == nullptr) {
+        throw InputError(fmt::format("{} has no column \"{}\".", scope.table.name, node.text));
+    }
+    if (column->isCoded() && node.type != ValueType::Text) {
+        throw InputError(fmt::format("{}: {} holds words, where numbers or dates are needed.",
+                                     scope.table.name, column->name));
+    }
+    return *column;
+}
 
 void forEachBlock(std::size_t count, const std::stop_token& stop,
                   const std::function<void(Block)>& body) {
@@ -228,7 +243,7 @@ public:
             };
         }
         if (node.kind == Kind::Column) {
-            return cellsOf(*columnIn(scope_, node.text), byLocalClock);
+            return cellsOf(columnOf(scope_, node), byLocalClock);
         }
         const ExpressionFunction* const function = node.function;
         if (function->numberOfText != nullptr) {
@@ -260,7 +275,7 @@ public:
             return own;
         }
         if (node.kind == Kind::Column) {
-            return textsOf(*columnIn(scope_, node.text));
+            return textsOf(columnOf(scope_, node));
         }
         own = texts(node.arguments[0]);
         const auto count = static_cast<std::size_t>(
@@ -475,7 +490,7 @@ Column valuesOf(const FilterScope& scope, const Expression& expression,
                 const std::stop_token& stop) {
     using namespace evaluating;
     if (expression.kind == Expression::Kind::Column) {
-        Column copy = *columnIn(scope, expression.text);
+        Column copy = columnOf(scope, expression);
         copy.name.clear();
         return copy;
     }

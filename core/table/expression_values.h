@@ -1,5 +1,5 @@
 #pragma once
-// Evaluates an expression on every row. The scope must have the columns that it was parsed with.
+// Evaluates an expression on every row.  A column that the scope lacks is an InputError.
 
 #include "core/table/expression.h"
 

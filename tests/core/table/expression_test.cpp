@@ -1,4 +1,6 @@
 #include "core/base/random.h"
+#include "core/table/expression_text.h"
+#include "core/table/expression_values.h"
 #include "core/table/row_filter.h"
 #include "tests/support/text_tables.h"
 
@@ -107,6 +109,10 @@ TEST_F(Expressions, AnyTextIsReadOrRefusedWithAPlaceInIt) {
         try {
             rowsWhere(text);
             ++read;
+            if (!conjunctsOf(text).empty()) {
+                ASSERT_EQ(rowsWhere(textOf(parseCondition({table}, text))), rowsWhere(text))
+                    << text;
+            }
         } catch (const FilterError& error) {
             ASSERT_LE(error.start + error.length, text.size()) << text;
         }
@@ -124,6 +130,26 @@ TEST_F(Expressions, ANumberServesAsSecondsAndAConditionAsAValue) {
     EXPECT_THAT(bin.codes, testing::ElementsAre(0, 1, 0));
     EXPECT_EQ(valuesOf({table}, "amount / credit limit").missing, 2);
     EXPECT_THAT(inputErrorOf([&] { return valuesOf({table}, "amuont * 2"); }), HasSubstr("amuont"));
+}
+
+TEST_F(Expressions, ATreeGivesItsTextAndItsWords) {
+    const std::vector<std::array<std::string, 2>> cases{
+        {"(amount + 1) / (credit limit * -day) - (2 - day)",
+         "(amount + 1) ÷ (credit limit × −day) − (2 − day)"},
+        {"left(card, 6)", "the first 6 characters of card"},
+        {"days(opened, `Created (UTC)`) >= 2.5",
+         "the days from opened to Created (UTC) is at least 2.5"},
+        {R"((billing != `shipping` or opened < 2024-01-31) and domain(email) not in ("a", "b"))",
+         "(billing is not shipping or opened is before 2024-01-31) and the domain of email is not "
+         "a or b"},
+        {R"(not shop like "%""%" and email is not null)",
+         R"(not (shop is like "%""%") and email is filled)"}};
+    for (const auto& [text, words] : cases) {
+        const Expression tree = parseValue({table}, text);
+        EXPECT_EQ(textOf(tree), text);
+        EXPECT_EQ(wordsOf(tree), words);
+        EXPECT_TRUE(parseValue({table}, textOf(tree, Quoting::Always)) == tree) << text;
+    }
 }
 
 TEST(ExpressionBlocks, AgreeWithAPlainLoop) {
