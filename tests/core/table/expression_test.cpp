@@ -1,4 +1,5 @@
 #include "core/base/random.h"
+#include "core/table/expression_hints.h"
 #include "core/table/expression_text.h"
 #include "core/table/expression_values.h"
 #include "core/table/row_filter.h"
@@ -106,6 +107,7 @@ TEST_F(Expressions, AnyTextIsReadOrRefusedWithAPlaceInIt) {
         for (std::uint64_t count = random.below(9); count > 0; --count) {
             text += pieces.at(random.below(pieces.size()));
         }
+        ASSERT_LE(completionAt({table}, text).start, text.size());
         try {
             rowsWhere(text);
             ++read;
@@ -150,6 +152,40 @@ TEST_F(Expressions, ATreeGivesItsTextAndItsWords) {
         EXPECT_EQ(wordsOf(tree), words);
         EXPECT_TRUE(parseValue({table}, textOf(tree, Quoting::Always)) == tree) << text;
     }
+}
+
+TEST_F(Expressions, CompleteNamesFunctionsKeyWordsAndValues) {
+    using testing::ElementsAre;
+    const auto completed = [&](const std::string& typed) {
+        Completion completion = completionAt({.table = table, .barred = {{"opened", ""}}}, typed);
+        for (std::string& choice : completion.choices) {
+            choice.insert(0, typed, 0, completion.start);
+        }
+        return completion.choices;
+    };
+    EXPECT_THAT(completed("amount / credit l"), ElementsAre("amount / credit limit"));
+    EXPECT_THAT(completed("amount - lim"), ElementsAre("amount - credit limit"));
+    EXPECT_THAT(completed("not dom"), ElementsAre("not domain("));
+    EXPECT_THAT(completed("hour(`Cr"), ElementsAre("hour(credit limit", "hour(`Created (UTC)`"));
+    EXPECT_THAT(completed("day > 1 and method = "),
+                ElementsAre("day > 1 and method = card", "day > 1 and method = cash"));
+    EXPECT_THAT(completed("shop not in (x, \"fi"),
+                ElementsAre("shop not in (x, \"fish and chips\""));
+    EXPECT_THAT(completed("amount bet"), ElementsAre("amount between"));
+    EXPECT_THAT(completed("method = cash a"), ElementsAre("method = cash and"));
+    for (const char* typed : {"", "amount", "amount > ", "open"}) {
+        EXPECT_THAT(completed(typed), testing::IsEmpty()) << typed;
+    }
+}
+
+TEST_F(Expressions, AValueThatNoRowHoldsIsPointedOut) {
+    const auto hint = [&](std::string_view text) {
+        return unheldValues({table}, parseCondition({table}, text));
+    };
+    EXPECT_EQ(hint("billing in (us, DR) or not (card = 7 and amount > 7)"),
+              "billing is never \"DR\". card is never 7.");
+    EXPECT_EQ(hint("domain(email) != gmial.com"), "domain(email) is never \"gmial.com\".");
+    EXPECT_EQ(hint("method = CARD and billing = shipping and opened = 2024-03-01"), "");
 }
 
 TEST(ExpressionBlocks, AgreeWithAPlainLoop) {
