@@ -3,7 +3,9 @@
 #include "app/second_file_options.h"
 #include "app/terminal.h"
 #include "core/base/error.h"
+#include "core/features/new_columns.h"
 
+#include <algorithm>
 #include <ranges>
 
 namespace fraudlens {
@@ -87,6 +89,14 @@ void TableOptions::addTo(Command& command) {
                      .repeatable = true});
     }
 
+    command.add(
+        {.name = "--column",
+         .valueName = "NAME=FORMULA",
+         .help = "A new column, such as \"used = amount / credit_limit\"",
+         .read = [&roles](
+                     const std::string& text) { roles.newColumns.push_back(parseNewColumn(text)); },
+         .repeatable = true});
+
     command.startGroup("History (on by default where there is a time and an entity)");
     command.add(
         {.name = "--entity",
@@ -117,7 +127,13 @@ OpenData TableOptions::open(std::shared_ptr<const Table> table,
                             std::span<const Entry> entries) const {
     DataChoices source = source_;
     for (auto* names : {&source.roles.features, &source.roles.ignore, &source.roles.keep}) {
-        *names = splitNames(*names, *table);
+        // A new column's name may hold a comma too.
+        const auto toSplit = std::ranges::stable_partition(*names, [&](const std::string& name) {
+            return name.find(',') != std::string::npos && source.roles.makesColumn(name);
+        });
+        const std::vector<std::string> split = splitNames({toSplit.begin(), toSplit.end()}, *table);
+        names->erase(toSplit.begin(), toSplit.end());
+        names->insert(names->end(), split.begin(), split.end());
     }
     if (auto& entities = source.roles.entities) {
         entities = splitNames(*entities, *table);

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/features/history_windows.h"
+#include "core/features/new_columns.h"
 #include "core/features/owners.h"
 #include "core/table/distinct.h"
 
@@ -98,11 +99,13 @@ void setAmounts(Dataset& data) {
     }
 }
 
-std::shared_ptr<const Column> setTimes(Dataset& data) {
+void setTimes(Dataset& data) {
     const Roles& roles = data.roles;
-    auto time = eventTime(data.table, roles.timeParts);
-    data.owned.push_back(time);
+    const auto& time = data.time = eventTime(data.table, roles.timeParts);
     data.plan.time = roles.timeParts;
+    if (roles.timeParts.all().size() > 1 || roles.timeParts.unixUnits > 0) {
+        data.plan.madeTime = freeName(*data.table, "event_time", "_");
+    }
     data.times = time->numbers;
     data.timesAreDates = time->kind == ColumnKind::DateTime && time->hasDate;
     data.timesHaveClock = time->hasClock;
@@ -121,7 +124,6 @@ std::shared_ptr<const Column> setTimes(Dataset& data) {
         data.labelTimes = known->numbers;
         data.labelTimeColumn = known->name;
     }
-    return time;
 }
 
 /// One delay sets the gap, the inner splits and the history alike.
@@ -141,21 +143,34 @@ void settleLabelTiming(Dataset& data) {
     plan.labelDelay = choices.labelDelay.value_or(plan.labelDelay);
 }
 
-void addHistory(Dataset& data, const std::stop_token& stop, const Progress& progress) {
-    const HistoryPlan& plan = data.plan.history;
-    const TableHistory history =
-        historyOf(plan, *data.table, data.times, {data.labelsOrNone(), data.labelTimes}, stop);
-    const auto columns = std::make_shared<const Table>(
-        Table{.columns = deriveHistory(plan, history.rows, history.tableRows, data.table->rowCount,
-                                       stop, progress)});
-    data.derived = columns;
-    std::vector<FeatureSpec> specs;
-    specs.reserve(plan.features.size());
-    for (const HistoryFeature& feature : plan.features) {
-        specs.push_back(specOf(plan, feature, data.wording));
+void derive(Dataset& data, const std::stop_token& stop, const Progress& progress) {
+    if (!data.hasHistory() && data.roles.choices.newColumns.empty()) {
+        return;
     }
-    std::ranges::move(makeFeatures(data.plan, specs, data.table, columns),
-                      std::back_inserter(data.features));
+    const auto derived = std::make_shared<Table>();
+    data.derived = derived;
+    if (data.hasHistory()) {
+        const HistoryPlan& plan = data.plan.history;
+        const TableHistory history =
+            historyOf(plan, *data.table, data.times, {data.labelsOrNone(), data.labelTimes}, stop);
+        derived->columns = deriveHistory(plan, history.rows, history.tableRows,
+                                         data.table->rowCount, stop, progress);
+    }
+    for (const NewColumn& column : data.roles.choices.newColumns) {
+        derived->columns.add(addNewColumn(data, column, stop));
+    }
+}
+
+void addFeatures(Dataset& data) {
+    const RoleChoices& choices = data.roles.choices;
+    std::vector<FeatureSpec> specs = columnFeatureSpecs(*data.table, data.roles, data.time.get());
+    for (const HistoryFeature& feature : data.plan.history.features) {
+        if (!choices.noHistory && isWanted(choices, feature.name)) {
+            specs.push_back(specOf(data.plan.history, feature, data.wording));
+        }
+    }
+    std::ranges::move(newFeatureSpecs(data), std::back_inserter(specs));
+    data.features = makeFeatures(data.plan, specs, data.table, data.derived);
 }
 
 } // namespace
@@ -164,6 +179,17 @@ const HistoryFeature* Dataset::historyBehind(const Feature& feature) const {
     const auto found =
         std::ranges::find(plan.history.features, feature.spec.name, &HistoryFeature::name);
     return found == plan.history.features.end() ? nullptr : &*found;
+}
+
+std::vector<const HistoryFeature*> Dataset::historyUsedBy(const Feature& feature) const {
+    const std::vector<std::string> inputs = plan.withInputs({feature.spec.column});
+    std::vector<const HistoryFeature*> used;
+    for (const HistoryFeature& history : plan.history.features) {
+        if (std::ranges::count(inputs, history.name) > 0) {
+            used.push_back(&history);
+        }
+    }
+    return used;
 }
 
 std::vector<std::uint8_t> Dataset::labelsOrNone() const {
@@ -201,15 +227,14 @@ Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles, std:
     if (roles.amount) {
         setAmounts(data);
     }
-    const std::shared_ptr<const Column> time = roles.time ? setTimes(data) : nullptr;
-    data.features =
-        makeFeatures(data.plan, columnFeatureSpecs(*data.table, roles, time.get()), data.table);
+    if (roles.time) {
+        setTimes(data);
+    }
     placeOnDays(data);
     settleLabelTiming(data);
     data.plan.history = planHistory(*data.table, roles, data.plan.history);
-    if (data.hasHistory()) {
-        addHistory(data, stop, progress);
-    }
+    derive(data, stop, progress);
+    addFeatures(data);
     data.copies = findCopies(*data.table, roles, data, stop);
     numberOwners(data, stop);
     if (roles.foldColumn) {

@@ -16,8 +16,8 @@ struct Dataset : LabelledRows {
     std::shared_ptr<const Table> table;
     Roles roles;
     FeaturePlan plan;
-    std::shared_ptr<const Table> derived; ///< The history features as columns, or null.
-    /// Those of the columns, then those of `plan.history` in its order.
+    std::shared_ptr<const Table> derived; ///< The history, then the new columns; or null.
+    /// Those of the table's columns, then those of `derived` in its order.
     std::vector<Feature> features;
 
     std::string labelColumn; ///< Empty when there is none, or its positive value is undecided.
@@ -27,6 +27,7 @@ struct Dataset : LabelledRows {
     /// NaN is missing. Amounts in several currencies are converted, or else left out of it.
     std::span<const double> amounts;
     std::optional<Currencies> currencies; ///< Only when they are left out.
+    std::shared_ptr<const Column> time;   ///< The column that holds `times`, if one does.
     std::span<const double> times;        ///< NaN is missing.
     bool timesAreDates = false;           ///< Then they are seconds since 1970.
     bool timesHaveClock = false;
@@ -57,6 +58,8 @@ struct Dataset : LabelledRows {
     }
     /// Null for a feature of the table's own columns.
     [[nodiscard]] const HistoryFeature* historyBehind(const Feature& feature) const;
+    /// The same, or else those that a new column is made from.
+    [[nodiscard]] std::vector<const HistoryFeature*> historyUsedBy(const Feature& feature) const;
     /// Of a labelled row, what was known at that time: 0, 1 or `noLabel`.
     [[nodiscard]] std::uint8_t labelAsOf(Row row, double time) const {
         return labelTimes.empty()

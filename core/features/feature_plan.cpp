@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/roles/picks.h"
+#include "core/table/expression_values.h"
 
 #include <fmt/format.h>
 
@@ -55,7 +56,63 @@ std::vector<double> fromDates(const FeaturePlan& plan, FeatureKind kind, const C
     return values;
 }
 
+std::vector<std::string> columnsNamedBy(std::span<const FeatureSpec> specs) {
+    std::vector<std::string> names(specs.size());
+    std::ranges::transform(specs, names.begin(), &FeatureSpec::column);
+    return names;
+}
+
+/// The computed columns of these features, beside copies of the history that they use.
+std::shared_ptr<const Table> computeColumns(const FeaturePlan& plan,
+                                            std::span<const FeatureSpec> specs,
+                                            const std::shared_ptr<const Table>& table,
+                                            const Table* history) {
+    const auto own = std::make_shared<Table>();
+    FilterScope scope{.table = *table, .derived = own.get(), .timeName = plan.madeTime};
+    for (const ComputedColumn& computed : plan.narrowedTo(specs).computed) {
+        for (const std::string& input : columnsOf(computed.expression)) {
+            if (input == plan.madeTime && !scope.time) {
+                scope.time = eventTime(table, plan.time);
+            } else if (history != nullptr && history->find(input) && !own->find(input)) {
+                own->columns.add(history->columns[history->require(input)]);
+            }
+        }
+        Column column = valuesOf(scope, computed.expression);
+        column.name = computed.name;
+        own->columns.add(std::move(column));
+    }
+    return own;
+}
+
 } // namespace
+
+const ComputedColumn* FeaturePlan::findComputed(std::string_view name) const {
+    const auto found = std::ranges::find(computed, name, &ComputedColumn::name);
+    return found == computed.end() ? nullptr : &*found;
+}
+
+std::vector<std::string> FeaturePlan::withInputs(std::vector<std::string> names) const {
+    for (std::size_t place = 0; place < names.size(); ++place) {
+        if (const ComputedColumn* column = findComputed(names[place])) {
+            for (std::string& input : columnsOf(column->expression)) {
+                if (std::ranges::count(names, input) == 0) {
+                    names.push_back(std::move(input));
+                }
+            }
+        }
+    }
+    return names;
+}
+
+FeaturePlan FeaturePlan::narrowedTo(std::span<const FeatureSpec> specs) const {
+    const std::vector<std::string> needed = withInputs(columnsNamedBy(specs));
+    FeaturePlan narrow = *this;
+    narrow.history = history.narrowedTo(needed);
+    std::erase_if(narrow.computed, [&](const ComputedColumn& column) {
+        return std::ranges::count(needed, column.name) == 0;
+    });
+    return narrow;
+}
 
 std::vector<std::string> FeaturePlan::columnsFor(std::span<const FeatureSpec> specs) const {
     std::vector<std::string> names;
@@ -68,7 +125,17 @@ std::vector<std::string> FeaturePlan::columnsFor(std::span<const FeatureSpec> sp
         if (needsEventTime(*this, spec)) {
             add(time.all());
         }
-        add(spec.kind == FeatureKind::History ? history.columns() : std::vector{spec.column});
+        for (const std::string& name : withInputs({spec.column})) {
+            if (spec.kind == FeatureKind::History ||
+                std::ranges::count(history.features, name, &HistoryFeature::name) > 0) {
+                add(time.all());
+                add(history.columns());
+            } else if (!madeTime.empty() && name == madeTime) {
+                add(time.all());
+            } else if (findComputed(name) == nullptr) {
+                add({name});
+            }
+        }
     }
     return names;
 }
@@ -106,14 +173,23 @@ std::vector<FeatureSpec> columnFeatureSpecs(const Table& table, const Roles& rol
 
 std::vector<Feature> makeFeatures(const FeaturePlan& plan, std::span<const FeatureSpec> specs,
                                   const std::shared_ptr<const Table>& table,
-                                  const std::shared_ptr<const Table>& history) {
+                                  const std::shared_ptr<const Table>& derived) {
+    const auto isComputed = [&](const FeatureSpec& spec) {
+        return plan.findComputed(spec.column) != nullptr;
+    };
+    const bool lacksOne = std::ranges::any_of(specs, [&](const FeatureSpec& spec) {
+        return isComputed(spec) && !(derived && derived->find(spec.column));
+    });
+    const auto computed = lacksOne ? computeColumns(plan, specs, table, derived.get()) : derived;
     std::shared_ptr<const Column> event;
     std::vector<Feature> features;
     features.reserve(specs.size());
     for (const FeatureSpec& spec : specs) {
         const bool timed = isFromDates(spec.kind) && needsEventTime(plan, spec);
         event = timed && !event ? eventTime(table, plan.time) : event;
-        const auto& source = spec.kind == FeatureKind::History ? history : table;
+        const auto& source = spec.kind == FeatureKind::History ? derived
+                             : isComputed(spec)                ? computed
+                                                               : table;
         const Column& column = timed && spec.column == plan.time.lead()
                                    ? *event
                                    : source->columns[source->require(spec.column)];

@@ -7,16 +7,10 @@
 namespace fraudlens {
 namespace {
 
-/// Empty where one column holds the time as it is.
-std::string nameOfMadeTime(const Table& table, const TimeParts& parts) {
-    const bool isMade = parts.all().size() > 1 || parts.unixUnits > 0;
-    return isMade ? freeName(table, "event_time", "_") : "";
-}
-
 std::string writeTerm(const Dataset& data, const FeatureSpec& spec,
                       std::string (*writeName)(std::string_view)) {
     const TimeParts& parts = data.plan.time;
-    std::string time = nameOfMadeTime(*data.table, parts);
+    std::string time = data.plan.madeTime;
     if (time.empty() && !parts.date.empty()) {
         time = parts.lead();
     }
@@ -39,6 +33,21 @@ std::string writeTerm(const Dataset& data, const FeatureSpec& spec,
     return data.plan.negates(spec) ? "-" + own : own;
 }
 
+/// Empty if a column of the table is known when a row comes.
+std::string whyUnknownInTime(const Dataset& data, std::size_t place) {
+    const ColumnRole& part = data.roles.columns[place];
+    if (data.table->columns[place].name == data.labelColumn) {
+        return "is the label, which new rows will not have.";
+    }
+    if (part.role == Role::LabelTime) {
+        return "says when the label became known, which new rows will not have.";
+    }
+    if (!part.feature && (part.concern == Concern::Future || part.givesLabelAway)) {
+        return "is not known when a row comes. " + part.objection;
+    }
+    return {};
+}
+
 std::string inBackticks(std::string_view name) {
     return inQuotes(name, '`');
 }
@@ -48,13 +57,20 @@ std::string inBackticks(std::string_view name) {
 FilterScope scopeOf(const Dataset& data) {
     FilterScope scope{.table = *data.table,
                       .derived = data.derived.get(),
-                      .timeName = nameOfMadeTime(*data.table, data.plan.time)};
-    if (!scope.timeName.empty()) {
-        scope.time = eventTime(data.table, data.plan.time);
+                      .time = data.plan.madeTime.empty() ? nullptr : data.timeColumn,
+                      .timeName = data.plan.madeTime};
+    const HistoryPlan& history = data.plan.history;
+    for (const HistoryFeature& feature : history.features) {
+        scope.aliases.push_back(
+            {specOf(history, feature, data.wording).shownName(), inBackticks(feature.name)});
     }
-    for (const Feature& feature : data.features) {
-        if (std::string shown = feature.spec.shownName(); shown != feature.spec.column) {
-            scope.aliases.push_back({std::move(shown), writeTerm(data, feature.spec, inBackticks)});
+    // From the roles, as new columns are read before the features are made.
+    if (!data.roles.columns.empty()) {
+        for (const FeatureSpec& spec :
+             columnFeatureSpecs(*data.table, data.roles, data.timeColumn.get())) {
+            if (spec.name != spec.column) {
+                scope.aliases.push_back({spec.name, writeTerm(data, spec, inBackticks)});
+            }
         }
     }
     return scope;
@@ -64,14 +80,16 @@ FilterScope ruleScopeOf(const Dataset& data) {
     FilterScope scope = scopeOf(data);
     scope.words = false;
     for (std::size_t place = 0; place < data.roles.columns.size(); ++place) {
-        const ColumnRole& part = data.roles.columns[place];
-        const std::string& name = data.table->columns[place].name;
-        if (name == data.labelColumn) {
-            scope.barred[name] = "is the label, which new rows will not have.";
-        } else if (part.role == Role::LabelTime) {
-            scope.barred[name] = "says when the label became known, which new rows will not have.";
-        } else if (!part.feature && (part.concern == Concern::Future || part.givesLabelAway)) {
-            scope.barred[name] = "is not known when a row comes. " + part.objection;
+        if (std::string cause = whyUnknownInTime(data, place); !cause.empty()) {
+            scope.barred[data.table->columns[place].name] = std::move(cause);
+        }
+    }
+    for (const ComputedColumn& column : data.plan.computed) {
+        for (const std::string& input : columnsOf(column.expression)) {
+            if (const auto barred = scope.barred.find(input); barred != scope.barred.end()) {
+                scope.barred[column.name] =
+                    fmt::format("is made from {}, which {}", input, barred->second);
+            }
         }
     }
     return scope;
@@ -89,8 +107,7 @@ std::string timeTermOf(const Dataset& data) {
     if (parts.date.empty()) {
         return {};
     }
-    const std::string made = nameOfMadeTime(*data.table, parts);
-    return nameInCondition(made.empty() ? parts.lead() : made);
+    return nameInCondition(data.plan.madeTime.empty() ? parts.lead() : data.plan.madeTime);
 }
 
 } // namespace fraudlens

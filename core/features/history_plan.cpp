@@ -170,25 +170,41 @@ HistoryPlan HistoryPlan::narrowedTo(std::span<const std::string> names) const {
     return narrow;
 }
 
-HistoryPlan planHistory(const Table& table, const Roles& roles, const HistoryPlan& timing) {
+bool isWanted(const RoleChoices& choices, std::string_view name) {
+    return !findName(choices.ignore, name) &&
+           (choices.features.empty() || findName(choices.features, name) ||
+            findName(choices.keep, name));
+}
+
+HistoryPlan planHistory(const Table& table, const Roles& roles, const HistoryPlan& timing,
+                        std::string_view condition) {
     const HistoryPlan all = Planner(table, roles, timing).plan();
     std::vector<std::string> names;
     std::ranges::transform(all.features, std::back_inserter(names), &HistoryFeature::name);
     const RoleChoices& choices = roles.choices;
     for (const auto* list : {&choices.features, &choices.keep}) {
         for (const std::string& name : *list) {
-            if (!table.find(name) && !findName(names, name)) {
+            if (!table.find(name) && !findName(names, name) && !choices.makesColumn(name)) {
                 std::ranges::transform(table.columns, std::inserter(names, names.begin()),
                                        &Column::name);
                 throw InputError(table.name + ": " + noSuchColumn(names, name));
             }
         }
     }
-    std::erase_if(names, [&](const std::string& name) {
-        return choices.noHistory || isSwitchedOff(roles, name) ||
-               !(choices.features.empty() || findName(choices.features, name) ||
-                 findName(choices.keep, name));
-    });
+    std::string formulas = lowerCase(condition);
+    for (const NewColumn& column : choices.newColumns) {
+        formulas += lowerCase(column.formula);
+    }
+    const Wording wording = wordingFor(table, roles);
+    const auto isNamed = [&](const std::string& name) {
+        return formulas.find(lowerCase(name)) != std::string::npos;
+    };
+    for (const HistoryFeature& feature : all.features) {
+        if ((choices.noHistory || !isWanted(choices, feature.name)) && !isNamed(feature.name) &&
+            !isNamed(specOf(all, feature, wording).shownName())) {
+            std::erase(names, feature.name);
+        }
+    }
     return all.narrowedTo(names);
 }
 

@@ -73,11 +73,14 @@ struct HistoryPlan {
     bool operator==(const HistoryPlan&) const = default;
 };
 
+/// Whether the user's lists leave a derived column among the features.
+[[nodiscard]] bool isWanted(const RoleChoices& choices, std::string_view name);
+
 /// To the day, the delay and the unreported rows of `timing` it adds every feature that the
-/// entities allow, less those that the user left out. A name in the user's lists that is neither a
-/// column nor such a feature is an InputError.
+/// entities allow, less those that the user left out and that no new column or `condition` names.
+/// A name in the user's lists that is neither a column nor such a feature is an InputError.
 [[nodiscard]] HistoryPlan planHistory(const Table& table, const Roles& roles,
-                                      const HistoryPlan& timing);
+                                      const HistoryPlan& timing, std::string_view condition = {});
 
 /// A history feature as the models and their explanations know it.
 [[nodiscard]] FeatureSpec specOf(const HistoryPlan& plan, const HistoryFeature& feature,

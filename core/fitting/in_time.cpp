@@ -94,10 +94,11 @@ public:
 
 private:
     [[nodiscard]] bool isAllowed(const Feature& feature) const {
-        const HistoryFeature* history = data_.historyBehind(feature);
-        return history == nullptr ||
-               (use_.wanted && (!history->usesLabels() ||
-                                (use_.withLabels && fitting_.splitter.testsLaterRows())));
+        return std::ranges::all_of(
+            data_.historyUsedBy(feature), [&](const HistoryFeature* history) {
+                return use_.wanted && (!history->usesLabels() ||
+                                       (use_.withLabels && fitting_.splitter.testsLaterRows()));
+            });
     }
 
     /// Null unless it is a history feature that the user did not ask for by name.

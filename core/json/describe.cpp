@@ -76,6 +76,15 @@ std::string describeJson(const Dataset& data) {
                                                    useOf(data, table.columns[place]),
                                                    summaries[place]));
     }
+    for (const NewColumn& own : roles.choices.newColumns) {
+        const Column& column = data.derived->columns[data.derived->require(own.name)];
+        const std::string use = useOf(data, column);
+        Json described = describeColumn(
+            column, {.role = use.empty() ? Role::Ignored : Role::Feature, .reason = "You made it."},
+            use, summarizeNumbers(column.numbers));
+        described["formula"] = own.formula;
+        result["columns"].push_back(std::move(described));
+    }
     result["findings"] = findingsJson(listFindings(data));
     return jsonText(result);
 }

@@ -4,6 +4,7 @@
 #include "core/base/parallel.h"
 #include "core/explore/overview.h"
 #include "core/splits/row_findings.h"
+#include "core/table/expression_text.h"
 #include "core/table/words.h"
 
 #include <algorithm>
@@ -122,7 +123,21 @@ std::string describeText(const Dataset& data) {
             appendFigures(rows.back(), summaries[place]);
         }
     }
+    std::string definitions;
+    for (const auto& [name, expression] : data.plan.computed) {
+        const Column& column = data.derived->columns[data.derived->require(name)];
+        rows.push_back({shortened(name), std::string(nameOf(column.kind)),
+                        useOf(data, column).empty() ? "new" : "new, feature",
+                        formatCount(column.missing)});
+        if (column.kind == ColumnKind::Number) {
+            appendFigures(rows.back(), summarizeNumbers(column.numbers));
+        }
+        definitions += fmt::format("{}: {}\n", name, wordsOf(expression));
+    }
     std::string text = headline(data) + "\n" + alignRows(rows, 3);
+    if (!definitions.empty()) {
+        text += "\nNew columns\n" + definitions;
+    }
     if (!data.amounts.empty() && data.hasLabel()) {
         text += "\n" + amountsByClass(data);
     }

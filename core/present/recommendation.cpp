@@ -146,6 +146,9 @@ Grid methodGrid(const Comparison& comparison) {
         grid.push_back(
             {shortened(entryName(standing.result.entry), 80), settingsText(standing.result.entry)});
     }
+    for (const NewColumn& column : data.roles.choices.newColumns) {
+        grid.push_back({"New column", shortened(column.name + " = " + column.formula, 300)});
+    }
     grid.push_back({"Data fingerprint", data.table->fingerprint});
     grid.push_back({"Made with", "FraudLens " FRAUDLENS_VERSION});
     return grid;

@@ -92,7 +92,8 @@ private:
     void noteWishes() {
         const auto note = [&](const std::vector<std::string>& names, Wish wish) {
             for (const std::string& name : names) {
-                if (table_.find(name) || !isHistoryName(table_, name)) {
+                if (table_.find(name) ||
+                    !(isHistoryName(table_, name) || choices_.makesColumn(name))) {
                     wishes_[table_.require(name)] = wish;
                 }
             }

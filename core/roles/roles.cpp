@@ -2,6 +2,7 @@
 
 #include "core/roles/classes.h"
 #include "core/table/spelling.h"
+#include "core/table/words.h"
 
 #include <fmt/format.h>
 
@@ -151,6 +152,12 @@ RoleChoices withRole(const Table& table, const Roles& roles, std::size_t column,
     }
     pinLabel(table, roles, choices);
     return choices;
+}
+
+bool RoleChoices::makesColumn(std::string_view name) const {
+    return std::ranges::any_of(newColumns, [lower = lowerCase(name)](const NewColumn& column) {
+        return lowerCase(column.name) == lower;
+    });
 }
 
 RoleChoices withoutColumn(RoleChoices choices, const std::string& name) {

@@ -31,6 +31,14 @@ inline constexpr double defaultLabelDelay = 7; ///< In days.
 /// "card" for `cc_num`; empty unless the name says what kind of entity it is.
 [[nodiscard]] std::string entityNoun(const std::string& column);
 
+/// A column that the user works out from others.
+struct NewColumn {
+    std::string name;
+    std::string formula; ///< A term or a condition.
+
+    bool operator==(const NewColumn&) const = default;
+};
+
 /// What the user stated, by column name. Whatever is unset is guessed. An empty name says that no
 /// column has the role, as does "none" in a table with no such column.
 struct RoleChoices {
@@ -57,8 +65,10 @@ struct RoleChoices {
     std::optional<std::vector<std::string>> entities;
     std::vector<double> windows; ///< Of history, in hours; empty for the usual ones.
     bool noHistory = false;
-    std::optional<std::string> id; ///< The payments' key.
+    std::optional<std::string> id;     ///< The payments' key.
+    std::vector<NewColumn> newColumns; ///< Each may use those before it.
 
+    [[nodiscard]] bool makesColumn(std::string_view name) const;
     bool operator==(const RoleChoices&) const = default;
 };
 

@@ -1,5 +1,6 @@
 #include "core/scoring/model_file.h"
 
+#include "core/features/new_columns.h"
 #include "core/fitting/stored_predictor.h"
 #include "core/scoring/model_migrations.h"
 #include "core/scoring/stored_fields.h"
@@ -156,6 +157,7 @@ struct StoredFields<TrainedModel> {
         field("payments", model.payments);
         field("payment_columns", model.paymentColumns);
         field("time", model.plan.time);
+        field("made_time", model.plan.madeTime);
         field("local_clock", model.plan.localClock);
         field("zones", model.zones);
         field("decimal", model.usual.decimal);
@@ -254,8 +256,34 @@ nlohmann::json storeOne(const TrainedModel& model) {
     return stored;
 }
 
+/// Reads the formulas against the names and kinds of the model's columns.
+void readComputedColumns(TrainedModel& model) {
+    FeaturePlan& plan = model.plan;
+    requireSound(plan.madeTime.empty() || !plan.time.date.empty(), "its time is incomplete");
+    Table header;
+    for (const ColumnSpec& column : model.columns) {
+        header.columns.add({.name = column.name, .kind = column.kind});
+    }
+    Table derived;
+    for (const HistoryFeature& feature : plan.history.features) {
+        derived.columns.add({.name = feature.name});
+    }
+    if (!plan.madeTime.empty()) {
+        derived.columns.add({.name = plan.madeTime, .kind = ColumnKind::DateTime});
+    }
+    for (const auto& [name, formula] : model.choices.newColumns) {
+        requireSound(!header.find(name) && !derived.find(name), "a new column's name is taken");
+        const Expression expression = parseFormula({header, &derived, false}, formula);
+        plan.computed.push_back({name, expression});
+        derived.columns.add({.name = name,
+                             .kind = expression.type == ValueType::Text ? ColumnKind::Category
+                                                                        : ColumnKind::Number});
+    }
+}
+
 void readOne(const nlohmann::json& stored, TrainedModel& model) {
     stored.get_to(model);
+    readComputedColumns(model);
     const Encodings encodings(stored.at("encodings"), model.plan.history, model.wording);
     model.fitted = PredictorReader{encodings}.load(stored.at("predictor"));
     for (FeatureProfile& profile : model.profiles) {

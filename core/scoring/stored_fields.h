@@ -70,7 +70,15 @@ struct StoredFields<AmountRule> {
     }
 };
 
-/// Those that a model keeps for its retraining.
+template <>
+struct StoredFields<NewColumn> {
+    static void visit(auto& column, auto field) {
+        field("name", column.name);
+        field("formula", column.formula);
+    }
+};
+
+/// Those that a model keeps for its retraining. Its new columns are also those that it scores with.
 template <>
 struct StoredFields<RoleChoices> {
     static void visit(auto& choices, auto field) {
@@ -84,6 +92,7 @@ struct StoredFields<RoleChoices> {
         field("entities", choices.entities);
         field("history_hours", choices.windows);
         field("no_history", choices.noHistory);
+        field("new_columns", choices.newColumns);
     }
 };
 

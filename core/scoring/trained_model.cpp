@@ -4,6 +4,7 @@
 #include "core/evaluation/fit.h"
 #include "core/fitting/encode.h"
 #include "core/scoring/next_threshold.h"
+#include "core/table/expression_text.h"
 #include "core/thresholds/goal_words.h"
 
 #include <algorithm>
@@ -53,8 +54,13 @@ void requireColumns(TrainedModel& model, const Table& table, std::vector<std::st
     }
 }
 
-RoleChoices choicesToKeep(const Table& table, const Roles& roles) {
+RoleChoices choicesToKeep(const Table& table, const Roles& roles, const FeaturePlan& plan) {
     RoleChoices choices = roles.choices;
+    // Later files have only the columns that the model needs.
+    choices.newColumns.clear();
+    for (const auto& [name, expression] : plan.computed) {
+        choices.newColumns.push_back({name, textOf(expression, Quoting::Always)});
+    }
     for (std::size_t place = 0; place < roles.columns.size(); ++place) {
         const ColumnRole& part = roles.columns[place];
         const bool unsafe = part.concern == Concern::Future || part.concern == Concern::Leak ||
@@ -77,7 +83,7 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& p
         .fitted = fitFinal(splitter, entry, stop),
         .policy = policy,
         .labelRule = data.roles.labelRule,
-        .plan = data.plan,
+
         .usual = {.decimal = table.resolved.decimal, .dateOrder = table.resolved.dateOrder},
         .wording = data.wording,
         .trainedOn = table.name,
@@ -85,7 +91,7 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& p
         .trainingFingerprint = table.fingerprint,
         .trainingRows = rows.size()};
     model.group = data.roles.group ? table.columns[*data.roles.group].name : "";
-    model.choices = choicesToKeep(table, data.roles);
+
     model.payments = table.payments;
     if (!table.payments.key.empty()) {
         std::vector<std::string> telling = data.plan.time.all();
@@ -100,9 +106,8 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& p
         model.label = table.columns[table.require(data.labelColumn)].spec();
     }
     const std::vector<FeatureSpec> specs = model.fitted->features();
-    std::vector<std::string> names(specs.size());
-    std::ranges::transform(specs, names.begin(), &FeatureSpec::name);
-    model.plan.history = data.plan.history.narrowedTo(names);
+    model.plan = data.plan.narrowedTo(specs);
+    model.choices = choicesToKeep(table, data.roles, model.plan);
     if (data.roles.labelTime && !table.columns[*data.roles.labelTime].isCoded()) {
         model.labelTime = table.columns[*data.roles.labelTime].spec();
     }
@@ -210,7 +215,9 @@ TrainedModel train(const Comparison& comparison, const Standing& standing,
     const Dataset& data = *comparison.data;
     model.history =
         std::make_shared<const KeptHistory>(keepHistory(data, model.plan.history, stop));
-    if (data.features.size() == data.plan.history.features.size()) {
+    if (std::ranges::none_of(data.features, [&](const Feature& feature) {
+            return data.historyUsedBy(feature).empty();
+        })) {
         return model;
     }
     model.twin =

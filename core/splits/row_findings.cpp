@@ -1,6 +1,7 @@
 #include "core/splits/row_findings.h"
 
 #include "core/base/format.h"
+#include "core/features/new_columns.h"
 #include "core/features/thin_days.h"
 #include "core/splits/splitter.h"
 #include "core/table/words.h"
@@ -234,7 +235,7 @@ std::vector<Finding> rowFindings(const Dataset& data, const SplitRule& rule) {
     if (data.roles.group && !data.roles.choices.group) {
         findings.push_back(groupFinding(data, rule));
     }
-    if (data.hasHistory()) {
+    if (data.hasHistory() && !data.roles.choices.noHistory) {
         findings.push_back(historyFinding(data, rule));
     }
     addCopies(findings, data, rule);
@@ -245,6 +246,7 @@ std::vector<Finding> rowFindings(const Dataset& data, const SplitRule& rule) {
 
 std::vector<Finding> listFindings(const Dataset& data, const SplitRule& rule,
                                   std::vector<Finding> ofColumns) {
+    std::ranges::move(newColumnFindings(data), std::back_inserter(ofColumns));
     std::ranges::move(rowFindings(data, rule), std::back_inserter(ofColumns));
     std::ranges::stable_sort(ofColumns, {}, &Finding::kind);
     return ofColumns;

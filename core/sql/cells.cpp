@@ -13,6 +13,8 @@ namespace fraudlens::sql {
 namespace {
 
 constexpr std::string_view yesWords = "('1', '1.0', 'true', 'yes', 't', 'y')";
+constexpr std::string_view plainNumber =
+    "^([-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]+)?)$";
 constexpr std::string_view noWords = "('0', '0.0', 'false', 'no', 'f', 'n')";
 
 } // namespace
@@ -46,9 +48,12 @@ std::string Cells::number(const std::string& column) {
     return layers.let(
         fmt::format("CASE WHEN LOWER({0}) IN ('true', 'yes', 't', 'y') THEN 1e0 WHEN LOWER({0}) IN "
                     "('false', 'no', 'f', 'n') THEN 0e0 ELSE {1} END",
-                    cell,
-                    dialect.asDouble(dialect.extract(
-                        plain, "^([-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]+)?)$"))));
+                    cell, dialect.asDouble(dialect.extract(plain, plainNumber))));
+}
+
+std::string Cells::numberIn(const std::string& text) {
+    return layers.let(dialect.asDouble(
+        dialect.extract(fmt::format("TRANSLATE({}, '.,$€£% ', '.')", text), plainNumber)));
 }
 
 std::string Cells::folded(const std::string& text, bool wholeNumbers) {

@@ -17,6 +17,11 @@ public:
     [[nodiscard]] std::string category(const std::string& column);
     /// The same for a history key, whose whole numbers lose their zeros in front.
     [[nodiscard]] std::string key(const std::string& column);
+    /// The number that a text term spells, with a decimal point.
+    [[nodiscard]] std::string numberIn(const std::string& text);
+    /// A text term as `categoryKey` gives it.
+    [[nodiscard]] std::string folded(const std::string& text, bool wholeNumbers);
+    [[nodiscard]] const ColumnSpec& specOf(const std::string& column) const;
     /// 1, 0 or NULL.
     [[nodiscard]] std::string label();
 
@@ -37,9 +42,7 @@ private:
     /// By which the zone in its own column is ahead of UTC.
     [[nodiscard]] std::string zoneSeconds();
     [[nodiscard]] std::string present(const std::string& column);
-    [[nodiscard]] std::string folded(const std::string& text, bool wholeNumbers);
     [[nodiscard]] std::string clock(const std::string& column);
-    [[nodiscard]] const ColumnSpec& specOf(const std::string& column) const;
 
     const TrainedModel& model_;
 };

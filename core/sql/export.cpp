@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/learn/contract/sql_terms.h"
+#include "core/sql/expressions.h"
 #include "core/sql/history.h"
 #include "core/table/words.h"
 
@@ -16,6 +17,9 @@ namespace sql {
 namespace {
 
 std::string featureTerm(Cells& cells, const FeaturePlan& plan, const FeatureSpec& feature) {
+    if (const ComputedColumn* column = plan.findComputed(feature.column)) {
+        return Expressions(cells, plan).computed(*column);
+    }
     if (feature.kind == FeatureKind::History) {
         return historyTerm(
             cells, plan.history,

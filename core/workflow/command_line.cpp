@@ -1,6 +1,7 @@
 #include "core/workflow/command_line.h"
 
 #include "core/base/format.h"
+#include "core/features/new_columns.h"
 #include "core/splits/time_windows.h"
 
 #include <fmt/format.h>
@@ -117,6 +118,9 @@ void addSource(CommandText& command, const DataChoices& source) {
         command.option("history-windows", windowsText(roles.windows));
     }
     command.flag("no-history", roles.noHistory);
+    for (const NewColumn& column : roles.newColumns) {
+        command.option("column", newColumnText(column));
+    }
 }
 
 void addValidation(CommandText& command, const Validation& validation, const Dataset& data) {

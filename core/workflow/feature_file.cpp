@@ -32,8 +32,14 @@ void copyFile(BatchReader& reader, RowWriter& writer, std::size_t rowCount, cons
 std::vector<Feature> derivedFeatures(const Dataset& data) {
     std::vector<Feature> derived;
     std::ranges::copy_if(data.features, std::back_inserter(derived), [&](const Feature& feature) {
-        return !data.table->find(feature.spec.name);
+        return !data.table->find(feature.spec.name) &&
+               data.plan.findComputed(feature.spec.name) == nullptr;
     });
+    // New columns are written even where they are no features.
+    std::vector<FeatureSpec> specs(data.plan.computed.size());
+    std::ranges::transform(data.plan.computed, specs.begin(), &ComputedColumn::spec);
+    std::ranges::move(makeFeatures(data.plan, specs, data.table, data.derived),
+                      std::back_inserter(derived));
     return derived;
 }
 
@@ -72,7 +78,11 @@ void writeFeatureFile(const OpenData& open, Destination destination, const Progr
                                               : writer->cell(column.text(row));
         }
         for (const Feature& feature : features) {
-            writer->number(feature.numbers[row]);
+            if (feature.isCategory()) {
+                writer->cell(feature.text(row));
+            } else {
+                writer->number(feature.numbers[row]);
+            }
         }
         writer->endRow();
         if (line % 4096 == 0) {

@@ -45,6 +45,7 @@ struct StoredFields<DataChoices> {
         field("entities", source.roles.entities);
         field("history_hours", source.roles.windows);
         field("no_history", source.roles.noHistory);
+        field("new_columns", source.roles.newColumns);
     }
 };
 
@@ -82,6 +83,7 @@ void migrateProjectFromVersion2(nlohmann::json& document) {
     nlohmann::json& source = document.at("source");
     source["unlabelled"] = "";
     source["id"] = nullptr;
+    source["new_columns"] = nlohmann::json::array();
     source["models"] = nlohmann::json::array();
     source["lists"] = nlohmann::json::array();
     if (!source.at("positives_from").is_null()) {
@@ -258,6 +260,7 @@ bool sameData(const Dataset& a, const Dataset& b) {
            a.rows == b.rows && a.groups == b.groups && a.givenFolds == b.givenFolds &&
            a.dayLength == b.dayLength && a.plan.history.unreported == b.plan.history.unreported &&
            a.labelTimeColumn == b.labelTimeColumn &&
+           a.roles.choices.newColumns == b.roles.choices.newColumns &&
            a.plan.history.labelDelay == b.plan.history.labelDelay &&
            a.roles.choices.allLabelsIn == b.roles.choices.allLabelsIn &&
            sameNumbers(a.amounts, b.amounts) && sameNumbers(a.times, b.times) &&

@@ -39,7 +39,8 @@ RoleChoices trainingChoices(const BookTraining& training, const Table& table) {
     RoleChoices choices = model.choices;
     for (std::vector<std::string>* names : {&choices.ignore, &choices.keep, &choices.features}) {
         std::erase_if(*names, [&](const std::string& name) {
-            return name == training.labelTime || (!table.find(name) && !isHistoryName(table, name));
+            return name == training.labelTime ||
+                   (!table.find(name) && !isHistoryName(table, name) && !choices.makesColumn(name));
         });
     }
     const auto ifPresent = [&](const std::string& name) { return table.find(name) ? name : ""; };

@@ -86,6 +86,7 @@ std::vector<Row> readRows(ArrayReader& arrays, const json& place, const Dataset&
 json storeData(const Dataset& data, std::string& arrays) {
     json stored = data;
     stored["name"] = data.table->name;
+    stored["new_columns"] = data.roles.choices.newColumns;
     stored["fingerprint"] = data.table->fingerprint;
     stored["decimal"] = data.table->resolved.decimal;
     stored["date_order"] = data.table->resolved.dateOrder;
@@ -111,6 +112,7 @@ json storeData(const Dataset& data, std::string& arrays) {
 
 Dataset readData(const json& stored, ArrayReader& arrays) {
     auto data = stored.get<Dataset>();
+    readStored(stored.at("new_columns"), data.roles.choices.newColumns);
     data.labels = arrays.read<std::uint8_t>(stored.at("labels"));
     data.rows = readRows(arrays, stored.at("rows"), data);
     data.positives = static_cast<std::size_t>(std::ranges::count(data.labels, 1));
@@ -301,7 +303,8 @@ void migrateResultsFromVersion1(json& stored) {
 }
 
 void migrateResultsFromVersion2(json& stored) {
-    stored.at("data").update({{"amount", ""}, {"unreported", Unreported::Negative}});
+    stored.at("data").update(
+        {{"amount", ""}, {"unreported", Unreported::Negative}, {"new_columns", json::array()}});
     json& plan = stored.at("plan");
     plan["summary"] = planInSentence(plan.at("description").get<std::string>());
     plan["reason"] = reasonInSentence(plan.at("reason").get<std::string>());

@@ -165,6 +165,39 @@ TEST_P(ExportedSql, CountsEachLabelFromItsOwnTimeAndFollowsLongRuns) {
          "card_mean_1d,card_trend_30d,card_ratio_7d,card_risk_1d"});
 }
 
+TEST_P(ExportedSql, WorksOutNewColumnsWithEveryFunctionAndCondition) {
+    ASSERT_EQ(shell(R"(fraudlens simulate --rows 3000 --out - | awk -F, -v OFS=, '
+NR == 1 {print "id,time,card,category,amount,cap,pan,email,opened,is_fraud"; next}
+{print $1, $2, $3, $5, $8, (NR % 7 ? NR % 5 * 40 : ""), 4000000000000 + NR % 4 * 1e11 + NR % 97 ".0",
+       (NR % 9 ? "U!" NR % 13 (NR % 4 ? "@Mail.de" : "@b.fr") : NR % 2 ? "nobody" : ""),
+       (NR % 11 ? 2015 + NR % 6 "-0" 1 + NR % 9 "-1" NR % 10 : ""), $9}' OFMT=%.0f CONVFMT=%.0f >log.csv)"),
+              0);
+    const std::vector<std::string> formulas{
+        "amount / cap - 2 * -cap",
+        "log(cap - 50) + abs(floor(amount - 20))",
+        "distance(cap / 4, 10, 20, cap)",
+        "days(opened, time) / 100 + years(opened, time)",
+        "hour(time) + weekday(time) + day(opened) + month(opened) + year(opened) + hour(id * 100)",
+        "left(pan, 3)",
+        "domain(email)",
+        "length(email) + digits(email) + number(right(pan, 2))",
+        "left(category, 2)",
+        "length(c6) + c0",
+        "amount / card_mean_7d",
+        "email like u!1_@% or not cap between 40 and 80",
+        R"(c6 in (MAIL.de, "it""s") and cap not in (0, 40) or email is null)",
+        "opened <= 2017-03-12 and time != opened or c8 > left(email, 1)",
+        R"(c6 != exact("b.fr") and opened is not null)"};
+    std::string options = "--model logistic --at 0.1 --entity card --features amount";
+    for (std::size_t place = 0; place < formulas.size(); ++place) {
+        options += fmt::format(" --column 'c{0} = {1}' --features c{0}", place, formulas[place]);
+    }
+    expectAlike("log.csv",
+                "id int, time timestamp, card text, category text, amount float8, cap int, "
+                "pan float8, email text, opened date, is_fraud int",
+                "id", {options});
+}
+
 INSTANTIATE_TEST_SUITE_P(On, ExportedSql, testing::Values("duckdb", "postgresql"),
                          [](const auto& test) { return test.param; });
 
