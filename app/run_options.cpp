@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/evaluation/run.h"
+#include "core/features/feature_terms.h"
 #include "core/fitting/given_scores.h"
 #include "core/splits/time_windows.h"
 #include "core/table/spelling.h"
@@ -167,7 +168,8 @@ Prepared RunOptions::prepare(bool needsLabels) const {
     }
     for (const std::string& rule : subjectsOf(prepared.entries, ruleSpec())) {
         try {
-            std::ignore = ruleRows(prepared.data(), rule);
+            warnOfUnheldValues("--rule", prepared.data(),
+                               parseCondition(ruleScopeOf(prepared.data()), rule));
         } catch (const FilterError& error) {
             throw InputError(fmt::format("--rule: {}\n  {}\n  {}{}", error.what(), rule,
                                          std::string(error.start, ' '),

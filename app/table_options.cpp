@@ -3,9 +3,12 @@
 #include "app/second_file_options.h"
 #include "app/terminal.h"
 #include "core/base/error.h"
+#include "core/features/feature_terms.h"
 #include "core/features/new_columns.h"
+#include "core/table/expression_hints.h"
 
 #include <algorithm>
+#include <iostream>
 #include <ranges>
 
 namespace fraudlens {
@@ -97,6 +100,9 @@ void TableOptions::addTo(Command& command) {
                      const std::string& text) { roles.newColumns.push_back(parseNewColumn(text)); },
          .repeatable = true});
 
+    command.add({"--where", "CONDITION", "Keep only these rows; history still comes from all",
+                 into(source_.where)});
+
     command.startGroup("History (on by default where there is a time and an entity)");
     command.add(
         {.name = "--entity",
@@ -138,8 +144,23 @@ OpenData TableOptions::open(std::shared_ptr<const Table> table,
     if (auto& entities = source.roles.entities) {
         entities = splitNames(*entities, *table);
     }
-    return assignRoles(std::move(table), std::move(source), entries, {},
-                       ProgressLine("Deriving").asShare());
+    OpenData open = assignRoles(std::move(table), std::move(source), entries, {},
+                                ProgressLine("Deriving").asShare());
+    const Dataset& all = open.data->allRows();
+    for (const auto& [name, expression] : all.plan.computed) {
+        warnOfUnheldValues("--column " + name, all, expression);
+    }
+    if (open.data->whole) {
+        warnOfUnheldValues("--where", all, parseCondition(scopeOf(all), open.data->where));
+    }
+    return open;
+}
+
+void warnOfUnheldValues(std::string_view option, const Dataset& data,
+                        const Expression& expression) {
+    if (const std::string unheld = unheldValues(scopeOf(data), expression); !unheld.empty()) {
+        std::cerr << "Warning: " << option << ": " << unheld << '\n';
+    }
 }
 
 std::vector<std::string> splitNames(const std::vector<std::string>& values, const Table& table,

@@ -30,6 +30,9 @@ private:
     DataChoices source_;
 };
 
+/// On standard error, for a value that an option looks for and no row has.
+void warnOfUnheldValues(std::string_view option, const Dataset& data, const Expression& expression);
+
 /// Splits each value at its commas, unless the whole of it is `prefix` and a column's name.
 [[nodiscard]] std::vector<std::string> splitNames(const std::vector<std::string>& values,
                                                   const Table& table, std::string_view prefix = "");

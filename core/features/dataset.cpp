@@ -1,10 +1,14 @@
 #include "core/features/dataset.h"
 
 #include "core/base/format.h"
+#include "core/features/feature_terms.h"
 #include "core/features/history_windows.h"
 #include "core/features/new_columns.h"
 #include "core/features/owners.h"
 #include "core/table/distinct.h"
+#include "core/table/expression_hints.h"
+#include "core/table/expression_values.h"
+#include "core/table/words.h"
 
 #include <fmt/format.h>
 
@@ -101,7 +105,7 @@ void setAmounts(Dataset& data) {
 
 void setTimes(Dataset& data) {
     const Roles& roles = data.roles;
-    const auto& time = data.time = eventTime(data.table, roles.timeParts);
+    const auto& time = data.timeColumn = eventTime(data.table, roles.timeParts);
     data.plan.time = roles.timeParts;
     if (roles.timeParts.all().size() > 1 || roles.timeParts.unixUnits > 0) {
         data.plan.madeTime = freeName(*data.table, "event_time", "_");
@@ -163,7 +167,8 @@ void derive(Dataset& data, const std::stop_token& stop, const Progress& progress
 
 void addFeatures(Dataset& data) {
     const RoleChoices& choices = data.roles.choices;
-    std::vector<FeatureSpec> specs = columnFeatureSpecs(*data.table, data.roles, data.time.get());
+    std::vector<FeatureSpec> specs =
+        columnFeatureSpecs(*data.table, data.roles, data.timeColumn.get());
     for (const HistoryFeature& feature : data.plan.history.features) {
         if (!choices.noHistory && isWanted(choices, feature.name)) {
             specs.push_back(specOf(data.plan.history, feature, data.wording));
@@ -173,35 +178,9 @@ void addFeatures(Dataset& data) {
     data.features = makeFeatures(data.plan, specs, data.table, data.derived);
 }
 
-} // namespace
-
-const HistoryFeature* Dataset::historyBehind(const Feature& feature) const {
-    const auto found =
-        std::ranges::find(plan.history.features, feature.spec.name, &HistoryFeature::name);
-    return found == plan.history.features.end() ? nullptr : &*found;
-}
-
-std::vector<const HistoryFeature*> Dataset::historyUsedBy(const Feature& feature) const {
-    const std::vector<std::string> inputs = plan.withInputs({feature.spec.column});
-    std::vector<const HistoryFeature*> used;
-    for (const HistoryFeature& history : plan.history.features) {
-        if (std::ranges::count(inputs, history.name) > 0) {
-            used.push_back(&history);
-        }
-    }
-    return used;
-}
-
-std::vector<std::uint8_t> Dataset::labelsOrNone() const {
-    std::vector<std::uint8_t> all(hasLabel() ? labels.size() : 0, noLabel);
-    for (const Row row : std::span(rows).first(hasLabel() ? rows.size() : 0)) {
-        all[row] = labels[row];
-    }
-    return all;
-}
-
-Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles, std::stop_token stop,
-                    const Progress& progress) {
+/// With its labels, amounts and times, and no features yet.
+Dataset labelAndPlace(std::shared_ptr<const Table> table, const Roles& roles,
+                      const std::stop_token& stop) {
     Dataset data;
     data.table = std::move(table);
     data.roles = roles;
@@ -231,14 +210,103 @@ Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles, std:
         setTimes(data);
     }
     placeOnDays(data);
+    return data;
+}
+
+std::vector<Row> rowsOfPart(const Dataset& whole, const std::string& where,
+                            const std::stop_token& stop) {
+    const FilterScope scope = scopeOf(whole);
+    const std::string shown = shortened(where, 100);
+    try {
+        const Expression condition = parseCondition(scope, where);
+        std::vector<Row> rows = rowsWhere(scope, condition, stop).rows();
+        if (rows.empty()) {
+            throw InputError(std::string(
+                trimmed(fmt::format("{}: no row meets the condition {}. {}", whole.table->name,
+                                    shown, unheldValues(scope, condition, stop)))));
+        }
+        return rows;
+    } catch (const FilterError& error) {
+        throw InputError(fmt::format("In the condition {}: {}", shown, error.what()));
+    }
+}
+
+/// How late labels come, and what money is worth, are the whole log's.
+Dataset partWhere(const std::shared_ptr<const Dataset>& whole, const std::string& where,
+                  const std::stop_token& stop) {
+    const std::vector<Row> rows = rowsOfPart(*whole, where, stop);
+    const auto table = std::make_shared<const Table>(partOf(*whole->table, rows));
+    Dataset part = labelAndPlace(table, rolesInPart(whole->roles, *table), stop);
+    part.where = trimmed(where);
+    part.whole = whole;
+    part.plan = whole->plan;
+    if (whole->derived) {
+        part.derived =
+            std::make_shared<const Table>(Table{.columns = partOf(whole->derived->columns, rows)});
+    }
+    if (!whole->amounts.empty() && !whole->roles.choices.rates.empty()) {
+        const auto converted = std::make_shared<std::vector<double>>(rows.size());
+        std::ranges::transform(rows, converted->begin(),
+                               [&](Row row) { return whole->amounts[row]; });
+        part.amounts = *converted;
+        part.owned.push_back(converted);
+    }
+    if (whole->unripe && part.timeline && !part.timeline->within(whole->unripe->span).empty()) {
+        part.unripe = whole->unripe;
+        part.unripe->expectedPositives *=
+            static_cast<double>(part.positives) /
+            static_cast<double>(std::max<std::size_t>(whole->positives, 1));
+    }
+    addFeatures(part);
+    return part;
+}
+
+} // namespace
+
+std::string Dataset::name() const {
+    return where.empty() ? table->name
+                         : fmt::format("{} where {}", table->name, shortened(where, 100));
+}
+
+const HistoryFeature* Dataset::historyBehind(const Feature& feature) const {
+    const auto found =
+        std::ranges::find(plan.history.features, feature.spec.name, &HistoryFeature::name);
+    return found == plan.history.features.end() ? nullptr : &*found;
+}
+
+std::vector<const HistoryFeature*> Dataset::historyUsedBy(const Feature& feature) const {
+    const std::vector<std::string> inputs = plan.withInputs({feature.spec.column});
+    std::vector<const HistoryFeature*> used;
+    for (const HistoryFeature& history : plan.history.features) {
+        if (std::ranges::count(inputs, history.name) > 0) {
+            used.push_back(&history);
+        }
+    }
+    return used;
+}
+
+std::vector<std::uint8_t> Dataset::labelsOrNone() const {
+    std::vector<std::uint8_t> all(hasLabel() ? labels.size() : 0, noLabel);
+    for (const Row row : std::span(rows).first(hasLabel() ? rows.size() : 0)) {
+        all[row] = labels[row];
+    }
+    return all;
+}
+
+Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles, std::stop_token stop,
+                    const Progress& progress, const std::string& where) {
+    Dataset data = labelAndPlace(std::move(table), roles, stop);
     settleLabelTiming(data);
-    data.plan.history = planHistory(*data.table, roles, data.plan.history);
+    data.plan.history = planHistory(*data.table, roles, data.plan.history, where);
     derive(data, stop, progress);
     addFeatures(data);
-    data.copies = findCopies(*data.table, roles, data, stop);
+    if (!trimmed(where).empty()) {
+        data = partWhere(std::make_shared<const Dataset>(std::move(data)), where, stop);
+    }
+    data.copies = findCopies(*data.table, data.roles, data, stop);
     numberOwners(data, stop);
     if (roles.foldColumn) {
-        data.givenFolds = foldsOf(data, columns[*roles.foldColumn], stop);
+        data.givenFolds = foldsOf(data, data.table->columns[*roles.foldColumn], stop);
     }
     return data;
 }

@@ -26,10 +26,10 @@ struct Dataset : LabelledRows {
 
     /// NaN is missing. Amounts in several currencies are converted, or else left out of it.
     std::span<const double> amounts;
-    std::optional<Currencies> currencies; ///< Only when they are left out.
-    std::shared_ptr<const Column> time;   ///< The column that holds `times`, if one does.
-    std::span<const double> times;        ///< NaN is missing.
-    bool timesAreDates = false;           ///< Then they are seconds since 1970.
+    std::optional<Currencies> currencies;     ///< Only when they are left out.
+    std::shared_ptr<const Column> timeColumn; ///< The column that holds `times`, if one does.
+    std::span<const double> times;            ///< NaN is missing.
+    bool timesAreDates = false;               ///< Then they are seconds since 1970.
     bool timesHaveClock = false;
     /// When each label became known, where a column says so.
     std::span<const double> labelTimes;
@@ -48,8 +48,16 @@ struct Dataset : LabelledRows {
     /// The values of the column that gives the folds, numbered from 0 in ascending order.
     std::vector<std::uint32_t> givenFolds;
     Copies copies;
+    /// The condition that chose these rows, and all the rows that it chose them from. Empty and
+    /// null unless this is a part. The whole has no copies, groups or folds.
+    std::string where;
+    std::shared_ptr<const Dataset> whole;
     /// Holds whatever the spans above show that the table does not.
     std::vector<std::shared_ptr<const void>> owned;
+
+    [[nodiscard]] const Dataset& allRows() const { return whole ? *whole : *this; }
+    /// The table's, and for a part its condition: "log.csv where amount > 500".
+    [[nodiscard]] std::string name() const;
 
     /// For each row, a number that it shares with the rows that are one draw with it: its group, or
     /// else its copies.
@@ -75,9 +83,11 @@ struct Dataset : LabelledRows {
     [[nodiscard]] bool hasLabel() const { return !labelColumn.empty(); }
 };
 
-/// While `roles.positive` is unset, the result is that of a table with no label.
+/// While `roles.positive` is unset, the result is that of a table with no label. With a condition
+/// it is the part that meets it, after history and new columns are derived from all rows.
 [[nodiscard]] Dataset makeDataset(std::shared_ptr<const Table> table, const Roles& roles,
-                                  std::stop_token stop = {}, const Progress& progress = {});
+                                  std::stop_token stop = {}, const Progress& progress = {},
+                                  const std::string& where = {});
 /// The same with `guessRoles(table, choices)`.
 [[nodiscard]] Dataset makeDataset(Table table, const RoleChoices& choices = {},
                                   std::stop_token stop = {});

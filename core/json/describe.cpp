@@ -44,6 +44,7 @@ std::string describeJson(const Dataset& data) {
     };
     Json result{{"rows", table.rowCount},
                 {"lines", table.lineCount()},
+                {"where", data.where.empty() ? Json() : Json(data.where)},
                 {"id", table.payments.key.empty() ? Json() : Json(table.payments.key)},
                 {"positives", data.hasLabel() ? Json(data.positives) : Json()},
                 {"label", nameAt(roles.label)},

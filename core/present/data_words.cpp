@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/present/describe.h"
+#include "core/table/words.h"
 
 #include <fmt/format.h>
 
@@ -15,6 +16,11 @@ std::vector<Finding> bearingFindings(const OpenData& open, const SplitRule& rule
 
 std::string dataHeadline(const Dataset& data) {
     std::vector<std::string> parts{formatCount(data.table->rowCount, "row", "rows")};
+    if (data.whole) {
+        parts[0] = fmt::format("{} of {}, where {}", formatCount(data.table->rowCount),
+                               formatCount(data.whole->table->rowCount, "row", "rows"),
+                               shortened(data.where, 60));
+    }
     if (data.hasLabel()) {
         const double share = static_cast<double>(data.positives) / data.rows.size();
         parts.push_back(fmt::format(

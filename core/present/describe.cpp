@@ -61,7 +61,7 @@ std::string alignRows(const TextRows& rows, std::size_t words) {
 std::string headline(const Dataset& data) {
     const Table& table = *data.table;
     std::string text =
-        fmt::format("{}: {}, {}, {}\n", table.name, formatCount(table.rowCount, "row", "rows"),
+        fmt::format("{}: {}, {}, {}\n", data.name(), formatCount(table.rowCount, "row", "rows"),
                     formatCount(table.columns.size(), "column", "columns"),
                     formatCount(data.features.size(), "feature", "features"));
     if (data.hasLabel()) {

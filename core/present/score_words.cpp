@@ -5,6 +5,7 @@
 #include "core/fitting/portfolio.h"
 #include "core/present/figures.h"
 #include "core/splits/plan_words.h"
+#include "core/table/words.h"
 #include "core/thresholds/goal_words.h"
 
 #include <algorithm>
@@ -38,7 +39,7 @@ std::string modelSentence(const TrainedModel& model) {
         }
     }
     return fmt::format(
-        "{}{}, fitted on {} of {}{}. {}{}.{}", entryName(model.entry),
+        "{}{}, fitted on {} of {}{}. {}{}.{}{}", entryName(model.entry),
         parts.empty() ? "" : " of " + formatList(parts),
         formatCount(model.trainingRows, "row", "rows"), model.trainedOn,
         model.period ? ", " + formatDays(*model.period) : "",
@@ -52,7 +53,11 @@ std::string modelSentence(const TrainedModel& model) {
         goalClause(model),
         !model.promise            ? " It was not validated, so nothing is promised."
         : model.promise->atChance ? " In validation it could not be told from chance."
-                                  : "");
+                                  : "",
+        model.where.empty() ? ""
+                            : fmt::format(" It was fitted and tested only where {}. It scores "
+                                          "every row, but nothing is promised for others.",
+                                          shortened(model.where, 200)));
 }
 
 std::string savingNotice(const TrainedModel& model) {

@@ -137,10 +137,10 @@ std::string withFlattery(std::string text, std::span<const Standing> shown) {
 
 std::string methodCaption(const Comparison& comparison) {
     const Dataset& data = *comparison.data;
-    std::string caption = fmt::format(
-        "{}: {}, {}; {}.", data.table->name, formatCount(data.rows.size(), "row", "rows"),
-        formatCount(data.positives, data.wording.positive, data.wording.positives),
-        planPhrase(comparison.plan->summary, data.wording));
+    std::string caption =
+        fmt::format("{}: {}, {}; {}.", data.name(), formatCount(data.rows.size(), "row", "rows"),
+                    formatCount(data.positives, data.wording.positive, data.wording.positives),
+                    planPhrase(comparison.plan->summary, data.wording));
     if (comparison.aim.trueShare) {
         caption += fmt::format(" Reweighted to {} {}.", formatPercent(comparison.aim.trueShare),
                                data.wording.positives);

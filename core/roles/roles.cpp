@@ -154,6 +154,30 @@ RoleChoices withRole(const Table& table, const Roles& roles, std::size_t column,
     return choices;
 }
 
+Roles rolesInPart(Roles roles, const Table& part) {
+    const auto rowsWith = [&](const std::string& value) {
+        const std::vector<std::uint8_t> holds =
+            labelsOf(part.columns[*roles.label], {.value = value});
+        return static_cast<std::size_t>(std::ranges::count(holds, 1));
+    };
+    if (roles.positive) {
+        for (LabelClass& one : roles.classes) {
+            one.count = rowsWith(one.value);
+        }
+        roles.uninspected = roles.uninspected > 0 ? rowsWith(roles.labelRule.unlabelled) : 0;
+    }
+    for (StandIn& standIn : roles.standIns) {
+        standIn.count = 0;
+        for (Row row = 0; row < part.rowCount; ++row) {
+            if (part.columns[*roles.group].text(row) == standIn.value && standIn.count++ == 0) {
+                standIn.firstRow = row;
+            }
+        }
+    }
+    std::erase_if(roles.standIns, [](const StandIn& standIn) { return standIn.count == 0; });
+    return roles;
+}
+
 bool RoleChoices::makesColumn(std::string_view name) const {
     return std::ranges::any_of(newColumns, [lower = lowerCase(name)](const NewColumn& column) {
         return lowerCase(column.name) == lower;

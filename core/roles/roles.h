@@ -156,6 +156,9 @@ enum class WithLabel { No, Yes };
 [[nodiscard]] Roles guessEventRoles(const Table& table, const RoleChoices& choices,
                                     WithLabel withLabel, std::stop_token stop = {});
 
+/// The same roles, with their counts and places in a part of the table that they were guessed on.
+[[nodiscard]] Roles rolesInPart(Roles roles, const Table& part);
+
 inline constexpr std::uint8_t noLabel = 2;
 
 /// For each row: 1 if it holds the positive value, `noLabel` if it is missing, else 0.

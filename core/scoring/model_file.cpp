@@ -168,6 +168,7 @@ struct StoredFields<TrainedModel> {
         field("profiles", model.profiles);
         field("wording", model.wording);
         field("trained_on", model.trainedOn);
+        field("where", model.where);
         field("period", model.period);
         field("training_fingerprint", model.trainingFingerprint);
         field("training_rows", model.trainingRows);

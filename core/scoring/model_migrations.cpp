@@ -128,7 +128,7 @@ void keepReadingRules(json& stored) {
 void migrateOneFromVersion2(json& stored) {
     nestPredictors(stored);
     stored.update({{"choices", RoleChoices()}, {"review_cost", nullptr}, {"true_share", nullptr}});
-    stored["made_time"] = "";
+    stored.update({{"made_time", ""}, {"where", ""}});
     keepReadingRules(stored);
     takeValuesFromSentences(stored);
 }

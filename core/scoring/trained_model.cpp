@@ -87,6 +87,7 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& p
         .usual = {.decimal = table.resolved.decimal, .dateOrder = table.resolved.dateOrder},
         .wording = data.wording,
         .trainedOn = table.name,
+        .where = data.where,
         .period = period ? std::optional(daysOf(data, *period)) : std::nullopt,
         .trainingFingerprint = table.fingerprint,
         .trainingRows = rows.size()};
@@ -111,7 +112,7 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& p
     if (data.roles.labelTime && !table.columns[*data.roles.labelTime].isCoded()) {
         model.labelTime = table.columns[*data.roles.labelTime].spec();
     }
-    requireColumns(model, table, model.plan.columnsFor(specs));
+    requireColumns(model, *data.allRows().table, model.plan.columnsFor(specs));
     model.profiles.resize(specs.size());
     parallelFor(specs.size(), [&](std::size_t index) {
         throwIfStopped(stop);
@@ -214,7 +215,7 @@ TrainedModel train(const Comparison& comparison, const Standing& standing,
     }
     const Dataset& data = *comparison.data;
     model.history =
-        std::make_shared<const KeptHistory>(keepHistory(data, model.plan.history, stop));
+        std::make_shared<const KeptHistory>(keepHistory(data.allRows(), model.plan.history, stop));
     if (std::ranges::none_of(data.features, [&](const Feature& feature) {
             return data.historyUsedBy(feature).empty();
         })) {
@@ -225,7 +226,7 @@ TrainedModel train(const Comparison& comparison, const Standing& standing,
     std::vector<std::string> names;
     std::ranges::transform(model.columns, std::back_inserter(names), &ColumnSpec::name);
     std::ranges::transform(model.twin->columns, std::back_inserter(names), &ColumnSpec::name);
-    requireColumns(model, *data.table, std::move(names));
+    requireColumns(model, *data.allRows().table, std::move(names));
     return model;
 }
 

@@ -59,6 +59,8 @@ struct TrainedModel {
 
     Wording wording;
     std::string trainedOn;
+    /// The condition that chose its training and test rows; mostly empty. It scores others too.
+    std::string where;
     std::optional<DaySpan> period; ///< Of its training rows, when it was validated by time.
     std::string trainingFingerprint;
     std::size_t trainingRows = 0;

@@ -253,7 +253,8 @@ std::vector<Finding> listFindings(const Dataset& data, const SplitRule& rule,
 }
 
 std::vector<Finding> listFindings(const Dataset& data) {
-    return listFindings(data, settleRule(data, {}), columnFindings(*data.table, data.roles));
+    const Dataset& all = data.allRows();
+    return listFindings(data, settleRule(data, {}), columnFindings(*all.table, all.roles));
 }
 
 } // namespace fraudlens

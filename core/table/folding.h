@@ -22,7 +22,7 @@ struct PaymentRule {
 
 /// How a table's rows came from its file's lines.
 struct Folding {
-    std::vector<Row> paymentOfLine;
+    std::vector<Row> paymentOfLine;   ///< `missingCode` for a line outside a part of the table.
     std::vector<Row> lineOfPayment;   ///< The one that stands for it.
     std::size_t corrected = 0;        ///< Payments that another file gave with other cells.
     std::size_t correctedByOrder = 0; ///< Those of them where neither file is the newer.

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/table/words.h"
 
@@ -21,6 +22,21 @@ std::vector<std::string> namesOf(const Table& table) {
         names.push_back(column.name);
     }
     return names;
+}
+
+void dropUnusedLevels(Column& column) {
+    std::vector<std::string> all = std::exchange(column.levels, {});
+    std::vector<std::uint32_t> newCodes(all.size(), missingCode);
+    for (std::uint32_t& code : column.codes) {
+        if (code == missingCode) {
+            continue;
+        }
+        if (newCodes[code] == missingCode) {
+            newCodes[code] = static_cast<std::uint32_t>(column.levels.size());
+            column.levels.push_back(std::move(all[code]));
+        }
+        code = newCodes[code];
+    }
 }
 
 std::string clockText(double seconds) {
@@ -104,6 +120,44 @@ Column takeCells(const Column& column, std::span<const Row> rows) {
         taken.missing += taken.isMissing(row) ? 1 : 0;
     }
     return taken;
+}
+
+std::vector<Column> partOf(const ColumnList& columns, std::span<const Row> rows) {
+    std::vector<Column> taken(columns.size());
+    parallelFor(taken.size(), [&](std::size_t place) {
+        taken[place] = takeCells(columns[place], rows);
+        dropUnusedLevels(taken[place]);
+    });
+    return taken;
+}
+
+Table partOf(const Table& table, std::span<const Row> rows) {
+    Folding lines = table.folding ? *table.folding : Folding();
+    std::vector<Row> placeOfRow(table.rowCount, missingCode);
+    lines.lineOfPayment.resize(rows.size());
+    for (Row place = 0; place < rows.size(); ++place) {
+        placeOfRow[rows[place]] = place;
+        lines.lineOfPayment[place] = table.lineOf(rows[place]);
+    }
+    lines.paymentOfLine.resize(table.lineCount());
+    for (Row line = 0; line < table.lineCount(); ++line) {
+        lines.paymentOfLine[line] = placeOfRow[table.rowOfLine(line)];
+    }
+    return {.name = table.name,
+            .path = table.path,
+            .rowCount = rows.size(),
+            .columns = partOf(table.columns, rows),
+            .stated = table.stated,
+            .resolved = table.resolved,
+            .fingerprint = table.fingerprint,
+            .hadTotalRow = table.hadTotalRow,
+            .titleLines = table.titleLines,
+            .notes = table.notes,
+            .additions = table.additions,
+            .payments = table.payments,
+            .folding = std::make_shared<const Folding>(std::move(lines)),
+            .testableFrom = table.testableFrom,
+            .doubtfulKey = table.doubtfulKey};
 }
 
 std::string keysText(std::span<const KeyPair> keys) {

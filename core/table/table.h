@@ -232,6 +232,11 @@ struct Table {
     [[nodiscard]] std::size_t require(std::string_view column) const;
 };
 
+/// These rows, which ascend, with only the values that they hold. Each keeps its line of the file.
+[[nodiscard]] Table partOf(const Table& table, std::span<const Row> rows);
+/// The same for columns alone.
+[[nodiscard]] std::vector<Column> partOf(const ColumnList& columns, std::span<const Row> rows);
+
 /// The name with the suffix added until no column has it.
 [[nodiscard]] std::string freeName(const Table& table, std::string name, const std::string& suffix);
 

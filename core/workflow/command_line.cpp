@@ -64,7 +64,7 @@ private:
 void addSource(CommandText& command, const DataChoices& source) {
     const auto byName = [](auto value) { return nameOf(value); };
     const auto orNone = [](const std::string& column) { return column.empty() ? "none" : column; };
-    const auto& [path, read, roles, joins, lists, pipes, models] = source;
+    const auto& [path, read, roles, joins, lists, pipes, models, where] = source;
     const auto addFile = [&](std::string_view option, const SecondFile& file) {
         command.option(option, absolute(file.path).string());
         if (!file.on.empty()) {
@@ -120,6 +120,9 @@ void addSource(CommandText& command, const DataChoices& source) {
     command.flag("no-history", roles.noHistory);
     for (const NewColumn& column : roles.newColumns) {
         command.option("column", newColumnText(column));
+    }
+    if (!where.empty()) {
+        command.option("where", where);
     }
 }
 

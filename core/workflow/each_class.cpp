@@ -105,7 +105,7 @@ OpenData againstTheCommonest(const OpenData& open, std::span<const Entry> entrie
     source.roles.positive.reset();
     source.roles.unlabelled = open.roles.labelRule.unlabelled;
     source.roles.negative = open.roles.classes.front().value;
-    return assignRoles(open.data->table, source, entries, stop);
+    return assignRoles(open.wholeTable(), source, entries, stop);
 }
 
 } // namespace
@@ -132,11 +132,11 @@ EachClass compareEachClass(const OpenData& open, const Validation& validation,
     // For each entry and row: the highest probability so far, and whose it is.
     std::vector highest(entries.size(), std::vector(classOf.size(), std::pair(-1.0, missingCode)));
     for (std::size_t place = 0; place < classes.size(); ++place) {
-        Roles roles = base.roles;
+        Roles roles = base.data->allRows().roles;
         roles.positive = classes[place].value;
         roles.labelRule = {.value = classes[place].value,
                            .unlabelled = base.roles.labelRule.unlabelled};
-        const Dataset data = makeDataset(base.data->table, roles, stop);
+        const Dataset data = makeDataset(base.wholeTable(), roles, stop, {}, base.source.where);
         EachClass::OneClass one{classes[place], planOfClass(plan, data)};
         if (!one.plan) {
             all.tooSmall.push_back(classes[place]);

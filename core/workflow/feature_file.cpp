@@ -10,15 +10,18 @@
 namespace fraudlens {
 namespace {
 
-/// Writes a row's own cells, then calls this with its number.
+/// Is called with a line's number, after its own cells are written.
 using RowEnding = std::function<void(Row)>;
 
-void copyFile(BatchReader& reader, RowWriter& writer, std::size_t rowCount, const RowEnding& end,
+void copyFile(BatchReader& reader, RowWriter& writer, const Table& table, const RowEnding& end,
               const std::stop_token& stop) {
     while (const std::optional<Batch> batch = reader.next(stop)) {
         // A last row of sums is not among the table's.
-        for (std::size_t row = 0; row < batch->table.rowCount && batch->firstRow + row < rowCount;
-             ++row) {
+        for (std::size_t row = 0;
+             row < batch->table.rowCount && batch->firstRow + row < table.lineCount(); ++row) {
+            if (table.rowOfLine(static_cast<Row>(batch->firstRow + row)) == missingCode) {
+                continue;
+            }
             for (std::size_t column = 0; column < batch->columnCount; ++column) {
                 writer.cell(batch->cell(row, column));
             }
@@ -91,9 +94,13 @@ void writeFeatureFile(const OpenData& open, Destination destination, const Progr
         }
     };
     if (reader) {
-        copyFile(*reader, *writer, table.lineCount(), end, stop);
+        copyFile(*reader, *writer, table, end, stop);
     } else {
-        std::ranges::for_each(firstRows(table.lineCount()), end);
+        for (Row line = 0; line < table.lineCount(); ++line) {
+            if (table.rowOfLine(line) != missingCode) {
+                end(line);
+            }
+        }
     }
     writer->commit();
 }

@@ -164,6 +164,18 @@ MatchPreview previewMatch(const Table& table, const SecondFile& file, Addition::
     return preview;
 }
 
+std::shared_ptr<const Table> OpenData::tableFor(const DataChoices& other) const {
+    // How lines fold depends on the time and the label.
+    const auto eventRoles = [](const RoleChoices& stated) {
+        RoleChoices own = stated;
+        own.newColumns.clear();
+        return own;
+    };
+    const bool foldsAlike =
+        !wholeTable()->folding || eventRoles(other.roles) == eventRoles(source.roles);
+    return other.readsAs(source) && foldsAlike ? wholeTable() : nullptr;
+}
+
 std::vector<Finding> OpenData::findings(const SplitRule& rule) const {
     return listFindings(*data, rule, ofColumns);
 }
@@ -182,8 +194,9 @@ OpenData assignRoles(std::shared_ptr<const Table> table, DataChoices source,
     roles.choices = source.roles;
     source.roles.scores.clear();
     std::vector<Finding> findings = columnFindings(*table, roles);
-    auto data =
-        std::make_shared<const Dataset>(makeDataset(std::move(table), roles, stop, progress));
+    auto data = std::make_shared<const Dataset>(
+        makeDataset(std::move(table), roles, stop, progress, source.where));
+    roles = data->roles;
     return {std::move(source), std::move(roles), std::move(data), std::move(findings)};
 }
 

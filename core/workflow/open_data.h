@@ -18,6 +18,12 @@ struct OpenData {
     bool beyondValidation = false;
 
     [[nodiscard]] const Table& table() const { return *data->table; }
+    /// With every row, whatever `source.where` keeps.
+    [[nodiscard]] const std::shared_ptr<const Table>& wholeTable() const {
+        return data->allRows().table;
+    }
+    /// The same if it serves these choices too; null if the file must be read again.
+    [[nodiscard]] std::shared_ptr<const Table> tableFor(const DataChoices& other) const;
     /// The gravest first, each saying what this rule does about it.
     [[nodiscard]] std::vector<Finding> findings(const SplitRule& rule) const;
 };

@@ -46,6 +46,7 @@ struct StoredFields<DataChoices> {
         field("history_hours", source.roles.windows);
         field("no_history", source.roles.noHistory);
         field("new_columns", source.roles.newColumns);
+        field("where", source.where);
     }
 };
 
@@ -83,6 +84,7 @@ void migrateProjectFromVersion2(nlohmann::json& document) {
     nlohmann::json& source = document.at("source");
     source["unlabelled"] = "";
     source["id"] = nullptr;
+    source["where"] = "";
     source["new_columns"] = nlohmann::json::array();
     source["models"] = nlohmann::json::array();
     source["lists"] = nlohmann::json::array();
@@ -259,7 +261,7 @@ bool sameData(const Dataset& a, const Dataset& b) {
            a.table->resolved.dateOrder == b.table->resolved.dateOrder && a.labels == b.labels &&
            a.rows == b.rows && a.groups == b.groups && a.givenFolds == b.givenFolds &&
            a.dayLength == b.dayLength && a.plan.history.unreported == b.plan.history.unreported &&
-           a.labelTimeColumn == b.labelTimeColumn &&
+           a.labelTimeColumn == b.labelTimeColumn && a.where == b.where &&
            a.roles.choices.newColumns == b.roles.choices.newColumns &&
            a.plan.history.labelDelay == b.plan.history.labelDelay &&
            a.roles.choices.allLabelsIn == b.roles.choices.allLabelsIn &&

@@ -16,6 +16,7 @@ struct DataChoices {
     std::vector<SecondFile> lists; ///< Of positives.
     KeptPipes pipes;
     std::vector<std::filesystem::path> models; ///< Saved ones, whose scores become columns.
+    std::string where; ///< Keeps the rows that meet it, after history is derived from all.
 
     [[nodiscard]] std::vector<std::filesystem::path> files() const {
         std::vector<std::filesystem::path> all = filesOf(path, joins, lists);

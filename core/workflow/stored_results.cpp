@@ -86,6 +86,7 @@ std::vector<Row> readRows(ArrayReader& arrays, const json& place, const Dataset&
 json storeData(const Dataset& data, std::string& arrays) {
     json stored = data;
     stored["name"] = data.table->name;
+    stored["where"] = data.where;
     stored["new_columns"] = data.roles.choices.newColumns;
     stored["fingerprint"] = data.table->fingerprint;
     stored["decimal"] = data.table->resolved.decimal;
@@ -112,6 +113,7 @@ json storeData(const Dataset& data, std::string& arrays) {
 
 Dataset readData(const json& stored, ArrayReader& arrays) {
     auto data = stored.get<Dataset>();
+    data.where = stored.at("where").get<std::string>();
     readStored(stored.at("new_columns"), data.roles.choices.newColumns);
     data.labels = arrays.read<std::uint8_t>(stored.at("labels"));
     data.rows = readRows(arrays, stored.at("rows"), data);
@@ -303,8 +305,10 @@ void migrateResultsFromVersion1(json& stored) {
 }
 
 void migrateResultsFromVersion2(json& stored) {
-    stored.at("data").update(
-        {{"amount", ""}, {"unreported", Unreported::Negative}, {"new_columns", json::array()}});
+    stored.at("data").update({{"amount", ""},
+                              {"unreported", Unreported::Negative},
+                              {"new_columns", json::array()},
+                              {"where", ""}});
     json& plan = stored.at("plan");
     plan["summary"] = planInSentence(plan.at("description").get<std::string>());
     plan["reason"] = reasonInSentence(plan.at("reason").get<std::string>());

@@ -127,6 +127,9 @@ RowExplanation explainTableRow(const OpenData& open, const Validation& validatio
                                      data.table->lineCount() - 1, line));
     }
     const Row row = data.table->rowOfLine(line);
+    if (row == missingCode) {
+        throw InputError(fmt::format("Row {} is not among those of {}.", line, data.name()));
+    }
     if (!data.hasLabel() && !needsLabels(entry)) {
         return explainRow(*fitFinal(allRowsSplitter(data, validation.seed), entry), data, row);
     }

@@ -46,7 +46,8 @@ TEST_F(NewColumns, AnEmptiedAccountIsNoLeakInPaySim) {
     SKIP_WITHOUT_SHARED();
     const auto precisionWith = [&](const std::string& options) -> double {
         return run(fmt::format("evaluate '{}' --models boosting --folds 3 --repeats 1 {}",
-                               PAYSIM.string(), options))["models"][0]["average_precision"]["mean"];
+                               sharedPath("data/small/paysim_sample_10k_no_ids.csv").string(),
+                               options))["models"][0]["average_precision"]["mean"];
     };
     EXPECT_LT(precisionWith(""), 0.95);
     EXPECT_GT(precisionWith("--column 'left = oldbalanceOrg - amount'"), 0.98);
@@ -74,7 +75,7 @@ TEST_F(NewColumns, AreWrittenAndScoredInFilesStreamsAndTheCaseBook) {
 
     ASSERT_EQ(
         shell("head -2701 log.csv >old.csv && (head -1 log.csv; tail -300 log.csv) >new.csv && "
-              "fraudlens train old.csv --model logistic --at 0.05 --out m.flmodel" +
+              "fraudlens train old.csv --model logistic --at 0.004 --out m.flmodel" +
               columns),
         0)
         << err;
@@ -106,6 +107,62 @@ TEST_F(NewColumns, OneMadeFromEarlierLabelsIsUsedOnlyByTime) {
     EXPECT_EQ(foldsWith("--column 'r = 2 * card_risk_30d' --features r"), foldsWith(""));
     EXPECT_THAT(featuresOf("log.csv --no-history --column 'r = 2 * card_count_1d'"),
                 Not(Contains("r")));
+}
+
+using Where = NewColumns;
+
+TEST_F(Where, KeepsRowsWithTheHistoryOfAllAndTheirOwnNumbers) {
+    const std::string where =
+        " --column 'big = amount > 40' --where 'big = 1 and card_count_7d > 0'";
+    ASSERT_EQ(shell("fraudlens features log.csv --out all.csv && fraudlens features log.csv --out "
+                    "part.csv" +
+                    where),
+              0)
+        << err;
+    const std::vector<double> amounts = numbersIn("all.csv", "amount");
+    const std::vector<double> counts = numbersIn("all.csv", "card_count_7d");
+    std::vector<double> rows;
+    std::vector<double> keptCounts;
+    for (Row row = 0; row < amounts.size(); ++row) {
+        if (amounts[row] > 40 && counts[row] > 0) {
+            rows.push_back(row);
+            keptCounts.push_back(counts[row]);
+        }
+    }
+    EXPECT_EQ(numbersIn("part.csv", "card_count_7d"), keptCounts);
+    EXPECT_EQ(run("describe log.csv --no-history" + where)["rows"], rows.size());
+    run("evaluate log.csv --models logistic --folds 2 --repeats 1 --scores s.csv" + where);
+    EXPECT_THAT(numbersIn("s.csv", "row"), testing::UnorderedElementsAreArray(rows));
+    EXPECT_THAT(refusal("explain log.csv --model logistic --row 0" + where),
+                HasSubstr("not among"));
+}
+
+TEST_F(Where, ASavedModelKeepsTheHistoryOfAllRowsAndSaysWhatItSaw) {
+    ASSERT_EQ(
+        shell("head -2701 log.csv >old.csv && (head -1 log.csv; tail -300 log.csv) >new.csv && "
+              "fraudlens train old.csv --model logistic --at 0.1 --out m.flmodel --where 'amount > "
+              "20' "
+              "--features amount,card_count_7d"),
+        0)
+        << err;
+    EXPECT_THAT(out, HasSubstr("tested only where amount > 20"));
+    run("score m.flmodel new.csv --out new-scored.csv");
+    ASSERT_EQ(shell("fraudlens score m.flmodel log.csv --out all-scored.csv"), 0) << err;
+    const std::vector<double> all = numbersIn("all-scored.csv", "score");
+    EXPECT_EQ(numbersIn("new-scored.csv", "score"), std::vector(all.end() - 300, all.end()));
+}
+
+TEST_F(Where, AValueThatNoRowHoldsIsPointedOut) {
+    EXPECT_THAT(refusal("describe log.csv --where 'channel = wbe'"),
+                AllOf(HasSubstr("no row meets"), HasSubstr("never \"wbe\"")));
+    EXPECT_THAT(refusal("describe log.csv --where 'amount >'"),
+                HasSubstr("In the condition amount >"));
+    ASSERT_EQ(shell("fraudlens evaluate log.csv --models constant --where 'channel != wbe' --rule "
+                    "'category = x'"),
+              0)
+        << err;
+    EXPECT_THAT(
+        err, AllOf(HasSubstr("--where: channel is never"), HasSubstr("--rule: category is never")));
 }
 
 } // namespace

@@ -294,7 +294,7 @@ ChartSpec timelinePlot(const Dataset& data, const SplitPlan& plan) {
     const std::span<const Split> splits = plan.reported();
     ChartSpec spec{
         .title = "Training and test windows",
-        .caption = qs(data.table->name + ": " + planPhrase(plan.summary, data.wording) + "."),
+        .caption = qs(data.name() + ": " + planPhrase(plan.summary, data.wording) + "."),
         .x = timeAxis(data, splits.front().window->trainStart, splits.back().window->testEnd),
         .y = {.min = 0.5 - splits.size(), .max = 0.5, .format = Axis::Format::Hidden},
         .legend = {{"Train", negativeColour, {}, LegendEntry::Key::Block},

@@ -142,7 +142,7 @@ Report::Report(const ReportContent& content) : template_("comparison") {
     const std::vector<Placing> placings = rank(comparison, setup.rankBy);
     const bool byTime = comparison.plan->testedPeriod().has_value();
     parts_ = {
-        {"name", escaped(data.table->name)},
+        {"name", escaped(data.name())},
         {"date", QDate::currentDate().toString(Qt::ISODate)},
         {"recommendation", escaped(advice.sentence)},
         {"figures", tableHtml(advice.figures)},

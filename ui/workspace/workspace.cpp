@@ -159,32 +159,29 @@ void Workspace::applyNextEdit() {
     DataChoices source = open_->source;
     waitingEdits_.front()(source, *open_);
     waitingEdits_.pop_front();
-    // How lines fold depends on the time and the label.
-    const bool sameTable = source.readsAs(open_->source) && !open_->table().folding;
-    load(source, sameTable ? open_->data->table : nullptr, tickedEntries(evaluation_.entries()),
-         [this](auto open) {
-             const bool wasRunning = std::exchange(runAfterEdit_, false) || evaluation_.running();
-             const std::vector<std::string> scoresBefore = open_->roles.choices.scores;
-             open_ = std::move(open);
-             explainer_.setData(open_);
-             evaluation_.setData(open_);
-             emit dataChanged();
-             for (const Finding& finding : open_->ofColumns) {
-                 if (finding.kind == FindingKind::Score &&
-                     std::ranges::count(scoresBefore, finding.column) == 0 &&
-                     std::ranges::count(open_->roles.choices.scores, finding.column) > 0) {
-                     emit activities_.notice(qs(finding.message));
-                 }
-             }
-             if (entryAfterEdit_ && open_->table().find(entryAfterEdit_->subject)) {
-                 evaluation_.addEntry(*entryAfterEdit_);
-                 entryAfterEdit_.reset();
-             }
-             markEdited();
-             if (wasRunning && evaluation_.needsRun()) {
-                 evaluation_.run();
-             }
-         });
+    load(source, open_->tableFor(source), tickedEntries(evaluation_.entries()), [this](auto open) {
+        const bool wasRunning = std::exchange(runAfterEdit_, false) || evaluation_.running();
+        const std::vector<std::string> scoresBefore = open_->roles.choices.scores;
+        open_ = std::move(open);
+        explainer_.setData(open_);
+        evaluation_.setData(open_);
+        emit dataChanged();
+        for (const Finding& finding : open_->ofColumns) {
+            if (finding.kind == FindingKind::Score &&
+                std::ranges::count(scoresBefore, finding.column) == 0 &&
+                std::ranges::count(open_->roles.choices.scores, finding.column) > 0) {
+                emit activities_.notice(qs(finding.message));
+            }
+        }
+        if (entryAfterEdit_ && open_->table().find(entryAfterEdit_->subject)) {
+            evaluation_.addEntry(*entryAfterEdit_);
+            entryAfterEdit_.reset();
+        }
+        markEdited();
+        if (wasRunning && evaluation_.needsRun()) {
+            evaluation_.run();
+        }
+    });
 }
 
 void Workspace::setRole(std::size_t column, Role role) {

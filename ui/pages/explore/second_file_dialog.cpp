@@ -60,7 +60,7 @@ private:
         match_->setText("Matching…");
         job_.start(
             {},
-            [table = workspace_.open()->data->table, file = file_,
+            [table = workspace_.open()->wholeTable(), file = file_,
              kind = kind_](const BackgroundJob::Context& job) {
                 return previewMatch(*table, file, kind, job.stop);
             },
