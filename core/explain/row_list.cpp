@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/features/feature_terms.h"
 #include "core/fitting/encode.h"
 #include "core/io/row_writer.h"
 #include "core/table/distinct.h"
@@ -58,6 +59,7 @@ Confusion countsOf(const RowList& list, const Policy& policy) {
 RowList arrange(const RowList& list, const std::string& filter, const RowOrder& order,
                 const std::stop_token& stop) {
     const bool byColumn = order.key == RowOrder::Key::Column;
+    const FilterScope scope = list.data ? scopeOf(*list.data) : FilterScope{*list.table};
     RowList arranged{
         .table = list.table,
         .rows = queryRows(*list.table,
@@ -65,7 +67,7 @@ RowList arrange(const RowList& list, const std::string& filter, const RowOrder& 
                            .sortColumn = byColumn ? std::optional(order.column) : std::nullopt,
                            .descending = order.descending,
                            .among = list.rows,
-                           .derived = list.data ? list.data->derived.get() : nullptr},
+                           .scope = &scope},
                           stop),
         .data = list.data};
     if (order.key == RowOrder::Key::File) {

@@ -1,7 +1,6 @@
 #include "core/table/row_query.h"
 
 #include "core/table/distinct.h"
-#include "core/table/row_filter.h"
 #include "core/table/words.h"
 
 #include <algorithm>
@@ -90,7 +89,8 @@ std::vector<Row> queryRows(const Table& table, const RowQuery& query, std::stop_
         std::iota(rows.begin(), rows.end(), Row{0});
     }
     if (!query.filter.empty()) {
-        const RowSet passing = rowsWhere({table, query.derived}, query.filter, stop);
+        const RowSet passing = rowsWhere(query.scope != nullptr ? *query.scope : FilterScope{table},
+                                         query.filter, stop);
         std::erase_if(rows, [&](Row row) { return !passing.contains(row); });
     }
     if (query.sortColumn) {

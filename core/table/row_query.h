@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/table/table.h"
+#include "core/table/row_filter.h"
 
 #include <stop_token>
 
@@ -11,7 +11,7 @@ struct RowQuery {
     std::optional<std::size_t> sortColumn;
     bool descending = false;
     std::optional<std::vector<Row>> among; ///< Unset: every row.
-    const Table* derived = nullptr;        ///< More columns that the filter may name.
+    const FilterScope* scope = nullptr; ///< For a filter that names more than the table's columns.
 };
 
 /// The matching rows. Missing cells sort last, and ties keep their order. A condition that makes

@@ -3,7 +3,7 @@
 #include "core/fitting/given_scores.h"
 #include "core/table/row_filter.h"
 #include "ui/common/widgets.h"
-#include "ui/pages/parts/name_completion.h"
+#include "ui/pages/parts/expression_edit.h"
 #include "ui/workspace/workspace.h"
 
 #include <QCheckBox>
@@ -32,17 +32,17 @@ void showRuleDialog(QWidget* parent, Workspace& workspace, std::size_t place, co
     auto* dialog = new QDialog(parent->window());
     dialog->setObjectName("ruleDialog");
     dialog->setWindowTitle(before.id.empty() ? "Test a rule" : "Edit the rule");
-    dialog->resize(640, 250);
+    dialog->resize(640, 290);
     auto* name = named(new QLineEdit(qs(before.name)), "ruleName", "Name",
                        "Shown in legends, tables and the report.");
     name->setMaxLength(40);
-    auto* text = named(new QLineEdit, "rule", "Rule");
+    auto* text = named(new ExpressionEdit(workspace.activities()), "rule", "Rule");
     const Dataset& data = *workspace.open()->data;
     text->setPlaceholderText(
         qs(exampleCondition(*data.table) +
-           (data.derived ? " or " + data.derived->columns.front().name + " >= 3" : "")));
+           (data.hasHistory() ? " or " + data.derived->columns.front().name + " >= 3" : "")));
     text->setText(qs(before.subject));
-    completeNames(text, workspace);
+    text->setData(workspace.open()->data, ruleScopeOf);
     auto* current = named(new QCheckBox("This is our &current practice"), "isCurrent", {},
                           "The report says what the model gains over it.");
     const bool wasCurrent =
@@ -60,12 +60,9 @@ void showRuleDialog(QWidget* parent, Workspace& workspace, std::size_t place, co
         try {
             std::ignore = ruleRows(*workspace.open()->data, entry.id);
         } catch (const FilterError& error) {
-            showText(fault, error.what());
+            // Its status has the fault.
             text->setText(qs(entry.id));
-            text->setFocus();
-            text->setSelection(
-                static_cast<int>(qs(entry.id.substr(0, error.start)).size()),
-                static_cast<int>(qs(entry.id.substr(error.start, error.length)).size()));
+            text->pointAt(error);
             return false;
         }
         showText(fault, clashOf(entry, place, workspace.evaluation().entries()));
@@ -79,11 +76,12 @@ void showRuleDialog(QWidget* parent, Workspace& workspace, std::size_t place, co
         return true;
     };
     dialog->setLayout(down(
-        {makeLabel("Compare columns with = != < <= > >=, and join the "
-                   "conditions with and, or, not and brackets. Column names complete as you type.",
-                   "muted"),
-         text, across({makeCaption("Name"), {name, 1}}), fault, current, onAllRows, Stretch(),
-         makeDialogButtons(dialog, accept)},
+        {makeLabel(
+             "Compare columns with = != < <= > >=, and join the "
+             "conditions with and, or, not and brackets. Names and values complete as you type.",
+             "muted"),
+         text, text->status(), across({makeCaption("Name"), {name, 1}}), fault, current, onAllRows,
+         Stretch(), makeDialogButtons(dialog, accept)},
         12));
     openDialog(dialog);
 }

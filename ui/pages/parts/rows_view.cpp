@@ -5,11 +5,10 @@
 #include "ui/common/file_dialogs.h"
 #include "ui/common/table_views.h"
 #include "ui/common/widgets.h"
-#include "ui/pages/parts/name_completion.h"
+#include "ui/pages/parts/expression_edit.h"
 #include "ui/workspace/workspace.h"
 
 #include <QHeaderView>
-#include <QLineEdit>
 #include <algorithm>
 
 namespace fraudlens {
@@ -17,7 +16,7 @@ namespace fraudlens {
 RowsView::RowsView(Workspace& workspace, const char* id)
     : model_(new RowsModel(workspace.activities(), this)),
       filter_(named(
-          new QLineEdit, "filter", "Filter the rows",
+          new ExpressionEdit(workspace.activities()), "filter", "Filter the rows",
           "A word that any cell may hold, or comparisons of columns joined by and, or, not.")),
       count_(makeLabel({}, "muted")), table_(named(new CopyableTable, "rows", "Rows")) {
     setObjectName(id);
@@ -37,11 +36,11 @@ RowsView::RowsView(Workspace& workspace, const char* id)
         },
         "link");
     save->setEnabled(false);
-    setLayout(down({across({{filter_, 1}, {count_, 1}, save}), {table_, 1}}));
+    setLayout(down({across({{filter_, 1}, {count_, 1}, save}), filter_->doubts(), {table_, 1}}));
 
     connect(filter_, &QLineEdit::textChanged, model_, &RowsModel::setFilter);
     connect(filter_, &QLineEdit::textChanged, this, &RowsView::filterChanged);
-    completeNames(filter_, workspace);
+
     connect(header, &QHeaderView::sortIndicatorChanged, model_, &RowsModel::sort);
     connect(model_, &RowsModel::filterRefused, count_, &QLabel::setText);
     connect(model_, &RowsModel::modelReset, this, [this, save] {
@@ -78,7 +77,22 @@ void RowsView::pick(Row row) {
     emit rowChosen(row);
 }
 
+void RowsView::followListedData() {
+    const RowList& list = model_->list();
+    const std::shared_ptr<const Dataset>& known = filter_->dataset();
+    if (list.data || !list.table) {
+        if (list.data != known) {
+            filter_->setData(list.data);
+        }
+    } else if (!known || known->table != list.table) {
+        const auto columnsOnly = std::make_shared<Dataset>();
+        columnsOnly->table = list.table;
+        filter_->setData(columnsOnly);
+    }
+}
+
 void RowsView::onListed() {
+    followListedData();
     const std::vector<Row>& rows = model_->list().rows;
     count_->setText(!model_->list().table ? ""
                     : rows.empty()

@@ -5,11 +5,12 @@
 #include <QWidget>
 
 class QLabel;
-class QLineEdit;
+
 class QTableView;
 
 namespace fraudlens {
 
+class ExpressionEdit;
 class Workspace;
 
 /// A table of rows that filters, sorts, copies and exports.
@@ -34,12 +35,13 @@ signals:
     void filterChanged();
 
 private:
+    void followListedData();
     void onListed();
     void fitColumns();
     void placeLeadingColumns();
 
     RowsModel* model_;
-    QLineEdit* filter_;
+    ExpressionEdit* filter_;
     QLabel* count_;
     QTableView* table_;
     std::optional<Row> chosen_;
