@@ -158,7 +158,8 @@ std::vector<Finding> newColumnFindings(const Dataset& data) {
     return findings;
 }
 
-RoleChoices withNewColumn(const Dataset& data, std::size_t place, const NewColumn& column) {
+RoleChoices withNewColumn(const Dataset& data, std::size_t place, const NewColumn& column,
+                          bool wanted) {
     RoleChoices choices = data.roles.choices;
     const FilterScope scope = formulaScopeOf(data, place);
     const bool exists = place < choices.newColumns.size();
@@ -166,16 +167,23 @@ RoleChoices withNewColumn(const Dataset& data, std::size_t place, const NewColum
         requireFreeName(scope, column.name);
     }
     std::ignore = parseFormula(scope, column.formula);
-    if (!exists) {
+    if (exists) {
+        const std::string before = std::exchange(choices.newColumns[place], column).name;
+        if (before != column.name) {
+            requireUnused(data, before);
+        }
+        for (std::vector<std::string>* names :
+             {&choices.features, &choices.ignore, &choices.keep}) {
+            std::ranges::replace(*names, before, column.name);
+        }
+    } else {
         choices.newColumns.push_back(column);
-        return choices;
     }
-    const std::string before = std::exchange(choices.newColumns[place], column).name;
-    if (before != column.name) {
-        requireUnused(data, before);
-    }
-    for (std::vector<std::string>* names : {&choices.features, &choices.ignore, &choices.keep}) {
-        std::ranges::replace(*names, before, column.name);
+    std::erase(choices.ignore, column.name);
+    if (!wanted) {
+        choices.ignore.push_back(column.name);
+    } else if (!isWanted(choices, column.name)) {
+        choices.features.push_back(column.name);
     }
     return choices;
 }

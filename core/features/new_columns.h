@@ -26,10 +26,11 @@ namespace fraudlens {
 /// One for each that is left out for what it is made from.
 [[nodiscard]] std::vector<Finding> newColumnFindings(const Dataset& data);
 
-/// The choices with this column in place of the one at `place`, or past the end as one more.
-/// Faults are those of `addNewColumn`; nor may a name go that a later formula uses.
+/// The choices with this column in place of the one at `place`, or past the end as one more, and
+/// `wanted` as a feature or not. Faults are those of `addNewColumn`; nor may a name go that a later
+/// formula uses.
 [[nodiscard]] RoleChoices withNewColumn(const Dataset& data, std::size_t place,
-                                        const NewColumn& column);
+                                        const NewColumn& column, bool wanted);
 [[nodiscard]] RoleChoices withoutNewColumn(const Dataset& data, std::size_t place);
 
 } // namespace fraudlens
