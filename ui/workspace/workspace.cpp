@@ -221,7 +221,7 @@ void Workspace::addSavedModel(const std::filesystem::path& path) {
 
 void Workspace::testAsRule(const std::string& condition) {
     try {
-        std::ignore = ruleTest(*open_->data, condition);
+        std::ignore = ruleRows(*open_->data, condition);
     } catch (const InputError& error) {
         emit activities_.problem("This cannot be a rule. " + qs(error.what()));
         return;
