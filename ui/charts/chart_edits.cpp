@@ -103,6 +103,9 @@ void makeGreyscale(ChartSpec& spec) {
     for (Block& block : spec.blocks) {
         greys.recolourArea(block.colour);
     }
+    for (BoxedText& boxed : spec.boxedTexts) {
+        greys.recolourArea(boxed.colour);
+    }
     for (Stroke& stroke : spec.strokes) {
         greys.recolourPoint(stroke.colour);
     }

@@ -76,10 +76,11 @@ struct Note {
     QString text;
 };
 
-/// Text in the middle of a rectangle, wrapped and shrunk to fit it.
+/// Text in the middle of a pale rectangle, wrapped and shrunk to fit it.
 struct BoxedText {
     PlotBox box;
     QString text;
+    QColor colour;
 };
 
 struct LegendEntry {

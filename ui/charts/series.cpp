@@ -181,6 +181,10 @@ void addSeries(const Axes& axes, const ChartSpec& spec, const ChartStyle& style)
     for (const Band& band : spec.bands) {
         maker.addBand(band);
     }
+    for (const BoxedText& boxed : spec.boxedTexts) {
+        const auto& [low, high] = boxed.box;
+        maker.addBand({{{low.x, high.y}, high, {high.x, low.y}, low}, boxed.colour});
+    }
     for (const Line& line : spec.lines) {
         maker.addLine(line);
     }

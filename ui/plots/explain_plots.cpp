@@ -224,12 +224,13 @@ ChartSpec treePlot(const Learned& learned, const Entry& entry, const Wording& wo
         const PlotPoint low{x, y - halfHeight};
         const PlotPoint high{x + width, y + halfHeight};
         const QColor colour = branch.share() > 0.5 ? positiveColour : negativeColour;
-        spec.bands.push_back({{{low.x, high.y}, high, {high.x, low.y}, low}, colour});
+
         spec.boxedTexts.push_back(
             {{low, high},
              qs(shortened(branch.text(), 70) + "\n" + formatCount(branch.positives) + " of " +
                 formatCount(branch.rows) + "\n" + formatPercent(branch.share()) + " " +
-                words.positives)});
+                words.positives),
+             colour});
         if (place > 0) {
             const double from = heights[branch.parent];
             const double fork = x - (1 - width) / 2;
