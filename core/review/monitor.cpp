@@ -46,6 +46,21 @@ void addCounts(Confusion& sum, const Confusion& more) {
     sum.amountCaught += more.amountCaught;
 }
 
+/// What one model scored of a week.
+struct ScorerDays {
+    std::shared_ptr<const TrainedModel> scorer;
+    std::vector<ProfileTally> tallies;
+    std::size_t rows = 0;
+
+    void addProfiles(std::span<const double> counts) {
+        for (ProfileTally& tally : tallies) {
+            const std::size_t bins = std::min(tally.counts().size(), counts.size());
+            tally.addCounts(counts.first(bins));
+            counts = counts.subspan(bins);
+        }
+    }
+};
+
 class WeekCounter {
 public:
     WeekCounter(BookStore& store, const BookLabels& labels) : store_(store), labels_(labels) {}
@@ -66,12 +81,13 @@ public:
         ++week_.days;
         week_.rows += day.rows;
         week_.daysByFallback += day.byFallback ? 1 : 0;
-        rowsByScorer_[scored.scorer] += day.rows;
+        ScorerDays& own = daysOf(scored.scorer);
+        own.rows += day.rows;
         model_ = store_.model(day.model);
         if (model_->dailyBudget) {
             week_.budget = week_.budget.value_or(0) + *model_->dailyBudget;
         }
-        addProfiles(*scored.scorer, store_.array<double>(day.day, "profiles"));
+        own.addProfiles(store_.array<double>(day.day, "profiles"));
     }
 
     [[nodiscard]] bool hasLabels() const { return labelled_ > 0; }
@@ -87,15 +103,14 @@ public:
         if (week_.provisional) {
             addCounts(week_.counts, unlabelled_);
         }
-        const TrainedModel& scorer =
-            *std::ranges::max_element(rowsByScorer_, {}, [](const auto& one) {
-                 return one.second;
-             })->first;
+        // Of two that scored as many rows, the earlier gives the promise.
+        const ScorerDays& most = *std::ranges::max_element(scorers_, {}, &ScorerDays::rows);
+        const TrainedModel& scorer = *most.scorer;
         if (scorer.promise) {
             week_.promised = widenedFor(*scorer.promise, week_.counts.rows());
         }
         for (std::size_t index = 0; index < scorer.profiles.size(); ++index) {
-            if (tallies_[&scorer][index].hasMoved()) {
+            if (most.tallies[index].hasMoved()) {
                 week_.moved.push_back(scorer.profiles[index].feature.shownName());
             }
         }
@@ -103,14 +118,13 @@ public:
     }
 
 private:
-    void addProfiles(const TrainedModel& scorer, std::span<const double> counts) {
-        for (ProfileTally& tally :
-             tallies_.try_emplace(&scorer, scorer.profiles.begin(), scorer.profiles.end())
-                 .first->second) {
-            const std::size_t bins = std::min(tally.counts().size(), counts.size());
-            tally.addCounts(counts.first(bins));
-            counts = counts.subspan(bins);
+    ScorerDays& daysOf(const std::shared_ptr<const TrainedModel>& scorer) {
+        const auto known = std::ranges::find(scorers_, scorer, &ScorerDays::scorer);
+        if (known != scorers_.end()) {
+            return *known;
         }
+        return scorers_.emplace_back(
+            ScorerDays{scorer, {scorer->profiles.begin(), scorer->profiles.end()}});
     }
 
     BookStore& store_;
@@ -119,8 +133,7 @@ private:
     Confusion unlabelled_;
     double labelled_ = 0;
     std::shared_ptr<const TrainedModel> model_; ///< Of its last day.
-    std::map<std::shared_ptr<const TrainedModel>, std::size_t> rowsByScorer_;
-    std::map<const TrainedModel*, std::vector<ProfileTally>> tallies_;
+    std::vector<ScorerDays> scorers_;           ///< In the order of their first days.
 };
 
 void judgeNewestWeeks(Monitoring& monitoring) {

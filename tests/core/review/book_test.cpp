@@ -214,6 +214,26 @@ TEST_F(DeskBook, AModelThatCountsReportsMissesTheNewestList) {
     EXPECT_THAT(book.add({.files = {desk.chargebacks(-20, 4)}}).notes, testing::IsEmpty());
 }
 
+TEST_F(DeskBook, OfTwoModelsThatScoredAsMuchOfAWeekTheEarlierGivesItsPromise) {
+    const TrainedModel other = desk.train("logistic", "alerts-per-day:20");
+    ASSERT_NE(model.promise->counts.precision(), other.promise->counts.precision());
+    std::string twoDays = "transaction_id,time,card,amount\n";
+    const review::Day monday = firstLogDay + DeskDays::trainingDays;
+    for (const review::Day day : {monday, monday + 1}) {
+        twoDays += fmt::format("X{},{} 10:00:00,C1,5.00\n", day, formatDate(secondsPerDay * day));
+    }
+    const std::array<const TrainedModel*, 2> models{&model, &other};
+    for (const std::size_t first : {0U, 1U}) {
+        CaseBook book = start(std::to_string(first));
+        book.add({.files = {folder.write("two.csv", twoDays)}, .model = models[first]});
+        book.add({.model = models[1 - first], .from = monday + 1});
+        const DeskWeek week = book.monitor().weeks.at(0);
+        ASSERT_EQ(week.rows, 2U);
+        EXPECT_EQ(week.promised.value().counts.precision(),
+                  models[first]->promise->counts.precision());
+    }
+}
+
 TEST_F(DeskBook, WithoutChargebacksEveryWeekIsProvisional) {
     CaseBook book = start("book");
     book.add({.files = {desk.payments(0, days)}, .model = &model});
