@@ -150,8 +150,7 @@ LabelList::LabelList(const Table& list, ListRule rule)
     fingerprint_ += own.keys.front().text();
     index_.emplace(list, own.keys);
     if (!own.date.empty()) {
-        const std::shared_ptr<const Table> borrowed(std::shared_ptr<const Table>(), &list);
-        const std::shared_ptr<const Column> dates = labelTimeOf(borrowed, own.date, {});
+        const std::shared_ptr<const Column> dates = labelTimeOf(borrowed(list), own.date, {});
         dates_ = dates->kind == ColumnKind::DateTime ? dates->numbers : std::vector<double>();
     }
     ofKey_.resize(index_->keyCount());

@@ -268,9 +268,8 @@ Table paymentsOf(Table lines, const RoleChoices& choices, WithLabel withLabel,
         return lines;
     }
     const Roles roles = guessEventRoles(lines, choices, WithLabel::No, stop);
-    const std::shared_ptr<const Table> borrowed(std::shared_ptr<const Table>(), &lines);
     const std::shared_ptr<const Column> time =
-        roles.time ? eventTime(borrowed, roles.timeParts) : nullptr;
+        roles.time ? eventTime(borrowed(lines), roles.timeParts) : nullptr;
     if (choices.id) {
         const Column& key = lines.columns[lines.require(*choices.id)];
         lines.payments.key = key.name;

@@ -166,14 +166,13 @@ std::shared_ptr<const Column> eventTimeIfPresent(const std::shared_ptr<const Tab
 }
 
 std::shared_ptr<const Column> asDates(const Table& table, const Column& column) {
-    const std::shared_ptr<const Table> borrowed(std::shared_ptr<const Table>(), &table);
     if (column.kind == ColumnKind::DateTime) {
-        return column.hasDate ? std::shared_ptr<const Column>(borrowed, &column) : nullptr;
+        return column.hasDate ? std::shared_ptr<const Column>(borrowed(table), &column) : nullptr;
     }
     if (!guessing::looksLikeUnixTime(column)) {
         return nullptr;
     }
-    return eventTime(borrowed,
+    return eventTime(borrowed(table),
                      {.date = {column.name}, .unixUnits = guessing::unixUnitsOf(column, {})});
 }
 

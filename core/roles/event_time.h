@@ -30,6 +30,11 @@ struct TimeParts {
     bool operator==(const TimeParts&) const = default;
 };
 
+/// For the functions below, a table that is not shared. It must outlive the column that they give.
+[[nodiscard]] inline std::shared_ptr<const Table> borrowed(const Table& table) {
+    return {std::shared_ptr<const Table>(), &table};
+}
+
 /// The parts as one column, named after their lead. A single column of dates is shared, not copied,
 /// and so is one of numbers that are no Unix time.
 [[nodiscard]] std::shared_ptr<const Column> eventTime(const std::shared_ptr<const Table>& table,

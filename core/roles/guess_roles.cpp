@@ -238,7 +238,7 @@ private:
                                                                    : unitOf(lead);
             roles_.timeParts.unixUnits = unixUnitsOf(*lead.column, choices_.timeUnit);
         }
-        auto time = eventTime({std::shared_ptr<const Table>(), &table_}, roles_.timeParts);
+        auto time = eventTime(borrowed(table_), roles_.timeParts);
         if (time->kind == ColumnKind::DateTime) {
             roles_.timeUnit = TimeUnit::Seconds;
         }

@@ -241,8 +241,8 @@ Table ModelFeed::asPayments(Table lines) const {
         labels = {lines.columns[*label].name,
                   labelsOf(lines.columns[*label], model_.labelRule, stop_)};
     }
-    const std::shared_ptr<const Table> borrowed(std::shared_ptr<const Table>(), &lines);
-    const std::shared_ptr<const Column> time = eventTimeIfPresent(borrowed, model_.plan.time);
+    const std::shared_ptr<const Column> time =
+        eventTimeIfPresent(borrowed(lines), model_.plan.time);
     return foldLines(std::move(lines), rule, time.get(), labels, stop_);
 }
 

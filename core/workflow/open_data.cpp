@@ -35,8 +35,7 @@ void addLookup(Table& table, const SecondFile& file, const std::stop_token& stop
 
 std::shared_ptr<const Column> timeOf(const Table& table, const RoleChoices& choices,
                                      const std::stop_token& stop) {
-    const std::shared_ptr<const Table> borrowed(std::shared_ptr<const Table>(), &table);
-    return eventTimeIfPresent(borrowed,
+    return eventTimeIfPresent(borrowed(table),
                               guessEventRoles(table, choices, WithLabel::No, stop).timeParts);
 }
 
