@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <ranges>
 #include <string_view>
@@ -12,6 +14,12 @@ namespace fraudlens {
     bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9ULL;
     bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EBULL;
     return bits ^ (bits >> 31U);
+}
+
+/// The same for numbers that are equal, and for every NaN.
+[[nodiscard]] inline std::uint64_t numberHash(double number) {
+    // Adding zero turns -0 into 0.
+    return std::isnan(number) ? 1 : mixBits(std::bit_cast<std::uint64_t>(number + 0.0));
 }
 
 inline constexpr std::uint64_t goldenStep = 0x9E3779B97F4A7C15ULL;

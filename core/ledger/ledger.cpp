@@ -4,7 +4,6 @@
 #include "core/table/distinct.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <unordered_map>
@@ -16,10 +15,8 @@ namespace {
 
 /// One without a key is known by all that is kept of it.
 std::uint64_t cellIdentityOf(const LedgerRows& rows, Row row) {
-    const double amount = rows.amounts[row];
     std::uint64_t identity =
-        mixBits(mixBits(std::bit_cast<std::uint64_t>(rows.times[row])) +
-                (std::isnan(amount) ? 1 : std::bit_cast<std::uint64_t>(amount + 0.0)));
+        mixBits(mixBits(numberHash(rows.times[row])) + numberHash(rows.amounts[row]));
     for (const std::vector<std::uint64_t>& keys : rows.keys) {
         identity = mixBits(identity + keys[row]);
     }
@@ -28,7 +25,7 @@ std::uint64_t cellIdentityOf(const LedgerRows& rows, Row row) {
 
 /// A payment is known by its key and its time.
 std::uint64_t keyIdentityOf(const LedgerRows& rows, Row row) {
-    return mixBits(rows.ids[row] + mixBits(std::bit_cast<std::uint64_t>(rows.times[row])));
+    return mixBits(rows.ids[row] + numberHash(rows.times[row]));
 }
 
 } // namespace

@@ -4,7 +4,6 @@
 #include "core/base/random.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace fraudlens::review {
@@ -55,8 +54,7 @@ std::vector<Payments> paymentsOfParts(Database& database, std::span<const std::i
 std::int64_t contentsOf(const Payments& payments) {
     std::uint64_t hash = 0;
     for (const BookedPayment& one : payments) {
-        hash = mixBits(hash + one.content) + one.key + one.label +
-               (std::isnan(one.knownAt) ? 0 : mixBits(std::bit_cast<std::uint64_t>(one.knownAt)));
+        hash = mixBits(hash + one.content) + one.key + one.label + numberHash(one.knownAt);
     }
     return stored(hash);
 }

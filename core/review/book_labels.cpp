@@ -4,7 +4,6 @@
 #include "core/base/random.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -12,10 +11,6 @@ namespace fraudlens::review {
 namespace {
 
 constexpr double never = -std::numeric_limits<double>::infinity();
-
-std::uint64_t timeHash(double time) {
-    return std::isnan(time) ? 0 : std::bit_cast<std::uint64_t>(time);
-}
 
 std::vector<KeyPair> keysIn(std::string_view text) {
     const std::vector<std::string> words = textsIn(text);
@@ -111,7 +106,7 @@ private:
     void storeChargebacks(const BookedDay& day, const std::map<Row, double>& reported) {
         std::uint64_t hash = 1;
         for (const auto& [row, date] : reported) {
-            hash = mixBits(hash + row) + timeHash(date);
+            hash = mixBits(hash + row) + numberHash(date);
         }
         if (stored(hash) == day.reports) {
             return;
@@ -227,7 +222,7 @@ std::uint64_t BookLabels::hashOf(Day day, double asOf, bool delayIsOver) const {
     if (const auto reported = chargebacks_.find(day); reported != chargebacks_.end()) {
         for (const auto& [row, knownAt] : reported->second) {
             const bool known = std::isnan(knownAt) ? delayIsOver : knownAt <= asOf;
-            hash += known ? mixBits(mixBits(row + 1) + timeHash(knownAt)) : 0;
+            hash += known ? mixBits(mixBits(row + 1) + numberHash(knownAt)) : 0;
         }
     }
     if (const auto judged = verdicts_.find(day); judged != verdicts_.end() && delayIsOver) {

@@ -11,7 +11,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -150,9 +149,8 @@ private:
              payment.amount, score, reasons, raisingEntity(why, used.plan.history),
              day == undated ? std::nan("") : model_->dailyBudget.value_or(std::nan("")),
              store_.layoutOf(reader.names()), listText(cells),
-             stored(deriveSeed(mixBits(std::bit_cast<std::uint64_t>(score)) + payment.content +
-                                   id.key + id.likeness,
-                               reasons))});
+             stored(
+                 deriveSeed(numberHash(score) + payment.content + id.key + id.likeness, reasons))});
     }
 
     BookStore& store_;
@@ -191,19 +189,15 @@ public:
         }
         for (const double holiday : holidays_) {
             if (holiday <= static_cast<double>(day)) {
-                hash = mixBits(hash + std::bit_cast<std::uint64_t>(holiday));
+                hash = mixBits(hash + numberHash(holiday));
             }
         }
         if (!std::isnan(labelsEnd)) {
-            hash = mixBits(
-                hash + std::bit_cast<std::uint64_t>(std::min(labelsEnd, labels_.listedUntil())));
+            hash = mixBits(hash + numberHash(std::min(labelsEnd, labels_.listedUntil())));
         }
         if (!std::isnan(labelsEnd) && calendar_.startOf(first) <= inForce.keptUntil) {
             for (const auto& [report, date] : matching_.unmatched) {
-                hash += date > end
-                            ? 0
-                            : mixBits(report +
-                                      (std::isnan(date) ? 0 : std::bit_cast<std::uint64_t>(date)));
+                hash += date > end ? 0 : mixBits(report + numberHash(date));
             }
         }
         return stored(hash);

@@ -8,15 +8,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace fraudlens::review {
 namespace {
-
-std::uint64_t numberHash(double number) {
-    return std::isnan(number) ? 1 : mixBits(std::bit_cast<std::uint64_t>(number + 0.0));
-}
 
 /// The same however a number or a word is spelled.
 std::uint64_t cellHash(std::string_view cell) {
