@@ -56,17 +56,66 @@ DeliveredFile readOfKind(DeliveryReader& reader, const fs::path& path, FileOutco
     return {path, {.name = path.filename().string(), .kind = kind}};
 }
 
-/// A list by a column that no payment has can never match.
-void requireKeys(BookStore& store, const DeliveredFile& file) {
-    const std::vector<std::string> names = store.columnNames();
-    for (const KeyPair& key : file.keys) {
-        if (!names.empty() && !findName(names, key.own)) {
-            throw InputError(fmt::format(
-                "{} has neither the columns of payments, nor one that names them: they have no {}. "
-                "If it is a list, give it with --positives-from and --on.",
-                file.outcome.name, key.own));
+/// A list by a column that no payment has, in the book or among those `beside` it, can never match.
+void requireKeys(BookStore& store, const DeliveredFile& list,
+                 std::span<const DeliveredFile> beside) {
+    std::vector<std::string> names = store.columnNames();
+    for (const DeliveredFile& file : beside) {
+        if (!file.parts.empty()) {
+            std::ranges::copy(file.parts.begin()->second.cells.names, std::back_inserter(names));
         }
     }
+    for (const KeyPair& key : list.keys) {
+        if (!names.empty() && !findName(names, key.own)) {
+            throw InputError(fmt::format(
+                "{} was taken for a list, but it names payments by {}, which they do not have. If "
+                "it is a list, give it with --positives-from, and with --on a column of both.",
+                list.outcome.name, key.own));
+        }
+    }
+}
+
+/// One file of a delivery, and how to read it.
+struct FileToRead {
+    fs::path path;
+    FileOutcome::Kind kind;
+    Faults faults;
+    std::function<DeliveredFile()> read;
+};
+
+DeliveredFile refusedFile(const fs::path& path, const InputError& error) {
+    return {path,
+            {.name = path.filename().string(),
+             .kind = FileOutcome::Kind::Refused,
+             .remark = error.what()}};
+}
+
+/// In their order. Lists are read last, as their keys must be columns of the payments.
+std::vector<DeliveredFile> readFiles(BookStore& store, std::span<const FileToRead> wanted) {
+    std::vector<DeliveredFile> files(wanted.size());
+    for (const bool lists : {false, true}) {
+        for (std::size_t place = 0; place < wanted.size(); ++place) {
+            const FileToRead& one = wanted[place];
+            if ((one.kind == FileOutcome::Kind::List) != lists) {
+                continue;
+            }
+            try {
+                // Taken first, so that a file that is still being written is read again.
+                const std::string stamp = stampOf(one.path);
+                files[place] = one.read();
+                files[place].stamp = stamp;
+                if (lists) {
+                    requireKeys(store, files[place], files);
+                }
+            } catch (const InputError& error) {
+                if (one.faults == Faults::Throw) {
+                    throw;
+                }
+                files[place] = refusedFile(one.path, error);
+            }
+        }
+    }
+    return files;
 }
 
 void settleCalendar(BookStore& store, const ReadDelivery& read) {
@@ -126,50 +175,36 @@ ReadDelivery readDelivery(BookStore& store, const Delivery& delivery, Faults fau
         std::ranges::for_each(lookups, [&](const SecondFile& lookup) { reader.addLookup(lookup); });
     }
 
-    const auto attempt = [&](const fs::path& path, const std::function<void()>& work) {
-        try {
-            work();
-        } catch (const InputError& error) {
-            if (faults == Faults::Throw) {
-                throw;
-            }
-            read.files.push_back({path,
-                                  {.name = path.filename().string(),
-                                   .kind = FileOutcome::Kind::Refused,
-                                   .remark = error.what()}});
-        }
-    };
-    // Lookup tables come first, as payments need them.
-    std::vector<std::pair<fs::path, FileOutcome::Kind>> sorted;
+    // Lookup tables are taken at once, as payments need them.
+    std::vector<FileToRead> wanted;
     for (const fs::path& given : delivery.files) {
         for (const fs::path& path : filesAt(given)) {
-            attempt(path, [&] {
+            try {
                 const FileOutcome::Kind kind = reader.kindOf(path);
                 if (kind == FileOutcome::Kind::Lookup) {
                     reader.addLookup({path});
                 }
-                sorted.emplace_back(path, kind);
-            });
+                wanted.push_back({path, kind, faults, [&reader, path, kind] {
+                                      return readOfKind(reader, path, kind);
+                                  }});
+            } catch (const InputError& error) {
+                if (faults == Faults::Throw) {
+                    throw;
+                }
+                read.files.push_back(refusedFile(path, error));
+            }
         }
     }
-    for (const auto& file : sorted) {
-        attempt(file.first, [&] {
-            // Taken first, so that a file that is still being written is read again.
-            const std::string stamp = stampOf(file.first);
-            DeliveredFile own = readOfKind(reader, file.first, file.second);
-            own.stamp = stamp;
-            requireKeys(store, own);
-            read.files.push_back(std::move(own));
-        });
-    }
+    wanted.reserve(wanted.size() + delivery.lists.size() + delivery.payments.size());
     for (const SecondFile& list : delivery.lists) {
-        const std::string stamp = stampOf(list.path);
-        read.files.emplace_back(reader.readReports(list)).stamp = stamp;
+        wanted.push_back({list.path, FileOutcome::Kind::List, Faults::Throw,
+                          [&] { return reader.readReports(list); }});
     }
     for (const fs::path& path : delivery.payments) {
-        const std::string stamp = stampOf(path);
-        read.files.emplace_back(reader.readPayments(path)).stamp = stamp;
+        wanted.push_back({path, FileOutcome::Kind::Payments, Faults::Throw,
+                          [&] { return reader.readPayments(path); }});
     }
+    std::ranges::move(readFiles(store, wanted), std::back_inserter(read.files));
     read.lookups = reader.lookups();
     return read;
 }

@@ -167,6 +167,24 @@ TEST_F(DeskBook, AListOfWholePaymentsIsAQuestionAndNeedsNoIds) {
     EXPECT_THAT(book.training().csv, HasSubstr("1,2024-04-06"));
 }
 
+TEST_F(DeskBook, AListByAColumnThatNoPaymentHasIsRefusedHoweverItIsGiven) {
+    CaseBook book = start("book");
+    const SecondFile list{folder.write("list.csv", "reference,chargeback_date\nR1,2024-04-06\n"),
+                          "reference"};
+    EXPECT_THAT(inputErrorOf([&] {
+                    return book.add(
+                        {.files = {desk.payments(0, 1)}, .lists = {list}, .model = &model});
+                }),
+                HasSubstr("by reference, which they do not have"));
+    EXPECT_TRUE(book.summary().files.empty());
+
+    book.add({.files = {desk.payments(0, 1)}, .model = &model});
+    const auto referenced = folder.write(
+        "new.csv",
+        "transaction_id,time,card,amount,reference\nX1,2024-03-20 10:00:00,C1,5.00,R1\n");
+    EXPECT_EQ(book.add({.payments = {referenced}, .lists = {list}}).files.front().matched, 1U);
+}
+
 TEST_F(DeskBook, TheInboxGivesEachFileOnce) {
     CaseBook book = start("book");
     book.add({.model = &model});
