@@ -34,6 +34,17 @@ std::string raisingEntity(const RowExplanation& explanation, const HistoryPlan& 
                : plan.keys[static_cast<std::size_t>(most - ofKey.begin())].column;
 }
 
+/// How the alerts among one part's payments are stored.
+struct AlertLayout {
+    CellReader reader;
+    std::int64_t id;
+    std::optional<std::size_t> group;
+
+    AlertLayout(BookStore& store, std::uint32_t part, const std::string& groupName)
+        : reader(store, store.cells(part)->names), id(store.layoutOf(reader.names())),
+          group(groupName.empty() ? std::nullopt : findName(reader.names(), groupName)) {}
+};
+
 /// Scores some days of one model together, as they share most of their history.
 class DayScorer {
 public:
@@ -124,20 +135,21 @@ private:
         });
         const std::vector<RowExplanation> why =
             raisingReasons(*used->fitted, features, alerts, stop_);
+        std::map<std::uint32_t, AlertLayout> layouts;
         for (std::size_t place = 0; place < alerts.size(); ++place) {
+            const std::uint32_t part = payments_[alerts[place]].part;
+            AlertLayout& layout =
+                layouts.try_emplace(part, store_, part, model_->group).first->second;
             addAlert(day.day, alerts[place], scores[alerts[place] - rows.front()], why[place],
-                     *used);
+                     *used, layout);
         }
     }
 
     void addAlert(Day day, Row row, double score, const RowExplanation& why,
-                  const TrainedModel& used) {
+                  const TrainedModel& used, AlertLayout& layout) {
         const BookedPayment& payment = payments_[row];
         const PaymentId id = payment.id();
-        CellReader reader(store_, store_.cells(payment.part)->names);
-        const std::vector<std::string> cells = reader.rowOf(payment);
-        const auto group =
-            model_->group.empty() ? std::nullopt : findName(reader.names(), model_->group);
+        const std::vector<std::string> cells = layout.reader.rowOf(payment);
         // A team's day goes by the clock in the cell.
         const bool local = day != undated && time_ && time_->kind == ColumnKind::DateTime;
         const std::string reasons = briefReasons(why, used.wording);
@@ -145,10 +157,10 @@ private:
             "INSERT INTO alerts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             {day, stored(id.key), stored(id.likeness),
              calendar_.nameOf(local ? calendar_.dayOf(time_->localTime(row)) : day),
-             group ? cells[*group] : "", day == undated ? std::nan("") : payment.time,
+             layout.group ? cells[*layout.group] : "", day == undated ? std::nan("") : payment.time,
              payment.amount, score, reasons, raisingEntity(why, used.plan.history),
-             day == undated ? std::nan("") : model_->dailyBudget.value_or(std::nan("")),
-             store_.layoutOf(reader.names()), listText(cells),
+             day == undated ? std::nan("") : model_->dailyBudget.value_or(std::nan("")), layout.id,
+             listText(cells),
              stored(
                  deriveSeed(numberHash(score) + payment.content + id.key + id.likeness, reasons))});
     }

@@ -46,7 +46,6 @@ public:
     /// As the database's, for work that adds parts. The numbers of those that are not stored may be
     /// given again, so their cells are forgotten.
     void transact(const std::function<void()>& work) { database_.transact(forgetting(work)); }
-    void tryOut(const std::function<void()>& work) { database_.tryOut(forgetting(work)); }
 
     [[nodiscard]] std::string text(std::string_view setting);
     [[nodiscard]] double number(std::string_view setting, double otherwise);

@@ -40,15 +40,6 @@ std::vector<Case> casesIn(review::Database& database) {
     return all;
 }
 
-/// All that follows from the facts.
-review::Matching settle(BookStore& store, BookChanges& changes, const std::stop_token& stop) {
-    mergeDays(store, changes, stop);
-    review::Matching matching = matchReports(store, stop);
-    changes.relabelled += matching.changed;
-    dealCases(store, scoreDays(store, matching, changes, stop), matching, changes);
-    return matching;
-}
-
 } // namespace
 
 CaseBook::CaseBook(const std::filesystem::path& path, IfAbsent ifAbsent,
@@ -59,11 +50,18 @@ CaseBook::CaseBook(const std::filesystem::path& path, IfAbsent ifAbsent,
 
 BookChanges CaseBook::change(const std::function<void(BookChanges&)>& addFacts,
                              const std::stop_token& stop,
-                             std::span<const review::DeliveredFile> files) {
+                             std::span<const review::DeliveredFile> files,
+                             const OnMatched& beforeScoring) {
     BookChanges changes;
     store_.transact([&] {
         addFacts(changes);
-        const review::Matching matching = settle(store_, changes, stop);
+        mergeDays(store_, changes, stop);
+        const review::Matching matching = matchReports(store_, stop);
+        changes.relabelled += matching.changed;
+        if (beforeScoring) {
+            beforeScoring(matching);
+        }
+        dealCases(store_, scoreDays(store_, matching, changes, stop), matching, changes);
         for (std::size_t place = 0; place < files.size(); ++place) {
             changes.files[place].matched = static_cast<std::size_t>(
                 std::ranges::count_if(files[place].reports, [&](const review::Report& report) {
@@ -87,33 +85,30 @@ BookChanges CaseBook::addAfter(const Delivery& delivery, const HistoryUser& use,
     const review::ReadDelivery read = readDelivery(store_, delivery, review::Faults::Throw, stop);
     const std::map<review::Day, review::Part>& parts = read.files.back().parts;
     const auto dated = parts.upper_bound(review::undated);
-    std::shared_ptr<const LedgerRows> history;
+    std::int64_t model = 0;
     const auto store = [&](BookChanges& changes) {
-        const std::int64_t model = switchForScoring(
-            store_, *delivery.model,
-            dated == parts.end() ? std::nullopt : std::optional(dated->first), changes);
+        model = switchForScoring(store_, *delivery.model,
+                                 dated == parts.end() ? std::nullopt : std::optional(dated->first),
+                                 changes);
         Delivery files = delivery;
         files.model = nullptr;
         storeDelivery(store_, files, read, changes);
-        return model;
     };
-    if (dated != parts.end() && delivery.model->history) {
-        store_.tryOut([&] {
-            BookChanges unsaid;
-            const std::int64_t model = store(unsaid);
-            const std::vector<review::ModelSwitch> switches = store_.switches();
-            mergeDays(store_, unsaid, stop);
-            const review::Matching matching = matchReports(store_, stop);
-            const review::BookLabels labels(store_);
-            history = std::make_shared<const LedgerRows>(
-                review::BookHistory(store_, labels, matching, stop)
-                    .upTo(*std::ranges::find(switches, model, &review::ModelSwitch::model),
-                          dated->first, parts.rbegin()->first)
-                    .ledger.rows());
-        });
-    }
-    use(std::move(history));
-    return change(store, stop, read.files);
+    const auto historyOf =
+        [&](const review::Matching& matching) -> std::shared_ptr<const LedgerRows> {
+        if (dated == parts.end() || !delivery.model->history) {
+            return nullptr;
+        }
+        const std::vector<review::ModelSwitch> switches = store_.switches();
+        const review::BookLabels labels(store_);
+        return std::make_shared<const LedgerRows>(
+            review::BookHistory(store_, labels, matching, stop)
+                .upTo(*std::ranges::find(switches, model, &review::ModelSwitch::model),
+                      dated->first, parts.rbegin()->first)
+                .ledger.rows());
+    };
+    return change(store, stop, read.files,
+                  [&](const review::Matching& matching) { use(historyOf(matching)); });
 }
 
 BookChanges CaseBook::collectInbox(Delivery delivery, const std::stop_token& stop) {

@@ -2,6 +2,7 @@
 
 #include "core/base/output_file.h"
 #include "core/explain/card_timeline.h"
+#include "core/review/book_labels.h"
 #include "core/review/book_store.h"
 #include "core/review/delivery.h"
 #include "core/review/monitor.h"
@@ -123,10 +124,14 @@ public:
     void writeVerdicts(const Destination& destination);
 
 private:
-    /// Stores what `addFacts` does together with all that follows from it.
+    using OnMatched = std::function<void(const review::Matching&)>;
+
+    /// Stores what `addFacts` does together with all that follows from it, or on any failure
+    /// nothing.
     BookChanges change(const std::function<void(BookChanges&)>& addFacts,
                        const std::stop_token& stop,
-                       std::span<const review::DeliveredFile> files = {});
+                       std::span<const review::DeliveredFile> files = {},
+                       const OnMatched& beforeScoring = {});
 
     std::filesystem::path path_;
     review::BookStore store_;

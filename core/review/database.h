@@ -64,9 +64,6 @@ public:
     /// All of `work` is stored, or none. Other writers wait for it.
     void transact(const std::function<void()>& work) { within("BEGIN IMMEDIATE", work, "COMMIT"); }
 
-    /// `work` sees its own changes, but none is stored.
-    void tryOut(const std::function<void()>& work) { within("BEGIN IMMEDIATE", work, "ROLLBACK"); }
-
     /// `work` sees the file as it was at one moment, and keeps no writer waiting.
     void read(const std::function<void()>& work) { within("BEGIN", work, "COMMIT"); }
 
