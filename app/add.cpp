@@ -60,7 +60,7 @@ void runAdd(const AddOptions& options) {
         return;
     }
     std::ranges::for_each(changeSentences(changes), printLine);
-    printLine(missingSentence(changes.missing));
+    printLine(missingSentence(summary.missing));
     printLine(keptSentence(summary) + " " + reviewSentence(summary.cases, summary.model.get()));
 }
 

@@ -19,7 +19,7 @@ std::string changesJson(const BookChanges& changes, const BookSummary& summary) 
               {"past_budget", changes.pastBudget},
               {"payments", summary.payments},
               {"cases", summary.cases.size()},
-              {"missing", changes.missing.empty() ? Json() : Json(changes.missing)},
+              {"missing", summary.missing.empty() ? Json() : Json(summary.missing)},
               {"messages", changeSentences(changes)}};
     for (const FileOutcome& file : changes.files) {
         json["files"].push_back(

@@ -34,7 +34,6 @@ struct BookChanges {
     std::size_t closedCases = 0;  ///< By a chargeback.
     std::size_t pastBudget = 0;   ///< Alerts that got no case.
     std::vector<std::string> notes;
-    std::string missing; ///< What keeps the newest day from being scored with history.
 };
 
 [[nodiscard]] inline std::string pastBudgetSentence(std::size_t alerts) {

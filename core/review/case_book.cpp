@@ -68,7 +68,6 @@ BookChanges CaseBook::change(const std::function<void(BookChanges&)>& addFacts,
                     return matching.matched.contains(report.hash);
                 }));
         }
-        changes.missing = missingOnNewestDay(store_);
     });
 
     return changes;
