@@ -55,8 +55,7 @@ void Stratifier::requireParts(std::size_t count, const std::string& purpose) con
         cause += fmt::format(" (in {} once {} stay together)", formatCount(most, "set", "sets"),
                              data_.groups.empty() ? "copies" : words.groups + " and copies");
     }
-    throw InputError(fmt::format("{} has only {}, too few for {}. {}", data_.table->name, cause,
-                                 purpose,
+    throw InputError(fmt::format("{} has only {}, too few for {}. {}", data_.name(), cause, purpose,
                                  most < 2 ? "Validation needs at least 2 of each class."
                                           : fmt::format("The most folds possible is {}.", most)));
 }
