@@ -110,33 +110,47 @@ bool isLike(std::string_view text, std::string_view pattern) {
     return pattern.find_first_not_of('%', place) == std::string_view::npos;
 }
 
-/// A few numbers among many: one bit of a hash turns nearly all others away.
-class NumberSet {
+/// A Bloom filter of one hash: it turns nearly all values away before a list is searched.
+class HashFilter {
 public:
-    explicit NumberSet(std::span<const Expression> literals) : hashes_(std::size_t{1} << hashBits) {
-        for (const Expression& literal : literals) {
-            sorted_.push_back(literal.number);
-            hashes_.add(hashOf(literal.number));
-        }
-        std::ranges::sort(sorted_);
-    }
-
-    [[nodiscard]] bool contains(double value) const {
-        return hashes_.contains(hashOf(value)) && !std::isnan(value) &&
-               std::ranges::binary_search(sorted_, value);
-    }
+    void add(std::uint64_t hash) { bits_.add(placeOf(hash)); }
+    [[nodiscard]] bool mayHold(std::uint64_t hash) const { return bits_.contains(placeOf(hash)); }
 
 private:
-    static constexpr unsigned hashBits = 18;
+    static constexpr unsigned placeBits = 17;
 
-    static Row hashOf(double value) {
-        const auto bits = std::bit_cast<std::uint64_t>(value + 0.0); // No negative zero.
-        return static_cast<Row>((bits ^ (bits >> 32U)) * 0x9e3779b97f4a7c15 >> (64 - hashBits));
+    static Row placeOf(std::uint64_t hash) {
+        return static_cast<Row>((hash ^ (hash >> 32U)) * 0x9e3779b97f4a7c15 >> (64 - placeBits));
     }
 
-    RowSet hashes_;
-    std::vector<double> sorted_;
+    RowSet bits_{std::size_t{1} << placeBits};
 };
+
+Marks among(Numbers term, std::span<const Expression> literals) {
+    const auto hashOf = [](double value) {
+        return std::bit_cast<std::uint64_t>(value + 0.0); // No negative zero.
+    };
+    HashFilter filter;
+    std::unordered_set<double> listed;
+    for (const Expression& literal : literals) {
+        listed.insert(literal.number);
+        filter.add(hashOf(literal.number));
+    }
+    return [=, term = std::move(term)](Block block, std::uint64_t* words) {
+        std::vector<double> scratch;
+        const double* const values = term(block, scratch).data();
+        markWhere(block.count, words,
+                  [&](std::size_t row) { return filter.mayHold(hashOf(values[row])); });
+        for (std::size_t index = 0; index < block.words(); ++index) {
+            for (std::uint64_t left = words[index]; left != 0; left &= left - 1) {
+                const int bit = std::countr_zero(left);
+                if (!listed.contains(values[index * RowSet::rowsPerWord + bit])) {
+                    words[index] ^= std::uint64_t{1} << bit;
+                }
+            }
+        }
+    };
+}
 
 Marks between(Numbers term, double least, double most) {
     return [term = std::move(term), least, most](Block block, std::uint64_t* words) {
@@ -370,21 +384,21 @@ private:
     }
 
     [[nodiscard]] Marks amongNumbers(const Expression& node) const {
-        return [term = numbers(node.arguments[0]), wanted = node.orders.equal,
-                listed = NumberSet(std::span(node.arguments).subspan(1))](Block block,
-                                                                          std::uint64_t* words) {
-            std::vector<double> scratch;
-            const std::span<const double> values = term(block, scratch);
-            markWhere(block.count, words, [&](std::size_t row) {
-                return listed.contains(values[row]) == wanted && !std::isnan(values[row]);
-            });
-        };
+        const Numbers term = numbers(node.arguments[0]);
+        Marks listed = among(term, std::span(node.arguments).subspan(1));
+        if (node.orders.equal) {
+            return listed;
+        }
+        return joining(Kind::And,
+                       {negation(std::move(listed)), between(term, -infinity, infinity)});
     }
 
     [[nodiscard]] Marks amongTexts(const Expression& node) const {
         std::unordered_set<std::string_view, CaselessHash, CaselessEqual> inAnyCase;
         std::unordered_set<std::string_view> exact;
+        HashFilter filter;
         for (const Expression& literal : std::span(node.arguments).subspan(1)) {
+            filter.add(CaselessHash()(literal.text));
             if (literal.exact) {
                 exact.insert(literal.text);
             } else {
@@ -392,7 +406,9 @@ private:
             }
         }
         return byLevel(node.arguments[0], [&](std::string_view level) {
-            return (inAnyCase.contains(level) || exact.contains(level)) == node.orders.equal;
+            const bool listed = filter.mayHold(CaselessHash()(level)) &&
+                                (inAnyCase.contains(level) || exact.contains(level));
+            return listed == node.orders.equal;
         });
     }
 
