@@ -57,11 +57,16 @@ std::string Cells::numberIn(const std::string& text) {
 }
 
 std::string Cells::folded(const std::string& text, bool wholeNumbers) {
-    const std::string own =
-        wholeNumbers
-            ? layers.let(fmt::format("COALESCE({}, {})",
-                                     dialect.extract(text, "^0*([0-9]+?)(?:[.]0*)?$"), text))
-            : text;
+    std::string own = text;
+    if (wholeNumbers) {
+        // Spark writes a code that it has typed as a double with an exponent from ten million on.
+        const std::string spelledOut = dialect.asText(fmt::format(
+            "CAST({} AS BIGINT)",
+            dialect.asDouble(dialect.extract(text, "^([1-9][.][0-9]+E(?:[7-9]|1[0-5]))$"))));
+        own = layers.let(fmt::format("COALESCE({}, {}, {})",
+                                     dialect.extract(text, "^0*([0-9]+?)(?:[.]0*)?$"), spelledOut,
+                                     text));
+    }
     return layers.let(
         fmt::format("CASE WHEN LENGTH({0}) < 3 OR {1} IS NOT NULL THEN {0} ELSE TRANSLATE({0}, "
                     "'ABCDEFGHIJKLMNOPQRSTUVWXYZ\u00a0', 'abcdefghijklmnopqrstuvwxyz ') END",
