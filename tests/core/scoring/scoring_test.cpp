@@ -1,6 +1,7 @@
 #include "core/fitting/catalogue.h"
 #include "core/fitting/encode.h"
 #include "core/io/batch_reader.h"
+#include "core/io/read_table.h"
 #include "core/present/score_words.h"
 #include "core/scoring/model_file.h"
 #include "core/scoring/score_file.h"
@@ -148,6 +149,18 @@ TEST_F(Scoring, NoOutputReplacesItsInput) {
     EXPECT_THAT(inputErrorOf([&] { return writeScoredFile(byAge, {path}, {path}); }),
                 HasSubstr("an input"));
     EXPECT_EQ(readBytes(path), "age,amount\n25,6\n");
+}
+
+TEST_F(Scoring, AFormulaMeansTheSameWhateverALaterFileHolds) {
+    const Dataset data = makeDataset(
+        readTableText("a.csv",
+                      "method,card,fraud\ncard,x,1\ncard,y,1\ncash,x,0\ncash,y,0\nbank,x,0\n"),
+        {.features = {"by card"}, .newColumns = {{"by card", "method = card"}}});
+    const TrainedModel model = train(allRowsSplitter(data, 1), parseEntry("cart"), {0.5});
+    EXPECT_EQ(scored(model, "method,card\ncash,cash\n"),
+              "method,card,score,alert\ncash,cash,0,0\n");
+    EXPECT_EQ(scoreCells(loadModel(folder / "m.flmodel"), std::array<std::string, 1>{"Card"}).score,
+              1);
 }
 
 TEST_F(Scoring, OneRowIsTypedOrPasted) {
