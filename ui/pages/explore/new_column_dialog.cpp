@@ -49,6 +49,7 @@ public:
         }
         form->addRow("&Name", name_);
         form->addRow("&Formula", formula_);
+        formula_->status()->setAlignment(Qt::AlignTop);
         form->addRow("", formula_->status());
         form->addRow("", isFeature_);
         setLayout(
@@ -59,6 +60,9 @@ public:
                   form, fault_, Stretch(), makeDialogButtons(this, [this] { return save(); })},
                  12));
         connect(which_, &QComboBox::currentIndexChanged, this, &NewColumnDialog::showChosen);
+        for (QLineEdit* field : std::initializer_list<QLineEdit*>{name_, formula_}) {
+            connect(field, &QLineEdit::textChanged, fault_, &QWidget::hide);
+        }
         showChosen();
         name_->setFocus();
     }
