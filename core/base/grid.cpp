@@ -6,6 +6,16 @@
 
 namespace fraudlens {
 
+Grid transposed(const Grid& grid) {
+    Grid turned(grid.empty() ? 0 : grid.front().size());
+    for (const std::vector<std::string>& line : grid) {
+        for (std::size_t column = 0; column < turned.size(); ++column) {
+            turned[column].push_back(line[column]);
+        }
+    }
+    return turned;
+}
+
 std::string gridText(const Grid& grid) {
     std::vector<std::ptrdiff_t> widths;
     for (const auto& line : grid) {

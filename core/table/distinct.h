@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "core/table/table.h"
 
+#include <bit>
+
 namespace fraudlens {
 
 /// Calls `body` for each index, and looks for a stop request often enough to answer it promptly.
@@ -15,6 +17,13 @@ void forEachRow(std::size_t count, const std::stop_token& stop, const Body& body
             body(static_cast<Row>(row));
         }
     }
+}
+
+/// Whole numbers in the order of the values.
+[[nodiscard]] inline std::uint64_t sortKeyOf(double value) {
+    constexpr std::uint64_t sign = std::uint64_t{1} << 63U;
+    const auto bits = std::bit_cast<std::uint64_t>(value + 0.0);
+    return (bits & sign) != 0 ? ~bits : bits | sign;
 }
 
 /// Those of `rows` that have a time, in its order; of one instant, in their own.

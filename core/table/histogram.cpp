@@ -1,5 +1,7 @@
 #include "core/table/summary.h"
 
+#include "core/base/parallel.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -11,21 +13,6 @@ struct ValueRange {
     double from = std::numeric_limits<double>::infinity();
     double to = -std::numeric_limits<double>::infinity();
 };
-
-std::vector<double> edgesOf(ValueRange range, Scale scale, std::size_t bins) {
-    const double from = scale.position(range.from);
-    const double to = scale.position(range.to);
-    std::vector<double> edges{range.from};
-    for (std::size_t bin = 1; bin < bins; ++bin) {
-        const double step = (to - from) / static_cast<double>(bins);
-        const double position = std::isfinite(step)
-                                    ? from + static_cast<double>(bin) * step
-                                    : std::lerp(from, to, static_cast<double>(bin) / bins);
-        edges.push_back(std::clamp(scale.value(position), edges.back(), range.to));
-    }
-    edges.push_back(range.to);
-    return edges;
-}
 
 /// Binary searches without branches, which values in no order would mispredict. Running several
 /// in step hides each one's wait for its loads.
@@ -47,22 +34,23 @@ std::size_t searchBin(std::span<const double> edges, double value) {
     return searchBins(edges, std::array{value})[0];
 }
 
-void countRows(std::span<const double> values, const LabelledRows& data, Histogram& histogram) {
+/// Calls `found(index, bin)` for each value, with no bin for one that is missing or outside.
+template <class ValueAt, class Found>
+void searchAll(std::size_t begin, std::size_t end, std::span<const double> edges,
+               const ValueAt& valueAt, const Found& found) {
     constexpr std::size_t lanes = 8;
-    const std::span<const double> edges = histogram.edges;
-    const std::span<const Row> rows = data.rows;
-    const std::array counts{histogram.negatives.data(), histogram.positives.data()};
-    for (std::size_t first = 0; first < rows.size(); first += lanes) {
-        const std::size_t used = std::min(lanes, rows.size() - first);
+    const double low = edges.front();
+    const double high = edges.back();
+    for (std::size_t first = begin; first < end; first += lanes) {
+        const std::size_t used = std::min(lanes, end - first);
         std::array<double, lanes> batch{};
         for (std::size_t lane = 0; lane < used; ++lane) {
-            batch[lane] = values[rows[first + lane]];
+            batch[lane] = valueAt(first + lane);
         }
         const auto bins = searchBins(edges, batch);
         for (std::size_t lane = 0; lane < used; ++lane) {
-            if (batch[lane] >= edges.front() && batch[lane] <= edges.back()) {
-                ++counts[data.labels[rows[first + lane]]][bins[lane]];
-            }
+            const bool inside = batch[lane] >= low && batch[lane] <= high;
+            found(first + lane, inside ? std::optional(bins[lane]) : std::nullopt);
         }
     }
 }
@@ -106,14 +94,31 @@ Scale chooseScale(std::span<const double> values, ValueRange range,
     if (options.scale == ScaleChoice::Log) {
         return log;
     }
-    const double linearUse = binsInUse(sample, edgesOf(range, {}, options.bins));
+    const double linearUse =
+        binsInUse(sample, edgesBetween(range.from, range.to, {}, options.bins));
     const bool spike = linearUse < 0.12 * static_cast<double>(options.bins);
-    return spike && binsInUse(sample, edgesOf(range, log, options.bins)) > 1.5 * linearUse
+    return spike && binsInUse(sample, edgesBetween(range.from, range.to, log, options.bins)) >
+                        1.5 * linearUse
                ? log
                : Scale{};
 }
 
 } // namespace
+
+std::vector<double> edgesBetween(double low, double high, Scale scale, std::size_t bins) {
+    const double from = scale.position(low);
+    const double to = scale.position(high);
+    std::vector<double> edges{low};
+    for (std::size_t bin = 1; bin < bins; ++bin) {
+        const double step = (to - from) / static_cast<double>(bins);
+        const double position = std::isfinite(step)
+                                    ? from + static_cast<double>(bin) * step
+                                    : std::lerp(from, to, static_cast<double>(bin) / bins);
+        edges.push_back(std::clamp(scale.value(position), edges.back(), high));
+    }
+    edges.push_back(high);
+    return edges;
+}
 
 double Scale::position(double value) const {
     return isLog() ? std::asinh(value / knee) : value;
@@ -130,15 +135,14 @@ std::optional<std::size_t> Histogram::binOf(double value) const {
     return searchBin(edges, value);
 }
 
-Histogram makeHistogram(std::span<const double> values, const LabelledRows& data,
-                        const HistogramOptions& options) {
+Histogram layOutHistogram(std::span<const double> values, std::span<const Row> rows,
+                          const HistogramOptions& options) {
     Histogram histogram;
     ValueRange range;
-    for (const Row row : data.rows) {
+    for (const Row row : rows) {
         const double value = values[row];
         range.from = value < range.from ? value : range.from;
         range.to = value > range.to ? value : range.to;
-        histogram.missing += std::isnan(value) ? 1 : 0;
     }
     if (range.from > range.to || options.bins == 0) {
         return histogram;
@@ -152,11 +156,57 @@ Histogram makeHistogram(std::span<const double> values, const LabelledRows& data
     histogram.whole = std::ranges::none_of(values.first(std::min<std::size_t>(values.size(), 5000)),
                                            [](double value) { return value > std::floor(value); });
     histogram.scale = chooseScale(values, range, options);
-    histogram.edges = edgesOf(range, histogram.scale, options.bins);
+    histogram.edges = edgesBetween(range.from, range.to, histogram.scale, options.bins);
     histogram.negatives.resize(options.bins);
     histogram.positives.resize(options.bins);
-    countRows(values, data, histogram);
     return histogram;
+}
+
+Histogram countedAmong(Histogram histogram, std::span<const double> values,
+                       std::span<const Row> rows, std::span<const std::uint8_t> labels) {
+    std::ranges::fill(histogram.negatives, 0);
+    std::ranges::fill(histogram.positives, 0);
+    histogram.missing = histogram.missingPositives = 0;
+    // Without edges no value is inside.
+    const std::vector<double> edges =
+        histogram.edges.empty() ? std::vector{1.0, 0.0} : histogram.edges;
+    const std::array counts{histogram.negatives.data(), histogram.positives.data()};
+    searchAll(
+        0, rows.size(), edges, [&](std::size_t index) { return values[rows[index]]; },
+        [&](std::size_t index, std::optional<std::size_t> bin) {
+            const Row row = rows[index];
+            if (bin) {
+                ++counts[labels[row]][*bin];
+            } else if (std::isnan(values[row])) {
+                ++histogram.missing;
+                histogram.missingPositives += labels[row];
+            }
+        });
+    return histogram;
+}
+
+Histogram makeHistogram(std::span<const double> values, const LabelledRows& data,
+                        const HistogramOptions& options) {
+    return countedAmong(layOutHistogram(values, data.rows, options), values, data.rows,
+                        data.labels);
+}
+
+RowBins binValues(std::span<const double> values, std::span<const double> edges) {
+    constexpr std::size_t stride = 1 << 16;
+    RowBins bins(values.size(), missingBin);
+    if (edges.empty()) {
+        return bins;
+    }
+    parallelFor((values.size() + stride - 1) / stride, [&](std::size_t part) {
+        searchAll(
+            part * stride, std::min(values.size(), (part + 1) * stride), edges,
+            [values](std::size_t row) { return values[row]; },
+            [values, into = bins.data()](std::size_t row, std::optional<std::size_t> bin) {
+                into[row] = static_cast<Bin>(
+                    bin.value_or(std::isnan(values[row]) ? missingBin : outsideBin));
+            });
+    });
+    return bins;
 }
 
 } // namespace fraudlens

@@ -97,8 +97,8 @@ std::string valueInCondition(std::string_view text) {
     return isPlainText(text, ".-@:/") ? std::string(text) : inQuotes(text, '"');
 }
 
-std::string conditionOnLevels(std::string_view term, std::span<const std::string> levels,
-                              std::span<const std::uint32_t> codes) {
+std::vector<std::string> levelsInCondition(std::span<const std::string> levels,
+                                           std::span<const std::uint32_t> codes) {
     std::unordered_map<std::string_view, int, CaselessHash, CaselessEqual> spellings;
     for (const std::uint32_t code : codes) {
         spellings.try_emplace(levels[code]);
@@ -114,8 +114,7 @@ std::string conditionOnLevels(std::string_view term, std::span<const std::string
         values.push_back(spellings[levels[code]] > 1 ? exactValue(levels[code])
                                                      : valueInCondition(levels[code]));
     }
-    return values.size() == 1 ? fmt::format("{} = {}", term, values.front())
-                              : fmt::format("{} in ({})", term, fmt::join(values, ", "));
+    return values;
 }
 
 std::string exampleCondition(const Table& table) {

@@ -57,11 +57,10 @@ struct FilterScope {
 [[nodiscard]] std::string nameInCondition(std::string_view columnName);
 [[nodiscard]] std::string valueInCondition(std::string_view text);
 
-/// "card = a", or "card in (a, b)": exactly the rows with these of a category's `levels`, also
-/// where another level differs from one in letter case alone. There must be a code.
-[[nodiscard]] std::string conditionOnLevels(std::string_view term,
-                                            std::span<const std::string> levels,
-                                            std::span<const std::uint32_t> codes);
+/// These of a category's `levels` as values that find exactly their rows, also where another level
+/// differs from one in letter case alone.
+[[nodiscard]] std::vector<std::string> levelsInCondition(std::span<const std::string> levels,
+                                                         std::span<const std::uint32_t> codes);
 
 /// A condition on one of the table's own columns, to show how one is written.
 [[nodiscard]] std::string exampleCondition(const Table& table);

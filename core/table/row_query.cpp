@@ -5,18 +5,10 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <numeric>
 
 namespace fraudlens {
 namespace {
-
-/// Whole numbers in the order of the values.
-std::uint64_t sortKeyOf(double value) {
-    constexpr std::uint64_t sign = std::uint64_t{1} << 63U;
-    const auto bits = std::bit_cast<std::uint64_t>(value + 0.0);
-    return (bits & sign) != 0 ? ~bits : bits | sign;
-}
 
 /// Alphabetical, whatever the letter case.
 std::vector<std::uint32_t> rankLevels(const Column& column, const std::stop_token& stop) {

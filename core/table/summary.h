@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/row_set.h"
 #include "core/table/table.h"
 
 #include <optional>
@@ -17,8 +18,6 @@ struct LabelledRows {
     std::size_t positives = 0;
 };
 
-enum class RowClass { All, Negatives, Positives };
-
 /// A figure that too few values leave undefined is NaN.
 struct NumberSummary {
     std::size_t count = 0;
@@ -34,9 +33,8 @@ struct NumberSummary {
 
 [[nodiscard]] NumberSummary summarizeNumbers(std::span<const double> values);
 
-/// `values` has one value for each row of the table. All includes the rows without a label.
-[[nodiscard]] NumberSummary summarizeNumbers(std::span<const double> values,
-                                             const LabelledRows& data, RowClass rows);
+/// `values` has one value for each row of the table.
+[[nodiscard]] NumberSummary summarizeNumbers(std::span<const double> values, const RowSet& rows);
 
 /// Where values lie along an axis: linear, or signed-log, which is nearly linear within `knee` of
 /// zero and logarithmic beyond.
@@ -65,12 +63,32 @@ struct Histogram {
     std::vector<std::size_t> negatives;
     std::vector<std::size_t> positives;
     std::size_t missing = 0;
-    bool whole = false; ///< Whether the values seem to be whole numbers.
+    std::size_t missingPositives = 0; ///< Of those.
+    bool whole = false;               ///< Whether the values seem to be whole numbers.
 
     [[nodiscard]] std::optional<std::size_t> binOf(double value) const;
 };
 
+/// Of bins of equal width on the scale.
+[[nodiscard]] std::vector<double> edgesBetween(double low, double high, Scale scale,
+                                               std::size_t bins);
+/// Only the scale and the edges, which fit these rows.
+[[nodiscard]] Histogram layOutHistogram(std::span<const double> values, std::span<const Row> rows,
+                                        const HistogramOptions& options = {});
+/// The same bins, with the counts of these rows.
+[[nodiscard]] Histogram countedAmong(Histogram histogram, std::span<const double> values,
+                                     std::span<const Row> rows,
+                                     std::span<const std::uint8_t> labels);
 [[nodiscard]] Histogram makeHistogram(std::span<const double> values, const LabelledRows& data,
                                       const HistogramOptions& options = {});
+
+/// A row's bin in one byte, so that counting again reads an eighth of the memory.
+using Bin = std::uint8_t;
+inline constexpr Bin missingBin = 254;
+inline constexpr Bin outsideBin = 255;
+using RowBins = std::vector<Bin>;
+
+/// Each value's bin, of at most `missingBin`, by a Histogram's rule.
+[[nodiscard]] RowBins binValues(std::span<const double> values, std::span<const double> edges);
 
 } // namespace fraudlens

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cmath>
+#include <fmt/format.h>
 #include <functional>
 #include <set>
 
@@ -256,7 +257,9 @@ TEST(ExpressionQuoting, AnyNameAndValueComeBack) {
         const std::string number = nameInCondition(names[0]);
         const std::string word = nameInCondition(names[1]);
         const std::vector<std::string> parts{
-            conditionOnLevels(word, levels, std::array{0U, 1U}), number + " between 2 and 3",
+            fmt::format("{} in ({})", word,
+                        fmt::join(levelsInCondition(levels, std::array{0U, 1U}), ", ")),
+            number + " between 2 and 3",
             word + " = " + valueInCondition(levels[1]) + " or abs(" + number + ") > 9"};
         const std::string all = joinedByAnd(parts);
         ASSERT_EQ(conjunctsOf(all), parts);

@@ -29,19 +29,50 @@ TEST(Summaries, MissingAndInfiniteValuesEnterNoFigure) {
     EXPECT_EQ(totalOf(summarize(data).facets[0].histogram), 2U);
 }
 
+TEST(Summaries, QuartilesOfSomeRowsAreThoseOfTheirSortedValues) {
+    for (std::uint64_t seed = 0; seed < 200; ++seed) {
+        Random random(seed);
+        std::vector<double> values(1 + random.below(seed % 2 == 0 ? 9 : 500));
+        RowSet rows(values.size());
+        std::vector<double> sorted;
+        for (Row row = 0; row < values.size(); ++row) {
+            const double value = std::pow(20 * random.uniform() - 8, 3);
+            values[row] =
+                seed % 3 == 0 ? std::round(value / 400) : value + (seed % 3 == 1 ? 0 : 1.7e9);
+            if (row == 0 || random.below(3) > 0) {
+                rows.add(row);
+                sorted.push_back(values[row]);
+            }
+        }
+        std::ranges::sort(sorted);
+        const auto quantile = [&](double share) {
+            const double rank = share * static_cast<double>(sorted.size() - 1);
+            return std::lerp(sorted[static_cast<std::size_t>(rank)],
+                             sorted[static_cast<std::size_t>(std::ceil(rank))],
+                             rank - std::floor(rank));
+        };
+        const NumberSummary found = summarizeNumbers(values, rows);
+        ASSERT_THAT(
+            (std::array{found.min, found.q25, found.median, found.q75, found.max}),
+            ElementsAre(quantile(0), quantile(0.25), quantile(0.5), quantile(0.75), quantile(1)))
+            << seed;
+    }
+}
+
 TEST(Summaries, AgreeWithTheReferenceOnTheUlbSample) {
     SKIP_WITHOUT_SHARED();
     const Dataset data = makeDataset(readTable(sharedPath("data/ulb-sample.csv")));
     const Overview overview = summarize(data);
-    const NumberSummary& all = overview.amounts.value().all;
+    const NumberSummary& all = overview.whole.amounts.value().all;
     EXPECT_THAT((std::vector{all.mean, all.std, all.min, all.q25, all.median, all.q75, all.max}),
                 testing::Pointwise(testing::DoubleNear(1e-6),
                                    {88.964833, 260.723039, 0.0, 5.49, 21.99, 76.28, 19656.53}));
-    EXPECT_NEAR(overview.amounts->positives.mean, 122.211321, 1e-6);
+    EXPECT_NEAR(overview.whole.amounts->positives.mean, 122.211321, 1e-6);
     EXPECT_EQ(data.copies.surplus, 19U);
     EXPECT_EQ(overview.timeStep, "hour");
-    EXPECT_EQ(overview.overTime->positives.size(), 48U);
-    EXPECT_LT(std::ranges::max(overview.facets.back().histogram.negatives), 34749U / 5);
+    EXPECT_EQ(overview.facets.at(overview.timeline.value()).histogram.positives.size(), 48U);
+    EXPECT_LT(std::ranges::max(overview.facets[data.features.size() - 1].histogram.negatives),
+              34749U / 5);
     const auto best = std::ranges::max_element(overview.facets, {}, &Facet::separation);
     EXPECT_EQ(data.features[best - overview.facets.begin()].spec.name, "V14");
 }
@@ -80,7 +111,9 @@ TEST(Histograms, CountEachValueInTheBinWhoseEdgesHoldIt) {
 TEST(Bars, ShowTheCommonestValuesThenTheRest) {
     const Dataset data = readDataset("s,class\na,1\nb,0\nb,1\nb,0\nc,0\nd,1\n,0\na,1\n");
     Texts shown;
-    for (const CategoryBar& bar : makeBars(data.features.at(0), data, 2)) {
+    const Facet facet = facetOf(data, data.features.at(0), "s", 2);
+    const Tally tally = countBins(std::array{&facet.bins}, RowClasses(data), RowSet::all(8));
+    for (const CategoryBar& bar : recounted(facet.bars, tally.counts[0])) {
         shown.push_back(fmt::format("{} {} {:.2f}", bar.label, bar.count(), bar.positiveRate()));
     }
     EXPECT_THAT(shown, ElementsAre("b 3 0.33", "a 2 1.00", "2 others 2 0.50", "missing 1 0.00"));
