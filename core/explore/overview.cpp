@@ -1,190 +1,106 @@
 #include "core/explore/overview.h"
 
 #include "core/base/error.h"
-#include "core/base/format.h"
 #include "core/base/parallel.h"
+#include "core/features/feature_terms.h"
 #include "core/table/separation.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <numeric>
 
 namespace fraudlens {
 namespace {
 
-struct LevelTally {
-    std::array<std::uint32_t, 2> counts{};
-    Row example = 0;
-
-    [[nodiscard]] std::size_t total() const { return std::size_t{counts[0]} + counts[1]; }
-};
-
-/// One entry for each value of a category, an hour or a weekday, and a last for missing cells.
-std::vector<LevelTally> tallyLevels(const Feature& feature, const Dataset& data) {
-    constexpr std::size_t hours = 24;
-    const std::size_t levels = feature.isCategory() ? feature.levels.size() : hours;
-    std::vector<LevelTally> tallies(levels + 1);
-    for (const Row row : data.rows) {
-        std::size_t level = levels;
-        if (feature.isCategory()) {
-            level = std::min<std::size_t>(feature.codes[row], levels);
-        } else if (!std::isnan(feature.numbers[row])) {
-            level = static_cast<std::size_t>(feature.numbers[row]);
-        }
-        ++tallies[level].counts[data.labels[row]];
-        tallies[level].example = row;
-    }
-    return tallies;
+double sumOf(const NumberSummary& summary) {
+    return summary.count > 0 ? summary.mean * static_cast<double>(summary.count) : 0;
 }
 
-/// Bins of whole hours, days or weeks, so that each is a stretch that a reader can name.
-void addTimeline(const Dataset& data, Overview& overview) {
-    constexpr double mostBins = 100;
-    constexpr auto steps =
-        std::to_array<std::pair<double, std::string_view>>({{1.0 / 1440, "minute"},
-                                                            {1.0 / 144, "10 minutes"},
-                                                            {1.0 / 24, "hour"},
-                                                            {0.25, "6 hours"},
-                                                            {1, "day"},
-                                                            {7, "week"},
-                                                            {28, "4 weeks"},
-                                                            {364, "52 weeks"}});
-    HistogramOptions whole{.scale = ScaleChoice::Linear};
-    if (data.timeline && !data.timeline->strays().empty()) {
-        whole.from = data.timeline->wholeDays().start;
-        whole.to = data.timeline->lastTime();
-    }
-    Histogram timeline = makeHistogram(data.times, data, whole);
-    if (timeline.edges.empty()) {
-        return;
-    }
-    const double finest = !data.dayLength        ? 0
-                          : !data.timesHaveClock ? *data.dayLength
-                          : data.timesAreDates   ? 0
-                                                 : 1;
-    for (const auto& [days, name] : steps) {
-        const double step = days * data.dayLength.value_or(0);
-        if (step == 0 || step < finest) {
-            continue;
-        }
-        const double monday = data.timesAreDates && days >= 7 ? 4 * secondsPerDay : 0;
-        const double first = std::floor((timeline.edges.front() - monday) / step);
-        const double bins = std::floor((timeline.edges.back() - monday) / step) - first + 1;
-        if (bins <= mostBins) {
-            overview.timeStep = name;
-            timeline = makeHistogram(data.times, data,
-                                     {static_cast<std::size_t>(bins), ScaleChoice::Linear,
-                                      monday + first * step, monday + (first + bins) * step});
-            break;
-        }
-    }
-    overview.overTime = std::move(timeline);
+Feature featureOf(const Dataset& data, const NamedTerm& term, const std::stop_token& stop) {
+    const auto column = std::make_shared<const Column>(valuesOf(scopeOf(data), term.term, stop));
+    return {.spec = {.name = term.name, .kind = term.kind},
+            .numbers = column->numbers,
+            .owner = column};
 }
 
 } // namespace
 
-std::vector<CategoryBar> makeBars(const Feature& feature, const Dataset& data, std::size_t most) {
-    if (isQuantity(feature.spec.kind)) {
-        return {};
-    }
-    std::vector<LevelTally> tallies = tallyLevels(feature, data);
-    const LevelTally blank = tallies.back();
-    tallies.pop_back();
-    std::erase_if(tallies, [](const LevelTally& tally) { return tally.total() == 0; });
-    // A bar for the rest is no shorter a list when it holds one value.
-    const std::size_t shown =
-        feature.isCategory() && tallies.size() > most + 1 ? most : tallies.size();
-    if (feature.isCategory()) {
-        std::ranges::partial_sort(
-            tallies, tallies.begin() + static_cast<std::ptrdiff_t>(shown), std::greater(),
-            [](const LevelTally& tally) { return std::pair(tally.total(), ~tally.example); });
-    }
-    std::vector<CategoryBar> bars;
-    for (const LevelTally& tally : std::span(tallies).first(shown)) {
-        bars.push_back({feature.text(tally.example), CategoryBar::Kind::Value, tally.counts[0],
-                        tally.counts[1]});
-    }
-    CategoryBar rest{.label = formatCount(tallies.size() - shown) + " others",
-                     .kind = CategoryBar::Kind::Rest,
-                     .values = tallies.size() - shown};
-    for (const LevelTally& tally : std::span(tallies).subspan(shown)) {
-        rest.negatives += tally.counts[0];
-        rest.positives += tally.counts[1];
-    }
-    bars.push_back(std::move(rest));
-    bars.push_back({"missing", CategoryBar::Kind::Missing, blank.counts[0], blank.counts[1]});
-    std::erase_if(bars, [](const CategoryBar& bar) { return bar.count() == 0; });
-    return bars;
+ClassSummaries summarizeByClass(std::span<const double> values, const RowClasses& classes,
+                                const RowSet& rows) {
+    ClassSummaries summaries;
+    const std::array parts{std::pair(&summaries.all, rows),
+                           std::pair(&summaries.negatives, rows & classes.negatives()),
+                           std::pair(&summaries.positives, rows & classes.positives)};
+    parallelFor(parts.size(), [&](std::size_t part) {
+        *parts[part].first = summarizeNumbers(values, parts[part].second);
+    });
+    return summaries;
 }
 
-std::vector<CategoryBar> leadingBars(std::vector<CategoryBar> bars, std::size_t most) {
-    if (bars.size() <= most) {
-        return bars;
-    }
-    const auto sumOf = [](std::span<const CategoryBar> some) {
-        CategoryBar sum{.kind = CategoryBar::Kind::Rest, .values = 0};
-        for (const CategoryBar& bar : some) {
-            sum.negatives += bar.negatives;
-            sum.positives += bar.positives;
-            sum.values += bar.values;
+std::vector<std::size_t> Overview::bySeparation() const {
+    std::vector<std::size_t> order(columnCount());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](std::size_t facet) { return facets[facet].separation; });
+    return order;
+}
+
+RowFigures figuresOf(const Dataset& data, const Overview& overview, const RowSet& rows,
+                     const RowFigures* earlier, const std::stop_token& stop) {
+    std::vector<const RowBins*> columns(overview.facets.size());
+    std::ranges::transform(overview.facets, columns.begin(),
+                           [](const Facet& facet) { return &facet.bins; });
+    std::vector<const Tally*> known;
+    for (const RowFigures* other : {&overview.whole, earlier}) {
+        if (other != nullptr && !other->tally.counts.empty()) {
+            known.push_back(&other->tally);
         }
-        sum.label = formatCount(sum.values) + " others";
-        return sum;
-    };
-    const double rowsOfPositive = 1 / std::max(sumOf(bars).positiveRate(), 1e-9);
-    std::ranges::stable_sort(bars, std::greater(), [&](const CategoryBar& bar) {
-        return bar.kind == CategoryBar::Kind::Rest
-                   ? 0
-                   : bar.count() + (bar.isThin() ? 0 : bar.positives * rowsOfPositive);
-    });
-    bars[most - 1] = sumOf(std::span(bars).subspan(most - 1));
-    bars.resize(most);
-    return bars;
+    }
+    RowFigures figures{.tally = countBins(columns, overview.classes, rows, known, stop),
+                       .totals = {.rows = rows.count(),
+                                  .labelled = (rows & overview.classes.labelled).count(),
+                                  .positives = (rows & overview.classes.positives).count()}};
+    if (!data.amounts.empty()) {
+        figures.amounts = summarizeByClass(data.amounts, overview.classes, rows);
+        figures.totals.amount = sumOf(figures.amounts->all);
+        figures.totals.positiveAmount = sumOf(figures.amounts->positives);
+    }
+    return figures;
 }
 
 Overview summarize(const Dataset& data, std::stop_token stop) {
     constexpr std::size_t sampledPerClass = 10'000;
-    Overview overview{.rows = data.table->rowCount,
-                      .positives = data.positives,
-                      .negatives = data.rows.size() - data.positives,
-                      .unlabelled = data.table->rowCount - data.rows.size(),
-                      .facets = std::vector<Facet>(data.features.size())};
-    std::vector<std::uint8_t> labels(overview.rows, noLabel);
+    const std::optional<NamedTerm> hour = hourOfDayTerm(data);
+    Overview overview{.classes = RowClasses(data),
+                      .facets = std::vector<Facet>(data.features.size() + (hour ? 1 : 0))};
+    std::vector<std::uint8_t> labels(data.table->rowCount, noLabel);
     for (const Row row : data.rows) {
         labels[row] = data.labels[row];
     }
     const ClassRows sample = sampleClasses(labels, sampledPerClass);
-
-    std::vector<std::function<void()>> jobs;
-    if (!data.amounts.empty()) {
-        Overview::Amounts& amounts = overview.amounts.emplace();
-        for (const auto& part : {std::pair{&amounts.all, RowClass::All},
-                                 {&amounts.negatives, RowClass::Negatives},
-                                 {&amounts.positives, RowClass::Positives}}) {
-            jobs.emplace_back(
-                [&data, part] { *part.first = summarizeNumbers(data.amounts, data, part.second); });
+    parallelFor(overview.facets.size(), [&](std::size_t index) {
+        throwIfStopped(stop);
+        Facet& facet = overview.facets[index];
+        if (index < data.features.size()) {
+            facet = facetOf(data, data.features[index], termOf(data, data.features[index]));
+        } else {
+            facet = facetOf(data, featureOf(data, *hour, stop), hour->term);
+        }
+        facet.separation = facet.source.isCategory() ? separationOf(facet.source.codes, sample)
+                                                     : separationOf(facet.source.numbers, sample);
+    });
+    if (!data.times.empty()) {
+        if (Facet times = timelineFacet(data, overview.timeStep); !times.histogram.edges.empty()) {
+            overview.timeline = overview.facets.size();
+            overview.facets.push_back(std::move(times));
         }
     }
-    if (!data.times.empty()) {
-        jobs.emplace_back([&] { addTimeline(data, overview); });
+    overview.whole = figuresOf(data, overview, RowSet::all(labels.size()), nullptr, stop);
+    for (std::size_t index = 0; index < overview.facets.size(); ++index) {
+        Facet& facet = overview.facets[index];
+        facet.histogram = facet.histogramOf(overview.whole.tally.counts[index]);
+        facet.bars = recounted(std::move(facet.bars), overview.whole.tally.counts[index]);
     }
-    for (std::size_t index = 0; index < data.features.size(); ++index) {
-        jobs.emplace_back([&, index] {
-            const Feature& feature = data.features[index];
-            Facet& summary = overview.facets[index];
-            summary.bars = makeBars(feature, data);
-            if (feature.isCategory()) {
-                summary.separation = separationOf(feature.codes, sample);
-            } else {
-                summary.histogram = makeHistogram(feature.numbers, data);
-                summary.separation = separationOf(feature.numbers, sample);
-            }
-        });
-    }
-    parallelFor(jobs.size(), [&](std::size_t index) {
-        throwIfStopped(stop);
-        jobs[index]();
-    });
     return overview;
 }
 

@@ -1,64 +1,62 @@
 #pragma once
 
-#include "core/features/dataset.h"
-#include "core/table/summary.h"
+#include "core/explore/facet.h"
 
 namespace fraudlens {
 
-struct CategoryBar {
-    enum class Kind { Value, Rest, Missing };
-
-    std::string label; ///< The value, "312 others" or "missing".
-    Kind kind = Kind::Value;
-    std::size_t negatives = 0;
+/// What some rows add up to. Missing amounts count as nothing.
+struct RowTotals {
+    std::size_t rows = 0;
+    std::size_t labelled = 0;
     std::size_t positives = 0;
-    std::size_t values = 1;
+    double amount = 0;
+    double positiveAmount = 0;
 
-    /// Whether its rows are too few for their rate to mean much.
-    [[nodiscard]] bool isThin() const { return count() < 30; }
-    [[nodiscard]] std::size_t count() const { return negatives + positives; }
-    [[nodiscard]] double positiveRate() const {
-        return static_cast<double>(positives) / static_cast<double>(count());
+    [[nodiscard]] std::size_t negatives() const { return labelled - positives; }
+    /// Among the labelled rows.
+    [[nodiscard]] std::optional<double> rate() const {
+        return labelled > 0 ? std::optional(static_cast<double>(positives) / labelled)
+                            : std::nullopt;
     }
 };
 
-/// The commonest `most` values, then the rest and the missing cells. No bar is empty.
-[[nodiscard]] std::vector<CategoryBar> makeBars(const Feature& feature, const Dataset& data,
-                                                std::size_t most = 20);
+/// One column's figures. All includes the rows without a label.
+struct ClassSummaries {
+    NumberSummary all;
+    NumberSummary negatives;
+    NumberSummary positives;
+};
+[[nodiscard]] ClassSummaries summarizeByClass(std::span<const double> values,
+                                              const RowClasses& classes, const RowSet& rows);
 
-/// At most so many bars: those with the greatest share of the rows and of the positives, then one
-/// for all the others.
-[[nodiscard]] std::vector<CategoryBar> leadingBars(std::vector<CategoryBar> bars, std::size_t most);
-
-struct Facet {
-    Histogram histogram; ///< For a number.
-    std::vector<CategoryBar>
-        bars; ///< For a category, and in their own order for hours and weekdays.
-    /// The largest gap between the classes' cumulative shares (Kolmogorov–Smirnov): 0 when they
-    /// look alike, 1 when one cut parts them. It comes from an even sample of a large class.
-    double separation = 0;
+/// What the page's charts and tables say of some rows.
+struct RowFigures {
+    Tally tally; ///< For each facet.
+    RowTotals totals;
+    std::optional<ClassSummaries> amounts;
 };
 
-/// What the Explore page shows.
+/// The whole file, binned once so that any of its rows can be counted again quickly.
 struct Overview {
-    std::size_t rows = 0; ///< Of the table.
-    std::size_t positives = 0;
-    std::size_t negatives = 0;
-    std::size_t unlabelled = 0;
+    RowClasses classes;
+    /// One for each of Dataset::features, then any that is only there to be looked at.
+    std::vector<Facet> facets;
+    std::optional<std::size_t> timeline; ///< The last facet, if the rows have times.
+    std::string timeStep; ///< "hour", "6 hours", "day"; empty when the unit is unknown.
+    RowFigures whole;
 
-    struct Amounts {
-        NumberSummary all;
-        NumberSummary negatives;
-        NumberSummary positives;
-    };
-    std::optional<Amounts> amounts;
-    /// Linear, in the unit of Dataset::times; whole hours, days or weeks where that unit is known.
-    std::optional<Histogram> overTime;
-    std::string timeStep;      ///< "hour", "6 hours", "day"; empty when the unit is unknown.
-    std::vector<Facet> facets; ///< One for each of Dataset::features.
+    /// How many facets are columns, and not the timeline.
+    [[nodiscard]] std::size_t columnCount() const { return timeline.value_or(facets.size()); }
+    /// The columns' places, those that part the classes best first.
+    [[nodiscard]] std::vector<std::size_t> bySeparation() const;
 };
 
 [[nodiscard]] Overview summarize(const Dataset& data, std::stop_token stop = {});
+
+/// `earlier` may be null. The more its rows resemble these, the less there is to count.
+[[nodiscard]] RowFigures figuresOf(const Dataset& data, const Overview& overview,
+                                   const RowSet& rows, const RowFigures* earlier,
+                                   const std::stop_token& stop = {});
 
 /// A column's first few distinct values, for the Columns dialog.
 [[nodiscard]] std::vector<std::string> sampleValues(const Column& column, std::size_t most = 4);

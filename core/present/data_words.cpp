@@ -43,27 +43,6 @@ std::string rolesLine(const OpenData& open) {
                        roles.group ? "  ·  Group: " + nameAt(roles.group) : "");
 }
 
-Grid amountGrid(const OpenData& open) {
-    if (!open.overview.amounts) {
-        return {};
-    }
-    Grid grid{{"", "count", "mean", "std", "min", "25%", "median", "75%", "max"}};
-    const bool withCents =
-        std::abs(open.overview.amounts->all.mean) < 1000 && open.overview.amounts->all.max < 1e7;
-    const auto add = [&](const std::string& name, const NumberSummary& of) {
-        grid.push_back({name, formatCount(of.count)});
-        for (const double figure : {of.mean, of.std, of.min, of.q25, of.median, of.q75, of.max}) {
-            grid.back().push_back(withCents ? formatAmount(figure) : formatNumber(figure, 3));
-        }
-    };
-    add("all", open.overview.amounts->all);
-    if (open.data->hasLabel()) {
-        add(open.data->wording.negatives, open.overview.amounts->negatives);
-        add(open.data->wording.positives, open.overview.amounts->positives);
-    }
-    return grid;
-}
-
 bool isLabelGuessed(const OpenData& open) {
     return open.data->hasLabel() && !open.roles.choices.label && open.source.lists.empty();
 }

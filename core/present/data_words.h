@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/base/grid.h"
 #include "core/workflow/open_data.h"
 
 namespace fraudlens {
@@ -10,9 +9,6 @@ namespace fraudlens {
 
 /// "Label: Class = 1 · Amount: Amount · Time: Time".
 [[nodiscard]] std::string rolesLine(const OpenData& open);
-
-/// The amount summary for all rows and for each class; empty without an amount.
-[[nodiscard]] Grid amountGrid(const OpenData& open);
 
 /// A line that names the label if it was guessed, else nothing.
 [[nodiscard]] std::string guessedLabelText(const OpenData& open);

@@ -77,10 +77,11 @@ std::string headline(const Dataset& data) {
 std::string amountsByClass(const Dataset& data) {
     TextRows rows{{data.table->columns[*data.roles.amount].name, "count", "mean", "std", "min",
                    "25%", "50%", "75%", "max"}};
-    for (const auto& [name, ofClass] : {std::pair<std::string, RowClass>{"all", RowClass::All},
-                                        {data.wording.negatives, RowClass::Negatives},
-                                        {data.wording.positives, RowClass::Positives}}) {
-        const NumberSummary summary = summarizeNumbers(data.amounts, data, ofClass);
+    const ClassSummaries amounts =
+        summarizeByClass(data.amounts, RowClasses(data), RowSet::all(data.table->rowCount));
+    for (const auto& [name, summary] : {std::pair(std::string("all"), amounts.all),
+                                        {data.wording.negatives, amounts.negatives},
+                                        {data.wording.positives, amounts.positives}}) {
         appendFigures(rows.emplace_back(std::vector{name, formatCount(summary.count)}), summary);
     }
     return alignRows(rows, 1);
