@@ -5,6 +5,7 @@
 #include "core/explain/importance.h"
 #include "core/explain/learned.h"
 #include "core/explain/unusual.h"
+#include "core/explore/groups.h"
 #include "core/scoring/score_tally.h"
 #include "core/workflow/each_class.h"
 #include "core/workflow/retrain.h"
@@ -12,7 +13,7 @@
 
 namespace fraudlens {
 
-[[nodiscard]] std::string describeJson(const Dataset& data);
+[[nodiscard]] std::string describeJson(const Dataset& data, const GroupTable* groups = nullptr);
 
 struct EvaluateDetail {
     bool thresholds = false;

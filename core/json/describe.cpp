@@ -34,9 +34,33 @@ Json describeColumn(const Column& column, const ColumnRole& part, const std::str
     return object;
 }
 
+Json groupsJson(const Dataset& data, const GroupTable& table) {
+    const bool money = !data.amounts.empty();
+    Json groups = Json::array();
+    for (const GroupTable::Line& line : table.lines) {
+        const RowTotals& totals = line.totals;
+        Json group{
+            {"values", Json::array()},
+            {"rows", totals.rows},
+            {"positives", data.hasLabel() ? Json(totals.positives) : Json()},
+            {"amount", money ? Json(totals.amount) : Json()},
+            {"positive_amount", money && data.hasLabel() ? Json(totals.positiveAmount) : Json()},
+            {"distinct", Json::object()}};
+        for (const auto& key : table.keys) {
+            group["values"].push_back(key->text(table.firstRow(line)));
+        }
+        for (std::size_t entity = 0; entity < table.counted.size(); ++entity) {
+            group["distinct"][table.counted[entity]->named.name] =
+                table.distinct[entity][line.group];
+        }
+        groups.push_back(std::move(group));
+    }
+    return groups;
+}
+
 } // namespace
 
-std::string describeJson(const Dataset& data) {
+std::string describeJson(const Dataset& data, const GroupTable* groups) {
     const Table& table = *data.table;
     const Roles& roles = data.roles;
     const auto nameAt = [&](std::optional<std::size_t> column) {
@@ -87,6 +111,9 @@ std::string describeJson(const Dataset& data) {
         result["columns"].push_back(std::move(described));
     }
     result["findings"] = findingsJson(listFindings(data));
+    if (groups != nullptr) {
+        result["groups"] = groupsJson(data, *groups);
+    }
     return jsonText(result);
 }
 
