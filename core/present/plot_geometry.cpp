@@ -122,6 +122,29 @@ std::vector<std::vector<PlotPoint>> piecesInside(std::span<const PlotPoint> line
     return pieces;
 }
 
+std::vector<PlotPoint> oneInEachCell(std::span<const PlotPoint> points, const PlotBox& box,
+                                     PlotPoint cell) {
+    const auto placeOf = [](double value, double low, double size) {
+        constexpr double mostCells = 10'000;
+        return static_cast<std::size_t>(std::fmin((value / 2 - low / 2) / (size / 2), mostCells));
+    };
+    const std::size_t columns = placeOf(box.high.x, box.low.x, cell.x) + 1;
+    std::vector<bool> taken(columns * (placeOf(box.high.y, box.low.y, cell.y) + 1));
+    std::vector<PlotPoint> kept;
+    for (const PlotPoint& point : points) {
+        if (!box.contains(point)) {
+            continue;
+        }
+        const std::size_t place =
+            placeOf(point.y, box.low.y, cell.y) * columns + placeOf(point.x, box.low.x, cell.x);
+        if (!taken[place]) {
+            taken[place] = true;
+            kept.push_back(point);
+        }
+    }
+    return kept;
+}
+
 PlotBox zoomedBox(const PlotBox& box, PlotPoint fixed, double factor, const PlotBox& whole) {
     constexpr double leastShare = 1e-5;
     const PlotPoint size{box.high.x - box.low.x, box.high.y - box.low.y};

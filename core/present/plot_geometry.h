@@ -27,6 +27,10 @@ struct PlotBox {
 /// are no numbers are left out.
 [[nodiscard]] std::vector<PlotPoint> confined(std::span<const PlotPoint> line, const PlotBox& box);
 
+/// The points inside the box, but for those that a dot of this size in their cell already covers.
+[[nodiscard]] std::vector<PlotPoint> oneInEachCell(std::span<const PlotPoint> points,
+                                                   const PlotBox& box, PlotPoint cell);
+
 /// The parts of the line that are inside the box.
 [[nodiscard]] std::vector<std::vector<PlotPoint>> piecesInside(std::span<const PlotPoint> line,
                                                                const PlotBox& box);

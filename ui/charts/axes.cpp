@@ -118,7 +118,15 @@ std::vector<Axes::Label> Axes::fitYLabels(QFont& font) {
 std::vector<Axes::Label> Axes::fitXLabels() {
     const QFontMetricsF metrics(style_.font);
     const double spacing = (spec_.x.format == Axis::Format::Date ? 7 : 4.5) * metrics.height();
-    const std::vector<Tick> ticks = makeTicks(spec_.x, frame_.plot.width() / spacing);
+    std::vector<Tick> ticks = makeTicks(spec_.x, frame_.plot.width() / spacing);
+    // A cell without its name says nothing, so long names are cut and not left out.
+    if (const double each =
+            frame_.plot.width() / std::max<double>(1, spec_.x.names.size()) - metrics.height() / 2;
+        !spec_.cells.empty() && !spec_.x.names.empty() && each > 2 * metrics.height()) {
+        for (Tick& tick : ticks) {
+            tick.label = metrics.elidedText(tick.label, Qt::ElideMiddle, each);
+        }
+    }
     if (ticks.empty()) {
         return {};
     }

@@ -109,6 +109,14 @@ void makeGreyscale(ChartSpec& spec) {
     for (Stroke& stroke : spec.strokes) {
         greys.recolourPoint(stroke.colour);
     }
+    for (Cloud& cloud : spec.clouds) {
+        greys.recolourPoint(cloud.colour);
+    }
+    for (Cells& cells : spec.cells) {
+        for (QRgb& colour : cells.colours) {
+            colour = qRgba(qGray(colour), qGray(colour), qGray(colour), qAlpha(colour));
+        }
+    }
     for (Diamond& diamond : spec.diamonds) {
         greys.recolourPoint(diamond.colour);
     }

@@ -1,6 +1,7 @@
 #include "ui/charts/chart_scene.h"
 
 #include "ui/charts/axes.h"
+#include "ui/charts/cells_item.h"
 #include "ui/charts/chart_text.h"
 #include "ui/charts/legend.h"
 #include "ui/charts/series.h"
@@ -39,6 +40,9 @@ ChartFrame buildChart(QChart& chart, const ChartSpec& spec, const ChartStyle& st
 
     const Legend legend(legendEntries(spec, style.use), style, room);
     const Axes axes(chart, spec, style, room.adjusted(0, 0, 0, -legend.height()));
+    for (const Cells& cells : spec.cells) {
+        new CellsItem(cells, axes.frame(), &chart);
+    }
     addSeries(axes, spec, style);
     legend.addTo(chart);
     chart.layout()->activate();
@@ -99,6 +103,7 @@ void ChartScene::addNotes(const ChartSpec& spec, const ChartStyle& style, const 
     for (const Note& note : spec.notes) {
         const QPointF at = frame_.pixel(note.at);
         const double width = metrics.horizontalAdvance(note.text);
+
         const bool onBar = at.x() + gap + width > room.right();
         addWords(note.text, style.font, onBar ? QColor(Qt::white) : style.text)
             ->setPos(onBar ? at.x() - gap - width : at.x() + gap,
@@ -111,9 +116,15 @@ void ChartScene::addBoxedText(const BoxedText& boxed, const ChartStyle& style) {
         QRectF(frame_.pixel(boxed.box.low), frame_.pixel(boxed.box.high)).normalized();
     const double width = std::max(box.width() - 4, 1.0);
     QFont font = style.font;
-    QStringList lines = wrapText(boxed.text, font, width);
+    if (const QFontMetricsF whole(font);
+        boxed.isFigure &&
+        (whole.horizontalAdvance(boxed.text) > width + 2 || whole.ascent() > box.height())) {
+        return;
+    }
+    QStringList lines =
+        boxed.isFigure ? QStringList{boxed.text} : wrapText(boxed.text, font, width);
     const auto height = [&] { return QFontMetricsF(font).height() * lines.size(); };
-    while (height() > box.height() && font.pixelSize() > 1) {
+    while (!boxed.isFigure && height() > box.height() && font.pixelSize() > 1) {
         font.setPixelSize(font.pixelSize() - 1);
         lines = wrapText(boxed.text, font, width);
     }

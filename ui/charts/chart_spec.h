@@ -15,6 +15,12 @@ struct Tick {
     QString label;
 };
 
+/// A named place before an axis's numbers, as for missing values.
+struct AxisAside {
+    Tick tick;
+    double end = 0; ///< Where the numbers begin.
+};
+
 struct Axis {
     enum class Format { Number, Whole, Percent, Date, Hidden };
 
@@ -24,6 +30,7 @@ struct Axis {
     Format format = Format::Number;
     Scale scale;
     std::vector<Tick> names; ///< In place of numbers: at x = 0, 1, 2… or at y = 0, −1, −2…
+    std::optional<AxisAside> aside;
 };
 
 /// Wherever a colour is left invalid, the text's colour is used.
@@ -76,11 +83,27 @@ struct Note {
     QString text;
 };
 
+/// Dots, which may be many thousands.
+struct Cloud {
+    std::vector<PlotPoint> points;
+    QColor colour;
+    bool faint = false;
+    double size = 1; ///< Of the usual one.
+};
+
+/// A box cut into equal cells, behind all else.
+struct Cells {
+    PlotBox box;
+    int columns = 0;
+    std::vector<QRgb> colours; ///< Line by line from the top; they may be translucent.
+};
+
 /// Text in the middle of a pale rectangle, wrapped and shrunk to fit it.
 struct BoxedText {
     PlotBox box;
     QString text;
     QColor colour;
+    bool isFigure = false; ///< It then has no fill, and is left out unless it fits as it is.
 };
 
 struct LegendEntry {
@@ -106,11 +129,13 @@ struct ChartSpec {
     QString caption; ///< Under an export, so that it stands alone.
     Axis x;
     Axis y;
+    std::vector<Cells> cells;
     std::vector<Band> bands;
     std::vector<Line> lines;
     std::vector<Bar> bars;
     std::vector<Block> blocks;
     std::vector<Stroke> strokes;
+    std::vector<Cloud> clouds;
     std::vector<Diamond> diamonds;
     std::vector<Note> notes;
     std::vector<BoxedText> boxedTexts;

@@ -72,6 +72,11 @@ void ChartView::enableMarkerDrag() {
     drag_ = Drag::Marker;
 }
 
+void ChartView::enablePointing(Qt::Orientations along) {
+    drag_ = Drag::Brush;
+    brushAlong_ = along;
+}
+
 void ChartView::exportChart() {
     if (spec_) {
         ChartSpec unzoomed = *spec_;
@@ -127,11 +132,8 @@ void ChartView::paintEvent(QPaintEvent* /*event*/) {
     if (spec_->marker) {
         paintMarker(painter, frame_, *spec_->marker, style);
     }
-    if (zoomDrag_) {
-        const QRectF band(zoomDrag_->x1(), frame_.plot.top(), zoomDrag_->dx(),
-                          frame_.plot.height());
-        painter.setOpacity(0.25);
-        painter.fillRect(band.normalized() & frame_.plot, palette().highlight());
+    if (brush_) {
+        brush_->paint(painter, frame_, palette().highlight().color());
     }
 }
 
@@ -146,8 +148,9 @@ void ChartView::mousePressEvent(QMouseEvent* event) {
     if (event->button() != Qt::LeftButton || !spec_) {
         return;
     }
-    if (drag_ == Drag::Zoom) {
-        zoomDrag_ = QLineF(event->position(), event->position());
+    if (drag_ == Drag::Brush) {
+        brush_.emplace(event->position(), brushAlong_);
+        brushZooms_ = requestsZoom_ && event->modifiers().testFlag(Qt::ShiftModifier);
     } else if (drag_ == Drag::Marker && spec_->marker &&
                frame_.plot.adjusted(-10, -10, 10, 10).contains(event->position())) {
         emit dragged(frame_.point(event->position()));
@@ -157,15 +160,21 @@ void ChartView::mousePressEvent(QMouseEvent* event) {
 void ChartView::mouseMoveEvent(QMouseEvent* event) {
     const bool overPlot = spec_ && frame_.plot.contains(event->position());
     const bool movable = spec_ && drag_ == Drag::Marker && spec_->marker;
-    setCursor(overPlot && movable ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    setCursor(!overPlot                         ? Qt::ArrowCursor
+              : brushAlong_                     ? Qt::CrossCursor
+              : movable || drag_ == Drag::Brush ? Qt::PointingHandCursor
+                                                : Qt::ArrowCursor);
     if (panFrom_ && zoomable()) {
         const QPointF moved = event->position() - *std::exchange(panFrom_, event->position());
         showBox(shiftedBox(spec_->box(),
                            {-moved.x() / frame_.plot.width(), moved.y() / frame_.plot.height()},
                            whole_));
-    } else if (zoomDrag_) {
-        zoomDrag_->setP2(event->position());
+    } else if (brush_) {
+        brush_->moveTo(event->position());
         update();
+        if (brush_->isDrag() && !brushZooms_) {
+            emit swept(brush_->sweep(frame_, false));
+        }
     } else if (movable && event->buttons().testFlag(Qt::LeftButton)) {
         emit dragged(frame_.point(event->position()));
     } else if (hover_) {
@@ -175,15 +184,21 @@ void ChartView::mouseMoveEvent(QMouseEvent* event) {
     }
 }
 
-void ChartView::mouseReleaseEvent(QMouseEvent* /*event*/) {
+void ChartView::mouseReleaseEvent(QMouseEvent* event) {
     panFrom_.reset();
-    if (const auto band = std::exchange(zoomDrag_, std::nullopt);
-        band && std::abs(band->dx()) > QApplication::startDragDistance()) {
-        const double start = frame_.point(band->p1()).x;
-        const double end = frame_.point(band->p2()).x;
-        emit zoomed(std::min(start, end), std::max(start, end));
-    }
+    const std::optional<Brush> brush = std::exchange(brush_, std::nullopt);
     update();
+    if (!brush || !spec_) {
+        return;
+    }
+    if (!brush->isDrag()) {
+        emit clicked(frame_.point(event->position()),
+                     event->modifiers().testFlag(Qt::ControlModifier));
+    } else if (brushZooms_) {
+        emit zoomed(brush->sweep(frame_, true).box);
+    } else {
+        emit swept(brush->sweep(frame_, true));
+    }
 }
 
 void ChartView::showBox(const PlotBox& box) {
@@ -233,8 +248,11 @@ void ChartView::zoomAround(PlotPoint centre, double factor) {
     if (zoomable()) {
         showBox(zoomedBox(spec_->box(), centre, factor, whole_));
     } else {
-        emit zoomed(std::lerp(centre.x, spec_->x.min, factor),
-                    std::lerp(centre.x, spec_->x.max, factor));
+        const auto moved = [&](PlotPoint corner) {
+            return PlotPoint{std::lerp(centre.x, corner.x, factor),
+                             std::lerp(centre.y, corner.y, factor)};
+        };
+        emit zoomed({moved(spec_->box().low), moved(spec_->box().high)});
     }
 }
 
@@ -250,7 +268,7 @@ void ChartView::zoomBy(double factor) {
 }
 
 void ChartView::wheelEvent(QWheelEvent* event) {
-    event->setAccepted(zoomable() || (drag_ == Drag::Zoom && spec_));
+    event->setAccepted(zoomable() || (requestsZoom_ && spec_));
     if (event->isAccepted()) {
         zoomAround(frame_.point(event->position()), std::pow(0.998, event->angleDelta().y()));
     }
@@ -270,9 +288,10 @@ bool ChartView::zoomByKey(const QKeyEvent& key) {
         showBox(whole_);
     } else if (zoomable() && shares != PlotPoint()) {
         showBox(shiftedBox(spec_->box(), shares, whole_));
-    } else if (shares.x != 0) {
-        const double shift = shares.x * (spec_->x.max - spec_->x.min);
-        emit zoomed(spec_->x.min + shift, spec_->x.max + shift);
+    } else if (shares != PlotPoint()) {
+        const auto [low, high] = spec_->box();
+        const PlotPoint shift{shares.x * (high.x - low.x), shares.y * (high.y - low.y)};
+        emit zoomed({{low.x + shift.x, low.y + shift.y}, {high.x + shift.x, high.y + shift.y}});
     } else {
         return false;
     }
@@ -281,7 +300,7 @@ bool ChartView::zoomByKey(const QKeyEvent& key) {
 
 void ChartView::keyPressEvent(QKeyEvent* event) {
     const int sideways = event->key() == Qt::Key_Right ? 1 : event->key() == Qt::Key_Left ? -1 : 0;
-    const bool zooms = zoomable() || (drag_ == Drag::Zoom && spec_);
+    const bool zooms = zoomable() || (requestsZoom_ && spec_);
     if (event->matches(QKeySequence::Copy)) {
         copyChart();
     } else if (drag_ == Drag::Marker && sideways != 0 &&

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/charts/chart_frame.h"
+#include "ui/charts/brush.h"
 
 #include <QPixmap>
 #include <QWidget>
@@ -29,8 +29,10 @@ public:
     void setHover(std::function<QString(PlotPoint)> hover);
     /// Lets a drag move the marker, which reports through `dragged` and `stepped`.
     void enableMarkerDrag();
-    /// Lets a drag, the wheel and + and − ask for a range of x through `zoomed`.
-    void enableZoom() { drag_ = Drag::Zoom; }
+    /// Lets a click report through `clicked`, and a drag along these through `swept`.
+    void enablePointing(Qt::Orientations along);
+    /// Lets the wheel, + and −, and Shift with a drag or an arrow ask for a box through `zoomed`.
+    void enableZoomRequests() { requestsZoom_ = true; }
 
     [[nodiscard]] const std::optional<ChartSpec>& chart() const { return spec_; }
     [[nodiscard]] const ChartFrame& frame() const { return frame_; }
@@ -43,7 +45,9 @@ public:
 signals:
     void dragged(fraudlens::PlotPoint point);
     void stepped(int steps);
-    void zoomed(double from, double to);
+    void clicked(fraudlens::PlotPoint point, bool extending);
+    void swept(const fraudlens::Brush::Sweep& sweep);
+    void zoomed(const fraudlens::PlotBox& box);
     void chartChanged();
 
 protected:
@@ -56,7 +60,7 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    enum class Drag { None, Marker, Zoom };
+    enum class Drag { None, Marker, Brush };
 
     [[nodiscard]] bool zoomable() const { return spec_ && spec_->zoomable; }
     void showBox(const PlotBox& box);
@@ -77,7 +81,10 @@ private:
     ChartScene* scene_ = nullptr;
     QPixmap picture_; ///< Of the scene; null when it must be made again.
     ChartFrame frame_;
-    std::optional<QLineF> zoomDrag_;
+    Qt::Orientations brushAlong_;
+    bool requestsZoom_ = false;
+    std::optional<Brush> brush_;
+    bool brushZooms_ = false;
     std::optional<QPointF> panFrom_;
     PlotBox whole_; ///< The spec's axes before any zoom.
     QWidget* zoomButtons_ = nullptr;

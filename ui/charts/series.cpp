@@ -81,7 +81,7 @@ public:
         if (line.filled) {
             addArea(line.points,
                     std::vector<PlotPoint>{{line.points.front().x, 0}, {line.points.back().x, 0}},
-                    withOpacity(colour, 0.4F), pen);
+                    withOpacity(colour, line.faint ? 0.7F : 0.4F), pen);
         } else {
             addPath(line.points, pen);
         }
@@ -91,6 +91,20 @@ public:
         addPath(std::vector{stroke.from, stroke.to},
                 QPen(style_.ink(stroke.colour), stroke.width * style_.penScale, Qt::SolidLine,
                      Qt::FlatCap));
+    }
+
+    /// A scatter series would make an item of each point; a line without a pen just paints them.
+    void addCloud(const Cloud& cloud) const {
+        const double radius = cloud.size * style_.font.pixelSize() / 6;
+        const PlotPoint pixel = frame_.unitsPerPixel();
+        auto* series = new QLineSeries;
+        series->setPen(
+            QPen(withOpacity(style_.ink(cloud.colour, cloud.faint), 0.85F), 0, Qt::NoPen));
+        series->setPointsVisible(true);
+        series->setMarkerSize(radius);
+        axes_.add(series);
+        fill(*series,
+             oneInEachCell(cloud.points, frame_.box(), {radius * pixel.x, radius * pixel.y}));
     }
 
     void addDiamonds(std::span<const Diamond> diamonds) const {
@@ -183,13 +197,18 @@ void addSeries(const Axes& axes, const ChartSpec& spec, const ChartStyle& style)
     }
     for (const BoxedText& boxed : spec.boxedTexts) {
         const auto& [low, high] = boxed.box;
-        maker.addBand({{{low.x, high.y}, high, {high.x, low.y}, low}, boxed.colour});
+        if (!boxed.isFigure) {
+            maker.addBand({{{low.x, high.y}, high, {high.x, low.y}, low}, boxed.colour});
+        }
     }
     for (const Line& line : spec.lines) {
         maker.addLine(line);
     }
     for (const Stroke& stroke : spec.strokes) {
         maker.addStroke(stroke);
+    }
+    for (const Cloud& cloud : spec.clouds) {
+        maker.addCloud(cloud);
     }
     maker.addDiamonds(spec.diamonds);
 }

@@ -96,6 +96,14 @@ std::vector<Tick> makeTicks(const Axis& axis, double wanted) {
     if (!axis.names.empty() || axis.format == Axis::Format::Hidden) {
         return axis.names;
     }
+    if (axis.aside) {
+        Axis numbers = axis;
+        numbers.min = axis.aside->end;
+        numbers.aside.reset();
+        std::vector<Tick> ticks = makeTicks(numbers, wanted);
+        ticks.insert(ticks.begin(), axis.aside->tick);
+        return ticks;
+    }
     wanted = std::clamp(wanted, 2.0, 10.0);
     std::vector<Tick> ticks = axis.scale.isLog() ? powerTicks(axis, wanted) : std::vector<Tick>();
     if (ticks.size() > 1) {
