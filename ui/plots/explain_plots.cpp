@@ -131,32 +131,31 @@ ChartSpec reasonsPlot(const RowExplanation& explanation, const Wording& words, b
 }
 
 ChartSpec valuePlot(const OpenData& open, std::size_t feature, Row row) {
-    const Feature& source = open.data->features[feature];
-    const Facet& summary = open.overview.facets[feature];
-    const std::string value = source.text(row);
-    if (summary.bars.empty()) {
-        ChartSpec spec = featurePlot(open, feature, 0);
+    constexpr std::size_t mostBars = 4;
+    const Facet& facet = open.overview.facets[feature];
+    const QString name = qs(facet.name);
+    if (!facet.hasBars()) {
+        ChartSpec spec = histogramPlot(facet.histogram, name, *open.data);
         spec.y.format = Axis::Format::Hidden;
-        if (!value.empty()) {
-            spec.marker = Marker{.x = spec.x.scale.position(source.numbers[row]),
+        if (const std::string value = facet.source.text(row); !value.empty()) {
+            spec.marker = Marker{.x = spec.x.scale.position(facet.source.numbers[row]),
                                  .label = qs("This row: " + value)};
+        } else if (spec.x.aside) {
+            spec.marker = Marker{.x = spec.x.aside->tick.position, .label = "This row: missing"};
         }
         return spec;
     }
-    std::vector<CategoryBar> bars = summary.bars;
-    auto own = std::ranges::find_if(bars, [&](const CategoryBar& bar) {
-        return value.empty() ? bar.kind == CategoryBar::Kind::Missing
-                             : bar.kind == CategoryBar::Kind::Rest || bar.label == value;
-    });
-    if (source.isCategory() && own != bars.end()) {
-        std::rotate(bars.begin(), own, own + 1);
-        own = bars.begin();
+    const bool upright = facet.shape == Facet::Shape::Clock;
+    const auto isOwn = [&](const CategoryBar& bar) { return bar.bins.front() == facet.bins[row]; };
+    std::vector<CategoryBar> bars = facet.bars;
+    if (!upright) {
+        std::ranges::stable_partition(bars, isOwn);
+        bars.resize(std::min(bars.size(), mostBars));
     }
-    ChartSpec spec = source.isCategory()
-                         ? categoryPlot(bars, qs(source.spec.shownName()), *open.data, 4)
-                         : featurePlot(open, feature, 0);
-    for (std::ptrdiff_t bar = 0; bar < std::ssize(spec.bars); ++bar) {
-        spec.bars[bar].faint = bar != own - bars.begin();
+    ChartSpec spec = barsPlot(bars, name, *open.data,
+                              {.rates = open.data->hasLabel(), .upright = upright, .narrow = true});
+    for (std::size_t bar = 0; bar < bars.size(); ++bar) {
+        spec.bars[bar].faint = !isOwn(bars[bar]);
     }
     return spec;
 }
