@@ -86,6 +86,7 @@ void migrateProjectFromVersion2(nlohmann::json& document) {
     source["id"] = nullptr;
     source["where"] = "";
     source["new_columns"] = nlohmann::json::array();
+    document["selection"] = "";
     source["models"] = nlohmann::json::array();
     source["lists"] = nlohmann::json::array();
     if (!source.at("positives_from").is_null()) {
@@ -207,6 +208,7 @@ Package packProject(const Project& project, const fs::path& folder) {
     document["model"] = storePath(project.model, folder);
     document["book"] = storePath(project.book, folder);
     document["setup"] = storeSetup(project.setup);
+    document["selection"] = project.selection;
     document["results"] =
         project.results ? storeResults(*project.results, package.arrays) : nlohmann::json();
     package.document = documentText(document);
@@ -220,6 +222,7 @@ Project unpackProject(const Package& package, std::string_view name, const fs::p
         project.model = storedPath(document.at("model"), folder);
         project.book = storedPath(document.at("book"), folder);
         project.setup = readSetup(document.at("setup"));
+        project.selection = document.at("selection");
         if (!document.at("results").is_null()) {
             project.results = readResults(document.at("results"), package.arrays);
             checkAim(*project.results->data, project.setup.aim);

@@ -29,6 +29,7 @@ struct Project {
     std::optional<Results> results;
     std::filesystem::path model; ///< The saved model in use, if any.
     std::filesystem::path book;  ///< The open case book, if any.
+    std::string selection;       ///< The condition that Explore shows.
 };
 
 /// `folder` is where the project file lies, so that it can move together with its data.

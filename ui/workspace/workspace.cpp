@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/fitting/given_scores.h"
+#include "core/table/row_filter.h"
 #include "ui/common/text.h"
 
 #include <algorithm>
@@ -12,6 +13,7 @@ Workspace::Workspace() {
     connect(&evaluation_, &Evaluation::edited, this, &Workspace::markEdited);
     connect(&tuner_, &Tuner::entryWanted, &evaluation_, &Evaluation::addEntry);
     connect(&tuner_, &Tuner::edited, this, &Workspace::markEdited);
+    connect(&exploration_, &Exploration::edited, this, &Workspace::markEdited);
     connect(&evaluation_, &Evaluation::entriesChanged, this, &Workspace::followScoreColumns);
     connect(&scorer_, &Scorer::modelChanged, this, [this](bool quietly) {
         if (!quietly) {
@@ -127,6 +129,7 @@ void Workspace::startWith(std::shared_ptr<const OpenData> open,
     waitingEdits_.clear();
     entryAfterEdit_.reset();
     savedEdits_ = ++edits_;
+    exploration_.reset(open_, Selection::fromText(project ? project->selection : ""));
     explainer_.setData(open_);
     Setup setup = project ? project->setup : Setup();
     setup.entries =
@@ -164,6 +167,7 @@ void Workspace::applyNextEdit() {
         const std::vector<std::string> scoresBefore = open_->roles.choices.scores;
         open_ = std::move(open);
         explainer_.setData(open_);
+        exploration_.setData(open_);
         evaluation_.setData(open_);
         emit dataChanged();
         for (const Finding& finding : open_->ofColumns) {
@@ -219,12 +223,12 @@ void Workspace::addSavedModel(const std::filesystem::path& path) {
     });
 }
 
-void Workspace::testAsRule(const std::string& condition) {
+bool Workspace::testAsRule(const std::string& condition) {
     try {
         std::ignore = ruleRows(*open_->data, condition);
     } catch (const InputError& error) {
         emit activities_.problem("This cannot be a rule. " + qs(error.what()));
-        return;
+        return false;
     }
     const std::optional<std::size_t> kept = evaluation_.placeOf(condition);
     Entry rule = ruleEntry(condition);
@@ -235,6 +239,15 @@ void Workspace::testAsRule(const std::string& condition) {
     if (!evaluation_.running() && evaluation_.needsRun()) {
         evaluation_.run();
     }
+    return true;
+}
+
+void Workspace::compareOn(const std::string& condition) {
+    runAfterEdit_ = true;
+    exploration_.select({});
+    edit([condition](DataChoices& source, const OpenData&) {
+        source.where = joinedByAnd(std::array{source.where, condition});
+    });
 }
 
 void Workspace::dropUnlistedModels() {
@@ -276,8 +289,8 @@ bool Workspace::hasUnsavedResults() const {
 }
 
 void Workspace::saveProject(const std::filesystem::path& path, const std::function<void()>& then) {
-    const Project project{open_->source, tuner_.setup(), evaluation_.results(), projectModel_,
-                          desk_.path()};
+    const Project project{open_->source, tuner_.setup(), evaluation_.results(),
+                          projectModel_, desk_.path(),   exploration_.selection().text()};
     const auto markSaved = [this, path, edits = edits_, table = std::weak_ptr(open_->data->table)] {
         // Another file may have been opened meanwhile.
         if (table.lock() == open_->data->table) {

@@ -3,6 +3,7 @@
 #include "core/sql/export.h"
 #include "ui/workspace/desk.h"
 #include "ui/workspace/explainer.h"
+#include "ui/workspace/exploration.h"
 #include "ui/workspace/scorer.h"
 #include "ui/workspace/write_queue.h"
 
@@ -21,6 +22,7 @@ public:
     [[nodiscard]] const std::shared_ptr<const OpenData>& open() const { return open_; }
     [[nodiscard]] Activities& activities() { return activities_; }
     [[nodiscard]] WriteQueue& writes() { return writes_; }
+    [[nodiscard]] Exploration& exploration() { return exploration_; }
     [[nodiscard]] Evaluation& evaluation() { return evaluation_; }
     [[nodiscard]] Tuner& tuner() { return tuner_; }
     [[nodiscard]] Explainer& explainer() { return explainer_; }
@@ -41,7 +43,9 @@ public:
     void addSavedModel(const std::filesystem::path& path);
     /// Keeps a condition that was chosen while looking at all rows as a rule, and runs it. One that
     /// cannot be a rule is refused as a problem.
-    void testAsRule(const std::string& condition);
+    bool testAsRule(const std::string& condition);
+    /// Makes the rows that meet the condition all the data, and compares the ticked models on them.
+    void compareOn(const std::string& condition);
     /// Each saying what the present validation does about it.
     [[nodiscard]] std::vector<Finding> findings() const;
 
@@ -115,6 +119,7 @@ private:
     std::uint64_t edits_ = 0;
     std::uint64_t savedEdits_ = 0;
     WriteQueue writes_{activities_, [this] { return openFiles(); }};
+    Exploration exploration_{activities_};
     Evaluation evaluation_{activities_};
     Tuner tuner_{activities_, evaluation_};
     Explainer explainer_{activities_, tuner_};
