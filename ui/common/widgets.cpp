@@ -1,5 +1,6 @@
 #include "ui/common/widgets.h"
 
+#include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QScrollArea>
@@ -85,6 +86,14 @@ QBoxLayout* across(std::initializer_list<Part> parts, int margin) {
 
 QBoxLayout* down(std::initializer_list<Part> parts, int margin) {
     return makeBox(QBoxLayout::TopToBottom, parts, margin);
+}
+
+QComboBox* makeNarrowCombo() {
+    auto* combo = new QComboBox;
+    combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    combo->setMinimumContentsLength(14);
+    combo->setMaxVisibleItems(20);
+    return combo;
 }
 
 QWidget* makePane(QLayout* layout) {

@@ -11,6 +11,7 @@
 #include <functional>
 #include <variant>
 
+class QComboBox;
 class QDialog;
 class QScrollArea;
 
@@ -38,6 +39,9 @@ void showText(QLabel* label, const QString& text);
 
 [[nodiscard]] QPushButton* makeButton(const char* id, const QString& text, const QString& help,
                                       const std::function<void()>& onClick, const char* look = "");
+
+/// A list of the user's names, which may be long and must not widen the window.
+[[nodiscard]] QComboBox* makeNarrowCombo();
 
 struct Stretch {};
 
