@@ -1,45 +1,78 @@
 #pragma once
 
-#include "core/workflow/open_data.h"
+#include "ui/charts/brush.h"
+#include "ui/plots/facet_chart.h"
 
-#include <QElapsedTimer>
 #include <QListView>
+
+#include <map>
 
 class QStandardItemModel;
 
 namespace fraudlens {
 
-/// A small chart of every feature. Only those in sight are drawn.
+class Exploration;
+
+/// A small chart of every feature, in which a click or a drag selects. Only those in sight are
+/// drawn.
 class FeatureGrid : public QListView {
     Q_OBJECT
 
 public:
     enum class Order { Separation, File, Name };
 
-    FeatureGrid();
+    explicit FeatureGrid(Exploration& exploration);
 
-    void setFeatures(std::shared_ptr<const OpenData> open, Order order);
-    /// The feature under the cursor keys, if any.
-    [[nodiscard]] std::optional<std::size_t> currentFeature() const;
+    /// Those whose names hold each word of `search`.
+    void setFeatures(Order order, const QString& search);
+    void followSelection();
+
+    /// Whether every tile in sight shows the newest selection.
+    [[nodiscard]] bool isDrawn() const { return !isVisible() || staleRows().empty(); }
+    /// Where a tile that has been drawn has its plot, in the viewport.
+    [[nodiscard]] ChartFrame frameOf(const QModelIndex& index) const;
 
 signals:
-    void featureChosen(std::size_t feature);
+    void facetChosen(std::size_t facet);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
+    void changeEvent(QEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    bool viewportEvent(QEvent* event) override;
 
 private:
     class Delegate;
 
-    void fitTiles();
-    void paintTile(QPainter& painter, const QStyleOptionViewItem& option, std::size_t feature);
+    struct Tile {
+        FacetChart chart;
+        ChartFrame frame;
+        QPixmap picture;
+        int generation = 0;
+    };
 
-    std::shared_ptr<const OpenData> open_;
+    [[nodiscard]] QRect plotOf(const QRect& item) const;
+    /// Null unless the place is on a drawn chart, below its name.
+    [[nodiscard]] const Tile* tileAt(QPoint place) const;
+    void fitTiles();
+    [[nodiscard]] bool isInSight(int row) const;
+    /// By the generation that they show.
+    [[nodiscard]] std::multimap<int, int> staleRows() const;
+    void drawStaleTiles();
+    void paintTile(QPainter& painter, const QStyleOptionViewItem& option,
+                   const QModelIndex& index) const;
+
+    Exploration& exploration_;
     QStandardItemModel* items_;
-    int generation_ = 0; ///< Keys the cached pictures.
+    std::map<int, Tile> tiles_; ///< By their row in `items_`.
+    int generation_ = 0;        ///< An earlier one's tile is shown until it is drawn again.
     int widestName_ = 0;
-    QElapsedTimer painting_;
+    std::optional<Brush> brush_;
+    QPersistentModelIndex pressed_;
 };
 
 } // namespace fraudlens
