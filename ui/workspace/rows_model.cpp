@@ -5,6 +5,8 @@
 #include "ui/common/colours.h"
 #include "ui/common/text.h"
 
+#include <QGuiApplication>
+#include <QPalette>
 #include <QTimer>
 #include <cmath>
 
@@ -101,6 +103,18 @@ int RowsModel::firstTableColumn() const {
     return list_->scores.empty() ? 1 : annotator_ ? 3 : 2;
 }
 
+std::optional<EntityName> RowsModel::linkAt(const QModelIndex& index) const {
+    if (!isLinked_ || index.column() < firstTableColumn()) {
+        return std::nullopt;
+    }
+    const Column& column = list_->table->columns[index.column() - firstTableColumn()];
+    const Row row = list_->rows[index.row()];
+    if (!isLinked_(column.name) || column.isMissing(row)) {
+        return std::nullopt;
+    }
+    return EntityName{column.name, column.text(row)};
+}
+
 int RowsModel::rowCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : static_cast<int>(list_->rows.size());
 }
@@ -130,6 +144,9 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const {
         QColor mark = positiveColour;
         mark.setAlpha(90);
         return mark;
+    }
+    if (role == Qt::ForegroundRole && linkAt(index)) {
+        return QGuiApplication::palette().link();
     }
     if (role == Qt::ToolTipRole) {
         return plainTip(data(index, Qt::EditRole).toString().left(500));

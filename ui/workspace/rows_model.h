@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/explain/row_list.h"
+#include "core/explore/entity_view.h"
 #include "ui/workspace/background_job.h"
 #include "ui/workspace/write_queue.h"
 
@@ -34,6 +35,11 @@ public:
     [[nodiscard]] const RowList& list() const { return *list_; }
     /// Where the table's own columns begin.
     [[nodiscard]] int firstTableColumn() const;
+    /// The table's columns whose cells are shown as links.
+    void setLinkedColumns(std::function<bool(const std::string&)> isLinked) {
+        isLinked_ = std::move(isLinked);
+    }
+    [[nodiscard]] std::optional<EntityName> linkAt(const QModelIndex& index) const;
     /// The view's column that the rows are sorted by, and which way.
     [[nodiscard]] std::pair<int, Qt::SortOrder> sorting() const;
 
@@ -55,6 +61,7 @@ private:
     [[nodiscard]] QString annotation(int place) const;
     void annotateFrom(int place);
 
+    std::function<bool(const std::string&)> isLinked_;
     Lister lister_;
     Reasoner reasoner_;
     Reasoner nextAnnotator_;

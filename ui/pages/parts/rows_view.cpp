@@ -5,6 +5,7 @@
 #include "ui/common/file_dialogs.h"
 #include "ui/common/table_views.h"
 #include "ui/common/widgets.h"
+#include "ui/pages/parts/entity_dialog.h"
 #include "ui/pages/parts/expression_edit.h"
 #include "ui/workspace/workspace.h"
 
@@ -57,6 +58,20 @@ RowsView::RowsView(Workspace& workspace, const char* id)
     connect(table_, &QTableView::activated, this, [this](const QModelIndex& index) {
         emit rowActivated(model_->list().rows[index.row()]);
     });
+    model_->setLinkedColumns(
+        [&workspace](const std::string& column) { return hasEntityView(workspace, column); });
+    const auto openLink = [this, &workspace](const QModelIndex& index) {
+        if (const std::optional<EntityName> entity = model_->linkAt(index)) {
+            showEntity(this, workspace, *entity);
+        }
+    };
+    connect(table_, &QTableView::clicked, this, openLink);
+    QAction* const openEntity = table_->addAction(
+        "Open its own view", this, [this, openLink] { openLink(table_->currentIndex()); });
+    connect(table_->selectionModel(), &QItemSelectionModel::currentChanged, openEntity,
+            [this, openEntity](const QModelIndex& index) {
+                openEntity->setVisible(model_->linkAt(index).has_value());
+            });
     const auto sortAction = [this](const QString& text, Qt::SortOrder order) {
         table_->addAction(text, this,
                           [this, order] { model_->sort(table_->currentIndex().column(), order); });

@@ -4,7 +4,9 @@
 #include "core/present/book_words.h"
 #include "core/table/words.h"
 #include "ui/common/widgets.h"
+#include "ui/pages/parts/entity_dialog.h"
 #include "ui/pages/parts/timeline_view.h"
+#include "ui/workspace/workspace.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -14,8 +16,8 @@
 
 namespace fraudlens {
 
-CasePanel::CasePanel(Desk& desk)
-    : desk_(desk), title_(named(makeLabel({}, "headline"), "caseTitle", {})),
+CasePanel::CasePanel(Workspace& workspace)
+    : desk_(workspace.desk()), title_(named(makeLabel({}, "headline"), "caseTitle", {})),
       reasons_(named(makeLabel(), "caseReasons", {})),
       earlier_(named(makeLabel({}, "notice"), "caseEarlier", {})),
       entity_(
@@ -23,17 +25,25 @@ CasePanel::CasePanel(Desk& desk)
       timeline_(new TimelineView), note_(named(new QLineEdit, "note", "Note")) {
     note_->setPlaceholderText("Note");
     entity_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    setLayout(down({across({{title_, 1}, entity_}), reasons_, earlier_, {timeline_, 1}, note_}));
+    QPushButton* links = makeButton(
+        "caseLinks", "Links…", "Its totals and links in the open file.",
+        [this, &workspace] { showEntity(this, workspace, entityShown_); }, "link");
+    setLayout(
+        down({across({{title_, 1}, entity_, links}), reasons_, earlier_, {timeline_, 1}, note_}));
     earlier_->hide();
     entity_->hide();
-
-    connect(&desk, &Desk::detailsRead, this, [this](std::int64_t id, const CaseDetails& details) {
-        if (id == shown_) {
-            showDetails(details);
-        }
-    });
-    connect(&desk, &Desk::verdictsChanged, this, &CasePanel::showState);
-    connect(&desk, &Desk::closing, this, [this] {
+    links->hide();
+    connect(&desk_, &Desk::detailsRead, this,
+            [this, &workspace, links](std::int64_t id, const CaseDetails& details) {
+                if (id == shown_) {
+                    showDetails(details);
+                    entityShown_ = {details.entity, details.timeline.card};
+                    links->setVisible(!entityShown_.value.empty() &&
+                                      hasEntityView(workspace, details.entity));
+                }
+            });
+    connect(&desk_, &Desk::verdictsChanged, this, &CasePanel::showState);
+    connect(&desk_, &Desk::closing, this, [this] {
         storeNote();
         shown_ = 0;
     });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/explore/entity_view.h"
 #include "ui/workspace/desk.h"
 
 #include <QWidget>
@@ -11,13 +12,14 @@ class QLineEdit;
 namespace fraudlens {
 
 class TimelineView;
+class Workspace;
 
 /// One case: why it was raised, what is known of its card, and its note.
 class CasePanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit CasePanel(Desk& desk);
+    explicit CasePanel(Workspace& workspace);
 
     /// By its place in the desk's cases.
     void showCase(std::size_t place);
@@ -37,6 +39,7 @@ private:
 
     Desk& desk_;
     std::int64_t shown_ = 0;
+    EntityName entityShown_;
     QLabel* title_;
     QLabel* reasons_;
     QLabel* earlier_;

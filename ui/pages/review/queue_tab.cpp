@@ -5,6 +5,7 @@
 #include "ui/common/widgets.h"
 #include "ui/pages/review/case_panel.h"
 #include "ui/pages/review/cases_model.h"
+#include "ui/workspace/workspace.h"
 
 #include <QComboBox>
 #include <QHeaderView>
@@ -17,7 +18,8 @@ namespace {
 
 class QueueTab : public QWidget {
 public:
-    explicit QueueTab(Desk& desk) : desk_(desk), model_(desk), case_(new CasePanel(desk)) {
+    explicit QueueTab(Workspace& workspace)
+        : desk_(workspace.desk()), model_(desk_), case_(new CasePanel(workspace)) {
         days_->addItems({"Newest day", "All days"});
         state_->addItem("Any state");
         for (const CaseState state : {CaseState::Open, CaseState::Unsure, CaseState::ChargedBack,
@@ -44,8 +46,8 @@ public:
                                {{queue, 560}, {makeCard(down({{judging_, 1}, {hint_, 1}})), 640}})},
                  6));
 
-        connect(&desk, &Desk::casesChanged, this, &QueueTab::refresh);
-        connect(&desk, &Desk::verdictsChanged, this, [this] {
+        connect(&desk_, &Desk::casesChanged, this, &QueueTab::refresh);
+        connect(&desk_, &Desk::verdictsChanged, this, [this] {
             model_.showVerdicts();
             showProgress();
         });
@@ -180,8 +182,8 @@ private:
 
 } // namespace
 
-QWidget* makeQueueTab(Desk& desk) {
-    return new QueueTab(desk);
+QWidget* makeQueueTab(Workspace& workspace) {
+    return new QueueTab(workspace);
 }
 
 } // namespace fraudlens

@@ -4,9 +4,9 @@ class QWidget;
 
 namespace fraudlens {
 
-class Desk;
+class Workspace;
 
 /// The cases to work through, beside the one that is being judged.
-[[nodiscard]] QWidget* makeQueueTab(Desk& desk);
+[[nodiscard]] QWidget* makeQueueTab(Workspace& workspace);
 
 } // namespace fraudlens

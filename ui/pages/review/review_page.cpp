@@ -19,7 +19,7 @@ namespace {
 class ReviewPage : public QWidget {
 public:
     explicit ReviewPage(Workspace& workspace) : workspace_(workspace), desk_(workspace.desk()) {
-        tabs_->addTab(makeQueueTab(desk_), "Cases");
+        tabs_->addTab(makeQueueTab(workspace), "Cases");
         tabs_->addTab(makeMonitorTab(workspace), "Is it still working?");
         QPushButton* add = makeButton(
             "addFiles", "&Add files…",
