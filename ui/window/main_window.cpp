@@ -114,12 +114,12 @@ void MainWindow::addPages() {
 
     connect(explore, &ExplorePage::nextRequested, this,
             [this] { showPage(pageActions_[Evaluate]->isVisible() ? Evaluate : Explain); });
-    connect(explore, &ExplorePage::rowActivated, this, [this, explain](Row row) {
-        if (workspace_.explainer().entry() != nullptr) {
-            explain->showRow(row);
-            showPage(Explain);
-        }
+    connect(explore, &ExplorePage::reasonsRequested, this, [this, explain](Row row) {
+        explain->showRow(row);
+        showPage(Explain);
     });
+    connect(&workspace_.exploration(), &Exploration::pageWanted, this,
+            [this] { showPage(Explore); });
     connect(evaluate, &EvaluatePage::outcomeClicked, this, [this, explain](Outcome outcome) {
         explain->showOutcome(outcome);
         showPage(Explain);

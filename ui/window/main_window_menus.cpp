@@ -4,6 +4,7 @@
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
 #include "ui/pages/explore/columns_dialog.h"
+#include "ui/pages/explore/new_column_dialog.h"
 #include "ui/pages/explore/second_file_dialog.h"
 #include "ui/pages/score/score_page.h"
 #include "ui/pages/score/sql_dialog.h"
@@ -121,6 +122,9 @@ void MainWindow::addEditMenu() {
     menu->addSeparator();
     addCommand(
         menu, "editColumns", "&Columns…", {"Ctrl+L"}, [this] { showColumns(this, workspace_); },
+        isOpen);
+    addCommand(
+        menu, "addColumn", "&New Column…", {}, [this] { askForNewColumn(this, workspace_); },
         isOpen);
 }
 

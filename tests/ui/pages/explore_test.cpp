@@ -40,7 +40,7 @@ TEST_F(Exploring, ADroppedFileShowsItsSummaryAndIsRemembered) {
     EXPECT_THAT(textOf("headline"), HasSubstr("1,000 rows"));
     EXPECT_EQ(chart("balance").chart()->bars.size(), 2U);
     QTest::keyClick(&find<QTableView>("amounts"), Qt::Key_C, Qt::ControlModifier);
-    EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), HasSubstr("\nall\t1,000\t"));
+    EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), HasSubstr("\ncount\t1,000\t"));
     EXPECT_EQ(recentFiles().front(), path);
 }
 
@@ -51,9 +51,10 @@ TEST_F(Exploring, AFeatureEnlargesZoomsAndSwitchesOff) {
     clickCell(grid, 0);
     auto& large = find<ChartView>("feature");
     EXPECT_EQ(chart("feature").chart()->lines[0].points.size(), 200U);
-    QTest::mousePress(&large, Qt::LeftButton, {}, large.frame().pixel({0, 0.02}).toPoint());
-    QTest::mouseMove(&large, large.frame().pixel({1, 0.02}).toPoint());
-    QTest::mouseRelease(&large, Qt::LeftButton, {}, large.frame().pixel({1, 0.02}).toPoint());
+    const auto at = [&](double x) { return large.frame().pixel({x, 0.02}).toPoint(); };
+    QTest::mousePress(&large, Qt::LeftButton, Qt::ShiftModifier, at(0));
+    QTest::mouseMove(&large, at(1));
+    QTest::mouseRelease(&large, Qt::LeftButton, Qt::ShiftModifier, at(1));
     settle();
     EXPECT_NEAR(large.chart()->x.min, 0, 0.05);
     EXPECT_NEAR(large.chart()->x.max, 1, 0.05);
@@ -88,7 +89,7 @@ TEST_F(Exploring, OneClickUndoesAFinding) {
 
 TEST_F(Exploring, RowsFilterSortAndCopyAsText) {
     open(folder.write("data.csv", "<b>x</b>,amount,fraud\n=1+1,5,0\nb,700,1\nc,90,0\n"));
-    find<QTabWidget>("exploreTabs").setCurrentIndex(1);
+    find<QTabWidget>("exploreTabs").setCurrentIndex(5);
     type("filter", "amount < 100");
     auto& rows = find<QTableView>("rows");
     rows.horizontalHeader()->setSortIndicator(2, Qt::DescendingOrder);

@@ -1,38 +1,77 @@
 #include "ui/pages/explore/explore_page.h"
 
+#include "core/explore/rings.h"
 #include "core/present/data_words.h"
-#include "ui/common/colours.h"
-#include "ui/common/table_views.h"
+#include "ui/common/widgets.h"
 #include "ui/pages/evaluate/each_class_dialog.h"
 #include "ui/pages/explore/columns_dialog.h"
-#include "ui/pages/explore/feature_dialog.h"
-#include "ui/pages/explore/feature_grid.h"
+#include "ui/pages/explore/correlations_tab.h"
+#include "ui/pages/explore/features_tab.h"
 #include "ui/pages/explore/findings_list.h"
+#include "ui/pages/explore/groups_tab.h"
+#include "ui/pages/explore/new_column_dialog.h"
+#include "ui/pages/explore/pair_tab.h"
+#include "ui/pages/explore/rings_tab.h"
+#include "ui/pages/explore/row_dialog.h"
 #include "ui/pages/explore/second_file_dialog.h"
-#include "ui/pages/parts/chart_card.h"
+#include "ui/pages/explore/selection_bar.h"
+#include "ui/pages/explore/summary_panel.h"
 #include "ui/pages/parts/rows_view.h"
-#include "ui/plots/data_plots.h"
 #include "ui/workspace/workspace.h"
 
 #include <QComboBox>
 #include <QTabWidget>
-#include <algorithm>
 
 namespace fraudlens {
+namespace {
 
-ExplorePage::ExplorePage(Workspace& workspace)
-    : workspace_(workspace), headline_(named(makeLabel({}, "headline"), "headline", {})),
-      roles_(makeLabel({}, "muted")),
-      classPrompt_(makePane(across(
-          {makeCaption("Look for", "heading"), makePositivePicker(workspace),
-           makeButton("exploreEveryClass", "Every class…", "Validate each class against the rest.",
-                      [this] { showEachClass(this, workspace_); })}))),
-      balance_(new ChartView("balance")),
-      amounts_(named(new GridTable, "amounts", "Amounts",
-                     "The amounts of all rows and of each class; std divides by n − 1.")),
-      overTime_(new ChartView("overTime")), key_(makeCaption({}, "muted")),
-      order_(named(new QComboBox, "order", "Sort the features")), grid_(new FeatureGrid),
-      rows_(new RowsView(workspace, "allRows")) {
+class SelectedRowsTab : public LinkedView {
+public:
+    explicit SelectedRowsTab(Workspace& workspace)
+        : LinkedView(workspace), rows_(new RowsView(workspace, "allRows")) {
+        setLayout(down({rows_}));
+    }
+
+    [[nodiscard]] RowsView* rows() const { return rows_; }
+
+private:
+    void startOver() override {
+        if (rows_->model().list().table != open().data->table) {
+            rows_->clear();
+        }
+    }
+
+    void follow() override {
+        rows_->model().setRows([data = open().data, selected = exploration().selected()] {
+            return RowList{.table = data->table, .rows = selected->rows().rows(), .data = data};
+        });
+    }
+
+    RowsView* rows_;
+};
+
+} // namespace
+
+ExplorePage::ExplorePage(Workspace& workspace) : workspace_(workspace) {
+    auto* selection = new SelectionBar(workspace);
+    connect(selection, &SelectionBar::comparisonStarted, this, &ExplorePage::nextRequested);
+    const int line = fontMetrics().height();
+    setLayout(down({makeHeader(),
+                    makeFindingsList(workspace),
+                    selection,
+                    {makeSplitter(Qt::Horizontal, {{makeTabs(), 52 * line},
+                                                   {makeSummaryPanel(workspace), 19 * line}}),
+                     1}},
+                   8));
+}
+
+QLayout* ExplorePage::makeHeader() {
+    QLabel* headline = named(makeLabel({}, "headline"), "headline", {});
+    QLabel* roles = makeLabel({}, "muted");
+    QWidget* classPrompt = makePane(across(
+        {makeCaption("Look for", "heading"), makePositivePicker(workspace_),
+         makeButton("exploreEveryClass", "Every class…", "Validate each class against the rest.",
+                    [this] { showEachClass(this, workspace_); })}));
     QPushButton* columns =
         makeButton("showColumns", "&Columns…", "See and change each column's kind and role.",
                    [this] { showColumns(this, workspace_); });
@@ -40,100 +79,61 @@ ExplorePage::ExplorePage(Workspace& workspace)
         makeButton("labelsFromList", "&Labels from a list…",
                    "Make the rows positive that another file names, such as a list of chargebacks.",
                    [this] { askForSecondFile(this, workspace_, Addition::Kind::Positives); });
-    connect(&workspace, &Workspace::dataChanged, labels, [this, labels] {
-        labels->setVisible(!workspace_.open()->roles.label ||
-                           workspace_.open()->roles.labelIsDoubtful);
-    });
+    QPushButton* newColumn =
+        makeButton("newColumn", "&New column…",
+                   "Work out a column from others, such as amount / credit_limit.",
+                   [this] { askForNewColumn(this, workspace_); });
+    QPushButton* allRows = makeButton(
+        "allRowsAgain", "All rows again",
+        "Only a part of the file is in use. Go back to all of it.", [this] {
+            workspace_.edit([](DataChoices& source, const OpenData&) { source.where.clear(); });
+        });
     QPushButton* next = makeButton(
         "next", "Compare models", "Go on to Evaluate.", [this] { emit nextRequested(); },
         "primary");
-    summary_ = makeSummaryCards();
-    QBoxLayout* titles = down({headline_, roles_});
-    titles->setSpacing(0);
-    setLayout(down({across({{titles, 1}, classPrompt_, labels, columns, next}),
-                    makeFindingsList(workspace),
-                    summary_,
-                    {makeTabs(), 1}},
-                   8));
-
-    connect(&workspace, &Workspace::dataChanged, this, &ExplorePage::refresh);
-    connect(&workspace, &Workspace::dataChanged, next, [this, next] {
+    connect(&workspace_, &Workspace::dataChanged, this, [=, this] {
         const OpenData& open = *workspace_.open();
-        next->setText(open.data->hasLabel() || open.roles.classes.size() > 1 ? "Compare models"
-                                                                             : "Find unusual rows");
+        const std::size_t classes = open.roles.classes.size();
+        headline->setText(qs(dataHeadline(*open.data)));
+        roles->setText(qs(rolesLine(open)));
+        classPrompt->setVisible(classes > 2 || (classes == 2 && !open.data->hasLabel()));
+        allRows->setVisible(!open.source.where.empty());
+        labels->setVisible(!open.roles.label || open.roles.labelIsDoubtful);
+        next->setText(open.data->hasLabel() || classes > 1 ? "Compare models"
+                                                           : "Find unusual rows");
     });
-    connect(order_, &QComboBox::activated, this, &ExplorePage::refreshFeatures);
-    connect(grid_, &FeatureGrid::featureChosen, this,
-            [this](std::size_t feature) { showFeature(this, workspace_, feature); });
-    connect(rows_, &RowsView::rowActivated, this, &ExplorePage::rowActivated);
-}
-
-QWidget* ExplorePage::makeSummaryCards() {
-    balance_->setMinimumHeight(3 * fontMetrics().height());
-    amounts_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
-    return makePane(across({{makeChartCard(balance_, "Class balance"), 6},
-                            {makeCard(down({makeCaption("Amount", "heading"), {amounts_, 1}})), 12},
-                            {makeChartCard(overTime_, "Over time"), 7}}));
+    QBoxLayout* titles = down({headline, roles});
+    titles->setSpacing(0);
+    return across({{titles, 1}, allRows, classPrompt, labels, newColumn, columns, next});
 }
 
 QWidget* ExplorePage::makeTabs() {
-    order_->addItems({"Best separation first", "In file order", "By name"});
-    key_->setTextFormat(Qt::RichText);
-    auto* tabs = named(new QTabWidget, "exploreTabs", "Features or rows");
-    tabs->addTab(grid_, "Features");
-    tabs->addTab(rows_, "Rows");
-    QWidget* corner = makePane(across({key_, order_}));
-    tabs->setCornerWidget(corner);
-    connect(tabs, &QTabWidget::currentChanged, corner,
-            [corner](int tab) { corner->setVisible(tab == 0); });
+    auto* tabs = named(new QTabWidget, "exploreTabs", "Ways to look at the rows");
+    auto* pair = new PairTab(workspace_);
+    auto* correlations = new CorrelationsTab(workspace_);
+    auto* rows = new SelectedRowsTab(workspace_);
+    tabs->addTab(makeFeaturesTab(workspace_), "Features");
+    tabs->addTab(pair, "Two columns");
+    tabs->addTab(correlations, "Correlations");
+    tabs->addTab(makeGroupsTab(workspace_), "Groups");
+    const int rings = tabs->addTab(makeRingsTab(workspace_), "Rings");
+    tabs->addTab(rows, "Rows");
+    connect(&workspace_, &Workspace::dataChanged, tabs, [this, tabs, rings] {
+        tabs->setTabVisible(rings, ringColumns(*workspace_.open()->data).size() > 1);
+    });
+    connect(correlations, &CorrelationsTab::pairChosen, pair, [tabs, pair](FacetPair chosen) {
+        tabs->setCurrentWidget(pair);
+        pair->showPair(chosen);
+    });
+    connect(pair, &PairTab::rowClicked, this, &ExplorePage::openRow);
+    connect(rows->rows(), &RowsView::rowActivated, this, [this](Row row) {
+        workspace_.explainer().entry() != nullptr ? emit reasonsRequested(row) : openRow(row);
+    });
     return makeCard(down({tabs}));
 }
 
-void ExplorePage::refresh() {
-    const OpenData& open = *workspace_.open();
-    const Dataset& dataset = *open.data;
-    headline_->setText(qs(dataHeadline(dataset)));
-    roles_->setText(qs(rolesLine(open)));
-    classPrompt_->setVisible(open.roles.classes.size() > 2 ||
-                             (open.roles.classes.size() == 2 && !dataset.hasLabel()));
-    const auto swatch = [](const QColor& colour, const std::string& name) {
-        return "<span style='color:" + colour.name() + "'>■</span> " +
-               qs(name).left(30).toHtmlEscaped() + " &nbsp; ";
-    };
-    key_->setText(
-        dataset.hasLabel()
-            ? swatch(negativeColour, dataset.wording.negatives) +
-                  swatch(positiveColour, dataset.wording.positives) +
-                  (std::ranges::any_of(open.overview.facets,
-                                       [](const auto& feature) { return !feature.bars.empty(); })
-                       ? "histograms scale each to its own total; bars show the rate &nbsp;"
-                       : "each scaled to its own total &nbsp;")
-            : "");
-    refreshSummary();
-    refreshFeatures();
-    if (rows_->model().list().table != dataset.table) {
-        rows_->clear();
-        rows_->model().setRows([table = dataset.table] { return listOf(table); });
-    }
-}
-
-void ExplorePage::refreshSummary() {
-    const OpenData& open = *workspace_.open();
-    const bool labelled = open.data->hasLabel();
-    const bool timed = open.overview.overTime && !open.overview.overTime->edges.empty();
-    const bool amounts = open.overview.amounts.has_value();
-    labelled ? balance_->setChart(balancePlot(open)) : balance_->setHint({});
-    timed ? overTime_->setChart(overTimePlot(open)) : overTime_->setHint({});
-    amounts_->setGrid(amountGrid(open));
-    balance_->parentWidget()->setVisible(labelled);
-    amounts_->parentWidget()->setVisible(amounts);
-    overTime_->parentWidget()->setVisible(timed);
-    summary_->setVisible(labelled || amounts || timed);
-    summary_->setFixedHeight((amounts || timed ? 10 : 6) * fontMetrics().height());
-}
-
-void ExplorePage::refreshFeatures() {
-    grid_->setFeatures(workspace_.open(), static_cast<FeatureGrid::Order>(order_->currentIndex()));
+void ExplorePage::openRow(Row row) {
+    showRow(this, workspace_, row, [this, row] { emit reasonsRequested(row); });
 }
 
 } // namespace fraudlens

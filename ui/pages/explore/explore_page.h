@@ -4,15 +4,8 @@
 
 #include <QWidget>
 
-class QComboBox;
-class QLabel;
-
 namespace fraudlens {
 
-class ChartView;
-class FeatureGrid;
-class GridTable;
-class RowsView;
 class Workspace;
 
 /// What is in this file?
@@ -24,27 +17,14 @@ public:
 
 signals:
     void nextRequested();
-    void rowActivated(fraudlens::Row row);
+    void reasonsRequested(fraudlens::Row row);
 
 private:
-    [[nodiscard]] QWidget* makeSummaryCards();
+    [[nodiscard]] QLayout* makeHeader();
     [[nodiscard]] QWidget* makeTabs();
-    void refresh();
-    void refreshSummary();
-    void refreshFeatures();
+    void openRow(Row row);
 
     Workspace& workspace_;
-    QLabel* headline_;
-    QLabel* roles_;
-    QWidget* classPrompt_;
-    ChartView* balance_;
-    GridTable* amounts_;
-    ChartView* overTime_;
-    QLabel* key_;
-    QComboBox* order_;
-    FeatureGrid* grid_;
-    RowsView* rows_;
-    QWidget* summary_ = nullptr;
 };
 
 } // namespace fraudlens
