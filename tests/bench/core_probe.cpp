@@ -6,8 +6,12 @@
 //     core_probe importance FILE THREADS ENTRY
 //     core_probe score FILE THREADS ENTRY
 //     core_probe cancel FILE THREADS
+//     core_probe recount FILE THREADS BINS_OUT
 
 #include "core/evaluation/fit.h"
+#include "core/explore/conditions.h"
+#include "core/explore/overview.h"
+#include "core/features/feature_terms.h"
 #include "core/fitting/catalogue.h"
 #include "core/fitting/shuffle_drops.h"
 #include "core/io/read_table.h"
@@ -16,6 +20,7 @@
 #include <nlohmann/json.hpp>
 
 #include <chrono>
+#include <cmath>
 #include <fstream>
 #include <future>
 #include <iostream>
@@ -125,10 +130,46 @@ private:
     SplitPlan plan_;
 };
 
+/// Counts the first 30 histograms afresh for a range of the first, and writes their bins and then
+/// the labels, column after column, for a peer to do the same.
+nlohmann::json recount(const std::string& file, const std::string& binsFile) {
+    constexpr std::size_t histograms = 30;
+    const Dataset data = makeDataset(readTable(file));
+    const Overview overview = summarize(data);
+    std::vector<const RowBins*> columns;
+    for (const Facet& facet : overview.facets) {
+        if (!facet.hasBars() && columns.size() < histograms) {
+            columns.push_back(&facet.bins);
+        }
+    }
+    std::ofstream out(binsFile, std::ios::binary);
+    for (const RowBins* bins : columns) {
+        out.write(reinterpret_cast<const char*>(bins->data()), std::ssize(*bins));
+    }
+    out.write(reinterpret_cast<const char*>(data.labels.data()), std::ssize(data.labels));
+    const Facet& first = *std::ranges::find(overview.facets, false, &Facet::hasBars);
+    const std::size_t middle =
+        first.histogram.binOf(summarizeNumbers(first.source.numbers).median).value();
+    const std::string condition =
+        bandCondition(first.term, -INFINITY, first.histogram.edges[middle + 1]);
+    Tally tally;
+    const double seconds = bestOfThree([&] {
+        tally = countBins(columns, overview.classes, rowsWhere(scopeOf(data), condition));
+        return 0;
+    });
+    return {{"seconds", seconds},
+            {"rows", data.table->rowCount},
+            {"last_bin", middle},
+            {"counts", tally.counts.back().rows}};
+}
+
 nlohmann::json measure(const std::vector<std::string>& words, unsigned threads) {
     const std::string& job = words.at(0);
     if (job == "read") {
         return {{"seconds", bestOfThree([&] { return readTable(words.at(1)); })}};
+    }
+    if (job == "recount") {
+        return recount(words.at(1), words.at(3));
     }
     Probe probe(words.at(1), job == "quarter" || job == "importance" ? 4 : Validation().folds);
     if (job == "importance") {
@@ -152,7 +193,7 @@ nlohmann::json measure(const std::vector<std::string>& words, unsigned threads) 
             results[spec.id] = probe.cancelSeconds(parseEntry(spec.id), threads);
         }
     } else {
-        throw InputError("The jobs are read, fit, quarter, importance, score and cancel.");
+        throw InputError("The jobs are read, fit, quarter, importance, score, cancel and recount.");
     }
     return results;
 }

@@ -15,6 +15,7 @@ CONDA_PACKAGES = [
     "polars",
     "lightgbm",
     "catboost",
+    "python-duckdb",
 ]
 
 

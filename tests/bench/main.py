@@ -8,6 +8,7 @@ from pathlib import Path
 
 import against_peers
 import desk
+import explore
 import five_models
 import install
 import on_its_own
@@ -37,6 +38,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "cancel": on_its_own.cancel,
     "window": on_its_own.window,
     "desk": desk.months,
+    "explore": explore.linked_charts,
 }
 
 
@@ -95,7 +97,7 @@ def processor() -> str:
 def main() -> None:
     options = parse_options()
     sections = options.only or list(SECTIONS)
-    install.build_programs(with_window="window" in sections or "desk" in sections)
+    install.build_programs(with_window=not {"window", "desk", "explore"}.isdisjoint(sections))
     install.conda_peers(options.peers)
     if "xgboost" in sections:
         install.debian_xgboost()

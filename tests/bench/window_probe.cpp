@@ -1,8 +1,11 @@
 // Takes the real window through every page's long job, and prints as JSON how long each took and
 // the longest that the window stalled in it.
 //
-//     window_probe FILE NEW_ROWS [ENTRY...]
+//     window_probe FILE NEW_ROWS ENTRY...
+//     window_probe FILE (only Explore)
+//     window_probe BOOK
 #include "ui/charts/chart_view.h"
+#include "ui/pages/explore/feature_grid.h"
 #include "ui/window/main_window.h"
 
 #include <QAbstractButton>
@@ -39,7 +42,19 @@ public:
 
     void explore(const std::filesystem::path& file) {
         step("Open the file", [&] { workspace_.openData({file}); });
-        step("List its rows", [&] { find<QTabWidget>("exploreTabs").setCurrentIndex(1); });
+        auto& tabs = find<QTabWidget>("exploreTabs");
+        auto& tiles = find<FeatureGrid>("features");
+        drag("One step of a drag across a small chart", *tiles.viewport(),
+             tiles.frameOf(tiles.model()->index(0, 0)).plot);
+        step("Clear the selection", [&] { workspace_.exploration().select({}); });
+        step("Plot two columns", [&] { tabs.setCurrentIndex(1); });
+        step("Plot the next pair", [&] { find<QAbstractButton>("nextPair").click(); });
+        drag("One step of a drag across two columns", find<ChartView>("pair"),
+             find<ChartView>("pair").frame().plot);
+        workspace_.exploration().select({});
+        step("Map the correlations", [&] { tabs.setCurrentIndex(2); });
+        step("Count the groups", [&] { tabs.setCurrentIndex(3); });
+        step("List its rows", [&] { tabs.setCurrentIndex(5); });
         step("Show the columns", [&] { find<QAbstractButton>("showColumns").click(); });
         find<QDialog>({}).close();
     }
@@ -141,8 +156,9 @@ private:
         QObject::connect(&tick, &QTimer::timeout, [&] {
             stall = std::max(stall, secondsOf(sinceTick));
             sinceTick.start();
-            const bool ended =
-                done ? done() : workspace_.activities().idle() && workspace_.tuner().settled();
+            const bool ended = done ? done()
+                                    : workspace_.activities().idle() &&
+                                          workspace_.tuner().settled() && tiles_->isDrawn();
             quietTicks = ended ? quietTicks + 1 : 0;
             // The tick after the end includes its painting.
             if (quietTicks > 1 || !problem_.isEmpty()) {
@@ -157,7 +173,27 @@ private:
         nlohmann::ordered_json& own =
             figures_.emplace(name, nlohmann::ordered_json::object()).first.value();
         own["seconds"] = std::max(own.value("seconds", 0.0), secondsOf(whole));
+        own["all"].push_back(secondsOf(whole));
         own["stall"] = std::max(own.value("stall", 0.0), stall);
+    }
+
+    /// From the lower left corner of a plot to its upper right.
+    void drag(const char* name, QWidget& widget, const QRectF& plot) {
+        constexpr int steps = 20;
+        const auto send = [&](QEvent::Type type, int turn) {
+            const QPointF place =
+                QLineF(plot.bottomLeft(), plot.topRight()).pointAt((turn + 0.5) / (steps + 1));
+            QMouseEvent event(type, place, widget.mapToGlobal(place),
+                              type == QEvent::MouseMove ? Qt::NoButton : Qt::LeftButton,
+                              type == QEvent::MouseButtonRelease ? Qt::NoButton : Qt::LeftButton,
+                              Qt::NoModifier);
+            QApplication::sendEvent(&widget, &event);
+        };
+        send(QEvent::MouseButtonPress, 0);
+        for (int turn = 1; turn <= steps; ++turn) {
+            step(name, [&] { send(QEvent::MouseMove, turn); });
+        }
+        send(QEvent::MouseButtonRelease, steps);
     }
 
     void slide(const char* name) {
@@ -172,6 +208,7 @@ private:
     std::filesystem::path folder_;
     MainWindow window_;
     Workspace& workspace_ = window_.workspace();
+    const FeatureGrid* tiles_ = window_.findChild<FeatureGrid*>();
     QString problem_;
     nlohmann::ordered_json figures_;
 };
@@ -184,12 +221,14 @@ int main(int argc, char** argv) try {
     qputenv("XDG_CONFIG_HOME", folder.path().toUtf8());
     const QApplication application(argc, argv);
     if (argc != 2 && argc < 4) {
-        std::cerr << "Usage: window_probe FILE NEW_ROWS ENTRY..., or window_probe BOOK\n";
+        std::cerr << "Usage: window_probe FILE NEW_ROWS ENTRY..., or only a FILE or a BOOK\n";
         return 2;
     }
     fraudlens::Tour tour(folder.path().toStdString());
-    if (argc == 2) {
+    if (argc == 2 && std::string_view(argv[1]).ends_with(fraudlens::bookExtension)) {
         tour.morning(argv[1]);
+    } else if (argc == 2) {
+        tour.explore(argv[1]);
     } else {
         tour.explore(argv[1]);
         tour.evaluate({argv + 3, argv + argc});
