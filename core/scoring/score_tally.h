@@ -37,6 +37,7 @@ struct ScoreSummary {
                                                    const ScoreSummary& summary) {
     return model.twin && !summary.usedHistory ? *model.twin : model;
 }
+const TrainedModel& modelUsed(const TrainedModel&&, const ScoreSummary&) = delete;
 
 /// Scores a file's tables one after another, in memory that does not grow with their rows.
 class ScoreTally {
