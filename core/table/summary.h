@@ -44,6 +44,7 @@ struct Scale {
     [[nodiscard]] bool isLog() const { return knee > 0; }
     [[nodiscard]] double position(double value) const;
     [[nodiscard]] double value(double position) const;
+    bool operator==(const Scale&) const = default;
 };
 
 enum class ScaleChoice { Automatic, Linear, Log };

@@ -4,7 +4,6 @@
 #include "ui/charts/cells_item.h"
 #include "ui/charts/chart_text.h"
 #include "ui/charts/legend.h"
-#include "ui/charts/series.h"
 
 #include <QChart>
 #include <QFontMetricsF>
@@ -28,9 +27,25 @@ std::vector<LegendEntry> legendEntries(const ChartSpec& spec, ChartUse use) {
     return entries;
 }
 
-/// Fills the empty chart, which is in its scene, and says where its plot lies.
-ChartFrame buildChart(QChart& chart, const ChartSpec& spec, const ChartStyle& style,
-                      const QRectF& room) {
+} // namespace
+
+ChartScene::ChartScene(const ChartSpec& spec, const ChartStyle& style, const QSizeF& size,
+                       QObject* parent)
+    : QGraphicsScene(QRectF({0, 0}, size), parent), spec_(spec) {
+    setItemIndexMethod(NoIndex);
+    setBackgroundBrush(style.background);
+    auto* chart = new QChart;
+    addItem(chart);
+    const QRectF room =
+        style.use == ChartUse::Export ? addTitleAndFootnote(spec, style) : sceneRect();
+    build(*chart, style, room);
+    addNotes(spec, style, room);
+    for (const BoxedText& boxed : spec.boxedTexts) {
+        addBoxedText(boxed, style);
+    }
+}
+
+void ChartScene::build(QChart& chart, const ChartStyle& style, const QRectF& room) {
     chart.setBackgroundVisible(false);
     chart.setMargins({});
     chart.layout()->setContentsMargins(0, 0, 0, 0);
@@ -38,34 +53,36 @@ ChartFrame buildChart(QChart& chart, const ChartSpec& spec, const ChartStyle& st
     chart.legend()->hide();
     chart.setGeometry(chart.scene()->sceneRect());
 
-    const Legend legend(legendEntries(spec, style.use), style, room);
-    const Axes axes(chart, spec, style, room.adjusted(0, 0, 0, -legend.height()));
-    for (const Cells& cells : spec.cells) {
+    const Legend legend(legendEntries(spec_, style.use), style, room);
+    const Axes axes(chart, spec_, style, room.adjusted(0, 0, 0, -legend.height()));
+    for (const Cells& cells : spec_.cells) {
         new CellsItem(cells, axes.frame(), &chart);
     }
-    addSeries(axes, spec, style);
+    refillLine_ = addSeries(axes, spec_, style);
     legend.addTo(chart);
     chart.layout()->activate();
     axes.hideBorder();
-    return axes.frame();
+    frame_ = axes.frame();
 }
 
-} // namespace
-
-ChartScene::ChartScene(const ChartSpec& spec, const ChartStyle& style, const QSizeF& size,
-                       QObject* parent)
-    : QGraphicsScene(QRectF({0, 0}, size), parent) {
-    setItemIndexMethod(NoIndex);
-    setBackgroundBrush(style.background);
-    auto* chart = new QChart;
-    addItem(chart);
-    const QRectF room =
-        style.use == ChartUse::Export ? addTitleAndFootnote(spec, style) : sceneRect();
-    frame_ = buildChart(*chart, spec, style, room);
-    addNotes(spec, style, room);
-    for (const BoxedText& boxed : spec.boxedTexts) {
-        addBoxedText(boxed, style);
+bool ChartScene::refill(const ChartSpec& spec) {
+    ChartSpec same = spec;
+    same.caption = spec_.caption;
+    for (std::size_t place = 0; place < std::min(same.lines.size(), spec_.lines.size()); ++place) {
+        if (same.lines[place].filled) {
+            same.lines[place].points = spec_.lines[place].points;
+        }
     }
+    if (same != spec_) {
+        return false;
+    }
+    for (std::size_t place = 0; place < spec.lines.size(); ++place) {
+        if (spec.lines[place] != spec_.lines[place]) {
+            refillLine_(place, spec.lines[place].points);
+        }
+    }
+    spec_ = spec;
+    return true;
 }
 
 QGraphicsItem* ChartScene::addWords(const QString& text, const QFont& font, const QColor& colour) {

@@ -13,12 +13,16 @@ namespace fraudlens {
 struct Tick {
     double position = 0;
     QString label;
+
+    bool operator==(const Tick&) const = default;
 };
 
 /// A named place before an axis's numbers, as for missing values.
 struct AxisAside {
     Tick tick;
     double end = 0; ///< Where the numbers begin.
+
+    bool operator==(const AxisAside&) const = default;
 };
 
 struct Axis {
@@ -31,6 +35,8 @@ struct Axis {
     Scale scale;
     std::vector<Tick> names; ///< In place of numbers: at x = 0, 1, 2… or at y = 0, −1, −2…
     std::optional<AxisAside> aside;
+
+    bool operator==(const Axis&) const = default;
 };
 
 /// Wherever a colour is left invalid, the text's colour is used.
@@ -41,6 +47,8 @@ struct Line {
     Qt::PenStyle style = Qt::SolidLine;
     bool faint = false;
     bool filled = false; ///< Down to zero.
+
+    bool operator==(const Line&) const = default;
 };
 
 /// A pale area behind the lines.
@@ -48,6 +56,8 @@ struct Band {
     std::vector<PlotPoint> outline; ///< Along one edge, and as many points back along the other.
     QColor colour;
     QString caption; ///< Follows the chart's.
+
+    bool operator==(const Band&) const = default;
 };
 
 /// From zero, at one of an axis's names: the first bar at the first name, and so on.
@@ -55,6 +65,8 @@ struct Bar {
     double length = 0;
     QColor colour;
     bool faint = false;
+
+    bool operator==(const Bar&) const = default;
 };
 
 /// Any other rectangle. Each is a series, as is each stroke, so they suit dozens and not thousands.
@@ -62,6 +74,8 @@ struct Block {
     PlotPoint from;
     PlotPoint to;
     QColor colour;
+
+    bool operator==(const Block&) const = default;
 };
 
 /// A straight line over the bars and blocks.
@@ -70,17 +84,23 @@ struct Stroke {
     PlotPoint to;
     QColor colour;
     double width = 1;
+
+    bool operator==(const Stroke&) const = default;
 };
 
 struct Diamond {
     PlotPoint at;
     QColor colour;
+
+    bool operator==(const Diamond&) const = default;
 };
 
 /// Text to the right of a point.
 struct Note {
     PlotPoint at;
     QString text;
+
+    bool operator==(const Note&) const = default;
 };
 
 /// Dots, which may be many thousands.
@@ -89,6 +109,8 @@ struct Cloud {
     QColor colour;
     bool faint = false;
     double size = 1; ///< Of the usual one.
+
+    bool operator==(const Cloud&) const = default;
 };
 
 /// A box cut into equal cells, behind all else.
@@ -96,6 +118,8 @@ struct Cells {
     PlotBox box;
     int columns = 0;
     std::vector<QRgb> colours; ///< Line by line from the top; they may be translucent.
+
+    bool operator==(const Cells&) const = default;
 };
 
 /// Text in the middle of a pale rectangle, wrapped and shrunk to fit it.
@@ -104,6 +128,8 @@ struct BoxedText {
     QString text;
     QColor colour;
     bool isFigure = false; ///< It then has no fill, and is left out unless it fits as it is.
+
+    bool operator==(const BoxedText&) const = default;
 };
 
 struct LegendEntry {
@@ -113,6 +139,8 @@ struct LegendEntry {
     QColor colour;
     Qt::PenStyle style = Qt::SolidLine;
     Key key = Key::Line;
+
+    bool operator==(const LegendEntry&) const = default;
 };
 
 /// The chosen point, or without `y` a line across the plot.
@@ -121,6 +149,8 @@ struct Marker {
     std::optional<double> y;
     QColor colour;
     QString label; ///< For the legend of an export.
+
+    bool operator==(const Marker&) const = default;
 };
 
 /// All that a chart shows, with no tie to a size, a theme or a device.
@@ -159,6 +189,8 @@ struct ChartSpec {
         }
         return text.trimmed();
     }
+
+    bool operator==(const ChartSpec&) const = default;
 };
 
 } // namespace fraudlens

@@ -105,6 +105,7 @@ QPushButton* ChartView::makeExportButton() {
 bool ChartView::event(QEvent* event) {
     if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
         picture_ = {};
+        delete std::exchange(scene_, nullptr);
     }
     return QWidget::event(event);
 }
@@ -122,8 +123,10 @@ void ChartView::paintEvent(QPaintEvent* /*event*/) {
         picture_.setDevicePixelRatio(devicePixelRatio());
         picture_.fill(style.background);
         QPainter cached(&picture_);
-        delete scene_;
-        scene_ = new ChartScene(*spec_, style, size(), this);
+        if (scene_ == nullptr || scene_->sceneRect().size() != size() || !scene_->refill(*spec_)) {
+            delete scene_;
+            scene_ = new ChartScene(*spec_, style, size(), this);
+        }
         scene_->paint(cached);
         frame_ = scene_->frame();
         QTimer::singleShot(0, this, &ChartView::placeZoomButtons);

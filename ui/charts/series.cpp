@@ -20,6 +20,29 @@ QColor withOpacity(QColor colour, float opacity) {
     return colour;
 }
 
+/// `unit` holds the coordinates of the point (1, 1).
+void fillSeries(QXYSeries& series, std::span<const PlotPoint> points, QPointF unit) {
+    QList<QPointF> coordinates;
+    coordinates.reserve(std::ssize(points));
+    for (const PlotPoint& point : points) {
+        coordinates.push_back({point.x * unit.x(), point.y * unit.y()});
+    }
+    if (coordinates != series.points()) {
+        series.replace(coordinates);
+    }
+}
+
+void fillUnder(QAreaSeries& area, std::span<const PlotPoint> line, const PlotBox& box,
+               QPointF unit) {
+    area.setVisible(!line.empty());
+    if (!line.empty()) {
+        fillSeries(*area.lowerSeries(),
+                   confined(std::vector<PlotPoint>{{line.front().x, 0}, {line.back().x, 0}}, box),
+                   unit);
+        fillSeries(*area.upperSeries(), confined(line, box), unit);
+    }
+}
+
 /// Each series gets its points only once it is on the axes, so that it is laid out once.
 class SeriesMaker {
 public:
@@ -71,20 +94,20 @@ public:
                 style_.ink(block.colour), Qt::NoPen);
     }
 
-    void addLine(const Line& line) const {
-        if (line.points.empty()) {
-            return;
-        }
+    /// Returns a filled line's area.
+    QAreaSeries* addLine(const Line& line) const {
         const QColor colour = style_.ink(line.colour, line.faint);
         const QPen pen(colour, line.width * style_.penScale, line.style,
                        line.style == Qt::SolidLine ? Qt::RoundCap : Qt::FlatCap, Qt::RoundJoin);
         if (line.filled) {
-            addArea(line.points,
-                    std::vector<PlotPoint>{{line.points.front().x, 0}, {line.points.back().x, 0}},
-                    withOpacity(colour, line.faint ? 0.7F : 0.4F), pen);
-        } else {
+            QAreaSeries* area = addArea({}, {}, withOpacity(colour, line.faint ? 0.7F : 0.4F), pen);
+            fillUnder(*area, line.points, frame_.box(), axes_.coordinates({1, 1}));
+            return area;
+        }
+        if (!line.points.empty()) {
             addPath(line.points, pen);
         }
+        return nullptr;
     }
 
     void addStroke(const Stroke& stroke) const {
@@ -135,16 +158,11 @@ private:
     }
 
     void fill(QXYSeries& series, std::span<const PlotPoint> points) const {
-        QList<QPointF> coordinates;
-        coordinates.reserve(std::ssize(points));
-        for (const PlotPoint& point : points) {
-            coordinates.push_back(axes_.coordinates(point));
-        }
-        series.replace(coordinates);
+        fillSeries(series, points, axes_.coordinates({1, 1}));
     }
 
-    void addArea(std::span<const PlotPoint> upper, std::span<const PlotPoint> lower,
-                 const QColor& colour, const QPen& pen) const {
+    QAreaSeries* addArea(std::span<const PlotPoint> upper, std::span<const PlotPoint> lower,
+                         const QColor& colour, const QPen& pen) const {
         auto* area = new QAreaSeries;
         area->setUpperSeries(new QLineSeries(area));
         area->setLowerSeries(new QLineSeries(area));
@@ -153,6 +171,7 @@ private:
         axes_.add(area);
         fill(*area->lowerSeries(), confined(lower, frame_.box()));
         fill(*area->upperSeries(), confined(upper, frame_.box()));
+        return area;
     }
 
     void addPath(std::span<const PlotPoint> line, QPen pen) const {
@@ -183,7 +202,7 @@ private:
 
 } // namespace
 
-void addSeries(const Axes& axes, const ChartSpec& spec, const ChartStyle& style) {
+RefillLine addSeries(const Axes& axes, const ChartSpec& spec, const ChartStyle& style) {
     const SeriesMaker maker(axes, style);
     const bool inRows = !spec.y.names.empty();
     if (!spec.bars.empty()) {
@@ -201,8 +220,10 @@ void addSeries(const Axes& axes, const ChartSpec& spec, const ChartStyle& style)
             maker.addBand({{{low.x, high.y}, high, {high.x, low.y}, low}, boxed.colour});
         }
     }
+    std::vector<QAreaSeries*> areas;
+    areas.reserve(spec.lines.size());
     for (const Line& line : spec.lines) {
-        maker.addLine(line);
+        areas.push_back(maker.addLine(line));
     }
     for (const Stroke& stroke : spec.strokes) {
         maker.addStroke(stroke);
@@ -211,6 +232,10 @@ void addSeries(const Axes& axes, const ChartSpec& spec, const ChartStyle& style)
         maker.addCloud(cloud);
     }
     maker.addDiamonds(spec.diamonds);
+    return [areas, box = axes.frame().box(),
+            unit = axes.coordinates({1, 1})](std::size_t place, std::span<const PlotPoint> points) {
+        fillUnder(*areas[place], points, box, unit);
+    };
 }
 
 QScatterSeries* makeDiamonds(const QColor& colour, const ChartStyle& style) {

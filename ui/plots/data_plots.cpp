@@ -75,6 +75,8 @@ void addClasses(ChartSpec& spec, const BinsAxis& laid, const Histogram& histogra
           {&histogram.positives, histogram.missingPositives, positiveColour}}) {
         if (const double total = totalOf(*counts) + missing; total > 0) {
             addBins(spec, laid, *counts, missing, total, {.colour = colour, .faint = faint});
+        } else {
+            spec.lines.push_back({.colour = colour, .width = 1, .faint = faint, .filled = true});
         }
     }
 }

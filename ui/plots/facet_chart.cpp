@@ -13,6 +13,27 @@
 
 namespace fraudlens {
 
+namespace {
+
+/// Without a y axis, the selection and the whole file each fill the height, and so the file stays
+/// still behind a drag.
+void showShapesOnly(ChartSpec& spec) {
+    std::array<double, 2> highest{1e-9, 1e-9};
+    for (const Line& line : spec.lines) {
+        for (const PlotPoint& point : line.points) {
+            highest[line.faint ? 1 : 0] = std::max(highest[line.faint ? 1 : 0], point.y);
+        }
+    }
+    for (Line& line : spec.lines) {
+        for (PlotPoint& point : line.points) {
+            point.y /= highest[line.faint ? 1 : 0];
+        }
+    }
+    spec.y = {.max = 1.05, .format = Axis::Format::Hidden};
+}
+
+} // namespace
+
 QString selectionCaption(const Selection& selection) {
     return selection.conditions.empty()
                ? ""
@@ -51,7 +72,7 @@ void FacetChart::drawBins(const Selected& selected, const Rebinned* rebinned) {
             : shows_ == Shows::Rates ? ratePlot(histogram_, qs(own.name), data, behind)
                                      : histogramPlot(histogram_, qs(own.name), data, behind);
     if (shows_ == Shows::Tile) {
-        spec_.y.format = Axis::Format::Hidden;
+        showShapesOnly(spec_);
     }
     const auto positionOf = [&](std::size_t edge) {
         const double value = own.histogram.edges[edge];

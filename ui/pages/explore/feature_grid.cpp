@@ -109,7 +109,7 @@ QRect FeatureGrid::plotOf(const QRect& item) const {
 }
 
 ChartFrame FeatureGrid::frameOf(const QModelIndex& index) const {
-    ChartFrame frame = tiles_.at(index.row()).frame;
+    ChartFrame frame = tiles_.at(index.row()).scene->frame();
     frame.plot.translate(plotOf(visualRect(index)).topLeft());
     return frame;
 }
@@ -274,14 +274,18 @@ void FeatureGrid::drawStaleTiles() {
         const QSize size = plotOf(visualRect(index)).size();
         FacetChart chart(exploration_.open(), *exploration_.selected(), facetAt(index),
                          FacetChart::Shows::Tile);
-        ChartScene scene(chart.spec(), style, size);
+        std::shared_ptr<ChartScene> scene = drawn < 0 ? nullptr : tiles_.at(row).scene;
+        if (!scene || scene->sceneRect().size() != size ||
+            scene->backgroundBrush() != style.background || !scene->refill(chart.spec())) {
+            scene = std::make_shared<ChartScene>(chart.spec(), style, size);
+        }
         QPixmap picture(size * devicePixelRatio());
         picture.setDevicePixelRatio(devicePixelRatio());
         picture.fill(style.background);
         QPainter painter(&picture);
-        scene.paint(painter);
+        scene->paint(painter);
         painter.end();
-        tiles_.insert_or_assign(row, Tile{std::move(chart), scene.frame(), picture, generation_});
+        tiles_.insert_or_assign(row, Tile{std::move(chart), scene, picture, generation_});
     }
 }
 

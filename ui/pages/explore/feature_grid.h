@@ -11,6 +11,7 @@ class QStandardItemModel;
 
 namespace fraudlens {
 
+class ChartScene;
 class Exploration;
 
 /// A small chart of every feature, in which a click or a drag selects. Only those in sight are
@@ -50,7 +51,7 @@ private:
 
     struct Tile {
         FacetChart chart;
-        ChartFrame frame;
+        std::shared_ptr<ChartScene> scene;
         QPixmap picture;
         int generation = 0;
     };
