@@ -1,0 +1,45 @@
+#include "core/fitting/best_of.h"
+
+#include "core/base/parallel.h"
+#include "core/fitting/inner_trials.h"
+
+namespace fraudlens {
+namespace {
+
+class BestOf final : public Recipe {
+public:
+    BestOf(std::vector<Variant> variants, RecipePtr inner)
+        : variants_(std::move(variants)), inner_(std::move(inner)) {}
+
+    [[nodiscard]] PredictorPtr fit(const Fitting& fitting) const override {
+        return variants_.at(variants_.size() > 1 ? choose(fitting) : 0)(inner_)->fit(fitting);
+    }
+
+private:
+    [[nodiscard]] std::size_t choose(const Fitting& fitting) const {
+        const InnerTrials trials(fitting);
+        if (!trials.canJudge()) {
+            return 0;
+        }
+        std::vector<std::vector<double>> scores(variants_.size());
+        parallelFor(scores.size(), [&](std::size_t place) {
+            scores[place] = trials.scoresOf(*variants_[place](quickModel()));
+        });
+        std::size_t best = 0;
+        for (std::size_t place = 1; place < scores.size(); ++place) {
+            best = trials.gainOf(scores[place], scores[best]).isClear() ? place : best;
+        }
+        return best;
+    }
+
+    std::vector<Variant> variants_;
+    RecipePtr inner_;
+};
+
+} // namespace
+
+RecipePtr bestOf(std::vector<Variant> variants, RecipePtr inner) {
+    return std::make_shared<const BestOf>(std::move(variants), std::move(inner));
+}
+
+} // namespace fraudlens

@@ -1,0 +1,125 @@
+#include "core/fitting/inner_trials.h"
+
+#include "core/base/parallel.h"
+#include "core/base/random.h"
+#include "core/fitting/single_model.h"
+#include "core/learn/catalogue.h"
+#include "core/metrics/spread.h"
+#include "core/metrics/threshold_curve.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fraudlens {
+namespace {
+
+std::array<std::size_t, 2> classesAmong(const Dataset& data, std::span<const Row> rows) {
+    const auto positives = static_cast<std::size_t>(
+        std::ranges::count(rows, 1, [&](Row row) { return data.labels[row]; }));
+    return {rows.size() - positives, positives};
+}
+
+/// Ascending.
+std::vector<Row> sampleForTrials(const Fitting& fitting) {
+    constexpr std::size_t mostOfRarer = 3000;
+    constexpr std::size_t mostOfCommoner = 20'000;
+    const Dataset& data = fitting.data();
+    std::array<std::size_t, 2> left = classesAmong(data, fitting.rows);
+    std::array<std::size_t, 2> wanted{mostOfCommoner, mostOfRarer};
+    if (left[0] < left[1]) {
+        std::ranges::reverse(wanted);
+    }
+    Random random(deriveSeed(fitting.seed, "sample"));
+    std::vector<Row> sample;
+    for (const Row row : fitting.rows) {
+        if (const std::uint8_t label = data.labels[row];
+            random.below(left[label]--) < wanted[label]) {
+            --wanted[label];
+            sample.push_back(row);
+        }
+    }
+    return sample;
+}
+
+/// `ranked` names places in `labels` and `weights`.
+double weightedPrecision(std::span<const ScoredRow> ranked, std::span<const std::uint8_t> labels,
+                         std::span<const double> weights) {
+    std::array<double, 2> passed{};
+    double counted = 0;
+    double sum = 0;
+    for (std::size_t place = 0; place < ranked.size(); ++place) {
+        passed[labels[ranked[place].row]] += weights[ranked[place].row];
+        if (passed[1] > counted &&
+            (place + 1 == ranked.size() || ranked[place + 1].score < ranked[place].score)) {
+            sum += (passed[1] - counted) * passed[1] / (passed[0] + passed[1]);
+            counted = passed[1];
+        }
+    }
+    return counted > 0 ? sum / counted : 0;
+}
+
+} // namespace
+
+InnerTrials::InnerTrials(const Fitting& fitting) : fitting_(fitting) {
+    constexpr std::size_t mostSplits = 3;
+    for (Split& split : fitting.splitter.choosingSplits(
+             sampleForTrials(fitting), deriveSeed(fitting.seed, "trials"), mostSplits)) {
+        tested_.insert(tested_.end(), split.test.begin(), split.test.end());
+        std::vector<Row> train = split.train();
+        splits_.push_back({std::move(train), std::move(split.test)});
+    }
+}
+
+bool InnerTrials::canJudge() const {
+    constexpr std::size_t fewestOfEachClass = 10;
+    return std::ranges::min(classesAmong(fitting_.data(), tested_)) >= fewestOfEachClass;
+}
+
+std::vector<double> InnerTrials::scoresOf(const Recipe& recipe,
+                                          std::span<const Feature> features) const {
+    std::vector<std::vector<double>> parts(splits_.size());
+    parallelFor(splits_.size(), [&](std::size_t place) {
+        const InnerSplit& split = splits_[place];
+        const Fitting trial =
+            fitting_.withFeatures(features).trialOn(split.train, deriveSeed(fitting_.seed, place));
+        parts[place] = recipe.fit(trial)->score(features, split.test, fitting_.stop);
+    });
+    std::vector<double> scores;
+    for (const std::vector<double>& part : parts) {
+        scores.insert(scores.end(), part.begin(), part.end());
+    }
+    return scores;
+}
+
+InnerTrials::Gain InnerTrials::gainOf(std::span<const double> scores,
+                                      std::span<const double> over) const {
+    constexpr std::uint64_t draws = 40;
+    const Dataset& data = fitting_.data();
+    const std::vector<Row> places = firstRows(tested_.size());
+    const std::array ranked{rankedRows(scores, places), rankedRows(over, places)};
+    std::vector<std::uint8_t> labels(tested_.size());
+    std::ranges::transform(tested_, labels.begin(), [&](Row row) { return data.labels[row]; });
+    std::vector<double> weights(tested_.size(), 1);
+    const auto gain = [&] {
+        return weightedPrecision(ranked[0], labels, weights) -
+               weightedPrecision(ranked[1], labels, weights);
+    };
+    const double mean = gain();
+
+    // Counting each unit twice or not at all spreads as drawing with replacement does.
+    const std::span<const std::uint32_t> units = data.units();
+    std::vector<double> gains(draws);
+    for (std::uint64_t draw = 0; draw < draws; ++draw) {
+        std::ranges::transform(tested_, weights.begin(), [&](Row row) {
+            return static_cast<double>(deriveSeed(draw, units.empty() ? row : units[row]) & 2U);
+        });
+        gains[draw] = gain();
+    }
+    return {mean, spreadOf(std::move(gains)).std};
+}
+
+RecipePtr quickModel() {
+    return singleModel(learnerSpec("boosting"), {{"trees", 50}, {"rate", 0.16}, {"leaves", 8}});
+}
+
+} // namespace fraudlens
