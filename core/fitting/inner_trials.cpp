@@ -61,9 +61,9 @@ double weightedPrecision(std::span<const ScoredRow> ranked, std::span<const std:
 } // namespace
 
 InnerTrials::InnerTrials(const Fitting& fitting) : fitting_(fitting) {
-    constexpr std::size_t mostSplits = 3;
+    constexpr std::size_t mostTrialSplits = 3;
     for (Split& split : fitting.splitter.choosingSplits(
-             sampleForTrials(fitting), deriveSeed(fitting.seed, "trials"), mostSplits)) {
+             sampleForTrials(fitting), deriveSeed(fitting.seed, "trials"), mostTrialSplits)) {
         tested_.insert(tested_.end(), split.test.begin(), split.test.end());
         std::vector<Row> train = split.train();
         splits_.push_back({std::move(train), std::move(split.test)});
