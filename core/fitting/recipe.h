@@ -32,6 +32,8 @@ struct Fitting {
     std::span<const Row> tableRows;
     /// Set by a recipe that has encoded the rows already, for those that it wraps.
     std::shared_ptr<const EncodedTraining> encoded;
+    /// Features of the same rows that no model gets unless a search finds them of use.
+    std::span<const Feature> spares;
 
     [[nodiscard]] const Dataset& data() const { return splitter.data(); }
 
