@@ -4,8 +4,8 @@
 #include "core/explore/conditions.h"
 #include "core/features/feature_terms.h"
 #include "core/table/distinct.h"
-#include "core/table/words.h"
 #include "core/table/name_words.h"
+#include "core/table/words.h"
 
 #include <algorithm>
 #include <cmath>
@@ -91,9 +91,11 @@ std::vector<std::size_t> ownerColumns(const Dataset& data) {
     std::vector<std::size_t> places = data.roles.entities;
     for (std::size_t place = 0; place < columns.size(); ++place) {
         const ColumnRole& part = data.roles.columns[place];
-        const bool names = columns[place].levels.size() >= fewestValues || (part.concern == Concern::Identifier && !part.rowId);
+        const bool names = columns[place].levels.size() >= fewestValues ||
+                           (part.concern == Concern::Identifier && !part.rowId);
         // A card's type is named like a card, but is a kind of thing.
-        const bool named = names && !entityNoun(columns[place].name).empty() && !NameWords(columns[place].name).has(hint::kindOfThing);
+        const bool named = names && !entityNoun(columns[place].name).empty() &&
+                           !NameWords(columns[place].name).has(hint::kindOfThing);
         if ((named || place == data.roles.group) && std::ranges::count(places, place) == 0) {
             places.push_back(place);
         }
@@ -134,7 +136,8 @@ std::vector<NamedTerm> groupingTerms(const Dataset& data) {
 }
 
 std::string usualGroupingName(const Dataset& data, const Overview& overview) {
-    if (const std::vector<std::size_t> entities = entityColumns(data); !entities.empty()) { return data.table->columns[entities.front()].name;
+    if (const std::vector<std::size_t> entities = entityColumns(data); !entities.empty()) {
+        return data.table->columns[entities.front()].name;
     }
     for (const std::size_t facet : overview.bySeparation()) {
         if (overview.facets[facet].hasBars()) {
@@ -145,7 +148,9 @@ std::string usualGroupingName(const Dataset& data, const Overview& overview) {
 }
 
 bool GroupKeys::isEntity(std::string_view column) const {
-    return std::ranges::any_of(entityColumns_, [&](std::size_t place) { return data_->table->columns[place].name == column; });
+    return std::ranges::any_of(entityColumns_, [&](std::size_t place) {
+        return data_->table->columns[place].name == column;
+    });
 }
 
 SharedKey GroupKeys::key(const std::string& name, const std::stop_token& stop) const {
@@ -160,33 +165,18 @@ SharedKey GroupKeys::key(const std::string& name, const std::stop_token& stop) c
         throw InputError(data_->table->name + ": " + noSuchColumn(names, name));
     }
     return *place < entityColumns_.size() ? entities(stop)[*place]
-                                                 : makeKey(*data_, terms[*place], stop);
+                                          : makeKey(*data_, terms[*place], stop);
 }
 
 const std::vector<SharedKey>& GroupKeys::entities(const std::stop_token& stop) const {
     return cache_.get<std::vector<SharedKey>>([&] {
         std::vector<SharedKey> keys(entityColumns_.size());
         parallelFor(keys.size(), [&](std::size_t place) {
-            keys[place] = makeKey(
-                *data_, termOfColumn(data_->table->columns[entityColumns_[place]]), stop);
+            keys[place] =
+                makeKey(*data_, termOfColumn(data_->table->columns[entityColumns_[place]]), stop);
         });
         return keys;
     });
-}
-
-Grouping groupByCodes(const RowSet& rows, std::span<const std::uint32_t> codes,
-                      std::size_t codeCount) {
-    std::vector<std::uint32_t> next(codeCount);
-    rows.forEach([&](Row row) { ++next[codes[row]]; });
-    Grouping grouping;
-    for (std::uint32_t& place : next) {
-        if (const std::uint32_t size = std::exchange(place, grouping.starts.back()); size > 0) {
-            grouping.starts.push_back(place + size);
-        }
-    }
-    grouping.rows.resize(grouping.starts.back());
-    rows.forEach([&](Row row) { grouping.rows[next[codes[row]]++] = row; });
-    return grouping;
 }
 
 std::vector<Row> GroupTable::members(const Line& line) const {

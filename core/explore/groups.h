@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/grouping.h"
 #include "core/explore/overview.h"
 
 namespace fraudlens {
@@ -30,11 +31,12 @@ struct GroupKey {
 /// Numbers each column's values once, for whichever thread asks first.
 class GroupKeys {
 public:
-    explicit GroupKeys(std::shared_ptr<const Dataset> data) : data_(std::move(data)), entityColumns_(entityColumns(*data_)) {}
+    explicit GroupKeys(std::shared_ptr<const Dataset> data)
+        : data_(std::move(data)), entityColumns_(entityColumns(*data_)) {}
 
     [[nodiscard]] const Dataset& data() const { return *data_; }
     [[nodiscard]] bool isEntity(std::string_view column) const;
- /// An unknown name is an InputError.
+    /// An unknown name is an InputError.
     [[nodiscard]] std::shared_ptr<const GroupKey> key(const std::string& name,
                                                       const std::stop_token& stop = {}) const;
     [[nodiscard]] const std::vector<std::shared_ptr<const GroupKey>>&
@@ -43,23 +45,8 @@ public:
 private:
     std::shared_ptr<const Dataset> data_;
     std::vector<std::size_t> entityColumns_;
- Cache cache_;
+    Cache cache_;
 };
-
-/// Rows in groups: those of each group together, ascending.
-struct Grouping {
-    std::vector<Row> rows;
-    std::vector<std::uint32_t> starts{0}; ///< One more than there are groups.
-
-    [[nodiscard]] std::size_t size() const { return starts.size() - 1; }
-    [[nodiscard]] std::span<const Row> operator[](std::size_t group) const {
-        return std::span(rows).subspan(starts[group], starts[group + 1] - starts[group]);
-    }
-};
-
-/// `codes` has one for each row of the table. A code that none of the rows has makes no group.
-[[nodiscard]] Grouping groupByCodes(const RowSet& rows, std::span<const std::uint32_t> codes,
-                                    std::size_t codeCount);
 
 [[nodiscard]] RowTotals totalsOf(std::span<const Row> rows, const Dataset& data,
                                  const RowClasses& classes);
