@@ -80,6 +80,9 @@ struct Feature {
     /// Shared by the folds of one dataset.
     std::shared_ptr<Cache> cache = std::make_shared<Cache>();
 
+    /// What stands before and after a number to say it, where its spec has no words for that.
+    std::optional<std::pair<std::string, std::string>> words;
+
     [[nodiscard]] bool isCategory() const { return spec.kind == FeatureKind::Category; }
 
     /// A value for display; empty when it is missing.

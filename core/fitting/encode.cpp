@@ -8,6 +8,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -140,11 +141,14 @@ std::vector<ColumnChange> encodeChanges(const Encoding& encoding,
     std::vector<ColumnChange> encoded(changes.size());
     parallelFor(changes.size(), [&](std::size_t place) {
         throwIfStopped(stop);
-        const auto found = inputsOfColumn.find(changes[place].front().spec.column);
-        if (found == inputsOfColumn.end()) {
-            return;
+        std::set<std::size_t> inputs;
+        for (const Feature& feature : changes[place]) {
+            if (const auto found = inputsOfColumn.find(feature.spec.column);
+                found != inputsOfColumn.end()) {
+                inputs.insert(found->second.begin(), found->second.end());
+            }
         }
-        for (const std::size_t input : found->second) {
+        for (const std::size_t input : inputs) {
             encoded[place].emplace_back(input,
                                         encode({&encoding[input], 1}, changes[place]).front());
         }
@@ -214,7 +218,8 @@ Feature takeRows(const Feature& feature, std::span<const Row> rows) {
             .codes = values->codes,
             .levels = feature.levels,
             .missing = missing,
-            .owner = values};
+            .owner = values,
+            .words = feature.words};
 }
 
 std::vector<Feature> takeRows(std::span<const Feature> features, std::span<const Row> rows) {
