@@ -1,5 +1,6 @@
 #include "core/explain/reason_summary.h"
 
+#include "core/fitting/found_predictor.h"
 #include "core/learn/common/chunks.h"
 
 #include <algorithm>
@@ -73,7 +74,8 @@ ReasonSummary summariseReasons(const Predictor& fitted, const Dataset& data,
                                std::span<const Row> rows, std::size_t mostOfAClass,
                                const Progress& progress, const std::stop_token& stop) {
     const std::vector<Row> taken = evenlyOfEachClass(data, rows, mostOfAClass);
-    const FeatureRows all(data.features, taken);
+    const RowsWithFound found(fitted, data.features, taken);
+    const FeatureRows& all = found.rows();
     std::vector<Reasons> reasons(taken.size());
     std::atomic<std::size_t> done = 0;
     constexpr std::size_t rowsTogether = 64;
@@ -88,11 +90,8 @@ ReasonSummary summariseReasons(const Predictor& fitted, const Dataset& data,
     for (const Row row : taken) {
         ++summary.rows[data.labels[row]];
     }
-    for (const FeatureColumn& column : featuresByColumn(data.features, fitted.features())) {
-        if (!column.isRead) {
-            continue;
-        }
-        const Feature& first = data.features[column.features.front()];
+    for (const FeatureColumn& column : found.columns()) {
+        const Feature& first = all.features()[column.features.front()];
         ColumnWeight own{first.spec.column, first.spec.shownColumn()};
         std::vector<double> contributions(taken.size());
         for (std::size_t place = 0; place < taken.size(); ++place) {
@@ -103,7 +102,7 @@ ReasonSummary summariseReasons(const Predictor& fitted, const Dataset& data,
             own.weight[label] += std::abs(contributions[place]) / summary.rows[label];
         }
         if (column.features.size() == 1 && isQuantity(first.spec.kind)) {
-            own.trend = trendOf(first, taken, contributions);
+            own.trend = trendOf(first, all.rows(), contributions);
         }
         summary.columns.push_back(std::move(own));
     }

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/fitting/encode.h"
+#include "core/fitting/found_predictor.h"
 #include "core/learn/common/chunks.h"
 #include "core/splits/plan_words.h"
 
@@ -62,11 +63,8 @@ class RowsToExplain {
 public:
     RowsToExplain(const Predictor& fitted, std::span<const Feature> features,
                   std::span<const Row> rows, const std::stop_token& stop)
-        : fitted_(fitted), stop_(stop), rows_(features, rows),
-          columns_(featuresByColumn(features, fitted.features())),
-          scores_(fitted.scoreRows(rows_, stop)) {
-        std::erase_if(columns_, [](const FeatureColumn& column) { return !column.isRead; });
-    }
+        : fitted_(fitted), stop_(stop), found_(fitted, features, rows),
+          scores_(fitted.scoreRows(rows_, stop)) {}
 
     /// Putting values into words is the dear part on a wide table, so it is done only for those
     /// that are `kept`.
@@ -113,8 +111,9 @@ private:
 
     const Predictor& fitted_;
     std::stop_token stop_;
-    FeatureRows rows_;
-    std::vector<FeatureColumn> columns_;
+    RowsWithFound found_;
+    const FeatureRows& rows_ = found_.rows();
+    const std::vector<FeatureColumn>& columns_ = found_.columns();
     std::vector<double> scores_;
 };
 
@@ -205,6 +204,9 @@ std::string valueInWords(const Feature& feature, Row row) {
     }
     if (spec.kind == FeatureKind::Weekday && !std::isnan(feature.numbers[row])) {
         return feature.text(row);
+    }
+    if (feature.words && !std::isnan(feature.numbers[row])) {
+        return feature.words->first + formatNumber(feature.numbers[row], 2) + feature.words->second;
     }
     if (!spec.hasWords()) {
         return spec.say(briefValue(feature, row));

@@ -56,6 +56,9 @@ public:
     explicit Encodings(const nlohmann::json& stored, const HistoryPlan& history = {},
                        const Wording& wording = {});
 
+    /// Gives a stored feature its measure again.
+    void restore(FeatureSpec& feature) const;
+
     /// Its number in the file.
     [[nodiscard]] std::size_t add(const std::shared_ptr<const Encoding>& encoding);
     [[nodiscard]] std::shared_ptr<const Encoding> at(const nlohmann::json& number) const;
@@ -63,6 +66,8 @@ public:
     [[nodiscard]] nlohmann::json save() const;
 
 private:
+    HistoryPlan history_;
+    Wording wording_;
     std::vector<std::shared_ptr<const Encoding>> all_;
 };
 

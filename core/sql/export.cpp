@@ -4,6 +4,7 @@
 #include "core/base/format.h"
 #include "core/learn/contract/sql_terms.h"
 #include "core/sql/expressions.h"
+#include "core/sql/found.h"
 #include "core/sql/history.h"
 #include "core/table/words.h"
 
@@ -56,8 +57,7 @@ std::string featureTerm(Cells& cells, const FeaturePlan& plan, const FeatureSpec
     throw std::logic_error("The feature is not made from dates.");
 }
 
-std::string inputTerm(Cells& cells, const FeaturePlan& plan, const Input& input) {
-    const std::string value = featureTerm(cells, plan, input.feature);
+std::string inputTerm(Cells& cells, const std::string& value, const Input& input) {
     std::string expression;
     if (input.kind == InputKind::Value) {
         expression = fmt::format("COALESCE({}, {})", value, number(input.fill));
@@ -84,16 +84,28 @@ public:
     [[nodiscard]] std::span<const std::string> columns(const Encoding& encoding) override {
         std::vector<std::string>& names = columns_[&encoding];
         while (names.size() < encoding.size()) {
-            names.push_back(inputTerm(cells_, plan_, encoding[names.size()]));
+            const Input& input = encoding[names.size()];
+            names.push_back(inputTerm(cells_, termOf(input.feature), input));
         }
         return names;
     }
+
+    void define(std::span<const FoundFeature> found) override { found_ = found; }
 
     [[nodiscard]] std::string let(const std::string& expression) override {
         return cells_.layers.let(cells_.dialect.asDouble(expression));
     }
 
 private:
+    [[nodiscard]] std::string termOf(const FeatureSpec& feature) {
+        const auto plain = [this](const FeatureSpec& source) {
+            return featureTerm(cells_, plan_, source);
+        };
+        const auto found = std::ranges::find(found_, feature, &FoundFeature::spec);
+        return found == found_.end() ? plain(feature) : foundTerm(cells_, *found, plain);
+    }
+
+    std::span<const FoundFeature> found_;
     Cells& cells_;
     const FeaturePlan& plan_;
     std::map<const Encoding*, std::vector<std::string>> columns_;
