@@ -4,6 +4,7 @@
 #include "core/base/format.h"
 #include "core/fitting/entry.h"
 #include "core/fitting/expected_loss.h"
+#include "core/fitting/finding_features.h"
 #include "core/fitting/in_time.h"
 #include "core/fitting/portfolio.h"
 #include "core/fitting/single_model.h"
@@ -21,6 +22,9 @@ RecipePtr withOptions(RecipePtr recipe, const Entry& entry) {
     if (entry.balance != Balance::None) {
         recipe = balanced(recipe, entry.balance);
     }
+    if (findsFeatures(entry)) {
+        recipe = findingFeatures(recipe);
+    }
     if (entry.topFeatures != 0) {
         recipe = withTopColumns(recipe, entry.topFeatures);
     }
@@ -30,6 +34,14 @@ RecipePtr withOptions(RecipePtr recipe, const Entry& entry) {
     return inTime(recipe, {entry.history, entry.spec().usesLabels});
 }
 
+std::vector<SettingSpec> withFindingSetting(std::vector<SettingSpec> settings, bool byDefault) {
+    settings.push_back(
+        {std::string(findSetting), "Find features",
+         "Try ratios, pairs of categories and the like, and keep those that win on held-out rows.",
+         byDefault ? 1.0 : 0.0, 0, 1});
+    return settings;
+}
+
 RecipeSpec autoSpec() {
     return {.id = "auto",
             .name = "Best blend",
@@ -37,7 +49,7 @@ RecipeSpec autoSpec() {
                 "Fits several kinds of model and weighs them on rows that they did not see. "
                 "Start here.",
             .group = learners().front().group,
-            .settings = portfolioSettings(),
+            .settings = withFindingSetting(portfolioSettings(), true),
             .usesLabels = true,
             .usesWeights = true,
             .blends = true,
@@ -51,7 +63,9 @@ RecipeSpec specOfLearner(const ModelSpec& learner) {
             .name = learner.name,
             .description = learner.description,
             .group = learner.group,
-            .settings = learner.settings,
+            // Found features are tried with boosting, so they suit it.
+            .settings = learner.id == "boosting" ? withFindingSetting(learner.settings, false)
+                                                 : learner.settings,
             .usesLabels = learner.usesLabels,
             .usesWeights = learner.usesWeights,
             .keepsTrainingRows = learner.keepsTrainingRows,

@@ -166,6 +166,12 @@ std::string entryText(const Entry& entry) {
     return fmt::format("{}", fmt::join(parts, ":"));
 }
 
+bool findsFeatures(const Entry& entry) {
+    const Settings settings = fullSettings(entry);
+    const auto stated = settings.find(std::string(findSetting));
+    return stated != settings.end() && stated->second != 0;
+}
+
 Entry twinOf(Entry entry) {
     entry.history = false;
     entry.id = entryText(entry);

@@ -44,6 +44,10 @@ struct Entry {
 /// The shortest text that parses to the same model, settings and balancing.
 [[nodiscard]] std::string entryText(const Entry& entry);
 
+/// The setting by which a model finds features of its own.
+inline constexpr std::string_view findSetting = "find";
+[[nodiscard]] bool findsFeatures(const Entry& entry);
+
 /// The same without history features.
 [[nodiscard]] Entry twinOf(Entry entry);
 /// "Random forest (trees 300, SMOTE)".
