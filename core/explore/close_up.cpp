@@ -9,7 +9,8 @@ CloseUp closeUpOf(const Dataset& data, const Overview& overview, const Selected&
     CloseUp closeUp{.summaries = summarizeByClass(values, overview.classes, selected.rows())};
     if (options) {
         const Histogram whole = makeHistogram(values, data, *options);
-        const RowSet shown = selected.rowsApartFrom({&own.term, 1}) & overview.classes.labelled;
+        const RowSet shown =
+            selected.rowsApartFrom(data, {&own.term, 1}) & overview.classes.labelled;
         closeUp.rebinned = {countedAmong(whole, values, shown.rows(), data.labels), whole};
     }
     return closeUp;

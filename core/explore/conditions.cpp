@@ -1,7 +1,9 @@
 #include "core/explore/conditions.h"
 
 #include "core/base/format.h"
+#include "core/features/feature_terms.h"
 #include "core/table/distinct.h"
+#include "core/table/expression.h"
 #include "core/table/row_filter.h"
 #include "core/table/words.h"
 
@@ -190,25 +192,16 @@ std::string classCondition(const Dataset& data, const RowClasses& classes, std::
     return cellsCondition(nameInCondition(column.name), column, examples);
 }
 
-bool isAbout(std::string_view condition, std::string_view term) {
+bool isAbout(const Dataset& data, std::string_view condition, std::string_view term) {
     if (!startsWithComparison(condition, term)) {
         return false;
     }
-    if (condition.starts_with('(') && condition.ends_with(')')) {
-        condition = condition.substr(1, condition.size() - 2);
+    try {
+        const FilterScope scope = scopeOf(data);
+        return columnsOf(parseCondition(scope, condition)) == columnsOf(parseValue(scope, term));
+    } catch (const InputError&) {
+        return false;
     }
-    constexpr std::string_view joint = " or ";
-    const std::string lower = lowerCase(condition);
-    for (std::size_t at = lower.find(joint); at != std::string::npos;
-         at = lower.find(joint, at + 1)) {
-        const bool inQuotes = std::ranges::count(condition.substr(0, at), '"') % 2 == 1;
-        if (!inQuotes && !startsWithComparison(condition.substr(at + joint.size()), term)) {
-            return false;
-        }
-    }
-    return std::ranges::all_of(conjunctsOf(condition), [&](const std::string& part) {
-        return startsWithComparison(part, term);
-    });
 }
 
 } // namespace fraudlens

@@ -33,6 +33,6 @@ namespace fraudlens {
                                          std::uint8_t label);
 
 /// Whether the condition compares this term, and nothing else, with values.
-[[nodiscard]] bool isAbout(std::string_view condition, std::string_view term);
+[[nodiscard]] bool isAbout(const Dataset& data, std::string_view condition, std::string_view term);
 
 } // namespace fraudlens

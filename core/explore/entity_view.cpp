@@ -24,13 +24,7 @@ public:
 
     EntityGraph(const GroupKeys& keys, const RowClasses& classes, const std::stop_token& stop)
         : data_(keys.data()), classes_(classes), keys_(keys.entities(stop)),
-          groupings_(keys_.size()) {
-        // Over all rows every code has a group, so that a code is its group's place.
-        parallelFor(keys_.size(), [&](std::size_t kind) {
-            groupings_[kind] = groupByCodes(RowSet::all(data_.table->rowCount), keys_[kind]->codes,
-                                            keys_[kind]->codeCount);
-        });
-    }
+          groupings_(keys.entityRows(stop)) {}
 
     [[nodiscard]] const GroupKey& keyOf(Node node) const { return *keys_[node.kind]; }
     [[nodiscard]] std::span<const Row> rowsOf(Node node) const {
@@ -39,9 +33,10 @@ public:
 
     [[nodiscard]] Node find(const EntityName& entity) const {
         for (Node node; node.kind < keys_.size(); ++node.kind) {
-            for (node.code = 0;
-                 keyOf(node).named.name == entity.column && node.code + 1 < keyOf(node).codeCount;
-                 ++node.code) {
+            if (keyOf(node).named.name != entity.column) {
+                continue;
+            }
+            for (node.code = 0; node.code + 1 < keyOf(node).codeCount; ++node.code) {
                 if (keyOf(node).text(rowsOf(node).front()) == entity.value) {
                     return node;
                 }
@@ -54,8 +49,11 @@ public:
     [[nodiscard]] std::vector<Node> neighboursOf(Node node) const {
         std::vector<Node> found;
         for (std::size_t kind = 0; kind < keys_.size(); ++kind) {
+            if (kind == node.kind) {
+                continue;
+            }
             std::vector<bool> met(keys_[kind]->codeCount);
-            for (const Row row : kind == node.kind ? std::span<const Row>() : rowsOf(node)) {
+            for (const Row row : rowsOf(node)) {
                 if (const std::uint32_t code = keys_[kind]->codes[row];
                     !keys_[kind]->isMissing(row) && !met[code]) {
                     met[code] = true;
@@ -108,12 +106,10 @@ private:
     const Dataset& data_;
     const RowClasses& classes_;
     const std::vector<std::shared_ptr<const GroupKey>>& keys_;
-    std::vector<Grouping> groupings_;
+    const std::vector<Grouping>& groupings_;
 };
 
 } // namespace
-
-
 
 EntityView viewOf(const GroupKeys& keys, const RowClasses& classes, const EntityName& entity,
                   const std::stop_token& stop) {

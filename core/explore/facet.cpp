@@ -26,8 +26,8 @@ void binByValue(Facet& facet, const Dataset& data, std::size_t most) {
         if (feature.isCategory()) {
             return std::min<std::size_t>(feature.codes[row], levels);
         }
-        return std::isnan(feature.numbers[row]) ? levels
-                                                : static_cast<std::size_t>(feature.numbers[row]);
+        const double value = feature.numbers[row];
+        return value >= 0 && value < hours ? static_cast<std::size_t>(value) : levels;
     };
     std::vector<LevelTally> tallies(levels + 1);
     for (const Row row : data.rows) {

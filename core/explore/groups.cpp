@@ -161,6 +161,9 @@ SharedKey GroupKeys::key(const std::string& name, const std::stop_token& stop) c
     std::ranges::transform(terms, names.begin(), &NamedTerm::name);
     const std::optional<std::size_t> place =
         findName(names, feature != data_->features.end() ? feature->spec.shownName() : name);
+    if (!place && name.ends_with(')')) {
+        return makeKey(*data_, {name, name}, stop);
+    }
     if (!place) {
         throw InputError(data_->table->name + ": " + noSuchColumn(names, name));
     }
@@ -176,6 +179,18 @@ const std::vector<SharedKey>& GroupKeys::entities(const std::stop_token& stop) c
                 makeKey(*data_, termOfColumn(data_->table->columns[entityColumns_[place]]), stop);
         });
         return keys;
+    });
+}
+
+const std::vector<Grouping>& GroupKeys::entityRows(const std::stop_token& stop) const {
+    const std::vector<SharedKey>& keys = entities(stop);
+    return cache_.get<std::vector<Grouping>>([&] {
+        std::vector<Grouping> groupings(keys.size());
+        parallelFor(keys.size(), [&](std::size_t place) {
+            groupings[place] = groupByCodes(RowSet::all(data_->table->rowCount), keys[place]->codes,
+                                            keys[place]->codeCount);
+        });
+        return groupings;
     });
 }
 

@@ -36,11 +36,14 @@ public:
 
     [[nodiscard]] const Dataset& data() const { return *data_; }
     [[nodiscard]] bool isEntity(std::string_view column) const;
-    /// An unknown name is an InputError.
+    /// A name, or a call such as `hour(time)`. An unknown one is an InputError.
     [[nodiscard]] std::shared_ptr<const GroupKey> key(const std::string& name,
                                                       const std::stop_token& stop = {}) const;
     [[nodiscard]] const std::vector<std::shared_ptr<const GroupKey>>&
     entities(const std::stop_token& stop = {}) const;
+
+    /// Of all rows, for each entity. A code is its group's place.
+    [[nodiscard]] const std::vector<Grouping>& entityRows(const std::stop_token& stop = {}) const;
 
 private:
     std::shared_ptr<const Dataset> data_;

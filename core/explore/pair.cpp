@@ -145,14 +145,14 @@ PairCounts countPair(const PairLayout& layout, const RowClasses& classes, const 
     return counts;
 }
 
-PairView viewPair(const Overview& overview, std::shared_ptr<const PairLayout> layout,
-                  const Selected& selected) {
+PairView viewPair(const Dataset& data, const Overview& overview,
+                  std::shared_ptr<const PairLayout> layout, const Selected& selected) {
     PairView view{.layout = std::move(layout), .isEverything = selected.isEverything()};
     const std::array terms{overview.facets[view.layout->x.facet].term,
                            overview.facets[view.layout->y.facet].term};
     const std::array parts{std::pair(&view.selected, selected.rows()),
                            std::pair(&view.context, view.layout->isGrid()
-                                                        ? selected.rowsApartFrom(terms)
+                                                        ? selected.rowsApartFrom(data, terms)
                                                         : overview.whole.tally.rows)};
     parallelFor(parts.size(), [&](std::size_t part) {
         *parts[part].first = countPair(*view.layout, overview.classes, parts[part].second);

@@ -63,8 +63,8 @@ struct PairView {
     bool isEverything = true;
 };
 
-[[nodiscard]] PairView viewPair(const Overview& overview, std::shared_ptr<const PairLayout> layout,
-                                const Selected& selected);
+[[nodiscard]] PairView viewPair(const Dataset& data, const Overview& overview,
+                                std::shared_ptr<const PairLayout> layout, const Selected& selected);
 
 /// The row nearest to a position of a density, within `reach` along each axis. A positive wins.
 [[nodiscard]] std::optional<Row> rowNear(const Overview& overview, const PairLayout& layout,

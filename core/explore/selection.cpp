@@ -31,11 +31,12 @@ std::string Selection::text() const {
     return joinedByAnd(conditions);
 }
 
-Selection Selection::with(std::string_view term, const std::string& condition) const {
+Selection Selection::with(const Dataset& data, std::string_view term,
+                          const std::string& condition) const {
     Selection changed;
     bool placed = condition.empty();
     for (const std::string& own : conditions) {
-        if (!isAbout(own, term)) {
+        if (!isAbout(data, own, term)) {
             changed.conditions.push_back(own);
         } else if (!std::exchange(placed, true)) {
             changed.conditions.push_back(condition);
@@ -47,11 +48,11 @@ Selection Selection::with(std::string_view term, const std::string& condition) c
     return changed;
 }
 
-RowSet Selected::rowsApartFrom(std::span<const std::string> terms) const {
+RowSet Selected::rowsApartFrom(const Dataset& data, std::span<const std::string> terms) const {
     RowSet kept = RowSet::all(rows().tableRows());
     for (std::size_t place = 0; place < rowsOfConditions.size(); ++place) {
         if (std::ranges::none_of(terms, [&](const std::string& term) {
-                return isAbout(selection.conditions[place], term);
+                return isAbout(data, selection.conditions[place], term);
             })) {
             kept &= *rowsOfConditions[place];
         }
@@ -82,16 +83,16 @@ Selected select(const Dataset& data, const Overview& overview, Selection selecti
     for (std::size_t index = 0; index < overview.facets.size(); ++index) {
         const Facet& facet = overview.facets[index];
         if (std::ranges::none_of(conditions, [&](const std::string& condition) {
-                return isAbout(condition, facet.term);
+                return isAbout(data, condition, facet.term);
             })) {
             continue;
         }
         const Tally whole{overview.whole.tally.rows, {overview.whole.tally.counts[index]}};
         const Tally chosen{rows, {selected.figures.tally.counts[index]}};
-        selected.contexts[index] =
-            countBins(std::array{&facet.bins}, overview.classes,
-                      selected.rowsApartFrom({&facet.term, 1}), std::array{&whole, &chosen}, stop)
-                .counts.front();
+        selected.contexts[index] = countBins(std::array{&facet.bins}, overview.classes,
+                                             selected.rowsApartFrom(data, {&facet.term, 1}),
+                                             std::array{&whole, &chosen}, stop)
+                                       .counts.front();
     }
     return selected;
 }

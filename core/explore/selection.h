@@ -13,7 +13,8 @@ struct Selection {
     [[nodiscard]] static Selection fromText(std::string_view text);
     [[nodiscard]] std::string text() const;
     /// With this condition in the place of all that are about the term; an empty one only removes.
-    [[nodiscard]] Selection with(std::string_view term, const std::string& condition) const;
+    [[nodiscard]] Selection with(const Dataset& data, std::string_view term,
+                                 const std::string& condition) const;
 
     bool operator==(const Selection&) const = default;
 };
@@ -30,7 +31,8 @@ struct Selected {
     [[nodiscard]] bool isEverything() const { return selection.conditions.empty(); }
     [[nodiscard]] const RowSet& rows() const { return figures.tally.rows; }
     /// As if the conditions about these terms were gone.
-    [[nodiscard]] RowSet rowsApartFrom(std::span<const std::string> terms) const;
+    [[nodiscard]] RowSet rowsApartFrom(const Dataset& data,
+                                       std::span<const std::string> terms) const;
     /// What a facet's chart shows.
     [[nodiscard]] const BinCounts& shownCounts(std::size_t facet) const;
 };

@@ -213,12 +213,29 @@ Dataset labelAndPlace(std::shared_ptr<const Table> table, const Roles& roles,
     return data;
 }
 
+/// After `fraud = 1 or amount > 500`, a small amount would give the label away.
+void requireNoLeakIntoPart(const Dataset& whole, const std::string& where) {
+    const FilterScope scope = scopeOf(whole);
+    const std::map<std::string, std::string> barred = ruleScopeOf(whole).barred;
+    for (const std::string& part : conjunctsOf(where)) {
+        const std::vector<std::string> columns = columnsOf(parseCondition(scope, part));
+        for (const std::string& column : columns) {
+            if (columns.size() > 1 && barred.contains(column)) {
+                throw InputError(fmt::format(
+                    "The condition {} ties other columns to {}, and so gives the label away: {} {}",
+                    shortened(part, 100), column, column, barred.at(column)));
+            }
+        }
+    }
+}
+
 std::vector<Row> rowsOfPart(const Dataset& whole, const std::string& where,
                             const std::stop_token& stop) {
     const FilterScope scope = scopeOf(whole);
     const std::string shown = shortened(where, 100);
     try {
         const Expression condition = parseCondition(scope, where);
+        requireNoLeakIntoPart(whole, where);
         std::vector<Row> rows = rowsWhere(scope, condition, stop).rows();
         if (rows.empty()) {
             throw InputError(std::string(

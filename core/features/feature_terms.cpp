@@ -95,6 +95,10 @@ FilterScope ruleScopeOf(const Dataset& data) {
     return scope;
 }
 
+void checkRule(const Dataset& data, std::string_view condition) {
+    static_cast<void>(parseCondition(ruleScopeOf(data), condition));
+}
+
 std::string termOf(const Dataset& data, const Feature& feature) {
     std::string term = writeTerm(data, feature.spec, nameInCondition);
     // A file may have a column that is named "hour(time)".

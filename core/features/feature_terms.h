@@ -13,6 +13,9 @@ namespace fraudlens {
 /// The same for a rule: no plain words, and no column that is unknown when a row comes.
 [[nodiscard]] FilterScope ruleScopeOf(const Dataset& data);
 
+/// A condition that no rule could be is a FilterError.
+void checkRule(const Dataset& data, std::string_view condition);
+
 /// A term whose value is the feature's on every row: "Amount", "hour(created)".
 [[nodiscard]] std::string termOf(const Dataset& data, const Feature& feature);
 

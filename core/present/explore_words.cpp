@@ -1,9 +1,9 @@
 #include "core/present/explore_words.h"
 
 #include "core/base/format.h"
+#include "core/explore/conditions.h"
 #include "core/table/row_query.h"
 #include "core/table/words.h"
-#include "core/explore/conditions.h"
 
 #include <fmt/format.h>
 
@@ -40,9 +40,11 @@ std::string countsText(const Dataset& data, std::size_t rows, std::size_t positi
     return text;
 }
 
-std::string conditionWords(const Overview& overview, const std::string& condition) {
+std::string conditionWords(const Dataset& data, const Overview& overview,
+                           const std::string& condition) {
     const auto facets = std::span(overview.facets).first(overview.columnCount());
-    const auto facet = std::ranges::find_if(facets, [&](const Facet& one) { return isAbout(condition, one.term); });
+    const auto facet = std::ranges::find_if(
+        facets, [&](const Facet& one) { return isAbout(data, condition, one.term); });
     if (facet == facets.end() || !condition.starts_with(facet->term)) {
         return condition;
     }
@@ -82,7 +84,9 @@ Grid summaryGrid(const Dataset& data, const ClassSummaries& summaries) {
         line++->push_back(name);
         line++->push_back(formatCount(of.count));
         for (const double figure : {of.mean, of.std, of.min, of.q25, of.median, of.q75, of.max}) {
-            line++->push_back(withCents ? formatAmount(figure) : formatNumber(figure, 3));
+            line++->push_back(std::abs(figure) >= 1e9 ? fmt::format("{:.3g}", figure)
+                              : withCents             ? formatAmount(figure)
+                                                      : formatNumber(figure, 3));
         }
         line->push_back(formatCount(of.missing));
     };
@@ -199,7 +203,8 @@ std::string groupsText(const GroupColumns& columns) {
 
 std::string ringsSentence(const Rings& rings, const RingRule& rule) {
     if (rule.links.empty()) {
-        return "Tick a column whose shared values join them.";
+        return "No column names a device or an address. Under “joined by”, tick one whose shared "
+               "values make a ring.";
     }
     std::string text = rings.table.lines.empty()
                            ? "No two share a value."

@@ -12,7 +12,8 @@ namespace fraudlens {
 [[nodiscard]] std::string countsText(const Dataset& data, std::size_t rows, std::size_t positives);
 
 /// A condition about one feature, under the name that its chart has.
-[[nodiscard]] std::string conditionWords(const Overview& overview, const std::string& condition);
+[[nodiscard]] std::string conditionWords(const Dataset& data, const Overview& overview,
+                                         const std::string& condition);
 
 /// Rows, positives, rate, lift and money, as a header and one line. Lift is the rate over that of
 /// `whole`.

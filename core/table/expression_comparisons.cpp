@@ -228,8 +228,9 @@ std::optional<Expression> byFirstWord(const FilterScope& scope, std::string_view
                 left = leftTerm(scope, before);
             } catch (const UnknownName&) {
                 // These words also stand in names, and in the text that a filter looks for.
-                if (lowerCase(rest).ends_with("null") &&
-                    rest.size() <= std::string_view("not null").size()) {
+                const bool isNullTest = lowerCase(rest).ends_with("null") &&
+                                        rest.size() <= std::string_view("not null").size();
+                if (isNullTest || (word == "in" && rest.starts_with('(') && rest.ends_with(')'))) {
                     throw;
                 }
                 continue;

@@ -20,8 +20,8 @@ public:
         : scope_(scope), whole_(whole) {}
 
     [[nodiscard]] Expression parse() const {
-        constexpr std::size_t longest = 100'000;
-        if (whole_.size() > longest) {
+
+        if (whole_.size() > longestCondition) {
             fail(whole_, "A condition may have 100,000 characters at most.");
         }
         checkBrackets();

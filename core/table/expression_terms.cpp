@@ -159,7 +159,12 @@ private:
         const ExpressionFunction* const known = findFunction(name);
         const std::string_view unknown = trimmed(rest_.substr(0, rest_.find_first_of("+*/(),", 1)));
         rest_.remove_prefix(name.size());
-        if (take("(") == 0 || known == nullptr) {
+        const bool isCall = take("(") != 0;
+        if (isCall && known == nullptr && !name.empty()) {
+            throw UnknownName(
+                fmt::format("There is no column or function \"{}\".", shortened(unknown, 60)));
+        }
+        if (!isCall || known == nullptr) {
             throw UnknownName(unknown.empty() ? "A column or a value is missing."
                                               : fmt::format("There is no column \"{}\".",
                                                             shortened(unknown, 60)));

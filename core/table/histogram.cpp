@@ -153,8 +153,8 @@ Histogram layOutHistogram(std::span<const double> values, std::span<const Row> r
         const double margin = std::max(0.5, std::abs(range.from) * 1e-9);
         range = {std::max(range.from - margin, -largest), std::min(range.from + margin, largest)};
     }
-    histogram.whole = std::ranges::none_of(values.first(std::min<std::size_t>(values.size(), 5000)),
-                                           [](double value) { return value > std::floor(value); });
+    histogram.whole =
+        std::ranges::none_of(values, [](double value) { return value > std::floor(value); });
     histogram.scale = chooseScale(values, range, options);
     histogram.edges = edgesBetween(range.from, range.to, histogram.scale, options.bins);
     histogram.negatives.resize(options.bins);

@@ -10,6 +10,8 @@
 
 namespace fraudlens {
 
+inline constexpr std::size_t longestCondition = 100'000;
+
 /// A fault in a filter, with the bytes that it is about.
 class FilterError : public InputError {
 public:

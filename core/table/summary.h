@@ -65,7 +65,7 @@ struct Histogram {
     std::vector<std::size_t> positives;
     std::size_t missing = 0;
     std::size_t missingPositives = 0; ///< Of those.
-    bool whole = false;               ///< Whether the values seem to be whole numbers.
+    bool whole = false;               ///< Whether the values are whole numbers.
 
     [[nodiscard]] std::optional<std::size_t> binOf(double value) const;
 };

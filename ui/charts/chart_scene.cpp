@@ -121,9 +121,10 @@ void ChartScene::addNotes(const ChartSpec& spec, const ChartStyle& style, const 
         const QPointF at = frame_.pixel(note.at);
         const double width = metrics.horizontalAdvance(note.text);
 
-        const bool onBar = at.x() + gap + width > room.right();
+        const bool fitsBeside = at.x() + gap + width <= room.right();
+        const bool onBar = !fitsBeside && at.x() - gap - width >= frame_.pixel({0, note.at.y}).x();
         addWords(note.text, style.font, onBar ? QColor(Qt::white) : style.text)
-            ->setPos(onBar ? at.x() - gap - width : at.x() + gap,
+            ->setPos(onBar ? at.x() - gap - width : std::min(at.x() + gap, room.right() - width),
                      at.y() + metrics.capHeight() / 2 - metrics.ascent());
     }
 }

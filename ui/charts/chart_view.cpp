@@ -52,6 +52,7 @@ void ChartView::setHint(const QString& hint) {
     setAccessibleName(hint);
     setContextMenuPolicy(Qt::NoContextMenu);
     spec_.reset();
+    brush_.reset();
     hint_ = hint;
     redraw();
     emit chartChanged();

@@ -122,7 +122,7 @@ public:
         const PlotPoint pixel = frame_.unitsPerPixel();
         auto* series = new QLineSeries;
         series->setPen(
-            QPen(withOpacity(style_.ink(cloud.colour, cloud.faint), 0.85F), 0, Qt::NoPen));
+            QPen(withOpacity(style_.ink(cloud.colour), cloud.faint ? 0.33F : 0.85F), 0, Qt::NoPen));
         series->setPointsVisible(true);
         series->setMarkerSize(radius);
         axes_.add(series);

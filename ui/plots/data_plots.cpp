@@ -267,11 +267,13 @@ ChartSpec barsPlot(std::span<const CategoryBar> bars, const QString& name, const
         }
         const QString rows = qs(formatCount(bar.count()));
         if (!look.upright) {
-            spec.notes.push_back({end, !look.rates || bar.count() == 0
-                                           ? rows
-                                           : qs(doubtful ? formatCount(bar.positives)
-                                                         : formatPercent(bar.positiveRate())) +
-                                                 " of " + rows});
+            spec.notes.push_back(
+                {end, bar.count() == 0 ? rows
+                      : !look.rates
+                          ? rows + qs(look.narrow ? "" : " (" + formatPercent(lengths[place]) + ")")
+                          : qs(doubtful ? formatCount(bar.positives)
+                                        : formatPercent(bar.positiveRate())) +
+                                " of " + rows});
         }
         names.push_back(qs(bar.label));
     }

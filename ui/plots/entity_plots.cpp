@@ -21,7 +21,7 @@ QString nodeName(const EntityLink& link) {
     }
     const std::string noun = entityNoun(link.entity.column);
     return qs((noun.empty() ? shortened(link.entity.column, 14) : noun) + " " +
-              shortened(link.entity.value, 24))
+              shortened(link.entity.value, 18))
         .simplified();
 }
 
@@ -113,11 +113,12 @@ LinksPicture linksPicture(const Dataset& data, const EntityView& view) {
     spec.y.max = 0.6;
     spec.y.min = std::min(line + 0.4, -12.0);
     if (data.hasLabel()) {
-        spec.legend = {{qs("Has " + data.wording.positives + " (so many of its rows)"),
-                        positiveColour,
-                        {},
-                        LegendEntry::Key::Ring},
-                       {"Has none", negativeColour, {}, LegendEntry::Key::Ring}};
+        spec.legend = {
+            {qs("Has " + data.wording.positives + ": in brackets, how many among its rows"),
+             positiveColour,
+             {},
+             LegendEntry::Key::Ring},
+            {"Has none", negativeColour, {}, LegendEntry::Key::Ring}};
     }
     return picture;
 }

@@ -210,7 +210,7 @@ ChartSpec treePlot(const Learned& learned, const Entry& entry, const Wording& wo
     constexpr double halfHeight = 0.45;
     const std::span<const TreeBranch> tree = learned.tree;
     const std::vector<double> heights = branchHeights(tree);
-    ChartSpec spec{.title = qs("The top of " + entryName(entry)),
+    ChartSpec spec{.title = qs(entryName(entry) + ": its first questions"),
                    .caption = qs(learned.sentence),
                    .x = {.min = -0.02,
                          .max = std::ranges::max(tree, {}, &TreeBranch::depth).depth + width + 0.02,

@@ -56,7 +56,8 @@ FacetChart::FacetChart(std::shared_ptr<const OpenData> open, const Selected& sel
     } else {
         drawBins(selected, rebinned);
     }
-    spec_.caption += selectionCaption(selected.selection.with(this->facet().term, {}));
+    spec_.caption +=
+        selectionCaption(selected.selection.with(*open_->data, this->facet().term, {}));
 }
 
 void FacetChart::drawBins(const Selected& selected, const Rebinned* rebinned) {
@@ -180,7 +181,9 @@ std::optional<std::string> FacetChart::conditionAt(PlotPoint point, bool extendi
     const bool wasChosen =
         std::erase_if(bins, [&](Bin bin) { return std::ranges::count(clicked, bin) > 0; }) > 0;
     if (!wasChosen || (!extending && !bins.empty())) {
-        bins.resize(extending ? bins.size() : 0);
+        if (!extending) {
+            bins.clear();
+        }
         bins.insert(bins.end(), clicked.begin(), clicked.end());
     }
     return binsCondition(facet(), bins);

@@ -97,15 +97,14 @@ ChartSpec gridPlot(const OpenData& open, const PairView& view) {
     };
     QStringList lineNames;
     std::ranges::transform(layout.y.names, std::back_inserter(lineNames), qs);
-    ChartSpec spec{
-        .caption = rates
-                       ? qs("The rate of " + open.data->wording.positives +
-                            " in each cell. Grey cells have under 30 rows, and give their counts.")
-                       : "The rows in each cell.",
-        .x = {.title = qs(open.overview.facets[layout.x.facet].name),
-              .min = -0.5,
-              .max = across - 0.5},
-        .y = namedRows(lineNames)};
+    ChartSpec spec{.caption = rates ? qs("The rate of " + open.data->wording.positives +
+                                         " in each cell. A cell of under 30 rows gives its counts, "
+                                         "and is grey unless its rate is surely high.")
+                                    : "The rows in each cell.",
+                   .x = {.title = qs(open.overview.facets[layout.x.facet].name),
+                         .min = -0.5,
+                         .max = across - 0.5},
+                   .y = namedRows(lineNames)};
     spec.y.title = qs(open.overview.facets[layout.y.facet].name);
     for (const std::string& name : layout.x.names) {
         spec.x.names.push_back({static_cast<double>(spec.x.names.size()), qs(name).simplified()});
@@ -113,18 +112,21 @@ ChartSpec gridPlot(const OpenData& open, const PairView& view) {
     double highest = 1e-9;
     for (std::size_t place = 0; place < view.context.negatives.size(); ++place) {
         const CategoryBar cell = cellOf(view.context, place);
-        highest = rates && cell.isThin() ? highest : std::max(highest, measure(cell));
+        highest = std::max(highest, rates && cell.isThin() ? cell.rateRange().low : measure(cell));
     }
     Cells cells{spec.box(), static_cast<int>(across)};
     for (std::size_t place = 0; place < view.context.negatives.size(); ++place) {
         const CategoryBar cell = cellOf(view.context, place);
         const bool doubtful = rates && cell.isThin();
         const double strength = cellOf(view.selected, place).count() == 0 ? 0.25 : 1;
+        // Of a few rows, only a rate that is surely above the file's gets a colour.
+        const double shown = doubtful ? cell.rateRange().low : measure(cell);
+        const bool grey = doubtful && shown <= open.overview.whole.totals.rate();
         cells.colours.push_back(
             cell.count() == 0 ? 0
-            : doubtful        ? tinted(neutralColour, 0.16 * strength)
+            : grey            ? tinted(neutralColour, 0.16 * strength)
                               : tinted(rates ? positiveColour : negativeColour,
-                                strength * (0.05 + 0.75 * std::sqrt(measure(cell) / highest))));
+                            strength * (0.05 + 0.75 * std::sqrt(std::min(1.0, shown / highest)))));
         if (cell.count() > 0) {
             addFigure(spec, place % across, place / across,
                       qs(!rates     ? formatCount(cell.count())
@@ -195,7 +197,8 @@ ChartSpec correlationPlot(const OpenData& open, const Correlations& correlations
     Cells cells{.columns = static_cast<int>(size)};
     for (std::size_t line = 0; line < size; ++line) {
         const QString number = QString::number(line + 1);
-        names.push_back(qs(open.overview.facets[correlations.facets[line]].name) + " · " + number);
+        names.push_back(qs(open.overview.facets[correlations.facets[line]].name) + "  [" + number +
+                        "]");
         spec.x.names.push_back({static_cast<double>(line), number});
         for (std::size_t column = 0; column < size; ++column) {
             const double value = correlations.at(column, line);
@@ -206,7 +209,8 @@ ChartSpec correlationPlot(const OpenData& open, const Correlations& correlations
             cells.colours.push_back(
                 tinted(value > 0 ? positiveColour : negativeColour, 0.03 + 0.8 * std::abs(value)));
             if (std::abs(value) >= 0.3) {
-                addFigure(spec, column, line, QString::number(value, 'f', size > 12 ? 1 : 2));
+                addFigure(spec, column, line,
+                          QString::number(value, 'f', size > 12 ? 1 : 2).replace("0.", "."));
             }
         }
     }

@@ -41,7 +41,7 @@ void Exploration::select(Selection selection, Step step) {
 }
 
 void Exploration::setCondition(std::string_view term, const std::string& condition, Step step) {
-    select(wanted_.with(term, condition), step);
+    select(wanted_.with(*open_->data, term, condition), step);
 }
 
 void Exploration::toggleClass(std::uint8_t label) {

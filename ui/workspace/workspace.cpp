@@ -1,6 +1,7 @@
 #include "ui/workspace/workspace.h"
 
 #include "core/base/error.h"
+#include "core/features/feature_terms.h"
 #include "core/fitting/given_scores.h"
 #include "core/table/row_filter.h"
 #include "ui/common/text.h"
@@ -225,7 +226,7 @@ void Workspace::addSavedModel(const std::filesystem::path& path) {
 
 bool Workspace::testAsRule(const std::string& condition) {
     try {
-        std::ignore = ruleRows(*open_->data, condition);
+        checkRule(*open_->data, condition);
     } catch (const InputError& error) {
         emit activities_.problem("This cannot be a rule. " + qs(error.what()));
         return false;
@@ -242,12 +243,23 @@ bool Workspace::testAsRule(const std::string& condition) {
     return true;
 }
 
-void Workspace::compareOn(const std::string& condition) {
+bool Workspace::compareOnSelection() {
+    const Selected& selected = *exploration_.selected();
+    const RowTotals& totals = selected.figures.totals;
+    if (totals.positives == 0 || totals.negatives() == 0) {
+        emit activities_.problem(
+            "Models need rows of both classes, and the selection has only one.");
+        return false;
+    }
     runAfterEdit_ = true;
-    exploration_.select({});
-    edit([condition](DataChoices& source, const OpenData&) {
+    edit([condition = selected.selection.text()](DataChoices& source, const OpenData&) {
         source.where = joinedByAnd(std::array{source.where, condition});
     });
+    return true;
+}
+
+void Workspace::useAllRows() {
+    edit([](DataChoices& source, const OpenData&) { source.where.clear(); });
 }
 
 void Workspace::dropUnlistedModels() {

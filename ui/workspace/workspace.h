@@ -36,6 +36,7 @@ public:
     /// before.
     using Edit = std::function<void(DataChoices&, const OpenData&)>;
     void edit(Edit change);
+    [[nodiscard]] bool isChangingData() const { return openJob_.busy(); }
     void setRole(std::size_t column, Role role);
     void setFeature(std::size_t column, bool feature);
 
@@ -44,8 +45,9 @@ public:
     /// Keeps a condition that was chosen while looking at all rows as a rule, and runs it. One that
     /// cannot be a rule is refused as a problem.
     bool testAsRule(const std::string& condition);
-    /// Makes the rows that meet the condition all the data, and compares the ticked models on them.
-    void compareOn(const std::string& condition);
+    /// Makes the selected rows all the data, and runs the ticked models on them, if they can.
+    bool compareOnSelection();
+    void useAllRows();
     /// Each saying what the present validation does about it.
     [[nodiscard]] std::vector<Finding> findings() const;
 

@@ -92,9 +92,9 @@ TEST(Selections, EveryCountIsThatOfAPlainLoop) {
                                {at(0.3 * random.uniform() - 0.1), at(0.7 + 0.4 * random.uniform())},
                                at(0.002) - at(0));
         }
-        ASSERT_TRUE(condition.empty() || isAbout(condition, facet.term)) << condition;
+        ASSERT_TRUE(condition.empty() || isAbout(data, condition, facet.term)) << condition;
         const Selection next =
-            (turn % 4 == 0 ? Selection() : selected.selection).with(facet.term, condition);
+            (turn % 4 == 0 ? Selection() : selected.selection).with(data, facet.term, condition);
         ASSERT_EQ(file.rows(Selection::fromText(next.text()).text()), file.rows(next.text()));
         selected = select(data, file.overview, next, &selected);
 
@@ -102,7 +102,7 @@ TEST(Selections, EveryCountIsThatOfAPlainLoop) {
         ASSERT_EQ(selected.rows(), rows);
         for (std::size_t index = 0; index < file.overview.facets.size(); ++index) {
             const Facet& other = file.overview.facets[index];
-            const RowSet shown = file.rows(next.with(other.term, "").text());
+            const RowSet shown = file.rows(next.with(data, other.term, "").text());
             BinCounts plain;
             for (const Row row : data.rows) {
                 const double value = other.hasBars() ? 0 : other.source.numbers[row];
@@ -136,9 +136,20 @@ TEST(Selections, PointingGivesShortConditions) {
     EXPECT_EQ(file.rows(classCondition(data, file.overview.classes, 1)),
               file.overview.classes.positives);
     EXPECT_EQ(classCondition(data, file.overview.classes, noLabel), "fraud is null");
-    EXPECT_FALSE(isAbout("x > 1 or y > 1", "x"));
-    EXPECT_FALSE(isAbout("x / y > 1", "x"));
-    EXPECT_FALSE(isAbout("xy > 1", "x"));
+    EXPECT_FALSE(isAbout(data, "x > 1 or y > 1", "x"));
+    EXPECT_FALSE(isAbout(data, "x / y > 1", "x"));
+    EXPECT_FALSE(isAbout(data, "xy > 1", "x"));
+    EXPECT_FALSE(isAbout(data, "x > y", "x"));
+    EXPECT_FALSE(isAbout(data, "shop != card_id", "shop"));
+}
+
+TEST(Selections, APartMayNotTieTheLabelToOtherColumns) {
+    const Explored file(mixedPayments(1), {.label = "fraud"});
+    const auto partOf = [&](const std::string& where) {
+        return makeDataset(file.data->table, file.data->roles, {}, {}, where);
+    };
+    EXPECT_THROW(std::ignore = partOf("age > 20 and (fraud = 1 or x > 0.5)"), InputError);
+    EXPECT_EQ(partOf("fraud is not null and x >= 0").table->rowCount, file.data->rows.size());
 }
 
 TEST(Pairs, TheBestComesFirstAndEachCellHoldsItsRows) {

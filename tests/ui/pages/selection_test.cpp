@@ -154,7 +154,7 @@ TEST_F(Selecting, IsSavedExportedTestedAndComparedOn) {
     click("compareOnSelection");
     settle();
     EXPECT_EQ(evaluation.results().value().data->rows.size(), rows);
-    window.showPage(MainWindow::Explore);
+    EXPECT_THAT(textOf("partNotice"), HasSubstr("x > 0.5 and amount < 200"));
     click("allRowsAgain");
     settle();
     EXPECT_EQ(window.workspace().open()->data->rows.size(), 2000U);

@@ -6,6 +6,7 @@
 #include "ui/pages/evaluate/ranking_panel.h"
 #include "ui/pages/evaluate/rules_panel.h"
 #include "ui/pages/evaluate/threshold_panel.h"
+#include "ui/pages/parts/part_notice.h"
 #include "ui/workspace/workspace.h"
 
 #include <QTabBar>
@@ -49,8 +50,10 @@ EvaluatePage::EvaluatePage(Workspace& workspace) {
     QWidget* results = makeSplitter(Qt::Vertical, {{top, 430}, {makeFigureTabs(workspace), 222}});
     QLabel* stale = named(makeLabel({}, "notice"), "outOfDate", {});
     stale->hide();
-    setLayout(
-        down({stale, {makeSplitter(Qt::Horizontal, {{models, -15 * em}, {results, 960}}), 1}}, 8));
+    setLayout(down({makePartNotice(workspace),
+                    stale,
+                    {makeSplitter(Qt::Horizontal, {{models, -15 * em}, {results, 960}}), 1}},
+                   8));
 
     const auto follow = [&evaluation, stale] {
         showText(

@@ -58,7 +58,7 @@ void showRuleDialog(QWidget* parent, Workspace& workspace, std::size_t place, co
         entry.name = name->text().simplified().toStdString();
         entry.chosenOnAllRows = onAllRows->isChecked();
         try {
-            std::ignore = ruleRows(*workspace.open()->data, entry.id);
+            checkRule(*workspace.open()->data, entry.id);
         } catch (const FilterError& error) {
             // Its status has the fault.
             text->setText(qs(entry.id));

@@ -16,6 +16,7 @@
 #include "ui/pages/explore/second_file_dialog.h"
 #include "ui/pages/explore/selection_bar.h"
 #include "ui/pages/explore/summary_panel.h"
+#include "ui/pages/parts/part_notice.h"
 #include "ui/pages/parts/rows_view.h"
 #include "ui/workspace/workspace.h"
 
@@ -57,6 +58,7 @@ ExplorePage::ExplorePage(Workspace& workspace) : workspace_(workspace) {
     connect(selection, &SelectionBar::comparisonStarted, this, &ExplorePage::nextRequested);
     const int line = fontMetrics().height();
     setLayout(down({makeHeader(),
+                    makePartNotice(workspace),
                     makeFindingsList(workspace),
                     selection,
                     {makeSplitter(Qt::Horizontal, {{makeTabs(), 52 * line},
@@ -83,11 +85,6 @@ QLayout* ExplorePage::makeHeader() {
         makeButton("newColumn", "&New column…",
                    "Work out a column from others, such as amount / credit_limit.",
                    [this] { askForNewColumn(this, workspace_); });
-    QPushButton* allRows = makeButton(
-        "allRowsAgain", "All rows again",
-        "Only a part of the file is in use. Go back to all of it.", [this] {
-            workspace_.edit([](DataChoices& source, const OpenData&) { source.where.clear(); });
-        });
     QPushButton* next = makeButton(
         "next", "Compare models", "Go on to Evaluate.", [this] { emit nextRequested(); },
         "primary");
@@ -97,14 +94,14 @@ QLayout* ExplorePage::makeHeader() {
         headline->setText(qs(dataHeadline(*open.data)));
         roles->setText(qs(rolesLine(open)));
         classPrompt->setVisible(classes > 2 || (classes == 2 && !open.data->hasLabel()));
-        allRows->setVisible(!open.source.where.empty());
+
         labels->setVisible(!open.roles.label || open.roles.labelIsDoubtful);
         next->setText(open.data->hasLabel() || classes > 1 ? "Compare models"
                                                            : "Find unusual rows");
     });
     QBoxLayout* titles = down({headline, roles});
     titles->setSpacing(0);
-    return across({{titles, 1}, allRows, classPrompt, labels, newColumn, columns, next});
+    return across({{titles, 1}, classPrompt, labels, newColumn, columns, next});
 }
 
 QWidget* ExplorePage::makeTabs() {
@@ -127,7 +124,11 @@ QWidget* ExplorePage::makeTabs() {
     });
     connect(pair, &PairTab::rowClicked, this, &ExplorePage::openRow);
     connect(rows->rows(), &RowsView::rowActivated, this, [this](Row row) {
-        workspace_.explainer().entry() != nullptr ? emit reasonsRequested(row) : openRow(row);
+        if (workspace_.explainer().entry() != nullptr) {
+            emit reasonsRequested(row);
+        } else {
+            openRow(row);
+        }
     });
     return makeCard(down({tabs}));
 }

@@ -54,7 +54,7 @@ private:
             }
         }
         // A line that is clicked selects by these very columns, and the table stays as it is.
-        const RowSet rows = exploration().selected()->rowsApartFrom(terms);
+        const RowSet rows = exploration().selected()->rowsApartFrom(*open().data, terms);
         if (shownRows_ == rows) {
             return;
         }

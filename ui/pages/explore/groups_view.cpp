@@ -1,5 +1,6 @@
 #include "ui/pages/explore/groups_view.h"
 
+#include "core/table/row_filter.h"
 #include "ui/common/widgets.h"
 #include "ui/pages/parts/entity_dialog.h"
 #include "ui/workspace/workspace.h"
@@ -70,11 +71,14 @@ public:
             return {};
         }
         if (role == Qt::TextAlignmentRole) {
-            return QVariant::fromValue((columns_->isKey(section) || isLink(section) ? Qt::AlignLeft : Qt::AlignRight) |
-                                       Qt::AlignVCenter);
+            return QVariant::fromValue(
+                (columns_->isKey(section) || isLink(section) ? Qt::AlignLeft : Qt::AlignRight) |
+                Qt::AlignVCenter);
         }
-        if (role == Qt::InitialSortOrderRole) { return columns_->isKey(section) ? Qt::AscendingOrder : Qt::DescendingOrder; }
- if (isLink(section) || (role != Qt::DisplayRole && role != Qt::EditRole)) {
+        if (role == Qt::InitialSortOrderRole) {
+            return columns_->isKey(section) ? Qt::AscendingOrder : Qt::DescendingOrder;
+        }
+        if (isLink(section) || (role != Qt::DisplayRole && role != Qt::EditRole)) {
             return {};
         }
         const QString name = qs(columns_->name(section));
@@ -88,8 +92,8 @@ private:
     std::shared_ptr<const GroupColumns> columns_;
     std::vector<std::uint32_t> order_;
     bool linked_ = false;
- int sortedColumn_ = -1;
- bool descending_ = false;
+    int sortedColumn_ = -1;
+    bool descending_ = false;
 };
 
 GroupsView::GroupsView(Workspace& workspace, const char* id)
@@ -99,11 +103,15 @@ GroupsView::GroupsView(Workspace& workspace, const char* id)
     setAlternatingRowColors(true);
     QHeaderView* header = horizontalHeader();
     header->setSectionsClickable(true);
-    
+
     header->setSortIndicator(-1, Qt::DescendingOrder);
     connect(header, &QHeaderView::sortIndicatorChanged, this, &GroupsView::sort);
     connect(this, &QTableView::clicked, this, [this](const QModelIndex& index) {
-        model_->isLink(index.column()) ? openEntity(index) : choose(index);
+        if (model_->isLink(index.column())) {
+            openEntity(index);
+        } else {
+            choose(index);
+        }
     });
     connect(this, &QTableView::activated, this, &GroupsView::choose);
     addAction("Open its own view", this, [this] { openEntity(currentIndex()); });
@@ -143,7 +151,8 @@ void GroupsView::sort() {
         },
         [this, column, descending](std::vector<std::uint32_t> order) {
             const std::string& first = wanted_->table().keys.front()->named.name;
-            model_->setLines(wanted_, std::move(order), hasEntityView(workspace_, first));
+            model_->setLines(wanted_, std::move(order),
+                             !wanted_->table().ofRings && hasEntityView(workspace_, first));
             model_->markSorted(column, descending);
             // The link stands first, where it is always in sight.
             QHeaderView* header = horizontalHeader();
@@ -174,9 +183,15 @@ void GroupsView::fitColumns() {
 void GroupsView::choose(const QModelIndex& index) {
     const GroupTable& table = model_->table();
     const std::vector<std::string> conditions = table.conditions(model_->line(index));
+    if (table.ofRings && conditions.front().size() > longestCondition) {
+        emit workspace_.activities().problem(
+            "This ring is too large to select. Lower the limit for hubs, so that it falls apart.");
+        return;
+    }
     Selection selection = workspace_.exploration().selection();
     for (std::size_t key = 0; key < conditions.size(); ++key) {
-        selection = selection.with(table.keys[key]->named.term, conditions[key]);
+        selection =
+            selection.with(*workspace_.open()->data, table.keys[key]->named.term, conditions[key]);
     }
     workspace_.exploration().select(std::move(selection));
 }

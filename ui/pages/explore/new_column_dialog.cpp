@@ -107,6 +107,11 @@ private:
     }
 
     bool apply(const std::function<RoleChoices(const Dataset&)>& change) {
+        if (workspace_.isChangingData()) {
+            showText(fault_, "The last change is still being applied. Try again in a moment.");
+            return false;
+        }
+        dataset_ = workspace_.open()->data;
         try {
             workspace_.edit([choices = change(*dataset_)](DataChoices& source, const OpenData&) {
                 source.roles.newColumns = choices.newColumns;

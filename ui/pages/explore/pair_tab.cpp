@@ -100,7 +100,7 @@ void PairTab::follow() {
         [data, selected, layout = layout_, pair = *pair_,
          zoom = zoom_](const BackgroundJob::Context&) {
             return viewPair(
-                data->overview,
+                *data->data, data->overview,
                 layout ? layout
                        : std::make_shared<const PairLayout>(layOutPair(data->overview, pair, zoom)),
                 *selected);
@@ -154,9 +154,9 @@ void PairTab::selectBox(const Brush::Sweep& sweep) {
     Selection selection = exploration().selection();
     const auto limit = [&](const PairAxis& side, Interval positions, double tolerance) {
         const Facet& facet = open().overview.facets[side.facet];
-        selection =
-            selection.with(facet.term, rangeCondition(*open().data, facet, side.layout.scale,
-                                                      positions, tolerance));
+        selection = selection.with(
+            *open().data, facet.term,
+            rangeCondition(*open().data, facet, side.layout.scale, positions, tolerance));
     };
     limit(view_.layout->x, {sweep.box.low.x, sweep.box.high.x}, sweep.tolerance.x);
     limit(view_.layout->y, {sweep.box.low.y, sweep.box.high.y}, sweep.tolerance.y);
@@ -170,10 +170,11 @@ void PairTab::click(PlotPoint point) {
     if (layout->isGrid()) {
         const auto [column, line] = pairCellAt(*layout, point).value();
         const std::vector<Facet>& facets = open().overview.facets;
-        exploration().select(exploration()
-                                 .selection()
-                                 .with(facets[layout->x.facet].term, layout->x.conditions[column])
-                                 .with(facets[layout->y.facet].term, layout->y.conditions[line]));
+        exploration().select(
+            exploration()
+                .selection()
+                .with(*open().data, facets[layout->x.facet].term, layout->x.conditions[column])
+                .with(*open().data, facets[layout->y.facet].term, layout->y.conditions[line]));
         return;
     }
     const PlotPoint pixel = chart_->frame().unitsPerPixel();

@@ -25,9 +25,9 @@ public:
         mostSharing_->setKeyboardTracking(false);
         count_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         setLayout(down({across({members_, makeCaption("joined by"), links_, Stretch(),
-                                makeCaption("A hub is shared by over"), mostSharing_}),
-                        {table_, 1},
-                        count_}));
+                                makeCaption("Ignore values shared by more than"), mostSharing_}),
+                        count_,
+                        {table_, 1}}));
         connect(members_, &QComboBox::activated, this, [this] {
             setRule(usualRingRule(*open().data, members_->currentText().toStdString()));
             refresh();
@@ -81,8 +81,8 @@ private:
     }
 
     void follow() override {
-        const RowSet rows =
-            exploration().selected()->rowsApartFrom(std::array{nameInCondition(rule_.members)});
+        const RowSet rows = exploration().selected()->rowsApartFrom(
+            *open().data, std::array{nameInCondition(rule_.members)});
         if (rule_.members.empty() || shownRows_ == rows) {
             return;
         }

@@ -103,9 +103,10 @@ QWidget* SelectionBar::makeUses() {
                             makeButton(
                                 "compareOnSelection", "Compare models on it",
                                 "Train and test the ticked models on these rows alone.",
-                                [this, condition] {
-                                    workspace_.compareOn(condition());
-                                    emit comparisonStarted();
+                                [this] {
+                                    if (workspace_.compareOnSelection()) {
+                                        emit comparisonStarted();
+                                    }
                                 },
                                 "link"),
                             makeButton(
@@ -136,7 +137,11 @@ void SelectionBar::showChips() {
         auto* chip = static_cast<QPushButton*>(chips_->itemAt(place)->widget());
         chip->setVisible(place < shown);
         if (place < shown) {
-            const QString words = qs(conditionWords(exploration_.open()->overview, conditions[place])).left(400).simplified();
+            const QString words =
+                qs(conditionWords(*exploration_.open()->data, exploration_.open()->overview,
+                                  conditions[place]))
+                    .left(400)
+                    .simplified();
             chip->setText(withoutMnemonic(fontMetrics().elidedText(words, Qt::ElideMiddle, room)) +
                           "  ✕");
             named(chip, "chip", "Remove " + words, words + "\nClick to remove it.");

@@ -30,7 +30,7 @@ public:
                 labels[std::clamp<long>(std::lround(-point.y), 0, std::ssize(labels) - 1)]);
         });
         overTime_->setMinimumHeight(4 * line);
-        overTime_->setMaximumHeight(18 * line);
+
         amounts_->verticalHeader()->setDefaultSectionSize(line + 1);
         setLayout(down({makeChartCard(balance_, "Class balance"),
                         {makeChartCard(overTime_, "Over time"), 100},
