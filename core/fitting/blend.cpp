@@ -180,21 +180,12 @@ public:
 
 private:
     [[nodiscard]] std::vector<double> weigh(const Fitting& fitting) const {
-        constexpr std::size_t fewestToChooseBy = 30;
+
         const TrainingView& view = fitting.encoded->view;
         const std::size_t count = candidates_.size();
         const std::vector<InnerSplit> splits =
             count > 1 ? view.innerSplits(splits_, deriveSeed(fitting.seed, "weights"))
                       : std::vector<InnerSplit>();
-        std::array<std::size_t, 2> tested{};
-        for (const InnerSplit& split : splits) {
-            std::ranges::for_each(split.test, [&](Row row) { ++tested[view.labels[row]]; });
-        }
-        std::vector<double> usual(count, 1.0 / count);
-        if (std::ranges::min(tested) < fewestToChooseBy) {
-            return usual;
-        }
-
         std::vector<std::vector<double>> scores(splits.size() * count);
         parallelFor(scores.size(), [&](std::size_t job) {
             const InnerSplit& split = splits[job / count];
@@ -205,8 +196,11 @@ private:
         });
 
         std::vector errors(count, std::vector<double>(count));
+        std::vector<double> squares(count);
         for (std::size_t job = 0; job < scores.size(); ++job) {
             const std::vector<Row>& test = splits[job / count].test;
+            squares[job % count] += std::inner_product(scores[job].begin(), scores[job].end(),
+                                                       scores[job].begin(), 0.0);
             for (std::size_t other = 0; other < count; ++other) {
                 for (std::size_t place = 0; place < test.size(); ++place) {
                     const std::uint8_t label = view.labels[test[place]];
@@ -216,13 +210,23 @@ private:
                 }
             }
         }
-        double priors = 0;
-        for (const BlendCandidate& candidate : candidates_) {
-            priors += candidate.prior;
+        return bestWeights(errors, startingWeights(squares));
+    }
+
+    /// A member whose scores run higher than the first one's would drown it at an equal weight,
+    /// and few positives could not show that. `squares` sums each one's squared scores.
+    [[nodiscard]] std::vector<double> startingWeights(std::span<const double> squares) const {
+        std::vector<double> weights(candidates_.size());
+        for (std::size_t place = 0; place < weights.size(); ++place) {
+            const double damping =
+                squares[place] > squares.front() ? squares.front() / squares[place] : 1;
+            weights[place] = candidates_[place].prior * damping;
         }
-        std::ranges::transform(candidates_, usual.begin(),
-                               [&](const BlendCandidate& one) { return one.prior / priors; });
-        return bestWeights(errors, usual);
+        const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+        for (double& weight : weights) {
+            weight /= sum;
+        }
+        return weights;
     }
 
     std::vector<BlendCandidate> candidates_;

@@ -13,8 +13,8 @@ struct BlendCandidate {
 };
 
 /// Stacking with convex weights: the weighted mean of several recipes' scores, with the least
-/// squared error on up to `splits` inner splits. Where those hold too few rows of a class, or there
-/// are none, as after SMOTE, all weigh the same.
+/// squared error on up to `splits` inner splits. The fewer rows those hold, the nearer the weights
+/// stay to their priors; after SMOTE there are none. The first candidate should be the strongest.
 [[nodiscard]] RecipePtr blend(std::vector<BlendCandidate> candidates, std::size_t splits);
 
 [[nodiscard]] PredictorPtr loadBlend(const nlohmann::json& stored, const PredictorReader& reader);
