@@ -1,5 +1,7 @@
 #include "tests/app/command_line.h"
 
+#include "tests/support/planted.h"
+
 #include <gmock/gmock.h>
 
 namespace fraudlens::test {
@@ -34,6 +36,16 @@ TEST_F(CommandLine, TheBlendSaysWhatItChoseAndItsReasonsAddUp) {
             ["members"]
                 .dump(),
         testing::Not(testing::ContainsRegex("forest|extra")));
+}
+
+TEST_F(CommandLine, FoundFeaturesGainWhereThereIsAPatternAndNothingOnCoins) {
+    folder.write("sales.csv", hiddenPatternsCsv(2500));
+    folder.write("coins.csv", hiddenPatternsCsv(2500, true));
+    const std::string models = " --models boosting,boosting:find=1 --folds 3 --repeats 1";
+    const json sales = run("evaluate sales.csv" + models)["models"];
+    EXPECT_GT(sales[1]["average_precision"]["mean"], 0.9);
+    EXPECT_LT(sales[0]["average_precision"]["mean"], 0.6);
+    EXPECT_NEAR(run("evaluate coins.csv" + models)["models"][1]["roc_auc"]["mean"], 0.5, 0.05);
 }
 
 TEST_F(CommandLine, ProbabilitiesComeTrueAndKeepTheRanking) {

@@ -143,6 +143,11 @@ TEST_F(Exports, RulesMayNotLookIntoTheFuture) {
     }
 }
 
+TEST_F(Exports, TheBlendFindsAPairOfCategories) {
+    const json result = run("evaluate pairs.csv --models auto --folds 2 --repeats 1");
+    EXPECT_GT(result["models"][0]["average_precision"]["mean"], 0.75);
+}
+
 TEST_F(Exports, ARuleComparesTwoColumns) {
     const json result =
         run("evaluate countries.csv --models constant --folds 2 --repeats 1 --all-labels-in "

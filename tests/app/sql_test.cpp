@@ -2,6 +2,7 @@
 #include "core/base/random.h"
 #include "core/io/read_table.h"
 #include "tests/app/command_line.h"
+#include "tests/support/planted.h"
 
 #include <gmock/gmock.h>
 
@@ -93,6 +94,16 @@ TEST_P(ExportedSql, TellsACentApartInAMillion) {
     expectAlike("a.csv", "id int, amount numeric(12, 2), is_fraud int", "id",
                 {"--model cart --at 0.5", "--model boosting:trees=10 --at 0.5",
                  "--model xgboost:trees=10 --at 0.5"});
+}
+
+TEST_P(ExportedSql, WorksOutFoundFeatures) {
+    folder.write("a.csv", hiddenPatternsCsv(2000));
+    expectAlike("a.csv",
+                "id int, product text, units float8, price float8, billed float8, paid float8, "
+                "role text, floor int, fraud int",
+                "id", {"--model boosting:trees=30:find=1 --folds 2 --repeats 1 --at 0.3"});
+    ASSERT_EQ(shell("fraudlens export m.flmodel --sql duckdb --table payments --out -"), 0);
+    EXPECT_THAT(out, testing::AllOf(HasSubstr("' & '"), HasSubstr("NULLIF(")));
 }
 
 TEST_P(ExportedSql, BuildsTheHistoryFeatures) {

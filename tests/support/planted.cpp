@@ -5,6 +5,7 @@
 #include "core/fitting/given_scores.h"
 #include "core/io/read_table.h"
 
+#include <cmath>
 #include <fmt/format.h>
 
 namespace fraudlens::test {
@@ -48,6 +49,28 @@ Comparison comparisonOf(const std::shared_ptr<const Dataset>& data,
                         const Validation& validation, const Aim& aim) {
     const auto plan = std::make_shared<const SplitPlan>(makePlan(*data, validation));
     return compare(data, plan, evaluate(*data, *plan, entriesOf(entries)), aim);
+}
+
+std::string hiddenPatternsCsv(std::size_t rows, bool coin) {
+    Random random(5);
+    std::string csv = "id,product,units,price,billed,paid,role,floor,fraud\n";
+    for (std::size_t row = 0; row < rows; ++row) {
+        const std::uint64_t kind = random.below(20);
+        const std::uint64_t product = random.below(30);
+        const std::uint64_t role = random.below(12);
+        const double units = std::exp(4 * random.uniform());
+        const double each =
+            std::exp(0.3 * static_cast<double>(product * 7 % 30)) * (1 + 0.1 * random.uniform());
+        const double billed = 1000 * random.uniform();
+        csv += fmt::format("{},{},{:.3f},{:.3f},{:.2f},{:.2f},Role {},{},{:d}\n", row + 1,
+                           product == 0 ? "" : fmt::format("P{}", product), units,
+                           units * each * (kind == 0 ? 1.6 : 1), billed,
+                           billed + random.uniform() + (kind == 1 ? 2 : 0),
+                           static_cast<char>('A' + role),
+                           (5 * role + (kind == 2 ? 2 + random.below(10) : random.below(2))) % 12,
+                           coin ? random.below(7) == 0 : kind <= 2);
+    }
+    return csv;
 }
 
 } // namespace fraudlens::test

@@ -28,4 +28,8 @@ namespace fraudlens::test {
                                       const Validation& validation = foldsOf(3),
                                       const Aim& aim = {});
 
+/// Simulated sales whose frauds show only in what must be found: a price far from its product's
+/// usual, a sum that does not add up, or a clerk in the wrong shop. With `coin`, in nothing.
+[[nodiscard]] std::string hiddenPatternsCsv(std::size_t rows, bool coin = false);
+
 } // namespace fraudlens::test

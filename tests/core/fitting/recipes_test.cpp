@@ -1,9 +1,15 @@
 #include "core/base/parallel.h"
 #include "core/base/random.h"
+#include "core/explain/found_columns.h"
+#include "core/explain/row_reasons.h"
+#include "core/features/feature_terms.h"
+#include "core/fitting/best_of.h"
 #include "core/fitting/blend.h"
+#include "core/fitting/found_predictor.h"
 #include "core/fitting/single_model.h"
 #include "core/fitting/stored_predictor.h"
 #include "core/learn/catalogue.h"
+#include "core/table/words.h"
 #include "tests/support/errors.h"
 #include "tests/support/logs.h"
 #include "tests/support/planted.h"
@@ -70,7 +76,8 @@ protected:
         return predictor.score(data->features, data->rows);
     }
 
-    std::shared_ptr<const Dataset> data = datasetOf(plantedCsv(700));
+    std::shared_ptr<const Dataset> data = datasetOf(
+        GetParam().find("find=1") == std::string::npos ? plantedCsv(700) : hiddenPatternsCsv(1500));
 };
 
 TEST_P(EveryRecipe, GivesTheSameScoresOnAnyNumberOfThreads) {
@@ -130,13 +137,70 @@ TEST_P(EveryRecipe, StopsFitting) {
 INSTANTIATE_TEST_SUITE_P(Catalogue, EveryRecipe,
                          testing::Values("auto", "auto:exportable=1:balance=smote",
                                          "auto:exportable=1:by=amount",
-                                         "logistic:balance=undersample:by=amount", "cart:top=2"),
+                                         "logistic:balance=undersample:by=amount", "cart:top=2",
+                                         "boosting:trees=30:find=1"),
                          [](const auto& test) {
                              std::string name = test.param;
                              std::ranges::replace_if(
                                  name, [](char letter) { return std::isalnum(letter) == 0; }, '_');
                              return name;
                          });
+
+TEST(FoundFeatures, AreThoseThatHideThePatternAndHaveTheirOwnReasons) {
+    const auto data = datasetOf(hiddenPatternsCsv(3000));
+    const PredictorPtr fitted =
+        fitOnAll(*parseEntry("boosting:trees=60:rate=0.2:find=1").recipe(), *data);
+    std::vector<std::string> names;
+    for (const FoundFeature& found : foundBy(*fitted)) {
+        names.push_back(found.spec().name);
+        // Its formula gives the same values, to the six digits of a written table.
+        const Feature made = found.madeFrom(data->features);
+        const Column written = valuesOf(scopeOf(*data), asNewColumn(*data, found).formula);
+        for (Row row = 0; row < 200; ++row) {
+            if (made.isCategory()) {
+                ASSERT_EQ(lowerCase(written.text(row)), lowerCase(made.text(row)));
+            } else if (!std::isnan(written.numbers[row])) {
+                ASSERT_NEAR(written.numbers[row], made.numbers[row],
+                            1e-5 * std::abs(made.numbers[row]));
+            }
+        }
+    }
+    using testing::AnyOf;
+    using testing::Contains;
+    EXPECT_THAT(names, Contains(HasSubstr("against its product's usual")));
+    EXPECT_THAT(names, Contains(AnyOf("billed − paid", "paid − billed")));
+    EXPECT_THAT(names, Contains(AnyOf("role & floor", "floor & role")));
+    EXPECT_THAT(briefReasons(*fitted, data->features, firstRows(200), data->wording, {}),
+                Contains(HasSubstr(" times this product's usual")));
+}
+
+TEST(FoundFeatures, LearnNothingFromRowsOutsideTheFit) {
+    const std::string csv = hiddenPatternsCsv(2000);
+    const std::vector<Row> rows = firstRows(1500);
+    std::vector<nlohmann::json> stored;
+    for (const auto& data : {datasetOf(csv), datasetOf(hiddenPatternsCsv(1500))}) {
+        stored.push_back(
+            storedForm(*parseEntry("boosting:trees=10:find=1")
+                            .recipe()
+                            ->fit({allRowsSplitter(*data, 1), data->features, rows, 1, true})));
+    }
+    EXPECT_EQ(stored[0]["predictor"]["kind"], "found");
+    EXPECT_TRUE(stored[0] == stored[1]);
+}
+
+TEST(BestOf, KeepsTheFirstVariantUnlessAnotherWinsClearly) {
+    const auto data = datasetOf(plantedCsv(1500));
+    const auto always = [](const char* id) {
+        return [id](const RecipePtr&) { return singleModel(learnerSpec(id)); };
+    };
+    const auto chosen = [&](std::vector<Variant> variants) {
+        return fitOnAll(*bestOf(std::move(variants), nullptr), *data)->members().front().id;
+    };
+    EXPECT_EQ(chosen({always("constant"), always("logistic")}), "logistic");
+    EXPECT_EQ(chosen({always("logistic"), always("constant")}), "logistic");
+    EXPECT_EQ(chosen({always("handmade-flat"), always("handmade-flat"), always("constant")}),
+              "handmade-flat");
+}
 
 TEST(Blend, SurvivesAwkwardTablesAndTheEndsOfItsSettings) {
     for (const char* csv : {"x,fraud\n1,0\n2,1\n", "x,fraud\n1,0\n1,1\n1,0\n1,1\n",

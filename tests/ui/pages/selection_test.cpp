@@ -186,6 +186,27 @@ TEST_F(Selecting, TwoColumnsOpenOnTheBestPairWhereABoxSelectsAndAPointOpens) {
     EXPECT_EQ(find<QTabWidget>("exploreTabs").currentIndex(), Pair);
 }
 
+TEST_F(Selecting, AFoundFeatureIsComparedAndThenLookedAt) {
+    open(folder.write("sales.csv", hiddenPatternsCsv(1500)));
+    window.showPage(MainWindow::Evaluate);
+    tickOnly({"boosting"});
+    evaluation.setValidation({.protocol = Protocol::Folds, .folds = 2, .repeats = 1});
+    settle();
+    evaluation.run();
+    settle();
+    click("whatFindingAdds");
+    settle();
+    ASSERT_EQ(tuner.chosen()->id(), "boosting:find=1");
+
+    window.showPage(MainWindow::Explain);
+    find<QTabWidget>("explainTabs").setCurrentIndex(2);
+    settle();
+    const QString name = find<QTableView>("foundFeatures").model()->index(0, 0).data().toString();
+    clickLine(find<QTableView>("foundFeatures"), 0, 0);
+    EXPECT_EQ(find<FeatureGrid>("features").model()->index(0, 0).data(), name);
+    EXPECT_FALSE(evaluation.outOfDate()) << "it is no feature";
+}
+
 TEST_F(Selecting, GroupsAndRingsSelectTheirRowsAndOpenAnEntity) {
     showTab(Groups);
     pick("groupBy", "device");
