@@ -80,6 +80,12 @@ void explainModel(const Prepared& prepared, const ExplainOptions& options) {
     if (learned && !learned->table.empty()) {
         printText("\n" + learned->sentence + "\n\n" + gridText(learned->table));
     }
+    if (learned && !learned->found.empty()) {
+        printText("\nIt found these features:\n");
+        for (const NewColumn& column : learned->found) {
+            printText("  " + column.name + "\n");
+        }
+    }
     if (learned && learned->reasons) {
         const Wording& words = prepared.data().wording;
         printText("\n" + reasonCaption(*learned->reasons, words) + "\n\n" +

@@ -3,7 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/evaluation/fit.h"
+#include "core/explain/found_columns.h"
 #include "core/fitting/encode.h"
+#include "core/fitting/found_predictor.h"
 #include "core/fitting/portfolio.h"
 #include "core/learn/rules/rules.h"
 #include "core/learn/simple/handmade.h"
@@ -93,23 +95,15 @@ Learned rulesLearned(const Dataset& data, std::span<const Row> rows, const Encod
     return learned;
 }
 
-Learned blendLearned(std::span<const FittedMember> members, const Entry& entry,
-                     const Wording& words) {
-    Learned learned{.table = {{"Model", "Weight"}}};
+Learned blendLearned(std::span<const FittedMember> members, const Entry& entry) {
+    Learned learned{.sentence = "The score is the weighted mean of these models' scores. ",
+                    .table = {{"Model", "Weight"}}};
     for (const FittedMember& member : members) {
         learned.table.push_back({memberName(member.id), formatPercent(member.weight)});
     }
-    if (members.size() == 1 || members.front().weight != members.back().weight) {
-        learned.sentence = "The score is the weighted mean of these models' scores. Each fold "
-                           "weighs them afresh, on rows held out of its own training.";
-    } else if (entry.balance == Balance::Smote || entry.balance == Balance::SmoteEnn) {
-        learned.sentence = "The score is the plain mean of these models' scores. They were not "
-                           "weighed, as rows made by SMOTE cannot be held out.";
-    } else {
-        learned.sentence = "The score is the plain mean of these models' scores. They were not "
-                           "weighed, as too few " +
-                           words.positives + " could be held out.";
-    }
+    learned.sentence += entry.balance == Balance::Smote || entry.balance == Balance::SmoteEnn
+                            ? "They were not weighed, as rows made by SMOTE cannot be held out."
+                            : "Each fold weighs them afresh, on rows held out of its own training.";
     return learned;
 }
 
@@ -138,7 +132,7 @@ bool hasReasonsToSumUp(const Entry& entry) {
 Learned ownForm(const Dataset& data, std::span<const Row> rows, const Entry& entry,
                 std::span<const FittedMember> members, const std::stop_token& stop) {
     if (entry.spec().blends) {
-        return blendLearned(members, entry, data.wording);
+        return blendLearned(members, entry);
     }
     const FittedMember& only = members.front();
     if (const auto* rules = dynamic_cast<const RulesModel*>(only.model)) {
@@ -167,6 +161,9 @@ Learned showLearned(const Splitter& splitter, const Entry& entry, Summary summar
     const PredictorPtr fitted = fitFinal(splitter, entry, stop);
     const std::vector<Row> rows = splitter.finalRows();
     Learned learned = ownForm(splitter.data(), rows, entry, fitted->members(), stop);
+    for (const FoundFeature& found : foundBy(*fitted)) {
+        learned.found.push_back(asNewColumn(splitter.data(), found));
+    }
     if (summary == Summary::Make && hasReasonsToSumUp(entry)) {
         learned.reasons =
             summariseReasons(*fitted, splitter.data(), rows, mostOfAClass, progress, stop);

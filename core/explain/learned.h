@@ -17,6 +17,7 @@ struct Learned {
     std::string text;               ///< Rules: one on each line.
     std::vector<TreeBranch> tree;   ///< A decision tree: its first questions.
     std::optional<ReasonSummary> reasons;
+    std::vector<NewColumn> found; ///< The features that it made for itself.
 };
 
 /// Whether the model is a few rules, means or weights, which one table holds.

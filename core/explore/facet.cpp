@@ -78,6 +78,18 @@ void binByValue(Facet& facet, const Dataset& data, std::size_t most) {
     }
 }
 
+std::optional<NamedTerm> hourOfDayTerm(const Dataset& data) {
+    if (data.times.empty() || data.timesAreDates || !data.dayLength || !data.timesHaveClock) {
+        return std::nullopt;
+    }
+    const double seconds = secondsPerDay / *data.dayLength;
+    const std::string time = timeTermOf(data);
+    return NamedTerm{data.table->columns[data.roles.time.value()].name + " (hour)",
+                     seconds == 1 ? fmt::format("hour({})", time)
+                                  : fmt::format("hour({} * {})", time, numberText(seconds)),
+                     FeatureKind::Hour};
+}
+
 /// Bins of whole hours, days or weeks, so that each is a stretch that a reader can name.
 Histogram layOutTimeline(const Dataset& data, std::string& stepName) {
     constexpr double mostBins = 100;
@@ -166,16 +178,19 @@ Facet timelineFacet(const Dataset& data, std::string& step) {
     return facet;
 }
 
-std::optional<NamedTerm> hourOfDayTerm(const Dataset& data) {
-    if (data.times.empty() || data.timesAreDates || !data.dayLength || !data.timesHaveClock) {
-        return std::nullopt;
+std::vector<NamedTerm> termsBesideFeatures(const Dataset& data) {
+    std::vector<NamedTerm> terms;
+    for (const ComputedColumn& column : data.plan.computed) {
+        const FeatureSpec spec = column.spec();
+        if (std::ranges::count(data.features, spec.name,
+                               [](const Feature& one) { return one.spec.name; }) == 0) {
+            terms.push_back({spec.name, nameInCondition(spec.name), spec.kind});
+        }
     }
-    const double seconds = secondsPerDay / *data.dayLength;
-    const std::string time = timeTermOf(data);
-    return NamedTerm{data.table->columns[data.roles.time.value()].name + " (hour)",
-                     seconds == 1 ? fmt::format("hour({})", time)
-                                  : fmt::format("hour({} * {})", time, numberText(seconds)),
-                     FeatureKind::Hour};
+    if (std::optional<NamedTerm> hour = hourOfDayTerm(data)) {
+        terms.push_back(std::move(*hour));
+    }
+    return terms;
 }
 
 } // namespace fraudlens

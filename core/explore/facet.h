@@ -41,12 +41,14 @@ struct Facet {
 /// Its bins are whole hours, days or weeks where the unit is known, and `step` names them.
 [[nodiscard]] Facet timelineFacet(const Dataset& data, std::string& step);
 
-/// The hour of each row's time, where that is a number of known unit and so gave no such feature.
 struct NamedTerm {
     std::string name;
     std::string term;
     FeatureKind kind = FeatureKind::Number;
 };
-[[nodiscard]] std::optional<NamedTerm> hourOfDayTerm(const Dataset& data);
+
+/// What is there only to be looked at: the new columns that are no features, and the hour of a time
+/// that is a number of known unit.
+[[nodiscard]] std::vector<NamedTerm> termsBesideFeatures(const Dataset& data);
 
 } // namespace fraudlens

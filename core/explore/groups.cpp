@@ -124,9 +124,7 @@ std::vector<NamedTerm> groupingTerms(const Dataset& data) {
             terms.push_back(termOfColumn(columns[place]));
         }
     }
-    if (std::optional<NamedTerm> hour = hourOfDayTerm(data)) {
-        terms.push_back(std::move(*hour));
-    }
+    std::ranges::move(termsBesideFeatures(data), std::back_inserter(terms));
     for (const Feature& feature : data.features) {
         if (!columns.find(feature.spec.name)) {
             terms.push_back({feature.spec.shownName(), termOf(data, feature), feature.spec.kind});

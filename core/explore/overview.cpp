@@ -20,6 +20,8 @@ Feature featureOf(const Dataset& data, const NamedTerm& term, const std::stop_to
     const auto column = std::make_shared<const Column>(valuesOf(scopeOf(data), term.term, stop));
     return {.spec = {.name = term.name, .kind = term.kind},
             .numbers = column->numbers,
+            .codes = column->codes,
+            .levels = column->levels,
             .owner = column};
 }
 
@@ -70,9 +72,9 @@ RowFigures figuresOf(const Dataset& data, const Overview& overview, const RowSet
 
 Overview summarize(const Dataset& data, std::stop_token stop) {
     constexpr std::size_t sampledPerClass = 10'000;
-    const std::optional<NamedTerm> hour = hourOfDayTerm(data);
+    const std::vector<NamedTerm> further = termsBesideFeatures(data);
     Overview overview{.classes = RowClasses(data),
-                      .facets = std::vector<Facet>(data.features.size() + (hour ? 1 : 0))};
+                      .facets = std::vector<Facet>(data.features.size() + further.size())};
     std::vector<std::uint8_t> labels(data.table->rowCount, noLabel);
     for (const Row row : data.rows) {
         labels[row] = data.labels[row];
@@ -84,7 +86,8 @@ Overview summarize(const Dataset& data, std::stop_token stop) {
         if (index < data.features.size()) {
             facet = facetOf(data, data.features[index], termOf(data, data.features[index]));
         } else {
-            facet = facetOf(data, featureOf(data, *hour, stop), hour->term);
+            const NamedTerm& term = further[index - data.features.size()];
+            facet = facetOf(data, featureOf(data, term, stop), term.term);
         }
         facet.separation = facet.source.isCategory() ? separationOf(facet.source.codes, sample)
                                                      : separationOf(facet.source.numbers, sample);

@@ -66,7 +66,11 @@ std::vector<std::string> changedSettings(const Entry& entry, char joint) {
     for (const SettingSpec& setting : entry.spec().settings) {
         const auto stated = entry.settings.find(setting.name);
         if (stated != entry.settings.end() && stated->second != setting.defaultValue) {
-            changed.push_back(setting.name + joint + formatExact(stated->second));
+            if (setting.name == findSetting && joint != '=') {
+                changed.emplace_back(stated->second != 0 ? "found features" : "no found features");
+            } else {
+                changed.push_back(setting.name + joint + formatExact(stated->second));
+            }
         }
     }
     if (entry.topFeatures != 0) {
@@ -170,6 +174,11 @@ bool findsFeatures(const Entry& entry) {
     const Settings settings = fullSettings(entry);
     const auto stated = settings.find(std::string(findSetting));
     return stated != settings.end() && stated->second != 0;
+}
+
+Entry withFinding(Entry entry, bool finds) {
+    entry.settings[std::string(findSetting)] = finds ? 1 : 0;
+    return parseEntry(entryText(entry));
 }
 
 Entry twinOf(Entry entry) {

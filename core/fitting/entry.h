@@ -48,6 +48,9 @@ struct Entry {
 inline constexpr std::string_view findSetting = "find";
 [[nodiscard]] bool findsFeatures(const Entry& entry);
 
+/// The same, finding features or not.
+[[nodiscard]] Entry withFinding(Entry entry, bool finds);
+
 /// The same without history features.
 [[nodiscard]] Entry twinOf(Entry entry);
 /// "Random forest (trees 300, SMOTE)".

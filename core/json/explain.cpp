@@ -11,6 +11,11 @@ std::string importanceJson(const Importance& importance, const std::optional<Lea
     if (learned && !learned->table.empty()) {
         json["learned"] = learned->table;
     }
+    if (learned) {
+        for (const NewColumn& column : learned->found) {
+            json["found"].push_back({{"feature", column.name}, {"formula", column.formula}});
+        }
+    }
     if (learned && learned->reasons) {
         for (const ColumnWeight& column : learned->reasons->columns) {
             json["reason_summary"].push_back({{"feature", column.column},

@@ -259,13 +259,18 @@ bool sameData(const Dataset& a, const Dataset& b) {
     const auto sameFeature = [](const Feature& x, const Feature& y) {
         return x.spec.name == y.spec.name && x.isCategory() == y.isCategory();
     };
+    // One more at the end changes nothing, unless it is a feature.
+    const std::vector<NewColumn>& own = a.roles.choices.newColumns;
+    const std::vector<NewColumn>& other = b.roles.choices.newColumns;
+    const auto differing = std::ranges::mismatch(own, other);
+    const bool sameNewColumns = differing.in1 == own.end() || differing.in2 == other.end();
     return a.table->fingerprint == b.table->fingerprint &&
            a.table->resolved.decimal == b.table->resolved.decimal &&
            a.table->resolved.dateOrder == b.table->resolved.dateOrder && a.labels == b.labels &&
            a.rows == b.rows && a.groups == b.groups && a.givenFolds == b.givenFolds &&
            a.dayLength == b.dayLength && a.plan.history.unreported == b.plan.history.unreported &&
            a.labelTimeColumn == b.labelTimeColumn && a.where == b.where &&
-           a.roles.choices.newColumns == b.roles.choices.newColumns &&
+           sameNewColumns &&
            a.plan.history.labelDelay == b.plan.history.labelDelay &&
            a.roles.choices.allLabelsIn == b.roles.choices.allLabelsIn &&
            sameNumbers(a.amounts, b.amounts) && sameNumbers(a.times, b.times) &&

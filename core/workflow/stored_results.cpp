@@ -309,6 +309,12 @@ void migrateResultsFromVersion2(json& stored) {
                               {"unreported", Unreported::Negative},
                               {"new_columns", json::array()},
                               {"where", ""}});
+    // Its blend found no features, and weighed its members otherwise.
+    if (std::ranges::any_of(stored.at("models"), [](const json& model) {
+            return parseEntry(model.at("entry").get<std::string>()).spec().blends;
+        })) {
+        stored["superseded"] = true;
+    }
     json& plan = stored.at("plan");
     plan["summary"] = planInSentence(plan.at("description").get<std::string>());
     plan["reason"] = reasonInSentence(plan.at("reason").get<std::string>());

@@ -249,6 +249,14 @@ void Evaluation::compareWithTwin(Entry entry) {
     }
 }
 
+void Evaluation::compareFinding(const Entry& entry) {
+    addEntry(withFinding(entry, true));
+    addEntry(withFinding(entry, false));
+    if (!running() && needsRun()) {
+        run();
+    }
+}
+
 void Evaluation::removeEntry(std::size_t place) {
     entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(place));
     entriesEdited({});

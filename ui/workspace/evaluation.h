@@ -50,6 +50,8 @@ public:
     void replaceEntry(std::size_t place, Entry entry);
     /// Ticks the entry with history and without, and runs what is lacking.
     void compareWithTwin(Entry entry);
+    /// The same with found features and without.
+    void compareFinding(const Entry& entry);
     void removeEntry(std::size_t place);
 
 signals:

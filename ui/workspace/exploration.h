@@ -45,6 +45,7 @@ signals:
     void edited();
     /// Another page has made a selection to be looked at.
     void pageWanted();
+    void columnWanted(const QString& name);
     /// The selection has gone back to the one before.
     void refused(const QString& text, const QString& cause);
 

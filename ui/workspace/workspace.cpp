@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/features/feature_terms.h"
+#include "core/features/new_columns.h"
 #include "core/fitting/given_scores.h"
 #include "core/table/row_filter.h"
 #include "ui/common/text.h"
@@ -256,6 +257,31 @@ bool Workspace::compareOnSelection() {
         source.where = joinedByAnd(std::array{source.where, condition});
     });
     return true;
+}
+
+void Workspace::exploreColumn(const NewColumn& column) {
+    if (isChangingData()) {
+        return;
+    }
+    const std::vector<NewColumn>& known = open_->source.roles.newColumns;
+    try {
+        if (std::ranges::count(known, column.name, &NewColumn::name) == 0) {
+            setNewColumns(withNewColumn(*open_->data, known.size(), column, false));
+        }
+        emit exploration_.columnWanted(qs(column.name));
+        emit exploration_.pageWanted();
+    } catch (const InputError& error) {
+        emit activities_.problem(qs(column.name + " cannot be a column. " + error.what()));
+    }
+}
+
+void Workspace::setNewColumns(const RoleChoices& choices) {
+    edit([choices](DataChoices& source, const OpenData&) {
+        source.roles.newColumns = choices.newColumns;
+        source.roles.features = choices.features;
+        source.roles.ignore = choices.ignore;
+        source.roles.keep = choices.keep;
+    });
 }
 
 void Workspace::useAllRows() {

@@ -37,6 +37,8 @@ public:
     using Edit = std::function<void(DataChoices&, const OpenData&)>;
     void edit(Edit change);
     [[nodiscard]] bool isChangingData() const { return openJob_.busy(); }
+    /// Takes over the new columns, and which columns are features.
+    void setNewColumns(const RoleChoices& choices);
     void setRole(std::size_t column, Role role);
     void setFeature(std::size_t column, bool feature);
 
@@ -48,6 +50,8 @@ public:
     /// Makes the selected rows all the data, and runs the ticked models on them, if they can.
     bool compareOnSelection();
     void useAllRows();
+    /// Adds it to be looked at only: it was chosen with every label in view, so it is no feature.
+    void exploreColumn(const NewColumn& column);
     /// Each saying what the present validation does about it.
     [[nodiscard]] std::vector<Finding> findings() const;
 

@@ -105,6 +105,17 @@ ModelsPanel::ModelsPanel(Workspace& workspace)
             evaluation_.compareWithTwin(entry);
         },
         "link");
+    QPushButton* found = makeButton(
+        "whatFindingAdds", "What do found features add?",
+        "Run a model with the ratios, pairs and the like that it finds for itself, and without.",
+        [this] {
+            const Standing* chosen = workspace_.tuner().chosen();
+            const bool canFind =
+                chosen != nullptr &&
+                fullSettings(chosen->result.entry).contains(std::string(findSetting));
+            evaluation_.compareFinding(canFind ? chosen->result.entry : parseEntry("auto"));
+        },
+        "link");
     QPushButton* classes = makeButton(
         "everyClass", "Every class…", "Run the ticked models on each class against the rest.",
         [this] { showEachClass(this, workspace_); }, "link");
@@ -119,6 +130,7 @@ ModelsPanel::ModelsPanel(Workspace& workspace)
         down({{makeCard(down({across({makeCaption("Models", "heading"), Stretch(), add, settings_}),
                               {list_, 1},
                               description_,
+                              across({found, Stretch()}),
                               across({history, classes, Stretch()})})),
                1},
               makeCard(down({across({makeCaption("Validation", "heading"), Stretch(), change}),

@@ -22,7 +22,12 @@ public:
                                "at this threshold.",
                                [this] { workspace_.copySql(); }),
                     Stretch()}));
-        tableCard_ = makeCard(down({sentence_, copyButtons_, {table_, 1}}));
+        tableCard_ = makeCard(down({sentence_, copyButtons_, {table_, 1}, {foundPane_, 1}}));
+        for (const auto chosen : {&QTableView::clicked, &QTableView::activated}) {
+            connect(found_, chosen, this, [this](const QModelIndex& index) {
+                workspace_.exploreColumn(learned_.found.at(index.row()));
+            });
+        }
         treeCard_ = makeChartCard(tree_, "Tree");
         treeCard_->layout()->addWidget(treeNote_);
         sideCard_ = makeChartCard(side_, "Reasons");
@@ -59,6 +64,12 @@ private:
         learned_ = learned;
         showText(sentence_, qs(learned.sentence));
         table_->setGrid(learned.table);
+        Grid found{{"Features that it found"}};
+        for (const NewColumn& column : learned.found) {
+            found.push_back({column.name});
+        }
+        found_->setGrid(found);
+        foundPane_->setVisible(!learned.found.empty());
         copyButtons_->setVisible(!learned.text.empty());
         tableCard_->setVisible(learned.tree.empty());
         treeCard_->setVisible(!learned.tree.empty());
@@ -89,6 +100,9 @@ private:
     Learned learned_;
     QLabel* sentence_ = makeLabel();
     GridTable* table_ = named(new GridTable, "learned", "What the model learned");
+    GridTable* found_ = named(new GridTable, "foundFeatures", "The features that it found");
+    QWidget* foundPane_ =
+        makePane(down({{found_, 1}, makeLabel("Click one to look at it under Explore.", "muted")}));
     ChartView* tree_ = new ChartView("tree");
     QLabel* treeNote_ = makeLabel({}, "muted");
     ChartView* side_ = new ChartView("learnedChart"); ///< The votes, or the summary of reasons.

@@ -122,6 +122,8 @@ QWidget* ExplorePage::makeTabs() {
         tabs->setCurrentWidget(pair);
         pair->showPair(chosen);
     });
+    connect(&workspace_.exploration(), &Exploration::columnWanted, tabs,
+            [tabs] { tabs->setCurrentIndex(0); });
     connect(pair, &PairTab::rowClicked, this, &ExplorePage::openRow);
     connect(rows->rows(), &RowsView::rowActivated, this, [this](Row row) {
         if (workspace_.explainer().entry() != nullptr) {

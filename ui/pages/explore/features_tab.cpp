@@ -43,6 +43,7 @@ public:
         setLayout(down({across({search_, order_, {key_, 1}}), {grid_, 1}}));
         connect(order_, &QComboBox::activated, this, &AllFeatures::list);
         connect(search_, &QLineEdit::textChanged, this, &AllFeatures::list);
+        connect(&exploration(), &Exploration::columnWanted, search_, &QLineEdit::setText);
         connect(&workspace, &Workspace::opened, search_, &QLineEdit::clear);
         // At once, since the tiles name the data's facets by their places.
         connect(&workspace, &Workspace::dataChanged, this, [this] {

@@ -113,12 +113,7 @@ private:
         }
         dataset_ = workspace_.open()->data;
         try {
-            workspace_.edit([choices = change(*dataset_)](DataChoices& source, const OpenData&) {
-                source.roles.newColumns = choices.newColumns;
-                source.roles.features = choices.features;
-                source.roles.ignore = choices.ignore;
-                source.roles.keep = choices.keep;
-            });
+            workspace_.setNewColumns(change(*dataset_));
             return true;
         } catch (const FilterError& error) {
             showText(fault_, formula_->text().isEmpty() ? "Type a formula." : "");
