@@ -81,6 +81,23 @@ void addClasses(ChartSpec& spec, const BinsAxis& laid, const Histogram& histogra
     }
 }
 
+/// Lays out the x axis, and draws the faint layer and the one before it. False without values.
+bool addLayers(ChartSpec& spec, const Histogram& histogram, const Histogram* behind,
+               void (*addLayer)(ChartSpec&, const BinsAxis&, const Histogram&, bool)) {
+    if (histogram.edges.empty()) {
+        spec.notes.push_back({{0, 0}, "No values"});
+        return false;
+    }
+    const BinsAxis laid = axisOfBins(behind != nullptr ? *behind : histogram, spec.x.title);
+    spec.x = laid.axis;
+    if (behind != nullptr) {
+        addLayer(spec, laid, *behind, true);
+        spec.caption += faintCaption;
+    }
+    addLayer(spec, laid, histogram, false);
+    return true;
+}
+
 Axis rateAxis(const Dataset& data) {
     return {.title = qs("Rate of " + data.wording.positives),
             .max = 1e-4,
@@ -190,18 +207,7 @@ ChartSpec histogramPlot(const Histogram& histogram, const QString& name, const D
                    .y = {.title = data.hasLabel() ? "Share of its class" : "Share of the rows",
                          .max = 1e-6,
                          .format = Axis::Format::Percent}};
-    if (histogram.edges.empty()) {
-        spec.notes.push_back({{0, 0}, "No values"});
-        return spec;
-    }
-    const BinsAxis laid = axisOfBins(behind != nullptr ? *behind : histogram, name);
-    spec.x = laid.axis;
-    if (behind != nullptr) {
-        addClasses(spec, laid, *behind, true);
-        spec.caption += faintCaption;
-    }
-    addClasses(spec, laid, histogram, false);
-    if (data.hasLabel()) {
+    if (addLayers(spec, histogram, behind, addClasses) && data.hasLabel()) {
         spec.legend = {
             {capitalised(data.wording.negatives), negativeColour, {}, LegendEntry::Key::Block},
             {capitalised(data.wording.positives), positiveColour, {}, LegendEntry::Key::Block}};
@@ -216,17 +222,9 @@ ChartSpec ratePlot(const Histogram& histogram, const QString& name, const Datase
                               ". Bins are joined until they hold enough rows for a rate.",
                    .x = {.title = name},
                    .y = rateAxis(data)};
-    if (histogram.edges.empty()) {
-        spec.notes.push_back({{0, 0}, "No values"});
+    if (!addLayers(spec, histogram, behind, addRates)) {
         return spec;
     }
-    const BinsAxis laid = axisOfBins(behind != nullptr ? *behind : histogram, name);
-    spec.x = laid.axis;
-    if (behind != nullptr) {
-        addRates(spec, laid, *behind, true);
-        spec.caption += faintCaption;
-    }
-    addRates(spec, laid, histogram, false);
     const double usual = static_cast<double>(data.positives) / data.rows.size();
     spec.lines.push_back({{{spec.x.min, usual}, {spec.x.max, usual}}, {}, 1, Qt::DashLine});
     spec.y.max = std::max(spec.y.max, usual);
