@@ -34,7 +34,8 @@ Json countsJson(const Estimate& estimate, std::optional<double> savings) {
             {"f1", counts.f1()},
             {"savings", savings},
             {"precision_interval", intervalJson(estimate.precision)},
-            {"recall_interval", intervalJson(estimate.recall)}};
+            {"recall_interval", intervalJson(estimate.recall)},
+            {"range_days", estimate.rangeDays}};
 }
 
 Json amountJson(const Dataset& data) {

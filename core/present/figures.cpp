@@ -63,17 +63,26 @@ bool showsTraining(const Comparison& comparison) {
 
 } // namespace
 
+std::string rangePeriod(const Estimate& estimate) {
+    if (!estimate.rangeDays) {
+        return {};
+    }
+    const double weeks = *estimate.rangeDays / 7;
+    return weeks == 1 ? "the next week" : fmt::format("the next {:.0f} weeks", weeks);
+}
+
 std::string rangeSentence(const Estimate& estimate) {
     const auto isVast = [](const std::optional<Range>& range) {
         return range && range->high - range->low > 0.6;
     };
-    return std::string(estimate.recall && estimate.recall->windowTrials > 0
-                           ? "Brackets hold the range in which one more test window will fall, 19 "
-                             "times in 20."
-                           : "Brackets hold 95% intervals.") +
-           (isVast(estimate.precision) || isVast(estimate.recall)
-                ? " A range this wide says little."
-                : "");
+    const std::string meaning =
+        estimate.rangeDays
+            ? fmt::format("Brackets hold the range for {}, 19 times in 20.", rangePeriod(estimate))
+            : "Brackets hold 95% intervals for rows like the tested ones, not a range for the next "
+              "file.";
+    return meaning + (isVast(estimate.precision) || isVast(estimate.recall)
+                          ? " A range this wide says little."
+                          : "");
 }
 
 std::array<Figure, 3> qualityFigures(const Estimate& estimate, const Wording& words) {

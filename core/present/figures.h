@@ -32,6 +32,8 @@ struct Figure {
 
 /// What the brackets after a precision or a recall hold.
 [[nodiscard]] std::string rangeSentence(const Estimate& estimate);
+/// "the next 4 weeks"; empty where the ranges name no days.
+[[nodiscard]] std::string rangePeriod(const Estimate& estimate);
 
 /// As few digits as still raise the very same alerts.
 [[nodiscard]] std::string formatThreshold(const ThresholdCurve& curve, double threshold);

@@ -119,7 +119,9 @@ Grid promiseGrid(const TrainedModel& model, const ScoreSummary* summary) {
     }
     const TrainedModel& used = summary != nullptr ? modelUsed(model, *summary) : model;
     if (const auto& promise = used.promise) {
+        const std::string period = summary == nullptr ? rangePeriod(*promise) : "";
         addColumn(&used != &model    ? "Promised, no history"
+                  : !period.empty()  ? "Promised for " + period
                   : promise->checked ? "Promised by validation"
                                      : "Promised",
                   summary != nullptr ? summary->promised : std::optional<Estimate>(*promise),

@@ -107,7 +107,7 @@ public:
         const ScorerDays& most = *std::ranges::max_element(scorers_, {}, &ScorerDays::rows);
         const TrainedModel& scorer = *most.scorer;
         if (scorer.promise) {
-            week_.promised = widenedFor(*scorer.promise, week_.counts.rows());
+            week_.promised = estimateFor(*scorer.promise, week_.counts.rows());
         }
         for (std::size_t index = 0; index < scorer.profiles.size(); ++index) {
             if (most.tallies[index].hasMoved()) {
@@ -155,7 +155,7 @@ void judgeNewestWeeks(Monitoring& monitoring) {
     }
     const Confusion& counts = monitoring.counts;
     const Estimate& promised = monitoring.promised.emplace(
-        counts.rows() > 0 ? widenedFor(*model.promise, counts.rows()) : Estimate(*model.promise));
+        counts.rows() > 0 ? estimateFor(*model.promise, counts.rows()) : Estimate(*model.promise));
     if (monitoring.judged.size() < Monitoring::judgedWeeks) {
         return;
     }

@@ -109,7 +109,8 @@ struct StoredFields<Range> {
         field("low", range.low);
         field("high", range.high);
         field("clumping", range.clumping);
-        field("window_trials", range.windowTrials);
+        field("hits", range.known.hits);
+        field("misses", range.known.misses);
     }
 };
 
@@ -127,6 +128,7 @@ struct StoredFields<Promise> {
         field("checked", promise.checked);
         field("precision_range", promise.precision);
         field("recall_range", promise.recall);
+        field("range_days", promise.rangeDays);
         field("goal_met", promise.goalMet);
         field("at_chance", promise.atChance);
     }
@@ -190,6 +192,14 @@ void checkFeature(const FeatureSpec& feature, const TrainedModel& model) {
                  "an input has no time");
 }
 
+void checkPromise(const Promise& promise) {
+    for (const std::optional<Range>& range : {promise.precision, promise.recall}) {
+        requireSound(!range ||
+                         (range->known.hits > 0 && range->known.misses > 0 && range->clumping >= 1),
+                     "a promised range is impossible");
+    }
+}
+
 void checkColumns(const TrainedModel& model) {
     std::vector<std::string> names = model.plan.columnsFor(model.fitted->features());
     for (const Addition& addition : model.additions) {
@@ -233,6 +243,9 @@ void checkModel(const TrainedModel& model) {
     requireSound(!model.calibration || model.calibration->isSound(),
                  "its probabilities are impossible");
     checkColumns(model);
+    if (model.promise) {
+        checkPromise(*model.promise);
+    }
     for (const ColumnSpec& column : model.columns) {
         requireSound(column.truthWords.size() % 2 == 0, "a truth word is missing");
     }

@@ -5,6 +5,7 @@
 #include "core/table/table.h"
 #include "core/thresholds/ranges.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 namespace fraudlens {
@@ -124,12 +125,34 @@ void keepReadingRules(json& stored) {
     stored["amount_rule"] = AmountRule();
 }
 
+/// Version 2 kept only the ends of a range. They stay, and what they imply widens it for a small
+/// file.
+void keepRanges(json& promise) {
+    if (promise.is_null()) {
+        return;
+    }
+    promise["range_days"] = nullptr;
+    for (const char* name : {"precision_range", "recall_range"}) {
+        if (json& range = promise.at(name); !range.is_null()) {
+            const double low = range.at("low");
+            const double high = range.at("high");
+            const double middle = (low + high) / 2;
+            const double deviation = std::max(high - low, 1e-6) / 2 / normalBound95;
+            const BetaShare known =
+                BetaShare::of(middle, middle * (1 - middle) / (deviation * deviation));
+            range.erase("window_trials");
+            range.update({{"hits", known.hits}, {"misses", known.misses}});
+        }
+    }
+}
+
 /// For the model itself, and for its fallback.
 void migrateOneFromVersion2(json& stored) {
     nestPredictors(stored);
     stored.update({{"choices", RoleChoices()}, {"review_cost", nullptr}, {"true_share", nullptr}});
     stored.update({{"made_time", ""}, {"where", ""}});
     keepReadingRules(stored);
+    keepRanges(stored.at("promise"));
     takeValuesFromSentences(stored);
 }
 

@@ -221,7 +221,7 @@ ScoreSummary ScoreTally::summary(const Holes& holes) const {
     }
     if (const auto& promise = used.promise) {
         summary.promised =
-            widenedFor(*promise, summary.counts ? summary.counts->rows() : summary.rows);
+            estimateFor(*promise, summary.counts ? summary.counts->rows() : summary.rows);
         if (farFrom(summary.alerts, promise->counts.alertRate() * summary.rows)) {
             summary.warnings.push_back(
                 fmt::format("{} of the rows are alerts, far from the {} that validation expects.",

@@ -1,9 +1,13 @@
+// One model gives every range. A period's true share is drawn from a beta distribution, which holds
+// what the tested rows leave unknown and how windows drift; its trials are then binomial, with the
+// run of one owner as one trial.
+
 #include "core/thresholds/ranges.h"
 
 #include "core/features/clumping.h"
-#include "core/metrics/spread.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace fraudlens {
@@ -23,25 +27,31 @@ double hitsIn(std::span<const Trial> trials) {
     return static_cast<double>(std::ranges::count(trials, true, &Trial::hit));
 }
 
-/// How far one more window may lie from the pooled share, by how far these did.
-double reachBetweenWindows(const FoldTrials& windows, double share, double usualTrials) {
-    if (windows.size() < 2) {
-        return 0;
-    }
+/// The variance of the windows' true shares, as a part of share × (1 − share): their intraclass
+/// correlation, by the method of moments.
+double driftBetween(const FoldTrials& windows, double share, double count, double clumping) {
+    // Few windows cannot show that a log is steady, so one more is assumed, in which a share of a
+    // half typically moves by a tenth.
+    constexpr double assumedDrift = 0.04;
     double squares = 0;
+    double filled = 0;
+    double weight = count;
     for (const std::vector<Trial>& trials : windows) {
-        squares += std::pow((hitsIn(trials) - share * trials.size()) / usualTrials, 2);
+        if (const auto size = static_cast<double>(trials.size()); size > 0) {
+            squares += std::pow(hitsIn(trials) - share * size, 2) / size;
+            weight -= size * size / count;
+            ++filled;
+        }
     }
-    const auto count = static_cast<double>(windows.size());
-    // The spread within windows sets a floor under this one, which is worth some degrees of
-    // freedom.
-    constexpr std::size_t borrowedDegrees = 3;
-    return studentBound95(windows.size() - 1 + borrowedDegrees) *
-           std::sqrt(squares / (count - 1) * (1 + 1 / count));
+    const double chiSquare = squares > 0 ? squares / (share * (1 - share)) : 0;
+    const double beyondChance = std::max(0.0, chiSquare - clumping * (filled - 1));
+    const double usual = count / filled;
+    return (beyondChance + assumedDrift * usual) / (weight + usual);
 }
 
-std::optional<Range> rangeOf(const Dataset& data, const TestedRows& tested,
-                             const FoldTrials& folds) {
+/// Its ends are those of the pooled share. A miss weighs `missWeight`.
+std::optional<Range> rangeOf(const Dataset& data, const TestedRows& tested, const FoldTrials& folds,
+                             double missWeight) {
     const bool byTime = tested.period.has_value();
     const FoldTrials pooled = pooledTrials(folds);
     const auto count = static_cast<double>(pooled[0].size());
@@ -63,43 +73,50 @@ std::optional<Range> rangeOf(const Dataset& data, const TestedRows& tested,
         overall = std::max(overall, clumping.ratio(pooled));
         withinFolds = std::max(withinFolds, byTime ? clumping.ratio(folds) : overall);
     }
-    if (!byTime) {
-        return Range{wilsonInterval(share, count / overall), overall};
+    double variance = overall / count;
+    if (byTime) {
+        // Drift lasts, so a longer period does not average it away. The pooled share has its own.
+        variance += driftBetween(folds, share, count, withinFolds) *
+                    (1 + 1 / static_cast<double>(folds.size()));
     }
-    const double usualTrials = count / folds.size();
-    const Interval own = wilsonInterval(share, 1 / (withinFolds / usualTrials + overall / count));
-    const double reach = reachBetweenWindows(folds, share, usualTrials);
-    return Range{{std::max(0.0, std::min(own.low, share - reach)),
-                  std::min(1.0, std::max(own.high, share + reach))},
-                 withinFolds,
-                 usualTrials};
+    const Confusion weights{.negativeWeight = missWeight};
+    const auto [low, high] = wilsonInterval(share, count / overall);
+    return Range{{weights.reweighted(low), weights.reweighted(high)},
+                 BetaShare::of(share, 1 / variance).reweighted(missWeight),
+                 withinFolds};
 }
 
-std::optional<Range> widened(std::optional<Range> range, double share, double trials) {
-    if (!range) {
-        return range;
+/// The shortest usual period that holds positives enough for a range to be of use.
+double daysToPromise(double positivesPerDay) {
+    constexpr double enoughPositives = 100;
+    for (const double weeks : std::array{1.0, 4.0, 13.0, 26.0}) {
+        if (7 * weeks * positivesPerDay >= enoughPositives) {
+            return 7 * weeks;
+        }
     }
-    trials = std::max(trials, 1.0);
-    const double missing = 1 / trials - (range->windowTrials > 0 ? 1 / range->windowTrials : 0);
-    if (missing > 0) {
-        // At a share of 0 or 1, the range's middle still has a spread.
-        const double middle = std::midpoint(range->low, range->high);
-        const double variance = std::max(share * (1 - share), middle * (1 - middle));
-        const double reach =
-            normalBound95 * std::sqrt(variance * range->clumping * missing) + missing / 2;
-        range->low = std::max(0.0, share - std::hypot(share - range->low, reach));
-        range->high = std::min(1.0, share + std::hypot(range->high - share, reach));
-    }
-    return range;
+    return 7 * 52;
+}
+
+/// Sets the range to that of so many new trials, and no less than `least`.
+void predict(Range& range, double trials, Interval least) {
+    const auto [low, high] = range.known.predict(trials / range.clumping);
+    range.low = std::min(low, least.low);
+    range.high = std::max(high, least.high);
 }
 
 } // namespace
 
 Estimate plainEstimate(const Confusion& counts) {
-    const auto asRange = [](const std::optional<Interval>& interval) {
-        return interval ? std::optional(Range{*interval}) : std::nullopt;
-    };
-    return {counts, asRange(counts.precisionInterval()), asRange(counts.recallInterval())};
+    Estimate estimate{counts};
+    if (const auto interval = counts.precisionInterval()) {
+        const double seen = counts.tp + counts.fp / counts.negativeWeight;
+        estimate.precision = Range{
+            *interval, BetaShare::of(counts.tp / seen, seen).reweighted(counts.negativeWeight)};
+    }
+    if (const auto interval = counts.recallInterval()) {
+        estimate.recall = Range{*interval, BetaShare::of(counts.recall(), counts.positives())};
+    }
+    return estimate;
 }
 
 Estimate estimateOf(const Dataset& data, const TestedRows& tested,
@@ -110,11 +127,13 @@ Estimate estimateOf(const Dataset& data, const TestedRows& tested,
     FoldTrials alerts;
     std::vector<std::size_t> placeOfFold;
     double lowest = noAlertsThreshold;
-    for (const double threshold : thresholds) {
+    double days = 0;
+    for (std::size_t fold = 0; fold < thresholds.size(); ++fold) {
         placeOfFold.push_back(alerts.size());
-        if (!std::isnan(threshold)) {
+        if (!std::isnan(thresholds[fold])) {
             alerts.emplace_back();
-            lowest = std::min(lowest, threshold);
+            lowest = std::min(lowest, thresholds[fold]);
+            days += tested.folds[fold].days;
         }
     }
     FoldTrials positives(alerts.size());
@@ -132,20 +151,32 @@ Estimate estimateOf(const Dataset& data, const TestedRows& tested,
                 {row.row, isAlert(row.score, thresholds[row.fold])});
         }
     }
-    Estimate estimate{counts, rangeOf(data, tested, alerts), rangeOf(data, tested, positives)};
-    if (estimate.precision) {
-        estimate.precision->low = counts.reweighted(estimate.precision->low);
-        estimate.precision->high = counts.reweighted(estimate.precision->high);
+    Estimate estimate{counts, rangeOf(data, tested, alerts, counts.negativeWeight),
+                      rangeOf(data, tested, positives, 1)};
+    if (!tested.period || days <= 0) {
+        return estimate;
     }
+    const double promised = daysToPromise(counts.positives() / days);
+    estimate.rangeDays = promised;
+    estimate = estimateFor(estimate, counts.rows() * promised / days);
+    estimate.rangeDays = promised;
     return estimate;
 }
 
-Estimate widenedFor(const Estimate& estimate, double rows) {
+Estimate estimateFor(const Estimate& estimate, double rows) {
     const Confusion& counts = estimate.counts;
     const double scale = rows / counts.rows();
-    return {counts,
-            widened(estimate.precision, counts.precision().value_or(0), scale * counts.alerts()),
-            widened(estimate.recall, counts.recall(), scale * counts.positives())};
+    const auto least = [&](const Range& range, double share) {
+        return estimate.rangeDays ? Interval{share, share} : Interval{range.low, range.high};
+    };
+    Estimate scaled{counts, estimate.precision, estimate.recall};
+    if (auto& range = scaled.precision) {
+        predict(*range, scale * counts.alerts(), least(*range, counts.precision().value_or(0)));
+    }
+    if (auto& range = scaled.recall) {
+        predict(*range, scale * counts.positives(), least(*range, counts.recall()));
+    }
+    return scaled;
 }
 
 } // namespace fraudlens

@@ -1,16 +1,16 @@
 #pragma once
 
+#include "core/metrics/beta_binomial.h"
 #include "core/thresholds/tested_rows.h"
 
 namespace fraudlens {
 
-/// Where a precision or a recall will fall, 19 times in 20: by time in one more test window, and
-/// with folds over very many rows.
+/// Where a precision or a recall will fall, 19 times in 20.
 struct Range : Interval {
+    /// What is known of the figure that new rows will have in the long run.
+    BetaShare known;
     /// How many alerts or positives tell no more than one, as they come in runs.
     double clumping = 1;
-    /// By time, the alerts or positives of one window. With folds, 0.
-    double windowTrials = 0;
 };
 
 /// Counts, with the ranges of their figures.
@@ -18,6 +18,9 @@ struct Estimate {
     Confusion counts;
     std::optional<Range> precision;
     std::optional<Range> recall;
+    /// By time, the ranges are for so many coming days. With folds they are the pooled figures'
+    /// own.
+    std::optional<double> rangeDays;
 };
 
 /// For rows that are independent of each other.
@@ -28,7 +31,7 @@ struct Estimate {
 [[nodiscard]] Estimate estimateOf(const Dataset& data, const TestedRows& tested,
                                   std::span<const double> thresholds, const Confusion& counts);
 
-/// The ranges for a file of so many rows, whose own few alerts and positives add their chance.
-[[nodiscard]] Estimate widenedFor(const Estimate& estimate, double rows);
+/// The ranges for so many new rows. Those that name no days are only ever widened.
+[[nodiscard]] Estimate estimateFor(const Estimate& estimate, double rows);
 
 } // namespace fraudlens

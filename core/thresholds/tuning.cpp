@@ -174,13 +174,6 @@ private:
     Workload workload_;
 };
 
-void widenHalfwayTo(std::optional<Range>& range, const std::optional<Range>& other) {
-    if (range && other) {
-        range->low = std::min(range->low, std::midpoint(range->low, other->low));
-        range->high = std::max(range->high, std::midpoint(range->high, other->high));
-    }
-}
-
 } // namespace
 
 std::optional<double> Tuning::groupsPerDay(double threshold) const {
@@ -212,11 +205,7 @@ Tuning tune(const Dataset& data, std::shared_ptr<const TestedRows> tested, const
         check.chooseOn(tuning.curve, check.budgetScale(rows.ranked.size(), rows.days.value_or(1)),
                        tuning.groupAlerts);
     tuning.checked = check.check(stop);
-    if (tuning.checked && rows.period && aim.goal.isBudget()) {
-        // Each window's own model set its threshold, but the saved model inherits one. That is less
-        // certain, though more so than one threshold for all windows, as the newest has vetted it.
-        widenHalfwayTo(tuning.checked->precision, tuning.estimateAt(data, std::nullopt).precision);
-    }
+
     tuning.merit = tuning.checked ? tuning.checked->merit
                                   : aim.goal.spec->merit.of(tuning.choice.point.counts,
                                                             aim.reviewCost.value_or(0));

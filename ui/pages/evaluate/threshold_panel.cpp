@@ -22,6 +22,7 @@ ThresholdPanel::ThresholdPanel(Tuner& tuner)
       sentence_(named(makeLabel({}, "heading"), "sentence", {})),
       figures_(named(new GridTable, "figures", "Figures")),
       trust_(named(makeLabel({}, "muted"), "trust", {})),
+      ranges_(named(makeLabel({}, "muted"), "ranges", {})),
       accuracy_(named(makeLabel({}, "muted"), "accuracy", {},
                       "When one class is rare, accuracy is high for any model.")) {
     setLook(this, "card");
@@ -30,7 +31,7 @@ ThresholdPanel::ThresholdPanel(Tuner& tuner)
     figures_->setFocusPolicy(Qt::ClickFocus);
     QBoxLayout* parts = down({across({{title_, 1}, makeThresholdBox(tuner)}),
                               makeThresholdSlider(tuner), new GoalControls(tuner), sentence_,
-                              trust_, makeMatrix(), figures_, accuracy_, Stretch()});
+                              trust_, makeMatrix(), figures_, ranges_, accuracy_, Stretch()});
     parts->setSpacing(5);
     body_ = makeScrolling(makePane(parts));
     setLayout(down({{body_, 1}, {hint_, 1}}));
@@ -85,6 +86,7 @@ void ThresholdPanel::refresh() {
     }
     showFigures(counts);
     accuracy_->setText(qs(accuracySentence(counts)));
+    ranges_->setText(qs(rangeSentence(tuning.expected(*comparison.data, tuner_.statedPolicy()))));
     const bool stated = tuner_.statedPolicy().has_value();
     const std::string trust = stated ? "A threshold set by hand may look better here than on new "
                                        "rows. Go to goal shows what to expect."

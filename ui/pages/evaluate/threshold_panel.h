@@ -38,6 +38,7 @@ private:
     std::array<QPushButton*, 4> cells_{};
     GridTable* figures_;
     QLabel* trust_;
+    QLabel* ranges_;
     QLabel* accuracy_;
 };
 
