@@ -1,5 +1,7 @@
 #include "core/evaluation/model_result.h"
 
+#include "core/thresholds/common_scale.h"
+
 #include <algorithm>
 
 namespace fraudlens {
@@ -27,6 +29,10 @@ ModelResult emptyResult(const SplitPlan& plan, Entry entry) {
     ModelResult result{.entry = std::move(entry)};
     result.folds.resize(plan.splits.size());
     return result;
+}
+
+bool sharesOneScale(const SplitPlan& plan) {
+    return plan.byDefault && !plan.reported().back().leadIn.empty();
 }
 
 TestedRows testedRows(const Dataset& data, const SplitPlan& plan, const ModelResult& result) {
@@ -57,6 +63,9 @@ TestedRows testedRows(const Dataset& data, const SplitPlan& plan, const ModelRes
                                             : data.timeline->trafficWithin(fold.window->train()) *
                                                   split.test.size() / split.pool->size();
         }
+    }
+    if (sharesOneScale(plan) && result.entry.spec().learns) {
+        putOnNewestScale(tested);
     }
     finishTested(tested, data);
     return tested;

@@ -37,6 +37,10 @@ struct ModelResult {
 
 [[nodiscard]] ModelResult emptyResult(const SplitPlan& plan, Entry entry);
 
+/// Whether the tested rows' scores are put on the newest fit's scale. Stated windows are followed
+/// to the letter.
+[[nodiscard]] bool sharesOneScale(const SplitPlan& plan);
+
 /// The first repeat's out-of-fold scores, as far as they have come.
 [[nodiscard]] TestedRows testedRows(const Dataset& data, const SplitPlan& plan,
                                     const ModelResult& result);

@@ -147,7 +147,11 @@ std::vector<bool> leadingReasons(const RowExplanation& explanation, std::size_t 
 }
 
 std::string reasonSentence(const RowExplanation& explanation, const Wording& words) {
-    const std::string score = "Scores " + formatScore(explanation.score);
+    std::string score = "Scores " + formatScore(explanation.score);
+    if (explanation.rankedScore && *explanation.rankedScore != explanation.score) {
+        score += fmt::format(" ({} on the newest window's scale)",
+                             formatScore(*explanation.rankedScore));
+    }
     if (!explanation.neighbours.empty()) {
         return fmt::format("{}, as {}.", score, neighboursPhrase(explanation, words));
     }

@@ -4,6 +4,8 @@
 #include "core/fitting/predictor.h"
 #include "core/splits/split_plan.h"
 
+#include <optional>
+
 namespace fraudlens {
 
 /// One of the user's columns, with all that was made from it gathered.
@@ -22,6 +24,8 @@ struct RowExplanation {
     double total = 0;
     std::vector<Reason> reasons; ///< The weightiest first.
     std::vector<Neighbour> neighbours;
+    /// Its score among the tested rows, which may stand on another scale than its own fit's.
+    std::optional<double> rankedScore;
 };
 
 [[nodiscard]] RowExplanation explainRow(const Predictor& fitted, std::span<const Feature> features,

@@ -17,6 +17,16 @@ void writeScores(const Destination& destination, const Dataset& data, const Spli
         header.push_back(result.entry.id);
     }
     file.write(sheetLine(header));
+    // By time, the threshold stands on the scale of the tested rows, which is not each fit's own.
+    std::vector<std::vector<double>> onOneScale;
+    if (sharesOneScale(plan)) {
+        for (const ModelResult& result : results) {
+            std::vector<double>& scores = onOneScale.emplace_back(data.labels.size());
+            for (const ScoredRow& row : testedRows(data, plan, result).ranked) {
+                scores[row.row] = row.score;
+            }
+        }
+    }
     for (std::size_t index = 0; index < plan.reportedCount; ++index) {
         throwIfStopped(stop);
         const Split& split = plan.splits[index];
@@ -25,10 +35,11 @@ void writeScores(const Destination& destination, const Dataset& data, const Spli
             const Row row = split.test[place];
             fmt::format_to(std::back_inserter(text), "{},{},{},{}", data.table->lineOf(row),
                            split.repeat, split.fold, data.labels[row]);
-            for (const ModelResult& result : results) {
+            for (std::size_t model = 0; model < results.size(); ++model) {
                 text += ',';
-                if (const auto& fold = result.folds[index]) {
-                    text += formatExact(fold->scores[place]);
+                if (const auto& fold = results[model].folds[index]) {
+                    text += formatExact(onOneScale.empty() ? fold->scores[place]
+                                                           : onOneScale[model][row]);
                 }
             }
             text += '\n';

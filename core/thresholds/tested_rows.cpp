@@ -105,6 +105,11 @@ void countDays(TestedRows& tested, const Timeline& timeline, std::size_t dealtRo
 
 } // namespace
 
+std::optional<double> TestedRows::scoreOf(Row row) const {
+    const auto found = std::ranges::find(ranked, row, &ScoredRow::row);
+    return found == ranked.end() ? std::nullopt : std::optional(found->score);
+}
+
 void finishTested(TestedRows& tested, const Dataset& data) {
     tested.ranked.shrink_to_fit();
     rankRows(tested.ranked);

@@ -40,6 +40,9 @@ struct TestedRows {
     std::optional<double> days;
     /// Whether some threshold catches more than luck explains.
     bool beatsChance = false;
+
+    /// Nothing for a row that was not tested.
+    [[nodiscard]] std::optional<double> scoreOf(Row row) const;
 };
 
 /// Ranks the rows and works out the rest.

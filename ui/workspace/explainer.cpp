@@ -78,14 +78,18 @@ void Explainer::explain(Row row) {
     if (!models_ && !unusual_) {
         return;
     }
+    const Standing* chosen = unusual_ ? nullptr : tuner_.chosen();
     rowJob_.start(
         "Finding this row's reasons",
-        [row, data = open_->data, models = models_,
-         unusual = unusual_](const BackgroundJob::Context& job) {
-            return explainRow(unusual
-                                  ? *unusual->fitted
-                                  : *models->of(splitTesting(*data, models->plan(), row), job.stop),
-                              *data, row);
+        [row, data = open_->data, models = models_, unusual = unusual_,
+         tested = chosen != nullptr ? chosen->tuning->tested
+                                    : nullptr](const BackgroundJob::Context& job) {
+            RowExplanation explanation = explainRow(
+                unusual ? *unusual->fitted
+                        : *models->of(splitTesting(*data, models->plan(), row), job.stop),
+                *data, row);
+            explanation.rankedScore = tested ? tested->scoreOf(row) : std::nullopt;
+            return explanation;
         },
         [this, row](const RowExplanation& explanation) { emit explained(row, explanation); },
         [this, row](const std::exception& error) { emit notExplained(row, causeOf(error)); });

@@ -1,5 +1,7 @@
+#include "core/present/figures.h"
 #include "core/present/recommendation.h"
 #include "core/present/sentences.h"
+#include "core/thresholds/common_scale.h"
 #include "core/thresholds/workload.h"
 #include "tests/support/errors.h"
 #include "tests/support/logs.h"
@@ -9,6 +11,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <functional>
 
 namespace fraudlens::test {
 namespace {
@@ -144,7 +147,82 @@ TEST(Ranges, CountAGroupAsOneDrawAndWidenForASmallFile) {
     const Estimate estimate = tuneColumn(*data, {}).estimateAt(*data, Policy{0.5});
     EXPECT_NEAR(estimate.recall->low, wilsonInterval(0.5, 50).low, 1e-9);
     EXPECT_NEAR(estimate.precision->high, wilsonInterval(0.5, 50).high, 1e-9);
-    EXPECT_LT(widenedFor(estimate, 80).recall->low, widenedFor(estimate, 8000).recall->low - 0.1);
+    EXPECT_LT(estimateFor(estimate, 80).recall->low, estimateFor(estimate, 8000).recall->low - 0.1);
+}
+
+TEST(Ranges, AreTheQuantilesOfABetaBinomial) {
+    // With a flat beta, each of 0 to 99 hits is as likely as any other.
+    const Interval flat = BetaShare{1, 1}.predict(99);
+    EXPECT_DOUBLE_EQ(flat.low, 2.0 / 99);
+    EXPECT_DOUBLE_EQ(flat.high, 97.0 / 99);
+    const Interval binomial = BetaShare::of(0.5, 1e9).predict(100);
+    EXPECT_DOUBLE_EQ(binomial.low, 0.4);
+    EXPECT_DOUBLE_EQ(binomial.high, 0.6);
+    const Interval weighted = BetaShare::of(0.5, 1e9).reweighted(9).predict(100);
+    EXPECT_DOUBLE_EQ(weighted.low, 0.05);
+    EXPECT_DOUBLE_EQ(weighted.high, 0.16);
+}
+
+/// Eight weeks of given scores, in which `caught` says how many of each week's frauds score high.
+Estimate weeksWith(int fraudsAWeek, const std::function<int(int)>& caught) {
+    std::string csv = "fraud,score,day\n";
+    for (int row = 0; row < 8 * 700; ++row) {
+        const int place = row % 700 * 3 % 700;
+        csv += fmt::format("{:d},{},{}\n", place < fraudsAWeek, place < caught(row / 700) ? .9 : .1,
+                           row / 100.0);
+    }
+    const auto data =
+        datasetOf(csv, {.time = "day", .timeUnit = TimeUnit::Days, .ignore = {"score"}});
+    return comparisonOf(data, {"column=score"},
+                        {.protocol = Protocol::ByTime, .days = WindowDays{7, 0, 7}})
+        .standings[0]
+        .tuning->estimateAt(*data, Policy{0.5});
+}
+
+TEST(Ranges, NameAPeriodThatHoldsFraudsEnough) {
+    EXPECT_THAT(rangeSentence(weeksWith(200, [](int) { return 100; })),
+                testing::HasSubstr("the next week"));
+    EXPECT_THAT(rangeSentence(weeksWith(30, [](int) { return 15; })),
+                testing::HasSubstr("the next 4 weeks"));
+    EXPECT_EQ(weeksWith(10, [](int) { return 5; }).rangeDays, 91);
+    EXPECT_THAT(rangeSentence(plainEstimate({.tp = 50, .fp = 50, .fn = 50})),
+                testing::HasSubstr("not a range for the next file"));
+}
+
+TEST(Ranges, WidenWhereWindowsDrift) {
+    const Range steady = *weeksWith(200, [](int) { return 100; }).recall;
+    const Range drifting =
+        *weeksWith(200, [](int week) { return week % 2 == 0 ? 60 : 140; }).recall;
+    EXPECT_LT(steady.high - steady.low, 0.25);
+    EXPECT_LT(drifting.low, 0.3);
+    EXPECT_GT(drifting.high, 0.7);
+}
+
+TEST(CommonScale, CarriesAThresholdThroughTheRowsThatTwoFitsScored) {
+    // Each fit squares the scores of the one before. The middle window holds a wave of high scores.
+    constexpr Row rows = 500;
+    const auto scoreOf = [](Row row, std::uint32_t fit) {
+        const double risk = (row % rows + 0.5) / rows;
+        return std::pow(row / rows == 1 ? std::sqrt(risk) : risk, 1U << fit);
+    };
+    TestedRows tested{.folds = std::vector<TestedRows::Fold>(3)};
+    for (Row row = 0; row < 3 * rows; ++row) {
+        const std::uint32_t fold = row / rows;
+        tested.ranked.push_back({scoreOf(row, fold), row, fold});
+        if (fold < 2) {
+            tested.folds[fold + 1].leadIn.ranked.push_back({scoreOf(row, fold + 1), row, fold + 1});
+        }
+    }
+    putOnNewestScale(tested);
+    for (Row row = 1; row < 3 * rows; ++row) {
+        if (row % rows != 0) {
+            EXPECT_GT(tested.scoreOf(row), tested.scoreOf(row - 1));
+        }
+        if (scoreOf(row, 2) > 0.5) {
+            EXPECT_NEAR(*tested.scoreOf(row), scoreOf(row, 2), 0.01) << row;
+        }
+    }
+    EXPECT_EQ(tested.scoreOf(3 * rows - 1), scoreOf(3 * rows - 1, 2));
 }
 
 TEST(Ranking, SaysWhichModelsCannotBeToldApart) {
