@@ -33,7 +33,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "common": against_peers.common_positives,
     "scoring": against_peers.scoring,
     "reading": against_peers.reading,
-    "promises": promises.handbook_weeks,
+    "promises": promises.promised_and_delivered,
     "growth": on_its_own.growth,
     "cancel": on_its_own.cancel,
     "window": on_its_own.window,
