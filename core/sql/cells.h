@@ -13,6 +13,7 @@ public:
         : dialect(engine), layers(engine, table), model_(model) {}
 
     [[nodiscard]] std::string number(const std::string& column);
+    [[nodiscard]] std::string present(const std::string& column);
     /// As `categoryKey` gives it.
     [[nodiscard]] std::string category(const std::string& column);
     /// The same for a history key, whose whole numbers lose their zeros in front.
@@ -41,7 +42,6 @@ public:
 private:
     /// By which the zone in its own column is ahead of UTC.
     [[nodiscard]] std::string zoneSeconds();
-    [[nodiscard]] std::string present(const std::string& column);
     [[nodiscard]] std::string clock(const std::string& column);
 
     const TrainedModel& model_;

@@ -79,6 +79,9 @@ std::string Expressions::number(const Expression& node, bool byLocalClock) {
     if (node.kind == Kind::Column) {
         return numberOfColumn(node, byLocalClock);
     }
+    if (node.function->form == ExpressionFunction::Form::Lookup) {
+        return cells_.layers.let(cells_.dialect.asDouble(lookup(node)));
+    }
     return node.function->sql.empty() ? cells_.numberIn(text(node.arguments[0]))
                                       : cells_.layers.let(cells_.dialect.asDouble(call(node)));
 }
@@ -102,6 +105,9 @@ std::string Expressions::numberOfColumn(const Expression& node, bool byLocalCloc
 }
 
 std::string Expressions::text(const Expression& node) {
+    if (node.type == ValueType::Number) {
+        return textOfNumber(number(node));
+    }
     if (node.kind == Kind::Literal) {
         return cells_.dialect.text(node.text);
     }
@@ -126,7 +132,18 @@ std::string Expressions::textOfColumn(const std::string& name) {
     if (!isDerived && cells_.specOf(name).kind != ColumnKind::Number) {
         return cells_.category(name);
     }
-    const std::string value = numberOfColumn({.type = ValueType::Number, .text = name}, false);
+    return textOfNumber(numberOfColumn({.type = ValueType::Number, .text = name}, false));
+}
+
+std::string Expressions::spelling(const Expression& node) {
+    const bool isCells =
+        node.kind == Kind::Column && node.text != plan_.madeTime &&
+        plan_.findComputed(node.text) == nullptr &&
+        std::ranges::count(plan_.history.features, node.text, &HistoryFeature::name) == 0;
+    return isCells ? cells_.present(node.text) : text(node);
+}
+
+std::string Expressions::textOfNumber(const std::string& value) {
     return cells_.layers.let(fmt::format(
         "CASE WHEN ABS({0}) >= 1e18 THEN {1} WHEN {0} = FLOOR({0}) THEN {2} ELSE {1} END", value,
         cells_.dialect.asText(value), cells_.dialect.asText("CAST(" + value + " AS BIGINT)")));
@@ -135,10 +152,27 @@ std::string Expressions::textOfColumn(const std::string& name) {
 std::string Expressions::call(const Expression& node) {
     std::vector<std::string> arguments(node.arguments.size());
     std::ranges::transform(node.arguments, arguments.begin(), [&](const Expression& argument) {
+        if (node.function->byOwnSpelling) {
+            return spelling(argument);
+        }
+        if (node.function->form == ExpressionFunction::Form::Join) {
+            return cells_.folded(text(argument), false);
+        }
         return argument.type == ValueType::Text ? text(argument)
                                                 : number(argument, node.function->byLocalClock);
     });
     return withArguments(node.function->sql, arguments);
+}
+
+std::string Expressions::lookup(const Expression& node) {
+    std::string cases = "CASE " + inLowerCase(text(node.arguments[0]));
+    for (std::size_t place = 1; place < node.arguments.size(); place += 2) {
+        cases +=
+            fmt::format(" WHEN {} THEN {}",
+                        cells_.dialect.text(lowerCase(categoryKey(node.arguments[place].text))),
+                        sql::number(node.arguments[place + 1].number));
+    }
+    return cases + " END";
 }
 
 std::string Expressions::compared(const Expression& node) {
@@ -148,8 +182,12 @@ std::string Expressions::compared(const Expression& node) {
     if (node.kind == Kind::Literal) {
         return cells_.dialect.text(lowerCase(node.text));
     }
+    return inLowerCase(text(node));
+}
+
+std::string Expressions::inLowerCase(const std::string& value) {
     return cells_.layers.let(fmt::format(
-        "TRANSLATE({}, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')", text(node)));
+        "TRANSLATE({}, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')", value));
 }
 
 std::string Expressions::comparison(const Expression& node) {

@@ -216,6 +216,16 @@ std::vector<ExpressionFunction> ofTexts() {
              return std::ranges::count_if(
                  text, [](char letter) { return letter >= '0' && letter <= '9'; });
          }},
+        {.name = "capitals",
+         .usage = "capitals(text)",
+         .takes = {words},
+         .words = "the number of capitals in {0}",
+         .sql = "LENGTH({0}) - LENGTH(TRANSLATE({0}, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', ''))",
+         .numberOfText = [](std::string_view text) -> double {
+             return std::ranges::count_if(
+                 text, [](char letter) { return letter >= 'A' && letter <= 'Z'; });
+         },
+         .byOwnSpelling = true},
         {.name = "left",
          .usage = "left(text, count)",
          .takes = {words, number},
@@ -249,6 +259,17 @@ std::vector<ExpressionFunction> ofTexts() {
                  return at == std::string_view::npos ? std::string()
                                                      : lowerCase(text.substr(at + 1));
              }},
+        {.name = "join",
+         .usage = "join(value, value)",
+         .takes = {words, words},
+         .words = "{0} with {1}",
+         .sql = "COALESCE({0}, '') || ' & ' || COALESCE({1}, '')",
+         .form = ExpressionFunction::Form::Join},
+        {.name = "lookup",
+         .usage = R"(lookup(key, "value", number, "value", number))",
+         .takes = {words},
+         .words = "the number listed for {0}",
+         .form = ExpressionFunction::Form::Lookup},
     };
 }
 

@@ -7,9 +7,15 @@ namespace fraudlens {
 /// For each argument, its values in some rows.
 using ArgumentValues = std::span<const std::span<const double>>;
 
-/// A function or an operator. It has one of the three computations. A missing argument gives a
-/// missing result.
+/// A function or an operator. A plain one has one of the three computations, and a missing argument
+/// gives a missing result.
 struct ExpressionFunction {
+    enum class Form {
+        Plain,
+        Join,  ///< Two values as one text.
+        Lookup ///< Its argument is followed by pairs of literals: a text and its number.
+    };
+
     std::string_view name;
     std::string_view usage; ///< "left(text, count)".
     std::vector<ValueType> takes;
@@ -25,10 +31,13 @@ struct ExpressionFunction {
 
     /// It takes a time by the clock that its cell was written in.
     bool byLocalClock = false;
+    /// It takes a text in the letter case of its cell.
+    bool byOwnSpelling = false;
+    Form form = Form::Plain;
 
     [[nodiscard]] bool isOperator() const { return name.size() == 1; }
     [[nodiscard]] ValueType gives() const {
-        return textOfText != nullptr ? ValueType::Text : ValueType::Number;
+        return textOfText != nullptr || form == Form::Join ? ValueType::Text : ValueType::Number;
     }
 };
 

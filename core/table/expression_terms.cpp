@@ -170,11 +170,40 @@ private:
                                                             shortened(unknown, 60)));
         }
         std::vector<Expression> arguments{chain(depth + 1, "+-")};
+        if (known->form == ExpressionFunction::Form::Lookup) {
+            return withListedPairs(call(*known, std::move(arguments)));
+        }
         while (take(",") != 0) {
             arguments.push_back(chain(depth + 1, "+-"));
         }
         close(")");
         return call(*known, std::move(arguments));
+    }
+
+    /// Reads on to the closing bracket.
+    Expression withListedPairs(Expression lookup) {
+        const auto require = [&](bool met) {
+            if (!met) {
+                throw InputError(fmt::format("Write {}.", lookup.function->usage));
+            }
+        };
+        while (take(",") != 0) {
+            rest_ = trimmed(rest_);
+            require(rest_.starts_with('"') || rest_.starts_with('\''));
+            const std::size_t end = endOfQuote(rest_, 0);
+            require(end != 0);
+            lookup.arguments.push_back(
+                {.type = ValueType::Text, .text = outOfQuotes(rest_.substr(0, end + 1))});
+            rest_.remove_prefix(end + 1);
+            require(take(",") != 0);
+            rest_ = trimmed(rest_);
+            std::optional<Expression> value = takeLiteral();
+            require(value && value->type == ValueType::Number);
+            lookup.arguments.push_back(std::move(*value));
+        }
+        require(lookup.arguments.size() > 1);
+        close(")");
+        return lookup;
     }
 
     [[nodiscard]] Expression call(const ExpressionFunction& function,
@@ -192,7 +221,9 @@ private:
             // A number serves as a time in seconds.
             const bool isSeconds =
                 argument.type == ValueType::Number && function.takes[place] == ValueType::Time;
-            fits = (argument.type == function.takes[place] || isSeconds) &&
+            const bool isKey = argument.type == ValueType::Number &&
+                               function.form != ExpressionFunction::Form::Plain;
+            fits = (argument.type == function.takes[place] || isSeconds || isKey) &&
                    (!isCount || argument.kind == Expression::Kind::Literal);
         }
         if (!fits) {

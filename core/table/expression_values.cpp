@@ -260,6 +260,9 @@ public:
             return cellsOf(columnOf(scope_, node), byLocalClock);
         }
         const ExpressionFunction* const function = node.function;
+        if (function->form == ExpressionFunction::Form::Lookup) {
+            return lookedUp(node);
+        }
         if (function->numberOfText != nullptr) {
             return ofLevels(texts(node.arguments[0]), function->numberOfText);
         }
@@ -282,6 +285,9 @@ public:
     }
 
     [[nodiscard]] Texts texts(const Expression& node) const {
+        if (node.type == ValueType::Number) {
+            return textsOf(valuesOf(scope_, node, stop_));
+        }
         Texts own;
         if (node.kind == Kind::Literal) {
             own.codes = own.keep(std::vector<std::uint32_t>(scope_.table.rowCount));
@@ -290,6 +296,9 @@ public:
         }
         if (node.kind == Kind::Column) {
             return textsOf(columnOf(scope_, node));
+        }
+        if (node.function->form == ExpressionFunction::Form::Join) {
+            return joined(node.arguments[0], node.arguments[1]);
         }
         own = texts(node.arguments[0]);
         const auto count = static_cast<std::size_t>(
@@ -334,6 +343,42 @@ private:
         own.codes = own.keep(std::move(codes));
         own.levels = own.keep(std::move(levels));
         return own;
+    }
+
+    [[nodiscard]] Texts joined(const Expression& left, const Expression& right) const {
+        const std::array sides{texts(left), texts(right)};
+        const auto textAt = [&](std::size_t side, Row row) {
+            const std::uint32_t code = sides[side].codes[row];
+            return code == missingCode ? std::string() : categoryKey(sides[side].levels[code]);
+        };
+        std::vector<std::uint32_t> codes(sides[0].codes.size());
+        std::vector<std::string> levels;
+        std::unordered_map<std::uint64_t, std::uint32_t> codeOfPair;
+        forEachRow(codes.size(), stop_, [&](Row row) {
+            const auto [found, isNew] = codeOfPair.try_emplace(
+                std::uint64_t{sides[0].codes[row]} << 32U | sides[1].codes[row],
+                static_cast<std::uint32_t>(levels.size()));
+            if (isNew) {
+                levels.push_back(textAt(0, row) + " & " + textAt(1, row));
+            }
+            codes[row] = found->second;
+        });
+        Texts own;
+        own.codes = own.keep(std::move(codes));
+        own.levels = own.keep(std::move(levels));
+        return own;
+    }
+
+    [[nodiscard]] Numbers lookedUp(const Expression& node) const {
+        std::unordered_map<std::string, double> listed;
+        for (std::size_t place = 1; place < node.arguments.size(); place += 2) {
+            listed.emplace(lowerCase(categoryKey(node.arguments[place].text)),
+                           node.arguments[place + 1].number);
+        }
+        return ofLevels(texts(node.arguments[0]), [&](const std::string& level) {
+            const auto found = listed.find(lowerCase(categoryKey(level)));
+            return found == listed.end() ? reading::noValue : found->second;
+        });
     }
 
     /// One value for each level, and a last one for missing cells.

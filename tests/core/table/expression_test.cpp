@@ -77,6 +77,16 @@ TEST_F(Expressions, TakeTextsAndTimesApart) {
     EXPECT_EQ(rowsWhere("days(opened, Created (UTC)) > 365 and year(opened) = 2023"), "1");
 }
 
+TEST_F(Expressions, CountCapitalsJoinValuesAndLookThemUp) {
+    EXPECT_EQ(rowsWhere("capitals(shop) = 2"), "01");
+    EXPECT_EQ(rowsWhere(R"(join(method, credit limit) = "card & 100")"), "0");
+    EXPECT_EQ(rowsWhere(R"(join(credit limit, day + 1) = " & 4")"), "2");
+    EXPECT_EQ(rowsWhere(R"(lookup(shipping, "de", -1.5, "fr", 2) = -1.5)"), "1");
+    EXPECT_EQ(rowsWhere(R"(lookup(shipping, "de", -1.5) is null)"), "02");
+    EXPECT_EQ(rowsWhere(R"(amount / lookup(join(method, day), "CARD & 1", 25) = 2)"), "0");
+    EXPECT_THAT(faultIn(R"(lookup(shipping, "de") > 1)"), testing::HasSubstr("Write lookup("));
+}
+
 TEST_F(Expressions, AFaultIsNamedWithItsPlace) {
     EXPECT_THAT(faultIn("amount > 1 and amuont / 2 > 1"),
                 AllOf(HasSubstr("character 16"), HasSubstr("amuont")));
