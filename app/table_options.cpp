@@ -147,8 +147,8 @@ OpenData TableOptions::open(std::shared_ptr<const Table> table,
     OpenData open = assignRoles(std::move(table), std::move(source), entries, {},
                                 ProgressLine("Deriving").asShare());
     const Dataset& all = open.data->allRows();
-    for (const auto& [name, expression] : all.plan.computed) {
-        warnOfUnheldValues("--column " + name, all, expression);
+    for (const ComputedColumn& column : all.plan.computed) {
+        warnOfUnheldValues("--column " + column.name, all, column.expression);
     }
     if (open.data->whole) {
         warnOfUnheldValues("--where", all, parseCondition(scopeOf(all), open.data->where));

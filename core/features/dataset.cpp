@@ -148,7 +148,8 @@ void settleLabelTiming(Dataset& data) {
 }
 
 void derive(Dataset& data, const std::stop_token& stop, const Progress& progress) {
-    if (!data.hasHistory() && data.roles.choices.newColumns.empty()) {
+    const std::vector<NewColumn> spares = spareColumns(data);
+    if (!data.hasHistory() && data.roles.choices.newColumns.empty() && spares.empty()) {
         return;
     }
     const auto derived = std::make_shared<Table>();
@@ -162,6 +163,10 @@ void derive(Dataset& data, const std::stop_token& stop, const Progress& progress
     }
     for (const NewColumn& column : data.roles.choices.newColumns) {
         derived->columns.add(addNewColumn(data, column, stop));
+    }
+    for (const NewColumn& column : spares) {
+        derived->columns.add(addNewColumn(data, column, stop));
+        data.plan.computed.back().spare = true;
     }
 }
 
@@ -283,6 +288,12 @@ Dataset partWhere(const std::shared_ptr<const Dataset>& whole, const std::string
 std::string Dataset::name() const {
     return where.empty() ? table->name
                          : fmt::format("{} where {}", table->name, shortened(where, 100));
+}
+
+std::size_t Dataset::featureCount() const {
+    const auto spares = static_cast<std::size_t>(
+        std::ranges::count_if(features, [](const Feature& one) { return one.spec.spare; }));
+    return spares == features.size() ? spares : features.size() - spares;
 }
 
 const HistoryFeature* Dataset::historyBehind(const Feature& feature) const {

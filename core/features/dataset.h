@@ -17,7 +17,7 @@ struct Dataset : LabelledRows {
     Roles roles;
     FeaturePlan plan;
     std::shared_ptr<const Table> derived; ///< The history, then the new columns; or null.
-    /// Those of the table's columns, then those of `derived` in its order.
+    /// Those of the table's columns, then those of `derived` in its order, but the spare ones last.
     std::vector<Feature> features;
 
     std::string labelColumn; ///< Empty when there is none, or its positive value is undecided.
@@ -64,6 +64,8 @@ struct Dataset : LabelledRows {
     [[nodiscard]] std::span<const std::uint32_t> units() const {
         return groups.empty() ? copies.firstOf : groups;
     }
+    /// Without the spare ones, unless there are no others.
+    [[nodiscard]] std::size_t featureCount() const;
     /// Null for a feature of the table's own columns.
     [[nodiscard]] const HistoryFeature* historyBehind(const Feature& feature) const;
     /// The same, or else those that a new column is made from.

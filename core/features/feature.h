@@ -55,6 +55,9 @@ struct FeatureSpec {
     /// For history: what is measured, and of what.
     const HistoryMeasure* measure = nullptr;
     MeasureTerms terms;
+    /// A model gets it only if it is found of use, or if there is no other. Models do not store
+    /// this.
+    bool spare = false;
 
     [[nodiscard]] std::string shownName() const;
     [[nodiscard]] std::string shownColumn() const;
@@ -66,7 +69,10 @@ struct FeatureSpec {
     /// The same for a feature that has words for 0 and for 1.
     [[nodiscard]] std::optional<std::string> sayFlag(bool set) const;
 
-    bool operator==(const FeatureSpec&) const = default;
+    bool operator==(const FeatureSpec& other) const {
+        return name == other.name && column == other.column && kind == other.kind &&
+               measure == other.measure && terms == other.terms;
+    }
 };
 
 /// One feature's values for every row of a table, which it shares and does not copy.

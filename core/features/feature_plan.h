@@ -11,10 +11,14 @@ namespace fraudlens {
 struct ComputedColumn {
     std::string name;
     Expression expression;
+    bool spare = false; ///< Made from free text, and not by the user.
 
     [[nodiscard]] FeatureSpec spec() const {
-        return {name, name,
-                expression.type == ValueType::Text ? FeatureKind::Category : FeatureKind::Number};
+        return {.name = name,
+                .column = name,
+                .kind = expression.type == ValueType::Text ? FeatureKind::Category
+                                                           : FeatureKind::Number,
+                .spare = spare};
     }
 };
 

@@ -184,7 +184,8 @@ HistoryPlan planHistory(const Table& table, const Roles& roles, const HistoryPla
     const RoleChoices& choices = roles.choices;
     for (const auto* list : {&choices.features, &choices.keep}) {
         for (const std::string& name : *list) {
-            if (!table.find(name) && !findName(names, name) && !choices.makesColumn(name)) {
+            if (!table.find(name) && !findName(names, name) && !choices.makesColumn(name) &&
+                !isTextMeasureName(table, name)) {
                 std::ranges::transform(table.columns, std::inserter(names, names.begin()),
                                        &Column::name);
                 throw InputError(table.name + ": " + noSuchColumn(names, name));

@@ -1,6 +1,7 @@
 #include "core/features/new_columns.h"
 
 #include "core/features/feature_terms.h"
+#include "core/roles/value_shapes.h"
 #include "core/table/expression_syntax.h"
 #include "core/table/expression_terms.h"
 #include "core/table/expression_text.h"
@@ -122,6 +123,31 @@ Column addNewColumn(Dataset& data, const NewColumn& column, const std::stop_toke
     return values;
 }
 
+std::vector<NewColumn> spareColumns(const Dataset& data) {
+    std::vector<NewColumn> spares;
+    for (std::size_t place = 0; place < data.roles.columns.size(); ++place) {
+        if (!data.roles.columns[place].freeText) {
+            continue;
+        }
+        const Column& column = data.table->columns[place];
+        const auto add = [&](std::string_view measure, std::string formula) {
+            std::string name = column.name + std::string(measure);
+            if (!data.table->find(name) && !data.roles.choices.makesColumn(name)) {
+                spares.push_back({std::move(name), std::move(formula)});
+            }
+        };
+        const std::string text = inQuotes(column.name, '`');
+        add(text_measure::length, fmt::format("length({})", text));
+        add(text_measure::digits, fmt::format("digits({0}) / length({0})", text));
+        if (guessing::holdsAddresses(column)) {
+            add(text_measure::domain, fmt::format("domain({})", text));
+        } else {
+            add(text_measure::capitals, fmt::format("capitals({0}) / length({0})", text));
+        }
+    }
+    return spares;
+}
+
 std::vector<FeatureSpec> newFeatureSpecs(const Dataset& data) {
     const RoleChoices& choices = data.roles.choices;
     std::vector<FeatureSpec> specs;
@@ -131,12 +157,14 @@ std::vector<FeatureSpec> newFeatureSpecs(const Dataset& data) {
         if (taint && taint->isLabel && isAskedFor(choices, name)) {
             throw InputError(data.table->name + ": " + taint->sentence);
         }
-        const FeatureSpec spec = column.spec();
+        FeatureSpec spec = column.spec();
+        spec.spare = spec.spare && !isAskedFor(choices, name);
         const bool lacksHistory = choices.noHistory && !data.historyUsedBy({spec}).empty();
         if (isWanted(choices, name) && !lacksHistory && (!taint || isAskedFor(choices, name))) {
             specs.push_back(spec);
         }
     }
+    std::ranges::stable_partition(specs, [](const FeatureSpec& spec) { return !spec.spare; });
     return specs;
 }
 

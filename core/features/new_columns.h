@@ -33,4 +33,8 @@ namespace fraudlens {
                                         const NewColumn& column, bool wanted);
 [[nodiscard]] RoleChoices withoutNewColumn(const Dataset& data, std::size_t place);
 
+/// What can be measured of the free texts: the length, the shares of digits and capitals, and an
+/// address's domain. A name that is taken is passed over.
+[[nodiscard]] std::vector<NewColumn> spareColumns(const Dataset& data);
+
 } // namespace fraudlens

@@ -92,7 +92,7 @@ std::string describeJson(const Dataset& data, const GroupTable* groups) {
     for (const LabelClass& one : roles.classes) {
         result["classes"].push_back({{"value", one.value}, {"rows", one.count}});
     }
-    for (const Feature& feature : data.features) {
+    for (const Feature& feature : std::span(data.features).first(data.featureCount())) {
         result["features"].push_back(feature.spec.name);
     }
     const std::vector<NumberSummary> summaries = summarizeColumns(table);

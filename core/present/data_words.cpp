@@ -28,7 +28,7 @@ std::string dataHeadline(const Dataset& data) {
             formatPercent(share),
             share > 0 && share < 0.2 ? ", 1 in " + formatCount(1 / share) : ""));
     }
-    parts.push_back(formatCount(data.features.size(), "feature", "features"));
+    parts.push_back(formatCount(data.featureCount(), "feature", "features"));
     return fmt::format("{}", fmt::join(parts, "  ·  "));
 }
 

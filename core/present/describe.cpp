@@ -63,7 +63,7 @@ std::string headline(const Dataset& data) {
     std::string text =
         fmt::format("{}: {}, {}, {}\n", data.name(), formatCount(table.rowCount, "row", "rows"),
                     formatCount(table.columns.size(), "column", "columns"),
-                    formatCount(data.features.size(), "feature", "features"));
+                    formatCount(data.featureCount(), "feature", "features"));
     if (data.hasLabel()) {
         text +=
             fmt::format("{} ({} = {}): {} of the labelled rows\n",
@@ -125,7 +125,10 @@ std::string describeText(const Dataset& data) {
         }
     }
     std::string definitions;
-    for (const auto& [name, expression] : data.plan.computed) {
+    for (const auto& [name, expression, spare] : data.plan.computed) {
+        if (spare) {
+            continue;
+        }
         const Column& column = data.derived->columns[data.derived->require(name)];
         rows.push_back({shortened(name), std::string(nameOf(column.kind)),
                         useOf(data, column).empty() ? "new" : "new, feature",

@@ -125,12 +125,12 @@ Grid methodGrid(const Comparison& comparison) {
     const SplitPlan& plan = *comparison.plan;
     std::vector<std::string> features;
     features.reserve(data.features.size());
-    for (const Feature& feature : data.features) {
+    for (const Feature& feature : std::span(data.features).first(data.featureCount())) {
         if (feature.spec.kind != FeatureKind::History) {
             features.push_back(feature.spec.name);
         }
     }
-    if (const std::size_t history = data.features.size() - features.size(); history > 0) {
+    if (const std::size_t history = data.featureCount() - features.size(); history > 0) {
         features.insert(features.begin(),
                         formatCount(history, "history feature", "history features"));
     }

@@ -5,6 +5,7 @@
 #include "core/roles/concerns.h"
 #include "core/roles/future.h"
 #include "core/roles/picks.h"
+#include "core/roles/value_shapes.h"
 #include "core/table/presets.h"
 
 #include <fmt/format.h>
@@ -223,12 +224,28 @@ private:
         readmit(Concern::Constant, true, always);
     }
 
+    /// A column that is left out for its many values has not been through the tests for leaks.
+    [[nodiscard]] bool isFreeText(std::size_t column) const {
+        const ColumnProfile& profile = profiles_[column];
+        const Objection& objection = objections_[column];
+        if (roles_.columns[column].feature || wishes_[column] == Wish::Ignored ||
+            objection.certain ||
+            (objection.concern != Concern::Identifier && objection.concern != Concern::Group) ||
+            isIdName(profile.name) || profile.name.has(hint::leak) ||
+            !(holdsPhrases(*profile.column) || holdsAddresses(*profile.column))) {
+            return false;
+        }
+        return !leakTest_ || (leakTest_->byGaps(profile).concern == Concern::None &&
+                              (*leakTest_)(profile, stop_).concern == Concern::None);
+    }
+
     void explain(std::size_t column) {
         ColumnRole& part = roles_.columns[column];
         const Objection& objection = objections_[column];
         part.concern = objection.concern;
         part.objection = objection.reason;
         part.rowId = objection.rowId;
+        part.freeText = isFreeText(column);
         part.givesLabelAway = objection.concern == Concern::Leak && !objection.doubtful;
         if (part.role != Role::Feature) {
             return;

@@ -93,7 +93,8 @@ private:
         const auto note = [&](const std::vector<std::string>& names, Wish wish) {
             for (const std::string& name : names) {
                 if (table_.find(name) ||
-                    !(isHistoryName(table_, name) || choices_.makesColumn(name))) {
+                    !(isHistoryName(table_, name) || isTextMeasureName(table_, name) ||
+                      choices_.makesColumn(name))) {
                     wishes_[table_.require(name)] = wish;
                 }
             }

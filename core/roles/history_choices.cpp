@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <ranges>
 
@@ -72,6 +73,15 @@ bool isHistoryName(const Table& table, std::string_view name) {
            std::ranges::any_of(table.columns, [&](const Column& column) {
                return lower.starts_with(lowerCase(column.name) + "_");
            });
+}
+
+bool isTextMeasureName(const Table& table, std::string_view name) {
+    using namespace text_measure;
+    return std::ranges::any_of(std::array{length, digits, capitals, domain},
+                               [&](std::string_view ending) {
+                                   return name.ends_with(ending) &&
+                                          table.find(name.substr(0, name.size() - ending.size()));
+                               });
 }
 
 RoleChoices withEntity(const Table& table, const Roles& roles, std::size_t column, bool entity) {

@@ -28,6 +28,15 @@ inline constexpr double defaultLabelDelay = 7; ///< In days.
 [[nodiscard]] double checkedLabelDelay(double days);
 /// Whether a name has the form of a history feature's, such as `card_count_7d`.
 [[nodiscard]] bool isHistoryName(const Table& table, std::string_view name);
+/// What is measured of a free text, as the names of its spare features end.
+namespace text_measure {
+inline constexpr std::string_view length = " (length)";
+inline constexpr std::string_view digits = " (share of digits)";
+inline constexpr std::string_view capitals = " (share of capitals)";
+inline constexpr std::string_view domain = " (domain)";
+} // namespace text_measure
+/// Whether a name is a column's with one of those endings.
+[[nodiscard]] bool isTextMeasureName(const Table& table, std::string_view name);
 /// "card" for `cc_num`; empty unless the name says what kind of entity it is.
 [[nodiscard]] std::string entityNoun(const std::string& column);
 
@@ -84,7 +93,8 @@ struct ColumnRole {
     bool rowId = false;              ///< It tells even the copies of a record apart.
 
     bool givesLabelAway = false; ///< Beyond doubt.
-    bool entity = false;         ///< History is gathered by its values.
+    bool freeText = false; ///< No feature itself, but its length and the like are safe to use.
+    bool entity = false;   ///< History is gathered by its values.
 
     bool operator==(const ColumnRole&) const = default;
 };

@@ -58,8 +58,8 @@ RoleChoices choicesToKeep(const Table& table, const Roles& roles, const FeatureP
     RoleChoices choices = roles.choices;
     // Later files have only the columns that the model needs.
     choices.newColumns.clear();
-    for (const auto& [name, expression] : plan.computed) {
-        choices.newColumns.push_back({name, textOf(expression, Quoting::Always)});
+    for (const ComputedColumn& column : plan.computed) {
+        choices.newColumns.push_back({column.name, textOf(column.expression, Quoting::Always)});
     }
     for (std::size_t place = 0; place < roles.columns.size(); ++place) {
         const ColumnRole& part = roles.columns[place];

@@ -41,6 +41,7 @@ std::vector<Feature> derivedFeatures(const Dataset& data) {
     // New columns are written even where they are no features.
     std::vector<FeatureSpec> specs(data.plan.computed.size());
     std::ranges::transform(data.plan.computed, specs.begin(), &ComputedColumn::spec);
+    std::erase_if(specs, [](const FeatureSpec& spec) { return spec.spare; });
     std::ranges::move(makeFeatures(data.plan, specs, data.table, data.derived),
                       std::back_inserter(derived));
     return derived;

@@ -52,6 +52,31 @@ TEST_F(Scoring, EveryModelSavesAndLoadsToIdenticalScores) {
     }
 }
 
+TEST_F(Scoring, FreeTextServesByItsMeasuresWhereThereIsNothingElse) {
+    std::string csv = "message,note,ticket,spam\n";
+    for (int row = 0; row < 200; ++row) {
+        const bool spam = row % 5 == 0;
+        csv += fmt::format("{} {},{},T{},{:d}\n", spam ? "WIN NOW at" : "see you at", 100 + row,
+                           spam ? fmt::format("seen on day {}", row) : "", row, spam);
+    }
+    std::vector<std::string> names;
+    const TrainedModel model = cartOn(csv);
+    std::ranges::transform(model.fitted->features(), std::back_inserter(names), &FeatureSpec::name);
+    EXPECT_THAT(names, testing::ElementsAre("message (length)", "message (share of digits)",
+                                            "message (share of capitals)"));
+    EXPECT_EQ(scored(model, "message\nCALL US on 555\ncall us on 555\n"),
+              "message,score,alert\nCALL US on 555,1,1\ncall us on 555,0,0\n");
+}
+
+TEST_F(Scoring, SpareFeaturesStayOutBesideOthers) {
+    std::string csv = "email,x,fraud\n";
+    for (int row = 0; row < 200; ++row) {
+        csv += fmt::format("u{}@host{}.org,{}.5,{:d}\n", row, row % 3, row * 7 % 31, row % 5 == 0);
+    }
+    EXPECT_EQ(datasetOf(csv)->features.back().spec.name, "email (domain)");
+    EXPECT_EQ(cartOn(csv).fitted->features().size(), 1U);
+}
+
 TEST_F(Scoring, ColumnsMatchByName) {
     EXPECT_EQ(scored(byAge, "age,amount\n25,6\n66,6\n"),
               "age,amount,score,alert\n25,6,1,1\n66,6,0,0\n");
