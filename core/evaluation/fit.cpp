@@ -18,10 +18,15 @@ PredictorPtr fitSplit(const Dataset& data, const SplitPlan& plan, const Split& s
          window ? window->testStart : std::numeric_limits<double>::infinity()});
 }
 
-PredictorPtr fitFinal(const Splitter& splitter, const Entry& entry, const std::stop_token& stop) {
-    return entry.recipe()->fit({splitter, splitter.data().features, splitter.finalRows(),
-                                deriveSeed(splitter.rule().validation.seed, entry.model), true,
-                                stop});
+PredictorPtr fitFinal(const Splitter& splitter, const Entry& entry, const std::stop_token& stop,
+                      const RowsListener& onTrainingRows) {
+    return entry.recipe()->fit({.splitter = splitter,
+                                .features = splitter.data().features,
+                                .rows = splitter.finalRows(),
+                                .seed = deriveSeed(splitter.rule().validation.seed, entry.model),
+                                .forNewData = true,
+                                .stop = stop,
+                                .onTrainingRows = onTrainingRows});
 }
 
 } // namespace fraudlens

@@ -11,6 +11,7 @@ namespace fraudlens {
 
 /// The model for other files: the same recipe, on the splitter's final rows.
 [[nodiscard]] PredictorPtr fitFinal(const Splitter& splitter, const Entry& entry,
-                                    const std::stop_token& stop = {});
+                                    const std::stop_token& stop = {},
+                                    const RowsListener& onTrainingRows = {});
 
 } // namespace fraudlens

@@ -64,8 +64,7 @@ struct HistoryPlan {
     [[nodiscard]] bool usesLabels() const;
     /// How many days of rows a feature needs before its values are as they will be in use.
     [[nodiscard]] double daysToFill(const HistoryFeature& feature) const;
-    /// The same for a week of known labels, which tell more than any other history.
-    [[nodiscard]] double daysToFirstLabels() const { return labelDelay + 7; }
+
     /// The columns that it reads, the time and the label aside.
     [[nodiscard]] std::vector<std::string> columns() const;
     /// With only these features, and only the keys that they need.

@@ -8,8 +8,8 @@ namespace {
 
 class BestOf final : public Recipe {
 public:
-    BestOf(std::vector<Variant> variants, RecipePtr inner)
-        : variants_(std::move(variants)), inner_(std::move(inner)) {}
+    BestOf(std::vector<Variant> variants, RecipePtr inner, std::size_t unjudged)
+        : variants_(std::move(variants)), inner_(std::move(inner)), unjudged_(unjudged) {}
 
     [[nodiscard]] PredictorPtr fit(const Fitting& fitting) const override {
         return variants_.at(variants_.size() > 1 ? choose(fitting) : 0)(inner_)->fit(fitting);
@@ -19,7 +19,7 @@ private:
     [[nodiscard]] std::size_t choose(const Fitting& fitting) const {
         const InnerTrials trials(fitting);
         if (!trials.canJudge()) {
-            return 0;
+            return unjudged_;
         }
         std::vector<std::vector<double>> scores(variants_.size());
         parallelFor(scores.size(), [&](std::size_t place) {
@@ -34,12 +34,13 @@ private:
 
     std::vector<Variant> variants_;
     RecipePtr inner_;
+    std::size_t unjudged_;
 };
 
 } // namespace
 
-RecipePtr bestOf(std::vector<Variant> variants, RecipePtr inner) {
-    return std::make_shared<const BestOf>(std::move(variants), std::move(inner));
+RecipePtr bestOf(std::vector<Variant> variants, RecipePtr inner, std::size_t unjudged) {
+    return std::make_shared<const BestOf>(std::move(variants), std::move(inner), unjudged);
 }
 
 } // namespace fraudlens

@@ -1,9 +1,10 @@
 #include "core/fitting/in_time.h"
 
 #include "core/base/error.h"
-#include "core/base/parallel.h"
+#include "core/fitting/best_of.h"
 #include "core/fitting/encode.h"
-#include "core/table/separation.h"
+#include "core/fitting/feature_subsets.h"
+#include "core/splits/newest_windows.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,22 +12,76 @@
 namespace fraudlens {
 namespace {
 
-/// A log-likelihood ratio that the best cut of a useless feature reaches about once in a thousand.
-constexpr double leastEvidence = 10;
-constexpr std::size_t sampledOfAClass = 4000;
-
-std::vector<std::uint8_t> knownLabels(const Fitting& fitting) {
-    const Dataset& data = fitting.data();
-    std::vector<std::uint8_t> labels;
-    labels.reserve(fitting.rows.size());
-    for (const Row row : fitting.rows) {
-        labels.push_back(data.labelAsOf(row, fitting.asOf));
+std::array<std::size_t, 2> classesOfRows(const Dataset& data, std::span<const Row> rows) {
+    std::array<std::size_t, 2> classes{};
+    for (const Row row : rows) {
+        ++classes[data.labels[row]];
     }
-    return labels;
+    return classes;
 }
 
-/// How many days of the log lie unbroken before each row.
-std::vector<double> daysOfHistory(const Dataset& data, std::span<const Row> rows) {
+/// Trains on a share of the days, the newest; on all of them if those lack a class.
+class OnNewestDays final : public Recipe {
+public:
+    OnNewestDays(RecipePtr inner, double share) : inner_(std::move(inner)), share_(share) {}
+
+    [[nodiscard]] PredictorPtr fit(const Fitting& fitting) const override {
+        const Dataset& data = fitting.data();
+        const Timeline& timeline = *data.timeline;
+        const auto [first, last] =
+            std::ranges::minmax(fitting.rows, {}, [&](Row row) { return data.times[row]; });
+        const TimeSpan all{timeline.dayStart(data.times[first]),
+                           timeline.dayStart(data.times[last]) + timeline.day()};
+        const double start =
+            timeline.daysUpTo(all.end, std::round(share_ * timeline.daysWithin(all))).start;
+        std::vector<Row> rows;
+        std::ranges::copy_if(fitting.rows, std::back_inserter(rows),
+                             [&](Row row) { return data.times[row] >= start; });
+        Fitting newest = fitting;
+        if (std::ranges::min(classesOfRows(data, rows)) >= fewestOfAClass) {
+            newest.rows = rows;
+        }
+        return inner_->fit(newest);
+    }
+
+private:
+    RecipePtr inner_;
+    double share_;
+};
+
+/// Says which rows the choices around it have left to learn from.
+class TellingRows final : public Recipe {
+public:
+    TellingRows(RecipePtr inner, RowsListener listener)
+        : inner_(std::move(inner)), listener_(std::move(listener)) {}
+
+    [[nodiscard]] PredictorPtr fit(const Fitting& fitting) const override {
+        std::vector<Row> rows(fitting.rows.begin(), fitting.rows.end());
+        if (!fitting.tableRows.empty()) {
+            std::ranges::transform(rows, rows.begin(),
+                                   [&](Row row) { return fitting.tableRows[row]; });
+        }
+        listener_(rows);
+        return inner_->fit(fitting);
+    }
+
+private:
+    RecipePtr inner_;
+    RowsListener listener_;
+};
+
+std::vector<Variant> lengthsOfPast() {
+    std::vector<Variant> variants{std::identity()};
+    for (const double share : {0.5, 0.25}) {
+        variants.emplace_back([share](RecipePtr inner) {
+            return std::make_shared<const OnNewestDays>(std::move(inner), share);
+        });
+    }
+    return variants;
+}
+
+/// How many days of the log lie unbroken before the middle one of some rows.
+double usualDaysOfHistory(const Dataset& data, std::span<const Row> rows) {
     constexpr double longestPause = 7;
     const double day = data.timeline->day();
     std::vector<double> starts;
@@ -44,35 +99,45 @@ std::vector<double> daysOfHistory(const Dataset& data, std::span<const Row> rows
                    ? 0
                    : (data.times[row] - *std::prev(after)) / day;
     });
-    return days;
+    const auto middle = days.begin() + std::ssize(days) / 2;
+    std::ranges::nth_element(days, middle);
+    return days.empty() ? 0 : *middle;
 }
 
+/// The history features that a fit may do without.
+struct OptionalHistory {
+    FeatureNames all;
+    FeatureNames unfilled; ///< Their windows have not filled for most of the rows.
+    /// The categories of the entities whose known labels are among them. As a category an entity
+    /// becomes its rate of positives in training, which says the same less freshly.
+    FeatureNames restated;
+    /// Whether the rows go further back than any window, so that those categories know more.
+    bool rowsReachFurther = false;
+};
+
+/// The rows whose labels are in when the fit is made, and the features that it may use.
 class KnownInTime {
 public:
     KnownInTime(const Fitting& fitting, HistoryUse use)
-        : fitting_(fitting), data_(fitting.data()), use_(use), labels_(knownLabels(fitting)),
-          places_(firstRows(fitting.rows.size())) {
-        std::ranges::copy_if(fitting.features, std::back_inserter(features_),
-                             [&](const Feature& feature) { return isAllowed(feature); });
-        std::erase_if(places_, [&](Row place) { return labels_[place] == noLabel; });
-        if (data_.hasHistory() && data_.timeline) {
-            dropUseless();
-            dropUnfilled();
-            dropRestatedEntities();
+        : fitting_(fitting), data_(fitting.data()), use_(use) {
+        for (const Feature& feature : fitting.features) {
+            if (isAllowed(feature)) {
+                (feature.spec.spare ? spares_ : features_).push_back(feature);
+            }
         }
+        if (features_.empty()) {
+            features_.swap(spares_);
+        }
+        std::ranges::copy_if(fitting.rows, std::back_inserter(rows_),
+                             [&](Row row) { return labelOf(row) != noLabel; });
     }
 
-    [[nodiscard]] const std::vector<Feature>& features() const { return features_; }
+    [[nodiscard]] std::span<const Feature> features() const { return features_; }
+    [[nodiscard]] std::span<const Feature> spares() const { return spares_; }
+    [[nodiscard]] std::span<const Row> rows() const { return rows_; }
 
-    [[nodiscard]] std::vector<Row> rows() const {
-        std::vector<Row> rows(places_.size());
-        std::ranges::transform(places_, rows.begin(),
-                               [&](Row place) { return fitting_.rows[place]; });
-        return rows;
-    }
-
-    /// The chosen rows alone, so that the work follows the window and not the whole log.
-    [[nodiscard]] Dataset ownData(std::span<const Row> rows) const {
+    /// These rows alone, so that the work follows the window and not the whole log.
+    [[nodiscard]] Dataset ownData() const {
         const auto times = std::make_shared<std::vector<double>>();
         Dataset own;
         own.table = data_.table;
@@ -80,11 +145,11 @@ public:
         own.wording = data_.wording;
         own.labelColumn = data_.labelColumn;
         own.dayLength = data_.dayLength;
-        own.features = takeRows(features_, rows);
-        own.rows = firstRows(rows.size());
-        for (const Row place : places_) {
-            own.positives += own.labels.emplace_back(labels_[place]);
-            times->push_back(data_.times[fitting_.rows[place]]);
+        own.features = takeRows(features_, rows_);
+        own.rows = firstRows(rows_.size());
+        for (const Row row : rows_) {
+            own.positives += own.labels.emplace_back(labelOf(row));
+            times->push_back(data_.times[row]);
         }
         own.times = *times;
         own.owned.push_back(times);
@@ -92,13 +157,56 @@ public:
         return own;
     }
 
+    [[nodiscard]] OptionalHistory optionalHistory() const {
+        OptionalHistory optional;
+        if (!data_.hasHistory() || !data_.timeline) {
+            return optional;
+        }
+        const double days = usualDaysOfHistory(data_, rows_);
+        FeatureNames labelled;
+        for (const Feature& feature : features_) {
+            if (const HistoryFeature* history = onTrial(feature)) {
+                if (history->usesLabels()) {
+                    labelled.insert(data_.plan.history.keys[history->key].column);
+                }
+                optional.all.insert(history->name);
+                if (data_.plan.history.daysToFill(*history) > days) {
+                    optional.unfilled.insert(history->name);
+                }
+            }
+        }
+        for (const Feature& feature : features_) {
+            if (feature.isCategory() && labelled.contains(feature.spec.column) &&
+                std::ranges::count(data_.roles.choices.keep, feature.spec.column) == 0) {
+                optional.restated.insert(feature.spec.name);
+            }
+        }
+        if (!optional.restated.empty() && !rows_.empty()) {
+            const auto [first, last] =
+                std::ranges::minmax(rows_, {}, [&](Row row) { return data_.times[row]; });
+            optional.rowsReachFurther =
+                data_.timeline->daysWithin({data_.times[first], data_.times[last]}) >
+                data_.plan.history.reach();
+        }
+        if (optional.unfilled.size() == features_.size()) {
+            optional.unfilled.clear();
+        }
+        return optional;
+    }
+
 private:
+    [[nodiscard]] std::uint8_t labelOf(Row row) const {
+        return data_.labelAsOf(row, fitting_.asOf);
+    }
+
     [[nodiscard]] bool isAllowed(const Feature& feature) const {
-        return std::ranges::all_of(
-            data_.historyUsedBy(feature), [&](const HistoryFeature* history) {
-                return use_.wanted && (!history->usesLabels() ||
-                                       (use_.withLabels && fitting_.splitter.testsLaterRows()));
-            });
+        return !data_.hasHistory() ||
+               std::ranges::all_of(
+                   data_.historyUsedBy(feature), [&](const HistoryFeature* history) {
+                       return use_.wanted &&
+                              (!history->usesLabels() ||
+                               (use_.withLabels && fitting_.splitter.testsLaterRows()));
+                   });
     }
 
     /// Null unless it is a history feature that the user did not ask for by name.
@@ -109,80 +217,12 @@ private:
                    : nullptr;
     }
 
-    void dropUseless() {
-        if (!use_.withLabels) {
-            return;
-        }
-        ClassRows sample = sampleClasses(labels_, sampledOfAClass);
-        for (std::vector<Row>& side : sample) {
-            std::ranges::for_each(side, [&](Row& place) { place = fitting_.rows[place]; });
-        }
-        std::erase_if(features_, [&](const Feature& feature) {
-            throwIfStopped(fitting_.stop);
-            return onTrial(feature) != nullptr &&
-                   evidenceOfBestCut(feature.numbers, sample) < leastEvidence;
-        });
-    }
-
-    [[nodiscard]] bool canWait(std::span<const double> history, double days) const {
-        constexpr double plentyOfPositives = 200;
-        std::array<double, 2> all{};
-        std::array<double, 2> lost{};
-        for (const Row place : places_) {
-            const std::uint8_t side = use_.withLabels ? labels_[place] : 0;
-            ++all[side];
-            lost[side] += history[place] < days ? 1 : 0;
-        }
-        // The first labels are worth most of the rows, if plenty stay. A longer window adds less,
-        // so it may cost less.
-        const bool worthMost =
-            days <= data_.plan.history.daysToFirstLabels() && all[1] - lost[1] >= plentyOfPositives;
-        const double mostLost = worthMost ? 0.75 : std::min(0.5, 7 / days);
-        return lost[0] <= mostLost * all[0] && lost[1] <= mostLost * all[1];
-    }
-
-    void dropUnfilled() {
-        const auto daysToFill = [&](const Feature& feature) {
-            const HistoryFeature* history = onTrial(feature);
-            return history == nullptr ? 0 : data_.plan.history.daysToFill(*history);
-        };
-        const std::vector<double> history = daysOfHistory(data_, fitting_.rows);
-        std::vector<double> waits{0};
-        std::ranges::transform(features_, std::back_inserter(waits), daysToFill);
-        std::ranges::sort(waits, std::greater());
-        waits.erase(std::ranges::unique(waits).begin(), waits.end());
-        const double wait = *std::ranges::find_if(
-            waits, [&](double days) { return days == 0 || canWait(history, days); });
-        std::erase_if(features_, [&](const Feature& one) { return daysToFill(one) > wait; });
-        std::erase_if(places_, [&](Row place) { return history[place] < wait; });
-    }
-
-    /// As a category, an entity becomes its rate of positives in training. Its known labels say the
-    /// same more freshly, unless training looks much further back than they do.
-    void dropRestatedEntities() {
-        const HistoryPlan& plan = data_.plan.history;
-        const auto [first, last] =
-            std::ranges::minmax(fitting_.rows, {}, [&](Row row) { return data_.times[row]; });
-        const double days = data_.timeline->daysWithin({data_.times[first], data_.times[last]});
-        std::vector<std::string> restated;
-        for (const Feature& feature : features_) {
-            if (const HistoryFeature* history = onTrial(feature);
-                history != nullptr && history->usesLabels() && days <= 2 * history->hours / 24) {
-                restated.push_back(plan.keys[history->key].column);
-            }
-        }
-        std::erase_if(features_, [&](const Feature& feature) {
-            return feature.isCategory() && std::ranges::count(restated, feature.spec.column) > 0 &&
-                   std::ranges::count(data_.roles.choices.keep, feature.spec.column) == 0;
-        });
-    }
-
     const Fitting& fitting_;
     const Dataset& data_;
     HistoryUse use_;
-    std::vector<std::uint8_t> labels_; ///< Of the fitting's rows.
-    std::vector<Row> places_;          ///< Among them.
+    std::vector<Row> rows_;
     std::vector<Feature> features_;
+    std::vector<Feature> spares_;
 };
 
 class InTime final : public Recipe {
@@ -190,32 +230,72 @@ public:
     InTime(RecipePtr inner, HistoryUse use) : inner_(std::move(inner)), use_(use) {}
 
     [[nodiscard]] PredictorPtr fit(const Fitting& fitting) const override {
-        const bool inOrder = fitting.splitter.testsLaterRows();
-        if (!inOrder && !fitting.data().hasHistory()) {
-            return inner_->fit(fitting);
-        }
         const KnownInTime known(fitting, use_);
-        const std::vector<Row> rows = known.rows();
-        if (!inOrder) {
-            return inner_->fit({fitting.splitter, known.features(), rows, fitting.seed,
-                                fitting.forNewData, fitting.stop});
+        if (!fitting.splitter.testsLaterRows()) {
+            Fitting allowed = fitting.withFeatures(known.features());
+            allowed.rows = known.rows();
+            allowed.spares = known.spares();
+            return chooseAndFit(allowed, known, fitting.onTrainingRows);
         }
-        const Dataset own = known.ownData(rows);
+        const Dataset own = known.ownData();
         if ((own.positives == 0 || own.positives == own.rows.size()) && use_.withLabels) {
             throw InputError(
                 "When a window's test begins, its training days do not yet show both " +
                 own.wording.positives + " and other rows. Lengthen the gap or the training.");
         }
-        return inner_->fit({.splitter = Splitter(own, fitting.splitter.rule()),
-                            .features = own.features,
-                            .rows = own.rows,
-                            .seed = fitting.seed,
-                            .forNewData = fitting.forNewData,
-                            .stop = fitting.stop,
-                            .tableRows = rows});
+        const std::vector<Feature> spares = takeRows(known.spares(), known.rows());
+        return chooseAndFit({.splitter = Splitter(own, fitting.splitter.rule()),
+                             .features = own.features,
+                             .rows = own.rows,
+                             .seed = fitting.seed,
+                             .forNewData = fitting.forNewData,
+                             .stop = fitting.stop,
+                             .tableRows = known.rows(),
+                             .spares = spares},
+                            known, fitting.onTrainingRows);
     }
 
 private:
+    [[nodiscard]] PredictorPtr chooseAndFit(const Fitting& fitting, const KnownInTime& known,
+                                            const RowsListener& listener) const {
+        RecipePtr recipe =
+            listener ? std::make_shared<const TellingRows>(inner_, listener) : inner_;
+        const OptionalHistory history = known.optionalHistory();
+        if (!use_.withLabels) {
+            return withoutFeatures(recipe, history.unfilled)->fit(fitting);
+        }
+        const bool chooses = !isPlenty(classesOfRows(fitting.data(), fitting.rows));
+        if (chooses && fitting.splitter.testsLaterRows() && fitting.splitter.rule().byDefault) {
+            recipe = bestOf(lengthsOfPast(), recipe);
+        }
+        if (history.all.empty()) {
+            return recipe->fit(fitting);
+        }
+        if (!chooses) {
+            return withoutFeatures(withoutIdleFeatures(recipe, history.all), history.restated)
+                ->fit(fitting);
+        }
+        std::vector<Variant> variants;
+        const auto offerWithout = [&](const FeatureNames& names) {
+            if (names.size() < fitting.features.size()) {
+                variants.emplace_back(
+                    [names](RecipePtr inner) { return withoutFeatures(std::move(inner), names); });
+            }
+        };
+        offerWithout(history.all);
+        // On real logs history helps far more often than it harms, so it is taken where nothing can
+        // be tried.
+        const std::size_t usual = variants.size();
+        offerWithout(history.restated);
+        if (!history.unfilled.empty() && history.unfilled != history.all) {
+            offerWithout(history.unfilled);
+        }
+        if (history.rowsReachFurther) {
+            offerWithout({});
+        }
+        return bestOf(variants, recipe, usual)->fit(fitting);
+    }
+
     RecipePtr inner_;
     HistoryUse use_;
 };

@@ -9,9 +9,9 @@ struct HistoryUse {
     bool withLabels = true; ///< Whether the learner may see labels at all.
 };
 
-/// Fits on what was known when the fit would have been made. Of the history features it takes
-/// those that the validation allows, that tell the classes apart, and whose windows are full in
-/// most of the rows; the rows before that are left out. It judges by the training rows alone.
+/// Fits on what was known when the fit would have been made, with the history features that the
+/// validation allows. On its inner splits it chooses which of them to use and, unless the days were
+/// stated, how much of the past. Spare features are handed on apart, unless there is no other.
 [[nodiscard]] RecipePtr inTime(RecipePtr inner, HistoryUse use);
 
 } // namespace fraudlens

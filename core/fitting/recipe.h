@@ -3,6 +3,7 @@
 #include "core/fitting/predictor.h"
 #include "core/splits/splitter.h"
 
+#include <functional>
 #include <limits>
 
 namespace fraudlens {
@@ -15,6 +16,8 @@ struct EncodedTraining {
     /// first. Otherwise empty: the matrix's rows are the data's.
     std::span<const Row> sourceRows;
 };
+
+using RowsListener = std::function<void(std::span<const Row> rows)>;
 
 /// All that one fit may learn from.
 struct Fitting {
@@ -34,6 +37,8 @@ struct Fitting {
     std::shared_ptr<const EncodedTraining> encoded;
     /// Features of the same rows that no model gets unless a search finds them of use.
     std::span<const Feature> spares;
+    /// If set, it is told the table's rows that the fit has chosen to learn from.
+    RowsListener onTrainingRows;
 
     [[nodiscard]] const Dataset& data() const { return splitter.data(); }
 

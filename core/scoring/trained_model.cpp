@@ -76,11 +76,19 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& p
                    const std::stop_token& stop) {
     const Dataset& data = splitter.data();
     const Table& table = *data.table;
-    const std::vector<Row> rows = splitter.finalRows();
-    const std::optional<TimeSpan> period = splitter.finalSpan();
+    std::vector<Row> rows = splitter.finalRows();
+    std::optional<TimeSpan> period = splitter.finalSpan();
+    PredictorPtr fitted = fitFinal(splitter, entry, stop, [&](std::span<const Row> chosen) {
+        if (period && chosen.size() < rows.size()) {
+            const Row first =
+                std::ranges::min(chosen, {}, [&](Row row) { return data.times[row]; });
+            period->start = data.timeline->dayStart(data.times[first]);
+        }
+        rows.assign(chosen.begin(), chosen.end());
+    });
     TrainedModel model{
         .entry = entry,
-        .fitted = fitFinal(splitter, entry, stop),
+        .fitted = std::move(fitted),
         .policy = policy,
         .labelRule = data.roles.labelRule,
 

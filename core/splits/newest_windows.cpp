@@ -10,6 +10,8 @@ namespace {
 constexpr int mostDefaultWindows = 12;
 /// Fewer say little of how windows differ, so up to this many may train on what there is.
 constexpr std::size_t enoughWindows = 4;
+/// To learn from, and to measure by.
+constexpr std::size_t enoughPositives = 50;
 
 /// 1, 2, 3, 4, 6, 9, 13… weeks, from `least` days until one reaches `most`.
 std::vector<double> lengthsFrom(double least, double most) {
@@ -21,52 +23,30 @@ std::vector<double> lengthsFrom(double least, double most) {
     return lengths;
 }
 
-/// From 0 to 1: whether the windows are several, with positives enough to learn and to measure.
-double worthOf(const Timeline& timeline, std::span<const TimeWindow> windows, double test,
-               double end) {
-    constexpr double enoughPositives = 50;
-    double trained = 0;
-    std::array<double, 2> tested{};
-    for (const TimeWindow& window : windows) {
-        trained += timeline.classesWithin(window.train())[1];
-        for (const std::size_t label : {0U, 1U}) {
-            tested[label] += timeline.classesWithin(window.test())[label];
-        }
-    }
-    if (std::ranges::min(tested) < fewestOfAClass) {
-        return 0;
-    }
-    const auto count = static_cast<double>(windows.size());
-    const auto upTo = [](double value, double enough) { return std::min(1.0, value / enough); };
-    // Passing over a window without positives hides its false alerts.
-    const double covered =
-        count * test / (timeline.daysBefore(end) - timeline.daysBefore(windows.front().testStart));
-    return upTo(count, 3) * covered *
-           std::sqrt(upTo(trained / count, enoughPositives) * upTo(tested[1], enoughPositives) *
-                     upTo(tested[1] / count, fewestOfAClass));
-}
-
-/// The days that the newest window could train on.
-double roomToTrain(const Timeline& timeline, double end, double gap, double test) {
-    return timeline.daysBefore(timeline.daysUpTo(end, test).start - gap * timeline.day());
-}
-
+/// The shortest of `tests` that gives three windows with positives enough, in each and in all; or
+/// else the one that comes nearest.
 std::optional<WindowDays> bestDays(const Dataset& data, double gap, std::span<const double> tests) {
-    // Longer windows are staler, so they must be clearly better.
-    constexpr double clearlyBetter = 1.1;
     const Timeline& timeline = *data.timeline;
     std::optional<WindowDays> best;
-    double most = 0;
+    std::pair<std::size_t, std::size_t> most;
     for (const double test : tests) {
-        const double room = roomToTrain(timeline, labelsEnd(data), gap, test);
-        for (const double train : lengthsFrom(WindowDays().train, room)) {
-            const WindowDays days{std::min(train, room), gap, test};
-            if (const double worth =
-                    worthOf(timeline, newestWindows(data, days), test, labelsEnd(data));
-                worth > clearlyBetter * most) {
-                most = worth;
-                best = days;
-            }
+        const std::vector<TimeWindow> windows = newestWindows(data, {.gap = gap, .test = test});
+        std::array<std::size_t, 2> tested{};
+        for (const TimeWindow& window : windows) {
+            std::ranges::transform(tested, timeline.classesWithin(window.test()), tested.begin(),
+                                   std::plus());
+        }
+        if (std::ranges::min(tested) < fewestOfAClass) {
+            continue;
+        }
+        const double train =
+            std::max(1.0, std::round(timeline.daysWithin(windows.front().train())));
+        const std::pair held{std::min<std::size_t>(windows.size(), 3),
+                             std::min(tested[1] / windows.size(), fewestOfAClass) *
+                                 std::min(tested[1], enoughPositives)};
+        if (held > most) {
+            most = held;
+            best = {train, gap, test};
         }
     }
     return best;
@@ -78,25 +58,42 @@ double labelsEnd(const Dataset& data) {
     return data.unripe ? data.unripe->span.start : data.timeline->wholeDays().end;
 }
 
+bool isPlenty(const std::array<std::size_t, 2>& classes) {
+    constexpr std::size_t plentyOfRarer = 1500;
+    constexpr std::size_t plentyOfRows = 200'000;
+    return std::ranges::min(classes) >= plentyOfRarer && classes[0] + classes[1] >= plentyOfRows;
+}
+
+TimeSpan pastUpTo(const Timeline& timeline, double end) {
+    const double all = timeline.daysBefore(end);
+    double days = WindowDays().train;
+    while (days < all && !isPlenty(timeline.classesWithin(timeline.daysUpTo(end, days)))) {
+        days += 7 * std::ceil(days / 70);
+    }
+    return timeline.daysUpTo(end, days);
+}
+
 std::vector<TimeWindow> newestWindows(const Dataset& data, const WindowDays& days,
                                       std::optional<int> wanted) {
     const Timeline& timeline = *data.timeline;
+    const auto pastOf = [&](TimeSpan test) {
+        return pastUpTo(timeline, test.start - days.gap * timeline.day());
+    };
     std::vector<TimeWindow> windows;
     double end = labelsEnd(data);
+    // A model of far fewer days or positives would say little of the saved one.
+    const TimeSpan newest = pastOf(timeline.daysUpTo(end, days.test));
+    const double leastDays = std::min(WindowDays().train, timeline.daysBefore(newest.end));
+    const std::size_t leastPositives =
+        std::min(enoughPositives, timeline.classesWithin(newest)[1] / 2);
     constexpr int mostPassed = 2;
     int passed = 0;
     while (std::cmp_less(windows.size(), wanted.value_or(mostDefaultWindows))) {
         const TimeSpan test = timeline.daysUpTo(end, days.test);
-        const TimeSpan train =
-            timeline.daysUpTo(test.start - days.gap * timeline.day(), days.train);
-        const double room = timeline.daysBefore(train.end);
-        // A window too early for any history of labels would test another kind of model than the
-        // saved one.
-        const HistoryPlan& history = data.plan.history;
-        const bool unlike = history.usesLabels() && room <= history.daysToFirstLabels();
-        const std::size_t wantedShort = enoughWindows - (unlike ? 1 : 0);
-        const bool longEnough = room >= days.train || (2 * room >= days.train &&
-                                                       (wanted || windows.size() < wantedShort));
+        const TimeSpan train = pastOf(test);
+        const double allowance = wanted || windows.size() < enoughWindows ? 2 : 1;
+        const bool longEnough = allowance * timeline.daysBefore(train.end) >= leastDays &&
+                                allowance * timeline.classesWithin(train)[1] >= leastPositives;
         const bool knownInTime =
             data.labelTimes.empty() ||
             std::cmp_greater_equal(std::ranges::count_if(timeline.within(train),

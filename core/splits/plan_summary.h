@@ -25,7 +25,7 @@ struct PlanSummary {
     // By time.
     WindowDays days;
     std::optional<DaySpan> tested;
-    bool shortOfTraining = false; ///< The first window has fewer days than `days.train`.
+    bool shortOfTraining = false; ///< A window may train on fewer days than `days.train`.
     std::size_t windowsPassedOver = 0;
     bool knownGroupsDropped = false;
     std::size_t undatedRows = 0;

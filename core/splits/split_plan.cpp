@@ -38,7 +38,11 @@ void summarizeWindows(const Dataset& data, const SplitPlan& plan, PlanSummary& s
     if (plan.byDefault) {
         const double days =
             timeline.daysBefore(labelsEnd(data)) - timeline.daysBefore(first.testStart);
-        summary.shortOfTraining = timeline.daysBefore(first.trainEnd) < summary.days.train;
+        for (const Split& split : plan.reported()) {
+            summary.days.train = std::max(summary.days.train,
+                                          std::round(timeline.daysWithin(split.window->train())));
+        }
+        summary.shortOfTraining = true;
         summary.windowsPassedOver =
             std::max(0L, std::lround(days / summary.days.test) - std::ssize(plan.splits));
     }

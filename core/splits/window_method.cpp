@@ -44,10 +44,12 @@ public:
     [[nodiscard]] std::optional<TimeSpan> finalSpan(const Splitter& splitter) const override {
         const Timeline& timeline = *splitter.data().timeline;
         const double end = std::min(labelsEnd(splitter.data()), timeline.stretches().back().end);
+        if (splitter.rule().byDefault) {
+            return pastUpTo(timeline, end);
+        }
         double days = splitter.rule().validation.days->train;
-        const std::size_t least = splitter.rule().byDefault ? fewestOfAClass : 1;
         // A quiet spell at the end must not leave the model nothing to learn.
-        while (std::ranges::min(timeline.classesWithin(timeline.daysUpTo(end, days))) < least &&
+        while (std::ranges::min(timeline.classesWithin(timeline.daysUpTo(end, days))) == 0 &&
                days < timeline.daysBefore(end)) {
             days += std::ceil(days / 10);
         }

@@ -27,35 +27,6 @@ ClassRows sampleClasses(std::span<const std::uint8_t> labels, std::size_t most) 
     return rows;
 }
 
-double evidenceOfBestCut(std::span<const double> numbers, const ClassRows& rows) {
-    std::vector<std::pair<double, std::uint8_t>> values;
-    for (const std::uint8_t side : {0, 1}) {
-        for (const Row row : rows[side]) {
-            values.emplace_back(std::isnan(numbers[row]) ? std::numeric_limits<double>::lowest()
-                                                         : numbers[row],
-                                side);
-        }
-    }
-    std::ranges::sort(values);
-    const auto fit = [](double negatives, double positives) {
-        const auto term = [](double count) { return count > 0 ? count * std::log(count) : 0; };
-        return term(negatives) + term(positives) - term(negatives + positives);
-    };
-    const std::array<double, 2> all{static_cast<double>(rows[0].size()),
-                                    static_cast<double>(rows[1].size())};
-    const double uncut = fit(all[0], all[1]);
-    std::array<double, 2> below{};
-    double best = 0;
-    for (std::size_t place = 0; place + 1 < values.size(); ++place) {
-        ++below[values[place].second];
-        if (values[place].first != values[place + 1].first) {
-            best = std::max(best, fit(below[0], below[1]) +
-                                      fit(all[0] - below[0], all[1] - below[1]) - uncut);
-        }
-    }
-    return best;
-}
-
 double separationOf(std::span<const double> numbers, const ClassRows& rows) {
     std::array<std::vector<double>, 2> values;
     for (std::size_t side = 0; side < 2; ++side) {

@@ -14,9 +14,6 @@ using ClassRows = std::array<std::vector<Row>, 2>;
 /// Up to `most` rows of each class, spread over the table. Other labels than 0 and 1 are left out.
 [[nodiscard]] ClassRows sampleClasses(std::span<const std::uint8_t> labels, std::size_t most);
 
-/// The log-likelihood ratio of the one cut that best tells the classes apart. Unlike a distance, it
-/// notices a few positives where hardly any negative lies.
-[[nodiscard]] double evidenceOfBestCut(std::span<const double> numbers, const ClassRows& rows);
 /// The Kolmogorov–Smirnov distance between the classes. Missing values rank below all others.
 [[nodiscard]] double separationOf(std::span<const double> numbers, const ClassRows& rows);
 

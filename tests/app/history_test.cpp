@@ -275,6 +275,18 @@ TEST_F(RawLog, ALateLabelTrainsAsANegativeUntilItIsKnown) {
                 HasSubstr("training days do not yet show"));
 }
 
+TEST_F(CommandLine, HistoryCostsNoPositivesOfAnEarlyWave) {
+    ASSERT_EQ(shell(R"(fraudlens simulate --rows 6000 --out - | awk -F, -v OFS=, '
+NR == 1 {print "time,card,merchant,amount,account_age,is_fraud"; next}
+{wave = $2 < "2024-03-10" && NR % 5; print $2, $3, $4, $8, (wave ? 0 : 1 + NR * 37 % 119), (wave || $9)}' >log.csv)"),
+              0);
+    const json models = run("evaluate log.csv --folds 3 --repeats 1 --models "
+                            "boosting:trees=50,boosting:trees=50:history=no")["models"];
+    const double without = models[1]["average_precision"]["mean"];
+    EXPECT_GT(without, 0.8);
+    EXPECT_GT(models[0]["average_precision"]["mean"], without - 0.015);
+}
+
 TEST_F(CommandLine, CoinLabelsScoreAtChanceWithHistory) {
     folder.write("coin.csv", simulatedLog({.days = 84, .perDay = 150, .strength = 0}));
     const json result =

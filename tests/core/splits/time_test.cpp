@@ -1,7 +1,9 @@
+#include "core/base/random.h"
 #include "core/evaluation/fit.h"
 #include "core/io/read_table.h"
 #include "core/io/simulated.h"
 #include "core/scoring/trained_model.h"
+#include "core/splits/newest_windows.h"
 #include "core/splits/plan_words.h"
 #include "core/splits/row_findings.h"
 #include "tests/support/logs.h"
@@ -28,15 +30,43 @@ std::string findingOf(const Dataset& data, FindingKind kind) {
 TEST(DefaultWindows, EndAtTheNewestRowsAndNumberAtMostTwelve) {
     const auto data = datasetOf(simulatedLog({.days = 200, .perDay = 60}));
     const SplitPlan plan = makePlan(*data, {});
-    EXPECT_EQ(plan.validation.days, (WindowDays{28, 7, 7}));
+    EXPECT_EQ(plan.validation.days, (WindowDays{200 - 13 * 7, 7, 7}));
     ASSERT_EQ(plan.reportedCount, 12U);
     EXPECT_EQ(plan.reported().back().test.back(), data->rows.back());
     for (const Split& split : plan.reported()) {
-        EXPECT_EQ(split.trainRows, 28U * 60);
+        EXPECT_EQ(split.train().front(), 0U);
         EXPECT_EQ(split.test.front() - split.train().back(), 7U * 60 + 1);
     }
-    EXPECT_EQ(dayOfLog(Splitter(*data, plan).finalSpan()->start), 172);
-    EXPECT_EQ(Splitter(*data, plan).finalRows().size(), 28U * 60);
+    EXPECT_EQ(dayOfLog(Splitter(*data, plan).finalSpan()->start), 0);
+    EXPECT_EQ(Splitter(*data, plan).finalRows().size(), 200U * 60);
+}
+
+TEST(DefaultWindows, ReachBackNoFurtherThanPlentyNeeds) {
+    std::vector<double> times(700'000);
+    LabelledRows labelled{firstRows(times.size()), std::vector<std::uint8_t>(times.size())};
+    for (const Row row : labelled.rows) {
+        times[row] = row / 5000.0;
+        labelled.labels[row] = row % 50 == 0 ? 1 : 0;
+    }
+    EXPECT_EQ(pastUpTo(Timeline(times, labelled, 1), 140).start, 140 - 42);
+}
+
+TEST(DefaultWindows, AFitDropsAPastThatMisleadsAndTheModelSaysSo) {
+    for (const bool turns : {false, true}) {
+        Random random(1);
+        std::string csv = "time,x,fraud\n";
+        for (int row = 0; row < 4000; ++row) {
+            const bool fraud = row % 10 == 0;
+            const double shift = turns && row < 2000 ? -2 : 2;
+            csv += fmt::format("{},{},{:d}\n", dateTimeText(86400 * (firstLogDay + row / 20.0)),
+                               random.normal() + (fraud ? shift : 0), fraud);
+        }
+        const auto data = datasetOf(csv);
+        const TrainedModel model =
+            train(Splitter(*data, makePlan(*data, {})), parseEntry("logistic"), {0.5});
+        EXPECT_EQ(model.trainingRows <= 2000, turns);
+        EXPECT_EQ(dayOfLog(model.period->first), (4000.0 - model.trainingRows) / 20);
+    }
 }
 
 TEST(DefaultWindows, NeedFourWeeksAndFivePositivesOnEachSide) {
@@ -72,7 +102,7 @@ TEST(DefaultWindows, SkipEmptyStretchesAndStrayDates) {
         EXPECT_EQ(split.test.size(), 700U);
     }
     EXPECT_EQ(dayOfLog(plan.reported().back().window->testEnd), 521);
-    EXPECT_EQ(Splitter(*data, plan).finalRows().size(), 2800U);
+    EXPECT_EQ(Splitter(*data, plan).finalRows().size(), 6300U);
     EXPECT_THAT(findingOf(*data, FindingKind::StrayDate), testing::HasSubstr("9999-12-31"));
     EXPECT_THAT(findingOf(*data, FindingKind::EmptyStretch),
                 testing::HasSubstr("2024-02-12 to 2025-05-14"));
@@ -146,7 +176,7 @@ TEST(InnerSplits, FollowTheOuterRule) {
     const auto data = datasetOf(simulatedLog());
     const SplitPlan byTime = makePlan(*data, {});
     std::vector<Split> forward =
-        Splitter(*data, byTime).encodingSplits(byTime.splits[0].train(), 1);
+        Splitter(*data, byTime).encodingSplits(byTime.likeFinalFit().train(), 1);
     forward.insert(forward.end(), byTime.splits.begin(), byTime.splits.end());
     ASSERT_GT(forward.size(), 6 + byTime.reportedCount);
     for (const Split& split : forward) {
