@@ -1,6 +1,7 @@
 #include "core/roles/entities.h"
 
 #include "core/roles/groups.h"
+#include "core/roles/value_shapes.h"
 #include "core/table/distinct.h"
 
 #include <algorithm>
@@ -51,23 +52,36 @@ bool determines(const Returning& fine, const Returning& coarse) {
     return returns;
 }
 
+/// From 0, for none, to `plainlyNamed`. At 1 only its values speak for it.
+int fitAsEntity(const ColumnProfile& profile, const std::stop_token& stop) {
+    const Column& column = *profile.column;
+    if (profile.distinct < fewestValues || !(column.isCoded() || profile.whole)) {
+        return 0;
+    }
+    if (!entityNoun(column.name).empty() &&
+        (isIdName(profile.name) || !holdsCounts(profile, stop))) {
+        return profile.name.has(hint::name) ? 3 : plainlyNamed;
+    }
+    if (isIdName(profile.name)) {
+        return 2;
+    }
+    if (profile.name.has(hint::kindOfThing, hint::postcode)) {
+        return 0;
+    }
+    if (column.isCoded()) {
+        return column.levels.size() >= fewestUnnamedValues && !holdsMessages(column) ? 1 : 0;
+    }
+    return !profile.name.has(hint::quantity) && holdsSerialNumbers(profile, stop) ? 1 : 0;
+}
+
 } // namespace
 
 std::vector<std::size_t> pickEntities(const Candidates& from, std::optional<std::size_t> group) {
     constexpr std::size_t mostTried = 12;
     std::vector<std::pair<int, std::size_t>> fits;
     for (const std::size_t column : from.columns) {
-        const ColumnProfile& profile = from.profiles[column];
-        const bool coded = profile.column->isCoded();
-        const bool named = !entityNoun(profile.column->name).empty();
-        if (profile.distinct >= fewestValues && (coded || profile.whole) &&
-            (named || isIdName(profile.name) ||
-             (coded && profile.column->levels.size() >= fewestUnnamedValues &&
-              !profile.name.has(hint::kindOfThing, hint::postcode)))) {
-            fits.emplace_back(named ? (profile.name.has(hint::name) ? 3 : plainlyNamed)
-                              : isIdName(profile.name) ? 2
-                                                       : 1,
-                              column);
+        if (const int fit = fitAsEntity(from.profiles[column], from.stop); fit > 0) {
+            fits.emplace_back(fit, column);
         }
     }
     std::ranges::stable_sort(fits, std::greater(), &std::pair<int, std::size_t>::first);

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/roles/classes.h"
+#include "core/roles/value_shapes.h"
 #include "core/table/distinct.h"
 
 #include <fmt/format.h>
@@ -35,7 +36,8 @@ std::optional<GroupPick> groupByName(const Candidates& from) {
         const ColumnProfile& profile = from.profiles[column];
         const NameWords& name = profile.name;
         if (!namesHolder(name) || profile.distinct < fewestGroups ||
-            !(profile.whole || profile.column->isCoded())) {
+            !(profile.whole || profile.column->isCoded()) ||
+            (!isIdName(name) && holdsCounts(profile, from.stop))) {
             return 0;
         }
         counts[column] = distinctValues(*profile.column, profile.filled, from.stop).size();
@@ -206,7 +208,7 @@ std::optional<Pick> pickGroup(const Candidates& from, std::span<const std::uint8
     const auto best = bestColumn(from.columns, [&](std::size_t column) -> double {
         const ColumnProfile& profile = from.profiles[column];
         if (labels.empty() || profile.distinct < 2 * fewestGroups ||
-            !(profile.column->isCoded() || profile.whole)) {
+            !(profile.column->isCoded() || profile.whole) || holdsMessages(*profile.column)) {
             return 0;
         }
         std::vector<std::uint32_t> codes;

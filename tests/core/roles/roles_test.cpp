@@ -1,6 +1,9 @@
 #include "core/base/random.h"
 #include "tests/support/text_tables.h"
 
+#include <array>
+#include <cmath>
+
 namespace fraudlens::test {
 namespace {
 
@@ -17,6 +20,36 @@ std::string fraudsWith(std::string_view names, const Extra& extra, double streng
 
 std::string nameAt(const Dataset& data, std::optional<std::size_t> column) {
     return column ? data.table->columns[*column].name : "";
+}
+
+TEST(Entities, AreFoundAmongNumbersByTheirValues) {
+    Random random(1);
+    const auto party = [&] {
+        return 1 + static_cast<int>(400 * std::pow(random.uniform(), 3)) * 173 % 401;
+    };
+    const Dataset data =
+        readDataset(csvOf("time,a,b,even,falling,rounded,cc,fraud", 8000, [&](int row) {
+            const auto falling = [&](double mean) {
+                return static_cast<int>(-mean * std::log(1 - random.uniform()));
+            };
+            const std::array values{party(),
+                                    party(),
+                                    static_cast<int>(random.below(300)),
+                                    falling(60),
+                                    row % 2 == 0 ? falling(60) : 10 * falling(6),
+                                    falling(3)};
+            return fmt::format("{},{},{:d}", dateTimeText(1.7e9 + 600.0 * row),
+                               fmt::join(values, ","), row % 20 == 0);
+        }));
+    EXPECT_EQ(data.roles.entities, (std::vector<std::size_t>{1, 2}));
+    EXPECT_EQ(nameAt(data, data.roles.group), "");
+}
+
+TEST(Entities, AMessageThatIsSentAgainIsNoGroup) {
+    const Dataset data = readDataset(fraudsWith("text", [](int row, bool) {
+        return fmt::format("this is what we wrote in letter {}", row % 100);
+    }));
+    EXPECT_EQ(nameAt(data, data.roles.group), "");
 }
 
 TEST(Labels, TheAffirmativeValueIsPositiveWhateverItsShare) {
