@@ -4,6 +4,7 @@
 #include "core/features/wording.h"
 #include "core/roles/currencies.h"
 #include "core/roles/groups.h"
+#include "core/roles/value_shapes.h"
 #include "core/table/name_words.h"
 #include "core/table/words.h"
 
@@ -46,6 +47,7 @@ public:
             addMeasures(WindowOwner::Pair, 0, other);
             addMeasures(WindowOwner::Other, 0, other);
         }
+        addEitherSide();
         for (std::size_t column = 0; column < table_.columns.size() && !plan_.keys.empty() &&
                                      plan_.keys.size() < roles_.entities.size() + mostKindsOfUse;
              ++column) {
@@ -84,14 +86,15 @@ private:
         case WindowOwner::Entity:
             break;
         }
-        return own;
+        return feature.eitherSide ? own + "_either" : own;
     }
 
     void add(HistoryFeature feature) {
         feature.name = fmt::format("{}_{}_{}", ownerName(feature), feature.measure->columnWord,
                                    windowsText({&feature.hours, 1}));
         if (feature.usesLabels() && roles_.groupOwnsLabel &&
-            plan_.keys[feature.key].column == table_.columns[*roles_.group].name) {
+            (feature.eitherSide ||
+             plan_.keys[feature.key].column == table_.columns[*roles_.group].name)) {
             return;
         }
         if (feature.usesReports() && !roles_.labelTime) {
@@ -104,13 +107,33 @@ private:
         }
     }
 
-    void addMeasures(WindowOwner owner, std::uint32_t key, std::uint32_t other = 0) {
+    /// For the first two entities that name the same parties.
+    void addEitherSide() {
+        const std::vector<std::size_t>& entities = roles_.entities;
+        for (std::uint32_t other = 1; other < entities.size(); ++other) {
+            for (std::uint32_t key = 0; key < other; ++key) {
+                if (guessing::nameSameParties(table_.columns[entities[key]],
+                                              table_.columns[entities[other]])) {
+                    addMeasures(WindowOwner::Entity, key, other);
+                    addMeasures(WindowOwner::Entity, other, key);
+                    return;
+                }
+            }
+        }
+    }
+
+    void addMeasures(WindowOwner owner, std::uint32_t key,
+                     std::optional<std::uint32_t> other = {}) {
         for (const HistoryMeasure& measure : historyMeasures()) {
             if (measure.kind().owner != owner) {
                 continue;
             }
             for (const double hours : measure.windows(windows_)) {
-                add({.measure = &measure, .key = key, .otherKey = other, .hours = hours});
+                add({.measure = &measure,
+                     .key = key,
+                     .otherKey = other.value_or(0),
+                     .hours = hours,
+                     .eitherSide = other && owner == WindowOwner::Entity});
             }
         }
     }
@@ -160,7 +183,7 @@ HistoryPlan HistoryPlan::narrowedTo(std::span<const std::string> names) const {
             continue;
         }
         feature.key = keep(feature.key);
-        feature.otherKey = feature.isOfPair() ? keep(feature.otherKey) : 0;
+        feature.otherKey = feature.hasOtherKey() ? keep(feature.otherKey) : 0;
         // Scoring also tells rows apart by it.
         narrow.amount = amount;
         narrow.amountRule = amountRule;
@@ -214,7 +237,8 @@ FeatureSpec specOf(const HistoryPlan& plan, const HistoryFeature& feature, const
             .column = feature.name,
             .kind = FeatureKind::History,
             .measure = feature.measure,
-            .terms = {.one = plan.keys[feature.key].noun,
+            .terms = {.one = plan.keys[feature.key].noun +
+                             (feature.eitherSide ? " (on either side)" : ""),
                       .other = feature.isOfPair() ? plan.keys[feature.otherKey].noun : "",
                       .positive = wording.positive,
                       .positives = wording.positives,

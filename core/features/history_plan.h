@@ -26,14 +26,17 @@ struct HistoryFeature {
     std::string name; ///< "card_count_7d".
     const HistoryMeasure* measure = nullptr;
     std::uint32_t key = 0;
-    std::uint32_t otherKey = 0; ///< For a pair.
+    std::uint32_t otherKey = 0; ///< For a pair, or for the other side.
     double hours = 0;
+    /// The window also holds the rows in which the other key names the same party.
+    bool eitherSide = false;
 
     [[nodiscard]] bool usesLabels() const { return waitsForLabels() || usesReports(); }
     [[nodiscard]] bool waitsForLabels() const { return measure->kind().pass == WindowPass::Labels; }
     [[nodiscard]] bool usesReports() const { return measure->kind().pass == WindowPass::Reports; }
     [[nodiscard]] bool usesAmounts() const { return measure->kind().usesAmounts; }
     [[nodiscard]] bool isOfPair() const { return measure->kind().owner != WindowOwner::Entity; }
+    [[nodiscard]] bool hasOtherKey() const { return isOfPair() || eitherSide; }
     bool operator==(const HistoryFeature&) const = default;
 };
 

@@ -11,6 +11,7 @@
 #include <limits>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <tuple>
 #include <utility>
 
@@ -477,11 +478,9 @@ std::map<Grouping, Codes> numberGroupings(const HistoryPlan& plan, const LedgerR
     return codes;
 }
 
-} // namespace
-
-std::vector<Column> deriveHistory(const HistoryPlan& plan, const LedgerRows& rows,
-                                  std::span<const Row> outRows, std::size_t rowCount,
-                                  const std::stop_token& stop, const Progress& progress) {
+std::vector<Column> sweepAll(const HistoryPlan& plan, const LedgerRows& rows,
+                             std::span<const Row> outRows, std::size_t rowCount,
+                             const std::stop_token& stop, const Progress& progress) {
     const std::map<Grouping, Codes> codes = numberGroupings(plan, rows);
     std::map<std::tuple<Grouping, WindowPass, double>, std::vector<std::size_t>> sweeps;
     for (std::size_t place = 0; place < plan.features.size(); ++place) {
@@ -527,6 +526,54 @@ std::vector<Column> deriveHistory(const HistoryPlan& plan, const LedgerRows& row
         const std::scoped_lock lock(reporting);
         report(progress, ++done / sweeps.size());
     });
+    return columns;
+}
+
+/// Each row is followed by a copy that has the other side's value in place of the key's. The copies
+/// enter the windows, and get no values of their own.
+std::vector<Column> sweepBothSides(const HistoryPlan& plan, const LedgerRows& rows,
+                                   std::span<const Row> outRows, std::size_t rowCount,
+                                   const std::stop_token& stop) {
+    std::vector<Row> twice(2 * rows.size());
+    std::vector<Row> places(twice.size(), missingCode);
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        twice[2 * row] = twice[2 * row + 1] = static_cast<Row>(row);
+        places[2 * row] = outRows[row];
+    }
+    LedgerRows doubled = rows.take(twice);
+    const std::vector<std::uint64_t>& own = rows.keys[plan.features.front().key];
+    const std::vector<std::uint64_t>& theirs = rows.keys[plan.features.front().otherKey];
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        doubled.keys[plan.features.front().key][2 * row + 1] =
+            theirs[row] == own[row] ? 0 : theirs[row];
+    }
+    return sweepAll(plan, doubled, places, rowCount, stop, {});
+}
+
+} // namespace
+
+std::vector<Column> deriveHistory(const HistoryPlan& plan, const LedgerRows& rows,
+                                  std::span<const Row> outRows, std::size_t rowCount,
+                                  const std::stop_token& stop, const Progress& progress) {
+    std::map<std::optional<Grouping>, std::vector<std::size_t>> bySides;
+    for (std::size_t place = 0; place < plan.features.size(); ++place) {
+        const HistoryFeature& feature = plan.features[place];
+        bySides[feature.eitherSide ? std::optional<Grouping>({feature.key, feature.otherKey})
+                                   : std::nullopt]
+            .push_back(place);
+    }
+    std::vector<Column> columns(plan.features.size());
+    for (const auto& [sides, places] : bySides) {
+        HistoryPlan part = plan;
+        part.features.resize(places.size());
+        std::ranges::transform(places, part.features.begin(),
+                               [&](std::size_t place) { return plan.features[place]; });
+        std::vector<Column> made = sides ? sweepBothSides(part, rows, outRows, rowCount, stop)
+                                         : sweepAll(part, rows, outRows, rowCount, stop, progress);
+        for (std::size_t index = 0; index < places.size(); ++index) {
+            columns[places[index]] = std::move(made[index]);
+        }
+    }
     return columns;
 }
 

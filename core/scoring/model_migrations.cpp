@@ -193,6 +193,9 @@ void migrateModelFromVersion2(json& document) {
         history["ids"] = {0U, 0U};
         history.at("plan").update(
             {{"amount_rule", AmountRule()}, {"unreported", Unreported::Negative}});
+        for (json& feature : history.at("plan").at("features")) {
+            feature["either_side"] = false;
+        }
     }
     migrateOneFromVersion2(document);
     if (!document.at("history").is_null() && !document.at("twin").is_null()) {

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <hwy/contrib/sort/vqsort.h>
 #include <limits>
+#include <set>
 
 namespace fraudlens {
 namespace {
@@ -39,10 +40,18 @@ std::vector<Row> bearingOn(const HistoryPlan& plan, const LedgerRows& all,
     const auto [first, last] = std::ranges::minmax(places);
     const Row from = all.firstFrom(all.times[first] - (plan.reach() + 1) * plan.day);
     std::vector<std::uint8_t> bears(last + 1 - from, places.size() > fewRows ? 1 : 0);
+    // A row's value of the first key is sought in the second.
+    std::set<std::pair<std::size_t, std::size_t>> sought;
+    for (std::size_t key = 0; key < plan.keys.size(); ++key) {
+        sought.emplace(key, key);
+    }
+    for (const HistoryFeature& feature : plan.features) {
+        sought.emplace(feature.key, feature.eitherSide ? feature.otherKey : feature.key);
+    }
     for (const Row place : places.first(places.size() > fewRows ? 0 : places.size())) {
         bears[place - from] = 1;
-        for (std::size_t key = 0; key < plan.keys.size(); ++key) {
-            const std::span keys = std::span(all.keys[key]).subspan(from, bears.size());
+        for (const auto& [key, among] : sought) {
+            const std::span keys = std::span(all.keys[among]).subspan(from, bears.size());
             const std::uint64_t own = all.keys[key][place];
             for (std::size_t row = 0; own != 0 && row < bears.size(); ++row) {
                 bears[row] |= keys[row] == own ? 1U : 0U;

@@ -32,6 +32,7 @@ struct StoredFields<HistoryFeature> {
         field("key", feature.key);
         field("other_key", feature.otherKey);
         field("hours", feature.hours);
+        field("either_side", feature.eitherSide);
     }
 };
 
@@ -69,7 +70,8 @@ void checkHistory(const HistoryPlan& plan, const LedgerRows& rows) {
     for (const HistoryFeature& feature : plan.features) {
         requireSound(feature.hours > 0 &&
                          std::max(feature.key, feature.otherKey) < plan.keys.size() &&
-                         (!feature.isOfPair() || feature.key != feature.otherKey),
+                         (!feature.hasOtherKey() || feature.key != feature.otherKey) &&
+                         !(feature.isOfPair() && feature.eitherSide),
                      "a history feature is impossible");
     }
     const auto isWhole = [&](const auto& values) { return values.size() == rows.size(); };

@@ -20,6 +20,7 @@ namespace sql {
 namespace {
 
 constexpr std::string_view termPrefix = "fl_";
+constexpr std::string_view sideTerm = "fl_sides.fl_side";
 
 std::string enclosed(std::string_view text, char mark) {
     std::string result(1, mark);
@@ -141,6 +142,11 @@ std::string Layers::instant(std::string_view column) {
     return add(dialect_.instant("fl_source." + dialect_.name(column)), 0);
 }
 
+std::string Layers::side() {
+
+    return add(std::string(sideTerm), 0);
+}
+
 std::string Layers::let(const std::string& expression) {
     // A user's text that looks like a name can only put the term on a higher layer, which is
     // harmless.
@@ -158,6 +164,12 @@ std::string Layers::select(const std::string& results) const {
     const bool postgres = dialect_.engine == SqlEngine::PostgreSql;
     const std::size_t top = terms_.empty() ? 0 : std::ranges::max(terms_, {}, &Term::layer).layer;
     std::string from = table_ + " AS fl_source";
+    std::string filter;
+    if (const auto sides = std::ranges::find(terms_, sideTerm, &Term::expression);
+        sides != terms_.end()) {
+        from += " CROSS JOIN (SELECT 0 AS fl_side UNION ALL SELECT 1) AS fl_sides";
+        filter = fmt::format(" WHERE {}{} = 0", termPrefix, sides - terms_.begin());
+    }
     for (std::size_t layer = 0; layer <= top; ++layer) {
         std::string columns = layer > 0 ? "*"
                               : dialect_.engine == SqlEngine::Spark
@@ -173,8 +185,8 @@ std::string Layers::select(const std::string& results) const {
         from = fmt::format("(SELECT {}\nFROM {}{}) AS fl_layer{}", columns, from,
                            postgres ? " OFFSET 0" : "", layer);
     }
-    return fmt::format("SELECT {}, {}\nFROM {}\n", postgres ? "(fl_row).*" : "fl_row.*", results,
-                       from);
+    return fmt::format("SELECT {}, {}\nFROM {}{}\n", postgres ? "(fl_row).*" : "fl_row.*", results,
+                       from, filter);
 }
 
 } // namespace sql

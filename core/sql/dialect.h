@@ -54,6 +54,9 @@ public:
     [[nodiscard]] std::string let(const std::string& expression);
     [[nodiscard]] std::string cell(std::string_view column);
     [[nodiscard]] std::string instant(std::string_view column);
+    /// Makes the query hold each row twice, so that it can enter the windows of two parties.
+    /// The name of a column that is 0 in the copy which is returned, and 1 in the other.
+    [[nodiscard]] std::string side();
     /// The table's own columns, then `results`.
     [[nodiscard]] std::string select(const std::string& results) const;
 

@@ -29,6 +29,13 @@ public:
             partition_ += ", " + other;
             hasWindow_ += " AND " + other + " IS NOT NULL";
         }
+        if (feature.eitherSide) {
+            partition_ = cells.layers.let(
+                fmt::format("CASE WHEN {0} = 0 THEN {1} ELSE NULLIF({2}, {1}) END",
+                            cells.layers.side(), partition_, keyOf(feature.otherKey)));
+        } else if (std::ranges::any_of(plan.features, &HistoryFeature::eitherSide)) {
+            partition_ += ", " + cells.layers.side();
+        }
         if (feature.usesAmounts() && plan.currency) {
             partition_ += ", " + cells.key(*plan.currency);
         }

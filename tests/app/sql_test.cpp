@@ -114,6 +114,24 @@ TEST_P(ExportedSql, BuildsTheHistoryFeatures) {
                 "transaction_id", {"--model logistic", "--model boosting:trees=30"});
 }
 
+TEST_P(ExportedSql, FollowsAPartyOnEitherSide) {
+    std::string csv = "id,time,payer,payee,amount,is_fraud\n";
+    Random random(1);
+    for (int row = 0; row < 1500; ++row) {
+        const std::array<std::uint64_t, 3> drawn{random.below(40), random.below(40),
+                                                 random.below(90)};
+        csv += fmt::format("{},{},{},P{},{}.5,{:d}\n", row, dateTimeText(1.7e9 + 3600.0 * row),
+                           row % 50 == 0 ? "" : fmt::format("P{}", drawn[0]), drawn[1], drawn[2],
+                           drawn[1] < 4 && row % 3 != 0);
+    }
+    folder.write("log.csv", csv);
+    expectAlike(
+        "log.csv", "id int, time timestamp, payer text, payee text, amount float8, is_fraud int",
+        "id",
+        {"--model logistic --features payer_count_7d,payer_either_count_7d,payee_either_mean_7d,"
+         "payee_either_risk_30d,payer_either_run_30d,payer_payee_count_7d"});
+}
+
 TEST_P(ExportedSql, ReadsEachRowsOwnTimeZone) {
     ASSERT_EQ(shell(R"(fraudlens simulate --rows 4000 --out - |
 awk -F, -v OFS=, 'NR > 1 {$2 = $2 (NR % 3 ? "+05:30" : "-08:00")} 1' >log.csv)"),

@@ -215,6 +215,28 @@ TEST(History, LaterRowsAndUnknownLabelsChangeNothingToTheLastBit) {
     }
 }
 
+TEST(History, FollowsAPartyOnEitherSide) {
+    const auto dataOf = [](const std::string& csv) {
+        return makeDataset(readTableText("log.csv", "time,a,b,amount,fraud\n" + csv),
+                           {.entities = std::vector<std::string>{"a", "b"}});
+    };
+    const Dataset data = dataOf(
+        "2024-01-01 10:00,ann,bob,10,0\n2024-01-01 11:00,bob,bob,20,1\n"
+        "2024-01-01 12:00,cy,ann,60,0\n2024-01-01 13:00,bob,ann,5,0\n2024-01-01 14:00,,bob,1,0\n");
+    EXPECT_THAT(valuesOf(data, "a_either_count_1d"), testing::ElementsAre(0, 1, 0, 2, 0));
+    EXPECT_THAT(valuesOf(data, "b_either_count_1d"), testing::ElementsAre(0, 1, 1, 2, 3));
+    EXPECT_EQ(valuesOf(data, "b_either_mean_1d")[3], 35);
+
+    Random random(1);
+    std::string numbered;
+    for (int row = 0; row < 2000; ++row) {
+        const std::array<std::uint64_t, 2> ids{random.below(30), random.below(60)};
+        numbered += fmt::format("{},{},{},1.5,{:d}\n", dateTimeText(1.7e9 + 600.0 * row), ids[0],
+                                ids[1], row % 9 == 0);
+    }
+    EXPECT_FALSE(dataOf(numbered).derived->find("a_either_count_1d")) << "both merely count from 0";
+}
+
 TEST(History, AStandInIsNoEntityAndCurrenciesKeepTheirOwnMeans) {
     std::string csv = "time,customer,amount,currency,fraud\n";
     for (int row = 0; row < 300; ++row) {
