@@ -176,7 +176,7 @@ std::optional<Row> rowNear(const Overview& overview, const PairLayout& layout, c
         double distance = overview.classes.positives.contains(row) ? 0 : 3;
         for (std::size_t side = 0; side < 2; ++side) {
             const double value = overview.facets[axes[side]->facet].source.numbers[row];
-            if (!(value >= within[side].low && value <= within[side].high)) {
+            if (std::isnan(value) || value < within[side].low || value > within[side].high) {
                 return;
             }
             distance += std::pow(
