@@ -3,9 +3,9 @@
 import json
 import sys
 import timeit
+from importlib import import_module
 from typing import Any
 
-import duckdb
 import numpy as np
 
 
@@ -13,11 +13,11 @@ def main() -> None:
     file, rows, last_bin, threads = sys.argv[1], *map(int, sys.argv[2:5])
     *columns, labels = np.fromfile(file, dtype=np.uint8).reshape(-1, rows)
     binned = {f"c{place}": column for place, column in enumerate(columns)}
-    database = duckdb.connect(config={"threads": threads})
+    database = import_module("duckdb").connect(config={"threads": threads})
     database.register("arrays", {**binned, "label": labels})
     database.execute("CREATE TABLE bins AS FROM arrays")
 
-    def separately() -> list[Any]:
+    def separately() -> Any:
         return [
             database.execute(
                 f"SELECT {name}, count(*), sum(label) FROM bins WHERE c0 <= {last_bin} GROUP BY 1"
@@ -25,7 +25,7 @@ def main() -> None:
             for name in binned
         ]
 
-    def together() -> list[Any]:
+    def together() -> Any:
         names = ", ".join(binned)
         return database.execute(
             f"SELECT {names}, count(*), sum(label) FROM bins WHERE c0 <= {last_bin} "
