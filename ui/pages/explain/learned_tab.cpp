@@ -78,20 +78,20 @@ private:
         if (entry == nullptr) {
             return;
         }
-        const Dataset& data = *workspace_.open()->data;
+        const Dataset& dataset = *workspace_.open()->data;
         if (learned.votes) {
-            side_->setChart(histogramPlot(*learned.votes, "Votes that a row gets", data));
+            side_->setChart(histogramPlot(*learned.votes, "Votes that a row gets", dataset));
         }
         if (!learned.tree.empty()) {
-            tree_->setChart(treePlot(learned, *entry, data.wording));
+            tree_->setChart(treePlot(learned, *entry, dataset.wording));
             treeNote_->setText(qs(learned.sentence));
         }
-        showText(sideNote_,
-                 learned.reasons ? qs(reasonCaption(*learned.reasons, data.wording)) : QString());
+        showText(sideNote_, learned.reasons ? qs(reasonCaption(*learned.reasons, dataset.wording))
+                                            : QString());
         if (learned.reasons) {
-            side_->setChart(reasonSummaryPlot(*learned.reasons, *entry, data.wording));
+            side_->setChart(reasonSummaryPlot(*learned.reasons, *entry, dataset.wording));
             if (learned.table.empty()) {
-                table_->setGrid(reasonGrid(*learned.reasons, data.wording));
+                table_->setGrid(reasonGrid(*learned.reasons, dataset.wording));
             }
         }
     }

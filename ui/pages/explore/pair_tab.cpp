@@ -72,12 +72,12 @@ void PairTab::pickPair() {
 }
 
 void PairTab::follow() {
-    const std::shared_ptr<const OpenData> data = exploration().open();
+    const std::shared_ptr<const OpenData> opened = exploration().open();
     if (!suggestions_) {
         job().start(
             {},
-            [data](const BackgroundJob::Context& job) {
-                return bestPairs(data->overview, *data->data, job.stop);
+            [opened](const BackgroundJob::Context& job) {
+                return bestPairs(opened->overview, *opened->data, job.stop);
             },
             [this](std::vector<FacetPair> pairs) {
                 next_->setEnabled(pairs.size() > 1);
@@ -97,13 +97,13 @@ void PairTab::follow() {
     const std::shared_ptr<const Selected> selected = exploration().selected();
     job().start(
         {},
-        [data, selected, layout = layout_, pair = *pair_,
+        [opened, selected, layout = layout_, pair = *pair_,
          zoom = zoom_](const BackgroundJob::Context&) {
-            return viewPair(
-                *data->data, data->overview,
-                layout ? layout
-                       : std::make_shared<const PairLayout>(layOutPair(data->overview, pair, zoom)),
-                *selected);
+            return viewPair(*opened->data, opened->overview,
+                            layout ? layout
+                                   : std::make_shared<const PairLayout>(
+                                         layOutPair(opened->overview, pair, zoom)),
+                            *selected);
         },
         [this, selected](PairView view) {
             layout_ = view.layout;
@@ -180,14 +180,14 @@ void PairTab::click(PlotPoint point) {
     const PlotPoint pixel = chart_->frame().unitsPerPixel();
     rowJob_.start(
         {},
-        [data = exploration().open(), selected = exploration().selected(), layout, point,
+        [opened = exploration().open(), selected = exploration().selected(), layout, point,
          pixel](const BackgroundJob::Context&) {
             const auto nearAmong = [&](const RowSet& rows) {
-                return rowNear(data->overview, *layout, rows, {point.x, point.y},
+                return rowNear(opened->overview, *layout, rows, {point.x, point.y},
                                {reachInPixels * pixel.x, reachInPixels * pixel.y});
             };
             const std::optional<Row> row = nearAmong(selected->rows());
-            return row ? row : nearAmong(data->overview.whole.tally.rows);
+            return row ? row : nearAmong(opened->overview.whole.tally.rows);
         },
         [this](std::optional<Row> row) {
             if (row) {

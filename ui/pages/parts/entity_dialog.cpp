@@ -77,20 +77,20 @@ private:
     }
 
     void draw() {
-        const Dataset& data = *open_->data;
+        const Dataset& dataset = *open_->data;
         select_->setEnabled(true);
-        totals_->setGrid(totalsGrid(data, view_.totals, open_->overview.whole.totals));
+        totals_->setGrid(totalsGrid(dataset, view_.totals, open_->overview.whole.totals));
         totals_->fitHeight();
         showText(distinct_, qs(linkedCountsText(view_)));
         if (view_.rows.empty()) {
             timeline_->setHint("These rows have no time.");
         } else {
-            timeline_->setChart(entityTimelinePlot(data, view_));
+            timeline_->setChart(entityTimelinePlot(dataset, view_));
         }
         if (view_.links.empty()) {
             links_->setHint("No other card, device or merchant stands in its rows.");
         } else {
-            picture_ = linksPicture(data, view_);
+            picture_ = linksPicture(dataset, view_);
             links_->setChart(picture_.spec);
         }
     }
