@@ -210,7 +210,15 @@ private:
                 }
             }
         }
-        return bestWeights(errors, startingWeights(squares));
+        const std::vector<double> usual = startingWeights(squares);
+        std::vector<double> weights = bestWeights(errors, usual);
+        // However many rows it holds, one stretch of time is one draw, and counts as the priors do.
+        if (fitting.splitter.testsLaterRows()) {
+            std::ranges::transform(weights, usual, weights.begin(), [](double best, double start) {
+                return std::midpoint(best, start);
+            });
+        }
+        return weights;
     }
 
     /// A member whose scores run higher than the first one's would drown it at an equal weight,
