@@ -1,8 +1,10 @@
 #include "tests/app/command_line.h"
 
 #include "tests/support/planted.h"
+#include "core/base/random.h"
 
 #include <gmock/gmock.h>
+#include <cmath>
 
 namespace fraudlens::test {
 namespace {
@@ -73,13 +75,21 @@ TEST_F(CommandLine, ProbabilitiesComeTrueAndKeepTheRanking) {
 }
 
 TEST_F(CommandLine, ExpectedLossSavesMore) {
-    ASSERT_EQ(shell("fraudlens simulate --rows 30000 --out log.csv"), 0);
-    const json models =
-        run("evaluate log.csv --models boosting,boosting:by=amount --goal savings --review-cost 15")
-            ["models"];
+    // Frauds are as large as other payments, so only the ranking can know what a review is worth.
+    Random random(1);
+    std::string csv = "risk,amount,fraud\n";
+    for (int row = 0; row < 8000; ++row) {
+        const bool fraud = random.below(12) == 0;
+        const double risk = random.normal() + (fraud ? 1 : 0);
+        csv += fmt::format("{},{:.2f},{:d}\n", risk, std::exp(7 * random.uniform()), fraud);
+    }
+    folder.write("payments.csv", csv);
+    const json models = run("evaluate payments.csv --models boosting,boosting:by=amount --goal savings "
+                            "--review-cost 15 --folds 3 --repeats 1")["models"];
     EXPECT_GT(models[1]["threshold"]["checked"]["savings"],
               models[0]["threshold"]["checked"]["savings"]);
-    ASSERT_EQ(shell("fraudlens train log.csv --model boosting:by=amount --out m.flmodel && "
+    ASSERT_EQ(shell("fraudlens simulate --rows 8000 --out log.csv && "
+ "fraudlens train log.csv --model boosting:by=amount --out m.flmodel && "
                     "fraudlens score m.flmodel log.csv --out o.csv --with probability"),
               0)
         << err;

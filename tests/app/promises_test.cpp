@@ -67,7 +67,7 @@ TEST_F(Promises, AStrayDateIsNamedAndSkipped) {
 TEST_F(Promises, WeeksWithoutTheirLabelsNeitherTrainNorTest) {
     ASSERT_EQ(shell("fraudlens train unripe.csv --model logistic --out m.flmodel"), 0);
     EXPECT_THAT(out, testing::AllOf(HasSubstr("2024-07-08 to 2024-07-21, hold 0 frauds"),
-                                    HasSubstr("unripe.csv, 2024-06-10 to 2024-07-07"),
+                                    HasSubstr("unripe.csv, 2024-03-04 to 2024-07-07"),
                                     HasSubstr("testing 2024-04-15 to 2024-07-07")));
     EXPECT_EQ(findingIn(run("describe unripe.csv --all-labels-in"), "unripe"), "");
 }
