@@ -17,7 +17,10 @@ public:
 
 private:
     [[nodiscard]] std::size_t choose(const Fitting& fitting) const {
-        const InnerTrials trials(fitting);
+        // A comparison's error comes from the few positives, so more negatives would only cost
+        // time.
+        constexpr std::size_t mostOfCommoner = 5000;
+        const InnerTrials trials(fitting, mostOfCommoner);
         if (!trials.canJudge()) {
             return unjudged_;
         }

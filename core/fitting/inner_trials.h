@@ -9,7 +9,7 @@ namespace fraudlens {
 class InnerTrials {
 public:
     /// `fitting` must outlive it.
-    explicit InnerTrials(const Fitting& fitting);
+    InnerTrials(const Fitting& fitting, std::size_t mostOfCommoner);
 
     /// Whether enough rows of each class are tested for a comparison to mean something.
     [[nodiscard]] bool canJudge() const;
