@@ -29,6 +29,12 @@ void showShapesOnly(ChartSpec& spec) {
             point.y /= highest[line.faint ? 1 : 0];
         }
     }
+    // The file's layers stand ready, so that a first selection only fills them.
+    if (spec.lines.size() == 2) {
+        spec.lines.insert(spec.lines.begin(),
+                          {{.colour = negativeColour, .width = 1, .faint = true, .filled = true},
+                           {.colour = positiveColour, .width = 1, .faint = true, .filled = true}});
+    }
     spec.y = {.max = 1.05, .format = Axis::Format::Hidden};
 }
 
