@@ -272,8 +272,7 @@ private:
             return recipe->fit(fitting);
         }
         if (!chooses) {
-            return withoutFeatures(withoutIdleFeatures(recipe, history.all), history.restated)
-                ->fit(fitting);
+            return withoutFeatures(recipe, history.restated)->fit(fitting);
         }
         std::vector<Variant> variants;
         const auto offerWithout = [&](const FeatureNames& names) {
