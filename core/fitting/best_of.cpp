@@ -17,10 +17,7 @@ public:
 
 private:
     [[nodiscard]] std::size_t choose(const Fitting& fitting) const {
-        // A comparison's error comes from the few positives, so more negatives would only cost
-        // time.
-        constexpr std::size_t mostOfCommoner = 5000;
-        const InnerTrials trials(fitting, mostOfCommoner);
+        const InnerTrials trials(fitting);
         if (!trials.canJudge()) {
             return unjudged_;
         }

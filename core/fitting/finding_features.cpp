@@ -108,9 +108,7 @@ public:
     explicit FindingFeatures(RecipePtr inner) : inner_(std::move(inner)) {}
 
     [[nodiscard]] PredictorPtr fit(const Fitting& fitting) const override {
-        // Pairs and medians need many rows of each value.
-        constexpr std::size_t mostOfCommoner = 20'000;
-        const InnerTrials trials(fitting, mostOfCommoner);
+        const InnerTrials trials(fitting);
         if (fitting.features.empty() || !trials.canJudge()) {
             return inner_->fit(fitting);
         }

@@ -20,9 +20,9 @@ std::array<std::size_t, 2> classesAmong(const Dataset& data, std::span<const Row
 }
 
 /// Ascending.
-std::vector<Row> sampleForTrials(const Fitting& fitting, std::size_t mostOfCommoner) {
+std::vector<Row> sampleForTrials(const Fitting& fitting) {
     constexpr std::size_t mostOfRarer = 3000;
-
+    constexpr std::size_t mostOfCommoner = 20'000;
     const Dataset& data = fitting.data();
     std::array<std::size_t, 2> left = classesAmong(data, fitting.rows);
     std::array<std::size_t, 2> wanted{mostOfCommoner, mostOfRarer};
@@ -60,11 +60,10 @@ double weightedPrecision(std::span<const ScoredRow> ranked, std::span<const std:
 
 } // namespace
 
-InnerTrials::InnerTrials(const Fitting& fitting, std::size_t mostOfCommoner) : fitting_(fitting) {
+InnerTrials::InnerTrials(const Fitting& fitting) : fitting_(fitting) {
     constexpr std::size_t mostTrialSplits = 3;
-    for (Split& split :
-         fitting.splitter.choosingSplits(sampleForTrials(fitting, mostOfCommoner),
-                                         deriveSeed(fitting.seed, "trials"), mostTrialSplits)) {
+    for (Split& split : fitting.splitter.choosingSplits(
+             sampleForTrials(fitting), deriveSeed(fitting.seed, "trials"), mostTrialSplits)) {
         tested_.insert(tested_.end(), split.test.begin(), split.test.end());
         std::vector<Row> train = split.train();
         splits_.push_back({std::move(train), std::move(split.test)});

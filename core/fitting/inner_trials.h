@@ -9,7 +9,7 @@ namespace fraudlens {
 class InnerTrials {
 public:
     /// `fitting` must outlive it.
-    InnerTrials(const Fitting& fitting, std::size_t mostOfCommoner);
+    explicit InnerTrials(const Fitting& fitting);
 
     /// Whether enough rows of each class are tested for a comparison to mean something.
     [[nodiscard]] bool canJudge() const;
