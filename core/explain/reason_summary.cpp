@@ -1,7 +1,7 @@
 #include "core/explain/reason_summary.h"
 
-#include "core/learn/common/chunks.h"
 #include "core/fitting/found_predictor.h"
+#include "core/learn/common/chunks.h"
 
 #include <algorithm>
 #include <atomic>
@@ -75,7 +75,7 @@ ReasonSummary summariseReasons(const Predictor& fitted, const Dataset& data,
                                const Progress& progress, const std::stop_token& stop) {
     const std::vector<Row> taken = evenlyOfEachClass(data, rows, mostOfAClass);
     const RowsWithFound found(fitted, data.features, taken);
- const FeatureRows& all = found.rows();
+    const FeatureRows& all = found.rows();
     std::vector<Reasons> reasons(taken.size());
     std::atomic<std::size_t> done = 0;
     constexpr std::size_t rowsTogether = 64;
@@ -91,7 +91,7 @@ ReasonSummary summariseReasons(const Predictor& fitted, const Dataset& data,
         ++summary.rows[data.labels[row]];
     }
     for (const FeatureColumn& column : found.columns()) {
- const Feature& first = all.features()[column.features.front()];
+        const Feature& first = all.features()[column.features.front()];
         ColumnWeight own{first.spec.column, first.spec.shownColumn()};
         std::vector<double> contributions(taken.size());
         for (std::size_t place = 0; place < taken.size(); ++place) {

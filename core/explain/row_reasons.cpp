@@ -3,9 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/fitting/encode.h"
+#include "core/fitting/found_predictor.h"
 #include "core/learn/common/chunks.h"
 #include "core/splits/plan_words.h"
-#include "core/fitting/found_predictor.h"
 
 #include <fmt/format.h>
 
@@ -63,9 +63,10 @@ class RowsToExplain {
 public:
     RowsToExplain(const Predictor& fitted, std::span<const Feature> features,
                   std::span<const Row> rows, const std::stop_token& stop)
-        : fitted_(fitted), stop_(stop), found_(fitted, features, rows), scores_(fitted.scoreRows(rows_, stop)) {}
+        : fitted_(fitted), stop_(stop), found_(fitted, features, rows),
+          scores_(fitted.scoreRows(rows_, stop)) {}
 
-/// Putting values into words is the dear part on a wide table, so it is done only for those
+    /// Putting values into words is the dear part on a wide table, so it is done only for those
     /// that are `kept`.
     [[nodiscard]] std::vector<RowExplanation> explain(std::size_t begin, std::size_t end,
                                                       Kept kept) const {
@@ -111,8 +112,8 @@ private:
     const Predictor& fitted_;
     std::stop_token stop_;
     RowsWithFound found_;
- const FeatureRows& rows_ = found_.rows();
- const std::vector<FeatureColumn>& columns_ = found_.columns();
+    const FeatureRows& rows_ = found_.rows();
+    const std::vector<FeatureColumn>& columns_ = found_.columns();
     std::vector<double> scores_;
 };
 

@@ -71,14 +71,16 @@ Correlations correlate(const Overview& overview, const RowSet& rows, const std::
     });
 
     // A few rows lie on a line by chance.
- const double fewestRows = std::min(30.0, static_cast<double>(sample.size()) / 2);
- for (Eigen::Index one = 0; one < columns; ++one) {
+    const double fewestRows = std::min(30.0, static_cast<double>(sample.size()) / 2);
+    for (Eigen::Index one = 0; one < columns; ++one) {
         for (Eigen::Index other = 0; other < columns; ++other) {
             const double count = counts(one, other);
             const auto spread = [&](Eigen::Index own, Eigen::Index beside) {
                 const double centred =
                     squares(own, beside) - sums(own, beside) * sums(own, beside) / count;
-                return count >= fewestRows && centred > 1e-12 * squares(own, beside) ? std::sqrt(centred) : std::nan("");
+                return count >= fewestRows && centred > 1e-12 * squares(own, beside)
+                           ? std::sqrt(centred)
+                           : std::nan("");
             };
             result.coefficients.push_back(
                 (products(one, other) - sums(one, other) * sums(other, one) / count) /

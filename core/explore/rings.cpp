@@ -54,7 +54,8 @@ bool isOwnerOfKind(const std::string& column, Owner owner) {
 std::vector<std::string> ringColumns(const Dataset& data) {
     const std::vector<std::size_t> places = ownerColumns(data);
     std::vector<std::string> names(places.size());
-    std::ranges::transform(places, names.begin(), [&](std::size_t place) { return data.table->columns[place].name; });
+    std::ranges::transform(places, names.begin(),
+                           [&](std::size_t place) { return data.table->columns[place].name; });
     return names;
 }
 

@@ -4,12 +4,12 @@
 #include "core/base/format.h"
 #include "core/fitting/entry.h"
 #include "core/fitting/expected_loss.h"
+#include "core/fitting/finding_features.h"
 #include "core/fitting/in_time.h"
 #include "core/fitting/portfolio.h"
 #include "core/fitting/single_model.h"
 #include "core/fitting/top_columns.h"
 #include "core/learn/catalogue.h"
-#include "core/fitting/finding_features.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -22,8 +22,10 @@ RecipePtr withOptions(RecipePtr recipe, const Entry& entry) {
     if (entry.balance != Balance::None) {
         recipe = balanced(recipe, entry.balance);
     }
-    if (findsFeatures(entry)) { recipe = findingFeatures(recipe); }
- if (entry.topFeatures != 0) {
+    if (findsFeatures(entry)) {
+        recipe = findingFeatures(recipe);
+    }
+    if (entry.topFeatures != 0) {
         recipe = withTopColumns(recipe, entry.topFeatures);
     }
     if (entry.byAmount) {
@@ -33,9 +35,10 @@ RecipePtr withOptions(RecipePtr recipe, const Entry& entry) {
 }
 
 std::vector<SettingSpec> withFindingSetting(std::vector<SettingSpec> settings, bool byDefault) {
-    settings.push_back({std::string(findSetting), "Find features",
-                        "Try ratios, pairs of categories and the like, and keep those that win on held-out rows.",
-                        byDefault ? 1.0 : 0.0, 0, 1});
+    settings.push_back(
+        {std::string(findSetting), "Find features",
+         "Try ratios, pairs of categories and the like, and keep those that win on held-out rows.",
+         byDefault ? 1.0 : 0.0, 0, 1});
     return settings;
 }
 
@@ -61,7 +64,8 @@ RecipeSpec specOfLearner(const ModelSpec& learner) {
             .description = learner.description,
             .group = learner.group,
             // Found features are tried with boosting, so they suit it.
- .settings = learner.id == "boosting" ? withFindingSetting(learner.settings, false) : learner.settings,
+            .settings = learner.id == "boosting" ? withFindingSetting(learner.settings, false)
+                                                 : learner.settings,
             .usesLabels = learner.usesLabels,
             .usesWeights = learner.usesWeights,
             .keepsTrainingRows = learner.keepsTrainingRows,

@@ -8,9 +8,9 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
-#include <set>
 
 namespace fraudlens {
 namespace {
@@ -143,12 +143,14 @@ std::vector<ColumnChange> encodeChanges(const Encoding& encoding,
         throwIfStopped(stop);
         std::set<std::size_t> inputs;
         for (const Feature& feature : changes[place]) {
-            if (const auto found = inputsOfColumn.find(feature.spec.column); found != inputsOfColumn.end()) {
+            if (const auto found = inputsOfColumn.find(feature.spec.column);
+                found != inputsOfColumn.end()) {
                 inputs.insert(found->second.begin(), found->second.end());
             }
         }
         for (const std::size_t input : inputs) {
-            encoded[place].emplace_back(input, encode({&encoding[input], 1}, changes[place]).front());
+            encoded[place].emplace_back(input,
+                                        encode({&encoding[input], 1}, changes[place]).front());
         }
     });
     return encoded;
@@ -215,7 +217,9 @@ Feature takeRows(const Feature& feature, std::span<const Row> rows) {
             .numbers = values->numbers,
             .codes = values->codes,
             .levels = feature.levels,
-            .missing = missing, .owner = values, .words = feature.words};
+            .missing = missing,
+            .owner = values,
+            .words = feature.words};
 }
 
 std::vector<Feature> takeRows(std::span<const Feature> features, std::span<const Row> rows) {

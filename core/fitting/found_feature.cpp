@@ -21,8 +21,10 @@ using FoundKind = FoundFeature::Kind;
 Feature featureOfColumn(Column column) {
     const auto owned = std::make_shared<const Column>(std::move(column));
     const bool coded = owned->isCoded();
-    const auto missing = coded ? std::ranges::count(owned->codes, missingCode)
-                               : std::ranges::count_if(owned->numbers, [](double value) { return std::isnan(value); });
+    const auto missing =
+        coded
+            ? std::ranges::count(owned->codes, missingCode)
+            : std::ranges::count_if(owned->numbers, [](double value) { return std::isnan(value); });
     return {.spec = {.kind = coded ? FeatureKind::Category : FeatureKind::Number},
             .numbers = owned->numbers,
             .codes = owned->codes,
@@ -34,8 +36,6 @@ Feature featureOfColumn(Column column) {
 const Feature& sourceAmong(std::span<const Feature> features, const FeatureSpec& spec) {
     return features[featurePlaces(std::array{Input{spec}}, features).front()];
 }
-
-
 
 std::vector<double> quantityOf(const FoundFeature& found, std::span<const Feature> features) {
     const std::span<const double> first = sourceAmong(features, found.numbers.front()).numbers;
@@ -51,13 +51,16 @@ Feature keyOf(const FoundFeature& found, std::span<const Feature> features) {
         return first;
     }
     const Feature second = asCategory(sourceAmong(features, found.keys.back()));
-    Column pairs{.kind = ColumnKind::Category, .codes = std::vector<std::uint32_t>(first.codes.size())};
+    Column pairs{.kind = ColumnKind::Category,
+                 .codes = std::vector<std::uint32_t>(first.codes.size())};
     std::unordered_map<std::uint64_t, std::uint32_t> codes;
     for (Row row = 0; row < pairs.codes.size(); ++row) {
-        const auto [known, isNew] = codes.try_emplace(std::uint64_t{first.codes[row]} << 32U | second.codes[row], codes.size());
+        const auto [known, isNew] = codes.try_emplace(
+            std::uint64_t{first.codes[row]} << 32U | second.codes[row], codes.size());
         if (isNew) {
-            pairs.levels.push_back(fmt::format("{}{}{}", categoryKey(levelName(first, levelOf(first, row))), keyJoint,
-                                               categoryKey(levelName(second, levelOf(second, row)))));
+            pairs.levels.push_back(
+                fmt::format("{}{}{}", categoryKey(levelName(first, levelOf(first, row))), keyJoint,
+                            categoryKey(levelName(second, levelOf(second, row)))));
         }
         pairs.codes[row] = known->second;
     }
@@ -86,10 +89,12 @@ std::string namesOf(std::span<const FeatureSpec> specs, std::string_view joint) 
 
 } // namespace
 
-std::vector<double> combined(FoundKind kind, std::span<const double> first, std::span<const double> second) {
+std::vector<double> combined(FoundKind kind, std::span<const double> first,
+                             std::span<const double> second) {
     std::vector<double> values(first.size());
     for (std::size_t row = 0; row < values.size(); ++row) {
-        const double value = kind == FoundKind::Difference ? first[row] - second[row] : first[row] / second[row];
+        const double value =
+            kind == FoundKind::Difference ? first[row] - second[row] : first[row] / second[row];
         values[row] = std::isfinite(value) ? value : std::nan("");
     }
     return values;
@@ -102,7 +107,8 @@ Feature asCategory(const Feature& feature) {
     constexpr double largestCode = 1e15;
     Column whole{.numbers = {feature.numbers.begin(), feature.numbers.end()}};
     for (double& value : whole.numbers) {
-        value = value == std::floor(value) && std::abs(value) < largestCode ? value + 0.0 : std::nan("");
+        value = value == std::floor(value) && std::abs(value) < largestCode ? value + 0.0
+                                                                            : std::nan("");
     }
     Column coded{.kind = ColumnKind::Category};
     for (const DistinctValue& value : distinctValues(whole, missingCode, {}, &coded.codes)) {
@@ -139,10 +145,12 @@ FeatureSpec FoundFeature::spec() const {
 
 bool FoundFeature::isSound() const {
     const bool arithmetic = kind == Kind::Ratio || kind == Kind::Difference;
-    const bool fitting = arithmetic ? numbers.size() == 2 && keys.empty()
-                                    : numbers.empty() == (kind != Kind::AgainstUsual) && !keys.empty();
+    const bool fitting = arithmetic
+                             ? numbers.size() == 2 && keys.empty()
+                             : numbers.empty() == (kind != Kind::AgainstUsual) && !keys.empty();
     return fitting && numbers.size() <= 2 && keys.size() <= 2 && levels.size() == values.size() &&
-           std::ranges::is_sorted(levels) && std::ranges::count(numbers, FeatureKind::Category, &FeatureSpec::kind) == 0;
+           std::ranges::is_sorted(levels) &&
+           std::ranges::count(numbers, FeatureKind::Category, &FeatureSpec::kind) == 0;
 }
 
 void FoundFeature::learn(std::span<const Feature> features, std::span<const Row> rows) {
@@ -151,12 +159,14 @@ void FoundFeature::learn(std::span<const Feature> features, std::span<const Row>
         return;
     }
     const Feature key = keyOf(*this, features);
-    const std::vector<double> quantity = kind == Kind::Count ? std::vector<double>() : quantityOf(*this, features);
+    const std::vector<double> quantity =
+        kind == Kind::Count ? std::vector<double>() : quantityOf(*this, features);
     std::vector<std::uint32_t> keyLevels(key.codes.size());
     for (const Row row : rows) {
         keyLevels[row] = static_cast<std::uint32_t>(levelOf(key, row));
     }
-    const Grouping groups = groupByCodes(RowSet(keyLevels.size(), rows), keyLevels, key.levels.size() + 1);
+    const Grouping groups =
+        groupByCodes(RowSet(keyLevels.size(), rows), keyLevels, key.levels.size() + 1);
     std::map<std::string, double> table;
     std::vector<double> present;
     for (std::size_t group = 0; group < groups.size(); ++group) {
@@ -187,7 +197,8 @@ void FoundFeature::learn(std::span<const Feature> features, std::span<const Row>
 Feature FoundFeature::madeFrom(std::span<const Feature> features) const {
     const auto listed = [this](const std::string& level) {
         const auto place = std::ranges::lower_bound(levels, level);
-        return place != levels.end() && *place == level ? values[place - levels.begin()] : unlisted();
+        return place != levels.end() && *place == level ? values[place - levels.begin()]
+                                                        : unlisted();
     };
     Feature made;
     if (keys.empty()) {
@@ -196,16 +207,19 @@ Feature FoundFeature::madeFrom(std::span<const Feature> features) const {
         made = key;
         made.cache = std::make_shared<Cache>();
     } else if (kind == Kind::Number) {
-        made = featureOfColumn({.numbers = byKey(key, [](const std::string& level) {
-                                    const bool digits = level.size() <= 15 && std::ranges::all_of(level, isDigit);
-                                    return (digits ? parseExact(level) : std::nullopt).value_or(std::nan(""));
-                                })});
+        made = featureOfColumn(
+            {.numbers = byKey(key, [](const std::string& level) {
+                 const bool digits = level.size() <= 15 && std::ranges::all_of(level, isDigit);
+                 return (digits ? parseExact(level) : std::nullopt).value_or(std::nan(""));
+             })});
     } else if (kind == Kind::Count) {
         made = featureOfColumn({.numbers = byKey(key, listed)});
         made.words = {namesOf(keys, keyJoint) + " seen ", " times in training"};
     } else {
-        made = featureOfColumn({.numbers = combined(kind, quantityOf(*this, features), byKey(key, listed))});
-made.words = {namesOf(numbers, " ÷ ") + ", ", " times this " + namesOf(keys, keyJoint) + "'s usual"};
+        made = featureOfColumn(
+            {.numbers = combined(kind, quantityOf(*this, features), byKey(key, listed))});
+        made.words = {namesOf(numbers, " ÷ ") + ", ",
+                      " times this " + namesOf(keys, keyJoint) + "'s usual"};
     }
     made.spec = spec();
     return made;
@@ -213,7 +227,8 @@ made.words = {namesOf(numbers, " ÷ ") + ", ", " times this " + namesOf(keys, ke
 
 std::vector<Feature> withFound(std::vector<Feature> features, std::span<const FoundFeature> found) {
     std::vector<Feature> made(found.size());
-    parallelFor(found.size(), [&](std::size_t place) { made[place] = found[place].madeFrom(features); });
+    parallelFor(found.size(),
+                [&](std::size_t place) { made[place] = found[place].madeFrom(features); });
     features.insert(features.end(), made.begin(), made.end());
     return features;
 }

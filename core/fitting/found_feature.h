@@ -17,7 +17,7 @@ struct FoundFeature {
 
     Kind kind = Kind::Ratio;
     std::vector<FeatureSpec> numbers;
-    std::vector<FeatureSpec> keys; ///< Their values together are the key.
+    std::vector<FeatureSpec> keys;   ///< Their values together are the key.
     std::vector<std::string> levels; ///< Of the key, ascending,
     std::vector<double> values;      ///< each with its median or count.
 
@@ -38,7 +38,8 @@ struct FoundFeature {
 inline constexpr std::string_view keyJoint = " & ";
 
 /// The difference, or for any other kind the ratio; missing where it is not finite.
-[[nodiscard]] std::vector<double> combined(FoundFeature::Kind kind, std::span<const double> first, std::span<const double> second);
+[[nodiscard]] std::vector<double> combined(FoundFeature::Kind kind, std::span<const double> first,
+                                           std::span<const double> second);
 
 /// A category as it is, or whole numbers as one. Any other number is missing.
 [[nodiscard]] Feature asCategory(const Feature& feature);

@@ -8,7 +8,8 @@ namespace fraudlens {
 
 template <>
 struct StoredNames<FoundFeature::Kind> {
-    static constexpr std::array names{"ratio", "difference", "against-usual", "category", "count", "number"};
+    static constexpr std::array names{"ratio",    "difference", "against-usual",
+                                      "category", "count",      "number"};
 };
 
 template <>
@@ -24,9 +25,11 @@ struct StoredFields<FoundFeature> {
 
 namespace {
 
-std::vector<std::size_t> placesOfSpecs(std::span<const FeatureSpec> specs, std::span<const Feature> features) {
+std::vector<std::size_t> placesOfSpecs(std::span<const FeatureSpec> specs,
+                                       std::span<const Feature> features) {
     std::vector<Input> inputs(specs.size());
-    std::ranges::transform(specs, inputs.begin(), [](const FeatureSpec& spec) { return Input{spec}; });
+    std::ranges::transform(specs, inputs.begin(),
+                           [](const FeatureSpec& spec) { return Input{spec}; });
     return featurePlaces(inputs, features);
 }
 
@@ -42,7 +45,8 @@ public:
 
     [[nodiscard]] std::vector<FeatureSpec> features() const override { return read_; }
 
-    [[nodiscard]] std::vector<double> scoreRows(const FeatureRows& rows, const std::stop_token& stop) const override {
+    [[nodiscard]] std::vector<double> scoreRows(const FeatureRows& rows,
+                                                const std::stop_token& stop) const override {
         if (holdsFound(rows)) {
             return inner_->scoreRows(rows, stop);
         }
@@ -54,9 +58,11 @@ public:
         return inner_->score(withFound(std::move(own), found_), firstRows(rows.size()), stop);
     }
 
-    [[nodiscard]] ChangedScores scoreChanged(const FeatureRows& rows, std::span<const FeatureChange> changes,
+    [[nodiscard]] ChangedScores scoreChanged(const FeatureRows& rows,
+                                             std::span<const FeatureChange> changes,
                                              const std::stop_token& stop) const override {
-        const std::vector<Feature> all = withFound({rows.features().begin(), rows.features().end()}, found_);
+        const std::vector<Feature> all =
+            withFound({rows.features().begin(), rows.features().end()}, found_);
         const FeatureRows extended(all, rows.rows());
         // Changes that go together may share no column, and two sources share their found feature.
         std::vector<FeatureChange> plain;
@@ -78,17 +84,21 @@ public:
         return scores;
     }
 
-    [[nodiscard]] std::vector<Reasons> explain(const FeatureRows& rows, const std::stop_token& stop) const override {
+    [[nodiscard]] std::vector<Reasons> explain(const FeatureRows& rows,
+                                               const std::stop_token& stop) const override {
         if (holdsFound(rows)) {
             return inner_->explain(rows, stop);
         }
         const std::size_t given = rows.features().size();
-        std::vector<Reasons> all = inner_->explain(RowsWithFound(*this, rows.features(), rows.rows()).rows(), stop);
+        std::vector<Reasons> all =
+            inner_->explain(RowsWithFound(*this, rows.features(), rows.rows()).rows(), stop);
         for (std::size_t place = 0; place < found_.size(); ++place) {
-            const std::vector<std::size_t> sources = placesOfSpecs(found_[place].sources(), rows.features());
+            const std::vector<std::size_t> sources =
+                placesOfSpecs(found_[place].sources(), rows.features());
             for (Reasons& reasons : all) {
                 for (const std::size_t source : sources) {
-                    reasons.contributions.at(source) += reasons.contributions.at(given + place) / sources.size();
+                    reasons.contributions.at(source) +=
+                        reasons.contributions.at(given + place) / sources.size();
                 }
             }
         }
@@ -117,10 +127,12 @@ public:
 
 private:
     [[nodiscard]] bool holdsFound(const FeatureRows& rows) const {
-        return rows.features().size() > found_.size() && rows.features().back().spec == found_.back().spec();
+        return rows.features().size() > found_.size() &&
+               rows.features().back().spec == found_.back().spec();
     }
 
-    [[nodiscard]] FeatureChange withItsEffects(FeatureChange change, std::span<const Feature> features) const {
+    [[nodiscard]] FeatureChange withItsEffects(FeatureChange change,
+                                               std::span<const Feature> features) const {
         std::vector<Feature> changed(features.begin(), features.end());
         std::vector<FeatureSpec> specs(change.size());
         std::ranges::transform(change, specs.begin(), &Feature::spec);
@@ -145,15 +157,18 @@ private:
 } // namespace
 
 PredictorPtr afterFound(std::vector<FoundFeature> found, PredictorPtr inner) {
-    return found.empty() ? inner : std::make_shared<const AfterFound>(std::move(found), std::move(inner));
+    return found.empty() ? inner
+                         : std::make_shared<const AfterFound>(std::move(found), std::move(inner));
 }
 
 PredictorPtr loadAfterFound(const nlohmann::json& stored, const PredictorReader& reader) {
     auto found = stored.at("features").get<std::vector<FoundFeature>>();
-    requireSound(!found.empty() && std::ranges::all_of(found, &FoundFeature::isSound), "a found feature is incomplete");
+    requireSound(!found.empty() && std::ranges::all_of(found, &FoundFeature::isSound),
+                 "a found feature is incomplete");
     for (FoundFeature& one : found) {
         for (std::vector<FeatureSpec>* specs : {&one.numbers, &one.keys}) {
-            std::ranges::for_each(*specs, [&](FeatureSpec& spec) { reader.encodings.restore(spec); });
+            std::ranges::for_each(*specs,
+                                  [&](FeatureSpec& spec) { reader.encodings.restore(spec); });
         }
     }
     return afterFound(std::move(found), reader.load(stored.at("predictor")));
@@ -164,7 +179,8 @@ std::span<const FoundFeature> foundBy(const Predictor& fitted) {
     return members.empty() ? std::span<const FoundFeature>() : members.front().found;
 }
 
-RowsWithFound::RowsWithFound(const Predictor& fitted, std::span<const Feature> features, std::span<const Row> rows)
+RowsWithFound::RowsWithFound(const Predictor& fitted, std::span<const Feature> features,
+                             std::span<const Row> rows)
     : rows_(features, rows) {
     std::vector<FeatureSpec> read = fitted.features();
     if (const std::span<const FoundFeature> found = foundBy(fitted); !found.empty()) {

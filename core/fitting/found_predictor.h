@@ -9,7 +9,8 @@ struct PredictorReader;
 /// Makes the found features for `inner`, which reads them beside the others.
 [[nodiscard]] PredictorPtr afterFound(std::vector<FoundFeature> found, PredictorPtr inner);
 
-[[nodiscard]] PredictorPtr loadAfterFound(const nlohmann::json& stored, const PredictorReader& reader);
+[[nodiscard]] PredictorPtr loadAfterFound(const nlohmann::json& stored,
+                                          const PredictorReader& reader);
 
 /// Of any predictor; they live as long as it does.
 [[nodiscard]] std::span<const FoundFeature> foundBy(const Predictor& fitted);
@@ -18,7 +19,8 @@ struct PredictorReader;
 /// its share goes to the features that it is made from.
 class RowsWithFound {
 public:
-    RowsWithFound(const Predictor& fitted, std::span<const Feature> features, std::span<const Row> rows);
+    RowsWithFound(const Predictor& fitted, std::span<const Feature> features,
+                  std::span<const Row> rows);
     RowsWithFound(const RowsWithFound&) = delete;
     RowsWithFound& operator=(const RowsWithFound&) = delete;
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/fitting/feature_rows.h"
+#include "core/fitting/found_feature.h"
 #include "core/learn/contract/learner.h"
 #include "core/metrics/calibration.h"
-#include "core/fitting/found_feature.h"
 
 namespace fraudlens {
 
@@ -18,8 +18,8 @@ public:
     [[nodiscard]] virtual std::span<const std::string> columns(const Encoding& encoding) = 0;
 
     /// Lets later encodings read these, which must outlive it.
- virtual void define(std::span<const FoundFeature> found) = 0;
-/// A name for a number that is needed more than once.
+    virtual void define(std::span<const FoundFeature> found) = 0;
+    /// A name for a number that is needed more than once.
     [[nodiscard]] virtual std::string let(const std::string& expression) = 0;
 };
 
@@ -29,7 +29,7 @@ struct FittedMember {
     double weight = 1;
     const Model* model = nullptr;
     const Encoding* encoding = nullptr;
- std::span<const FoundFeature> found; ///< Its encoding may read these too.
+    std::span<const FoundFeature> found; ///< Its encoding may read these too.
 };
 
 /// What a recipe has learned: all that lies between features and a score. Predictors wrap

@@ -26,7 +26,8 @@ std::vector<double> quantileEdges(std::span<const double> values) {
     std::ranges::sort(sample);
     std::vector<double> edges{-INFINITY};
     for (std::size_t place = 0; place < sample.size(); place += 2) {
-        const double edge = sample[place] > edges.back() ? sample[place] : std::nextafter(sample[place], INFINITY);
+        const double edge =
+            sample[place] > edges.back() ? sample[place] : std::nextafter(sample[place], INFINITY);
         if (edge > edges.back()) {
             edges.push_back(edge);
         }
@@ -46,11 +47,13 @@ void Residuals::centre(const Passes& passes) {
         curvature += passes(row) ? errors_[row].curvature : 0;
     }
     for (std::size_t row = 0; row < errors_.size(); ++row) {
-        errors_[row].gradient -= passes(row) ? static_cast<float>(errors_[row].curvature * gradient / curvature) : 0;
+        errors_[row].gradient -=
+            passes(row) ? static_cast<float>(errors_[row].curvature * gradient / curvature) : 0;
     }
 }
 
-Residuals::Residuals(std::span<const double> scores, std::span<const std::uint8_t> labels) : errors_(scores.size()) {
+Residuals::Residuals(std::span<const double> scores, std::span<const std::uint8_t> labels)
+    : errors_(scores.size()) {
     std::ranges::transform(scores, labels, errors_.begin(), [](double score, std::uint8_t label) {
         const auto gradient = static_cast<float>(label - score);
         const auto curvature = static_cast<float>(score * (1 - score));
@@ -77,8 +80,9 @@ Residuals Residuals::sample(std::size_t size, std::vector<Row>& places) const {
             credit -= 1;
             const auto weight = static_cast<float>(1 / chance);
             places.push_back(row);
-            some.errors_.push_back({weight * error.gradient, weight * error.curvature,
-                                    weight * (error.variance + (weight - 1) * error.gradient * error.gradient)});
+            some.errors_.push_back(
+                {weight * error.gradient, weight * error.curvature,
+                 weight * (error.variance + (weight - 1) * error.gradient * error.gradient)});
         }
     }
     some.centre([](std::size_t) { return true; });
@@ -117,7 +121,8 @@ Residuals::Range Residuals::bestRange(std::span<const double> values) const {
 void Residuals::removeRange(std::span<const double> values) {
     const Range range = bestRange(values);
     const auto inside = [&](std::size_t row) {
-        return std::isnan(range.from) ? std::isnan(values[row]) : values[row] >= range.from && values[row] < range.to;
+        return std::isnan(range.from) ? std::isnan(values[row])
+                                      : values[row] >= range.from && values[row] < range.to;
     };
     centre(inside);
     centre([&](std::size_t row) { return !inside(row); });
@@ -134,17 +139,19 @@ double Residuals::explainedByCodes(std::span<const std::uint64_t> codes) const {
     for (std::size_t row = 0; row < errors_.size(); ++row) {
         Cell& cell = cells[mixBits(codes[row]) & (cells.size() - 1)];
         const float square = errors_[row].gradient * errors_[row].gradient;
-        cell = {cell.gradient + errors_[row].gradient, cell.squares + square, cell.fourths + square * square,
-                cell.curvature + errors_[row].curvature};
+        cell = {cell.gradient + errors_[row].gradient, cell.squares + square,
+                cell.fourths + square * square, cell.curvature + errors_[row].curvature};
     }
-    // The products of two rows' errors within a cell, which are 0 on average if it explains nothing.
+    // The products of two rows' errors within a cell, which are 0 on average if it explains
+    // nothing.
     double products = 0;
     double variance = 1e-9;
     for (const Cell& cell : cells) {
         if (cell.squares > 0) {
             const double weight = 1 / (cell.curvature + residualPrior);
             products += weight * (cell.gradient * cell.gradient - cell.squares);
-            variance += 2 * weight * weight * std::max(0.0F, cell.squares * cell.squares - cell.fourths);
+            variance +=
+                2 * weight * weight * std::max(0.0F, cell.squares * cell.squares - cell.fourths);
         }
     }
     return products > 0 ? products * products / variance : 0;

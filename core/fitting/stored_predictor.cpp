@@ -2,9 +2,9 @@
 
 #include "core/fitting/blend.h"
 #include "core/fitting/expected_loss.h"
+#include "core/fitting/found_predictor.h"
 #include "core/fitting/single_model.h"
 #include "core/learn/common/saved.h"
-#include "core/fitting/found_predictor.h"
 
 #include <algorithm>
 #include <map>
@@ -25,7 +25,9 @@ void checkInput(const Input& input) {
 } // namespace
 
 Encodings::Encodings(const nlohmann::json& stored, const HistoryPlan& history,
-                     const Wording& wording) : history_(history), wording_(wording) { for (const nlohmann::json& inputs : stored) {
+                     const Wording& wording)
+    : history_(history), wording_(wording) {
+    for (const nlohmann::json& inputs : stored) {
         const auto encoding = std::make_shared<Encoding>(inputs.get<Encoding>());
         requireSound(!encoding->empty(), "it has no inputs");
         for (Input& input : *encoding) {
@@ -37,7 +39,7 @@ Encodings::Encodings(const nlohmann::json& stored, const HistoryPlan& history,
 }
 
 void Encodings::restore(FeatureSpec& feature) const {
- restoreMeasure(feature, history_, wording_);
+    restoreMeasure(feature, history_, wording_);
 }
 
 std::size_t Encodings::add(const std::shared_ptr<const Encoding>& encoding) {
@@ -63,8 +65,10 @@ nlohmann::json Encodings::save() const {
 PredictorPtr PredictorReader::load(const nlohmann::json& stored) const {
     constexpr std::size_t deepest = 8;
     using Loader = PredictorPtr (*)(const nlohmann::json&, const PredictorReader&);
-    static const std::map<std::string, Loader> loaders{
-        {"model", loadSingleModel}, {"blend", loadBlend}, {"found", loadAfterFound}, {"expected-loss", loadExpectedLoss}};
+    static const std::map<std::string, Loader> loaders{{"model", loadSingleModel},
+                                                       {"blend", loadBlend},
+                                                       {"found", loadAfterFound},
+                                                       {"expected-loss", loadExpectedLoss}};
     const auto loader = loaders.find(stored.at("kind").get<std::string>());
     requireSound(loader != loaders.end() && depth < deepest, "a part of it is of an unknown kind");
     return loader->second(stored, {encodings, depth + 1});

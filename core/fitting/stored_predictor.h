@@ -57,9 +57,9 @@ public:
                        const Wording& wording = {});
 
     /// Gives a stored feature its measure again.
- void restore(FeatureSpec& feature) const;
+    void restore(FeatureSpec& feature) const;
 
-/// Its number in the file.
+    /// Its number in the file.
     [[nodiscard]] std::size_t add(const std::shared_ptr<const Encoding>& encoding);
     [[nodiscard]] std::shared_ptr<const Encoding> at(const nlohmann::json& number) const;
 
@@ -67,8 +67,8 @@ public:
 
 private:
     HistoryPlan history_;
- Wording wording_;
- std::vector<std::shared_ptr<const Encoding>> all_;
+    Wording wording_;
+    std::vector<std::shared_ptr<const Encoding>> all_;
 };
 
 /// What a stored predictor is read with. The data comes from a file, so anything wrong with it

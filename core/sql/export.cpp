@@ -4,9 +4,9 @@
 #include "core/base/format.h"
 #include "core/learn/contract/sql_terms.h"
 #include "core/sql/expressions.h"
+#include "core/sql/found.h"
 #include "core/sql/history.h"
 #include "core/table/words.h"
-#include "core/sql/found.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -85,20 +85,22 @@ public:
         std::vector<std::string>& names = columns_[&encoding];
         while (names.size() < encoding.size()) {
             const Input& input = encoding[names.size()];
- names.push_back(inputTerm(cells_, termOf(input.feature), input));
+            names.push_back(inputTerm(cells_, termOf(input.feature), input));
         }
         return names;
     }
 
     void define(std::span<const FoundFeature> found) override { found_ = found; }
 
-[[nodiscard]] std::string let(const std::string& expression) override {
+    [[nodiscard]] std::string let(const std::string& expression) override {
         return cells_.layers.let(cells_.dialect.asDouble(expression));
     }
 
 private:
     [[nodiscard]] std::string termOf(const FeatureSpec& feature) {
-        const auto plain = [this](const FeatureSpec& source) { return featureTerm(cells_, plan_, source); };
+        const auto plain = [this](const FeatureSpec& source) {
+            return featureTerm(cells_, plan_, source);
+        };
         const auto found = std::ranges::find(found_, feature, &FoundFeature::spec);
         return found == found_.end() ? plain(feature) : foundTerm(cells_, *found, plain);
     }

@@ -14,13 +14,15 @@ std::string quotient(const std::string& dividend, const std::string& divisor) {
 }
 
 std::string listedValue(const Dialect& dialect, const FoundFeature& found, const std::string& key) {
-    std::string otherwise = std::isnan(found.unlisted()) ? dialect.asDouble("NULL") : number(found.unlisted());
+    std::string otherwise =
+        std::isnan(found.unlisted()) ? dialect.asDouble("NULL") : number(found.unlisted());
     if (found.levels.empty()) {
         return otherwise;
     }
     std::string cases = "CASE " + key;
     for (std::size_t level = 0; level < found.levels.size(); ++level) {
-        cases += fmt::format(" WHEN {} THEN {}", dialect.text(found.levels[level]), number(found.values[level]));
+        cases += fmt::format(" WHEN {} THEN {}", dialect.text(found.levels[level]),
+                             number(found.values[level]));
     }
     return fmt::format("{} ELSE {} END", cases, otherwise);
 }
@@ -37,22 +39,26 @@ std::string foundTerm(Cells& cells, const FoundFeature& found,
             return first;
         }
         const std::string second = dialect.asDouble(sourceTerm(found.numbers.back()));
-        return cells.layers.let(found.kind == Difference ? first + " - " + second : quotient(first, second));
+        return cells.layers.let(found.kind == Difference ? first + " - " + second
+                                                         : quotient(first, second));
     };
     const auto keyPart = [&](const FeatureSpec& source) {
         const std::string value = sourceTerm(source);
-        return fmt::format("COALESCE({}, '')",
-                           source.kind == FeatureKind::Category
-                               ? value
-                               : fmt::format("CASE WHEN {0} = FLOOR({0}) AND ABS({0}) < 1e15 THEN {1} END", value,
-                                             dialect.asText("CAST(" + value + " AS BIGINT)")));
+        return fmt::format(
+            "COALESCE({}, '')",
+            source.kind == FeatureKind::Category
+                ? value
+                : fmt::format("CASE WHEN {0} = FLOOR({0}) AND ABS({0}) < 1e15 THEN {1} END", value,
+                              dialect.asText("CAST(" + value + " AS BIGINT)")));
     };
     if (found.keys.empty()) {
         return quantity();
     }
     std::string key = cells.layers.let(keyPart(found.keys.front()));
     if (found.keys.size() == 2) {
-        key = cells.folded(cells.layers.let(fmt::format("{} || '{}' || {}", key, keyJoint, keyPart(found.keys.back()))), false);
+        key = cells.folded(cells.layers.let(fmt::format("{} || '{}' || {}", key, keyJoint,
+                                                        keyPart(found.keys.back()))),
+                           false);
     }
     if (found.kind == Category) {
         return key;

@@ -8,7 +8,8 @@
 namespace fraudlens::sql {
 
 /// A name for the found feature's value. `sourceTerm` gives one for a feature that it is made from.
-[[nodiscard]] std::string foundTerm(Cells& cells, const FoundFeature& found,
-                                    const std::function<std::string(const FeatureSpec&)>& sourceTerm);
+[[nodiscard]] std::string
+foundTerm(Cells& cells, const FoundFeature& found,
+          const std::function<std::string(const FeatureSpec&)>& sourceTerm);
 
 } // namespace fraudlens::sql

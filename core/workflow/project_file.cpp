@@ -269,8 +269,7 @@ bool sameData(const Dataset& a, const Dataset& b) {
            a.table->resolved.dateOrder == b.table->resolved.dateOrder && a.labels == b.labels &&
            a.rows == b.rows && a.groups == b.groups && a.givenFolds == b.givenFolds &&
            a.dayLength == b.dayLength && a.plan.history.unreported == b.plan.history.unreported &&
-           a.labelTimeColumn == b.labelTimeColumn && a.where == b.where &&
-           sameNewColumns &&
+           a.labelTimeColumn == b.labelTimeColumn && a.where == b.where && sameNewColumns &&
            a.plan.history.labelDelay == b.plan.history.labelDelay &&
            a.roles.choices.allLabelsIn == b.roles.choices.allLabelsIn &&
            sameNumbers(a.amounts, b.amounts) && sameNumbers(a.times, b.times) &&

@@ -1,10 +1,10 @@
 #include "tests/app/command_line.h"
 
-#include "tests/support/planted.h"
 #include "core/base/random.h"
+#include "tests/support/planted.h"
 
-#include <gmock/gmock.h>
 #include <cmath>
+#include <gmock/gmock.h>
 
 namespace fraudlens::test {
 namespace {
@@ -84,12 +84,13 @@ TEST_F(CommandLine, ExpectedLossSavesMore) {
         csv += fmt::format("{},{:.2f},{:d}\n", risk, std::exp(7 * random.uniform()), fraud);
     }
     folder.write("payments.csv", csv);
-    const json models = run("evaluate payments.csv --models boosting,boosting:by=amount --goal savings "
-                            "--review-cost 15 --folds 3 --repeats 1")["models"];
+    const json models =
+        run("evaluate payments.csv --models boosting,boosting:by=amount --goal savings "
+            "--review-cost 15 --folds 3 --repeats 1")["models"];
     EXPECT_GT(models[1]["threshold"]["checked"]["savings"],
               models[0]["threshold"]["checked"]["savings"]);
     ASSERT_EQ(shell("fraudlens simulate --rows 8000 --out log.csv && "
- "fraudlens train log.csv --model boosting:by=amount --out m.flmodel && "
+                    "fraudlens train log.csv --model boosting:by=amount --out m.flmodel && "
                     "fraudlens score m.flmodel log.csv --out o.csv --with probability"),
               0)
         << err;

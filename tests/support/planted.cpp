@@ -63,10 +63,12 @@ std::string hiddenPatternsCsv(std::size_t rows, bool coin) {
             std::exp(0.3 * static_cast<double>(product * 7 % 30)) * (1 + 0.1 * random.uniform());
         const double billed = 1000 * random.uniform();
         const double paid = billed + random.uniform() + (kind == 1 ? 2 : 0);
-        const std::uint64_t floor = (5 * role + (kind == 2 ? 2 + random.below(10) : random.below(2))) % 12;
+        const std::uint64_t floor =
+            (5 * role + (kind == 2 ? 2 + random.below(10) : random.below(2))) % 12;
         csv += fmt::format("{},{},{:.3f},{:.3f},{:.2f},{:.2f},Role {},{},{:d}\n", row + 1,
                            product == 0 ? "" : fmt::format("P{}", product), units,
-                           units * each * (kind == 0 ? 1.6 : 1), billed, paid, static_cast<char>('A' + role), floor,
+                           units * each * (kind == 0 ? 1.6 : 1), billed, paid,
+                           static_cast<char>('A' + role), floor,
                            coin ? random.below(7) == 0 : kind <= 2);
     }
     return csv;

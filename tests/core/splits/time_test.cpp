@@ -57,8 +57,8 @@ TEST(DefaultWindows, AFitDropsAPastThatMisleadsAndTheModelSaysSo) {
         std::string csv = "time,x,fraud\n";
         for (int row = 0; row < 4000; ++row) {
             // Not every tenth row, which the hour would give away.
- const bool fraud = random.below(10) == 0;
- const double shift = turns && row < 2000 ? -2 : 2;
+            const bool fraud = random.below(10) == 0;
+            const double shift = turns && row < 2000 ? -2 : 2;
             csv += fmt::format("{},{},{:d}\n", dateTimeText(86400 * (firstLogDay + row / 20.0)),
                                random.normal() + (fraud ? shift : 0), fraud);
         }

@@ -19,7 +19,7 @@ CorrelationsTab::CorrelationsTab(Workspace& workspace)
                    "Twins say nearly the same: their correlation is 0.95 or more.")),
       help_(makeCaption({}, "muted")) {
     help_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    
+
     pairs_->verticalHeader()->setDefaultSectionSize(2 * fontMetrics().height() + 8);
     map_->enablePointing({});
     map_->setHover([this](PlotPoint point) {
