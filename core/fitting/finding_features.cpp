@@ -5,33 +5,9 @@
 #include "core/fitting/inner_trials.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace fraudlens {
 namespace {
-
-/// Undoes `takeRows`; the other rows of the table are missing.
-Feature putBack(Feature some, std::span<const Row> rows, std::size_t tableRows) {
-    struct Values {
-        std::vector<double> numbers;
-        std::vector<std::uint32_t> codes;
-        std::shared_ptr<const void> levelsOwner;
-    };
-    const auto values = std::make_shared<Values>(Values{.levelsOwner = some.owner});
-    const auto put = [&](auto from, auto& to, auto missing) {
-        to.assign(from.empty() ? 0 : tableRows, missing);
-        for (std::size_t place = 0; place < from.size(); ++place) {
-            to[rows[place]] = from[place];
-        }
-    };
-    put(some.numbers, values->numbers, std::nan(""));
-    put(some.codes, values->codes, missingCode);
-    some.numbers = values->numbers;
-    some.codes = values->codes;
-    some.missing += tableRows - rows.size();
-    some.owner = values;
-    return some;
-}
 
 class FeatureFinder {
 public:
@@ -63,17 +39,8 @@ private:
         });
         std::vector<Feature> made(proposed.size());
         parallelFor(proposed.size(), [&](std::size_t place) {
-            // The table may hold far more rows than this fit, such as those without a label.
-            const std::vector<FeatureSpec> sources = proposed[place].sources();
-            std::vector<Feature> own;
-            for (const Feature& feature : features_) {
-                if (std::ranges::count(sources, feature.spec) > 0) {
-                    own.push_back(takeRows(feature, fitting_.rows));
-                }
-            }
-            proposed[place].learn(own, firstRows(fitting_.rows.size()));
-            made[place] = putBack(proposed[place].madeFrom(own), fitting_.rows,
-                                  rowCountOf(features_.front()));
+            proposed[place].learn(features_, fitting_.rows);
+            made[place] = proposed[place].madeFrom(features_);
         });
         if (tryAdding(made)) {
             found_.insert(found_.end(), proposed.begin(), proposed.end());
