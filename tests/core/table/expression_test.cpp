@@ -270,7 +270,7 @@ TEST(ExpressionQuoting, AnyNameAndValueComeBack) {
             fmt::format("{} in ({})", word,
                         fmt::join(levelsInCondition(levels, std::array{0U, 1U}), ", ")),
             number + " between 2 and 3",
-            word + " = " + valueInCondition(levels[1]) + " or abs(" + number + ") > 9"};
+            fmt::format("{} = {} or abs({}) > 9", word, valueInCondition(levels[1]), number)};
         const std::string all = joinedByAnd(parts);
         ASSERT_EQ(conjunctsOf(all), parts);
         ASSERT_EQ(rowsWhere({table}, parts[0]).rows(), (std::vector<Row>{0, 1})) << parts[0];
