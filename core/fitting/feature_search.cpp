@@ -137,9 +137,11 @@ std::vector<FoundFeature> FeatureSearch::arithmetic() const {
     constexpr std::size_t most = 10;
     std::vector<Feature> columns;
     std::vector<double> alone;
+    std::vector<std::ptrdiff_t> zeros;
     for (const std::size_t place : firstOf(numbers_, columnsToPair(sampled_.size()))) {
         columns.push_back(takeRows(features_[place], sampled_));
         alone.push_back(sampledErrors_->explainedByRange(columns.back().numbers));
+        zeros.push_back(std::ranges::count(columns.back().numbers, 0));
     }
     struct Candidate {
         SearchedKind kind;
@@ -151,8 +153,7 @@ std::vector<FoundFeature> FeatureSearch::arithmetic() const {
     for (std::size_t second = 1; second < columns.size(); ++second) {
         for (std::size_t first = 0; first < second; ++first) {
             // A ratio says most where its divisor is seldom 0.
-            const bool swaps = std::ranges::count(columns[second].numbers, 0) >
-                               std::ranges::count(columns[first].numbers, 0);
+            const bool swaps = zeros[second] > zeros[first];
             candidates.push_back({SearchedKind::Difference, first, second});
             candidates.push_back(
                 {SearchedKind::Ratio, swaps ? second : first, swaps ? first : second});
