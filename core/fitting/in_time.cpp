@@ -4,6 +4,7 @@
 #include "core/fitting/best_of.h"
 #include "core/fitting/encode.h"
 #include "core/fitting/feature_subsets.h"
+#include "core/fitting/inner_trials.h"
 #include "core/splits/newest_windows.h"
 
 #include <algorithm>
@@ -11,14 +12,6 @@
 
 namespace fraudlens {
 namespace {
-
-std::array<std::size_t, 2> classesOfRows(const Dataset& data, std::span<const Row> rows) {
-    std::array<std::size_t, 2> classes{};
-    for (const Row row : rows) {
-        ++classes[data.labels[row]];
-    }
-    return classes;
-}
 
 /// Trains on a share of the days, the newest; on all of them if those lack a class.
 class OnNewestDays final : public Recipe {
@@ -38,7 +31,7 @@ public:
         std::ranges::copy_if(fitting.rows, std::back_inserter(rows),
                              [&](Row row) { return data.times[row] >= start; });
         Fitting newest = fitting;
-        if (std::ranges::min(classesOfRows(data, rows)) >= fewestOfAClass) {
+        if (std::ranges::min(classesAmong(data, rows)) >= fewestOfAClass) {
             newest.rows = rows;
         }
         return inner_->fit(newest);
@@ -264,7 +257,7 @@ private:
         if (!use_.withLabels) {
             return withoutFeatures(recipe, history.unfilled)->fit(fitting);
         }
-        const bool chooses = !isPlenty(classesOfRows(fitting.data(), fitting.rows));
+        const bool chooses = !isPlenty(classesAmong(fitting.data(), fitting.rows));
         if (chooses && fitting.splitter.testsLaterRows() && fitting.splitter.rule().byDefault) {
             recipe = bestOf(lengthsOfPast(), recipe);
         }

@@ -13,12 +13,6 @@
 namespace fraudlens {
 namespace {
 
-std::array<std::size_t, 2> classesAmong(const Dataset& data, std::span<const Row> rows) {
-    const auto positives = static_cast<std::size_t>(
-        std::ranges::count(rows, 1, [&](Row row) { return data.labels[row]; }));
-    return {rows.size() - positives, positives};
-}
-
 /// Ascending.
 std::vector<Row> sampleForTrials(const Fitting& fitting) {
     constexpr std::size_t mostOfRarer = 3000;
@@ -59,6 +53,12 @@ double weightedPrecision(std::span<const ScoredRow> ranked, std::span<const std:
 }
 
 } // namespace
+
+std::array<std::size_t, 2> classesAmong(const Dataset& data, std::span<const Row> rows) {
+    const auto positives = static_cast<std::size_t>(
+        std::ranges::count(rows, 1, [&](Row row) { return data.labels[row]; }));
+    return {rows.size() - positives, positives};
+}
 
 InnerTrials::InnerTrials(const Fitting& fitting) : fitting_(fitting) {
     constexpr std::size_t mostTrialSplits = 3;

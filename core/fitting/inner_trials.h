@@ -4,6 +4,10 @@
 
 namespace fraudlens {
 
+/// How many of the rows are negatives, and how many positives.
+[[nodiscard]] std::array<std::size_t, 2> classesAmong(const Dataset& data,
+                                                      std::span<const Row> rows);
+
 /// Inner splits of a fit's rows, on which recipes are tried and compared. Of a large table they
 /// hold a sample, with the rarer class favoured.
 class InnerTrials {
