@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/random.h"
+#include "core/base/sampling.h"
 
 #include <Eigen/Core>
 
@@ -14,10 +15,10 @@ namespace {
 
 std::vector<Row> evenSample(const RowSet& rows, std::size_t most) {
     Random random(1);
-    std::size_t left = rows.count();
+    SampleDraw draw(rows.count(), most);
     std::vector<Row> sample;
     rows.forEach([&](Row row) {
-        if (random.below(left--) < most - sample.size()) {
+        if (draw.takesNext(random)) {
             sample.push_back(row);
         }
     });

@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/random.h"
+#include "core/base/sampling.h"
 #include "core/fitting/single_model.h"
 #include "core/learn/catalogue.h"
 #include "core/metrics/spread.h"
@@ -18,17 +19,13 @@ std::vector<Row> sampleForTrials(const Fitting& fitting) {
     constexpr std::size_t mostOfRarer = 3000;
     constexpr std::size_t mostOfCommoner = 20'000;
     const Dataset& data = fitting.data();
-    std::array<std::size_t, 2> left = classesAmong(data, fitting.rows);
-    std::array<std::size_t, 2> wanted{mostOfCommoner, mostOfRarer};
-    if (left[0] < left[1]) {
-        std::ranges::reverse(wanted);
-    }
+    const auto [negatives, positives] = classesAmong(data, fitting.rows);
+    std::array draws{SampleDraw(negatives, negatives < positives ? mostOfRarer : mostOfCommoner),
+                     SampleDraw(positives, negatives < positives ? mostOfCommoner : mostOfRarer)};
     Random random(deriveSeed(fitting.seed, "sample"));
     std::vector<Row> sample;
     for (const Row row : fitting.rows) {
-        if (const std::uint8_t label = data.labels[row];
-            random.below(left[label]--) < wanted[label]) {
-            --wanted[label];
+        if (draws[data.labels[row]].takesNext(random)) {
             sample.push_back(row);
         }
     }

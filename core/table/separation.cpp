@@ -1,6 +1,7 @@
 #include "core/table/separation.h"
 
 #include "core/base/random.h"
+#include "core/base/sampling.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,17 +11,13 @@
 namespace fraudlens {
 
 ClassRows sampleClasses(std::span<const std::uint8_t> labels, std::size_t most) {
-    std::array<std::uint64_t, 2> left{};
-    for (const std::uint8_t label : labels) {
-        left[0] += label == 0 ? 1 : 0;
-        left[1] += label == 1 ? 1 : 0;
-    }
-    // A fixed stride could fall in step with a pattern in the file.
+    std::array draws{SampleDraw(std::ranges::count(labels, 0), most),
+                     SampleDraw(std::ranges::count(labels, 1), most)};
     Random random(1);
     ClassRows rows;
     for (Row row = 0; row < labels.size(); ++row) {
         const std::uint8_t label = labels[row];
-        if (label <= 1 && random.below(left[label]--) < most - rows[label].size()) {
+        if (label <= 1 && draws[label].takesNext(random)) {
             rows[label].push_back(row);
         }
     }
