@@ -7,6 +7,7 @@
 #include "core/learn/catalogue.h"
 #include "core/metrics/spread.h"
 #include "core/metrics/threshold_curve.h"
+#include "core/metrics/weighted_precision.h"
 
 #include <algorithm>
 #include <cmath>
@@ -30,23 +31,6 @@ std::vector<Row> sampleForTrials(const Fitting& fitting) {
         }
     }
     return sample;
-}
-
-/// `ranked` names places in `labels` and `weights`.
-double weightedPrecision(std::span<const ScoredRow> ranked, std::span<const std::uint8_t> labels,
-                         std::span<const double> weights) {
-    std::array<double, 2> passed{};
-    double counted = 0;
-    double sum = 0;
-    for (std::size_t place = 0; place < ranked.size(); ++place) {
-        passed[labels[ranked[place].row]] += weights[ranked[place].row];
-        if (passed[1] > counted &&
-            (place + 1 == ranked.size() || ranked[place + 1].score < ranked[place].score)) {
-            sum += (passed[1] - counted) * passed[1] / (passed[0] + passed[1]);
-            counted = passed[1];
-        }
-    }
-    return counted > 0 ? sum / counted : 0;
 }
 
 } // namespace
@@ -98,8 +82,8 @@ InnerTrials::Gain InnerTrials::gainOf(std::span<const double> scores,
     std::ranges::transform(tested_, labels.begin(), [&](Row row) { return data.labels[row]; });
     std::vector<double> weights(tested_.size(), 1);
     const auto gain = [&] {
-        return weightedPrecision(ranked[0], labels, weights) -
-               weightedPrecision(ranked[1], labels, weights);
+        return weightedAveragePrecision(ranked[0], labels, weights) -
+               weightedAveragePrecision(ranked[1], labels, weights);
     };
     const double mean = gain();
 

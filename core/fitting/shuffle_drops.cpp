@@ -5,6 +5,7 @@
 #include "core/base/random.h"
 #include "core/fitting/encode.h"
 #include "core/metrics/threshold_curve.h"
+#include "core/metrics/weighted_precision.h"
 
 namespace fraudlens {
 namespace {
@@ -26,10 +27,10 @@ public:
         // Enough that each weighs little beside the positives, should a shuffle lift it among them.
         const double enough =
             400 * negativeWeight * easy.size() / std::max<std::size_t>(classes[1].size(), 1);
-        take(classes[1], most, {.positive = 1});
-        take(std::span(classes[0]).first(hard), most, {.negative = negativeWeight});
-        take(easy, static_cast<std::size_t>(std::clamp<double>(enough, 500, most)),
-             {.negative = negativeWeight});
+        take(classes[1], most, 1, 1);
+        take(std::span(classes[0]).first(hard), most, 0, negativeWeight);
+        take(easy, static_cast<std::size_t>(std::clamp<double>(enough, 500, most)), 0,
+             negativeWeight);
     }
 
     [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
@@ -38,42 +39,28 @@ public:
     [[nodiscard]] double averagePrecision(std::span<const double> scores) const {
         // A score that was mended, not worked out afresh, differs from its equals by rounding.
         constexpr double rounding = 1e-13;
-        const std::vector<ScoredRow> ranked = rankedRows(scores, firstRows(scores.size()));
-        Weights passed;
-        double counted = 0;
-        double sum = 0;
-        for (std::size_t place = 0; place < ranked.size(); ++place) {
-            passed.negative += weights_[ranked[place].row].negative;
-            passed.positive += weights_[ranked[place].row].positive;
-            if (place + 1 == ranked.size() ||
-                ranked[place].score - ranked[place + 1].score > rounding) {
-                sum += (passed.positive - std::exchange(counted, passed.positive)) *
-                       passed.positive / (passed.positive + passed.negative);
-            }
-        }
-        return sum / passed.positive;
+        return weightedAveragePrecision(rankedRows(scores, firstRows(scores.size())), labels_,
+                                        weights_, rounding);
     }
 
 private:
-    struct Weights {
-        double negative = 0;
-        double positive = 0;
-    };
-
-    void take(std::span<const ScoredRow> from, std::size_t most, Weights weights) {
+    void take(std::span<const ScoredRow> from, std::size_t most, std::uint8_t label,
+              double weight) {
         const std::size_t count = std::min(most, from.size());
         for (std::size_t place = 0; place < count; ++place) {
             const double each = static_cast<double>(from.size()) / count;
             const ScoredRow& taken = from[(2 * place + 1) * from.size() / (2 * count)];
             rows_.push_back(taken.row);
             scores_.push_back(taken.score);
-            weights_.push_back({weights.negative * each, weights.positive * each});
+            labels_.push_back(label);
+            weights_.push_back(weight * each);
         }
     }
 
     std::vector<Row> rows_;
     std::vector<double> scores_;
-    std::vector<Weights> weights_;
+    std::vector<std::uint8_t> labels_;
+    std::vector<double> weights_;
 };
 
 class Shuffler {
