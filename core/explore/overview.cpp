@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
+#include "core/features/feature_separation.h"
 #include "core/features/feature_terms.h"
-#include "core/table/separation.h"
 
 #include <algorithm>
 #include <cmath>
@@ -89,8 +89,7 @@ Overview summarize(const Dataset& data, std::stop_token stop) {
             const NamedTerm& term = further[index - data.features.size()];
             facet = facetOf(data, featureOf(data, term, stop), term.term);
         }
-        facet.separation = facet.source.isCategory() ? separationOf(facet.source.codes, sample)
-                                                     : separationOf(facet.source.numbers, sample);
+        facet.separation = separationOf(facet.source, sample);
     });
     if (!data.times.empty()) {
         if (Facet times = timelineFacet(data, overview.timeStep); !times.histogram.edges.empty()) {

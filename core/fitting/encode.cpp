@@ -103,29 +103,35 @@ std::size_t rowCountOf(const Feature& feature) {
     return feature.isCategory() ? feature.codes.size() : feature.numbers.size();
 }
 
-std::vector<std::size_t> featurePlaces(std::span<const Input> inputs,
+std::vector<std::size_t> featurePlaces(std::span<const FeatureSpec> specs,
                                        std::span<const Feature> features) {
     std::unordered_multimap<std::string_view, std::size_t> byName;
     for (std::size_t place = 0; place < features.size(); ++place) {
         byName.emplace(features[place].spec.name, place);
     }
     std::vector<std::size_t> places;
-    for (const Input& input : inputs) {
-        const auto [first, last] = byName.equal_range(input.feature.name);
-        const auto found = std::find_if(first, last, [&](const auto& named) {
-            return features[named.second].spec == input.feature;
-        });
+    for (const FeatureSpec& spec : specs) {
+        const auto [first, last] = byName.equal_range(spec.name);
+        const auto found = std::find_if(
+            first, last, [&](const auto& named) { return features[named.second].spec == spec; });
         if (found == last) {
-            throw InputError("The model needs the column " + input.feature.column + ".");
+            throw InputError("The model needs the column " + spec.column + ".");
         }
         places.push_back(found->second);
     }
     return places;
 }
 
+std::vector<std::size_t> inputPlaces(std::span<const Input> inputs,
+                                     std::span<const Feature> features) {
+    std::vector<FeatureSpec> specs(inputs.size());
+    std::ranges::transform(inputs, specs.begin(), &Input::feature);
+    return featurePlaces(specs, features);
+}
+
 Matrix encode(std::span<const Input> inputs, std::span<const Feature> features) {
     Matrix matrix;
-    for (const std::size_t place : featurePlaces(inputs, features)) {
+    for (const std::size_t place : inputPlaces(inputs, features)) {
         matrix.push_back(inputColumn(inputs[matrix.size()], features[place]));
     }
     return matrix;

@@ -18,9 +18,12 @@ using Encoding = std::vector<Input>;
     return level < feature.levels.size() ? feature.levels[level] : std::string_view();
 }
 
-/// The place of each input's feature. One that is absent is an InputError.
-[[nodiscard]] std::vector<std::size_t> featurePlaces(std::span<const Input> inputs,
+/// The place of each spec's feature. One that is absent is an InputError.
+[[nodiscard]] std::vector<std::size_t> featurePlaces(std::span<const FeatureSpec> specs,
                                                      std::span<const Feature> features);
+/// The same for each input's feature.
+[[nodiscard]] std::vector<std::size_t> inputPlaces(std::span<const Input> inputs,
+                                                   std::span<const Feature> features);
 
 /// One column for each input, made from the feature with its spec. Nothing is learned here, so a
 /// row's values depend on that row alone. Numbers with nothing missing are shared, not copied.

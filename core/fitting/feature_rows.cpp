@@ -26,7 +26,7 @@ FeatureRows::FeatureRows(std::span<const Feature> features, std::span<const Row>
 FeatureRows::FeatureRows(std::span<const Feature> features, std::span<const Row> rows,
                          const Encoding& encoding, Matrix matrix)
     : features_(features), rows_(rows), places_(rows), shared_(std::make_shared<Shared>()) {
-    shared_->encoded[&encoding] = {std::move(matrix), featurePlaces(encoding, features)};
+    shared_->encoded[&encoding] = {std::move(matrix), inputPlaces(encoding, features)};
 }
 
 FeatureRows FeatureRows::part(std::size_t begin, std::size_t end) const {
@@ -41,7 +41,7 @@ const FeatureRows::Encoded& FeatureRows::encoded(const Encoding& encoding) const
     if (const auto found = shared_->encoded.find(&encoding); found != shared_->encoded.end()) {
         return found->second;
     }
-    Encoded made{.featureOfColumn = featurePlaces(encoding, features_)};
+    Encoded made{.featureOfColumn = inputPlaces(encoding, features_)};
     if (shared_->copiedRows.empty()) {
         made.matrix = encode(encoding, features_);
     } else {

@@ -1,8 +1,8 @@
 #include "core/fitting/feature_search.h"
 
 #include "core/base/error.h"
+#include "core/features/feature_separation.h"
 #include "core/fitting/encode.h"
-#include "core/table/separation.h"
 #include "core/table/words.h"
 
 #include <algorithm>
@@ -64,9 +64,7 @@ FeatureSearch::FeatureSearch(std::vector<Feature> features, std::span<const std:
     const ClassRows sample = sampleClasses(labels, sampledOfAClass);
     std::vector<double> separation(features_.size());
     parallelFor(features_.size(), [&](std::size_t place) {
-        const Feature& feature = features_[place];
-        separation[place] = feature.isCategory() ? separationOf(feature.codes, sample)
-                                                 : separationOf(feature.numbers, sample);
+        separation[place] = separationOf(features_[place], sample);
     });
     std::vector<std::size_t> order = placesByEvidence(separation, 0, features_.size());
     for (const std::size_t place : order) {

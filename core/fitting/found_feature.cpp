@@ -34,7 +34,7 @@ Feature featureOfColumn(Column column) {
 }
 
 const Feature& sourceAmong(std::span<const Feature> features, const FeatureSpec& spec) {
-    return features[featurePlaces(std::array{Input{spec}}, features).front()];
+    return features[featurePlaces({&spec, 1}, features).front()];
 }
 
 std::vector<double> quantityOf(const FoundFeature& found, std::span<const Feature> features) {

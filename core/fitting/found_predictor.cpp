@@ -25,14 +25,6 @@ struct StoredFields<FoundFeature> {
 
 namespace {
 
-std::vector<std::size_t> placesOfSpecs(std::span<const FeatureSpec> specs,
-                                       std::span<const Feature> features) {
-    std::vector<Input> inputs(specs.size());
-    std::ranges::transform(specs, inputs.begin(),
-                           [](const FeatureSpec& spec) { return Input{spec}; });
-    return featurePlaces(inputs, features);
-}
-
 class AfterFound final : public Predictor {
 public:
     AfterFound(std::vector<FoundFeature> found, PredictorPtr inner)
@@ -52,7 +44,7 @@ public:
         }
         std::vector<Feature> own;
         own.reserve(read_.size());
-        for (const std::size_t place : placesOfSpecs(read_, rows.features())) {
+        for (const std::size_t place : featurePlaces(read_, rows.features())) {
             own.push_back(takeRows(rows.features()[place], rows.rows()));
         }
         return inner_->score(withFound(std::move(own), found_), firstRows(rows.size()), stop);
@@ -94,7 +86,7 @@ public:
             inner_->explain(RowsWithFound(*this, rows.features(), rows.rows()).rows(), stop);
         for (std::size_t place = 0; place < found_.size(); ++place) {
             const std::vector<std::size_t> sources =
-                placesOfSpecs(found_[place].sources(), rows.features());
+                featurePlaces(found_[place].sources(), rows.features());
             for (Reasons& reasons : all) {
                 for (const std::size_t source : sources) {
                     reasons.contributions.at(source) +=
@@ -136,7 +128,7 @@ private:
         std::vector<Feature> changed(features.begin(), features.end());
         std::vector<FeatureSpec> specs(change.size());
         std::ranges::transform(change, specs.begin(), &Feature::spec);
-        const std::vector<std::size_t> places = placesOfSpecs(specs, features);
+        const std::vector<std::size_t> places = featurePlaces(specs, features);
         for (std::size_t place = 0; place < places.size(); ++place) {
             changed[places[place]] = change[place];
         }
