@@ -170,19 +170,14 @@ std::vector<FoundFeature> FeatureSearch::arithmetic() const {
     return found;
 }
 
-std::vector<FoundFeature> FeatureSearch::bestLearned(std::vector<FoundFeature> candidates) const {
+std::vector<FoundFeature> FeatureSearch::bestLearned(std::vector<FoundFeature> candidates,
+                                                     std::span<const double> ofSources) const {
     constexpr std::size_t most = 4;
     const std::vector<Row> all = firstRows(labels_.size());
     const std::vector<Feature> some = takeRows(features_, sampled_);
-    std::vector<double> ofSources(candidates.size());
     parallelFor(candidates.size(), [&](std::size_t place) {
         throwIfStopped(stop_);
-        FoundFeature& candidate = candidates[place];
-        candidate.learn(features_, all);
-        if (!candidate.numbers.empty()) {
-            ofSources[place] = sampledErrors_->explainedByRange(
-                FoundFeature{SearchedKind::Ratio, candidate.numbers}.madeFrom(some).numbers);
-        }
+        candidates[place].learn(features_, all);
     });
     const auto valuesOf = [&](std::size_t place) {
         const Feature made = candidates[place].madeFrom(some);
@@ -193,6 +188,11 @@ std::vector<FoundFeature> FeatureSearch::bestLearned(std::vector<FoundFeature> c
         found.push_back(std::move(candidates[place]));
     }
     return found;
+}
+
+double FeatureSearch::explainedAlone(const std::vector<FeatureSpec>& quantity) const {
+    const Feature made = FoundFeature{SearchedKind::Ratio, quantity}.madeFrom(features_);
+    return sampledErrors_->explainedByRange(takeRows(made, sampled_).numbers);
 }
 
 std::vector<FoundFeature> FeatureSearch::againstUsual() const {
@@ -218,7 +218,12 @@ std::vector<FoundFeature> FeatureSearch::againstUsual() const {
             }
         }
     }
-    return bestLearned(std::move(candidates));
+    std::vector<double> ofSources(candidates.size());
+    for (std::size_t place = 0; place < ofSources.size(); ++place) {
+        ofSources[place] = place < quantities.size() ? explainedAlone(quantities[place])
+                                                     : ofSources[place - quantities.size()];
+    }
+    return bestLearned(std::move(candidates), ofSources);
 }
 
 std::vector<FoundFeature> FeatureSearch::categories() const {
@@ -274,7 +279,8 @@ std::vector<FoundFeature> FeatureSearch::ofCodes() const {
             candidates.push_back({SearchedKind::Number, {}, {source.spec}});
         }
     }
-    return bestLearned(std::move(candidates));
+    const std::vector<double> ofSources(candidates.size());
+    return bestLearned(std::move(candidates), ofSources);
 }
 
 } // namespace fraudlens

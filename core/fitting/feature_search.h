@@ -41,13 +41,17 @@ private:
     [[nodiscard]] std::vector<std::size_t> bestByRange(std::span<const double> ofSources,
                                                        const ValuesOf& valuesOf,
                                                        std::size_t most) const;
-    [[nodiscard]] std::vector<FoundFeature> bestLearned(std::vector<FoundFeature> candidates) const;
+    /// What a number, or the ratio of two, explains with no key.
+    [[nodiscard]] double explainedAlone(const std::vector<FeatureSpec>& quantity) const;
+    /// As `bestByRange`, for candidates that must first learn a table.
+    [[nodiscard]] std::vector<FoundFeature> bestLearned(std::vector<FoundFeature> candidates,
+                                                        std::span<const double> ofSources) const;
 
     std::vector<Feature> features_;
     std::vector<std::uint8_t> labels_;
     std::stop_token stop_;
-    std::vector<std::size_t>
-        numbers_;           ///< Places of features, those that part the classes best first.
+    /// Places of features, those that part the classes best first.
+    std::vector<std::size_t> numbers_;
     std::vector<Key> keys_; ///< Likewise.
     std::optional<Residuals> errors_;
     std::vector<Row> sampled_;

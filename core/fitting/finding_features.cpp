@@ -20,10 +20,12 @@ public:
         std::ranges::transform(trials.tested(), labels.begin(),
                                [&](Row row) { return fitting.data().labels[row]; });
         FeatureSearch search(takeRows(features_, trials.tested()), labels, fitting.stop);
+        search.setScores(scores_);
         for (const auto kind : {&FeatureSearch::againstUsual, &FeatureSearch::arithmetic,
                                 &FeatureSearch::categories, &FeatureSearch::ofCodes}) {
-            search.setScores(scores_);
-            tryFound((search.*kind)());
+            if (tryFound((search.*kind)())) {
+                search.setScores(scores_);
+            }
         }
     }
 
@@ -31,7 +33,7 @@ public:
     [[nodiscard]] const std::vector<FoundFeature>& found() const { return found_; }
 
 private:
-    void tryFound(std::vector<FoundFeature> proposed) {
+    bool tryFound(std::vector<FoundFeature> proposed) {
         // A column of the user's may have such a name.
         std::erase_if(proposed, [&](const FoundFeature& one) {
             return std::ranges::count(fitting_.features, one.spec().name,
@@ -42,9 +44,11 @@ private:
             proposed[place].learn(features_, fitting_.rows);
             made[place] = proposed[place].madeFrom(features_);
         });
-        if (tryAdding(made)) {
-            found_.insert(found_.end(), proposed.begin(), proposed.end());
+        if (!tryAdding(made)) {
+            return false;
         }
+        found_.insert(found_.end(), proposed.begin(), proposed.end());
+        return true;
     }
 
     bool tryAdding(std::span<const Feature> more) {
@@ -54,7 +58,6 @@ private:
         std::vector<Feature> all = features_;
         all.insert(all.end(), more.begin(), more.end());
         std::vector<double> scores = trials_.scoresOf(*quickModel(), all);
-
         if (!trials_.gainOf(scores, scores_).isClear()) {
             return false;
         }
