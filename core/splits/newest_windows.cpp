@@ -1,29 +1,44 @@
 #include "core/splits/newest_windows.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <functional>
 #include <utility>
 
 namespace fraudlens {
 namespace {
 
+/// A quarter of a year in weeks: older windows cost a fit each, and say less of the next one.
 constexpr int mostDefaultWindows = 12;
-/// Fewer say little of how windows differ, so up to this many may train on what there is.
+/// With fewer there is no spread between windows to speak of, so no test is lengthened at their
+/// cost.
+constexpr std::size_t fewestWindows = 3;
+/// Fewer say little of how windows differ, so up to this many may have a shorter past:
 constexpr std::size_t enoughWindows = 4;
-/// To learn from, and to measure by.
+/// this share of the usual days and positives.
+constexpr double shorterPast = 0.5;
+/// To learn from, and to measure by: a recall then has a standard error of at most 0.07.
 constexpr std::size_t enoughPositives = 50;
+/// Past so many tests that lack a class, the older log is taken to be of another kind.
+constexpr int mostPassedOver = 2;
+/// Lengths grow by a share, so that a log of years needs few tries: coarsely for a test,
+constexpr double testGrowth = 1.5;
+/// and finely for training, where each week costs time.
+constexpr double stepsToDoublePast = 10;
+constexpr double daysOfWeek = 7;
 
 /// 1, 2, 3, 4, 6, 9, 13… weeks, from `least` days until one reaches `most`.
 std::vector<double> lengthsFrom(double least, double most) {
     std::vector<double> lengths{least};
     while (lengths.back() < most) {
-        lengths.push_back(7 *
-                          std::max(lengths.back() / 7 + 1, std::floor(lengths.back() / 7 * 1.5)));
+        const double weeks = lengths.back() / daysOfWeek;
+        lengths.push_back(daysOfWeek * std::max(weeks + 1, std::floor(weeks * testGrowth)));
     }
     return lengths;
 }
 
-/// The shortest of `tests` that gives three windows with positives enough, in each and in all; or
+/// The shortest of `tests` that gives `fewestWindows` with positives enough, in each and in all; or
 /// else the one that comes nearest.
 std::optional<WindowDays> bestDays(const Dataset& data, double gap, std::span<const double> tests) {
     const Timeline& timeline = *data.timeline;
@@ -41,7 +56,7 @@ std::optional<WindowDays> bestDays(const Dataset& data, double gap, std::span<co
         }
         const double train =
             std::max(1.0, std::round(timeline.daysWithin(windows.front().train())));
-        const std::pair held{std::min<std::size_t>(windows.size(), 3),
+        const std::pair held{std::min(windows.size(), fewestWindows),
                              std::min(tested[1] / windows.size(), fewestOfAClass) *
                                  std::min(tested[1], enoughPositives)};
         if (held > most) {
@@ -59,6 +74,7 @@ double labelsEnd(const Dataset& data) {
 }
 
 bool isPlenty(const std::array<std::size_t, 2>& classes) {
+    // A budget of time: a smaller fit is quick, however few or many positives it has.
     constexpr std::size_t plentyOfRarer = 1500;
     constexpr std::size_t plentyOfRows = 200'000;
     return std::ranges::min(classes) >= plentyOfRarer && classes[0] + classes[1] >= plentyOfRows;
@@ -68,7 +84,7 @@ TimeSpan pastUpTo(const Timeline& timeline, double end) {
     const double all = timeline.daysBefore(end);
     double days = WindowDays().train;
     while (days < all && !isPlenty(timeline.classesWithin(timeline.daysUpTo(end, days)))) {
-        days += 7 * std::ceil(days / 70);
+        days += daysOfWeek * std::ceil(days / daysOfWeek / stepsToDoublePast);
     }
     return timeline.daysUpTo(end, days);
 }
@@ -86,14 +102,13 @@ std::vector<TimeWindow> newestWindows(const Dataset& data, const WindowDays& day
     const double leastDays = std::min(WindowDays().train, timeline.daysBefore(newest.end));
     const std::size_t leastPositives =
         std::min(enoughPositives, timeline.classesWithin(newest)[1] / 2);
-    constexpr int mostPassed = 2;
     int passed = 0;
     while (std::cmp_less(windows.size(), wanted.value_or(mostDefaultWindows))) {
         const TimeSpan test = timeline.daysUpTo(end, days.test);
         const TimeSpan train = pastOf(test);
-        const double allowance = wanted || windows.size() < enoughWindows ? 2 : 1;
-        const bool longEnough = allowance * timeline.daysBefore(train.end) >= leastDays &&
-                                allowance * timeline.classesWithin(train)[1] >= leastPositives;
+        const double share = wanted || windows.size() < enoughWindows ? shorterPast : 1;
+        const bool longEnough = timeline.daysBefore(train.end) >= share * leastDays &&
+                                timeline.classesWithin(train)[1] >= share * leastPositives;
         const bool knownInTime =
             data.labelTimes.empty() ||
             std::cmp_greater_equal(std::ranges::count_if(timeline.within(train),
@@ -108,7 +123,7 @@ std::vector<TimeWindow> newestWindows(const Dataset& data, const WindowDays& day
         }
         if (std::ranges::min(timeline.classesWithin(test)) > 0) {
             windows.push_back({train.start, train.end, test.start, test.end});
-        } else if (++passed > mostPassed) {
+        } else if (++passed > mostPassedOver) {
             break;
         }
         end = test.start;
@@ -118,6 +133,7 @@ std::vector<TimeWindow> newestWindows(const Dataset& data, const WindowDays& day
 }
 
 std::optional<WindowDays> fittingWindowDays(const Dataset& data) {
+    // Each length lays out its windows anew, and settling a rule must stay quick.
     constexpr double mostCutsTried = 400;
     const double days = data.timeline->daysBefore(labelsEnd(data));
     const double gap = data.labelDelay();
