@@ -5,7 +5,7 @@
 namespace fraudlens {
 
 PredictorPtr fitSplit(const Dataset& data, const SplitPlan& plan, const Split& split,
-                      const Entry& entry, const std::stop_token& stop) {
+                      const Entry& entry, const std::stop_token& stop, PastChoices* pastChoices) {
     std::uint64_t seed = deriveSeed(plan.validation.seed, entry.model);
     for (const std::uint32_t part : {split.repeat, split.fold, split.innerPart}) {
         seed = deriveSeed(seed, part);
@@ -14,8 +14,13 @@ PredictorPtr fitSplit(const Dataset& data, const SplitPlan& plan, const Split& s
     const std::optional<TimeWindow>& window =
         split.innerPart == 0 ? split.window : plan.firstRepeat()[split.fold].window;
     return entry.recipe()->fit(
-        {Splitter(data, plan), data.features, split.train(), seed, false, stop,
-         window ? window->testStart : std::numeric_limits<double>::infinity()});
+        {.splitter = Splitter(data, plan),
+         .features = data.features,
+         .rows = split.train(),
+         .seed = seed,
+         .stop = stop,
+         .asOf = window ? window->testStart : std::numeric_limits<double>::infinity(),
+         .pastChoices = pastChoices});
 }
 
 PredictorPtr fitFinal(const Splitter& splitter, const Entry& entry, const std::stop_token& stop,

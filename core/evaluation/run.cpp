@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/evaluation/fit.h"
+#include "core/fitting/past_choice.h"
 
 #include <algorithm>
 #include <chrono>
@@ -71,8 +72,8 @@ private:
             const auto start = std::chrono::steady_clock::now();
             std::vector<Row> rows = split.test;
             rows.insert(rows.end(), split.leadIn.begin(), split.leadIn.end());
-            std::vector<double> scores =
-                fitSplit(data_, plan_, split, entry, stop_)->score(data_.features, rows, stop_);
+            std::vector<double> scores = fitSplit(data_, plan_, split, entry, stop_, &pastChoices_)
+                                             ->score(data_.features, rows, stop_);
             const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
             fold = makeFoldResult(data_, split, std::move(scores), taken.count());
         } catch (const std::exception& error) {
@@ -120,6 +121,7 @@ private:
     const RunListener& listener_;
     const std::stop_token& stop_;
     const unsigned threads_ = threadCount();
+    PastChoices pastChoices_;
     std::mutex mutex_;
     std::vector<ModelResult> results_;
     std::vector<FoldTask> waiting_;

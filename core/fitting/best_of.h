@@ -1,18 +1,20 @@
 #pragma once
 
-#include "core/fitting/recipe.h"
+#include "core/fitting/inner_trials.h"
 
-#include <functional>
+#include <span>
+#include <vector>
 
 namespace fraudlens {
 
-/// One way to make a fit, such as from fewer days or fewer features, around any recipe.
-using Variant = std::function<RecipePtr(RecipePtr inner)>;
+struct BestRecipe {
+    std::size_t place = 0;
+    std::vector<double> scores; ///< Of the trials' tested rows.
+};
 
-/// Model selection on the run's inner splits. Each variant is tried around a quick model, and the
-/// best is fitted around `inner`. They stand in the order of preference, as a later one must win
-/// by a standard error. Where too few rows can be tested, that at `unjudged` is taken.
-[[nodiscard]] RecipePtr bestOf(std::vector<Variant> variants, RecipePtr inner,
-                               std::size_t unjudged = 0);
+/// Model selection on a fit's inner splits. The recipes stand in the order of preference, as a
+/// later one must win by a standard error. The first is not fitted again if its scores are given.
+[[nodiscard]] BestRecipe bestOf(const InnerTrials& trials, std::span<const RecipePtr> recipes,
+                                std::vector<double> scoresOfFirst = {});
 
 } // namespace fraudlens

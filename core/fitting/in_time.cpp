@@ -1,46 +1,18 @@
 #include "core/fitting/in_time.h"
 
 #include "core/base/error.h"
-#include "core/fitting/best_of.h"
+#include "core/base/random.h"
 #include "core/fitting/encode.h"
 #include "core/fitting/feature_subsets.h"
-#include "core/fitting/inner_trials.h"
+#include "core/fitting/past_choice.h"
 #include "core/splits/newest_windows.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace fraudlens {
 namespace {
-
-/// Trains on a share of the days, the newest; on all of them if those lack a class.
-class OnNewestDays final : public Recipe {
-public:
-    OnNewestDays(RecipePtr inner, double share) : inner_(std::move(inner)), share_(share) {}
-
-    [[nodiscard]] PredictorPtr fit(const Fitting& fitting) const override {
-        const Dataset& data = fitting.data();
-        const Timeline& timeline = *data.timeline;
-        const auto [first, last] =
-            std::ranges::minmax(fitting.rows, {}, [&](Row row) { return data.times[row]; });
-        const TimeSpan all{timeline.dayStart(data.times[first]),
-                           timeline.dayStart(data.times[last]) + timeline.day()};
-        const double start =
-            timeline.daysUpTo(all.end, std::round(share_ * timeline.daysWithin(all))).start;
-        std::vector<Row> rows;
-        std::ranges::copy_if(fitting.rows, std::back_inserter(rows),
-                             [&](Row row) { return data.times[row] >= start; });
-        Fitting newest = fitting;
-        if (std::ranges::min(classesAmong(data, rows)) >= fewestOfAClass) {
-            newest.rows = rows;
-        }
-        return inner_->fit(newest);
-    }
-
-private:
-    RecipePtr inner_;
-    double share_;
-};
 
 /// Says which rows the choices around it have left to learn from.
 class TellingRows final : public Recipe {
@@ -62,16 +34,6 @@ private:
     RecipePtr inner_;
     RowsListener listener_;
 };
-
-std::vector<Variant> lengthsOfPast() {
-    std::vector<Variant> variants{std::identity()};
-    for (const double share : {0.5, 0.25}) {
-        variants.emplace_back([share](RecipePtr inner) {
-            return std::make_shared<const OnNewestDays>(std::move(inner), share);
-        });
-    }
-    return variants;
-}
 
 /// How many days of the log lie unbroken before the middle one of some rows.
 double usualDaysOfHistory(const Dataset& data, std::span<const Row> rows) {
@@ -95,6 +57,11 @@ double usualDaysOfHistory(const Dataset& data, std::span<const Row> rows) {
     const auto middle = days.begin() + std::ssize(days) / 2;
     std::ranges::nth_element(days, middle);
     return days.empty() ? 0 : *middle;
+}
+
+/// Whether each window trains on all that the one before it did, and more.
+bool hasGrowingPast(const Splitter& splitter) {
+    return splitter.testsLaterRows() && splitter.rule().byDefault;
 }
 
 /// The history features that a fit may do without.
@@ -121,33 +88,73 @@ public:
         if (features_.empty()) {
             features_.swap(spares_);
         }
-        std::ranges::copy_if(fitting.rows, std::back_inserter(rows_),
-                             [&](Row row) { return labelOf(row) != noLabel; });
+        for (const Row row : fitting.rows) {
+            if (const std::uint8_t label = data_.labelAsOf(row, fitting.asOf); label != noLabel) {
+                rows_.push_back(row);
+                labels_.push_back(label);
+            }
+        }
     }
 
-    [[nodiscard]] std::span<const Feature> features() const { return features_; }
-    [[nodiscard]] std::span<const Feature> spares() const { return spares_; }
     [[nodiscard]] std::span<const Row> rows() const { return rows_; }
+    [[nodiscard]] std::span<const std::uint8_t> labels() const { return labels_; }
 
-    /// These rows alone, so that the work follows the window and not the whole log.
-    [[nodiscard]] Dataset ownData() const {
-        const auto times = std::make_shared<std::vector<double>>();
-        Dataset own;
-        own.table = data_.table;
-        own.roles = data_.roles;
-        own.wording = data_.wording;
-        own.labelColumn = data_.labelColumn;
-        own.dayLength = data_.dayLength;
-        own.features = takeRows(features_, rows_);
-        own.rows = firstRows(rows_.size());
-        for (const Row row : rows_) {
-            own.positives += own.labels.emplace_back(labelOf(row));
-            times->push_back(data_.times[row]);
+    [[nodiscard]] std::array<std::size_t, 2> classes() const {
+        const auto positives = static_cast<std::size_t>(std::ranges::count(labels_, 1));
+        return {labels_.size() - positives, positives};
+    }
+
+    /// Stands for the rows, their labels and the features, within one dataset.
+    [[nodiscard]] std::uint64_t fingerprint() const {
+        std::uint64_t hash = 0;
+        for (std::size_t place = 0; place < rows_.size(); ++place) {
+            hash = deriveSeed(hash, std::uint64_t{rows_[place]} << 1U | labels_[place]);
         }
-        own.times = *times;
-        own.owned.push_back(times);
-        own.timeline = data_.timeline;
-        return own;
+        for (const Feature& feature : features_) {
+            hash = deriveSeed(mixBits(hash), feature.spec.name);
+        }
+        return hash;
+    }
+
+    /// Calls `work` with a fitting that holds only what is known.
+    template <class Work>
+    [[nodiscard]] auto withFitting(const Work& work) const {
+        if (!fitting_.splitter.testsLaterRows()) {
+            Fitting allowed = fitting_.withFeatures(features_);
+            allowed.rows = rows_;
+            allowed.spares = spares_;
+            return work(allowed);
+        }
+        const Dataset own = ownData();
+        const std::vector<Feature> spares = takeRows(spares_, rows_);
+        const Splitter splitter(own, fitting_.splitter.rule());
+        return work(Fitting{.splitter = splitter,
+                            .features = own.features,
+                            .rows = own.rows,
+                            .seed = fitting_.seed,
+                            .forNewData = fitting_.forNewData,
+                            .stop = fitting_.stop,
+                            .tableRows = rows_,
+                            .spares = spares});
+    }
+
+    [[nodiscard]] PastOptions pastOptions() const {
+        const OptionalHistory history = optionalHistory();
+        PastOptions options{.mayShorten = hasGrowingPast(fitting_.splitter)};
+        if (!history.all.empty() && history.all.size() < features_.size()) {
+            options.without.push_back(history.all);
+        }
+        // On real logs history helps far more often than it harms, so it is taken where nothing can
+        // be tried.
+        options.unjudged = options.without.size();
+        options.without.push_back(history.restated);
+        if (!history.unfilled.empty() && history.unfilled != history.all) {
+            options.without.push_back(history.unfilled);
+        }
+        if (history.rowsReachFurther) {
+            options.without.emplace_back();
+        }
+        return options;
     }
 
     [[nodiscard]] OptionalHistory optionalHistory() const {
@@ -188,8 +195,26 @@ public:
     }
 
 private:
-    [[nodiscard]] std::uint8_t labelOf(Row row) const {
-        return data_.labelAsOf(row, fitting_.asOf);
+    /// These rows alone, so that the work follows the window and not the whole log.
+    [[nodiscard]] Dataset ownData() const {
+        const auto times = std::make_shared<std::vector<double>>();
+        Dataset own;
+        own.table = data_.table;
+        own.roles = data_.roles;
+        own.wording = data_.wording;
+        own.labelColumn = data_.labelColumn;
+        own.dayLength = data_.dayLength;
+        own.features = takeRows(features_, rows_);
+        own.rows = firstRows(rows_.size());
+        own.labels = labels_;
+        own.positives = classes()[1];
+        for (const Row row : rows_) {
+            times->push_back(data_.times[row]);
+        }
+        own.times = *times;
+        own.owned.push_back(times);
+        own.timeline = data_.timeline;
+        return own;
     }
 
     [[nodiscard]] bool isAllowed(const Feature& feature) const {
@@ -214,6 +239,7 @@ private:
     const Dataset& data_;
     HistoryUse use_;
     std::vector<Row> rows_;
+    std::vector<std::uint8_t> labels_;
     std::vector<Feature> features_;
     std::vector<Feature> spares_;
 };
@@ -224,68 +250,50 @@ public:
 
     [[nodiscard]] PredictorPtr fit(const Fitting& fitting) const override {
         const KnownInTime known(fitting, use_);
-        if (!fitting.splitter.testsLaterRows()) {
-            Fitting allowed = fitting.withFeatures(known.features());
-            allowed.rows = known.rows();
-            allowed.spares = known.spares();
-            return chooseAndFit(allowed, known, fitting.onTrainingRows);
-        }
-        const Dataset own = known.ownData();
-        if ((own.positives == 0 || own.positives == own.rows.size()) && use_.withLabels) {
+        if (fitting.splitter.testsLaterRows() && use_.withLabels &&
+            std::ranges::min(known.classes()) == 0) {
             throw InputError(
                 "When a window's test begins, its training days do not yet show both " +
-                own.wording.positives + " and other rows. Lengthen the gap or the training.");
+                fitting.data().wording.positives +
+                " and other rows. Lengthen the gap or the training.");
         }
-        const std::vector<Feature> spares = takeRows(known.spares(), known.rows());
-        return chooseAndFit({.splitter = Splitter(own, fitting.splitter.rule()),
-                             .features = own.features,
-                             .rows = own.rows,
-                             .seed = fitting.seed,
-                             .forNewData = fitting.forNewData,
-                             .stop = fitting.stop,
-                             .tableRows = known.rows(),
-                             .spares = spares},
-                            known, fitting.onTrainingRows);
+        const RecipePtr recipe =
+            choiceFor(fitting, known)
+                .around(fitting.onTrainingRows
+                            ? std::make_shared<const TellingRows>(inner_, fitting.onTrainingRows)
+                            : inner_);
+        return known.withFitting([&](const Fitting& own) { return recipe->fit(own); });
     }
 
 private:
-    [[nodiscard]] PredictorPtr chooseAndFit(const Fitting& fitting, const KnownInTime& known,
-                                            const RowsListener& listener) const {
-        RecipePtr recipe =
-            listener ? std::make_shared<const TellingRows>(inner_, listener) : inner_;
-        const OptionalHistory history = known.optionalHistory();
+    /// It depends on some of the fit's own rows alone, and not on its model or its window. So fits
+    /// can share it, and none learns from another's rows.
+    [[nodiscard]] PastChoice choiceFor(const Fitting& fitting, const KnownInTime& known) const {
         if (!use_.withLabels) {
-            return withoutFeatures(recipe, history.unfilled)->fit(fitting);
+            return {known.optionalHistory().unfilled};
         }
-        const bool chooses = !isPlenty(classesAmong(fitting.data(), fitting.rows));
-        if (chooses && fitting.splitter.testsLaterRows() && fitting.splitter.rule().byDefault) {
-            recipe = bestOf(lengthsOfPast(), recipe);
+        if (isPlenty(known.classes())) {
+            return {known.optionalHistory().restated};
         }
-        if (history.all.empty()) {
-            return recipe->fit(fitting);
+        Fitting choosing = fitting;
+        choosing.seed = deriveSeed(fitting.splitter.rule().validation.seed, "past");
+        std::vector<Row> earlier;
+        if (hasGrowingPast(fitting.splitter)) {
+            earlier = rowsAtLastChoice(fitting.data(), known.rows(), known.labels());
+            choosing.rows = earlier;
         }
-        if (!chooses) {
-            return withoutFeatures(recipe, history.restated)->fit(fitting);
+        const KnownInTime knownThen(choosing, use_);
+        const PastOptions options = knownThen.pastOptions();
+        if (options.without.size() == 1 && !options.mayShorten) {
+            return {options.without.front()};
         }
-        std::vector<Variant> variants;
-        const auto offerWithout = [&](const FeatureNames& names) {
-            if (names.size() < fitting.features.size()) {
-                variants.emplace_back(
-                    [names](RecipePtr inner) { return withoutFeatures(std::move(inner), names); });
-            }
+        const auto choose = [&] {
+            return knownThen.withFitting(
+                [&](const Fitting& own) { return choosePast(own, options); });
         };
-        offerWithout(history.all);
-        // On real logs history helps far more often than it harms, so it is taken where nothing can
-        // be tried.
-        const std::size_t usual = variants.size();
-        offerWithout(history.restated);
-        if (!history.unfilled.empty() && history.unfilled != history.all) {
-            offerWithout(history.unfilled);
-        }
-        if (history.rowsReachFurther) {
-            offerWithout({});
-        }
-        return bestOf(variants, recipe, usual)->fit(fitting);
+        return fitting.pastChoices != nullptr
+                   ? fitting.pastChoices->get(knownThen.fingerprint(), choose)
+                   : choose();
     }
 
     RecipePtr inner_;

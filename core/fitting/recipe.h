@@ -8,6 +8,8 @@
 
 namespace fraudlens {
 
+class PastChoices;
+
 /// Training rows as a learner sees them.
 struct EncodedTraining {
     std::shared_ptr<const Encoding> encoding;
@@ -39,6 +41,8 @@ struct Fitting {
     std::span<const Feature> spares;
     /// If set, it is told the table's rows that the fit has chosen to learn from.
     RowsListener onTrainingRows;
+    /// Shared by the fits of one run, or null. It saves time, and changes no result.
+    PastChoices* pastChoices = nullptr;
 
     [[nodiscard]] const Dataset& data() const { return splitter.data(); }
 

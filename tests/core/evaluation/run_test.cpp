@@ -3,8 +3,10 @@
 #include "core/evaluation/run.h"
 #include "core/fitting/balancing.h"
 #include "core/fitting/catalogue.h"
+#include "core/fitting/past_choice.h"
 #include "core/fitting/training_view.h"
 #include "tests/support/errors.h"
+#include "tests/support/logs.h"
 #include "tests/support/planted.h"
 
 #include <fmt/format.h>
@@ -139,6 +141,23 @@ TEST_F(Running, TestRowsCannotReachAnyModel) {
         EXPECT_EQ(fitSplit(*data, plan, split, entry)->score(data->features, split.test),
                   fitSplit(*other, plan, split, entry)->score(data->features, split.test))
             << entry.id;
+    }
+}
+
+TEST(SharedChoices, GiveEachWindowTheModelThatItWouldFitAlone) {
+    // The newest rows come first, so no row has the same place in two windows.
+    const auto data = datasetOf(
+        simulatedLog({.days = 49, .perDay = 50, .firstDay = 49, .fraudShare = 0.1}) +
+        simulatedLog(
+            {.perDay = 50, .fraudShare = 0.1, .strength = -2, .seed = 2, .header = false}));
+    const SplitPlan plan = makePlan(*data, {}, InnerSplits::Skip);
+    ASSERT_GT(plan.splits.size(), 5U);
+    const Entry entry = parseEntry("logistic");
+    PastChoices shared;
+    for (const Split& split : plan.splits | std::views::reverse) {
+        EXPECT_EQ(
+            fitSplit(*data, plan, split, entry, {}, &shared)->score(data->features, split.test),
+            fitSplit(*data, plan, split, entry)->score(data->features, split.test));
     }
 }
 

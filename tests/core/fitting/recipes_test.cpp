@@ -6,6 +6,7 @@
 #include "core/fitting/best_of.h"
 #include "core/fitting/blend.h"
 #include "core/fitting/found_predictor.h"
+#include "core/fitting/past_choice.h"
 #include "core/fitting/single_model.h"
 #include "core/fitting/stored_predictor.h"
 #include "core/learn/catalogue.h"
@@ -188,18 +189,35 @@ TEST(FoundFeatures, LearnNothingFromRowsOutsideTheFit) {
     EXPECT_TRUE(stored[0] == stored[1]);
 }
 
-TEST(BestOf, KeepsTheFirstVariantUnlessAnotherWinsClearly) {
+TEST(BestOf, KeepsTheFirstRecipeUnlessAnotherWinsClearly) {
     const auto data = datasetOf(plantedCsv(1500));
-    const auto always = [](const char* id) {
-        return [id](const RecipePtr&) { return singleModel(learnerSpec(id)); };
+    const Splitter splitter = allRowsSplitter(*data, 1);
+    const Fitting fitting{splitter, data->features, data->rows, 1};
+    const InnerTrials trials(fitting);
+    const RecipePtr constant = singleModel(learnerSpec("constant"));
+    const RecipePtr logistic = singleModel(learnerSpec("logistic"));
+    const BestRecipe best = bestOf(trials, std::array{constant, logistic});
+    EXPECT_EQ(best.place, 1U);
+    EXPECT_EQ(bestOf(trials, std::array{logistic, logistic, constant}).place, 0U);
+    // Given scores stand for the first recipe, which would otherwise lose.
+    EXPECT_EQ(bestOf(trials, std::array{constant, logistic}, best.scores).place, 0U);
+}
+
+TEST(PastChoice, IsMadeAfreshWhenEitherClassHasGrownByHalf) {
+    const auto data = datasetOf(simulatedLog({.days = 30, .perDay = 10, .fraudShare = 0.2}));
+    // One positive a day, and from day 21 on nine.
+    std::vector<std::uint8_t> labels(300);
+    for (std::size_t row = 0; row < labels.size(); ++row) {
+        labels[row] = (row % 10 == 0) == (row < 200) ? 1 : 0;
+    }
+    const auto daysAtChoice = [&](std::size_t days) {
+        return rowsAtLastChoice(*data, firstRows(10 * days), labels).size() / 10;
     };
-    const auto chosen = [&](std::vector<Variant> variants) {
-        return fitOnAll(*bestOf(std::move(variants), nullptr), *data)->members().front().id;
-    };
-    EXPECT_EQ(chosen({always("constant"), always("logistic")}), "logistic");
-    EXPECT_EQ(chosen({always("logistic"), always("constant")}), "logistic");
-    EXPECT_EQ(chosen({always("handmade-flat"), always("handmade-flat"), always("constant")}),
-              "handmade-flat");
+    EXPECT_EQ(daysAtChoice(11), 8U);
+    EXPECT_EQ(daysAtChoice(12), 12U);
+    EXPECT_EQ(daysAtChoice(17), 12U);
+    EXPECT_EQ(daysAtChoice(20), 18U);
+    EXPECT_EQ(daysAtChoice(22), 21U);
 }
 
 TEST(Blend, SurvivesAwkwardTablesAndTheEndsOfItsSettings) {
