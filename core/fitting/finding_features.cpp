@@ -1,5 +1,6 @@
 #include "core/fitting/finding_features.h"
 
+#include "core/base/parallel.h"
 #include "core/fitting/feature_search.h"
 #include "core/fitting/found_predictor.h"
 #include "core/fitting/inner_trials.h"
@@ -9,10 +10,22 @@
 namespace fraudlens {
 namespace {
 
+/// The rows from which a feature on trial learns its table. By time they end where the trial's test
+/// begins: a count that took in later rows would know what no saved model can.
+std::vector<Row> rowsKnownOnTrial(const Fitting& fitting, const InnerTrials& trials) {
+    std::vector<Row> rows(fitting.rows.begin(), fitting.rows.end());
+    if (fitting.splitter.testsLaterRows()) {
+        const auto timeOf = [&](Row row) { return fitting.data().times[row]; };
+        const double testStart = timeOf(std::ranges::min(trials.tested(), {}, timeOf));
+        std::erase_if(rows, [&](Row row) { return timeOf(row) >= testStart; });
+    }
+    return rows;
+}
+
 class FeatureFinder {
 public:
     FeatureFinder(const Fitting& fitting, const InnerTrials& trials)
-        : fitting_(fitting), trials_(trials),
+        : fitting_(fitting), trials_(trials), known_(rowsKnownOnTrial(fitting, trials)),
           features_(fitting.features.begin(), fitting.features.end()),
           scores_(trials.scoresOf(*quickModel())) {
         tryAdding(fitting.spares);
@@ -27,12 +40,22 @@ public:
                 search.setScores(scores_);
             }
         }
+        if (known_.size() < fitting.rows.size()) {
+            learnFromAllRows();
+        }
     }
 
     [[nodiscard]] const std::vector<Feature>& features() const { return features_; }
     [[nodiscard]] const std::vector<FoundFeature>& found() const { return found_; }
 
 private:
+    void learnFromAllRows() {
+        features_.resize(features_.size() - found_.size());
+        parallelFor(found_.size(),
+                    [&](std::size_t place) { found_[place].learn(features_, fitting_.rows); });
+        features_ = withFound(std::move(features_), found_);
+    }
+
     bool tryFound(std::vector<FoundFeature> proposed) {
         // A column of the user's may have such a name.
         std::erase_if(proposed, [&](const FoundFeature& one) {
@@ -41,7 +64,7 @@ private:
         });
         std::vector<Feature> made(proposed.size());
         parallelFor(proposed.size(), [&](std::size_t place) {
-            proposed[place].learn(features_, fitting_.rows);
+            proposed[place].learn(features_, known_);
             made[place] = proposed[place].madeFrom(features_);
         });
         if (!tryAdding(made)) {
@@ -68,6 +91,7 @@ private:
 
     const Fitting& fitting_;
     const InnerTrials& trials_;
+    std::vector<Row> known_;
     std::vector<Feature> features_;
     std::vector<double> scores_; ///< Held out, with those features.
     std::vector<FoundFeature> found_;

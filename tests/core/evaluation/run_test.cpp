@@ -3,8 +3,10 @@
 #include "core/evaluation/run.h"
 #include "core/fitting/balancing.h"
 #include "core/fitting/catalogue.h"
+#include "core/fitting/found_predictor.h"
 #include "core/fitting/past_choice.h"
 #include "core/fitting/training_view.h"
+#include "core/table/table.h"
 #include "tests/support/errors.h"
 #include "tests/support/logs.h"
 #include "tests/support/planted.h"
@@ -159,6 +161,32 @@ TEST(SharedChoices, GiveEachWindowTheModelThatItWouldFitAlone) {
             fitSplit(*data, plan, split, entry, {}, &shared)->score(data->features, split.test),
             fitSplit(*data, plan, split, entry)->score(data->features, split.test));
     }
+}
+
+TEST(FoundFeaturesByTime, CannotWinByCountingLaterRows) {
+    // A fraud's device is seen once and any other four times, but each on one day alone.
+    Random random(3);
+    std::string csv = "time,device,x,fraud\n";
+    for (int device = 0; device < 1200; ++device) {
+        const bool fraud = random.below(4) == 0;
+        for (int use = 0; use < (fraud ? 1 : 4); ++use) {
+            csv += fmt::format("{},d{},{:.3f},{:d}\n",
+                               dateTimeText(86400.0 * firstLogDay + 7200 * device + use), device,
+                               random.normal() + (fraud ? 2 : 0), fraud);
+        }
+    }
+    const auto data = datasetOf(csv, {.features = {"device", "x"}});
+    const SplitPlan plan = makePlan(*data, {}, InnerSplits::Skip);
+    const Split& split = plan.reported().back();
+    ASSERT_TRUE(split.window);
+    const PredictorPtr fitted =
+        fitSplit(*data, plan, split, parseEntry("boosting:trees=20:find=1"));
+    for (const FoundFeature& found : foundBy(*fitted)) {
+        EXPECT_NE(found.kind, FoundFeature::Kind::Count);
+    }
+    EXPECT_GT(
+        curveOf(fitted->score(data->features, split.test), split.test, data->labels).areas().roc,
+        0.8);
 }
 
 TEST(ShuffledLabels, ScoreAtChanceForEveryModelAndBalancing) {
