@@ -261,6 +261,10 @@ std::vector<FoundFeature> FeatureSearch::categories() const {
             FoundFeature{SearchedKind::Category, {}, {features_[keys_[first].feature].spec}});
         if (first != second) {
             one.keys.push_back(features_[keys_[second].feature].spec);
+            // A pair that is unseen gets the overall rate, and so does a common one of average
+            // risk. Only their counts tell them apart.
+            FoundFeature count{SearchedKind::Count, {}, one.keys};
+            found.push_back(std::move(count));
         }
     }
     return found;

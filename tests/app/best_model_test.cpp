@@ -122,5 +122,10 @@ TEST_F(CommandLine, AFewQuickModelsRunByDefault) {
     EXPECT_THAT(ids, ElementsAre("logistic", "boosting", "auto"));
 }
 
+TEST_F(SharedExports, ACommonPairOfAverageRiskIsNotTakenForAnUnseenOne) {
+    run("train pairs.csv --model auto --holdout 0.25 --out m.flmodel");
+    EXPECT_GT(run("score m.flmodel pairs.csv --out scored.csv")["results"]["precision"], 0.95);
+}
+
 } // namespace
 } // namespace fraudlens::test
