@@ -105,7 +105,9 @@ private:
             }
             const std::string& name = table_.columns[column].name;
             const std::string_view action =
-                !part.feature    ? "is left out of the features"
+                part.freeText
+                    ? "is no feature as it stands, though a model may use its length and the like"
+                : !part.feature  ? "is left out of the features"
                 : wanted[column] ? "is a feature because you chose it"
                                  : "stays a feature, as no other column tells the classes apart";
             add(kind, name, fmt::format("{} {}. {}", name, action, part.objection),
