@@ -39,6 +39,7 @@ TestedRows testedRows(const Dataset& data, const SplitPlan& plan, const ModelRes
     TestedRows tested{.unitsAreDraws =
                           !data.groups.empty() || 10 * data.copies.surplus > data.rows.size()};
     tested.period = plan.testedPeriod();
+    tested.endsAtNewestRows = tested.period && plan.byDefault;
     tested.ownPolicy = result.entry.spec().ownPolicy;
     for (const Split& split : plan.firstRepeat()) {
         tested.folds.push_back({split.window});

@@ -13,6 +13,7 @@ std::string trainJson(const OpenData& open, const SplitRule& rule, const Trained
         json["validation"] = planPhrase(model.promise->validation, model.wording);
         json["average_precision"] = model.promise->averagePrecision;
         json["promised"] = countsJson(*model.promise);
+        json["promised"]["alert_rate"] = model.promise->alertRate;
         json["goal_met"] = model.promise->goalMet;
         json["at_chance"] = model.promise->atChance;
     }

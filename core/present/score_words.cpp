@@ -19,10 +19,6 @@ std::string goalClause(const TrainedModel& model) {
         return "";
     }
     std::string clause = ", for " + goalPhrase(*model.goal, model.wording);
-    if (model.supersededThreshold) {
-        clause += fmt::format(" on the newest rows, where the tested rows' {} would miss it",
-                              formatScore(*model.supersededThreshold));
-    }
     if (model.promise && model.promise->goalMet == false) {
         clause += ", which did not hold when checked";
     }
@@ -125,7 +121,7 @@ Grid promiseGrid(const TrainedModel& model, const ScoreSummary* summary) {
                   : promise->checked ? "Promised by validation"
                                      : "Promised",
                   summary != nullptr ? summary->promised : std::optional<Estimate>(*promise),
-                  promise->counts.alertRate());
+                  promise->alertRate);
     }
     return grid.front().size() > 1 ? grid : Grid();
 }

@@ -59,6 +59,9 @@ std::string checkedSentence(const Tuning& tuning, const Aim& aim) {
         return tuning.tested->period ? formatCount(count, "window", "windows")
                                      : formatCount(count, "fold", "folds");
     };
+    if (tuning.newestAlertRate) {
+        sentence += " The newest window is the busiest, so it set the threshold.";
+    }
     if (check.skippedFolds > 0) {
         sentence +=
             fmt::format(" The check leaves out {}, with too few earlier rows to set a threshold.",

@@ -131,6 +131,7 @@ struct StoredFields<Promise> {
         field("range_days", promise.rangeDays);
         field("goal_met", promise.goalMet);
         field("at_chance", promise.atChance);
+        field("alert_rate", promise.alertRate);
     }
 };
 
@@ -138,7 +139,6 @@ template <>
 struct StoredFields<TrainedModel> {
     static void visit(auto& model, auto field) {
 
-        field("superseded_threshold", model.supersededThreshold);
         field("promise", model.promise);
         field("calibration", model.calibration);
 

@@ -80,7 +80,7 @@ void nestPredictors(json& stored) {
 void takeValuesFromSentences(json& stored) {
     const auto goal = stored.at("goal").get<std::string>();
     stored["goal"] = goal.empty() ? json() : json(goalInSentence(goal));
-    stored["superseded_threshold"] = numberAfter(goal, "where the tested rows' ");
+
     stored["period"] = daysInSentence(stored.at("period").get<std::string>());
     if (json& promise = stored.at("promise"); !promise.is_null()) {
         promise["validation"] = planInSentence(promise.at("validation").get<std::string>());
@@ -132,6 +132,9 @@ void keepRanges(json& promise) {
         return;
     }
     promise["range_days"] = nullptr;
+    promise["alert_rate"] =
+        Confusion{promise.at("tp"), promise.at("fp"), promise.at("fn"), promise.at("tn")}
+            .alertRate();
     for (const char* name : {"precision_range", "recall_range"}) {
         if (json& range = promise.at(name); !range.is_null()) {
             const double low = range.at("low");

@@ -222,11 +222,11 @@ ScoreSummary ScoreTally::summary(const Holes& holes) const {
     if (const auto& promise = used.promise) {
         summary.promised =
             estimateFor(*promise, summary.counts ? summary.counts->rows() : summary.rows);
-        if (farFrom(summary.alerts, promise->counts.alertRate() * summary.rows)) {
+        if (farFrom(summary.alerts, promise->alertRate * summary.rows)) {
             summary.warnings.push_back(
                 fmt::format("{} of the rows are alerts, far from the {} that validation expects.",
                             formatPercent(static_cast<double>(summary.alerts) / summary.rows),
-                            formatPercent(promise->counts.alertRate())));
+                            formatPercent(promise->alertRate)));
         }
     }
     describeGaps(holes, summary);

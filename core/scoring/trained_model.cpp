@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/evaluation/fit.h"
 #include "core/fitting/encode.h"
-#include "core/scoring/next_threshold.h"
 #include "core/table/expression_text.h"
 #include "core/thresholds/goal_words.h"
 
@@ -149,9 +148,6 @@ TrainedModel fitValidated(const Comparison& comparison, const Standing& standing
         model.dailyBudget =
             comparison.aim.goal.isDaily() ? std::optional(comparison.aim.goal.value) : std::nullopt;
         model.goal = comparison.aim.goal;
-        if (const auto newer = thresholdFromNewestRows(comparison, standing, *model.fitted, stop)) {
-            model.supersededThreshold = std::exchange(model.policy.threshold, *newer);
-        }
     }
     const std::optional<Calibration> own = model.fitted->calibration();
     model.calibration = (own ? *own : calibrate(tuning.tested->ranked, data.labels))
@@ -163,6 +159,9 @@ TrainedModel fitValidated(const Comparison& comparison, const Standing& standing
                      !stated && tuning.checked,
                      stated ? std::nullopt : std::optional(tuning.goalMet()),
                      !tuning.tested->beatsChance};
+    model.promise->alertRate = !stated && tuning.newestAlertRate
+                                   ? *tuning.newestAlertRate
+                                   : model.promise->counts.alertRate();
     return model;
 }
 

@@ -15,6 +15,8 @@ struct Promise : Estimate {
     bool checked = false;
     std::optional<bool> goalMet; ///< Unset for a stated threshold.
     bool atChance = false;
+    /// The share of new rows that should be alerts at the model's own threshold.
+    double alertRate = 0;
 };
 
 /// The final fit, with all that scoring another file needs.
@@ -23,8 +25,7 @@ struct TrainedModel {
     PredictorPtr fitted;
     Policy policy;
     std::optional<Goal> goal; ///< Unset for a stated threshold.
-    /// The tested rows' threshold, where it missed a daily budget on the newest rows and gave way.
-    std::optional<double> supersededThreshold;
+
     std::optional<Promise> promise;
     /// From the validation's tested rows, for the true share if one was stated.
     std::optional<Calibration> calibration;

@@ -28,6 +28,9 @@ struct TestedRows {
     std::vector<Fold> folds;
     std::optional<TimeSpan> period;  ///< Of the test windows; nothing for folds.
     std::optional<Policy> ownPolicy; ///< Then there is no threshold to choose.
+    /// Whether the newest window ends where the labels do, and so is the most like the days to
+    /// come.
+    bool endsAtNewestRows = false;
     /// Whether all that the checked figures need has run.
     bool complete = true;
     /// Whether the rows of each of the dataset's units count as one draw.

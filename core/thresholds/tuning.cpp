@@ -40,6 +40,29 @@ public:
         return choose(curve, aim_.goal, {aim_.reviewCost.value_or(0), scale, use});
     }
 
+    /// The newest window's own choice, if it would clearly overspend a daily budget at `threshold`.
+    [[nodiscard]] std::optional<OperatingPoint> tighterOnNewest(double threshold) const {
+        if (!tested_.endsAtNewestRows || !aim_.goal.isDaily() || tested_.ownPolicy) {
+            return std::nullopt;
+        }
+        std::vector<ScoredRow> newest;
+        std::ranges::copy_if(tested_.ranked, std::back_inserter(newest), [&](const ScoredRow& row) {
+            return row.fold + 1 == tested_.folds.size() && isAlert(row.score, threshold);
+        });
+        const TestedRows::Fold& window = tested_.folds.back();
+        const double budget = aim_.goal.value * window.days;
+        const std::vector<Workload::Step> steps = workload_.steps(newest);
+        const double byChance = 2 * std::sqrt(budget * negativeWeight_);
+        if (steps.empty() ||
+            steps.back().used <= budget + std::max(budgetTolerance * budget, byChance)) {
+            return std::nullopt;
+        }
+        const ThresholdChoice choice =
+            chooseOn(ThresholdCurve(newest, data_.labels).withNegativeWeight(negativeWeight_),
+                     window.days, groupAlerts(newest));
+        return choice.met ? std::optional(choice.point) : std::nullopt;
+    }
+
     [[nodiscard]] std::optional<Checked> check(const std::stop_token& stop) const {
         Checked checked;
         std::vector<double> thresholds(tested_.folds.size(), std::nan(""));
@@ -204,6 +227,11 @@ Tuning tune(const Dataset& data, std::shared_ptr<const TestedRows> tested, const
     tuning.choice =
         check.chooseOn(tuning.curve, check.budgetScale(rows.ranked.size(), rows.days.value_or(1)),
                        tuning.groupAlerts);
+    if (const auto newest = check.tighterOnNewest(tuning.choice.point.threshold)) {
+        tuning.choice.point = tuning.curve.at(newest->threshold);
+        tuning.newestAlertRate = newest->counts.alerts() / tuning.choice.point.counts.rows() *
+                                 rows.ranked.size() / rows.folds.back().rows;
+    }
     tuning.checked = check.check(stop);
 
     tuning.merit = tuning.checked ? tuning.checked->merit

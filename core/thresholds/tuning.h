@@ -29,6 +29,9 @@ struct Tuning {
     /// For a budget in groups: at each point, how many (day, group) pairs hold an alert.
     std::vector<double> groupAlerts;
     ThresholdChoice choice;
+    /// Set where the newest window would overspend a daily budget, and so chose the threshold: the
+    /// share of its rows that are alerts there.
+    std::optional<double> newestAlertRate;
     std::optional<Checked> checked;
     double merit = 0; ///< The checked one where there is one.
 

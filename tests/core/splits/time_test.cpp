@@ -240,6 +240,8 @@ TEST(SavedModel, KeepsItsBudgetWhenTrafficHasGrown) {
         std::ranges::count_if(model.fitted->score(next->features, next->rows),
                               [&](double score) { return model.policy.alerts(score); });
     EXPECT_NEAR(alerts / 14.0, 20, 5);
+    EXPECT_EQ(model.policy.threshold, comparison.standings[0].tuning->choice.point.threshold);
+    EXPECT_NEAR(model.promise.value().alertRate, 20.0 / 300, 0.005);
 }
 
 } // namespace
