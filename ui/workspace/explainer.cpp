@@ -17,15 +17,21 @@ Explainer::Explainer(Activities& activities, Tuner& tuner)
 void Explainer::setData(std::shared_ptr<const OpenData> open) {
     open_ = std::move(open);
     unusual_.reset();
-    models_.reset();
     unusualJob_.cancel();
+    // A column that is only looked at changes no fit.
+    if (models_ && sameData(models_->data(), *open_->data)) {
+        emit subjectChanged();
+        return;
+    }
+    models_.reset();
     forget();
 }
 
 void Explainer::follow() {
     const Standing* chosen = tuner_.chosen();
     const Comparison* comparison = tuner_.comparison().get();
-    if (chosen == nullptr || tuner_.evaluation().outOfDate() || comparison->data != open_->data) {
+    if (chosen == nullptr || tuner_.evaluation().outOfDate() ||
+        (comparison->data != open_->data && !models_)) {
         if (std::exchange(models_, nullptr)) {
             forget();
         }
