@@ -54,6 +54,7 @@ void printComparison(const Comparison& comparison, const Prepared& prepared) {
     printText(prepared.notes + decisionsText(prepared.open, *comparison.plan));
     printText("\n" + gridText(comparisonGrid(comparison, placings)) + "\n");
     printLine(tiesSentence(placings, setup.rankBy));
+    printLine(additionsSentence(comparison));
     const Standing& chosen = chosenStanding(comparison, setup);
     if (!chosen.hasCurve()) {
         return;

@@ -129,6 +129,41 @@ std::string tiesSentence(std::span<const Placing> placings, RankBy by) {
                : fmt::format("{} cannot be told apart from {} {}.", formatList(tied), best, figure);
 }
 
+std::string additionsSentence(const Comparison& comparison) {
+    std::vector<std::string> sentences;
+    const auto compareWith = [&](const Standing& with, const Entry& plain, std::string_view what) {
+        const auto without =
+            std::ranges::find(comparison.standings, entryText(plain),
+                              [](const Standing& one) { return entryText(one.result.entry); });
+        if (without == comparison.standings.end() || !without->result.complete()) {
+            return;
+        }
+        const Spread& own = with.areas.averagePrecision;
+        const Spread& other = without->areas.averagePrecision;
+        const std::string name = entryName(with.result.entry);
+        if (own.folds.size() > 1 &&
+            !differ(own.folds, other.folds, comparison.plan->testToTrainRatio())) {
+            sentences.push_back(fmt::format("{} make no clear difference to {}.", what, name));
+        } else {
+            sentences.push_back(fmt::format("{} take {} from AP {:.3f} to {:.3f}.", what, name,
+                                            other.mean, own.mean));
+        }
+    };
+    for (const Standing& standing : comparison.standings) {
+        const Entry& entry = standing.result.entry;
+        if (!standing.result.complete() || !entry.spec().learns) {
+            continue;
+        }
+        if (findsFeatures(entry)) {
+            compareWith(standing, withFinding(entry, false), "Found features");
+        }
+        if (entry.history) {
+            compareWith(standing, twinOf(entry), "History features");
+        }
+    }
+    return fmt::to_string(fmt::join(sentences, " "));
+}
+
 std::string withFlattery(std::string text, std::span<const Standing> shown) {
     if (std::ranges::any_of(shown,
                             [](const Standing& one) { return one.result.entry.chosenOnAllRows; })) {

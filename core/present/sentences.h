@@ -22,6 +22,9 @@ namespace fraudlens {
 /// Which models cannot be told apart from the first; empty while that is unknown.
 [[nodiscard]] std::string tiesSentence(std::span<const Placing> placings, RankBy by);
 
+/// What found features and history add, for each model that has run with them and without.
+[[nodiscard]] std::string additionsSentence(const Comparison& comparison);
+
 /// The text, followed by a warning if any of these is a rule that was chosen on all rows.
 [[nodiscard]] std::string withFlattery(std::string text, std::span<const Standing> shown);
 

@@ -127,5 +127,13 @@ TEST_F(SharedExports, ACommonPairOfAverageRiskIsNotTakenForAnUnseenOne) {
     EXPECT_GT(run("score m.flmodel pairs.csv --out scored.csv")["results"]["precision"], 0.95);
 }
 
+TEST_F(SharedExports, WhatFoundFeaturesAddIsSaidInWords) {
+    ASSERT_EQ(
+        shell(
+            "fraudlens evaluate pairs.csv --models boosting,boosting:find=1 --folds 3 --repeats 1"),
+        0);
+    EXPECT_THAT(out, testing::ContainsRegex("Found features take .* from AP 0.[0-9]+ to 0.[78]"));
+}
+
 } // namespace
 } // namespace fraudlens::test

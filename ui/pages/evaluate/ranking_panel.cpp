@@ -66,7 +66,9 @@ private:
             return;
         }
         const Comparison& comparison = *tuner_.comparison();
-        ties_->setText(qs(tiesSentence(placings, tuner_.rankBy())));
+        ties_->setText(
+            qs(additionsSentence(comparison) + " " + tiesSentence(placings, tuner_.rankBy()))
+                .trimmed());
         const std::vector<ListedEntry>& entries = evaluation_.entries();
         rankBy_->setCurrentIndex(static_cast<int>(tuner_.rankBy()));
         const Grid grid = comparisonGrid(comparison, placings);
