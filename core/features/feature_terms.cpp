@@ -1,5 +1,6 @@
 #include "core/features/feature_terms.h"
 
+#include "core/ledger/listed_values.h"
 #include "core/table/expression_syntax.h"
 
 #include <fmt/format.h>
@@ -79,6 +80,16 @@ FilterScope scopeOf(const Dataset& data) {
 FilterScope ruleScopeOf(const Dataset& data) {
     FilterScope scope = scopeOf(data);
     scope.words = false;
+    scope.lists = [&data](const ValueList::Source& source) {
+        const std::vector<ValueList>& known = data.roles.choices.lists;
+        const auto list = std::ranges::find(known, source, &ValueList::source);
+        return list != known.end()
+                   ? *list
+                   : readValueList(source, data.table->path.parent_path(), data.table->resolved);
+    };
+    if (data.timesAreDates && !data.plan.time.date.empty()) {
+        scope.listClock = data.plan.madeTime.empty() ? data.plan.time.lead() : data.plan.madeTime;
+    }
     for (std::size_t place = 0; place < data.roles.columns.size(); ++place) {
         if (std::string cause = whyUnknownInTime(data, place); !cause.empty()) {
             scope.barred[data.table->columns[place].name] = std::move(cause);

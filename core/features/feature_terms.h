@@ -10,7 +10,8 @@ namespace fraudlens {
 /// dataset's tables.
 [[nodiscard]] FilterScope scopeOf(const Dataset& data);
 
-/// The same for a rule: no plain words, and no column that is unknown when a row comes.
+/// The same for a rule: no plain words, and no column that is unknown when a row comes. It may test
+/// lists in files.
 [[nodiscard]] FilterScope ruleScopeOf(const Dataset& data);
 
 /// A condition that no rule could be is a FilterError.

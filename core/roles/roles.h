@@ -3,6 +3,7 @@
 #include "core/roles/amounts.h"
 #include "core/roles/event_time.h"
 #include "core/table/table.h"
+#include "core/table/value_list.h"
 
 #include <map>
 #include <span>
@@ -76,6 +77,8 @@ struct RoleChoices {
     bool noHistory = false;
     std::optional<std::string> id;     ///< The payments' key.
     std::vector<NewColumn> newColumns; ///< Each may use those before it.
+    /// For rules. Any that is not among them is read from its file.
+    std::vector<ValueList> lists;
 
     [[nodiscard]] bool makesColumn(std::string_view name) const;
     bool operator==(const RoleChoices&) const = default;

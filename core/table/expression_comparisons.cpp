@@ -2,6 +2,7 @@
 
 #include "core/table/cell_values.h"
 #include "core/table/expression_functions.h"
+#include "core/table/expression_lists.h"
 #include "core/table/expression_syntax.h"
 #include "core/table/expression_terms.h"
 #include "core/table/words.h"
@@ -187,7 +188,8 @@ Expression inRange(const FilterScope& scope, const Expression& left, bool negate
 Expression byWord(const FilterScope& scope, Expression left, std::string_view word, bool negated,
                   std::string_view rest) {
     if (word == "in") {
-        return inList(scope, left, negated, rest);
+        return namesAFile(rest) ? inFile(scope, left, negated, rest)
+                                : inList(scope, left, negated, rest);
     }
     if (word == "between") {
         return inRange(scope, left, negated, rest);
@@ -230,7 +232,7 @@ std::optional<Expression> byFirstWord(const FilterScope& scope, std::string_view
                 // These words also stand in names, and in the text that a filter looks for.
                 const bool isNullTest = lowerCase(rest).ends_with("null") &&
                                         rest.size() <= std::string_view("not null").size();
-                if (isNullTest || (word == "in" && rest.starts_with('(') && rest.ends_with(')'))) {
+                if (isNullTest || (word == "in" && (isBracketed(rest) || namesAFile(rest)))) {
                     throw;
                 }
                 continue;

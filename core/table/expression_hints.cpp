@@ -1,6 +1,7 @@
 #include "core/table/expression_hints.h"
 
 #include "core/table/expression_functions.h"
+#include "core/table/expression_lists.h"
 #include "core/table/expression_syntax.h"
 #include "core/table/expression_terms.h"
 #include "core/table/expression_text.h"
@@ -178,6 +179,16 @@ std::vector<std::string> unheldAmong(const Column& values, std::span<const Expre
 void addUnheld(const FilterScope& scope, const Expression& node,
                std::vector<std::string>& sentences, const std::stop_token& stop) {
     constexpr std::size_t mostSaid = 3;
+    // Most of a list in a file is for other days.
+    if (const Expression* test = fileTestOf(node)) {
+        const std::span<const Expression> listed = std::span(test->arguments).subspan(1);
+        if (unheldAmong(valuesOf(scope, test->arguments[0], stop), listed).size() ==
+            listed.size()) {
+            sentences.push_back(
+                fmt::format("{} is never in {}.", textOf(test->arguments[0]), test->text));
+        }
+        return;
+    }
     const bool looksForValues =
         node.kind == Kind::In || (node.kind == Kind::Compare && !node.orders.isOrdering() &&
                                   node.arguments[1].kind == Kind::Literal);

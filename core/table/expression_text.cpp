@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/table/expression_functions.h"
+#include "core/table/expression_lists.h"
 #include "core/table/expression_syntax.h"
 
 #include <fmt/format.h>
@@ -49,6 +50,10 @@ public:
 
 private:
     [[nodiscard]] std::string bare(const Expression& node) const {
+        if (const Expression* test = fileTestOf(node)) {
+            return fmt::format("{}{} {}in {}", write(test->arguments[0]), inWords() ? " is" : "",
+                               test->orders.equal ? "" : "not ", test->text);
+        }
         switch (node.kind) {
         case Kind::Column:
             return inWords()                 ? node.text

@@ -4,7 +4,9 @@
 #include "core/base/error.h"
 #include "core/base/row_set.h"
 #include "core/table/table.h"
+#include "core/table/value_list.h"
 
+#include <functional>
 #include <map>
 #include <stop_token>
 
@@ -40,6 +42,10 @@ struct FilterScope {
     std::string timeName;
     /// Further names, such as those under which the window shows features.
     std::vector<Alias> aliases;
+    /// Gives the lists that conditions name. Without it, they may name none.
+    std::function<ValueList(const ValueList::Source&)> lists;
+    /// The column of dates by which a listed value counts only once it was listed; may be empty.
+    std::string listClock;
 };
 
 /// An empty condition gives all rows. A fault is a FilterError.
