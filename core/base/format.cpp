@@ -47,6 +47,14 @@ std::string formatNumber(double value, int digits) {
     return fmt::format("{:.{}g}", value + 0.0, digits);
 }
 
+std::string formatRounded(double value) {
+    return formatNumber(parseExact(fmt::format("{:.2g}", value)).value_or(value), 2);
+}
+
+std::string formatRoundedPercent(std::optional<double> share) {
+    return share && *share < 0.995 ? formatRounded(100 * *share) + "%" : formatPercent(share);
+}
+
 std::string formatScore(double score) {
     const int nines = score > 0.9 && score < 1 ? static_cast<int>(-std::log10(1 - score)) : 0;
     return formatNumber(score, std::min(3 + nines, 15));

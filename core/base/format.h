@@ -16,6 +16,12 @@ namespace fraudlens {
 /// Two decimals, with thousands marks: "19,656.53".
 [[nodiscard]] std::string formatAmount(double amount);
 
+/// To two significant digits, for an estimate: "20,000", "4.6".
+[[nodiscard]] std::string formatRounded(double value);
+
+/// The same for a share: "82%", "0.17%". Only a share of 1 shows as 100%.
+[[nodiscard]] std::string formatRoundedPercent(std::optional<double> share);
+
 /// About `digits` significant digits, for reading: "0.00173", "-4.61", "12,346".
 [[nodiscard]] std::string formatNumber(double value, int digits = 4);
 

@@ -26,13 +26,36 @@ std::optional<Interval> Confusion::recallInterval() const {
     return positives() > 0 ? std::optional(wilsonInterval(recall(), positives())) : std::nullopt;
 }
 
-void Confusion::add(bool positive, bool alert, double amount) {
+Confusion Confusion::blocksAlone() const {
+    return {blockedTp,     blockedFp,     positives() - blockedTp, negatives() - blockedFp,
+            amountBlocked, negativeWeight};
+}
+
+Confusion Confusion::withoutBlocks() const {
+    return {tp - blockedTp, fp - blockedFp, fn, tn, amountCaught - amountBlocked, negativeWeight};
+}
+
+void Confusion::add(bool positive, Decision decision, double amount) {
+    const bool alert = decision != Decision::Allow;
+    const bool blocked = decision == Decision::Block;
     if (positive) {
         (alert ? tp : fn) += 1;
         amountCaught += alert ? savedAmount(amount) : 0;
+        blockedTp += blocked ? 1 : 0;
+        amountBlocked += blocked ? savedAmount(amount) : 0;
     } else {
         (alert ? fp : tn) += negativeWeight;
+        blockedFp += blocked ? negativeWeight : 0;
     }
+}
+
+Confusion& Confusion::operator+=(const Confusion& more) {
+    for (double Confusion::* const count :
+         {&Confusion::tp, &Confusion::fp, &Confusion::fn, &Confusion::tn, &Confusion::amountCaught,
+          &Confusion::blockedTp, &Confusion::blockedFp, &Confusion::amountBlocked}) {
+        this->*count += more.*count;
+    }
+    return *this;
 }
 
 } // namespace fraudlens

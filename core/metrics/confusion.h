@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <limits>
 #include <optional>
 
@@ -12,6 +13,15 @@ namespace fraudlens {
 
 inline constexpr double noAlertsThreshold = std::numeric_limits<double>::infinity();
 
+/// What is done with a row. A review and a block are both alerts.
+enum class Decision : std::uint8_t { Allow, Review, Block };
+
+/// In the amounts' currency.
+struct Costs {
+    double review = 0;
+    double block = 0; ///< Of blocking a negative.
+};
+
 struct Interval {
     double low = 0;
     double high = 0;
@@ -22,7 +32,7 @@ inline constexpr double normalBound95 = 1.959963984540054;
 /// Wilson's 95% interval for a share seen in so many independent trials.
 [[nodiscard]] Interval wilsonInterval(double share, double trials);
 
-/// The counts at one threshold. `fp` and `tn` are already multiplied by `negativeWeight`.
+/// The counts under one policy. Those of negatives are already multiplied by `negativeWeight`.
 struct Confusion {
     double tp = 0;
     double fp = 0;
@@ -30,8 +40,15 @@ struct Confusion {
     double tn = 0;
     double amountCaught = 0;
     double negativeWeight = 1;
+    /// The part of `tp`, `fp` and `amountCaught` that is blocked.
+    double blockedTp = 0;
+    double blockedFp = 0;
+    double amountBlocked = 0;
 
     [[nodiscard]] double alerts() const { return tp + fp; }
+    [[nodiscard]] double blocks() const { return blockedTp + blockedFp; }
+    [[nodiscard]] double reviews() const { return (tp - blockedTp) + (fp - blockedFp); }
+    [[nodiscard]] double negatives() const { return fp + tn; }
     [[nodiscard]] double positives() const { return tp + fn; }
     [[nodiscard]] double rows() const { return tp + fp + fn + tn; }
     [[nodiscard]] std::optional<double> precision() const {
@@ -39,10 +56,16 @@ struct Confusion {
     }
     [[nodiscard]] double alertRate() const { return alerts() / rows(); }
     [[nodiscard]] double recall() const { return tp > 0 ? tp / positives() : 0; }
+    [[nodiscard]] double falseAlertRate() const { return fp > 0 ? fp / negatives() : 0; }
     [[nodiscard]] double f1() const { return tp > 0 ? 2 * tp / (2 * tp + fp + fn) : 0; }
-    [[nodiscard]] double savings(double reviewCost) const {
-        return amountCaught - reviewCost * alerts();
+    [[nodiscard]] double savings(const Costs& costs) const {
+        return amountCaught - costs.review * reviews() - costs.block * blockedFp;
     }
+
+    /// As if a block were the only alert.
+    [[nodiscard]] Confusion blocksAlone() const;
+    /// Without the rows that are blocked.
+    [[nodiscard]] Confusion withoutBlocks() const;
 
     /// A precision among the rows that were really seen, as it would be at their weights.
     [[nodiscard]] double reweighted(double share) const {
@@ -53,7 +76,8 @@ struct Confusion {
     [[nodiscard]] std::optional<Interval> recallInterval() const;
 
     /// Counts one more row.
-    void add(bool positive, bool alert, double amount);
+    void add(bool positive, Decision decision, double amount);
+    Confusion& operator+=(const Confusion& more);
 };
 
 /// What catching a positive of this amount is worth: nothing, if it is missing or negative.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/row.h"
-#include "core/metrics/policy.h"
+#include "core/metrics/confusion.h"
 
 #include <memory>
 #include <span>
@@ -48,9 +48,6 @@ public:
     /// How many points have a score that is an alert at this threshold.
     [[nodiscard]] std::size_t pointsAlerted(double threshold) const;
     [[nodiscard]] OperatingPoint at(double threshold) const;
-    [[nodiscard]] Confusion countsUnder(const Policy& policy) const {
-        return at(policy.threshold).counts;
-    }
 
     /// Needs both classes.
     [[nodiscard]] Areas areas() const;

@@ -120,7 +120,7 @@ TEST(Curve, TheAreaUnderItsDrawnStepsIsAp) {
 class Goals : public testing::Test {
 protected:
     [[nodiscard]] ThresholdChoice pick(std::string_view goal, const GoalTerms& terms = {}) const {
-        return choose(curve, parseGoal(goal), terms);
+        return choose(candidatesOf(curve), parseGoal(goal), terms);
     }
 
     ThresholdCurve curve = curveFor({0, 1, 1, 0, 1, 0, 0, 1}, {.9, .9, .8, .7, .6, .5, .4, .3},
@@ -136,11 +136,11 @@ TEST_F(Goals, PickTheDefinedThreshold) {
 }
 
 TEST_F(Goals, SavingsCountOnlyThePositivesOwnAmounts) {
-    const OperatingPoint best = pick("savings", {.reviewCost = 5}).point;
+    const OperatingPoint best = pick("savings", {.costs = {5}}).point;
     EXPECT_EQ(best.threshold, .8);
-    EXPECT_EQ(best.counts.savings(5), 45);
-    EXPECT_EQ(pick("savings", {.reviewCost = 0}).point.threshold, .8) << "the higher of equals";
-    EXPECT_EQ(pick("savings", {.reviewCost = 20}).point.counts.alerts(), 0);
+    EXPECT_EQ(best.counts.savings({5}), 45);
+    EXPECT_EQ(pick("savings", {.costs = {0}}).point.threshold, .8) << "the higher of equals";
+    EXPECT_EQ(pick("savings", {.costs = {20}}).point.counts.alerts(), 0);
 }
 
 TEST_F(Goals, AnUnmetGoalGivesTheNearest) {
