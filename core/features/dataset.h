@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/progress.h"
+#include "core/base/row_set.h"
 #include "core/features/copies.h"
 #include "core/features/feature_plan.h"
 #include "core/features/ripeness.h"
@@ -52,6 +53,9 @@ struct Dataset : LabelledRows {
     /// null unless this is a part. The whole has no copies, groups or folds.
     std::string where;
     std::shared_ptr<const Dataset> whole;
+    /// Only for a project's results, which have no cells: the rows on which its rules fired.
+    std::optional<std::map<std::string, RowSet>> storedRules;
+
     /// Holds whatever the spans above show that the table does not.
     std::vector<std::shared_ptr<const void>> owned;
 

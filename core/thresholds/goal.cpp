@@ -8,9 +8,24 @@
 #include <algorithm>
 
 namespace fraudlens {
+namespace {
+
+Goal goalNamed(std::string_view id, double value) {
+    return {&*std::ranges::find(goalSpecs(), id, &GoalSpec::id), value};
+}
+
+} // namespace
 
 Goal alertBudget(double alerts) {
-    return {&*std::ranges::find(goalSpecs(), "alerts", &GoalSpec::id), alerts};
+    return goalNamed("alerts", alerts);
+}
+
+Goal precisionFloor(double precision) {
+    return goalNamed("precision", precision);
+}
+
+Goal fixedThreshold(double threshold) {
+    return goalNamed("score", threshold);
 }
 
 std::string goalSpellings() {
@@ -31,10 +46,11 @@ Goal parseGoal(std::string_view text) {
     Goal goal{&*spec};
     if (goal.hasValue()) {
         const std::optional<double> value = parseExact(text.substr(colon + 1));
-        if (!value || *value < 0 || (goal.isShare() && *value > 1)) {
-            throw InputError(
-                fmt::format("The goal {} needs a number {}.", text,
-                            goal.isShare() ? "from 0 to 1, such as 0.9" : "of 0 or more"));
+        if (!value || (*value < 0 && !goal.isFixed()) || (goal.isShare() && *value > 1)) {
+            throw InputError(fmt::format("The goal {} needs a number {}.", text,
+                                         goal.isShare()   ? "from 0 to 1, such as 0.9"
+                                         : goal.isFixed() ? "such as 0.5"
+                                                          : "of 0 or more"));
         }
         goal.value = *value;
     }
@@ -46,11 +62,11 @@ std::string goalText(const Goal& goal) {
     return goal.hasValue() ? id + ":" + formatExact(goal.value) : id;
 }
 
-ThresholdChoice choose(const ThresholdCurve& curve, const Goal& goal, const GoalTerms& terms) {
-    if (curve.size() == 0) {
-        return {.met = false};
+ThresholdChoice choose(const Candidates& candidates, const Goal& goal, const GoalTerms& terms) {
+    if (candidates.size == 0) {
+        return {candidates.none, false};
     }
-    return goal.spec->choose(curve, goal.value, terms);
+    return goal.spec->choose(candidates, goal.value, terms);
 }
 
 } // namespace fraudlens

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/features/wording.h"
-#include "core/metrics/threshold_curve.h"
+#include "core/metrics/policy_curve.h"
 #include "core/thresholds/ranges.h"
 
 #include <string>
@@ -10,10 +10,10 @@ namespace fraudlens {
 
 /// What a goal needs besides the curve.
 struct GoalTerms {
-    double reviewCost = 0;
+    Costs costs;
     /// Turns a budget's number into a total for the curve's rows.
     double budgetScale = 1;
-    /// What each point uses of the budget, when that is not its number of alerts. Points past its
+    /// What each point uses of the budget, when that is not its number of reviews. Points past its
     /// end are out of reach.
     std::span<const double> budgetUse;
 };
@@ -26,13 +26,11 @@ struct ThresholdChoice {
 /// The figure by which a goal ranks the models: more is better.
 struct Merit {
     std::string_view name;
-    double (*of)(const Confusion& counts, double reviewCost);
+    double (*of)(const Confusion& counts, const Costs& costs);
     std::string (*format)(double merit);
-    /// With what else must be known to judge it: "90% precision at 41% recall".
-    std::string (*describe)(const Confusion& counts, double reviewCost);
 };
 
-enum class GoalNumber { None, Share, Count };
+enum class GoalNumber { None, Share, Count, Score };
 enum class BudgetPeriod { None, AllRows, Day };
 
 /// One way of choosing an operating point. A new goal is one more of these in `goalSpecs`.
@@ -46,14 +44,13 @@ struct GoalSpec {
     std::string (*label)(const Wording& words) = nullptr;
     std::string (*phrase)(double value, const Wording& words) = nullptr;
 
-    /// On a curve that has points.
-    ThresholdChoice (*choose)(const ThresholdCurve& curve, double value,
+    /// Among one or more.
+    ThresholdChoice (*choose)(const Candidates& candidates, double value,
                               const GoalTerms& terms) = nullptr;
     Merit merit;
 
-    /// For a floor under precision or recall: the range that must reach it when checked, and how
-    /// near some counts come.
-    std::optional<Range> Estimate::* floorUnder = nullptr;
+    /// For a bound on a share: whether checked figures hold it, and how near some counts come.
+    bool (*holds)(const Estimate& checked, double value) = nullptr;
     std::string (*nearness)(const Confusion& counts) = nullptr;
 
     BudgetPeriod budget = BudgetPeriod::None;
@@ -70,14 +67,21 @@ struct Goal {
 
     [[nodiscard]] bool hasValue() const { return spec->number != GoalNumber::None; }
     [[nodiscard]] bool isShare() const { return spec->number == GoalNumber::Share; }
+    /// Whether it names its threshold, which no rows then choose.
+    [[nodiscard]] bool isFixed() const { return spec->number == GoalNumber::Score; }
     [[nodiscard]] bool isDaily() const { return spec->budget == BudgetPeriod::Day; }
     [[nodiscard]] bool isBudget() const { return spec->budget != BudgetPeriod::None; }
 
     bool operator==(const Goal&) const = default;
 };
 
-/// At most so many alerts in all.
+/// How far past a budget or a false alert rate the checked figures may go while it still holds.
+inline constexpr double budgetTolerance = 0.1;
+
+/// At most so many reviews in all.
 [[nodiscard]] Goal alertBudget(double alerts);
+[[nodiscard]] Goal precisionFloor(double precision);
+[[nodiscard]] Goal fixedThreshold(double threshold);
 
 /// Reads "max-f1", "precision:0.9", "alerts-per-day:100" and so on.
 [[nodiscard]] Goal parseGoal(std::string_view text);
@@ -87,7 +91,7 @@ struct Goal {
 [[nodiscard]] std::string goalSpellings();
 
 /// Picks among the observed scores; between equals the higher threshold wins.
-[[nodiscard]] ThresholdChoice choose(const ThresholdCurve& curve, const Goal& goal,
+[[nodiscard]] ThresholdChoice choose(const Candidates& candidates, const Goal& goal,
                                      const GoalTerms& terms = {});
 
 } // namespace fraudlens

@@ -10,19 +10,35 @@ std::string goalPhrase(const Goal& goal, const Wording& words) {
     return goal.spec->phrase(goal.value, words);
 }
 
+std::string aimPhrase(const Aim& aim, const Wording& words) {
+    return goalPhrase(aim.goal, words) +
+           (aim.blockGoal ? ", and blocks at " + goalPhrase(*aim.blockGoal, words) : "");
+}
+
 std::string unmetSentence(const Tuning& tuning, const Wording& words, const Aim& aim) {
-    const auto& [threshold, counts] = tuning.choice.point;
-    std::string nearest = formatCount(counts.alerts(), "alert", "alerts");
-    if (aim.goal.spec->nearness != nullptr) {
-        nearest = aim.goal.spec->nearness(counts);
-    } else if (const auto groups = tuning.groupsPerDay(threshold)) {
-        nearest = fmt::format("{} {} a day", formatNumber(*groups, 3), words.groups);
-    } else if (aim.goal.isDaily()) {
-        nearest =
-            formatNumber(counts.alerts() / tuning.tested->days.value_or(1), 3) + " alerts a day";
+    const bool ofBlocks = aim.blockGoal && !tuning.block.met;
+    const Goal& goal = ofBlocks ? *aim.blockGoal : aim.goal;
+    const auto& [threshold, counts] = (ofBlocks ? tuning.block : tuning.choice).point;
+    std::string nearest = formatCount(counts.reviews(), "alert", "alerts");
+    if (goal.spec->nearness != nullptr) {
+        nearest = goal.spec->nearness(counts);
+    } else if (goal.spec->countsMoney) {
+        nearest = "savings of " + formatAmount(counts.savings(aim.costs()));
+    } else if (goal.isDaily()) {
+        nearest = fmt::format("{} {} a day",
+                              formatNumber((ofBlocks ? counts.alerts() : tuning.budgetUsed) /
+                                               tuning.tested->days.value_or(1),
+                                           3),
+                              goal.spec->countsGroups ? words.groups : "alerts");
     }
-    return fmt::format("No threshold gives {}. The nearest is {}, at {}.",
-                       goalPhrase(aim.goal, words), nearest, formatExact(threshold));
+    if (tuning.tested->ownPolicy && !ofBlocks) {
+        return fmt::format("This rule does not give {}. It gives {}.", goalPhrase(goal, words),
+                           nearest);
+    }
+    return fmt::format("No {}threshold gives {}. The nearest is {}, {}.", ofBlocks ? "block " : "",
+                       goalPhrase(goal, words), nearest,
+                       threshold == noAlertsThreshold ? "from the rules and blocks alone"
+                                                      : "at " + formatExact(threshold));
 }
 
 } // namespace fraudlens

@@ -16,13 +16,12 @@ TEST(GoalTable, EveryGoalHasItsWordsAndChoosesAndIsChecked) {
         EXPECT_NE(spec.label({}), "");
         EXPECT_NE(spec.phrase(goal.value, {}), "");
 
-        const ThresholdChoice choice = choose(curve, goal);
+        const ThresholdChoice choice = choose(candidatesOf(curve), goal);
         EXPECT_TRUE(choice.met);
-        EXPECT_NE(spec.merit.format(spec.merit.of(choice.point.counts, 1)), "");
-        EXPECT_NE(spec.merit.describe(choice.point.counts, 1), "");
+        EXPECT_NE(spec.merit.format(spec.merit.of(choice.point.counts, {1})), "");
 
         // A number that nothing checks would always hold.
-        EXPECT_EQ(goal.hasValue(), goal.isBudget() || spec.floorUnder != nullptr);
+        EXPECT_EQ(goal.hasValue(), goal.isBudget() || spec.holds != nullptr);
         EXPECT_EQ(goal.hasValue(), !spec.placeholder.empty());
     }
 }
