@@ -1,6 +1,7 @@
 #include "core/evaluation/comparison.h"
 
 #include "core/base/error.h"
+#include "core/features/rule_rows.h"
 
 #include <algorithm>
 
@@ -40,6 +41,15 @@ Comparison compare(std::shared_ptr<const Dataset> data, std::shared_ptr<const Sp
                    const std::stop_token& stop) {
     Comparison now{std::move(data), std::move(plan), aim, std::vector<Standing>(results.size())};
     const bool related = earlier != nullptr && earlier->plan == now.plan;
+    if (related && earlier->aim.rules == aim.rules) {
+        now.rulings = earlier->rulings;
+        now.testsUndatedList = earlier->testsUndatedList;
+    } else {
+        now.rulings = rulingsOf(*now.data, aim.rules);
+        now.testsUndatedList = std::ranges::any_of(aim.rules, [&](const PolicyRule& rule) {
+            return testsUndatedList(*now.data, rule.condition);
+        });
+    }
     parallelFor(results.size(), [&](std::size_t index) {
         throwIfStopped(stop);
         Standing& standing = now.standings[index];
@@ -55,8 +65,8 @@ Comparison compare(std::shared_ptr<const Dataset> data, std::shared_ptr<const Sp
         auto tested = sameRows ? before->tuning->tested
                                : std::make_shared<const TestedRows>(
                                      testedRows(*now.data, *now.plan, standing.result));
-        standing.tuning =
-            std::make_shared<const Tuning>(tune(*now.data, std::move(tested), aim, stop));
+        standing.tuning = std::make_shared<const Tuning>(
+            tune(*now.data, std::move(tested), aim, now.rulings, stop));
     });
     return now;
 }

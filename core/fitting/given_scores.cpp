@@ -1,9 +1,8 @@
 #include "core/fitting/given_scores.h"
 
 #include "core/base/error.h"
-#include "core/features/feature_terms.h"
+#include "core/features/rule_rows.h"
 #include "core/fitting/entry.h"
-#include "core/table/expression_values.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -112,11 +111,6 @@ const RecipeSpec& scoreColumnSpec() {
                                  .prefix = "column=",
                                  .makeRecipe = scoreColumnRecipe};
     return spec;
-}
-
-RowSet ruleRows(const Dataset& data, const std::string& rule) {
-    const FilterScope scope = ruleScopeOf(data);
-    return rowsWhere(scope, parseCondition(scope, rule));
 }
 
 std::vector<double> columnScores(const Dataset& data, const std::string& column,

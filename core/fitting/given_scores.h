@@ -2,16 +2,12 @@
 // Scores that are given with the table and not learned from it: a rule's, or another tool's.
 
 #include "core/fitting/catalogue.h"
-#include "core/table/row_filter.h"
 
 namespace fraudlens {
 
 /// A rule scores 1 where it fires, else 0.
 [[nodiscard]] const RecipeSpec& ruleSpec();
 [[nodiscard]] const RecipeSpec& scoreColumnSpec();
-
-/// The rows on which a rule fires. A fault in it is a FilterError.
-[[nodiscard]] RowSet ruleRows(const Dataset& data, const std::string& rule);
 
 /// The scores that another tool left in a column. Every one of `rows` must have one.
 [[nodiscard]] std::vector<double> columnScores(const Dataset& data, const std::string& column,

@@ -119,8 +119,11 @@ Estimate plainEstimate(const Confusion& counts) {
     return estimate;
 }
 
-Estimate estimateOf(const Dataset& data, const TestedRows& tested,
-                    std::span<const double> thresholds, const Confusion& counts) {
+Estimate estimateOf(const Dataset& data, const TestedRows& tested, const FoldPolicies& policies,
+                    const Rulings& rulings, const Confusion& whole, Counted counted) {
+    const Confusion counts = counted == Counted::Blocks    ? whole.blocksAlone()
+                             : counted == Counted::Reviews ? whole.withoutBlocks()
+                                                           : whole;
     if (!tested.period && !tested.unitsAreDraws) {
         return plainEstimate(counts);
     }
@@ -128,27 +131,34 @@ Estimate estimateOf(const Dataset& data, const TestedRows& tested,
     std::vector<std::size_t> placeOfFold;
     double lowest = noAlertsThreshold;
     double days = 0;
-    for (std::size_t fold = 0; fold < thresholds.size(); ++fold) {
+    for (std::size_t fold = 0; fold < policies.size(); ++fold) {
         placeOfFold.push_back(alerts.size());
-        if (!std::isnan(thresholds[fold])) {
+        if (policies[fold]) {
             alerts.emplace_back();
-            lowest = std::min(lowest, thresholds[fold]);
+            lowest = std::min(lowest, policies[fold]->lowest());
             days += tested.folds[fold].days;
         }
     }
-    FoldTrials positives(alerts.size());
-    for (const ScoredRow& row : tested.ranked) {
-        if (!isAlert(row.score, lowest)) {
-            break;
+    // Nothing for a row that is not counted.
+    const auto isFlagged = [&](const ScoredRow& row) -> std::optional<bool> {
+        if (!policies[row.fold]) {
+            return std::nullopt;
         }
-        if (isAlert(row.score, thresholds[row.fold])) {
+        const Decision decision = policies[row.fold]->decide(row.score, rulings.of(row.row));
+        if (decision == Decision::Block) {
+            return counted == Counted::Reviews ? std::nullopt : std::optional(true);
+        }
+        return decision == Decision::Review && counted != Counted::Blocks;
+    };
+    FoldTrials positives(alerts.size());
+    for (const ScoredRow& row : mayAlert(tested.ranked, lowest, rulings)) {
+        if (isFlagged(row) == true) {
             alerts[placeOfFold[row.fold]].push_back({row.row, data.labels[row.row] != 0});
         }
     }
     for (const ScoredRow& row : tested.positives) {
-        if (!std::isnan(thresholds[row.fold])) {
-            positives[placeOfFold[row.fold]].push_back(
-                {row.row, isAlert(row.score, thresholds[row.fold])});
+        if (const std::optional<bool> flagged = isFlagged(row)) {
+            positives[placeOfFold[row.fold]].push_back({row.row, *flagged});
         }
     }
     Estimate estimate{counts, rangeOf(data, tested, alerts, counts.negativeWeight),

@@ -26,10 +26,20 @@ struct Estimate {
 /// For rows that are independent of each other.
 [[nodiscard]] Estimate plainEstimate(const Confusion& counts);
 
-/// `counts` are those of the tested rows, each fold at its own threshold. A fold whose threshold is
-/// NaN is not among them.
+/// Which decisions some figures are about.
+enum class Counted {
+    Alerts,
+    Blocks, ///< As if they were the only alerts.
+    Reviews ///< Among the rows that are not blocked.
+};
+
+/// A policy for each fold; nothing for one that is left out.
+using FoldPolicies = std::vector<std::optional<Policy>>;
+
+/// `whole` holds the counts of the tested rows under those policies.
 [[nodiscard]] Estimate estimateOf(const Dataset& data, const TestedRows& tested,
-                                  std::span<const double> thresholds, const Confusion& counts);
+                                  const FoldPolicies& policies, const Rulings& rulings,
+                                  const Confusion& whole, Counted counted = Counted::Alerts);
 
 /// The ranges for so many new rows. Those that name no days are only ever widened.
 [[nodiscard]] Estimate estimateFor(const Estimate& estimate, double rows);

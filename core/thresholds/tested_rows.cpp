@@ -151,17 +151,11 @@ TestedRows testedRows(const Dataset& data, std::span<const double> scores) {
     return tested;
 }
 
-std::vector<ScoredRow> rowsWithOutcome(const Dataset& data, const TestedRows& tested,
-                                       const Policy& policy, Outcome outcome) {
-    const bool alerted = outcome == Outcome::Caught || outcome == Outcome::FalseAlarm;
-    const bool positive = outcome == Outcome::Caught || outcome == Outcome::Missed;
-    const auto cut = std::ranges::partition_point(
-        tested.ranked, [&](const ScoredRow& row) { return policy.alerts(row.score); });
-    std::vector<ScoredRow> rows;
-    std::copy_if(alerted ? tested.ranked.begin() : cut, alerted ? cut : tested.ranked.end(),
-                 std::back_inserter(rows),
-                 [&](const ScoredRow& row) { return (data.labels[row.row] != 0) == positive; });
-    return rows;
+std::span<const ScoredRow> mayAlert(std::span<const ScoredRow> ranked, double lowest,
+                                    const Rulings& rulings) {
+    const auto end = std::ranges::partition_point(
+        ranked, [&](const ScoredRow& row) { return isAlert(row.score, lowest); });
+    return rulings.empty() ? std::span(ranked.begin(), end) : ranked;
 }
 
 } // namespace fraudlens

@@ -54,10 +54,8 @@ void finishTested(TestedRows& tested, const Dataset& data);
 /// A score for each of the dataset's rows, in its given folds if it has any.
 [[nodiscard]] TestedRows testedRows(const Dataset& data, std::span<const double> scores);
 
-enum class Outcome { Caught, Missed, FalseAlarm, Cleared };
-
-/// The rows in one cell of the confusion matrix, the highest score first.
-[[nodiscard]] std::vector<ScoredRow> rowsWithOutcome(const Dataset& data, const TestedRows& tested,
-                                                     const Policy& policy, Outcome outcome);
+/// The leading rows that can be alerts from this score on: without rules, just those that are.
+[[nodiscard]] std::span<const ScoredRow> mayAlert(std::span<const ScoredRow> ranked, double lowest,
+                                                  const Rulings& rulings);
 
 } // namespace fraudlens

@@ -1,69 +1,76 @@
 #pragma once
 
-#include "core/thresholds/aim.h"
-#include "core/thresholds/ranges.h"
+#include "core/thresholds/goal_check.h"
 
 namespace fraudlens {
 
-/// Each fold counted at the threshold that other rows chose for it, summed.
-struct Checked : Estimate {
-    std::optional<double> days; ///< Of the folds that are counted.
-    std::size_t unmetFolds = 0; ///< Counted at the nearest threshold, as none met the goal.
-    /// Folds that are not counted, as too few rows came before them to choose.
-    std::size_t skippedFolds = 0;
-    double budget = 0; ///< For a budget: what those folds might use, and what they did.
-    double used = 0;
-    /// The ranked figure, of all counted folds and of each. Under a budget it is taken at equal
-    /// work: alerts past a fold's budget catch nothing.
-    double merit = 0;
-    std::vector<double> foldMerits;
-    /// Within 10% for a budget, within their range for precision and recall.
-    bool holds = true;
-};
-
-/// One model's scores under one aim.
+/// One model's scores under one aim. Every figure of a policy comes from here.
 struct Tuning {
     std::shared_ptr<const TestedRows> tested;
-    ThresholdCurve curve; ///< Reweighted to the true share.
+    Rulings rulings;
+    ThresholdCurve curve; ///< Of the scores alone, reweighted to the true share.
     ThresholdCurve corners;
-    /// For a budget in groups: at each point, how many (day, group) pairs hold an alert.
-    std::vector<double> groupAlerts;
+    PolicyCurve withRules;
+    ThresholdChoice block; ///< Its counts take blocks as the only alerts.
+    /// The review threshold, with the counts of the whole policy. It is met if both goals are.
     ThresholdChoice choice;
+    double budgetUsed = 0; ///< By that, under a budget.
     /// Set where the newest window would overspend a daily budget, and so chose the threshold: the
     /// share of its rows that are alerts there.
     std::optional<double> newestAlertRate;
     std::optional<Checked> checked;
     double merit = 0; ///< The checked one where there is one.
 
-    /// Per tested day; nothing unless the budget is in groups.
-    [[nodiscard]] std::optional<double> groupsPerDay(double threshold) const;
-    /// At a stated threshold, or else at the goal's.
-    [[nodiscard]] OperatingPoint pointAt(const std::optional<Policy>& stated) const {
-        return stated ? curve.at(stated->threshold) : choice.point;
+    /// `stated`, or else the goals'. A rule has no review threshold to state.
+    [[nodiscard]] Policy policyAt(const std::optional<Policy>& stated) const;
+    [[nodiscard]] Decision decide(const Policy& policy, const ScoredRow& row) const {
+        return policy.decide(row.score, rulings.of(row.row));
+    }
+    /// The leading tested rows, among which are all alerts.
+    [[nodiscard]] std::span<const ScoredRow> mayAlertUnder(const Policy& policy) const {
+        return mayAlert(tested->ranked, policy.lowest(), rulings);
     }
 
-    /// A rule has its own; for any other it is `stated`, or else the goal's.
-    [[nodiscard]] Policy policyAt(const std::optional<Policy>& stated) const {
-        return tested->ownPolicy.value_or(Policy{pointAt(stated).threshold});
+    /// On all tested rows.
+    [[nodiscard]] Confusion countsAt(const std::optional<Policy>& stated) const {
+        return withRules.countsUnder(policyAt(stated));
     }
-    /// On all tested rows, at a stated threshold or else at the goal's.
-    [[nodiscard]] Estimate estimateAt(const Dataset& data,
-                                      const std::optional<Policy>& stated) const;
-    /// What to expect of new rows: the checked figures, where the goal chose and there are any.
-    [[nodiscard]] Estimate expected(const Dataset& data,
-                                    const std::optional<Policy>& stated = {}) const {
-        return checked && !stated ? Estimate(*checked) : estimateAt(data, stated);
+    [[nodiscard]] Estimate estimateAt(const Dataset& data, const std::optional<Policy>& stated,
+                                      Counted counted = Counted::Alerts) const;
+    /// What the positives among such counts are worth that are blocked, reviewed and allowed.
+    [[nodiscard]] std::array<double, 3> amountsByDecision(const Confusion& counts) const {
+        const double all = curve.at(-noAlertsThreshold).counts.amountCaught;
+        return {counts.amountBlocked, counts.amountCaught - counts.amountBlocked,
+                all - counts.amountCaught};
     }
-    /// The one answer to whether the goal is met: a threshold reaches it, and it holds when
+    /// What to expect of new rows: the checked figures, where the goals chose and there are any.
+    [[nodiscard]] Estimate expected(const Dataset& data, const std::optional<Policy>& stated = {},
+                                    Counted counted = Counted::Alerts) const;
+    /// How many days those are for, if that is known.
+    [[nodiscard]] std::optional<double> expectedDays(const std::optional<Policy>& stated) const {
+        return checked && !stated ? checked->days : tested->days;
+    }
+    /// The one answer to whether the goals are met: thresholds reach them, and they hold when
     /// checked.
-    [[nodiscard]] bool goalMet() const { return choice.met && (!checked || checked->holds); }
+    [[nodiscard]] bool goalMet() const {
+        return choice.met && (!checked || (checked->holds && checked->blockGoalHolds));
+    }
 };
 
-/// How far past a budget alerts may go while it still holds.
-inline constexpr double budgetTolerance = 0.1;
-
-/// `aim` must have passed checkAim.
+/// `aim` must have passed checkAim. `rulings` are those of its rules.
 [[nodiscard]] Tuning tune(const Dataset& data, std::shared_ptr<const TestedRows> tested,
-                          const Aim& aim, const std::stop_token& stop = {});
+                          const Aim& aim, Rulings rulings = {}, const std::stop_token& stop = {});
+
+/// For a budget in groups: how many hold a review on a tested day. Else nothing.
+[[nodiscard]] std::optional<double> groupsPerDay(const Dataset& data, const Tuning& tuning,
+                                                 const Aim& aim, const Policy& policy);
+
+/// The policy for these scores that is most like one for other scores: with so many alerts, and
+/// with blocks of that precision, if it is given and they can reach it.
+[[nodiscard]] Policy policyLike(const Tuning& tuning, double alerts,
+                                std::optional<double> blockPrecision);
+
+/// A first goal for the blocks: the highest usual precision that some of these scores reach.
+[[nodiscard]] Goal usualBlockGoal(const Tuning& tuning);
 
 } // namespace fraudlens

@@ -238,7 +238,7 @@ TEST(SavedModel, KeepsItsBudgetWhenTrafficHasGrown) {
         datasetOf(simulatedLog({.days = 14, .perDay = 300, .firstDay = 105, .seed = 3}));
     const auto alerts =
         std::ranges::count_if(model.fitted->score(next->features, next->rows),
-                              [&](double score) { return model.policy.alerts(score); });
+                              [&](double score) { return isAlert(score, model.policy.threshold); });
     EXPECT_NEAR(alerts / 14.0, 20, 5);
     EXPECT_EQ(model.policy.threshold, comparison.standings[0].tuning->choice.point.threshold);
     EXPECT_NEAR(model.promise.value().alertRate, 20.0 / 300, 0.005);

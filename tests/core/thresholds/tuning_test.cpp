@@ -87,7 +87,7 @@ TEST(DailyBudget, CanCountCardsInsteadOfRows) {
               .8);
     const Tuning cards = tuneColumn(*data, {.goal = parseGoal("groups-per-day:1")});
     EXPECT_EQ(cards.choice.point.threshold, .6);
-    EXPECT_EQ(cards.groupsPerDay(.6), 1);
+    EXPECT_EQ(groupsPerDay(*data, cards, {.goal = parseGoal("groups-per-day:1")}, Policy{.6}), 1);
 }
 
 TEST(DailyBudget, UnderAHoldOutIsSpentOnTheTestedShareOfEachDay) {
