@@ -17,8 +17,7 @@ std::string sharedLine(const std::string& link, std::span<const std::string> car
     return link + ": " + shortList(cards, 8);
 }
 
-CardTimeline timelineOf(const Dataset& data, const TestedRows& tested, const Policy& policy,
-                        Row row) {
+CardTimeline timelineOf(const Dataset& data, const Tuning& tuning, const Policy& policy, Row row) {
     const Column& cards = data.table->columns[*data.roles.group];
     const double day = data.timeline->day();
     const double end = data.timeline->dayStart(data.times[row]) + day;
@@ -26,10 +25,10 @@ CardTimeline timelineOf(const Dataset& data, const TestedRows& tested, const Pol
         std::isnan(end) ? std::span<const Row>()
                         : data.timeline->within({end - CardTimeline::days * day, end});
     std::set<Row> alerts;
-    for (auto one = tested.ranked.begin(); one != tested.ranked.end() && policy.alerts(one->score);
-         ++one) {
-        if (data.groups[one->row] == data.groups[row]) {
-            alerts.insert(one->row);
+    for (const ScoredRow& one : tuning.mayAlertUnder(policy)) {
+        if (data.groups[one.row] == data.groups[row] &&
+            tuning.decide(policy, one) != Decision::Allow) {
+            alerts.insert(one.row);
         }
     }
     CardTimeline timeline{cards.text(row), data.timesAreDates};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/grid.h"
-#include "core/thresholds/tested_rows.h"
+#include "core/thresholds/tuning.h"
 
 namespace fraudlens {
 
@@ -29,7 +29,7 @@ struct CardTimeline {
 [[nodiscard]] std::string sharedLine(const std::string& link, std::span<const std::string> cards);
 
 /// The days up to the end of the row's own. The data must have groups and a timeline.
-[[nodiscard]] CardTimeline timelineOf(const Dataset& data, const TestedRows& tested,
+[[nodiscard]] CardTimeline timelineOf(const Dataset& data, const Tuning& tuning,
                                       const Policy& policy, Row row);
 
 } // namespace fraudlens

@@ -27,10 +27,10 @@ RowList listOf(std::shared_ptr<const Table> table) {
     return {std::move(table), std::move(rows)};
 }
 
-RowList listOf(const std::shared_ptr<const Dataset>& data, const TestedRows& tested,
+RowList listOf(const std::shared_ptr<const Dataset>& data, const Tuning& tuning,
                const Policy& policy, std::optional<Outcome> outcome) {
-    RowList list = outcome ? listOf(data->table, rowsWithOutcome(*data, tested, policy, *outcome))
-                           : listOf(data->table, tested.ranked);
+    RowList list = outcome ? listOf(data->table, rowsWithOutcome(*data, tuning, policy, *outcome))
+                           : listOf(data->table, tuning.tested->ranked);
     list.data = data;
     std::vector<bool> listed(outcome ? 0 : data->table->rowCount);
     for (const Row row : std::span(list.rows).first(outcome ? 0 : list.rows.size())) {
@@ -45,12 +45,12 @@ RowList listOf(const std::shared_ptr<const Dataset>& data, const TestedRows& tes
     return list;
 }
 
-Confusion countsOf(const RowList& list, const Policy& policy) {
-    Confusion counts;
+Confusion countsOf(const RowList& list, const Tuning& tuning, const Policy& policy) {
+    Confusion counts{.negativeWeight = tuning.curve.negativeWeight()};
     for (std::size_t place = 0; place < list.scores.size(); ++place) {
         if (!std::isnan(list.scores[place])) {
-            counts.add(list.data->labels[list.rows[place]] != 0, policy.alerts(list.scores[place]),
-                       0);
+            counts.add(list.data->labels[list.rows[place]] != 0,
+                       tuning.decide(policy, {list.scores[place], list.rows[place]}), 0);
         }
     }
     return counts;

@@ -3,7 +3,7 @@
 #include "core/base/output_file.h"
 #include "core/metrics/threshold_curve.h"
 #include "core/table/table.h"
-#include "core/thresholds/tested_rows.h"
+#include "core/thresholds/outcomes.h"
 
 #include <functional>
 #include <stop_token>
@@ -36,10 +36,10 @@ struct RowOrder {
 [[nodiscard]] RowList listOf(std::shared_ptr<const Table> table);
 
 /// The tested rows of one outcome; or without one every row, the untested ones last.
-[[nodiscard]] RowList listOf(const std::shared_ptr<const Dataset>& data, const TestedRows& tested,
+[[nodiscard]] RowList listOf(const std::shared_ptr<const Dataset>& data, const Tuning& tuning,
                              const Policy& policy, std::optional<Outcome> outcome);
 /// Of the rows that have a score.
-[[nodiscard]] Confusion countsOf(const RowList& list, const Policy& policy);
+[[nodiscard]] Confusion countsOf(const RowList& list, const Tuning& tuning, const Policy& policy);
 
 /// The rows that pass `filter` (see RowQuery), in the given order.
 [[nodiscard]] RowList arrange(const RowList& list, const std::string& filter, const RowOrder& order,

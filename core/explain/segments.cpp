@@ -100,19 +100,32 @@ double amountOf(const Dataset& data, Row row) {
 
 } // namespace
 
-std::vector<Confusion> Segments::countsAt(const Dataset& data, const TestedRows& tested,
+std::vector<Confusion> Segments::countsAt(const Dataset& data, const Tuning& tuning,
                                           const Policy& policy) const {
     std::vector<Confusion> counts = withoutAlerts;
-    for (const ScoredRow& row : tested.ranked) {
-        if (!policy.alerts(row.score)) {
-            break;
+    for (const ScoredRow& row : tuning.mayAlertUnder(policy)) {
+        if (const Decision decision = tuning.decide(policy, row); decision != Decision::Allow) {
+            Confusion& own = counts[ofRow[row.row]];
+            const bool positive = data.labels[row.row] != 0;
+            --(positive ? own.fn : own.tn);
+            own.add(positive, decision, positive ? amountOf(data, row.row) : 0);
         }
-        Confusion& own = counts[ofRow[row.row]];
-        const bool positive = data.labels[row.row] != 0;
-        --(positive ? own.fn : own.tn);
-        own.add(positive, true, positive ? amountOf(data, row.row) : 0);
+    }
+    for (Confusion& own : counts) {
+        own.negativeWeight = tuning.curve.negativeWeight();
+        own.fp *= own.negativeWeight;
+        own.tn *= own.negativeWeight;
+        own.blockedFp *= own.negativeWeight;
     }
     return counts;
+}
+
+std::optional<double> falseAlertRatio(const Confusion& segment, const Confusion& all) {
+    const Confusion rest{.fp = all.fp - segment.fp, .tn = all.tn - segment.tn};
+    if (segment.negatives() == 0 || rest.fp < all.negativeWeight / 2) {
+        return std::nullopt;
+    }
+    return segment.falseAlertRate() / rest.falseAlertRate();
 }
 
 Segments makeSegments(const Dataset& data, const TestedRows& tested, const SegmentBy& by,
@@ -127,7 +140,7 @@ Segments makeSegments(const Dataset& data, const TestedRows& tested, const Segme
     segments.atStake.resize(segments.names.size());
     for (const ScoredRow& row : tested.ranked) {
         const bool positive = data.labels[row.row] != 0;
-        segments.withoutAlerts[segments.ofRow[row.row]].add(positive, false, 0);
+        segments.withoutAlerts[segments.ofRow[row.row]].add(positive, Decision::Allow, 0);
         segments.atStake[segments.ofRow[row.row]] += positive ? amountOf(data, row.row) : 0;
     }
     return segments;

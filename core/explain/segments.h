@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/explain/row_list.h"
-#include "core/thresholds/tested_rows.h"
+#include "core/thresholds/tuning.h"
 
 namespace fraudlens {
 
@@ -25,10 +25,14 @@ struct Segments {
     std::vector<Confusion> withoutAlerts;
     std::vector<double> atStake; ///< The positives' amounts.
 
-    /// It takes time for the alerts only.
-    [[nodiscard]] std::vector<Confusion> countsAt(const Dataset& data, const TestedRows& tested,
+    /// Reweighted to the true share. Without rules, it takes time for the alerts only.
+    [[nodiscard]] std::vector<Confusion> countsAt(const Dataset& data, const Tuning& tuning,
                                                   const Policy& policy) const;
 };
+
+/// How many times as often a segment's negatives get an alert as those of all others. Nothing where
+/// either has no negatives, or the others no such alert.
+[[nodiscard]] std::optional<double> falseAlertRatio(const Confusion& segment, const Confusion& all);
 
 /// Numbers with over `most` values fall into bands, and the rarer categories into one part.
 [[nodiscard]] Segments makeSegments(const Dataset& data, const TestedRows& tested,

@@ -235,12 +235,17 @@ TEST(RowLists, FollowTheThresholdAndSortWithTheirScores) {
     const auto data = datasetOf("fraud,score,amount\n1,.9,5\n1,.2,7\n0,.8,1\n1,.3,70\n0,.1,2\n");
     const TestedRows tested = testedScores(*data);
     const RowList missed =
-        listOf(data->table, rowsWithOutcome(*data, tested, {.8}, Outcome::Missed));
+        listOf(data->table,
+               rowsWithOutcome(*data, tune(*data, std::make_shared<const TestedRows>(tested), {}),
+                               {.8}, Outcome::Missed));
     const RowList cheapestFirst = arrange(missed, "", {RowOrder::Key::Column, 2, false});
     EXPECT_THAT(cheapestFirst.rows, testing::ElementsAre(1, 3));
     EXPECT_THAT(cheapestFirst.scores, testing::ElementsAre(.2, .3));
     EXPECT_THAT(arrange(missed, "amount > 10", {}).rows, testing::ElementsAre(3));
-    EXPECT_EQ(rowsWithOutcome(*data, tested, {.8}, Outcome::FalseAlarm).size(), 1U);
+    EXPECT_EQ(rowsWithOutcome(*data, tune(*data, std::make_shared<const TestedRows>(tested), {}),
+                              {.8}, Outcome::FalseAlarm)
+                  .size(),
+              1U);
 }
 
 } // namespace
