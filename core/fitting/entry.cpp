@@ -132,7 +132,7 @@ Entry parseEntry(std::string_view text, Balance balance) {
         return scoreColumnEntry(std::string(text.substr(prefix.size())));
     }
     const std::string_view head = text.substr(0, text.find(':'));
-    if (head.find_first_of("<>=") != std::string_view::npos) {
+    if (head.find_first_of("<>= ") != std::string_view::npos) {
         return ruleEntry(std::string(text));
     }
     const RecipeSpec& spec = modelSpec(head);
@@ -159,7 +159,7 @@ Entry parseEntry(std::string_view text, Balance balance) {
 
 std::string entryText(const Entry& entry) {
     if (!entry.spec().learns) {
-        return entry.id;
+        return entry.spec().prefix + entry.subject;
     }
     std::vector<std::string> parts = changedSettings(entry, '=');
     parts.insert(parts.begin(), entry.model);

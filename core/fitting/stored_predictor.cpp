@@ -3,6 +3,7 @@
 #include "core/fitting/blend.h"
 #include "core/fitting/expected_loss.h"
 #include "core/fitting/found_predictor.h"
+#include "core/fitting/rule_predictor.h"
 #include "core/fitting/single_model.h"
 #include "core/learn/common/saved.h"
 
@@ -68,6 +69,7 @@ PredictorPtr PredictorReader::load(const nlohmann::json& stored) const {
     static const std::map<std::string, Loader> loaders{{"model", loadSingleModel},
                                                        {"blend", loadBlend},
                                                        {"found", loadAfterFound},
+                                                       {"rule", loadRulePredictor},
                                                        {"expected-loss", loadExpectedLoss}};
     const auto loader = loaders.find(stored.at("kind").get<std::string>());
     requireSound(loader != loaders.end() && depth < deepest, "a part of it is of an unknown kind");

@@ -2,12 +2,16 @@
 
 #include "core/features/new_columns.h"
 #include "core/fitting/stored_predictor.h"
+#include "core/ledger/listed_values.h"
 #include "core/scoring/model_migrations.h"
+#include "core/scoring/saved_rules.h"
 #include "core/scoring/stored_fields.h"
 #include "core/scoring/stored_history.h"
+#include "core/table/expression_text.h"
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace fraudlens {
 
@@ -115,23 +119,33 @@ struct StoredFields<Range> {
 };
 
 template <>
+struct StoredFields<Estimate> {
+    static void visit(auto& estimate, auto field) {
+        field("tp", estimate.counts.tp);
+        field("fp", estimate.counts.fp);
+        field("fn", estimate.counts.fn);
+        field("tn", estimate.counts.tn);
+        field("blocked_tp", estimate.counts.blockedTp);
+        field("blocked_fp", estimate.counts.blockedFp);
+        field("negative_weight", estimate.counts.negativeWeight);
+        field("precision_range", estimate.precision);
+        field("recall_range", estimate.recall);
+        field("range_days", estimate.rangeDays);
+    }
+};
+
+template <>
 struct StoredFields<Promise> {
     static void visit(auto& promise, auto field) {
+        StoredFields<Estimate>::visit(promise, field);
         field("validation", promise.validation);
         field("average_precision", promise.averagePrecision);
         field("average_precision_std", promise.averagePrecisionStd);
-        field("tp", promise.counts.tp);
-        field("fp", promise.counts.fp);
-        field("fn", promise.counts.fn);
-        field("tn", promise.counts.tn);
-        field("negative_weight", promise.counts.negativeWeight);
         field("checked", promise.checked);
-        field("precision_range", promise.precision);
-        field("recall_range", promise.recall);
-        field("range_days", promise.rangeDays);
         field("goal_met", promise.goalMet);
         field("at_chance", promise.atChance);
         field("alert_rate", promise.alertRate);
+        field("unblocked", promise.unblocked);
     }
 };
 
@@ -139,6 +153,8 @@ template <>
 struct StoredFields<TrainedModel> {
     static void visit(auto& model, auto field) {
 
+        field("rules", model.rules);
+        field("has_decisions", model.hasDecisions);
         field("promise", model.promise);
         field("calibration", model.calibration);
 
@@ -166,6 +182,7 @@ struct StoredFields<TrainedModel> {
         field("date_order", model.usual.dateOrder);
         field("choices", model.choices);
         field("review_cost", model.reviewCost);
+        field("block_cost", model.blockCost);
         field("true_share", model.trueShare);
         field("profiles", model.profiles);
         field("wording", model.wording);
@@ -192,7 +209,7 @@ void checkFeature(const FeatureSpec& feature, const TrainedModel& model) {
                  "an input has no time");
 }
 
-void checkPromise(const Promise& promise) {
+void checkPromise(const Estimate& promise) {
     for (const std::optional<Range>& range : {promise.precision, promise.recall}) {
         requireSound(!range ||
                          (range->known.hits > 0 && range->known.misses > 0 && range->clumping >= 1),
@@ -201,7 +218,7 @@ void checkPromise(const Promise& promise) {
 }
 
 void checkColumns(const TrainedModel& model) {
-    std::vector<std::string> names = model.plan.columnsFor(model.fitted->features());
+    std::vector<std::string> names = model.plan.columnsFor(model.inputs());
     for (const Addition& addition : model.additions) {
         std::ranges::transform(addition.columns, std::back_inserter(names),
                                &Addition::AddedColumn::name);
@@ -245,6 +262,7 @@ void checkModel(const TrainedModel& model) {
     checkColumns(model);
     if (model.promise) {
         checkPromise(*model.promise);
+        checkPromise(model.promise->observable());
     }
     for (const ColumnSpec& column : model.columns) {
         requireSound(column.truthWords.size() % 2 == 0, "a truth word is missing");
@@ -262,8 +280,18 @@ void checkModel(const TrainedModel& model) {
 nlohmann::json storeOne(const TrainedModel& model) {
     nlohmann::json stored = model;
     stored["entry"] = entryText(model.entry);
-    stored["goal"] = model.goal ? nlohmann::json(goalText(*model.goal)) : nlohmann::json();
-    stored["threshold"] = storedPolicy(model.policy);
+    stored["entry_name"] = model.entry.name;
+    stored["goal"] = storedGoal(model.goal);
+    stored["block_goal"] = storedGoal(model.blockGoal);
+    stored["threshold"] = storedThreshold(model.policy.threshold);
+    stored["block_threshold"] = storedThreshold(model.policy.blockThreshold);
+    stored["rule_columns"] = nlohmann::json::array();
+    for (const ComputedColumn& column : model.plan.computed) {
+        if (isRuleColumn(column.name)) {
+            stored["rule_columns"].push_back(
+                NewColumn{column.name, textOf(column.expression, Quoting::Always)});
+        }
+    }
     Encodings encodings;
     stored["predictor"] = model.fitted->save(encodings);
     stored["encodings"] = encodings.save();
@@ -271,12 +299,13 @@ nlohmann::json storeOne(const TrainedModel& model) {
 }
 
 /// Reads the formulas against the names and kinds of the model's columns.
-void readComputedColumns(TrainedModel& model) {
+void readComputedColumns(TrainedModel& model, std::span<const NewColumn> ruleColumns) {
     FeaturePlan& plan = model.plan;
     requireSound(plan.madeTime.empty() || !plan.time.date.empty(), "its time is incomplete");
     Table header;
     for (const ColumnSpec& column : model.columns) {
-        header.columns.add({.name = column.name, .kind = column.kind});
+        header.columns.add(
+            {.name = column.name, .kind = column.kind, .numericCodes = column.numericCodes});
     }
     Table derived;
     for (const HistoryFeature& feature : plan.history.features) {
@@ -293,22 +322,44 @@ void readComputedColumns(TrainedModel& model) {
                              .kind = expression.type == ValueType::Text ? ColumnKind::Category
                                                                         : ColumnKind::Number});
     }
+    FilterScope scope{header, &derived, false};
+    scope.lists = [&lists = model.choices.lists](const ValueList::Source& source) {
+        const auto list = std::ranges::find(lists, source, &ValueList::source);
+        requireSound(list != lists.end() &&
+                         (list->since.empty() || list->since.size() == list->values.size()),
+                     "a rule's list is missing");
+        return *list;
+    };
+    for (const auto& [name, condition] : ruleColumns) {
+        plan.computed.push_back({name, parseCondition(scope, condition)});
+    }
+    requireSound(model.rules.size() <= Rulings::mostRules &&
+                     std::ranges::all_of(model.rules,
+                                         [&](const PolicyRule& rule) {
+                                             return plan.findComputed(
+                                                        ruleFeature(rule.condition).column) !=
+                                                    nullptr;
+                                         }),
+                 "a rule is missing");
 }
 
 void readOne(const nlohmann::json& stored, TrainedModel& model) {
     stored.get_to(model);
-    readComputedColumns(model);
+    readComputedColumns(model, stored.at("rule_columns").get<std::vector<NewColumn>>());
     const Encodings encodings(stored.at("encodings"), model.plan.history, model.wording);
     model.fitted = PredictorReader{encodings}.load(stored.at("predictor"));
     for (FeatureProfile& profile : model.profiles) {
         restoreMeasure(profile.feature, model.plan.history, model.wording);
     }
     checkModel(model);
-    if (const nlohmann::json& goal = stored.at("goal"); !goal.is_null()) {
-        model.goal = parseGoal(goal.get<std::string>());
-    }
-    model.policy = readPolicy(stored.at("threshold"));
-    model.entry = parseEntry(stored.at("entry").get<std::string>());
+    model.goal = readGoal(stored.at("goal"));
+    model.blockGoal = readGoal(stored.at("block_goal"));
+    model.policy = {readThreshold(stored.at("threshold")),
+                    readThreshold(stored.at("block_threshold"))};
+    const auto entry = stored.at("entry").get<std::string>();
+    model.entry =
+        stored.at("predictor").at("kind") == "rule" ? ruleEntry(entry) : parseEntry(entry);
+    model.entry.name = stored.at("entry_name");
 }
 
 } // namespace
@@ -350,6 +401,35 @@ void saveModel(const Destination& destination, const TrainedModel& model,
 
 TrainedModel loadModel(const std::filesystem::path& path, const std::stop_token& stop) {
     return unpackModel(readPackage(path, "model", stop), path.string());
+}
+
+TrainedModel withNewerLists(TrainedModel model, std::span<const std::filesystem::path> files) {
+    if (files.empty()) {
+        return model;
+    }
+    std::vector<ValueList>& lists = model.choices.lists;
+    for (const std::filesystem::path& file : files) {
+        const auto isReplaced = [&](const ValueList& list) {
+            return lists.size() == 1 ||
+                   std::filesystem::path(list.source.file).filename() == file.filename();
+        };
+        if (std::ranges::none_of(lists, isReplaced)) {
+            throw InputError("No rule of this model tests a list named " +
+                             file.filename().string() + ".");
+        }
+        for (ValueList& list : lists | std::views::filter(isReplaced)) {
+            const ValueList::Source source = list.source;
+            list = readValueList({file.string(), source.column, source.term}, {}, model.usual);
+            list.source = source;
+        }
+    }
+    if (model.twin) {
+        const auto twin = std::make_shared<TrainedModel>(*model.twin);
+        twin->choices.lists = lists;
+        model.twin = twin;
+    }
+    // Reading it again puts the values into its rules.
+    return unpackModel(packModel(model), "The model");
 }
 
 } // namespace fraudlens

@@ -15,4 +15,9 @@ void saveModel(const Destination& destination, const TrainedModel& model,
 [[nodiscard]] TrainedModel loadModel(const std::filesystem::path& path,
                                      const std::stop_token& stop = {});
 
+/// The model with these files in place of the lists that its rules were saved with: each of the one
+/// with its name, or of the only one.
+[[nodiscard]] TrainedModel withNewerLists(TrainedModel model,
+                                          std::span<const std::filesystem::path> files);
+
 } // namespace fraudlens

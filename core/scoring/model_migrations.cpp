@@ -131,7 +131,8 @@ void keepRanges(json& promise) {
     if (promise.is_null()) {
         return;
     }
-    promise["range_days"] = nullptr;
+    promise.update(
+        {{"range_days", nullptr}, {"blocked_tp", 0}, {"blocked_fp", 0}, {"unblocked", nullptr}});
     promise["alert_rate"] =
         Confusion{promise.at("tp"), promise.at("fp"), promise.at("fn"), promise.at("tn")}
             .alertRate();
@@ -153,7 +154,13 @@ void keepRanges(json& promise) {
 void migrateOneFromVersion2(json& stored) {
     nestPredictors(stored);
     stored.update({{"choices", RoleChoices()}, {"review_cost", nullptr}, {"true_share", nullptr}});
-    stored.update({{"made_time", ""}, {"where", ""}});
+    stored.update({{"made_time", ""}, {"where", ""}, {"entry_name", ""}});
+    stored.update({{"block_threshold", "none"},
+                   {"block_goal", nullptr},
+                   {"block_cost", nullptr},
+                   {"rules", json::array()},
+                   {"rule_columns", json::array()},
+                   {"has_decisions", false}});
     keepReadingRules(stored);
     keepRanges(stored.at("promise"));
     takeValuesFromSentences(stored);

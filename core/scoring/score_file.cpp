@@ -5,6 +5,7 @@
 #include "core/explain/row_reasons.h"
 #include "core/io/arriving_rows.h"
 #include "core/io/formats/open_text.h"
+#include "core/scoring/saved_rules.h"
 #include <algorithm>
 #include <cmath>
 #include <fmt/format.h>
@@ -13,8 +14,9 @@
 namespace fraudlens {
 namespace {
 
-std::vector<std::string> resultColumns(const ScoreRequest& request) {
-    std::vector<std::string> names{"score", "alert", request.withProbability ? "probability" : "",
+std::vector<std::string> resultColumns(const ScoreRequest& request, bool withDecision) {
+    std::vector<std::string> names{"score", "alert", withDecision ? "decision" : "",
+                                   request.withProbability ? "probability" : "",
                                    request.withReasons ? "reasons" : ""};
     std::erase(names, "");
     return names;
@@ -46,13 +48,13 @@ std::vector<double> probabilitiesOf(const ReadyRows& ready, std::vector<double> 
     return scores;
 }
 
-/// For each row: in brief, what raised its score; empty unless it is an alert.
+/// For each row: in brief, what made it an alert; else empty.
 std::vector<std::string> reasonsOfAlerts(const ReadyRows& ready, std::span<const double> scores,
                                          const std::stop_token& stop) {
     std::vector<Row> alerts = firstRows(scores.size());
-    std::erase_if(alerts, [&](Row row) { return !ready.model->policy.alerts(scores[row]); });
-    std::vector<std::string> found =
-        briefReasons(*ready.model->fitted, ready.features, alerts, ready.model->wording, stop);
+    std::erase_if(alerts,
+                  [&](Row row) { return ready.decide(row, scores[row]) == Decision::Allow; });
+    std::vector<std::string> found = reasonsOf(ready, alerts, stop);
     std::vector<std::string> reasons(scores.size());
     for (std::size_t place = 0; place < alerts.size(); ++place) {
         reasons[alerts[place]] = std::move(found[place]);
@@ -62,7 +64,7 @@ std::vector<std::string> reasonsOfAlerts(const ReadyRows& ready, std::span<const
 
 /// What is added to some rows. The last two are empty unless they were asked for.
 struct AddedCells {
-    const TrainedModel& model;
+    const ReadyRows& ready;
     std::vector<double> scores;
     std::vector<double> probabilities;
     std::vector<std::string> reasons;
@@ -70,7 +72,7 @@ struct AddedCells {
 
 AddedCells addedCells(const ScoreRequest& request, const ReadyRows& ready,
                       std::vector<double> scores, const std::stop_token& stop) {
-    AddedCells added{*ready.model, std::move(scores)};
+    AddedCells added{ready, std::move(scores)};
     if (request.withProbability) {
         added.probabilities = probabilitiesOf(ready, added.scores, request.trueShare, stop);
     }
@@ -83,12 +85,13 @@ AddedCells addedCells(const ScoreRequest& request, const ReadyRows& ready,
 /// Writes a file's own cells again, with the added ones.
 class ScoredRowWriter {
 public:
-    ScoredRowWriter(const ScoreRequest& request, Destination destination,
-                    const BatchReader& reader) {
+    ScoredRowWriter(const ScoreRequest& request, Destination destination, const BatchReader& reader,
+                    bool withDecision)
+        : withDecision_(withDecision) {
         std::ranges::copy(request.files(), std::back_inserter(destination.inputs));
         writer_ = makeRowWriter(destination, reader.dialect());
         std::vector<std::string> header = reader.header();
-        renamed_ = appendColumns(header, resultColumns(request));
+        renamed_ = appendColumns(header, resultColumns(request, withDecision));
         writer_->row(header);
     }
 
@@ -102,7 +105,11 @@ public:
             }
             const Row place = payments.rowOfLine(static_cast<Row>(first + row));
             writer_->number(added.scores[place]);
-            writer_->number(added.model.policy.alerts(added.scores[place]) ? 1 : 0);
+            const Decision decision = added.ready.decide(place, added.scores[place]);
+            writer_->number(decision != Decision::Allow ? 1 : 0);
+            if (withDecision_) {
+                writer_->cell(nameOf(decision));
+            }
             if (!added.probabilities.empty()) {
                 writer_->number(added.probabilities[place]);
             }
@@ -123,6 +130,7 @@ public:
     }
 
 private:
+    bool withDecision_;
     std::unique_ptr<RowWriter> writer_;
     std::vector<std::string> renamed_;
 };
@@ -203,7 +211,7 @@ public:
 private:
     void write(BatchReader& reader, const Progress& progress) {
         if (!writer_) {
-            writer_.emplace(request_, destination_, reader);
+            writer_.emplace(request_, destination_, reader, model_.hasDecisions);
         }
         while (std::optional<Batch> batch =
                    reader.next(stop_, whole_ ? SIZE_MAX : history_.rowsWanted())) {
@@ -234,6 +242,19 @@ private:
 
 } // namespace
 
+std::vector<std::string> reasonsOf(const ReadyRows& ready, std::span<const Row> rows,
+                                   const std::stop_token& stop) {
+    const TrainedModel& model = *ready.model;
+    const std::vector<RowExplanation> why =
+        raisingReasons(*model.fitted, ready.features, rows, stop);
+    std::vector<std::string> reasons(rows.size());
+    for (std::size_t place = 0; place < rows.size(); ++place) {
+        reasons[place] = decisionReasons(model, ready.rulings, rows[place], why[place].score,
+                                         briefReasons(why[place], model.wording));
+    }
+    return reasons;
+}
+
 ScoreSummary writeScoredFile(const TrainedModel& model, const ScoreRequest& request,
                              Destination destination, const Progress& progress,
                              const std::stop_token& stop) {
@@ -261,7 +282,7 @@ ScoreSummary writeScoredTable(const ScoredTable& scored, const ScoreRequest& req
     const AddedCells added = addedCells(request, scored.ready, scored.scoresInFileOrder(), stop);
     BatchReader reader(reading::openText(request.input, request.read, {}, stop, request.pipes), {},
                        model.columns, model.usual, stop);
-    ScoredRowWriter writer(request, std::move(destination), reader);
+    ScoredRowWriter writer(request, std::move(destination), reader, model.hasDecisions);
     while (const std::optional<Batch> batch = reader.next(stop)) {
         if (batch->table.fingerprint != scored.fingerprint ||
             batch->firstRow + batch->table.rowCount > scored.ranked.table->lineCount()) {
@@ -288,7 +309,7 @@ ScoredTable scoreTable(const TrainedModel& model, const ScoreRequest& request,
     ScoreSummary summary = tally.summary(history.holes());
     std::vector<ScoredRow> alerts;
     std::ranges::copy_if(ranked, std::back_inserter(alerts), [&](const ScoredRow& row) {
-        return ready.model->policy.alerts(row.score) && !rows.isRepeat(row.row);
+        return ready.decide(row.row, row.score) != Decision::Allow && !rows.isRepeat(row.row);
     });
     return {.request = request,
             .ranked = listOf(rows.table, ranked),

@@ -6,9 +6,13 @@
 
 namespace fraudlens {
 
-/// Writes a file's rows again, in order and in its own dialect, with `score` and `alert` added.
-/// It holds only a few megabytes of rows at a time, and the history that the model needs. Rows from
-/// standard input are answered as they arrive.
+/// In brief: the rule that applies to each of these rows, and what raised its score.
+[[nodiscard]] std::vector<std::string> reasonsOf(const ReadyRows& ready, std::span<const Row> rows,
+                                                 const std::stop_token& stop);
+
+/// Writes a file's rows again, in order and in its own dialect, with `score`, `alert` and any
+/// `decision` added. It holds only a few megabytes of rows at a time, and the history that the
+/// model needs. Rows from standard input are answered as they arrive.
 ScoreSummary writeScoredFile(const TrainedModel& model, const ScoreRequest& request,
                              Destination destination, const Progress& progress = {},
                              const std::stop_token& stop = {});

@@ -117,13 +117,14 @@ std::vector<double> ScoreTally::score(const FedRows& rows, const ReadyRows& read
             continue;
         }
         ++payments;
-        const bool alert = used.policy.alerts(scores[row]);
-        summary_.alerts += alert ? 1 : 0;
+        const Decision decision = ready.decide(row, scores[row]);
+        summary_.alerts += decision != Decision::Allow ? 1 : 0;
+        summary_.blocks += decision == Decision::Block ? 1 : 0;
         if (!rows.unsettled.empty() && rows.unsettled[row]) {
             ++unsettledRows_;
         } else if (rows.labels[row] != noLabel) {
             (summary_.counts ? *summary_.counts : summary_.counts.emplace())
-                .add(rows.labels[row] == 1, alert, 0);
+                .add(rows.labels[row] == 1, decision, 0);
         }
     }
     onlyPositivesMarked_ = rows.labelsAreListed || model_.labelRule.blankIsNegative;
@@ -218,6 +219,11 @@ ScoreSummary ScoreTally::summary(const Holes& holes) const {
     }
     if (rowsOfTwin_ > 0) {
         describeHoles(holes, summary);
+        if (const std::size_t unused = model_.rules.size() - model_.twin->rules.size();
+            unused > 0) {
+            summary.warnings.push_back(formatCount(unused, "rule needs", "rules need") +
+                                       " that history, and could not be applied.");
+        }
     }
     if (const auto& promise = used.promise) {
         summary.promised =

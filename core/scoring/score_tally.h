@@ -11,6 +11,7 @@ struct ScoreSummary {
     std::size_t rows = 0; ///< Payments.
     std::size_t lines = 0;
     std::size_t alerts = 0;
+    std::size_t blocks = 0;              ///< Among the alerts.
     std::optional<std::size_t> newCases; ///< Where it went into a case book.
     std::optional<Confusion> counts;     ///< Where rows have labels.
     std::optional<Estimate> promised;    ///< With ranges for a file of this size.

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/features/history_windows.h"
 #include "core/fitting/encode.h"
+#include "core/scoring/saved_rules.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,7 +16,7 @@ namespace {
 
 const TrainedModel& requireTwin(const TrainedModel& model) {
     if (!model.twin) {
-        throw InputError("This model uses only history features, and earlier days or their labels "
+        throw InputError("This model cannot do without history, and earlier days or their labels "
                          "are missing. Add them with --earlier.");
     }
     return *model.twin;
@@ -23,9 +24,9 @@ const TrainedModel& requireTwin(const TrainedModel& model) {
 
 ReadyRows readyFor(const TrainedModel& model, const FedRows& rows,
                    std::vector<Column> history = {}) {
-    return {&model,
-            makeFeatures(model.plan, model.fitted->features(), rows.table,
-                         std::make_shared<const Table>(Table{.columns = std::move(history)}))};
+    const auto derived = std::make_shared<const Table>(Table{.columns = std::move(history)});
+    return {&model, makeFeatures(model.plan, model.fitted->features(), rows.table, derived),
+            rulingsOf(model, rows.table, derived)};
 }
 
 std::size_t undatedAmong(const FedRows& rows, const TimeParts& parts) {

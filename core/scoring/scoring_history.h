@@ -10,6 +10,11 @@ namespace fraudlens {
 struct ReadyRows {
     const TrainedModel* model = nullptr;
     std::vector<Feature> features;
+    Rulings rulings;
+
+    [[nodiscard]] Decision decide(Row row, double score) const {
+        return model->policy.decide(score, rulings.of(row));
+    }
 };
 
 /// Carries a model's history from the training log through the earlier files to the rows that are

@@ -5,20 +5,54 @@
 #include "core/archive/json_fields.h"
 #include "core/features/wording.h"
 #include "core/ledger/label.h"
-#include "core/metrics/policy.h"
 #include "core/roles/roles.h"
 #include "core/splits/plan_summary.h"
+#include "core/thresholds/goal.h"
+#include "core/thresholds/policy_rules.h"
 
 namespace fraudlens {
 
 /// JSON has no infinity, so "no alerts" is stored as a word.
-inline nlohmann::json storedPolicy(const Policy& policy) {
-    return policy.neverAlerts() ? nlohmann::json("none") : nlohmann::json(policy.threshold);
+inline nlohmann::json storedThreshold(double threshold) {
+    return threshold == noAlertsThreshold ? nlohmann::json("none") : nlohmann::json(threshold);
 }
 
-inline Policy readPolicy(const nlohmann::json& json) {
-    return json == "none" ? Policy() : Policy{json.get<double>()};
+inline double readThreshold(const nlohmann::json& json) {
+    return json == "none" ? noAlertsThreshold : json.get<double>();
 }
+
+inline nlohmann::json storedGoal(const std::optional<Goal>& goal) {
+    return goal ? nlohmann::json(goalText(*goal)) : nlohmann::json();
+}
+
+inline std::optional<Goal> readGoal(const nlohmann::json& json) {
+    return json.is_null() ? std::nullopt : std::optional(parseGoal(json.get<std::string>()));
+}
+
+template <>
+struct StoredNames<Decision> {
+    static constexpr std::array names{"allow", "review", "block"};
+};
+
+template <>
+struct StoredFields<PolicyRule> {
+    static void visit(auto& rule, auto field) {
+        field("action", rule.action);
+        field("condition", rule.condition);
+        field("name", rule.name);
+    }
+};
+
+template <>
+struct StoredFields<ValueList> {
+    static void visit(auto& list, auto field) {
+        field("file", list.source.file);
+        field("column", list.source.column);
+        field("term", list.source.term);
+        field("values", list.values);
+        field("since", list.since);
+    }
+};
 
 template <>
 struct StoredNames<ColumnKind> {
@@ -93,6 +127,7 @@ struct StoredFields<RoleChoices> {
         field("history_hours", choices.windows);
         field("no_history", choices.noHistory);
         field("new_columns", choices.newColumns);
+        field("lists", choices.lists);
     }
 };
 

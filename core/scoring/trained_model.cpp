@@ -2,7 +2,10 @@
 
 #include "core/base/error.h"
 #include "core/evaluation/fit.h"
+#include "core/features/feature_terms.h"
 #include "core/fitting/encode.h"
+#include "core/fitting/rule_predictor.h"
+#include "core/scoring/saved_rules.h"
 #include "core/table/expression_text.h"
 #include "core/thresholds/goal_words.h"
 
@@ -58,7 +61,9 @@ RoleChoices choicesToKeep(const Table& table, const Roles& roles, const FeatureP
     // Later files have only the columns that the model needs.
     choices.newColumns.clear();
     for (const ComputedColumn& column : plan.computed) {
-        choices.newColumns.push_back({column.name, textOf(column.expression, Quoting::Always)});
+        if (!isRuleColumn(column.name)) {
+            choices.newColumns.push_back({column.name, textOf(column.expression, Quoting::Always)});
+        }
     }
     for (std::size_t place = 0; place < roles.columns.size(); ++place) {
         const ColumnRole& part = roles.columns[place];
@@ -71,24 +76,38 @@ RoleChoices choicesToKeep(const Table& table, const Roles& roles, const FeatureP
     return choices;
 }
 
+/// Those that can be tested when history is missing.
+std::vector<PolicyRule> rulesWithoutHistory(const Dataset& data, std::vector<PolicyRule> rules) {
+    std::erase_if(rules, [&](const PolicyRule& rule) {
+        const Expression condition = parseCondition(ruleScopeOf(data), rule.condition);
+        return !data.plan.history.narrowedTo(data.plan.withInputs(columnsOf(condition)))
+                    .features.empty();
+    });
+    return rules;
+}
+
 TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& policy,
-                   const std::stop_token& stop) {
+                   const Aim& aim, const std::stop_token& stop) {
     const Dataset& data = splitter.data();
     const Table& table = *data.table;
     std::vector<Row> rows = splitter.finalRows();
     std::optional<TimeSpan> period = splitter.finalSpan();
-    PredictorPtr fitted = fitFinal(splitter, entry, stop, [&](std::span<const Row> chosen) {
+    const RowsListener noteRows = [&](std::span<const Row> chosen) {
         if (period && chosen.size() < rows.size()) {
             const Row first =
                 std::ranges::min(chosen, {}, [&](Row row) { return data.times[row]; });
             period->start = data.timeline->dayStart(data.times[first]);
         }
         rows.assign(chosen.begin(), chosen.end());
-    });
+    };
+    PredictorPtr fitted = entry.isRule() ? rulePredictor(ruleFeature(entry.subject))
+                                         : fitFinal(splitter, entry, stop, noteRows);
     TrainedModel model{
         .entry = entry,
         .fitted = std::move(fitted),
         .policy = policy,
+        .rules = aim.rules,
+        .hasDecisions = aim.hasDecisions() || policy.blocksByScore(),
         .labelRule = data.roles.labelRule,
 
         .usual = {.decimal = table.resolved.decimal, .dateOrder = table.resolved.dateOrder},
@@ -114,17 +133,31 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& p
         model.label = table.columns[table.require(data.labelColumn)].spec();
     }
     const std::vector<FeatureSpec> specs = model.fitted->features();
-    model.plan = data.plan.narrowedTo(specs);
+    FeaturePlan plan = data.plan;
+    std::vector<ValueList> lists;
+    if (entry.isRule()) {
+        addRuleColumn(plan, lists, data, entry.subject);
+    }
+    for (const PolicyRule& rule : aim.rules) {
+        addRuleColumn(plan, lists, data, rule.condition);
+    }
+    model.plan = plan.narrowedTo(model.inputs());
     model.choices = choicesToKeep(table, data.roles, model.plan);
+    model.choices.lists = std::move(lists);
+    model.reviewCost = aim.reviewCost;
+    model.blockCost = aim.blockCost;
+    model.trueShare = aim.trueShare;
     if (data.roles.labelTime && !table.columns[*data.roles.labelTime].isCoded()) {
         model.labelTime = table.columns[*data.roles.labelTime].spec();
     }
-    requireColumns(model, *data.allRows().table, model.plan.columnsFor(specs));
+    requireColumns(model, *data.allRows().table, model.plan.columnsFor(model.inputs()));
+    const std::vector<Feature> features =
+        entry.isRule() ? makeFeatures(plan, specs, data.table, data.derived) : data.features;
     model.profiles.resize(specs.size());
     parallelFor(specs.size(), [&](std::size_t index) {
         throwIfStopped(stop);
         model.profiles[index] =
-            makeProfile(*std::ranges::find(data.features, specs[index], &Feature::spec), rows);
+            makeProfile(*std::ranges::find(features, specs[index], &Feature::spec), rows);
     });
     return model;
 }
@@ -141,13 +174,12 @@ TrainedModel fitValidated(const Comparison& comparison, const Standing& standing
         throw InputError(unmetSentence(tuning, data.wording, comparison.aim));
     }
     TrainedModel model = fitAt(Splitter(data, *comparison.plan), standing.result.entry,
-                               tuning.policyAt(stated), stop);
-    model.reviewCost = comparison.aim.reviewCost;
-    model.trueShare = comparison.aim.trueShare;
+                               tuning.policyAt(stated), comparison.aim, stop);
     if (!stated) {
         model.dailyBudget =
             comparison.aim.goal.isDaily() ? std::optional(comparison.aim.goal.value) : std::nullopt;
         model.goal = comparison.aim.goal;
+        model.blockGoal = comparison.aim.blockGoal;
     }
     const std::optional<Calibration> own = model.fitted->calibration();
     model.calibration = (own ? *own : calibrate(tuning.tested->ranked, data.labels))
@@ -162,11 +194,14 @@ TrainedModel fitValidated(const Comparison& comparison, const Standing& standing
     model.promise->alertRate = !stated && tuning.newestAlertRate
                                    ? *tuning.newestAlertRate
                                    : model.promise->counts.alertRate();
+    if (model.mayBlock()) {
+        model.promise->unblocked = tuning.expected(data, stated, Counted::Reviews);
+    }
     return model;
 }
 
-/// It is validated on the same splits. Where it cannot follow the goal, it raises as many alerts as
-/// the model does.
+/// It is validated on the same splits, without the rules that need history. Where it cannot follow
+/// the goals, its policy is the most like the model's.
 TrainedModel fitTwin(const Comparison& comparison, const Standing& standing,
                      const std::optional<Policy>& stated, const std::stop_token& stop,
                      const RunListener& listener) {
@@ -178,19 +213,37 @@ TrainedModel fitTwin(const Comparison& comparison, const Standing& standing,
     if (!results.front().failure.empty()) {
         throw InputError("The fallback model without history failed: " + results.front().failure);
     }
-    const Comparison without = compare(comparison.data, comparison.plan, std::move(results),
-                                       comparison.aim, nullptr, stop);
+    Aim aim = comparison.aim;
+    aim.rules = rulesWithoutHistory(*comparison.data, aim.rules);
+    const Comparison without =
+        compare(comparison.data, comparison.plan, std::move(results), aim, nullptr, stop);
     const Tuning& tuning = *without.standings.front().tuning;
     std::optional<Policy> policy;
-    if (stated || !tuning.choice.met) {
-        const ThresholdChoice asMany =
-            choose(tuning.curve, alertBudget(standing.tuning->pointAt(stated).counts.alerts()));
-        policy = asMany.met ? Policy{asMany.point.threshold} : Policy();
+    if (stated || !tuning.choice.met || aim.namesAScore()) {
+        const Confusion counts = standing.tuning->countsAt(stated);
+        const bool blocks = standing.tuning->policyAt(stated).blocksByScore();
+        policy = policyLike(tuning, counts.alerts(),
+                            blocks ? counts.blocksAlone().precision() : std::nullopt);
     }
-    return fitValidated(without, without.standings.front(), policy, stop);
+    TrainedModel twin = fitValidated(without, without.standings.front(), policy, stop);
+    twin.hasDecisions = comparison.aim.hasDecisions() || (stated && stated->blocksByScore());
+    return twin;
 }
 
 } // namespace
+
+std::vector<FeatureSpec> TrainedModel::inputs() const {
+    std::vector<FeatureSpec> specs = fitted->features();
+    for (const PolicyRule& rule : rules) {
+        specs.push_back(ruleFeature(rule.condition));
+    }
+    return specs;
+}
+
+bool TrainedModel::mayBlock() const {
+    return policy.blocksByScore() ||
+           std::ranges::count(rules, Decision::Block, &PolicyRule::action) > 0;
+}
 
 std::optional<double> TrainedModel::trainedUntil() const {
     if (history) {
@@ -209,8 +262,19 @@ double TrainedModel::labelDelay() const {
 }
 
 TrainedModel train(const Splitter& splitter, const Entry& entry, const Policy& policy,
-                   const std::stop_token& stop) {
-    return fitAt(splitter, splitter.data().hasHistory() ? twinOf(entry) : entry, policy, stop);
+                   const Aim& aim, const std::stop_token& stop) {
+    const Dataset& data = splitter.data();
+    TrainedModel model = fitAt(
+        splitter, data.hasHistory() ? twinOf(entry) : entry,
+        entry.spec().ownPolicy ? Policy{entry.spec().ownPolicy->threshold, policy.blockThreshold}
+                               : policy,
+        aim, stop);
+    // A rule may still ask for it.
+    if (!model.plan.history.features.empty()) {
+        model.history = std::make_shared<const KeptHistory>(
+            keepHistory(data.allRows(), model.plan.history, stop));
+    }
+    return model;
 }
 
 TrainedModel train(const Comparison& comparison, const Standing& standing,
@@ -223,9 +287,12 @@ TrainedModel train(const Comparison& comparison, const Standing& standing,
     const Dataset& data = *comparison.data;
     model.history =
         std::make_shared<const KeptHistory>(keepHistory(data.allRows(), model.plan.history, stop));
-    if (std::ranges::none_of(data.features, [&](const Feature& feature) {
-            return data.historyUsedBy(feature).empty();
-        })) {
+    const auto needsNoHistory = [&](const Feature& feature) {
+        return data.historyUsedBy(feature).empty();
+    };
+    if (model.entry.isRule()
+            ? rulesWithoutHistory(data, {{.condition = model.entry.subject}}).empty()
+            : std::ranges::none_of(data.features, needsNoHistory)) {
         return model;
     }
     model.twin =

@@ -17,6 +17,11 @@ struct Promise : Estimate {
     bool atChance = false;
     /// The share of new rows that should be alerts at the model's own threshold.
     double alertRate = 0;
+    /// Where the policy blocks: the same for the other rows, as a blocked payment gets no label.
+    std::optional<Estimate> unblocked;
+
+    /// What a desk can check.
+    [[nodiscard]] const Estimate& observable() const { return unblocked ? *unblocked : *this; }
 };
 
 /// The final fit, with all that scoring another file needs.
@@ -24,7 +29,10 @@ struct TrainedModel {
     Entry entry;
     PredictorPtr fitted;
     Policy policy;
-    std::optional<Goal> goal; ///< Unset for a stated threshold.
+    std::vector<PolicyRule> rules; ///< Each is also a computed column of the plan.
+    bool hasDecisions = false;     ///< Whether scoring names each row's decision beside its alert.
+    std::optional<Goal> goal;      ///< Unset for a stated threshold.
+    std::optional<Goal> blockGoal;
 
     std::optional<Promise> promise;
     /// From the validation's tested rows, for the true share if one was stated.
@@ -54,6 +62,7 @@ struct TrainedModel {
                        /// were found unsafe.
     RoleChoices choices;
     std::optional<double> reviewCost;
+    std::optional<double> blockCost;
     std::optional<double> trueShare;
 
     std::vector<FeatureProfile> profiles;
@@ -66,6 +75,9 @@ struct TrainedModel {
     std::string trainingFingerprint;
     std::size_t trainingRows = 0;
 
+    /// The features that it scores by, and then one for each rule.
+    [[nodiscard]] std::vector<FeatureSpec> inputs() const;
+    [[nodiscard]] bool mayBlock() const;
     /// The newest time of its training log, if that is known. Its results on earlier rows say
     /// nothing about new ones.
     [[nodiscard]] std::optional<double> trainedUntil() const;
@@ -84,6 +96,6 @@ struct TrainedModel {
 /// The same without validation, for rows too few or without labels. It uses no history, as nothing
 /// would show what that is worth.
 [[nodiscard]] TrainedModel train(const Splitter& splitter, const Entry& entry, const Policy& policy,
-                                 const std::stop_token& stop = {});
+                                 const Aim& aim = {}, const std::stop_token& stop = {});
 
 } // namespace fraudlens

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/scoring/saved_rules.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -32,7 +33,8 @@ TypedScore scoreCells(const TrainedModel& model, std::span<const std::string> ce
     history.startFile();
     const ReadyRows ready = history.prepare(
         {std::make_shared<const Table>(makeRow(model.columns, cells, model.usual)), {noLabel}}, {});
-    return {explainRow(*ready.model->fitted, ready.features, 0), ready.model->policy,
+    const RowExplanation why = explainRow(*ready.model->fitted, ready.features, 0);
+    return {why, ready.decide(0, why.score), ruleReason(*ready.model, ready.rulings, 0, why.score),
             ready.model != &model};
 }
 

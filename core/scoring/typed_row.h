@@ -6,7 +6,8 @@
 namespace fraudlens {
 
 struct TypedScore : RowExplanation {
-    Policy policy;
+    Decision decision = Decision::Allow;
+    std::string rule; ///< As `ruleReason` gives it.
     bool byTwin = false;
 };
 

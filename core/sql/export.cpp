@@ -172,7 +172,7 @@ std::string exportSql(const TrainedModel& model, SqlEngine engine, std::string_v
     }
     const std::string score = terms.let(*formula);
     const double threshold =
-        model.policy.neverAlerts() ? 2 : model.policy.threshold * (1 - rounding);
+        model.policy.threshold == noAlertsThreshold ? 2 : model.policy.threshold * (1 - rounding);
     std::string query = cells.layers.select(
         fmt::format("{0} AS score, CASE WHEN {0} >= {1} THEN 1 ELSE 0 END AS alert", score,
                     sql::number(threshold)));

@@ -57,8 +57,8 @@ TEST_F(SavedFiles, AProjectReopensWholeWithoutRunning) {
         compare(results.data, results.plan, results.models, loaded.setup.aim).standings[0];
     const Standing& before = comparison.standings[0];
     EXPECT_EQ(again.areas.averagePrecision.folds, before.areas.averagePrecision.folds);
-    EXPECT_EQ(again.tuning->checked->counts.savings(2.5),
-              before.tuning->checked->counts.savings(2.5));
+    EXPECT_EQ(again.tuning->checked->counts.savings({2.5}),
+              before.tuning->checked->counts.savings({2.5}));
     EXPECT_EQ(again.result.seconds(), before.result.seconds());
 }
 
