@@ -120,9 +120,9 @@ std::string reviewSentence(std::span<const Case> cases, const TrainedModel* mode
     sentence +=
         fmt::format(" Precision so far is {} ({} to {}).", formatPercent(soFar.counts.precision()),
                     formatPercent(soFar.precision->low), formatPercent(soFar.precision->high));
-    return model != nullptr && model->promise && model->promise->counts.precision()
+    return model != nullptr && model->promise && model->promise->observable().counts.precision()
                ? sentence + " The promise, counted by alert, is " +
-                     formatPercent(model->promise->counts.precision()) + " precision."
+                     formatPercent(model->promise->observable().counts.precision()) + " precision."
                : sentence;
 }
 
@@ -143,6 +143,7 @@ std::vector<std::string> changeSentences(const BookChanges& changes) {
     add(changes.corrected, "payment is corrected", "payments are corrected");
     add(changes.relabelled, "payment has another label", "payments have another label");
     add(changes.removed, "payment is gone", "payments are gone");
+    add(changes.blocked, "payment is blocked", "payments are blocked");
     add(changes.newCases, "case is new", "cases are new");
     add(changes.closedCases, "open case is closed by a chargeback",
         "open cases are closed by a chargeback");
@@ -226,17 +227,25 @@ Grid weekGrid(const Monitoring& monitoring) {
     if (hasAmounts) {
         grid.front().insert(grid.front().end(), {"Amount caught", "Amount missed"});
     }
+    const bool blocks = std::ranges::any_of(monitoring.weeks, &DeskWeek::blocked);
+    if (blocks) {
+        grid.front()[2] = "Reviews";
+        grid.front().emplace_back("Blocked");
+    }
     grid.front().emplace_back("Moved");
     for (const DeskWeek& week : monitoring.weeks) {
         const Confusion& counts = week.counts;
         std::vector<std::string>& line = grid.emplace_back(std::vector{
             week.start + (week.provisional ? " *" : "") + (week.daysByFallback > 0 ? " †" : ""),
-            formatCount(week.rows), formatCount(week.alerts), formatCount(counts.tp),
+            formatCount(week.rows), formatCount(week.alerts - week.blocked), formatCount(counts.tp),
             formatCount(counts.fn), formatPercent(counts.precision()),
             formatPercent(counts.positives() > 0 ? std::optional(counts.recall()) : std::nullopt)});
         if (hasAmounts) {
             line.insert(line.end(),
                         {formatCount(counts.amountCaught), formatCount(week.amountMissed)});
+        }
+        if (blocks) {
+            line.push_back(formatCount(week.blocked));
         }
         line.push_back(formatCount(week.moved.size()));
     }
@@ -252,6 +261,10 @@ std::string weekFootnote(const Monitoring& monitoring) {
     if (std::ranges::any_of(monitoring.weeks,
                             [](const DeskWeek& week) { return week.daysByFallback > 0; })) {
         note += "† Some days were scored without history. ";
+    }
+    if (std::ranges::any_of(monitoring.weeks, &DeskWeek::blocked)) {
+        note +=
+            "Blocked payments get no labels, so they are in no other figure, nor in the promise. ";
     }
     if (monitoring.model && !monitoring.model->plan.amount.empty() && !monitoring.weeks.empty()) {
         note += "Money is the column " + monitoring.model->plan.amount + ".";

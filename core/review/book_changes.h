@@ -32,7 +32,8 @@ struct BookChanges {
     std::size_t newCases = 0;
     std::size_t droppedCases = 0; ///< Open ones that the newest facts no longer raise.
     std::size_t closedCases = 0;  ///< By a chargeback.
-    std::size_t pastBudget = 0;   ///< Alerts that got no case.
+    std::size_t pastBudget = 0;   ///< Reviews that got no case.
+    std::size_t blocked = 0;      ///< Payments that were not blocked before.
     std::vector<std::string> notes;
 };
 

@@ -109,7 +109,8 @@ void addTrainingDay(BookTraining& training, review::BookStore& store, const revi
     const std::vector<Label> all = labels.of(day.day, payments, training.model->labelDelay());
     std::vector<double> scores = store.array<double>(day.day, "scores");
     scores.resize(payments.size());
-    const Policy policy = day.model != 0 ? scorerOf(store, day)->policy : Policy();
+    const std::vector<Decision> decisions = decisionsOn(store, day);
+    review::requireIntact(decisions.size() == payments.size());
     for (std::size_t row = 0; row < payments.size(); ++row) {
         for (std::size_t column = 0; column < reader.names().size(); ++column) {
             appendQuoted(training.csv, reader.at(payments[row], column), ',');
@@ -125,7 +126,7 @@ void addTrainingDay(BookTraining& training, review::BookStore& store, const revi
         }
         training.csv += '\n';
         training.scores.push_back(scores[row]);
-        training.alerts.push_back(policy.alerts(scores[row]));
+        training.decisions.push_back(decisions[row]);
     }
 }
 

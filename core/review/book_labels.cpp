@@ -181,6 +181,16 @@ BookLabels::BookLabels(BookStore& store)
         {}, [&](const Database::Record& record) {
             verdicts_[record.whole(0)].push_back({idAt(record, 1), record.whole(3) != 0});
         });
+    store.database().run("SELECT days.day, items FROM days CROSS JOIN day_arrays ON day_arrays.day "
+                         "= days.day AND name = 'blocks'",
+                         {}, [&](const Database::Record& record) {
+                             blocked_[record.whole(0)] = record.items<Row>(1);
+                         });
+}
+
+std::span<const Row> BookLabels::blockedOn(Day day) const {
+    const auto rows = blocked_.find(day);
+    return rows == blocked_.end() ? std::span<const Row>() : rows->second;
 }
 
 std::vector<Label> BookLabels::of(Day day, const Payments& payments, double delayDays) const {
@@ -193,6 +203,10 @@ std::vector<Label> BookLabels::of(Day day, const Payments& payments, double dela
         if (label.value == noLabel && payment.time < listedUntil_) {
             label = {0};
         }
+    }
+    for (const Row row : blockedOn(day)) {
+        requireIntact(row < labels.size());
+        labels[row] = labels[row].value == 1 ? labels[row] : Label{noLabel};
     }
     if (const auto reported = chargebacks_.find(day); reported != chargebacks_.end()) {
         for (const auto& [row, knownAt] : reported->second) {

@@ -38,6 +38,9 @@ public:
     /// delay is over, that is only the chargebacks with a date.
     [[nodiscard]] std::uint64_t hashOf(Day day, double asOf, bool delayIsOver) const;
 
+    /// A day's rows that its model blocked. Unless one is reported, it has no label.
+    [[nodiscard]] std::span<const Row> blockedOn(Day day) const;
+    void setBlocked(Day day, std::vector<Row> rows) { blocked_[day] = std::move(rows); }
     /// Up to this time, a payment that no list names is a negative.
     [[nodiscard]] double listedUntil() const { return listedUntil_; }
 
@@ -59,6 +62,7 @@ private:
     double newest_; ///< Of any payment or report.
     std::map<Day, std::vector<Chargeback>> chargebacks_;
     std::map<Day, std::vector<Judged>> verdicts_;
+    std::map<Day, std::vector<Row>> blocked_;
 };
 
 } // namespace fraudlens::review

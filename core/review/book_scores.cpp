@@ -5,6 +5,7 @@
 #include "core/explain/row_reasons.h"
 #include "core/features/history_windows.h"
 #include "core/fitting/encode.h"
+#include "core/scoring/saved_rules.h"
 #include "core/scoring/score_tally.h"
 #include "core/table/words.h"
 
@@ -48,10 +49,10 @@ struct AlertLayout {
 /// Scores some days of one model together, as they share most of their history.
 class DayScorer {
 public:
-    DayScorer(BookStore& store, const ModelSwitch& inForce, std::span<const BookedDay> days,
-              const std::stop_token& stop)
-        : store_(store), inForce_(inForce), days_(days), stop_(stop), calendar_(store.calendar()),
-          model_(store.model(inForce.model)), holes_(days.size()) {
+    DayScorer(BookStore& store, BookLabels& labels, const ModelSwitch& inForce,
+              std::span<const BookedDay> days, const std::stop_token& stop)
+        : store_(store), labels_(labels), inForce_(inForce), days_(days), stop_(stop),
+          calendar_(store.calendar()), model_(store.model(inForce.model)), holes_(days.size()) {
         for (const BookedDay& day : days) {
             const Payments own = store.payments(day.day);
             requireIntact(own.size() == day.rows);
@@ -63,6 +64,11 @@ public:
     }
 
     void run(BookHistory& history, BookChanges& changes) {
+        // What they blocked when they were last scored must not bear on their new scores.
+        for (const BookedDay& day : days_) {
+            blockedBefore_ += labels_.blockedOn(day.day).size();
+            labels_.setBlocked(day.day, {});
+        }
         std::vector<Column> derived;
         if (model_->history && days_.front().day == undated) {
             holes_.front().mostlyUndated = true;
@@ -80,6 +86,7 @@ public:
         if (model_->history) {
             std::ranges::copy(gapNotes(holes_.back(), *model_), std::back_inserter(changes.notes));
         }
+        changes.blocked += blocked_ - std::min(blocked_, blockedBefore_);
     }
 
 private:
@@ -98,18 +105,49 @@ private:
         return deriveHistory(model_->plan.history, all, outRows, payments_.size(), stop_);
     }
 
-    const std::vector<Feature>& featuresOf(const TrainedModel& model) {
-        std::vector<Feature>& features = features_[&model];
-        if (features.empty()) {
-            features = makeFeatures(model.plan, model.fitted->features(), table_, derived_);
+    const ReadyRows& readyFor(const TrainedModel& model) {
+        ReadyRows& ready = ready_[&model];
+        if (ready.model == nullptr) {
+            ready = {&model, makeFeatures(model.plan, model.fitted->features(), table_, derived_),
+                     rulingsOf(model, table_, derived_)};
         }
-        return features;
+        return ready;
+    }
+
+    /// Returns the rows to review, as only those make cases.
+    std::vector<Row> storeDecisions(Day day, const ReadyRows& ready, std::span<const Row> rows,
+                                    std::span<const double> scores) {
+        std::vector<Row> toReview;
+        std::vector<Row> reviews;
+        std::vector<Row> blocks;
+        for (Row place = 0; place < rows.size(); ++place) {
+            const Decision decision = ready.decide(rows[place], scores[place]);
+            // A payment of the model's own training went through, whatever it would say now.
+            const bool isPast =
+                day != undated && model_->trainedUntil() >= payments_[rows[place]].time;
+            if (decision == Decision::Review) {
+                toReview.push_back(rows[place]);
+                reviews.push_back(place);
+            } else if (decision == Decision::Block && !isPast) {
+                blocks.push_back(place);
+            }
+        }
+        for (const auto& [name, places] : {std::pair("reviews", &reviews), {"blocks", &blocks}}) {
+            if (!places->empty()) {
+                store_.setArray(day, name, blobOf(*places));
+            }
+        }
+        blocked_ += blocks.size();
+        labels_.setBlocked(day, std::move(blocks));
+        return toReview;
     }
 
     void scoreDay(const BookedDay& day, std::span<const Row> rows, const Holes& holes) {
         Database& database = store_.database();
         const TrainedModel* const used = holes.empty() ? model_.get() : model_->twin.get();
         database.run("DELETE FROM alerts WHERE day = ?", {day.day});
+        database.run("DELETE FROM day_arrays WHERE day = ? AND name IN ('reviews', 'blocks')",
+                     {day.day});
         database.run(
             "UPDATE days SET inputs = ?, model = ?, by_fallback = ?, holes = ? WHERE day = ?",
             {day.inputs, used != nullptr ? inForce_.model : 0, std::int64_t{holes.empty() ? 0 : 1},
@@ -118,7 +156,8 @@ private:
         if (used == nullptr) {
             return;
         }
-        const std::vector<Feature>& features = featuresOf(*used);
+        const ReadyRows& ready = readyFor(*used);
+        const std::vector<Feature>& features = ready.features;
         const std::vector<double> scores = used->fitted->score(features, rows, stop_);
         store_.setArray(day.day, "scores", blobOf(scores));
         std::vector<double> counts;
@@ -129,10 +168,7 @@ private:
         }
         store_.setArray(day.day, "profiles", blobOf(counts));
 
-        std::vector<Row> alerts;
-        std::ranges::copy_if(rows, std::back_inserter(alerts), [&](Row row) {
-            return used->policy.alerts(scores[row - rows.front()]);
-        });
+        const std::vector<Row> alerts = storeDecisions(day.day, ready, rows, scores);
         const std::vector<RowExplanation> why =
             raisingReasons(*used->fitted, features, alerts, stop_);
         std::map<std::uint32_t, AlertLayout> layouts;
@@ -141,18 +177,20 @@ private:
             AlertLayout& layout =
                 layouts.try_emplace(part, store_, part, model_->group).first->second;
             addAlert(day.day, alerts[place], scores[alerts[place] - rows.front()], why[place],
-                     *used, layout);
+                     ready, layout);
         }
     }
 
-    void addAlert(Day day, Row row, double score, const RowExplanation& why,
-                  const TrainedModel& used, AlertLayout& layout) {
+    void addAlert(Day day, Row row, double score, const RowExplanation& why, const ReadyRows& ready,
+                  AlertLayout& layout) {
+        const TrainedModel& used = *ready.model;
         const BookedPayment& payment = payments_[row];
         const PaymentId id = payment.id();
         const std::vector<std::string> cells = layout.reader.rowOf(payment);
         // A team's day goes by the clock in the cell.
         const bool local = day != undated && time_ && time_->kind == ColumnKind::DateTime;
-        const std::string reasons = briefReasons(why, used.wording);
+        const std::string reasons =
+            decisionReasons(used, ready.rulings, row, score, briefReasons(why, used.wording));
         store_.database().run(
             "INSERT INTO alerts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             {day, stored(id.key), stored(id.likeness),
@@ -166,6 +204,7 @@ private:
     }
 
     BookStore& store_;
+    BookLabels& labels_;
     const ModelSwitch& inForce_;
     std::span<const BookedDay> days_;
     const std::stop_token& stop_;
@@ -176,7 +215,9 @@ private:
     std::shared_ptr<const Table> table_;
     std::shared_ptr<const Table> derived_;
     std::shared_ptr<const Column> time_;
-    std::map<const TrainedModel*, std::vector<Feature>> features_;
+    std::map<const TrainedModel*, ReadyRows> ready_;
+    std::size_t blocked_ = 0;
+    std::size_t blockedBefore_ = 0;
 };
 
 /// Gives a hash of all that a day's scores depend on.
@@ -196,7 +237,12 @@ public:
              other != days_.end() && other->day <= day; ++other) {
             hash = mixBits(hash + static_cast<std::uint64_t>(other->contents));
             if (!std::isnan(labelsEnd)) {
-                hash += labels_.hashOf(other->day, end, calendar_.startOf(other->day) < labelsEnd);
+                const bool delayIsOver = calendar_.startOf(other->day) < labelsEnd;
+                hash += labels_.hashOf(other->day, end, delayIsOver);
+                for (const Row row : delayIsOver && other->day < day ? labels_.blockedOn(other->day)
+                                                                     : std::span<const Row>()) {
+                    hash = mixBits(hash + row);
+                }
             }
         }
         for (const double holiday : holidays_) {
@@ -228,7 +274,7 @@ private:
 std::set<Day> scoreDays(BookStore& store, const Matching& matching, BookChanges& changes,
                         const std::stop_token& stop) {
     constexpr std::size_t mostRowsTogether = 400'000;
-    const BookLabels labels(store);
+    BookLabels labels(store);
     const ScoreInputs inputs(store, labels, matching);
     const std::vector<ModelSwitch> switches = store.switches();
     BookHistory history(store, labels, matching, stop);
@@ -237,7 +283,7 @@ std::set<Day> scoreDays(BookStore& store, const Matching& matching, BookChanges&
     std::size_t rows = 0;
     const auto scoreRun = [&] {
         if (!run.empty()) {
-            DayScorer(store, *inForceOn(switches, run.front().day), run, stop)
+            DayScorer(store, labels, *inForceOn(switches, run.front().day), run, stop)
                 .run(history, changes);
         }
         run.clear();
@@ -245,6 +291,12 @@ std::set<Day> scoreDays(BookStore& store, const Matching& matching, BookChanges&
     };
     for (BookedDay day : store.days()) {
         const ModelSwitch* const inForce = inForceOn(switches, day.day);
+        // Once their labels count, it matters which payments of the waiting days are blocked.
+        if (!run.empty() && inForce != nullptr &&
+            day.day - run.front().day + 1 > inForce->labelDelay &&
+            store.model(inForceOn(switches, run.front().day)->model)->mayBlock()) {
+            scoreRun();
+        }
         const std::int64_t hash = inForce == nullptr ? 0 : inputs.of(day.day, *inForce);
         if (std::exchange(day.inputs, hash) == hash || inForce == nullptr) {
             continue;
@@ -274,6 +326,18 @@ std::shared_ptr<const TrainedModel> scorerOf(BookStore& store, const BookedDay& 
     const std::shared_ptr<const TrainedModel> model = store.model(day.model);
     requireIntact(!day.byFallback || model->twin);
     return day.byFallback ? model->twin : model;
+}
+
+std::vector<Decision> decisionsOn(BookStore& store, const BookedDay& day) {
+    std::vector decisions(day.rows, Decision::Allow);
+    for (const auto& [name, decision] :
+         {std::pair("reviews", Decision::Review), {"blocks", Decision::Block}}) {
+        for (const Row row : store.array<Row>(day.day, name)) {
+            requireIntact(row < decisions.size());
+            decisions[row] = decision;
+        }
+    }
+    return decisions;
 }
 
 } // namespace fraudlens::review

@@ -17,4 +17,7 @@ std::set<Day> scoreDays(BookStore& store, const Matching& matching, BookChanges&
 /// The model that scored a day, or its fallback if that did.
 [[nodiscard]] std::shared_ptr<const TrainedModel> scorerOf(BookStore& store, const BookedDay& day);
 
+/// What was decided for each payment of a day.
+[[nodiscard]] std::vector<Decision> decisionsOn(BookStore& store, const BookedDay& day);
+
 } // namespace fraudlens::review

@@ -51,7 +51,7 @@ struct BookTraining {
     std::string labelTime;
     bool hasLabelTimes = false;
     std::vector<double> scores; ///< Of each row, as the desk scored it.
-    std::vector<bool> alerts;
+    std::vector<Decision> decisions;
     /// From then on, every score is that model's, on a row that it was not fitted to.
     double comparableFrom = 0;
 };

@@ -29,22 +29,15 @@ std::vector<BookedDay> newDays(BookStore& store) {
 struct ScoredDay {
     Payments payments;
     std::vector<double> scores;
+    std::vector<Decision> decisions;
     std::shared_ptr<const TrainedModel> scorer;
 
     ScoredDay(BookStore& store, const BookedDay& day)
         : payments(store.payments(day.day)), scores(store.array<double>(day.day, "scores")),
-          scorer(scorerOf(store, day)) {
-        requireIntact(scores.size() == payments.size());
+          decisions(decisionsOn(store, day)), scorer(scorerOf(store, day)) {
+        requireIntact(scores.size() == payments.size() && decisions.size() == payments.size());
     }
 };
-
-void addCounts(Confusion& sum, const Confusion& more) {
-    sum.tp += more.tp;
-    sum.fp += more.fp;
-    sum.fn += more.fn;
-    sum.tn += more.tn;
-    sum.amountCaught += more.amountCaught;
-}
 
 /// What one model scored of a week.
 struct ScorerDays {
@@ -70,11 +63,16 @@ public:
         const std::vector<Label> all = labels_.of(day.day, scored.payments);
         for (std::size_t row = 0; row < all.size(); ++row) {
             const BookedPayment& payment = scored.payments[row];
-            const bool alert = scored.scorer->policy.alerts(scored.scores[row]);
+            const Decision decision = scored.decisions[row];
+            if (decision == Decision::Block) {
+                ++week_.blocked;
+                continue;
+            }
             const bool positive = all[row].value == 1;
             (all[row].value == noLabel ? unlabelled_ : week_.counts)
-                .add(positive, alert, payment.amount);
-            week_.amountMissed += positive && !alert ? savedAmount(payment.amount) : 0;
+                .add(positive, decision, payment.amount);
+            week_.amountMissed +=
+                positive && decision == Decision::Allow ? savedAmount(payment.amount) : 0;
             // Verdicts alone would show no missed fraud.
             labelled_ += payment.label != noLabel || payment.time < labels_.listedUntil() ? 1 : 0;
         }
@@ -95,19 +93,20 @@ public:
     DeskWeek finish(Day first, const Calendar& calendar) && {
         week_.first = first;
         week_.start = calendar.nameOf(first);
-        week_.alerts = static_cast<std::size_t>(week_.counts.alerts() + unlabelled_.alerts());
+        week_.alerts =
+            static_cast<std::size_t>(week_.counts.alerts() + unlabelled_.alerts()) + week_.blocked;
         const double usualShare = model_->history ? model_->history->labelledShare : 1;
         week_.provisional =
             calendar.startOf(first + 7) > labels_.settledUntil(model_->labelDelay()) ||
-            2 * labelled_ < usualShare * static_cast<double>(week_.rows);
+            2 * labelled_ < usualShare * static_cast<double>(week_.rows - week_.blocked);
         if (week_.provisional) {
-            addCounts(week_.counts, unlabelled_);
+            week_.counts += unlabelled_;
         }
         // Of two that scored as many rows, the earlier gives the promise.
         const ScorerDays& most = *std::ranges::max_element(scorers_, {}, &ScorerDays::rows);
         const TrainedModel& scorer = *most.scorer;
         if (scorer.promise) {
-            week_.promised = estimateFor(*scorer.promise, week_.counts.rows());
+            week_.promised = estimateFor(scorer.promise->observable(), week_.counts.rows());
         }
         for (std::size_t index = 0; index < scorer.profiles.size(); ++index) {
             if (most.tallies[index].hasMoved()) {
@@ -144,7 +143,7 @@ void judgeNewestWeeks(Monitoring& monitoring) {
         if (const DeskWeek& week = monitoring.weeks[place - 1];
             week.byModelInForce && !week.provisional) {
             monitoring.judged.insert(monitoring.judged.begin(), place - 1);
-            addCounts(monitoring.counts, week.counts);
+            monitoring.counts += week.counts;
             days += week.days;
             byFallback += week.daysByFallback;
         }
@@ -155,7 +154,8 @@ void judgeNewestWeeks(Monitoring& monitoring) {
     }
     const Confusion& counts = monitoring.counts;
     const Estimate& promised = monitoring.promised.emplace(
-        counts.rows() > 0 ? estimateFor(*model.promise, counts.rows()) : Estimate(*model.promise));
+        counts.rows() > 0 ? estimateFor(model.promise->observable(), counts.rows())
+                          : model.promise->observable());
     if (monitoring.judged.size() < Monitoring::judgedWeeks) {
         return;
     }
@@ -205,7 +205,7 @@ Grid missedPositives(BookStore& store, const DeskWeek& week) {
         const ScoredDay scored(store, day);
         const std::vector<Label> all = labels.of(day.day, scored.payments);
         for (std::size_t row = 0; row < all.size(); ++row) {
-            if (all[row].value == 1 && !scored.scorer->policy.alerts(scored.scores[row])) {
+            if (all[row].value == 1 && scored.decisions[row] == Decision::Allow) {
                 std::vector<std::string> cells = reader.rowOf(scored.payments[row]);
                 cells.push_back(formatScore(scored.scores[row]));
                 byAmount.emplace(savedAmount(scored.payments[row].amount), std::move(cells));

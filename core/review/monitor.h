@@ -12,7 +12,8 @@ struct DeskWeek {
     std::string start;
     std::size_t days = 0; ///< That hold payments.
     std::size_t rows = 0;
-    std::size_t alerts = 0;
+    std::size_t alerts = 0;  ///< Reviews and blocks.
+    std::size_t blocked = 0; ///< These are in none of its counts, as they get no labels.
     /// Its labels are not all in, so a payment without one counts as a negative.
     bool provisional = false;
     Confusion counts;

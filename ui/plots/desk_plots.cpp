@@ -78,7 +78,8 @@ ChartSpec deskPlot(const Monitoring& monitoring, DeskFigure figure) {
         spec.title = "Alerts by week";
         spec.y.format = Axis::Format::Whole;
         addWeeks(
-            spec, monitoring, [](const DeskWeek& week) { return static_cast<double>(week.alerts); },
+            spec, monitoring,
+            [](const DeskWeek& week) { return static_cast<double>(week.alerts - week.blocked); },
             positiveColour, false);
         spec.legend.push_back({"Alerts", positiveColour});
         const bool hasBudget = monitoring.model->dailyBudget.has_value();
