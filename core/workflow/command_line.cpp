@@ -147,6 +147,27 @@ void addValidation(CommandText& command, const Validation& validation, const Dat
     command.option("seed", std::to_string(validation.seed));
 }
 
+void addPolicy(CommandText& command, const Setup& setup) {
+    const Aim& aim = setup.aim;
+    const Policy stated = setup.policy.value_or(Policy());
+    if (stated.lowest() != noAlertsThreshold) {
+        command.option("at", formatExact(stated.lowest()));
+    }
+    command.option("goal", goalText(aim.goal));
+    if (stated.blocksByScore()) {
+        command.option("block-at", formatExact(stated.blockThreshold));
+    }
+    command.ifSet("block-goal", aim.blockGoal, goalText);
+    command.ifSet("review-cost", aim.reviewCost, formatExact);
+    command.ifSet("block-cost", aim.blockCost, formatExact);
+    for (const PolicyRule& rule : aim.rules) {
+        command.option(fmt::format("{}-if", nameOf(rule.action)), rule.condition);
+        if (!rule.name.empty()) {
+            command.option("named", rule.name);
+        }
+    }
+}
+
 } // namespace
 
 std::string commandLine(const DataChoices& source, const Setup& setup, const Dataset& data) {
@@ -167,7 +188,9 @@ std::string commandLine(const DataChoices& source, const Setup& setup, const Dat
     addSource(command, stated);
     std::vector<std::string> models;
     for (const Entry& entry : tickedEntries(setup.entries)) {
-        if (entry.isRule()) {
+        if (isRulesAlone(entry)) {
+            models.emplace_back("none");
+        } else if (entry.isRule()) {
             command.option("rule", entry.id);
         } else {
             models.push_back(entry.id);
@@ -178,12 +201,9 @@ std::string commandLine(const DataChoices& source, const Setup& setup, const Dat
     }
     command.list("models", models);
     addValidation(command, setup.validation, data);
-    if (setup.policy && !setup.policy->neverAlerts()) {
-        command.option("at", formatExact(setup.policy->threshold));
-    }
-    command.option("goal", goalText(setup.aim.goal));
+    addPolicy(command, setup);
     command.option("rank-by", setup.rankBy == RankBy::Goal ? "goal" : "ap");
-    command.ifSet("review-cost", setup.aim.reviewCost, formatExact);
+
     command.ifSet("true-share", setup.aim.trueShare, formatExact);
     if (std::ranges::find(models, setup.selected) != models.end()) {
         command.option("choose", setup.selected);

@@ -51,14 +51,27 @@ struct StoredFields<DataChoices> {
 };
 
 template <>
+struct StoredFields<ReportDetails> {
+    static void visit(auto& report, auto field) {
+        field("title", report.title);
+        field("author", report.author);
+        field("currency", report.currency);
+        field("note", report.note);
+    }
+};
+
+template <>
 struct StoredFields<Setup> {
     static void visit(auto& setup, auto field) {
         field("validation", setup.validation);
         field("review_cost", setup.aim.reviewCost);
+        field("block_cost", setup.aim.blockCost);
+        field("rules", setup.aim.rules);
         field("true_share", setup.aim.trueShare);
         field("rank_by", setup.rankBy);
         field("selected", setup.selected);
         field("current_practice", setup.currentPractice);
+        field("report", setup.report);
     }
 };
 
@@ -87,6 +100,11 @@ void migrateProjectFromVersion2(nlohmann::json& document) {
     source["where"] = "";
     source["new_columns"] = nlohmann::json::array();
     document["selection"] = "";
+    document.at("setup").update({{"block_goal", nullptr},
+                                 {"block_threshold", "none"},
+                                 {"block_cost", nullptr},
+                                 {"rules", nlohmann::json::array()},
+                                 {"report", ReportDetails()}});
     source["models"] = nlohmann::json::array();
     source["lists"] = nlohmann::json::array();
     if (!source.at("positives_from").is_null()) {
@@ -179,7 +197,10 @@ DataChoices storedSource(const nlohmann::json& stored, const fs::path& folder) {
 nlohmann::json storeSetup(const Setup& setup) {
     nlohmann::json stored = setup;
     stored["goal"] = goalText(setup.aim.goal);
-    stored["threshold"] = setup.policy ? storedPolicy(*setup.policy) : nlohmann::json();
+    stored["block_goal"] = storedGoal(setup.aim.blockGoal);
+    stored["threshold"] =
+        setup.policy ? storedThreshold(setup.policy->threshold) : nlohmann::json();
+    stored["block_threshold"] = storedThreshold(setup.policy.value_or(Policy()).blockThreshold);
     stored["entries"] = nlohmann::json::array();
     for (const auto& [entry, ticked] : setup.entries) {
         stored["entries"].emplace_back(storeEntry(entry))["ticked"] = ticked;
@@ -190,8 +211,10 @@ nlohmann::json storeSetup(const Setup& setup) {
 Setup readSetup(const nlohmann::json& stored) {
     auto setup = stored.get<Setup>();
     setup.aim.goal = parseGoal(stored.at("goal").get<std::string>());
+    setup.aim.blockGoal = readGoal(stored.at("block_goal"));
     if (!stored.at("threshold").is_null()) {
-        setup.policy = readPolicy(stored.at("threshold"));
+        setup.policy = {readThreshold(stored.at("threshold")),
+                        readThreshold(stored.at("block_threshold"))};
     }
     for (const nlohmann::json& listed : stored.at("entries")) {
         setup.entries.push_back({readEntry(listed), listed.at("ticked").get<bool>()});
@@ -210,7 +233,8 @@ Package packProject(const Project& project, const fs::path& folder) {
     document["setup"] = storeSetup(project.setup);
     document["selection"] = project.selection;
     document["results"] =
-        project.results ? storeResults(*project.results, package.arrays) : nlohmann::json();
+        project.results ? storeResults(*project.results, project.setup.aim.rules, package.arrays)
+                        : nlohmann::json();
     package.document = documentText(document);
     return package;
 }

@@ -60,7 +60,7 @@ Retraining::Side sideInUse(const BookTraining& training, const Dataset& data,
         std::vector<double> scores;
         for (const Row row : window.test) {
             scores.push_back(training.scores[row]);
-            side.counts.add(data.labels[row] == 1, training.alerts[row],
+            side.counts.add(data.labels[row] == 1, training.decisions[row],
                             data.amounts.empty() ? 0 : data.amounts[row]);
         }
         side.averagePrecisions.push_back(
@@ -69,16 +69,19 @@ Retraining::Side sideInUse(const BookTraining& training, const Dataset& data,
     return side;
 }
 
-/// Where the goal is a stated threshold, the new model raises as many alerts as the old did.
-std::optional<Policy> policyLike(const TrainedModel& model, const Standing& standing,
-                                 double alerts) {
-    if (model.goal && standing.tuning->choice.met) {
+/// Nothing where the goals can choose again. Else the new model alerts as often as the old did on
+/// these rows, and blocks as surely as that one promised.
+std::optional<Policy> statedAnew(const TrainedModel& model, const Tuning& tuning, const Aim& aim,
+                                 const Confusion& inUse) {
+    const bool byGoals = model.goal && !aim.namesAScore();
+    if (byGoals && tuning.choice.met) {
         return std::nullopt;
     }
-    if (model.goal || alerts == 0) {
-        return Policy{standing.tuning->choice.point.threshold};
-    }
-    return Policy{choose(standing.tuning->curve, alertBudget(alerts)).point.threshold};
+    const double alerts =
+        byGoals || inUse.alerts() == 0 ? tuning.choice.point.counts.alerts() : inUse.alerts();
+    const bool blocks = model.policy.blocksByScore() && model.promise;
+    return policyLike(tuning, alerts,
+                      blocks ? model.promise->counts.blocksAlone().precision() : std::nullopt);
 }
 
 } // namespace
@@ -95,7 +98,8 @@ Retraining retrain(CaseBook& book, const RunListener& listener, const std::stop_
             "The case book has no positives to learn from. Add the chargebacks first.");
     }
 
-    Setup setup{.aim = {inUse.goal.value_or(Goal()), inUse.reviewCost, inUse.trueShare}};
+    Setup setup{.aim = {inUse.goal.value_or(Goal()), inUse.reviewCost, inUse.trueShare,
+                        inUse.blockGoal, inUse.blockCost, inUse.rules}};
     const std::shared_ptr<const SplitPlan> usual = planFor(open, {}, InnerSplits::Skip, stop);
     if (!usual->method().testsLaterRows()) {
         throw InputError(
@@ -117,7 +121,7 @@ Retraining retrain(CaseBook& book, const RunListener& listener, const std::stop_
         result.current = sideInUse(training, *open.data, *comparison.plan);
     }
     const std::optional<Policy> policy =
-        policyLike(inUse, standing, result.current.counts.alerts());
+        statedAnew(inUse, *standing.tuning, setup.aim, result.current.counts);
     TrainedModel fresh = train(comparison, standing, policy, stop, listener);
     if (comparable > 0) {
         result.fresh = {standing.tuning->expected(*open.data, policy).counts,

@@ -7,6 +7,11 @@
 #include <fmt/format.h>
 
 namespace fraudlens {
+namespace {
+
+constexpr std::string_view rulesAloneName = "Rules alone";
+
+} // namespace
 
 void DataChoices::relocate(const std::filesystem::path& from, const std::filesystem::path& to) {
     const auto move = [&](std::filesystem::path& file) { file = file == from ? to : file; };
@@ -26,14 +31,30 @@ std::vector<Entry> tickedEntries(std::span<const ListedEntry> entries) {
     return chosen;
 }
 
-std::string unusedName(std::span<const ListedEntry> entries, std::string_view stem) {
+std::string unusedName(const Setup& setup, std::string_view stem) {
     for (std::size_t number = 1;; ++number) {
         std::string name = fmt::format("{} {}", stem, number);
-        if (std::ranges::none_of(
-                entries, [&](const ListedEntry& listed) { return listed.entry.name == name; })) {
+        if (std::ranges::count(setup.aim.rules, name, &PolicyRule::name) == 0 &&
+            std::ranges::none_of(setup.entries, [&](const ListedEntry& listed) {
+                return listed.entry.name == name;
+            })) {
             return name;
         }
     }
+}
+
+std::optional<Entry> rulesAloneEntry(std::span<const PolicyRule> rules) {
+    const std::string condition = alertCondition(rules);
+    if (condition.empty()) {
+        return std::nullopt;
+    }
+    Entry entry = ruleEntry(condition);
+    entry.name = rulesAloneName;
+    return entry;
+}
+
+bool isRulesAlone(const Entry& entry) {
+    return entry.isRule() && entry.name == rulesAloneName;
 }
 
 std::vector<ListedEntry> catalogueWith(std::span<const Entry> ticked) {

@@ -42,8 +42,23 @@ struct ListedEntry {
 
 [[nodiscard]] std::vector<Entry> tickedEntries(std::span<const ListedEntry> entries);
 
-/// The first of "Rule 1", "Rule 2" and so on that no entry has.
-[[nodiscard]] std::string unusedName(std::span<const ListedEntry> entries, std::string_view stem);
+/// The rules of a policy with no model beside them. Nothing unless one of them raises alerts.
+[[nodiscard]] std::optional<Entry> rulesAloneEntry(std::span<const PolicyRule> rules);
+[[nodiscard]] bool isRulesAlone(const Entry& entry);
+/// A rule that is only compared with the models.
+[[nodiscard]] inline bool isComparedRule(const Entry& entry) {
+    return entry.isRule() && !isRulesAlone(entry);
+}
+
+/// What the analyst adds to a report. Each may be empty.
+struct ReportDetails {
+    std::string title;
+    std::string author;
+    std::string currency; ///< In place of the one that the data names.
+    std::string note;
+
+    bool operator==(const ReportDetails&) const = default;
+};
 
 /// Every choice that the user has made about a comparison.
 struct Setup {
@@ -54,9 +69,13 @@ struct Setup {
     std::string selected;         ///< An entry's id; empty follows the recommended one.
     std::optional<Policy> policy; ///< Set by hand; otherwise the goal's.
     std::string currentPractice;  ///< The id of a rule or a column of scores.
+    ReportDetails report;
 
     bool operator==(const Setup&) const = default;
 };
+
+/// The first of "Rule 1", "Rule 2" and so on that no entry or rule has.
+[[nodiscard]] std::string unusedName(const Setup& setup, std::string_view stem);
 
 /// The catalogue with just these ticked, so that each keeps its place and with it its colour.
 [[nodiscard]] std::vector<ListedEntry> catalogueWith(std::span<const Entry> ticked);

@@ -1,6 +1,7 @@
 #include "core/workflow/stored_results.h"
 
 #include "core/archive/arrays.h"
+#include "core/features/rule_rows.h"
 #include "core/scoring/stored_sentences.h"
 
 #include <algorithm>
@@ -111,6 +112,21 @@ json storeData(const Dataset& data, std::string& arrays) {
     return stored;
 }
 
+/// A rule that cannot be tested on this data is stored as null.
+json storeRuleRows(const Dataset& data, std::span<const PolicyRule> rules, std::string& arrays) {
+    json stored = json::array();
+    for (const PolicyRule& rule : rules) {
+        json rows;
+        try {
+            rows = storeArray(ruleRows(data, rule.condition).rows(), arrays);
+        } catch (const InputError&) {
+            rows = nullptr;
+        }
+        stored.push_back({{"condition", rule.condition}, {"rows", std::move(rows)}});
+    }
+    return stored;
+}
+
 Dataset readData(const json& stored, ArrayReader& arrays) {
     auto data = stored.get<Dataset>();
     data.where = stored.at("where").get<std::string>();
@@ -148,6 +164,13 @@ Dataset readData(const json& stored, ArrayReader& arrays) {
     };
     for (const json& owners : stored.at("other_owners")) {
         data.otherOwners.push_back(arrays.read<std::uint32_t>(owners));
+    }
+    data.storedRules.emplace();
+    for (const json& rule : stored.at("rules")) {
+        if (!rule.at("rows").is_null()) {
+            data.storedRules->try_emplace(rule.at("condition"), data.labels.size(),
+                                          readRows(arrays, rule.at("rows"), data));
+        }
     }
     data.copies.firstOf = arrays.read<Row>(stored.at("copies"));
     for (Row row = 0; row < data.copies.firstOf.size(); ++row) {
@@ -258,10 +281,11 @@ Entry readEntry(const json& stored) {
     return rule;
 }
 
-json storeResults(const Results& results, std::string& arrays) {
+json storeResults(const Results& results, std::span<const PolicyRule> rules, std::string& arrays) {
     json stored{
         {"asked", results.asked}, {"superseded", results.superseded}, {"models", json::array()}};
     stored["data"] = storeData(*results.data, arrays);
+    stored["data"]["rules"] = storeRuleRows(*results.data, rules, arrays);
     stored["plan"] = storePlan(*results.plan, arrays);
     for (const ModelResult& result : results.models) {
         stored["models"].push_back(storeModelResult(result, arrays));
@@ -308,6 +332,7 @@ void migrateResultsFromVersion2(json& stored) {
     stored.at("data").update({{"amount", ""},
                               {"unreported", Unreported::Negative},
                               {"new_columns", json::array()},
+                              {"rules", json::array()},
                               {"where", ""}});
     // Its blend found no features, and weighed its members otherwise.
     if (std::ranges::any_of(stored.at("models"), [](const json& model) {

@@ -25,7 +25,8 @@ struct StoredFields<Validation> {
 [[nodiscard]] Entry readEntry(const nlohmann::json& stored);
 
 /// Long arrays go to the end of `arrays`, and the document says where.
-[[nodiscard]] nlohmann::json storeResults(const Results& results, std::string& arrays);
+[[nodiscard]] nlohmann::json storeResults(const Results& results, std::span<const PolicyRule> rules,
+                                          std::string& arrays);
 [[nodiscard]] Results readResults(const nlohmann::json& stored, std::string_view arrays);
 void migrateResultsFromVersion1(nlohmann::json& stored);
 void migrateResultsFromVersion2(nlohmann::json& stored);

@@ -17,6 +17,27 @@ bool needsLabels(const Entry& entry) {
     return !entry.spec().learns || entry.spec().usesLabels;
 }
 
+/// So that a report can name each rule, and need not quote it.
+void nameRules(Comparison& comparison, Setup& setup) {
+    for (auto& [entry, ticked] : setup.entries) {
+        if (entry.isRule() && entry.name.empty()) {
+            entry.name = unusedName(setup, "Rule");
+        }
+        for (Standing& standing : comparison.standings) {
+            if (standing.id() == entry.id) {
+                standing.result.entry.name = entry.name;
+            }
+        }
+    }
+    setup.aim = comparison.aim;
+    for (PolicyRule& rule : setup.aim.rules) {
+        if (rule.name.empty()) {
+            rule.name = unusedName(setup, "Rule");
+        }
+    }
+    comparison.aim = setup.aim;
+}
+
 } // namespace
 
 std::shared_ptr<const SplitPlan> planFor(const OpenData& open, const Validation& validation,
@@ -60,6 +81,8 @@ Validated validate(const OpenData& open, const Setup& setup, std::span<const Ent
     const auto plan =
         planFor(open, setup.validation, tuned ? InnerSplits::Make : InnerSplits::Skip, stop);
     checkAim(*open.data, setup.aim);
+    // A fault in a rule shows before the run, not after it.
+    std::ignore = rulingsOf(*open.data, setup.aim.rules);
     Validated run{evaluate(*open.data, *plan, entries, listener, stop)};
     if (std::ranges::none_of(run.results, &ModelResult::complete)) {
         requireNoFailure(run.results);
@@ -100,19 +123,23 @@ const Standing& chosenStanding(const Comparison& comparison, const Setup& setup)
 TrainedModel trainModel(const OpenData& open, const Setup& setup, const Entry& entry,
                         const Comparison* validated, const RunListener& listener,
                         const std::stop_token& stop) {
-    if (setup.policy && setup.policy->threshold > 1 && !setup.policy->neverAlerts()) {
-        throw InputError(
-            "A model's scores lie between 0 and 1, so this threshold would never alert.");
+    const Policy stated = setup.policy.value_or(Policy());
+    for (const double threshold : {stated.threshold, stated.blockThreshold}) {
+        if (threshold > 1 && threshold != noAlertsThreshold) {
+            throw InputError(
+                "A model's scores lie between 0 and 1, so this threshold would never alert.");
+        }
     }
     if (validated != nullptr) {
         return train(*validated, *validated->find(entry.id), setup.policy, stop, listener);
     }
-    if (!setup.policy || needsLabels(entry)) {
+    // A rule needs no threshold, and no labels to be saved.
+    const bool isSettled = setup.policy || (entry.isRule() && !setup.aim.blocking());
+    if (!isSettled || (needsLabels(entry) && !entry.isRule())) {
         requireLabels(open.table(), open.roles);
     }
-    if (setup.policy && setup.validation.protocol == Protocol::Automatic &&
-        isBeyondValidation(open)) {
-        return train(allRowsSplitter(*open.data, setup.validation.seed), entry, *setup.policy,
+    if (isSettled && setup.validation.protocol == Protocol::Automatic && isBeyondValidation(open)) {
+        return train(allRowsSplitter(*open.data, setup.validation.seed), entry, stated, setup.aim,
                      stop);
     }
     const Comparison comparison = runComparison(open, setup, {&entry, 1}, listener, stop);
@@ -143,7 +170,8 @@ Tuning tuneColumn(const OpenData& open, const std::string& column, const Aim& ai
     requireLabels(open.table(), open.roles);
     checkAim(data, aim);
     TestedRows tested = testedRows(data, columnScores(data, column, data.rows));
-    Tuning tuning = tune(data, std::make_shared<const TestedRows>(std::move(tested)), aim);
+    Tuning tuning = tune(data, std::make_shared<const TestedRows>(std::move(tested)), aim,
+                         rulingsOf(data, aim.rules));
     if (!stated && !tuning.choice.met) {
         throw InputError(open.table().name + ": " + unmetSentence(tuning, data.wording, aim));
     }
@@ -173,7 +201,9 @@ ReportContent prepareReport(std::shared_ptr<const OpenData> open,
             },
             stop);
     }
-    return {std::move(open), std::move(comparison), std::move(setup), std::move(importance)};
+    auto named = std::make_shared<Comparison>(*comparison);
+    nameRules(*named, setup);
+    return {std::move(open), std::move(named), std::move(setup), std::move(importance)};
 }
 
 } // namespace fraudlens
