@@ -3,6 +3,7 @@
 #include "core/json/parts.h"
 #include "core/present/rule_words.h"
 #include "core/splits/plan_words.h"
+#include "core/thresholds/outcomes.h"
 
 #include <cmath>
 
@@ -51,15 +52,35 @@ Json rankingJson(const Comparison& comparison, RankBy by) {
     return json;
 }
 
+/// What each rule adds to the rest of the policy.
+Json policyRulesJson(const Tuning& tuning, const Dataset& data, const Aim& aim,
+                     const Policy& policy) {
+    auto json = Json::array();
+    for (const auto& [with, without] : ruleEffects(data, tuning, policy)) {
+        const PolicyRule& rule = aim.rules[json.size()];
+        json.push_back({{"action", nameOf(rule.action)},
+                        {"condition", rule.condition},
+                        {"name", rule.name},
+                        {"fires", countJson(with.rows())},
+                        {"added_reviews", countJson(with.reviews() - without.reviews())},
+                        {"added_blocks", countJson(with.blocks() - without.blocks())},
+                        {"added_tp", countJson(with.tp - without.tp)},
+                        {"added_fp", countJson(with.fp - without.fp)}});
+    }
+    return json;
+}
+
 Json tuningJson(const Tuning& tuning, const Dataset& data, const Aim& aim,
                 const std::optional<Policy>& policy) {
-    const OperatingPoint point = tuning.pointAt(policy);
+    const Policy inUse = tuning.policyAt(policy);
     const Areas areas = tuning.corners.areas();
     Json json{{"average_precision", areas.averagePrecision},
               {"pr_auc_trapezoid", areas.trapezoid},
               {"roc_auc", areas.roc},
-              {"threshold", point.threshold}};
-    json.update(countsJson(tuning.estimateAt(data, policy), savingsOf(point.counts, data, aim)));
+              {"threshold", inUse.threshold},
+              {"block_threshold", inUse.blockThreshold}};
+    json.update(
+        countsJson(tuning.estimateAt(data, policy), savingsOf(tuning.countsAt(policy), data, aim)));
     if (!policy) {
         json["goal_met"] = tuning.goalMet();
     }
@@ -67,21 +88,28 @@ Json tuningJson(const Tuning& tuning, const Dataset& data, const Aim& aim,
         const Estimate checked = tuning.expected(data, policy);
         json["checked"] = countsJson(checked, savingsOf(checked.counts, data, aim));
     }
+    if (!aim.rules.empty()) {
+        json["rules"] = policyRulesJson(tuning, data, aim, inUse);
+    }
     return json;
 }
 
-Json segmentJson(const Dataset& data, const TestedRows& tested, const Segments& segments,
+Json segmentJson(const Dataset& data, const Tuning& tuning, const Segments& segments,
                  const Policy& policy) {
     auto json = Json::array();
-    const std::vector<Confusion> all = segments.countsAt(data, tested, policy);
+    const Confusion whole = tuning.withRules.countsUnder(policy);
+    const std::vector<Confusion> all = segments.countsAt(data, tuning, policy);
     for (std::size_t place = 0; place < all.size(); ++place) {
         if (const Confusion& counts = all[place]; counts.rows() > 0) {
-            json.push_back({{"value", segments.names[place]},
-                            {"rows", std::llround(counts.rows())},
-                            {"tp", std::llround(counts.tp)},
-                            {"fp", std::llround(counts.fp)},
-                            {"fn", std::llround(counts.fn)},
-                            {"tn", std::llround(counts.tn)}});
+            json.push_back(
+                {{"value", segments.names[place]},
+                 {"rows", countJson(counts.rows())},
+                 {"tp", countJson(counts.tp)},
+                 {"fp", countJson(counts.fp)},
+                 {"fn", countJson(counts.fn)},
+                 {"tn", countJson(counts.tn)},
+                 {"fpr", counts.negatives() > 0 ? Json(counts.falseAlertRate()) : Json()},
+                 {"fpr_ratio", falseAlertRatio(counts, whole)}});
         }
     }
     return json;
@@ -109,7 +137,7 @@ void addTuned(Json& model, const Comparison& comparison, const Setup& setup,
     const Dataset& data = *comparison.data;
     const Tuning& tuning = *standing.tuning;
     if (standing.hasOwnPolicy()) {
-        model["threshold"] = tuningJson(tuning, data, setup.aim, standing.tuning->policyAt({}));
+        model["threshold"] = tuningJson(tuning, data, setup.aim, {});
         model["rule"] = ruleJson(comparison, setup, standing);
     } else if (detail.thresholds) {
         model["threshold"] = tuningJson(tuning, data, setup.aim, setup.policy);
@@ -118,7 +146,7 @@ void addTuned(Json& model, const Comparison& comparison, const Setup& setup,
         const Segments segments =
             makeSegments(data, *tuning.tested, segmentBy(data, *detail.segment), mostSegments);
         model["segments"] =
-            segmentJson(data, *tuning.tested, segments, standing.tuning->policyAt(setup.policy));
+            segmentJson(data, tuning, segments, standing.tuning->policyAt(setup.policy));
     }
 }
 

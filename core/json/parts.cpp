@@ -11,16 +11,15 @@ Json intervalJson(const std::optional<Range>& interval) {
     return interval ? Json{interval->low, interval->high} : Json();
 }
 
-/// A count is a whole number unless rows are reweighted.
-Json countJson(double count) {
-    return count == std::floor(count) && count < 0x1p53 ? Json(static_cast<std::int64_t>(count))
-                                                        : Json(count);
-}
-
 } // namespace
 
 std::string jsonText(const Json& json) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json countJson(double count) {
+    return count == std::floor(count) && count < 0x1p53 ? Json(static_cast<std::int64_t>(count))
+                                                        : Json(count);
 }
 
 Json countsJson(const Estimate& estimate, std::optional<double> savings) {
@@ -32,6 +31,11 @@ Json countsJson(const Estimate& estimate, std::optional<double> savings) {
             {"precision", counts.precision()},
             {"recall", counts.recall()},
             {"f1", counts.f1()},
+            {"fpr", counts.falseAlertRate()},
+            {"reviews", countJson(counts.reviews())},
+            {"blocks", countJson(counts.blocks())},
+            {"blocked_tp", countJson(counts.blockedTp)},
+            {"blocked_fp", countJson(counts.blockedFp)},
             {"savings", savings},
             {"precision_interval", intervalJson(estimate.precision)},
             {"recall_interval", intervalJson(estimate.recall)},

@@ -13,6 +13,9 @@ using Json = nlohmann::ordered_json;
 
 [[nodiscard]] std::string jsonText(const Json& json);
 
+/// A count is a whole number unless rows are reweighted.
+[[nodiscard]] Json countJson(double count);
+
 [[nodiscard]] Json countsJson(const Estimate& estimate, std::optional<double> savings = {});
 /// The name of the amount's column.
 [[nodiscard]] Json amountJson(const Dataset& data);

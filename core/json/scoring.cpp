@@ -8,7 +8,8 @@ namespace fraudlens {
 std::string trainJson(const OpenData& open, const SplitRule& rule, const TrainedModel& model) {
     Json json{{"id", model.entry.id},
               {"rows", model.trainingRows},
-              {"threshold", model.policy.threshold}};
+              {"threshold", model.policy.threshold},
+              {"block_threshold", model.policy.blockThreshold}};
     if (model.promise) {
         json["validation"] = planPhrase(model.promise->validation, model.wording);
         json["average_precision"] = model.promise->averagePrecision;
@@ -38,7 +39,10 @@ std::string trainJson(const OpenData& open, const SplitRule& rule, const Trained
 std::string scoreJson(const TrainedModel& model, const ScoreSummary& summary) {
     Json json{{"rows", summary.rows},
               {"alerts", summary.alerts},
+              {"reviews", summary.alerts - summary.blocks},
+              {"blocks", summary.blocks},
               {"threshold", modelUsed(model, summary).policy.threshold},
+              {"block_threshold", modelUsed(model, summary).policy.blockThreshold},
               {"used_history", summary.usedHistory},
               {"missing_days", summary.missingDays},
               {"missing_labels", summary.missingLabels},

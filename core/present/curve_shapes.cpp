@@ -83,6 +83,17 @@ double nearestThreshold(const ThresholdCurve& curve, CurveView view, PlotPoint t
     return curve.point(std::ranges::min(around, {}, distance)).threshold;
 }
 
+double thresholdAlong(const Candidates& candidates, CurveView view, double x) {
+    if (candidates.size == 0) {
+        return noAlertsThreshold;
+    }
+    const auto places = std::views::iota(std::size_t{0}, candidates.size - 1);
+    const auto reached = std::ranges::partition_point(places, [&](std::size_t index) {
+        return plotPoint(candidates.at(index).counts, view).x < x;
+    });
+    return candidates.at(static_cast<std::size_t>(reached - places.begin())).threshold;
+}
+
 std::vector<OperatingPoint> evenThresholds(const ThresholdCurve& curve, std::size_t count) {
     const double lowest = curve.point(curve.size() - 1).threshold;
     const double highest = curve.point(0).threshold;

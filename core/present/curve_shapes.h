@@ -18,6 +18,9 @@ enum class CurveView { PrecisionRecall, Roc, Gain };
 [[nodiscard]] double nearestThreshold(const ThresholdCurve& curve, CurveView view,
                                       PlotPoint target);
 
+/// The same among candidates, by their place along the view's x axis.
+[[nodiscard]] double thresholdAlong(const Candidates& candidates, CurveView view, double x);
+
 /// The counts at evenly spaced thresholds from the lowest score to the highest.
 [[nodiscard]] std::vector<OperatingPoint> evenThresholds(const ThresholdCurve& curve,
                                                          std::size_t count);

@@ -12,11 +12,24 @@
 namespace fraudlens {
 namespace {
 
-constexpr double daysInMonth = 365.25 / 12;
+/// The tested rows in the order in which they become alerts as the threshold falls.
+std::vector<ScoredRow> inOrderOfAlert(const Tuning& tuning) {
+    std::vector<ScoredRow> rows = tuning.tested->ranked;
+    if (!tuning.rulings.empty()) {
+        const auto rest = std::ranges::stable_partition(
+            rows, [&](const ScoredRow& row) { return tuning.decide({}, row) != Decision::Allow; });
+        std::ranges::stable_partition(
+            rest, [&](const ScoredRow& row) { return !tuning.rulings.of(row.row); });
+    }
+    return rows;
+}
 
 } // namespace
 
-std::string currencySuffix(const Dataset& data) {
+std::string currencySuffix(const Dataset& data, const ReportDetails& details) {
+    if (!details.currency.empty()) {
+        return " " + details.currency;
+    }
     const Roles& roles = data.roles;
     if (!roles.amount) {
         return "";
@@ -34,22 +47,27 @@ std::string currencySuffix(const Dataset& data) {
     return names.size() == 1 ? " " + names.front() : "";
 }
 
-Grid segmentGrid(const Dataset& data, const TestedRows& tested, const Segments& segments,
+Grid segmentGrid(const Dataset& data, const Tuning& tuning, const Segments& segments,
                  const Policy& policy, std::vector<std::uint32_t>* places) {
-    Grid grid{{"", "Rows", "Caught", "Missed", "False alerts", "Recall", "Precision"}};
+    Grid grid{{"", "Rows", "Caught", "Missed", "False alerts", "Recall", "Precision",
+               "False alert rate", "Against the rest"}};
     if (!data.amounts.empty()) {
         grid[0].insert(grid[0].end(), {"Amount caught", "Amount missed"});
     }
-    const std::vector<Confusion> all = segments.countsAt(data, tested, policy);
+    const std::vector<Confusion> all = segments.countsAt(data, tuning, policy);
+    const Confusion whole = tuning.withRules.countsUnder(policy);
     for (std::uint32_t place = 0; place < all.size(); ++place) {
         const Confusion& counts = all[place];
         if (counts.rows() == 0) {
             continue;
         }
         const auto [precision, recall, f1] = qualityFigures(plainEstimate(counts), data.wording);
+        const std::optional<double> ratio = falseAlertRatio(counts, whole);
         grid.push_back({shortened(segments.names[place]), formatCount(counts.rows()),
                         formatCount(counts.tp), formatCount(counts.fn), formatCount(counts.fp),
-                        counts.positives() > 0 ? recall.text() : "–", precision.text()});
+                        counts.positives() > 0 ? recall.text() : "–", precision.text(),
+                        counts.negatives() > 0 ? formatPercent(counts.falseAlertRate()) : "–",
+                        ratio ? formatNumber(*ratio, 2) + "×" : "–"});
         if (!data.amounts.empty()) {
             grid.back().insert(
                 grid.back().end(),
@@ -63,76 +81,88 @@ Grid segmentGrid(const Dataset& data, const TestedRows& tested, const Segments& 
     return grid;
 }
 
-Grid budgetGrid(const Comparison& comparison, const Standing& chosen, const Policy& policy) {
+Grid budgetGrid(const Comparison& comparison, const Standing& chosen, const Policy& policy,
+                const ReportDetails& details) {
     const Dataset& data = *comparison.data;
     const Tuning& tuning = *chosen.tuning;
-    const std::optional<double> days = tuning.tested->days;
-    const std::string period = days ? " a month" : "";
-    const std::string unit = currencySuffix(data);
-    Grid grid{{"Budget, in hindsight", days ? "Alerts a day" : "Alerts", "Precision", "Recall"}};
-    if (!data.amounts.empty()) {
-        grid[0].push_back((comparison.aim.reviewCost ? "Savings" : "Amount caught") + period);
+    const Rates rates = ratesOf(tuning, tuning.tested->days);
+    const Confusion own = tuning.withRules.countsUnder(policy);
+    if (own.reviews() == 0 || chosen.hasOwnPolicy()) {
+        return {};
     }
-    const Confusion own = tuning.curve.countsUnder(policy);
+    Grid grid{{"Budget, in hindsight",
+               std::string(own.blocks() > 0 ? "Reviews" : "Alerts") + rates.aDay(), "Precision",
+               "Recall"}};
+    if (!data.amounts.empty()) {
+        grid[0].push_back(std::string(comparison.aim.reviewCost ? "Savings" : "Amount caught") +
+                          rates.aMonth());
+    }
+    const Costs costs = comparison.aim.reviewCost ? comparison.aim.costs() : Costs();
+    const Candidates candidates = tuning.withRules.reviewCandidates(policy.blockThreshold);
     for (const auto& [name, factor] : {std::pair("Half", 0.5), {"As chosen", 1}, {"Double", 2}}) {
-        const ThresholdChoice choice = choose(tuning.curve, alertBudget(factor * own.alerts()));
-        const Confusion counts = factor == 1 ? own : choice.point.counts;
-        grid.push_back({name, formatNumber(counts.alerts() / days.value_or(1), 3),
-                        formatPercent(counts.precision()), formatPercent(counts.recall())});
+        const Confusion counts =
+            factor == 1 ? own
+                        : choose(candidates, alertBudget(factor * own.reviews())).point.counts;
+        grid.push_back({name, formatRounded(rates.daily(counts.reviews())),
+                        formatRoundedPercent(counts.precision()),
+                        formatRoundedPercent(counts.recall())});
         if (!data.amounts.empty()) {
-            grid.back().push_back(
-                formatAmount(counts.savings(comparison.aim.reviewCost.value_or(0)) *
-                             (days ? daysInMonth / *days : 1)) +
-                unit);
+            grid.back().push_back(formatRounded(rates.monthly(counts.savings(costs))) +
+                                  currencySuffix(data, details));
         }
     }
-    return own.alerts() > 0 ? grid : Grid();
+    return grid;
 }
 
 std::string gainSentence(const Comparison& comparison, const Setup& setup, const Policy& policy) {
     const Dataset& data = *comparison.data;
     const Standing& chosen = chosenStanding(comparison, setup);
-    const TestedRows& tested = *chosen.tuning->tested;
+    const Tuning& tuning = *chosen.tuning;
     const Standing* current = comparison.find(setup.currentPractice);
     if (current == &chosen || (current == nullptr && data.amounts.empty())) {
         return "";
     }
-    std::vector<ScoredRow> other =
-        current != nullptr ? current->tuning->tested->ranked : tested.ranked;
+    std::vector<ScoredRow> other = (current != nullptr ? current : &chosen)->tuning->tested->ranked;
     if (current == nullptr) {
         std::ranges::for_each(
             other, [&](ScoredRow& row) { row.score = std::fmax(data.amounts[row.row], 0); });
         rankRows(other);
     }
     const bool rule = current != nullptr && current->hasOwnPolicy();
-    const Duel duel =
-        duelOf(data, tested.ranked, other,
-               rule ? current->alertsAt(current->tuning->policyAt({})) : chosen.alertsAt(policy));
-    const auto moneyClause = [&](double gain) {
-        return data.amounts.empty()
-                   ? ""
-                   : fmt::format(" In money, that is {}{} {}{}.",
-                                 formatAmount(std::abs(gain) *
-                                              (tested.days ? daysInMonth / *tested.days : 1)),
-                                 currencySuffix(data), gain < 0 ? "less" : "more",
-                                 tested.days ? " a month" : "");
+    const Duel duel = duelOf(data, inOrderOfAlert(tuning), other,
+                             rule ? current->ownAlerts() : chosen.alertsAt(policy));
+    const Rates rates = ratesOf(tuning, tuning.tested->days);
+    const auto gains = [&](double caught, double money) {
+        const std::string more =
+            caught == 0
+                ? "as many " + data.wording.positives
+                : fmt::format("about {} {} {}{}", formatRounded(rates.monthly(std::abs(caught))),
+                              caught < 0 ? "fewer" : "more", data.wording.positives,
+                              rates.aMonth());
+        return "catches " + more + "." +
+               (data.amounts.empty()
+                    ? ""
+                    : fmt::format(" The business {} about {}{}{} by that.",
+                                  money < 0 ? "loses" : "gains",
+                                  formatRounded(rates.monthly(std::abs(money))),
+                                  currencySuffix(data, setup.report), rates.aMonth()));
     };
-    std::string sentence = fmt::format(
-        "With the same {}, {} catches {} and this model {}.{}",
-        formatCount(duel.alerts, "alert", "alerts"),
-        current != nullptr
-            ? "current practice (" + shortened(entryName(current->result.entry), 80) + ")"
-            : "reviewing the largest amounts",
-        formatCount(duel.other.caught, data.wording.positive, data.wording.positives),
-        formatCount(duel.model.caught), moneyClause(duel.model.amount - duel.other.amount));
-    if (const Confusion own = tested.curve.countsUnder(policy);
-        rule && own.alerts() != duel.alerts) {
-        const double cost = comparison.aim.reviewCost.value_or(0);
-        sentence +=
-            fmt::format(" At its own threshold the model catches {} in {}.{}", formatCount(own.tp),
-                        formatCount(own.alerts(), "alert", "alerts"),
-                        moneyClause(own.savings(cost) - (duel.other.amount - cost * duel.alerts)));
-        sentence += cost > 0 ? " This allows for the cost of the reviews." : "";
+    const auto otherCaught = static_cast<double>(duel.other.caught);
+    std::string sentence =
+        fmt::format("With as many alerts as {}, this model {}",
+                    current != nullptr ? "current practice (" +
+                                             shortened(entryName(current->result.entry), 80) + ")"
+                                       : "a review of the largest amounts",
+                    gains(static_cast<double>(duel.model.caught) - otherCaught,
+                          duel.model.amount - duel.other.amount));
+    if (rule && chosen.alertsAt(policy) != duel.alerts) {
+        const Confusion own = tuning.withRules.countsUnder(policy);
+        const Costs costs = comparison.aim.costs();
+        const Confusion theirs =
+            current->tuning->curve.at(current->tuning->policyAt({}).threshold).counts;
+        sentence += " At its own threshold it " +
+                    gains(own.tp - otherCaught, own.savings(costs) - theirs.savings(costs));
+        sentence += costs.review > 0 ? " This allows for the cost of the reviews." : "";
     }
     return sentence;
 }

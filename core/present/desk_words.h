@@ -9,17 +9,16 @@
 namespace fraudlens {
 
 /// A line for each segment that holds rows; `places` receives which those are.
-[[nodiscard]] Grid segmentGrid(const Dataset& data, const TestedRows& tested,
-                               const Segments& segments, const Policy& policy,
-                               std::vector<std::uint32_t>* places = nullptr);
+[[nodiscard]] Grid segmentGrid(const Dataset& data, const Tuning& tuning, const Segments& segments,
+                               const Policy& policy, std::vector<std::uint32_t>* places = nullptr);
 
-/// Half as many alerts as the threshold gives, as many, and twice as many.
+/// Half as many reviews as the policy gives, as many, and twice as many.
 [[nodiscard]] Grid budgetGrid(const Comparison& comparison, const Standing& chosen,
-                              const Policy& policy);
+                              const Policy& policy, const ReportDetails& details = {});
 /// Against the current practice, or else against reviewing the largest amounts.
 [[nodiscard]] std::string gainSentence(const Comparison& comparison, const Setup& setup,
                                        const Policy& policy);
-/// " USD", or nothing where the data does not say.
-[[nodiscard]] std::string currencySuffix(const Dataset& data);
+/// " USD", or nothing where neither the analyst nor the data says.
+[[nodiscard]] std::string currencySuffix(const Dataset& data, const ReportDetails& details = {});
 
 } // namespace fraudlens

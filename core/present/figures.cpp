@@ -11,9 +11,14 @@
 namespace fraudlens {
 namespace {
 
+bool saysLittle(const std::optional<Range>& range) {
+    constexpr double widestOfUse = 0.6;
+    return range && range->high - range->low > widestOfUse;
+}
+
 /// Rounded outwards, so that it never claims more than is known.
-std::string formatRange(const std::optional<Range>& interval) {
-    if (!interval) {
+std::string formatRange(const std::optional<Range>& interval, Digits digits) {
+    if (!interval || (digits == Digits::Rounded && saysLittle(interval))) {
         return {};
     }
     const double steps = interval->high < 0.1 ? 10 : 1;
@@ -71,49 +76,105 @@ std::string rangePeriod(const Estimate& estimate) {
     return weeks == 1 ? "the next week" : fmt::format("the next {:.0f} weeks", weeks);
 }
 
-std::string rangeSentence(const Estimate& estimate) {
-    const auto isVast = [](const std::optional<Range>& range) {
-        return range && range->high - range->low > 0.6;
-    };
+std::string rangeSentence(const Estimate& estimate, Digits digits) {
     const std::string meaning =
         estimate.rangeDays
             ? fmt::format("Brackets hold the range for {}, 19 times in 20.", rangePeriod(estimate))
             : "Brackets hold 95% intervals for rows like the tested ones, not a range for the next "
               "file.";
-    return meaning + (isVast(estimate.precision) || isVast(estimate.recall)
-                          ? " A range this wide says little."
-                          : "");
+    const bool anyVast = saysLittle(estimate.precision) || saysLittle(estimate.recall);
+    if (digits == Digits::Full || !anyVast) {
+        return meaning + (anyVast ? " A range this wide says little." : "");
+    }
+    const bool noneLeft = formatRange(estimate.precision, digits).empty() &&
+                          formatRange(estimate.recall, digits).empty();
+    return noneLeft ? "The trial was too small to say how far these figures may vary." : meaning;
 }
 
-std::array<Figure, 3> qualityFigures(const Estimate& estimate, const Wording& words) {
+std::array<Figure, 3> qualityFigures(const Estimate& estimate, const Wording& words,
+                                     Digits digits) {
     const Confusion& counts = estimate.counts;
+    const auto percent = digits == Digits::Full ? formatPercent : formatRoundedPercent;
     return {
-        {{"Precision", formatPercent(counts.precision()), formatRange(estimate.precision),
+        {{"Precision", percent(counts.precision()), formatRange(estimate.precision, digits),
           "The share of the alerts that are " + words.positives + ". " + rangeSentence(estimate)},
-         {"Recall", formatPercent(counts.recall()), formatRange(estimate.recall),
+         {"Recall", percent(counts.recall()), formatRange(estimate.recall, digits),
           "The share of the " + words.positives + " that get an alert. " + rangeSentence(estimate)},
-         {"F1", fmt::format("{:.3f}", counts.f1()), "",
+         {"F1", fmt::format("{:.{}f}", counts.f1(), digits == Digits::Full ? 3 : 2), "",
           "One figure for precision and recall together; it is high only when both are."}}};
 }
 
-std::vector<Figure> thresholdFigures(const Estimate& estimate, const Dataset& data,
-                                     const Aim& aim) {
+std::vector<Figure> thresholdFigures(const Estimate& estimate, const Dataset& data, const Aim& aim,
+                                     const Policy& policy, const Rates& rates, Digits digits) {
     const Confusion& counts = estimate.counts;
-    const std::string& positives = data.wording.positives;
-    const auto quality = qualityFigures(estimate, data.wording);
+    const Wording& words = data.wording;
+    const bool rounded = digits == Digits::Rounded;
+    const auto quality = qualityFigures(estimate, words, digits);
     std::vector<Figure> figures(quality.begin(), quality.end());
-    figures.push_back(
-        {"Alerts", formatCount(counts.alerts()), "", "The rows that score the threshold or more."});
-    if (!data.amounts.empty()) {
+    const auto addCount = [&](const std::string& name, double count, const std::string& help) {
+        const double rate = rates.daily(count);
+        figures.push_back({name + rates.aDay(),
+                           rounded      ? formatRounded(rate)
+                           : rates.days ? formatNumber(rate, 3)
+                                        : formatCount(rate),
+                           "", help});
+    };
+    const auto addMoney = [&](const std::string& name, double amount, const std::string& help) {
+        const double rate = rates.monthly(amount);
+        figures.push_back({name + rates.aMonth(),
+                           rounded      ? formatRounded(rate)
+                           : rates.days ? formatCount(rate)
+                                        : formatAmount(rate),
+                           "", help});
+    };
+    if (aim.goal.spec->id == "fpr" || (aim.blockGoal && aim.blockGoal->spec->id == "fpr")) {
         figures.push_back(
-            {"Amount caught", formatAmount(counts.amountCaught), "",
-             "The sum of " + data.plan.amount + " over the " + positives + " that get an alert."});
+            {"False alert rate",
+             (rounded ? formatRoundedPercent : formatPercent)(counts.falseAlertRate()), "",
+             "The share of the rows that are no " + words.positives + " but get an alert."});
+    }
+    if (hasBlocks(aim, policy)) {
+        addCount("Reviews", counts.reviews(), "The alerts that someone must look at.");
+        addCount("Blocks", counts.blocks(), "The alerts that are refused without a review.");
+        addCount("Wrong blocks", counts.blockedFp,
+                 "The blocks that are no " + words.positives + ".");
+    } else {
+        addCount("Alerts", counts.alerts(), "The rows that someone must look at.");
+    }
+    if (!data.amounts.empty()) {
+        addMoney("Amount caught", counts.amountCaught,
+                 "The sum of " + data.plan.amount + " over the " + words.positives +
+                     " that get an alert.");
     }
     if (const auto savings = savingsOf(counts, data, aim)) {
-        figures.push_back({"Savings", formatAmount(*savings), "",
-                           "The amount caught, less the cost of reviewing every alert."});
+        addMoney("Savings", *savings,
+                 "The amount caught, less the cost of the reviews and of any wrong blocks.");
     }
     return figures;
+}
+
+Grid outcomeGrid(const Confusion& counts, const Wording& words, bool withBlocks) {
+    if (!withBlocks) {
+        return {{"", "Alert", "No alert"},
+                {words.positives, formatCount(counts.tp), formatCount(counts.fn)},
+                {words.negatives, formatCount(counts.fp), formatCount(counts.tn)}};
+    }
+    const Confusion rest = counts.withoutBlocks();
+    return {{"", "Blocked", "Reviewed", "Allowed"},
+            {words.positives, formatCount(counts.blockedTp), formatCount(rest.tp),
+             formatCount(rest.fn)},
+            {words.negatives, formatCount(counts.blockedFp), formatCount(rest.fp),
+             formatCount(rest.tn)}};
+}
+
+std::string policyPhrase(const Policy& policy, const std::function<std::string(double)>& format) {
+    const bool reviews = policy.threshold < policy.blockThreshold;
+    if (!policy.blocksByScore()) {
+        return reviews ? fmt::format("alert at a score of {} or more", format(policy.threshold))
+                       : "";
+    }
+    return fmt::format("block at a score of {} or more{}", format(policy.blockThreshold),
+                       reviews ? ", and review from " + format(policy.threshold) : "");
 }
 
 std::string caughtByCurrency(const Tuning& tuning, const std::optional<Policy>& stated,
@@ -121,7 +182,7 @@ std::string caughtByCurrency(const Tuning& tuning, const std::optional<Policy>& 
     const Policy policy = tuning.policyAt(stated);
     std::vector<Row> caught;
     for (const ScoredRow& row : tuning.tested->positives) {
-        if (policy.alerts(row.score)) {
+        if (tuning.decide(policy, row) != Decision::Allow) {
             caught.push_back(row.row);
         }
     }
@@ -130,12 +191,20 @@ std::string caughtByCurrency(const Tuning& tuning, const std::optional<Policy>& 
 }
 
 Grid thresholdGrid(const Tuning& tuning, const std::optional<Policy>& stated, const Dataset& data,
-                   const Aim& aim) {
+                   const Aim& aim, Digits digits) {
+    return thresholdGrid(tuning, tuning.estimateAt(data, stated), stated, data, aim, digits);
+}
+
+Grid thresholdGrid(const Tuning& tuning, const Estimate& onTested,
+                   const std::optional<Policy>& stated, const Dataset& data, const Aim& aim,
+                   Digits digits) {
     Grid grid{{""}};
-    const auto addColumn = [&](const std::string& title, const Estimate& column) {
+    const auto addColumn = [&](const std::string& title, const Estimate& column,
+                               std::optional<double> days) {
         grid.front().push_back(title);
         std::size_t line = 0;
-        for (const Figure& figure : thresholdFigures(column, data, aim)) {
+        for (const Figure& figure : thresholdFigures(column, data, aim, tuning.policyAt(stated),
+                                                     ratesOf(tuning, days), digits)) {
             if (++line == grid.size()) {
                 grid.push_back({figure.name});
             }
@@ -144,9 +213,9 @@ Grid thresholdGrid(const Tuning& tuning, const std::optional<Policy>& stated, co
     };
     const bool checked = tuning.checked && !stated;
     if (checked) {
-        addColumn("To expect", *tuning.checked);
+        addColumn("To expect", *tuning.checked, tuning.checked->days);
     }
-    addColumn(checked ? "In hindsight" : "On the tested rows", tuning.estimateAt(data, stated));
+    addColumn(checked ? "In hindsight" : "On the tested rows", onTested, tuning.tested->days);
     if (data.currencies) {
         grid.emplace_back(grid.front().size()).front() = "Amount caught";
         grid.back().back() = caughtByCurrency(tuning, stated, data);
@@ -215,7 +284,7 @@ std::vector<std::string> comparisonHelp(const Comparison& comparison) {
         "Select a model to tune its threshold.",
         "Average precision, as mean (std) over the folds; guessing scores the share of " +
             words.positives + ". Click to rank by it.",
-        "The checked figure at the threshold for " + goalPhrase(comparison.aim.goal, words) +
+        "The checked figure at the threshold for " + aimPhrase(comparison.aim, words) +
             (comparison.aim.goal.isBudget()
                  ? ", at equal work: alerts past the budget catch nothing"
                  : "") +

@@ -14,38 +14,86 @@
 namespace fraudlens {
 namespace {
 
-std::string moneySentence(const Confusion& counts, const Tuning& tuning, const Dataset& data,
-                          const Aim& aim) {
+std::string moneySentence(const Confusion& counts, const Rates& rates, const Dataset& data,
+                          const Setup& setup) {
     if (data.amounts.empty()) {
         return "The data has no amount column, so no money is counted.";
     }
-    const double all = tuning.curve.point(tuning.curve.size() - 1).counts.amountCaught;
+    const auto money = [&](double amount) {
+        return formatRounded(rates.monthly(amount)) + currencySuffix(data, setup.report);
+    };
     const std::string caught = fmt::format(
-        "The {} caught are worth {} of {}{} ({}), by the column {}.", data.wording.positives,
-        formatAmount(counts.amountCaught), formatAmount(all), currencySuffix(data),
-        formatPercent(counts.amountCaught / all), data.plan.amount);
+        "The {} that it catches are worth about {}{}, by the column {}. The business keeps that "
+        "money, if each one is stopped in time.",
+        data.wording.positives, money(counts.amountCaught), rates.aMonth(), data.plan.amount);
+    const Aim& aim = setup.aim;
     if (!aim.reviewCost) {
         return caught + " No cost of review was stated, so none is taken off.";
     }
-    const double savings = counts.savings(*aim.reviewCost);
-    return fmt::format("{} Reviews at {} each cost {}, which leaves {} of {}.", caught,
-                       formatAmount(*aim.reviewCost),
-                       formatAmount(*aim.reviewCost * counts.alerts()),
-                       savings < 0 ? "a loss" : "savings", formatAmount(std::abs(savings)));
+    std::string costs =
+        fmt::format("Reviews at {} each cost it about {}.", formatNumber(*aim.reviewCost),
+                    money(*aim.reviewCost * counts.reviews()));
+    if (counts.blockedFp > 0) {
+        costs += aim.blockCost ? fmt::format(" Wrong blocks at {} each cost it about {}.",
+                                             formatNumber(*aim.blockCost),
+                                             money(*aim.blockCost * counts.blockedFp))
+                               : " No cost of a wrong block was stated, so none is taken off.";
+    }
+    const double savings = counts.savings(aim.costs());
+    return fmt::format("{} {} In all, the business {} about {}{}.", caught, costs,
+                       savings < 0 ? "loses" : "gains", money(std::abs(savings)), rates.aMonth());
+}
+
+/// "catches about 60% of the frauds, with about 25 alerts a day."
+std::string roundedOutcome(const Confusion& counts, const Rates& rates, const Wording& words) {
+    if (counts.alerts() == 0) {
+        return "raises no alerts.";
+    }
+    const std::string reviews = formatRounded(rates.daily(counts.reviews()));
+    const std::string work =
+        counts.blocks() == 0 ? reviews + " alerts"
+                             : fmt::format("{} blocks and {} reviews",
+                                           formatRounded(rates.daily(counts.blocks())), reviews);
+    return fmt::format("catches about {} of the {}, with about {}{}.",
+                       formatRoundedPercent(counts.recall()), words.positives, work, rates.aDay());
+}
+
+/// "use Boosting and alert at a score of 0.2 or more".
+std::string actionPhrase(const Comparison& comparison, const Standing& standing,
+                         const Policy& policy) {
+    const Entry& entry = standing.result.entry;
+    if (isRulesAlone(entry)) {
+        return "use the rules alone";
+    }
+    const std::size_t rules = comparison.aim.rules.size();
+    const std::string use =
+        fmt::format("use {}{}", entryName(entry),
+                    rules == 0 ? "" : " beside " + formatCount(rules, "rule", "rules") + ",");
+    const std::string thresholds = policyPhrase(
+        entry.isRule() ? Policy{.blockThreshold = policy.blockThreshold} : policy,
+        [&](double threshold) { return formatThreshold(standing.tuning->curve, threshold); });
+    if (thresholds.empty()) {
+        return entry.isRule()
+                   ? use.substr(0, use.size() - (rules == 0 ? 0 : 1))
+                   : "use the rules alone, as no score of " + entryName(entry) + " adds to them";
+    }
+    return use + " and " + thresholds;
 }
 
 std::string adviceSentence(const Comparison& comparison, const Standing& standing,
-                           const Confusion& expected, const std::optional<Policy>& stated) {
+                           const Confusion& expected, const std::optional<Policy>& stated,
+                           Digits digits) {
     const Wording& words = comparison.data->wording;
     const Tuning& tuning = *standing.tuning;
-    const OperatingPoint point = tuning.pointAt(stated);
     const std::string name = entryName(standing.result.entry);
     const bool checked = tuning.checked && !stated;
     const bool onNewRows = checked && !standing.result.entry.chosenOnAllRows;
-    std::string outcome =
-        outcomeSentence(expected, words, checked ? tuning.checked->days : tuning.tested->days);
-    outcome = (onNewRows ? "In a trial on new rows, it " : "On the tested rows it ") +
-              std::string(1, lowerCase(outcome.front())) + outcome.substr(1);
+    const std::optional<double> days = tuning.expectedDays(stated);
+    std::string outcome = digits == Digits::Full
+                              ? outcomeSentence(expected, words, days)
+                              : roundedOutcome(expected, ratesOf(tuning, days), words);
+    outcome.front() = lowerCase(outcome.front());
+    outcome.insert(0, onNewRows ? "In a trial on new rows, it " : "On the tested rows it ");
     if (checked && comparison.aim.goal.spec->countsGroups) {
         outcome += fmt::format(" They fall on {} {} a day.",
                                formatNumber(tuning.checked->used / *tuning.checked->days, 3),
@@ -54,20 +102,19 @@ std::string adviceSentence(const Comparison& comparison, const Standing& standin
     if (!tuning.tested->beatsChance) {
         return fmt::format("Do not rely on {}: it cannot be told from chance. {}", name, outcome);
     }
-    if (point.threshold == noAlertsThreshold) {
+    const Policy policy = tuning.policyAt(stated);
+    if (policy.lowest() == noAlertsThreshold && tuning.countsAt(stated).alerts() == 0) {
         return fmt::format("Raise no alerts with {}: no threshold saves money.", name);
     }
-    const std::string threshold = formatThreshold(tuning.curve, point.threshold);
+    const std::string action = actionPhrase(comparison, standing, policy);
     if (stated) {
-        return fmt::format("Use {} and alert at a score of {} or more. {}", name, threshold,
-                           outcome);
+        return fmt::format("U{}. {}", action.substr(1), outcome);
     }
-    const std::string goal = goalPhrase(comparison.aim.goal, words);
+    const std::string goal = aimPhrase(comparison.aim, words);
     if (!tuning.goalMet()) {
         return fmt::format("Do not count on {} from {}. {}", goal, name, outcome);
     }
-    return fmt::format("For {}, use {} and alert at a score of {} or more. {}", goal, name,
-                       threshold, outcome);
+    return fmt::format("For {}, {}. {}", goal, action, outcome);
 }
 
 std::string settingsText(const Entry& entry) {
@@ -93,7 +140,7 @@ std::string settingsText(const Entry& entry) {
 
 } // namespace
 
-Recommendation recommend(const Comparison& comparison, const Setup& setup) {
+Recommendation recommend(const Comparison& comparison, const Setup& setup, Digits digits) {
     const Dataset& data = *comparison.data;
     const Aim& aim = comparison.aim;
     const std::optional<Policy>& stated = setup.policy;
@@ -101,7 +148,7 @@ Recommendation recommend(const Comparison& comparison, const Setup& setup) {
     const Standing& chosen = *chosenStanding(comparison, placings, setup.selected);
     const Tuning& tuning = *chosen.tuning;
     const Estimate expected = tuning.expected(data, stated);
-    std::string sentence = adviceSentence(comparison, chosen, expected.counts, stated);
+    std::string sentence = adviceSentence(comparison, chosen, expected.counts, stated, digits);
     if (const Standing* best = recommended(placings); best == nullptr && !stated) {
         sentence.insert(0, placings.size() > 1 ? "No model can be recommended. " : "");
     } else if (best != nullptr && best != &chosen) {
@@ -109,15 +156,18 @@ Recommendation recommend(const Comparison& comparison, const Setup& setup) {
     }
     return {.policy = tuning.policyAt(stated),
             .sentence = std::move(sentence),
-            .figures = thresholdGrid(tuning, stated, data, aim),
+            .figures = thresholdGrid(tuning, stated, data, aim, digits),
             .trust = (stated ? "This threshold was set by hand. If these rows guided it, the "
-                               "figures may flatter it."
-                             : trustSentence(chosen, aim)) +
-                     " " + rangeSentence(expected),
-            .money = data.currencies
-                         ? fmt::format("The {} caught are worth {}.", data.wording.positives,
-                                       caughtByCurrency(tuning, stated, data))
-                         : moneySentence(expected.counts, tuning, data, aim)};
+                               "figures may flatter it." +
+                                   listWarning(comparison)
+                             : trustSentence(comparison, chosen, digits)) +
+                     " " + rangeSentence(expected, digits),
+            .money =
+                data.currencies
+                    ? fmt::format("The {} caught are worth {}.", data.wording.positives,
+                                  caughtByCurrency(tuning, stated, data))
+                    : moneySentence(expected.counts, ratesOf(tuning, tuning.expectedDays(stated)),
+                                    data, setup)};
 }
 
 Grid methodGrid(const Comparison& comparison) {
@@ -137,7 +187,7 @@ Grid methodGrid(const Comparison& comparison) {
     Grid grid{{"Setting", "Value"},
               {"Validation",
                planPhrase(plan.summary, data.wording) + ". " + protocolSentence(plan.reason)},
-              {"Goal", goalPhrase(comparison.aim.goal, data.wording)},
+              {"Goal", aimPhrase(comparison.aim, data.wording)},
               {"True share", comparison.aim.trueShare ? formatPercent(comparison.aim.trueShare)
                                                       : "as in the file"},
               {"Seed", std::to_string(plan.validation.seed)},
@@ -145,6 +195,11 @@ Grid methodGrid(const Comparison& comparison) {
     for (const Standing& standing : comparison.standings) {
         grid.push_back(
             {shortened(entryName(standing.result.entry), 80), settingsText(standing.result.entry)});
+    }
+    for (const PolicyRule& rule : comparison.aim.rules) {
+        grid.push_back(
+            {shortened(rule.name.empty() ? "Rule" : rule.name, 80),
+             fmt::format("{} if {}", nameOf(rule.action), shortened(rule.condition, 300))});
     }
     for (const NewColumn& column : data.roles.choices.newColumns) {
         grid.push_back({"New column", shortened(column.name + " = " + column.formula, 300)});

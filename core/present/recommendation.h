@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/grid.h"
+#include "core/present/figures.h"
 #include "core/workflow/setup.h"
 
 namespace fraudlens {
@@ -16,7 +16,8 @@ struct Recommendation {
 
 /// About the chosen model, at the threshold set by hand or else at the goal's. It advises against
 /// a model that cannot be recommended.
-[[nodiscard]] Recommendation recommend(const Comparison& comparison, const Setup& setup);
+[[nodiscard]] Recommendation recommend(const Comparison& comparison, const Setup& setup,
+                                       Digits digits = Digits::Full);
 
 /// The validation, goal, seed and every model's settings.
 [[nodiscard]] Grid methodGrid(const Comparison& comparison);

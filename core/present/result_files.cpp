@@ -54,7 +54,8 @@ void writeFigures(const Destination& destination, const Comparison& comparison,
     std::string text =
         "model,folds,average_precision_mean,average_precision_std,"
         "pr_auc_trapezoid_mean,pr_auc_trapezoid_std,roc_auc_mean,roc_auc_std,seconds,"
-        "goal,goal_met,threshold,checked_tp,checked_fp,checked_fn,checked_tn\n";
+        "goal,goal_met,threshold,checked_tp,checked_fp,checked_fn,checked_tn,"
+        "block_threshold,checked_blocked_tp,checked_blocked_fp\n";
     for (const Placing& placing : rank(comparison, setup.rankBy)) {
         const auto& [result, areas, tuning] = *placing.standing;
         std::vector<std::string> cells{result.entry.id,
@@ -68,14 +69,16 @@ void writeFigures(const Destination& destination, const Comparison& comparison,
             {areas.averagePrecision.mean, areas.averagePrecision.std, areas.trapezoid.mean,
              areas.trapezoid.std, areas.roc.mean, areas.roc.std, result.seconds()});
         const std::optional<Policy>& stated = setup.policy;
-        const OperatingPoint point = tuning->pointAt(stated);
+        const Policy policy = tuning->policyAt(stated);
         cells.push_back(stated ? "" : goalText(comparison.aim.goal));
         add(placing.standing->hasCurve() && !stated, {tuning->goalMet() ? 1.0 : 0.0});
-        add(placing.standing->hasCurve(), {point.threshold});
+        add(placing.standing->hasCurve(), {policy.threshold});
         // No rows chose a stated threshold, so every fold is counted at that one.
-        const Confusion& counts =
-            tuning->checked && !stated ? tuning->checked->counts : point.counts;
+        const Confusion counts =
+            tuning->checked && !stated ? tuning->checked->counts : tuning->countsAt(stated);
         add(tuning->checked.has_value(), {counts.tp, counts.fp, counts.fn, counts.tn});
+        add(placing.standing->hasCurve(), {policy.blockThreshold});
+        add(tuning->checked.has_value(), {counts.blockedTp, counts.blockedFp});
         text += sheetLine(cells);
     }
     writeFile(destination, text);

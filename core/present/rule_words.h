@@ -21,4 +21,9 @@ namespace fraudlens {
 /// Which model that table's last columns are of, and which of its figures flatter.
 [[nodiscard]] std::string ruleFootnote(const Comparison& comparison, const Setup& setup);
 
+/// A line for each rule of the policy: what it adds to the chosen model and the other rules. Empty
+/// without such rules; `comparison` may be null.
+[[nodiscard]] Grid policyRuleGrid(const Comparison* comparison, const Setup& setup);
+[[nodiscard]] std::string policyRuleFootnote(const Comparison& comparison, const Setup& setup);
+
 } // namespace fraudlens

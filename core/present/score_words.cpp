@@ -10,19 +10,44 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace fraudlens {
 namespace {
 
-std::string goalClause(const TrainedModel& model) {
-    if (!model.goal) {
-        return "";
+std::string policySentence(const TrainedModel& model) {
+    const Policy byScore =
+        model.entry.isRule() ? Policy{.blockThreshold = model.policy.blockThreshold} : model.policy;
+    const std::string thresholds = policyPhrase(byScore, [](double threshold) {
+        const std::string text = formatScore(threshold);
+        return parseExact(text) == threshold ? text : "about " + text;
+    });
+    std::vector<std::string> sentences;
+    if (!thresholds.empty()) {
+        sentences.push_back("It will " + thresholds + ".");
+    } else if (!model.entry.isRule()) {
+        sentences.emplace_back("Its scores raise no alerts.");
     }
-    std::string clause = ", for " + goalPhrase(*model.goal, model.wording);
+    std::vector<std::string> rules;
+    for (const Decision action : {Decision::Allow, Decision::Block, Decision::Review}) {
+        if (const auto count = std::ranges::count(model.rules, action, &PolicyRule::action);
+            count > 0) {
+            rules.push_back(
+                fmt::format("{} {} rule{}", count, nameOf(action), count == 1 ? "" : "s"));
+        }
+    }
+    if (!rules.empty()) {
+        sentences.push_back("It follows " + formatList(rules) + ".");
+    }
+    if (model.goal && !model.entry.isRule()) {
+        sentences.push_back(
+            "Its goal is " +
+            aimPhrase({.goal = *model.goal, .blockGoal = model.blockGoal}, model.wording) + ".");
+    }
     if (model.promise && model.promise->goalMet == false) {
-        clause += ", which did not hold when checked";
+        sentences.emplace_back("That goal did not hold when checked.");
     }
-    return clause;
+    return sentences.empty() ? "" : fmt::format(" {}", fmt::join(sentences, " "));
 }
 
 } // namespace
@@ -35,18 +60,11 @@ std::string modelSentence(const TrainedModel& model) {
         }
     }
     return fmt::format(
-        "{}{}, fitted on {} of {}{}. {}{}.{}{}", entryName(model.entry),
+        "{}{}, {} {} of {}{}.{}{}{}", shortened(entryName(model.entry), 200),
         parts.empty() ? "" : " of " + formatList(parts),
+        model.entry.isRule() ? "saved with" : "fitted on",
         formatCount(model.trainingRows, "row", "rows"), model.trainedOn,
-        model.period ? ", " + formatDays(*model.period) : "",
-        model.policy.neverAlerts()
-            ? "It raises no alerts"
-            : fmt::format("It alerts at {}{} or more",
-                          parseExact(formatScore(model.policy.threshold)) == model.policy.threshold
-                              ? ""
-                              : "about ",
-                          formatScore(model.policy.threshold)),
-        goalClause(model),
+        model.period ? ", " + formatDays(*model.period) : "", policySentence(model),
         !model.promise            ? " It was not validated, so nothing is promised."
         : model.promise->atChance ? " In validation it could not be told from chance."
                                   : "",
@@ -84,8 +102,13 @@ std::string alertsSentence(const ScoreSummary& summary) {
             ? fmt::format("{} on {} lines", formatCount(summary.rows, "payment", "payments"),
                           formatCount(summary.lines))
             : formatCount(summary.rows, "row", "rows");
-    return fmt::format("{} in {} ({}).", formatCount(summary.alerts, "alert", "alerts"), rows,
-                       formatPercent(static_cast<double>(summary.alerts) / summary.rows));
+    return fmt::format("{} in {} ({}){}.", formatCount(summary.alerts, "alert", "alerts"), rows,
+                       formatPercent(static_cast<double>(summary.alerts) / summary.rows),
+                       summary.blocks == 0
+                           ? ""
+                           : fmt::format(": {} to block and {} to review",
+                                         formatCount(summary.blocks),
+                                         formatCount(summary.alerts - summary.blocks)));
 }
 
 std::vector<std::string> scoringNotes(const ScoreSummary& summary) {
@@ -122,6 +145,15 @@ Grid promiseGrid(const TrainedModel& model, const ScoreSummary* summary) {
                                      : "Promised",
                   summary != nullptr ? summary->promised : std::optional<Estimate>(*promise),
                   promise->alertRate);
+    }
+    if (used.mayBlock()) {
+        std::vector<std::string>& line = grid.emplace_back(1, "Block rate");
+        if (summary != nullptr) {
+            line.push_back(formatPercent(static_cast<double>(summary->blocks) / summary->rows));
+        }
+        if (used.promise) {
+            line.push_back(formatPercent(used.promise->counts.blocksAlone().alertRate()));
+        }
     }
     return grid.front().size() > 1 ? grid : Grid();
 }

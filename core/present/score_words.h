@@ -5,7 +5,7 @@
 
 namespace fraudlens {
 
-/// "Random forest, fitted on 34,749 rows of cards.csv. It alerts at 0.42 or more, for the best F1."
+/// "Random forest, fitted on 34,749 rows of cards.csv. It will alert at a score of 0.42 or more."
 [[nodiscard]] std::string modelSentence(const TrainedModel& model);
 
 /// A warning when the saved file will hold training rows, else nothing.

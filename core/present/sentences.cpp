@@ -21,10 +21,13 @@ std::string outcomeSentence(const Confusion& counts, const Wording& words,
     if (counts.alerts() == 0) {
         return fmt::format("Raises no alerts, so it catches none of {}.", all);
     }
-    return fmt::format("Catches {} of {} in {}{}.", formatCount(counts.tp), all,
-                       formatCount(counts.alerts(), "alert", "alerts"),
+    const std::string alerts = counts.blocks() == 0
+                                   ? formatCount(counts.alerts(), "alert", "alerts")
+                                   : formatCount(counts.blocks(), "block", "blocks") + " and " +
+                                         formatCount(counts.reviews(), "review", "reviews");
+    return fmt::format("Catches {} of {} in {}{}.", formatCount(counts.tp), all, alerts,
                        days && days != 1
-                           ? fmt::format(" ({} a day)", formatNumber(counts.alerts() / *days, 3))
+                           ? fmt::format(" ({} a day)", formatNumber(counts.reviews() / *days, 3))
                            : "");
 }
 
@@ -40,21 +43,20 @@ std::string accuracySentence(const Confusion& counts) {
                        rightBut(counts.fp + counts.fn), rightBut(counts.positives()));
 }
 
-std::string checkedSentence(const Tuning& tuning, const Aim& aim) {
+std::string checkedSentence(const Tuning& tuning, const Aim& aim, Digits digits) {
     if (!tuning.checked) {
         return !tuning.tested->complete
                    ? "The figures to expect follow once every fold has run."
                    : "There are too few rows to say what to expect of new ones.";
     }
     const Checked& check = *tuning.checked;
-    const Merit& merit = aim.goal.spec->merit;
-    const std::string checked = merit.describe(check.counts, aim.reviewCost.value_or(0));
-    const std::string chosen =
-        merit.describe(tuning.choice.point.counts, aim.reviewCost.value_or(0));
     std::string sentence =
-        checked == chosen ? fmt::format("Expect the same {} on new rows.", checked)
-                          : fmt::format("Expect {} on new rows; in hindsight these rows show {}.",
-                                        checked, chosen);
+        fmt::format("Expect {} precision and {} recall on new rows.",
+                    formatPercent(check.counts.precision()), formatPercent(check.counts.recall()));
+    if (digits == Digits::Rounded) {
+        sentence =
+            "The figures to expect come from rows that played no part in setting the thresholds.";
+    }
     const auto folds = [&](std::size_t count) {
         return tuning.tested->period ? formatCount(count, "window", "windows")
                                      : formatCount(count, "fold", "folds");
@@ -74,15 +76,28 @@ std::string checkedSentence(const Tuning& tuning, const Aim& aim) {
                     : "The goal did not hold when checked. ") +
                sentence;
     }
+    if (!check.blockGoalHolds) {
+        return fmt::format(
+            "The goal for the blocks did not hold when checked: {} of them were right. {}",
+            formatPercent(check.counts.blocksAlone().precision()), sentence);
+    }
     if (check.unmetFolds > 0 && tuning.choice.met) {
         sentence += fmt::format(" The goal was out of reach for {}.", folds(check.unmetFolds));
     }
     return sentence;
 }
 
-std::string trustSentence(const Standing& standing, const Aim& aim) {
-    return standing.result.entry.chosenOnAllRows ? flatteryWarning
-                                                 : checkedSentence(*standing.tuning, aim);
+std::string trustSentence(const Comparison& comparison, const Standing& standing, Digits digits) {
+    if (standing.result.entry.chosenOnAllRows) {
+        return flatteryWarning;
+    }
+    return checkedSentence(*standing.tuning, comparison.aim, digits) + listWarning(comparison);
+}
+
+std::string listWarning(const Comparison& comparison) {
+    return comparison.testsUndatedList ? " A rule's list has no dates. If it was made after these "
+                                         "rows, the figures flatter it."
+                                       : "";
 }
 
 std::string tiesSentence(std::span<const Placing> placings, RankBy by) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/evaluation/ranking.h"
+#include "core/present/figures.h"
 #include "core/thresholds/goal_words.h"
 
 namespace fraudlens {
@@ -12,12 +12,16 @@ namespace fraudlens {
 /// "Accuracy is 99.95%; never alerting would get 99.83%."
 [[nodiscard]] std::string accuracySentence(const Confusion& counts);
 
-/// How the checked figures differ from those of the rows that chose the threshold, or why there
-/// are none.
-[[nodiscard]] std::string checkedSentence(const Tuning& tuning, const Aim& aim);
+/// What the checked figures show, or why there are none.
+[[nodiscard]] std::string checkedSentence(const Tuning& tuning, const Aim& aim,
+                                          Digits digits = Digits::Full);
 
 /// That, unless the rows of the check helped to choose the entry, when it says so instead.
-[[nodiscard]] std::string trustSentence(const Standing& standing, const Aim& aim);
+[[nodiscard]] std::string trustSentence(const Comparison& comparison, const Standing& standing,
+                                        Digits digits = Digits::Full);
+
+/// With a space before it; empty unless a rule of the policy tests a list without dates.
+[[nodiscard]] std::string listWarning(const Comparison& comparison);
 
 /// Which models cannot be told apart from the first; empty while that is unknown.
 [[nodiscard]] std::string tiesSentence(std::span<const Placing> placings, RankBy by);
