@@ -15,6 +15,7 @@ struct AddOptions {
     std::filesystem::path book;
     std::filesystem::path model;
     std::optional<std::string> inbox;
+    std::vector<std::filesystem::path> ruleLists;
     Delivery delivery;
     bool withdraw = false;
     bool json = false;
@@ -40,6 +41,9 @@ void runAdd(const AddOptions& options) {
          options.inbox || !delivery.holidays.empty())) {
         throw InputError("--withdraw takes the files to withdraw, and nothing else.");
     }
+    if (!options.ruleLists.empty() && options.model.empty()) {
+        throw InputError("--list changes the rules of --model, so it needs one.");
+    }
     if (delivery.from && options.model.empty()) {
         throw InputError("--from says when --model takes over, so it needs one.");
     }
@@ -49,7 +53,8 @@ void runAdd(const AddOptions& options) {
     }
     std::optional<TrainedModel> model;
     if (!options.model.empty()) {
-        delivery.model = &model.emplace(loadModel(options.model));
+        delivery.model =
+            &model.emplace(withNewerLists(loadModel(options.model), options.ruleLists));
     }
     CaseBook book(options.book, model ? CaseBook::IfAbsent::Create : CaseBook::IfAbsent::Refuse,
                   sayWaitingForBook);
@@ -86,6 +91,7 @@ Command addCommand() {
     command.addFlag("--withdraw", "Take these files back", options->withdraw);
     command.add({"--inbox", "FOLDER", "Remember where new files arrive; none forgets it",
                  into(options->inbox)});
+    addRuleListOption(command, options->ruleLists);
     addHolidayOption(command, options->delivery.holidays);
     command.addFlag("--json", "Print JSON", options->json);
     addReadOptions(command, options->delivery.read);

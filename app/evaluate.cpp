@@ -81,6 +81,10 @@ void printDesk(const EvaluateOptions& options, const Comparison& comparison, con
         printText("\n" + gridText(rules));
         printLine(ruleFootnote(comparison, setup));
     }
+    if (const Grid rules = policyRuleGrid(&comparison, setup); !rules.empty()) {
+        printText("\n" + gridText(rules));
+        printLine(policyRuleFootnote(comparison, setup));
+    }
     const Standing& chosen = chosenStanding(comparison, setup);
     if (!setup.currentPractice.empty() && chosen.hasCurve()) {
         printLine(gainSentence(comparison, setup, chosen.tuning->policyAt(setup.policy)));
@@ -88,7 +92,7 @@ void printDesk(const EvaluateOptions& options, const Comparison& comparison, con
     if (options.segment && chosen.hasCurve()) {
         const TestedRows& tested = *chosen.tuning->tested;
         printText("\n" +
-                  gridText(segmentGrid(*comparison.data, tested,
+                  gridText(segmentGrid(*comparison.data, *chosen.tuning,
                                        makeSegments(*comparison.data, tested,
                                                     segmentBy(*comparison.data, *options.segment)),
                                        chosen.tuning->policyAt(setup.policy))));

@@ -1,6 +1,7 @@
 #include "core/sql/export.h"
 
 #include "app/command.h"
+#include "app/second_file_options.h"
 #include "core/scoring/model_file.h"
 
 #include <iostream>
@@ -12,6 +13,7 @@ Command exportCommand() {
         std::filesystem::path model;
         std::filesystem::path out;
         std::string table;
+        std::vector<std::filesystem::path> ruleLists;
         SqlEngine engine = SqlEngine::DuckDb;
     };
     const auto options = std::make_shared<Options>();
@@ -23,10 +25,12 @@ Command exportCommand() {
                  into(options->table), true});
     command.add(
         {"--out", "FILE", "Where to write it; - is standard output", into(options->out), true});
+    addRuleListOption(command, options->ruleLists);
     command.run = [options] {
-        const TrainedModel model = loadModel(options->model);
-        writeFile({options->out, {options->model}},
-                  exportSql(model, options->engine, options->table));
+        const TrainedModel model = withNewerLists(loadModel(options->model), options->ruleLists);
+        Destination destination{options->out, options->ruleLists};
+        destination.inputs.push_back(options->model);
+        writeFile(destination, exportSql(model, options->engine, options->table));
         (isStandardOutput(options->out) ? std::cerr : std::cout) << sqlNeeds(model) << '\n';
     };
     return command;

@@ -13,6 +13,7 @@ namespace {
 struct ReportOptions {
     RunOptions run;
     std::filesystem::path out;
+    ReportDetails details;
     bool json = false;
 };
 
@@ -20,6 +21,7 @@ void runReport(const ReportOptions& options) {
     const Destination destination{options.out, options.run.table.files()};
     checkReport(destination);
     Prepared prepared = options.run.prepare();
+    prepared.setup.report = options.details;
     const Setup& setup = prepared.setup;
     explore(prepared.open);
     const auto comparison = [&] {
@@ -40,7 +42,7 @@ void runReport(const ReportOptions& options) {
         printText(reportJson(prepared.open, setup, *comparison));
     } else {
         printText(prepared.notes + decisionsText(prepared.open, *comparison->plan));
-        printLine(recommend(*comparison, setup).sentence);
+        printLine(recommend(*content.comparison, content.setup, Digits::Rounded).sentence);
     }
 }
 
@@ -52,6 +54,12 @@ Command reportCommand() {
     command.add(
         {"--out", "REPORT", "Where to write it, as .pdf or .html", into(options->out), true});
     command.addFlag("--json", "Print JSON", options->json);
+    command.add({"--title", "TEXT", "The report's title", into(options->details.title)});
+    command.add({"--author", "NAME", "Who wrote it", into(options->details.author)});
+    command.add({"--report-currency", "TEXT", "What its money is in, such as EUR",
+                 into(options->details.currency)});
+    command.add(
+        {"--note", "TEXT", "Your own words, for its first page", into(options->details.note)});
     options->run.addTo(command, RunOptions::Models::Many);
     command.run = [options] { runReport(*options); };
     return command;

@@ -4,7 +4,6 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/evaluation/run.h"
-#include "core/features/feature_terms.h"
 #include "core/fitting/given_scores.h"
 #include "core/splits/time_windows.h"
 #include "core/table/spelling.h"
@@ -28,6 +27,15 @@ WindowDays parseWindowDays(const std::string& text) {
     return {days[0], days[1], days[2]};
 }
 
+Entry rulesAlone(const Aim& aim) {
+    std::optional<Entry> entry = rulesAloneEntry(aim.rules);
+    if (!entry) {
+        throw InputError("With no model, a policy needs --block-if or --review-if.");
+    }
+    entry->id = "none";
+    return *entry;
+}
+
 } // namespace
 
 void RunOptions::addTo(Command& command, Models models) {
@@ -35,9 +43,10 @@ void RunOptions::addTo(Command& command, Models models) {
     const bool many = models == Models::Many;
     command.add({.name = many ? "--models" : "--model",
                  .valueName = many ? "A,B" : "ID",
-                 .help = "Such as forest, or forest:trees=300:balance=smote",
+                 .help = "Such as forest:trees=300:balance=smote; a rule; or none, for the "
+                         "policy's rules alone",
                  .read = [this](const std::string& text) { models_.push_back(text); },
-                 .required = !many,
+
                  .repeatable = many});
     if (many) {
         command.add({.name = "--rule",
@@ -103,17 +112,26 @@ void RunOptions::addValidationOptions(Command& command) {
 }
 
 std::vector<Entry> RunOptions::parseEntries(const Table& read) const {
-    if (models_.empty()) {
+    if (models_.empty() && count_ == Models::Many) {
         return usualEntries(read, balance_);
     }
-    const std::vector<std::string> texts = splitNames(models_, read, "column=");
+    if (models_.empty() && aim.aim().rules.empty()) {
+        throw InputError("--model is required, unless rules decide alone.");
+    }
+    // A rule may hold commas.
+    const bool isOneRule = count_ == Models::One && !models_.empty() &&
+                           models_.front().find(" in ") != std::string::npos;
+    const std::vector<std::string> texts = models_.empty() ? std::vector<std::string>{"none"}
+                                           : isOneRule     ? models_
+                                                           : splitNames(models_, read, "column=");
     if (texts.empty() || (count_ == Models::One && texts.size() > 1)) {
         throw InputError(count_ == Models::One ? "--model takes one model."
                                                : "--models names no model.");
     }
     std::vector<Entry> entries;
     for (const std::string& text : texts) {
-        const Entry& entry = entries.emplace_back(parseEntry(text, balance_));
+        const Entry& entry = entries.emplace_back(text == "none" ? rulesAlone(aim.aim())
+                                                                 : parseEntry(text, balance_));
         if (std::ranges::count(entries, entry.id, &Entry::id) > 1) {
             throw InputError(fmt::format("--models names {} twice.", entry.id));
         }
@@ -166,15 +184,9 @@ Prepared RunOptions::prepare(bool needsLabels) const {
         std::ranges::count(prepared.entries, current_, &Entry::id) == 0) {
         prepared.entries.push_back(ruleEntry(current_));
     }
+    aim.check(prepared.data(), rankBy_.has_value());
     for (const std::string& rule : subjectsOf(prepared.entries, ruleSpec())) {
-        try {
-            warnOfUnheldValues("--rule", prepared.data(),
-                               parseCondition(ruleScopeOf(prepared.data()), rule));
-        } catch (const FilterError& error) {
-            throw InputError(fmt::format("--rule: {}\n  {}\n  {}{}", error.what(), rule,
-                                         std::string(error.start, ' '),
-                                         std::string(std::max<std::size_t>(error.length, 1), '^')));
-        }
+        checkRuleOption("--rule", prepared.data(), rule);
     }
     if (!current_.empty() && std::ranges::count(prepared.entries, current_, &Entry::id) == 0) {
         throw InputError("--current names " + current_ + ", which is not among --models.");
@@ -182,14 +194,13 @@ Prepared RunOptions::prepare(bool needsLabels) const {
     if (needsLabels) {
         requireLabels(prepared.open.table(), prepared.open.roles);
     }
-    aim.check(prepared.data(), rankBy_.has_value());
     Setup& setup = prepared.setup;
     setup = {.validation = settledValidation(prepared.data()),
              .entries = catalogueWith(prepared.entries),
-             .aim = aim.aim,
-             .policy = aim.at,
+             .aim = aim.aim(),
+             .policy = aim.stated(),
              .currentPractice = current_};
-    setup.rankBy = rankBy_.value_or(aim.goalStated ? RankBy::Goal : RankBy::AveragePrecision);
+    setup.rankBy = rankBy_.value_or(aim.statesGoal() ? RankBy::Goal : RankBy::AveragePrecision);
     for (const Entry& entry : prepared.entries) {
         if (entry.id == chosen_ ||
             (setup.selected.empty() && entry.id.starts_with(chosen_ + ":balance=") &&

@@ -18,6 +18,7 @@ struct ScoreOptions {
 
     std::filesystem::path out;
     std::filesystem::path book;
+    std::vector<std::filesystem::path> ruleLists;
     ScoreRequest request;
     bool json = false;
 };
@@ -27,10 +28,12 @@ void runScore(const ScoreOptions& options) {
         throw InputError(options.request.input.string() +
                          " is a model. Name the model first, then the table.");
     }
-    const TrainedModel model = loadModel(options.model);
+    const TrainedModel model = withNewerLists(loadModel(options.model), options.ruleLists);
+    Destination destination{options.out, options.ruleLists};
+    destination.inputs.push_back(options.model);
     const ScoreSummary summary =
-        scoreToFile(model, options.request, {options.out, {options.model}},
-                    {options.book, sayWaitingForBook}, ProgressLine("Scoring").asShare());
+        scoreToFile(model, options.request, destination, {options.book, sayWaitingForBook},
+                    ProgressLine("Scoring").asShare());
     // The rows must be all that a pipe gets.
     std::ostream& out = isStandardOutput(options.out) ? std::cerr : std::cout;
     if (!options.json) {
@@ -88,6 +91,7 @@ Command scoreCommand() {
          .read =
              [options](const std::string& path) { options->request.earlier.emplace_back(path); },
          .repeatable = true});
+    addRuleListOption(command, options->ruleLists);
     addHolidayOption(command, options->request.holidays);
     addReadOptions(command, options->request.read);
     addSecondFileOptions(command, options->request.joins, options->request.lists);

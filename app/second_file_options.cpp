@@ -59,4 +59,12 @@ void addHolidayOption(Command& command, std::vector<double>& holidays) {
                  .repeatable = true});
 }
 
+void addRuleListOption(Command& command, std::vector<std::filesystem::path>& lists) {
+    command.add({.name = "--list",
+                 .valueName = "FILE",
+                 .help = "A newer version of a list that the model's rules test",
+                 .read = [&lists](const std::string& path) { lists.emplace_back(path); },
+                 .repeatable = true});
+}
+
 } // namespace fraudlens

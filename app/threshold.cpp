@@ -21,24 +21,24 @@ struct ThresholdOptions {
     bool json = false;
 };
 
-void printTuning(const Tuning& tuning, const Dataset& data, const AimOptions& options) {
-    const OperatingPoint point = tuning.pointAt(options.at);
-    const Confusion& counts = point.counts;
+void printTuning(const Tuning& tuning, const Dataset& data, const Aim& aim,
+                 const std::optional<Policy>& stated) {
+    const Policy policy = tuning.policyAt(stated);
+    const Confusion counts = tuning.countsAt(stated);
     const Areas areas = tuning.corners.areas();
+    const auto textOf = [&](double threshold) {
+        return threshold == noAlertsThreshold ? "none" : formatThreshold(tuning.curve, threshold);
+    };
     printLine(fmt::format("AP {:.4f}, PR AUC (trapezoid) {:.4f}, ROC AUC {:.4f}.",
                           areas.averagePrecision, areas.trapezoid, areas.roc));
-    printLine(fmt::format("Threshold: {}. {}",
-                          counts.alerts() == 0 && !options.at
-                              ? "none"
-                              : formatThreshold(tuning.curve, point.threshold),
-                          outcomeSentence(counts, data.wording, tuning.tested->days)));
-    printLine("\n" +
-              gridText({{"", "Alert", "No alert"},
-                        {data.wording.positives, formatCount(counts.tp), formatCount(counts.fn)},
-                        {data.wording.negatives, formatCount(counts.fp), formatCount(counts.tn)}}));
-    printText(gridText(thresholdGrid(tuning, options.at, data, options.aim)));
-    if (!options.at) {
-        printLine(tuning.checked ? checkedSentence(tuning, options.aim)
+    printLine(fmt::format(
+        "Threshold: {}. {}{}", textOf(policy.threshold),
+        hasBlocks(aim, policy) ? "Block threshold: " + textOf(policy.blockThreshold) + ". " : "",
+        outcomeSentence(counts, data.wording, tuning.tested->days)));
+    printLine("\n" + gridText(outcomeGrid(counts, data.wording, hasBlocks(aim, policy))));
+    printText(gridText(thresholdGrid(tuning, stated, data, aim)));
+    if (!stated) {
+        printLine(tuning.checked ? checkedSentence(tuning, aim)
                                  : "These rows chose the threshold, so they flatter it. "
                                    "--fold-column adds figures checked on other rows.");
     }
@@ -49,13 +49,15 @@ void runThreshold(const ThresholdOptions& options) {
                                              std::array{parseEntry("column=" + options.column)});
     const Dataset& data = *open.data;
     options.aim.check(data);
-    const Tuning tuning = tuneColumn(open, options.column, options.aim.aim, options.aim.at);
+    const Aim aim = options.aim.aim();
+    const std::optional<Policy> stated = options.aim.stated();
+    const Tuning tuning = tuneColumn(open, options.column, aim, stated);
     if (options.json) {
-        printText(thresholdJson(tuning, data, options.aim.aim, options.aim.at));
+        printText(thresholdJson(tuning, data, aim, stated));
         return;
     }
     printText(guessedLabelText(open) + amountText(data));
-    printTuning(tuning, data, options.aim);
+    printTuning(tuning, data, aim, stated);
 }
 
 } // namespace

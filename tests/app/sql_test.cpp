@@ -27,7 +27,7 @@ protected:
     void expectAlike(const std::string& file, const std::string& columns, const std::string& id,
                      const std::vector<std::string>& trainings, const std::string& settings = "") {
         std::string script =
-            settings +
+            (onDuckDb() ? "" : "SET jit = off;\n") + settings +
             fmt::format(
                 "CREATE TABLE payments ({});\n{}COPY payments FROM '{}' (FORMAT csv, HEADER)"
                 ";\n",
