@@ -122,6 +122,10 @@ void makeGreyscale(ChartSpec& spec) {
     }
     if (spec.marker) {
         greys.recolourPoint(spec.marker->colour);
+        for (Zone& zone : spec.marker->zones) {
+            const int grey = qGray(zone.colour.rgb());
+            zone.colour = zone.colour.isValid() ? QColor(grey, grey, grey) : QColor();
+        }
     }
 }
 

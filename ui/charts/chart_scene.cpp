@@ -27,6 +27,26 @@ std::vector<LegendEntry> legendEntries(const ChartSpec& spec, ChartUse use) {
     return entries;
 }
 
+void paintZone(QPainter& painter, const ChartFrame& frame, const Zone& zone,
+               const ChartStyle& style) {
+    const QRectF box =
+        QRectF(frame.pixel({zone.from, frame.high.y}), frame.pixel({zone.to, frame.low.y}))
+            .normalized();
+    painter.save();
+    if (QColor tint = zone.colour; tint.isValid()) {
+        tint.setAlphaF(0.13F);
+        painter.fillRect(box, tint);
+    }
+    if (const QFontMetricsF metrics(style.font);
+        metrics.horizontalAdvance(zone.name) + 4 <= box.width()) {
+        painter.setFont(style.font);
+        painter.setPen(style.text);
+        painter.drawText(box.adjusted(0, 0, 0, -metrics.height()),
+                         Qt::AlignHCenter | Qt::AlignBottom, zone.name);
+    }
+    painter.restore();
+}
+
 } // namespace
 
 ChartScene::ChartScene(const ChartSpec& spec, const ChartStyle& style, const QSizeF& size,
@@ -162,6 +182,15 @@ void ChartScene::paint(QPainter& painter) {
 
 void paintMarker(QPainter& painter, const ChartFrame& frame, const Marker& marker,
                  const ChartStyle& style) {
+    for (const Zone& zone : marker.zones) {
+        paintZone(painter, frame, zone, style);
+    }
+    if (marker.second) {
+        paintMarker(painter, frame,
+                    {marker.second->x, marker.y ? std::optional(marker.second->y) : std::nullopt,
+                     marker.zones.front().colour},
+                    style);
+    }
     if (marker.y && !frame.box().contains({marker.x, *marker.y})) {
         return;
     }

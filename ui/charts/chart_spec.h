@@ -143,12 +143,25 @@ struct LegendEntry {
     bool operator==(const LegendEntry&) const = default;
 };
 
+/// A named stretch of the x axis, tinted unless its colour is invalid.
+struct Zone {
+    double from = 0;
+    double to = 0;
+    QColor colour;
+    QString name;
+
+    bool operator==(const Zone&) const = default;
+};
+
 /// The chosen point, or without `y` a line across the plot.
 struct Marker {
     double x = 0;
     std::optional<double> y;
     QColor colour;
     QString label; ///< For the legend of an export.
+    /// A second one that can be dragged, and the stretches that the two mark off.
+    std::optional<PlotPoint> second;
+    std::vector<Zone> zones;
 
     bool operator==(const Marker&) const = default;
 };

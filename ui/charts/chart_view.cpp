@@ -157,6 +157,7 @@ void ChartView::mousePressEvent(QMouseEvent* event) {
         brushZooms_ = requestsZoom_ && event->modifiers().testFlag(Qt::ShiftModifier);
     } else if (drag_ == Drag::Marker && spec_->marker &&
                frame_.plot.adjusted(-10, -10, 10, 10).contains(event->position())) {
+        emit grabbed(frame_.point(event->position()));
         emit dragged(frame_.point(event->position()));
     }
 }

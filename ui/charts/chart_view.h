@@ -43,6 +43,7 @@ public:
     [[nodiscard]] QPushButton* makeExportButton();
 
 signals:
+    void grabbed(fraudlens::PlotPoint point); ///< Before the first `dragged` of a drag.
     void dragged(fraudlens::PlotPoint point);
     void stepped(int steps);
     void clicked(fraudlens::PlotPoint point, bool extending);

@@ -9,6 +9,8 @@ namespace fraudlens {
 /// Middle tones from colour-blind-safe palettes, which read on light and dark alike.
 inline constexpr QColor positiveColour(0xE0, 0x66, 0x1A);
 inline constexpr QColor negativeColour(0x3A, 0x8F, 0xCE);
+inline constexpr QColor reviewColour(0xE6, 0x9F, 0x00);
+inline constexpr QColor blockColour(0xC1, 0x27, 0x2D);
 inline constexpr QColor neutralColour(0x8C, 0x8C, 0x8C);
 
 struct EntryLook {

@@ -79,7 +79,9 @@ ChartSpec curvesPlot(const Focus& focus, CurveView view) {
         const auto [colour, style] = entryLook(focus.entries, standing.id());
         if (standing.hasOwnPolicy()) {
             spec.diamonds.push_back(
-                {plotPoint(standing.tuning->curve.countsUnder(standing.tuning->policyAt({})), view),
+                {plotPoint(
+                     standing.tuning->curve.at(standing.tuning->policyAt({}).threshold).counts,
+                     view),
                  colour});
             spec.legend.push_back({qs(shortened(entryName(standing.result.entry), 48)), colour,
                                    Qt::SolidLine, LegendEntry::Key::Diamond});
@@ -135,7 +137,12 @@ ChartSpec reliabilityPlot(const Focus& focus) {
 
 ChartSpec byThresholdPlot(const Focus& focus) {
     const Comparison& comparison = focus.comparison;
-    const std::vector<OperatingPoint> points = evenThresholds(focus.chosen.tuning->curve, 500);
+    std::vector<OperatingPoint> points = evenThresholds(focus.chosen.tuning->curve, 500);
+    // With the rules, and with the blocks that the goal sets.
+    for (OperatingPoint& point : points) {
+        point.counts = focus.chosen.tuning->withRules.countsUnder(
+            {point.threshold, focus.chosen.tuning->block.point.threshold});
+    }
     const double margin = focus.chosen.tuning->curve.size() == 1 ? 0.005 : 0;
     ChartSpec spec{
         .title = nameOf(focus.chosen) + " by threshold",
@@ -151,7 +158,8 @@ ChartSpec byThresholdPlot(const Focus& focus) {
         }
         spec.legend.push_back({qs(name), line.colour, style});
     };
-    add("Precision", 0x1479C0, Qt::SolidLine, [](const Confusion& at) { return *at.precision(); });
+    add("Precision", 0x1479C0, Qt::SolidLine,
+        [](const Confusion& at) { return at.precision().value_or(-1); });
     add("Recall", 0xD55E00, Qt::SolidLine, [](const Confusion& at) { return at.recall(); });
     add("F1", 0x009E73, Qt::SolidLine, [](const Confusion& at) { return at.f1(); });
     // Counts and money share the axis as parts of a stated whole.
@@ -162,7 +170,7 @@ ChartSpec byThresholdPlot(const Focus& focus) {
     if (savingsOf(all, *comparison.data, comparison.aim) && all.amountCaught > 0) {
         add("Savings (100% = " + formatCount(all.amountCaught) + ")", 0xCC79A7, Qt::SolidLine,
             [&](const Confusion& at) {
-                return std::max(at.savings(*comparison.aim.reviewCost), 0.0) / all.amountCaught;
+                return std::max(at.savings(comparison.aim.costs()), 0.0) / all.amountCaught;
             });
     }
     return spec;
@@ -221,29 +229,60 @@ std::optional<Marker> resultMarker(const Focus& focus, ResultView view) {
     if (view >= ResultView::Windows) {
         return std::nullopt;
     }
-    const Confusion counts = focus.chosen.tuning->curve.countsUnder(focus.policy);
-    const std::string figures =
-        counts.alerts() == 0
-            ? ": no alerts"
-            : " at " + formatThreshold(focus.chosen.tuning->curve, focus.policy.threshold) +
-                  ": precision " + formatPercent(counts.precision()) + ", recall " +
-                  formatPercent(counts.recall());
-    Marker marker{.x = focus.policy.threshold, .label = nameOf(focus.chosen) + qs(figures)};
+    const Tuning& tuning = *focus.chosen.tuning;
+    const Policy& policy = focus.policy;
+    const Confusion counts = tuning.withRules.countsUnder(policy);
+    const auto textOf = [&](double threshold) { return formatThreshold(tuning.curve, threshold); };
+    std::string figures = tuning.rulings.empty() ? "" : " and the rules";
+    figures += policy.lowest() == noAlertsThreshold ? "" : " at " + textOf(policy.lowest());
+    figures += policy.blocksByScore() ? ", blocking at " + textOf(policy.blockThreshold) : "";
+    figures += ": precision " + formatPercent(counts.precision()) + ", recall " +
+               formatPercent(counts.recall());
+    Marker marker{.x = policy.lowest(),
+                  .label =
+                      nameOf(focus.chosen) + qs(counts.alerts() == 0 ? ": no alerts" : figures)};
+    PlotPoint block{policy.blockThreshold, 0};
+    std::array ends{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest()};
     if (const std::optional<CurveView> curve = curveViewOf(view)) {
         const PlotPoint point = plotPoint(counts, *curve);
         marker.x = point.x;
         marker.y = point.y;
         marker.colour = entryLook(focus.entries, focus.chosen.id()).colour;
+        block = plotPoint(counts.blocksAlone(), *curve);
+        ends = {0, 1};
+    }
+    if (policy.blocksByScore() || (marker.y && counts.blocks() > 0)) {
+        marker.second = block;
+        marker.zones = {{ends[0], block.x, blockColour, "Block"},
+                        {block.x, marker.x, reviewColour, "Review"},
+                        {marker.x, ends[1], {}, "Allow"}};
     }
     return marker;
 }
 
-double thresholdAtPoint(const Focus& focus, ResultView view, PlotPoint point) {
-    const ThresholdCurve& curve = focus.chosen.tuning->curve;
+bool isNearerToBlocks(const Focus& focus, ResultView view, PlotPoint point) {
+    const std::optional<Marker> marker = resultMarker(focus, view);
+    if (!marker || !marker->second || !focus.policy.blocksByScore()) {
+        return false;
+    }
+    // Where the two meet, the side decides.
+    const bool blocksLieLeft = curveViewOf(view).has_value();
+    return (point.x < std::midpoint(marker->x, marker->second->x)) == blocksLieLeft;
+}
+
+double thresholdAtPoint(const Focus& focus, ResultView view, PlotPoint point, bool forBlocks) {
+    const Tuning& tuning = *focus.chosen.tuning;
     const std::optional<CurveView> curveView = curveViewOf(view);
-    return curveView
-               ? nearestThreshold(curve, *curveView, point)
-               : curve.point(std::max<std::size_t>(curve.pointsAlerted(point.x), 1) - 1).threshold;
+    if (!curveView) {
+        return tuning.curve.point(std::max<std::size_t>(tuning.curve.pointsAlerted(point.x), 1) - 1)
+            .threshold;
+    }
+    // Rules take the marker off the curve.
+    return tuning.rulings.empty() ? nearestThreshold(tuning.curve, *curveView, point)
+                                  : thresholdAlong(forBlocks ? tuning.withRules.blockCandidates()
+                                                             : tuning.withRules.reviewCandidates(
+                                                                   focus.policy.blockThreshold),
+                                                   *curveView, point.x);
 }
 
 ChartSpec boxPlot(const Comparison& comparison, std::span<const Placing> placings,

@@ -19,8 +19,12 @@ struct Focus {
 [[nodiscard]] ChartSpec resultPlot(const Focus& focus, ResultView view);
 [[nodiscard]] std::optional<Marker> resultMarker(const Focus& focus, ResultView view);
 
+/// Whether a drag at this point takes the block threshold, and not the review one.
+[[nodiscard]] bool isNearerToBlocks(const Focus& focus, ResultView view, PlotPoint point);
+
 /// The threshold that a point of a view stands for.
-[[nodiscard]] double thresholdAtPoint(const Focus& focus, ResultView view, PlotPoint point);
+[[nodiscard]] double thresholdAtPoint(const Focus& focus, ResultView view, PlotPoint point,
+                                      bool forBlocks = false);
 
 /// Each model's AP over the folds, in the given order.
 [[nodiscard]] ChartSpec boxPlot(const Comparison& comparison, std::span<const Placing> placings,

@@ -262,6 +262,16 @@ void Evaluation::removeEntry(std::size_t place) {
     entriesEdited({});
 }
 
+void Evaluation::followRules(std::span<const PolicyRule> rules) {
+    const auto place = static_cast<std::size_t>(
+        std::ranges::find_if(entries_, isRulesAlone, &ListedEntry::entry) - entries_.begin());
+    if (const std::optional<Entry> entry = rulesAloneEntry(rules)) {
+        replaceEntry(place, *entry);
+    } else if (place < entries_.size()) {
+        removeEntry(place);
+    }
+}
+
 void Evaluation::entriesEdited(const std::string& toRun) {
     if (results_ && !outOfDate() && !superseded() && (runJob_.busy() || !toRun.empty())) {
         std::set<std::string> ids = runJob_.busy() ? runningIds_ : std::set<std::string>();

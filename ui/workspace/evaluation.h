@@ -53,6 +53,8 @@ public:
     /// The same with found features and without.
     void compareFinding(const Entry& entry);
     void removeEntry(std::size_t place);
+    /// Keeps the entry that stands for a policy's rules with no model in step with them.
+    void followRules(std::span<const PolicyRule> rules);
 
 signals:
     void entriesChanged();

@@ -31,6 +31,7 @@ void Tuner::reset(const Setup& setup) {
     aim_ = setup.aim;
     rankBy_ = setup.rankBy;
     currentPractice_ = setup.currentPractice;
+    report_ = setup.report;
     selected_ = setup.selected;
     selectedByUser_ = !selected_.empty();
     stated_ = setup.policy;
@@ -40,8 +41,14 @@ void Tuner::reset(const Setup& setup) {
 }
 
 Setup Tuner::setup() const {
-    return {evaluation_.validation(), evaluation_.entries(), aim_, rankBy_, selected_, stated_,
-            currentPractice_};
+    return {evaluation_.validation(),
+            evaluation_.entries(),
+            aim_,
+            rankBy_,
+            selected_,
+            stated_,
+            currentPractice_,
+            report_};
 }
 
 void Tuner::restart() {
@@ -53,6 +60,7 @@ void Tuner::restart() {
         checkAim(*evaluation_.results()->data, aim_);
     } catch (const InputError& error) {
         aim_.goal = {};
+        aim_.blockGoal.reset();
         emit aimChanged();
         emit activities_.problem(qs(error.what()) + " The goal is now the best F1.");
     }
@@ -128,25 +136,51 @@ void Tuner::setRankBy(RankBy by) {
     emit edited();
 }
 
-void Tuner::setThreshold(double threshold) {
-    if (chosen() == nullptr || threshold == policy().threshold) {
+void Tuner::state(const Policy& wanted) {
+    if (chosen()->tuning->policyAt(wanted) == policy()) {
         return;
     }
     // A threshold belongs to one model's scores.
     keepChosen();
-    stated_ = Policy{threshold};
-    if (threshold == chosen()->tuning->choice.point.threshold) {
-        stated_.reset();
-    }
+    stated_ = wanted == chosen()->tuning->policyAt({}) ? std::nullopt : std::optional(wanted);
     emit thresholdChanged();
     emit edited();
+}
+
+void Tuner::setThreshold(double threshold) {
+    if (chosen() != nullptr) {
+        const double block = policy().blockThreshold;
+        state({std::min(threshold, block), block});
+    }
+}
+
+void Tuner::setBlockThreshold(double threshold) {
+    if (chosen() != nullptr) {
+        const double review = policy().threshold;
+        state({review == noAlertsThreshold ? review : std::min(review, threshold), threshold});
+    }
+}
+
+void Tuner::setRules(std::vector<PolicyRule> rules) {
+    aimJob_.cancel();
+    aim_.rules = std::move(rules);
+    emit rulesChanged();
+    requestComparison();
+    emit edited();
+}
+
+void Tuner::setReportDetails(const ReportDetails& details) {
+    if (std::exchange(report_, details) != details) {
+        emit edited();
+    }
 }
 
 void Tuner::setAim(const Aim& aim) {
     if (chosen() == nullptr) {
         return;
     }
-    const bool goalIsNew = aim.goal != aim_.goal;
+    const bool goalIsNew = aim.goal != aim_.goal || aim.blockGoal != aim_.blockGoal;
+    const bool ranksAnew = aim.goal != aim_.goal;
     aimJob_.start(
         "Tuning the threshold",
         [aim, goalIsNew, shown = comparison_,
@@ -162,10 +196,10 @@ void Tuner::setAim(const Aim& aim) {
             }
             return tuned;
         },
-        [this, aim, goalIsNew](std::shared_ptr<const Comparison> tuned) {
+        [this, aim, ranksAnew](std::shared_ptr<const Comparison> tuned) {
             aim_ = aim;
             stated_.reset();
-            if (goalIsNew) {
+            if (ranksAnew) {
                 rankBy_ = RankBy::Goal;
                 selected_ = selectedByUser_ ? selected_ : "";
             }
@@ -177,7 +211,7 @@ void Tuner::setAim(const Aim& aim) {
         },
         [this, words = comparison_->data->wording](const std::exception& error) {
             emit aimRefused(causeOf(error) +
-                            qs(" The goal is still " + goalPhrase(aim_.goal, words) + "."));
+                            qs(" The goal is still " + aimPhrase(aim_, words) + "."));
         });
 }
 

@@ -36,6 +36,10 @@ public:
     /// The selected entry or else the best; null until it has a curve.
     [[nodiscard]] const Standing* chosen() const;
     [[nodiscard]] Policy policy() const;
+    /// Whether there is a second threshold to set.
+    [[nodiscard]] bool hasBlockThreshold() const {
+        return aim_.blocking() || (stated_ && stated_->blocksByScore());
+    }
     /// Whether the comparison shows all that has happened.
     [[nodiscard]] bool settled() const {
         return !evaluation_.running() && !comparisonDue_ && !compareJob_.busy();
@@ -45,7 +49,12 @@ public:
     /// Stops the choice from following the best, until a new goal ranks the models.
     void keepChosen();
     void setRankBy(RankBy by);
+    /// It stops at the block threshold.
     void setThreshold(double threshold);
+    /// It pushes the review threshold before it.
+    void setBlockThreshold(double threshold);
+    void setRules(std::vector<PolicyRule> rules);
+    void setReportDetails(const ReportDetails& details);
     /// Moves the threshold to the goal, and a new goal ranks the models. One that no threshold
     /// reaches is refused and changes nothing.
     void setAim(const Aim& aim);
@@ -55,6 +64,7 @@ signals:
     /// Also follows every change of the comparison.
     void thresholdChanged();
     void aimChanged();
+    void rulesChanged();
     /// The aim would be better served by this entry too.
     void entryWanted(const fraudlens::Entry& entry);
     void aimRefused(const QString& cause);
@@ -62,6 +72,7 @@ signals:
     void edited();
 
 private:
+    void state(const Policy& wanted);
     void restart();
     void followEntries();
     void requestComparison();
@@ -73,6 +84,7 @@ private:
     RankBy rankBy_ = RankBy::AveragePrecision;
     std::string selected_;
     std::string currentPractice_;
+    ReportDetails report_;
     bool selectedByUser_ = false;
     std::optional<Policy> stated_;
     std::shared_ptr<const Comparison> comparison_;

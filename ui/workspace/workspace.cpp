@@ -14,6 +14,8 @@ namespace fraudlens {
 Workspace::Workspace() {
     connect(&evaluation_, &Evaluation::edited, this, &Workspace::markEdited);
     connect(&tuner_, &Tuner::entryWanted, &evaluation_, &Evaluation::addEntry);
+    connect(&tuner_, &Tuner::rulesChanged, this,
+            [this] { evaluation_.followRules(tuner_.aim().rules); });
     connect(&tuner_, &Tuner::edited, this, &Workspace::markEdited);
     connect(&exploration_, &Exploration::edited, this, &Workspace::markEdited);
     connect(&evaluation_, &Evaluation::entriesChanged, this, &Workspace::followScoreColumns);
@@ -211,7 +213,8 @@ void Workspace::followBookModel() {
     // A book that has just taken the Score page's model holds a copy of it.
     const auto& shown = scorer_.model();
     const bool same = model && shown && model->trainingFingerprint == shown->trainingFingerprint &&
-                      model->entry == shown->entry && model->policy == shown->policy;
+                      model->entry == shown->entry && model->policy == shown->policy &&
+                      model->rules == shown->rules;
     if (!same) {
         scorer_.use(model, {}, true);
     }
@@ -234,8 +237,8 @@ bool Workspace::testAsRule(const std::string& condition) {
     }
     const std::optional<std::size_t> kept = evaluation_.placeOf(condition);
     Entry rule = ruleEntry(condition);
-    rule.name = kept ? evaluation_.entries()[*kept].entry.name
-                     : unusedName(evaluation_.entries(), "Selection");
+    rule.name =
+        kept ? evaluation_.entries()[*kept].entry.name : unusedName(tuner_.setup(), "Selection");
     rule.chosenOnAllRows = true;
     evaluation_.addEntry(rule);
     if (!evaluation_.running() && evaluation_.needsRun()) {
@@ -322,7 +325,8 @@ void Workspace::markEdited() {
 
 bool Workspace::hasUnsavedResults() const {
     const bool hasRules =
-        std::ranges::any_of(evaluation_.entries(), &Entry::isRule, &ListedEntry::entry);
+        std::ranges::any_of(evaluation_.entries(), &Entry::isRule, &ListedEntry::entry) ||
+        !tuner_.aim().rules.empty();
     return edits_ != savedEdits_ && (evaluation_.results() || hasRules || !projectPath_.empty());
 }
 

@@ -151,7 +151,9 @@ void Workspace::fitAndSave(const std::filesystem::path& path) {
 void Workspace::fitUnvalidated(const Entry& entry, const Policy& policy,
                                const std::filesystem::path& path) {
     scorer_.fitAndSave(open_,
-                       {.validation = {.seed = evaluation_.validation().seed}, .policy = policy},
+                       {.validation = {.seed = evaluation_.validation().seed},
+                        .aim = {.rules = tuner_.aim().rules},
+                        .policy = policy},
                        entry, nullptr, path);
 }
 

@@ -24,7 +24,7 @@ using testing::HasSubstr;
 class Evaluating : public WindowTest {
 protected:
     [[nodiscard]] Confusion counts() const {
-        return tuner.chosen()->tuning->curve.countsUnder(tuner.policy());
+        return tuner.chosen()->tuning->withRules.countsUnder(tuner.policy());
     }
 
     void expectControlsAgree() {

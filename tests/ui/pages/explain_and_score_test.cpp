@@ -34,7 +34,7 @@ TEST_F(AtWork, AMatrixCellListsItsRowsWhichFollowTheSlider) {
     const ThresholdCurve curve = tuner.chosen()->tuning->curve;
     click("caught");
     settle();
-    EXPECT_EQ(rows().rowCount(), curve.countsUnder(tuner.policy()).tp);
+    EXPECT_EQ(rows().rowCount(), curve.at(tuner.policy().threshold).counts.tp);
     EXPECT_THAT(
         textOf("reason"),
         StartsWith("Scores " + formatScore(rows().index(0, 1).data(Qt::EditRole).toDouble())));

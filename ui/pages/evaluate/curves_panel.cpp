@@ -32,8 +32,12 @@ public:
                 chart_->setMarker(resultMarker(focus(), view()));
             }
         });
+        connect(chart_, &ChartView::grabbed, this, [this](PlotPoint point) {
+            dragsBlocks_ = isNearerToBlocks(focus(), view(), point);
+        });
         connect(chart_, &ChartView::dragged, this, [this](PlotPoint point) {
-            tuner_.setThreshold(thresholdAtPoint(focus(), view(), point));
+            const double threshold = thresholdAtPoint(focus(), view(), point, dragsBlocks_);
+            dragsBlocks_ ? tuner_.setBlockThreshold(threshold) : tuner_.setThreshold(threshold);
         });
         connect(chart_, &ChartView::stepped, this, [this](int right) {
             if (tuner_.chosen() != nullptr) {
@@ -41,7 +45,7 @@ public:
                 const bool alongScores =
                     view() == ResultView::ByThreshold || view() == ResultView::Scores;
                 tuner_.setThreshold(stepThreshold(focus().chosen.tuning->curve,
-                                                  focus().policy.threshold,
+                                                  focus().policy.lowest(),
                                                   alongScores ? right : -right));
             }
         });
@@ -77,6 +81,7 @@ private:
     }
 
     Tuner& tuner_;
+    bool dragsBlocks_ = false;
     QTabBar* views_ = named(new QTabBar, "views", "Chart");
     ChartView* chart_ = new ChartView("curves");
 };

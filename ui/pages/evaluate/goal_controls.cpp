@@ -1,57 +1,61 @@
 #include "ui/pages/evaluate/goal_controls.h"
 
 #include "core/base/error.h"
-#include "core/base/format.h"
-#include "core/fitting/catalogue.h"
 #include "ui/common/widgets.h"
+#include "ui/pages/evaluate/goal_row.h"
 #include "ui/workspace/tuner.h"
 
-#include <QComboBox>
 #include <QLineEdit>
+#include <QPushButton>
 
 namespace fraudlens {
-namespace {
-
-/// Nothing for an empty box. A percentage is read as its decimal text, so 99.9% is exactly 0.999.
-std::optional<double> typedNumber(const QLineEdit* box, bool percent) {
-    const QString text = box->text().remove('%').trimmed();
-    if (text.isEmpty()) {
-        return std::nullopt;
-    }
-    const std::optional<double> value = parseExact(text.toStdString() + (percent ? "e-2" : ""));
-    if (!value) {
-        throw InputError("\"" + text.toStdString() +
-                         "\" is not a number. Write it as in 1500 or 2.5.");
-    }
-    return value;
-}
-
-QString shownNumber(std::optional<double> value, bool percent) {
-    return value ? QString::number(*value * (percent ? 100 : 1), 'g', 12) : QString();
-}
-
-} // namespace
 
 GoalControls::GoalControls(Tuner& tuner)
-    : tuner_(tuner),
-      kind_(named(new QComboBox, "goal", "Goal", "What the threshold should achieve.")),
-      value_(named(new QLineEdit, "goalValue", "The goal's number")), unit_(makeCaption("%")),
+    : tuner_(tuner), review_(new GoalRow(
+                         "goal", "Goal", "What the threshold should achieve.",
+                         [](const GoalSpec& spec) { return spec.number != GoalNumber::Score; },
+                         [this] { apply(); })),
+      block_(new GoalRow(
+          "blockGoal", "Goal for the blocks", "What the blocks should achieve by themselves.",
+          [](const GoalSpec& spec) { return !spec.countsGroups; }, [this] { apply(); })),
       cost_(named(new QLineEdit, "reviewCost", "Cost of one review",
                   "What reviewing one alert costs, in the amounts' currency.")),
+      blockCost_(named(new QLineEdit, "blockCost", "Cost of one wrong block",
+                       "What blocking one good payment costs, in the amounts' currency.")),
       share_(named(new QLineEdit, "trueShare", "True share in percent",
                    "If this file is a sample: the real share of positives. Every figure is "
                    "reweighted to it.")),
       refusal_(named(makeLabel({}, "problem"), "refusal", {})) {
-    for (const GoalSpec& spec : goalSpecs()) {
-        kind_->addItem(capitalised(spec.label({})));
-    }
     cost_->setPlaceholderText("none");
+    blockCost_->setPlaceholderText("none");
     share_->setPlaceholderText("as in file");
-    value_->setFixedWidth(64);
     refusal_->hide();
     QPushButton* go =
         makeButton("goToGoal", "&Go to goal", "Move the slider back to the goal's threshold.",
                    [this] { apply(); });
+    addBlocks_ = makeButton(
+        "addBlocks", "Block the surest alerts…",
+        "Adds a second handle. From that score on, a row is blocked without a review.",
+        [this] {
+            const Aim& aim = tuner_.aim();
+            block_->setGoal(aim.goal.spec->countsMoney ? aim.goal
+                                                       : usualBlockGoal(*tuner_.chosen()->tuning));
+            showBlocks(true);
+            apply();
+        },
+        "link");
+    QPushButton* removeBlocks = makeButton(
+        "removeBlocks", "Stop blocking", "Go back to one threshold.",
+        [this] {
+            blockCost_->clear();
+            showBlocks(false);
+            apply();
+        },
+        "link");
+    blockPane_ = makePane(down(
+        {across({makeCaption("Block at"), {block_, 1}}),
+         across({makeCaption("A wrong block costs", "muted"), {blockCost_, 1}, removeBlocks})}));
+    blockPane_->hide();
     QPushButton* byAmount = makeButton(
         "rankByLoss", "Rank by expected loss, to save more",
         "Runs this model again with its probability times the amount as the score.",
@@ -62,79 +66,56 @@ GoalControls::GoalControls(Tuner& tuner)
         },
         "link");
     byAmount->hide();
-    connect(&tuner, &Tuner::comparisonChanged, byAmount, [this, byAmount] {
-        const Standing* chosen = tuner_.chosen();
-        byAmount->setVisible(tuner_.aim().goal.spec->countsMoney && chosen != nullptr &&
-                             !chosen->result.entry.byAmount &&
-                             chosen->result.entry.spec().usesLabels);
-    });
-    setLayout(down({across({{kind_, 1}, value_, unit_, go}),
+    setLayout(down({across({{review_, 1}, go}),
                     across({makeCaption("Review cost", "muted"), cost_,
                             makeCaption("True share", "muted"), share_, makeCaption("%", "muted")}),
-                    byAmount, refusal_}));
+                    blockPane_, across({addBlocks_, Stretch()}), byAmount, refusal_}));
+    layout()->setSpacing(4);
 
-    connect(kind_, &QComboBox::activated, this, [this] {
-        const Goal goal = goalOfKind();
-        value_->setText(shownNumber(goal.spec->usualValue, goal.isShare()));
-        showKind();
-        apply();
-    });
-    for (QLineEdit* box : {value_, cost_, share_}) {
-        connect(box, &QLineEdit::editingFinished, this, [this, box] {
-            if (box->isModified()) {
-                box->setModified(false);
-                apply();
-            }
-        });
+    for (QLineEdit* box : {cost_, blockCost_, share_}) {
+        onceEdited(box, [this] { apply(); });
     }
     connect(&tuner, &Tuner::aimChanged, this, &GoalControls::showAim);
     connect(&tuner, &Tuner::aimRefused, this,
             [this](const QString& cause) { showText(refusal_, cause); });
-    connect(&tuner, &Tuner::comparisonChanged, this, [this] {
+    connect(&tuner, &Tuner::comparisonChanged, this, [this, byAmount] {
+        const Standing* chosen = tuner_.chosen();
+        byAmount->setVisible(tuner_.aim().goal.spec->countsMoney && chosen != nullptr &&
+                             !chosen->result.entry.byAmount &&
+                             chosen->result.entry.spec().usesLabels);
         if (const auto& comparison = tuner_.comparison()) {
-            for (int place = 0; place < kind_->count(); ++place) {
-                kind_->setItemText(
-                    place, capitalised(goalSpecs()[place].label(comparison->data->wording)));
-            }
+            review_->setWording(comparison->data->wording);
         }
     });
 }
 
-Goal GoalControls::goalOfKind() const {
-    return {&goalSpecs()[kind_->currentIndex()]};
-}
-
-void GoalControls::showKind() {
-    value_->setVisible(goalOfKind().hasValue());
-    unit_->setVisible(goalOfKind().isShare());
+void GoalControls::showBlocks(bool shown) {
+    blockPane_->setVisible(shown);
+    addBlocks_->setVisible(!shown);
 }
 
 void GoalControls::showAim() {
     const Aim& aim = tuner_.aim();
-    kind_->setCurrentIndex(static_cast<int>(aim.goal.spec - goalSpecs().data()));
-    for (const auto& [box, text] :
-         {std::pair(value_, shownNumber(aim.goal.value, aim.goal.isShare())),
-          {cost_, shownNumber(aim.reviewCost, false)},
-          {share_, shownNumber(aim.trueShare, true)}}) {
-        if (!box->isModified()) {
-            box->setText(text);
-        }
+    review_->setGoal(aim.goal);
+    if (const std::optional<Goal> blocking = aim.blocking()) {
+        block_->setGoal(*blocking);
     }
+    showBlocks(aim.blocking().has_value());
+    showNumber(cost_, aim.reviewCost, false);
+    showNumber(blockCost_, aim.blockCost, false);
+    showNumber(share_, aim.trueShare, true);
     refusal_->hide();
-    showKind();
 }
 
 void GoalControls::apply() {
     try {
-        Aim aim{goalOfKind(), typedNumber(cost_, false), typedNumber(share_, true)};
-        if (aim.goal.hasValue()) {
-            aim.goal.value = typedNumber(value_, aim.goal.isShare()).value_or(-1);
-        }
-        if (aim.goal.value < 0 || (aim.goal.isShare() && aim.goal.value > 1)) {
-            throw InputError(aim.goal.isShare() ? "State a percentage from 0 to 100."
-                                                : "State a budget of 0 or more.");
-        }
-        tuner_.setAim(aim);
+        tuner_.setAim(
+            {.goal = review_->goal(),
+             .reviewCost = typedNumber(cost_, false),
+             .trueShare = typedNumber(share_, true),
+             .blockGoal = blockPane_->isHidden() ? std::nullopt : std::optional(block_->goal()),
+             .blockCost = typedNumber(blockCost_, false),
+             .rules = tuner_.aim().rules});
     } catch (const InputError& error) {
         showText(refusal_, error.what());
     }

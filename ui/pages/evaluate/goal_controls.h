@@ -4,32 +4,34 @@
 
 #include <QWidget>
 
-class QComboBox;
 class QLabel;
 class QLineEdit;
+class QPushButton;
 
 namespace fraudlens {
 
+class GoalRow;
 class Tuner;
 
-/// The goal, its number, the review cost and the true share. What is refused stays in the boxes,
+/// The goals, the costs and the true share. What is refused stays in the boxes,
 /// with the cause beneath, so that it can be mended.
 class GoalControls : public QWidget {
 public:
     explicit GoalControls(Tuner& tuner);
 
 private:
-    [[nodiscard]] Goal goalOfKind() const;
     void showAim();
-    void showKind();
+    void showBlocks(bool shown);
     void apply();
 
     Tuner& tuner_;
-    QComboBox* kind_;
-    QLineEdit* value_;
-    QLabel* unit_;
+    GoalRow* review_;
+    GoalRow* block_;
     QLineEdit* cost_;
+    QLineEdit* blockCost_;
     QLineEdit* share_;
+    QWidget* blockPane_;
+    QPushButton* addBlocks_;
     QLabel* refusal_;
 };
 

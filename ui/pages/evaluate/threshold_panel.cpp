@@ -7,7 +7,6 @@
 #include "ui/common/table_views.h"
 #include "ui/common/widgets.h"
 #include "ui/pages/evaluate/goal_controls.h"
-#include "ui/pages/parts/outcomes.h"
 #include "ui/pages/parts/threshold_control.h"
 #include "ui/workspace/tuner.h"
 
@@ -29,9 +28,10 @@ ThresholdPanel::ThresholdPanel(Tuner& tuner)
     // A long word in a name must not widen the panel and push the figures out of it.
     title_->setMinimumWidth(1);
     figures_->setFocusPolicy(Qt::ClickFocus);
-    QBoxLayout* parts = down({across({{title_, 1}, makeThresholdBox(tuner)}),
-                              makeThresholdSlider(tuner), new GoalControls(tuner), sentence_,
-                              trust_, makeMatrix(), figures_, ranges_, accuracy_, Stretch()});
+    QBoxLayout* parts = down(
+        {across({{title_, 1}, makeThresholdBox(tuner), makeThresholdBox(tuner, Handle::Block)}),
+         makeThresholdSlider(tuner), new GoalControls(tuner), sentence_, trust_, makeMatrix(),
+         figures_, ranges_, accuracy_, Stretch()});
     parts->setSpacing(5);
     body_ = makeScrolling(makePane(parts));
     setLayout(down({{body_, 1}, {hint_, 1}}));
@@ -41,7 +41,7 @@ ThresholdPanel::ThresholdPanel(Tuner& tuner)
 }
 
 QLayout* ThresholdPanel::makeMatrix() {
-    auto* matrix = new QGridLayout;
+    auto* matrix = matrix_ = new QGridLayout;
     matrix->setSpacing(3);
     for (int place = 0; place < std::ssize(outcomeCells); ++place) {
         const OutcomeCell& cell = outcomeCells[place];
@@ -50,12 +50,18 @@ QLayout* ThresholdPanel::makeMatrix() {
             [this, outcome = cell.outcome] { emit outcomeClicked(outcome); }, "cell");
         cells_[place]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         cells_[place]->setCursor(Qt::PointingHandCursor);
-        matrix->addWidget(cells_[place], place / 2, 1 + place % 2);
+        matrix->addWidget(cells_[place], isOfPositives(cell.outcome) ? 0 : 1, 1 + cell.column);
     }
     for (int side = 0; side < 2; ++side) {
         classNames_[side] = makeCaption({}, "muted");
         matrix->addWidget(classNames_[side], side, 0);
-        matrix->setColumnStretch(1 + side, 1);
+        matrix->setColumnStretch(2 + side, 1);
+    }
+    for (int column = 0; column < std::ssize(amounts_); ++column) {
+        amounts_[column] = named(makeCaption(column == 0 ? "Amount" : "", "muted"), "bandAmount",
+                                 {}, "What the real cases above are worth.");
+        matrix->addWidget(amounts_[column], 2, column,
+                          column == 0 ? Qt::AlignLeft : Qt::AlignHCenter);
     }
     return matrix;
 }
@@ -67,51 +73,73 @@ void ThresholdPanel::refresh() {
     if (chosen == nullptr) {
         return;
     }
-    title_->setText(qs("Threshold: " + shortened(entryName(chosen->result.entry), 60)));
+    title_->setText(qs((tuner_.hasBlockThreshold() ? "" : "Threshold: ") +
+                       shortened(entryName(chosen->result.entry), 60)));
     const Tuning& tuning = *chosen->tuning;
     const Comparison& comparison = *tuner_.comparison();
     const Wording& words = comparison.data->wording;
-    const Confusion counts = tuning.curve.countsUnder(tuner_.policy());
+    const Confusion counts = tuning.countsAt(tuner_.statedPolicy());
     std::string sentence = outcomeSentence(counts, words, tuning.tested->days);
-    if (const auto groups = tuning.groupsPerDay(tuner_.policy().threshold)) {
+    if (const auto groups =
+            groupsPerDay(*comparison.data, tuning, comparison.aim, tuner_.policy())) {
         sentence += " They fall on " + formatNumber(*groups, 3) + " " + words.groups + " a day.";
     }
     sentence_->setText(qs(sentence));
-    classNames_[0]->setText(
-        fontMetrics().elidedText(capitalised(words.positives), Qt::ElideRight, 90));
-    classNames_[1]->setText(
-        fontMetrics().elidedText(capitalised(words.negatives), Qt::ElideRight, 90));
-    for (std::size_t place = 0; place < cells_.size(); ++place) {
-        cells_[place]->setText(outcomeText(outcomeCells[place], counts));
-    }
-    showFigures(counts);
+    showMatrix(counts);
+    showFigures();
     accuracy_->setText(qs(accuracySentence(counts)));
-    ranges_->setText(qs(rangeSentence(tuning.expected(*comparison.data, tuner_.statedPolicy()))));
+
     const bool stated = tuner_.statedPolicy().has_value();
     const std::string trust = stated ? "A threshold set by hand may look better here than on new "
                                        "rows. Go to goal shows what to expect."
-                              : tuning.choice.met ? trustSentence(*chosen, comparison.aim)
+                              : tuning.choice.met ? trustSentence(comparison, *chosen)
                                                   : unmetSentence(tuning, words, comparison.aim);
     const bool atChance = tuning.tested->complete && !tuning.tested->beatsChance;
     trust_->setText(qs((atChance ? "This model cannot be told from chance. " : "") + trust));
     setLook(trust_, atChance || (!stated && !tuning.goalMet()) ? "problem" : "muted");
 }
 
-void ThresholdPanel::showFigures(const Confusion& counts) {
+void ThresholdPanel::showMatrix(const Confusion& counts) {
+    const Comparison& comparison = *tuner_.comparison();
+    const Wording& words = comparison.data->wording;
+    const bool withBlocks = hasBlocks(comparison.aim, tuner_.policy());
+    classNames_[0]->setText(
+        fontMetrics().elidedText(capitalised(words.positives), Qt::ElideRight, 90));
+    classNames_[1]->setText(
+        fontMetrics().elidedText(capitalised(words.negatives), Qt::ElideRight, 90));
+    matrix_->setColumnStretch(1, withBlocks ? 1 : 0);
+    for (std::size_t place = 0; place < cells_.size(); ++place) {
+        const QString text = outcomeText(outcomeCells[place], counts);
+        // Three columns leave no room for a large count beside its word.
+        cells_[place]->setText(withBlocks ? QString(text).replace(' ', '\n') : text);
+        cells_[place]->setVisible(outcomeCells[place].isShown(withBlocks));
+    }
+    const std::array<double, 3> amounts = tuner_.chosen()->tuning->amountsByDecision(counts);
+    for (std::size_t place = 0; place < amounts_.size(); ++place) {
+        amounts_[place]->setVisible(withBlocks && !comparison.data->amounts.empty());
+        if (place > 0) {
+            amounts_[place]->setText(qs(formatCount(amounts.at(place - 1))));
+        }
+    }
+}
+
+void ThresholdPanel::showFigures() {
     const Comparison& comparison = *tuner_.comparison();
     const Tuning& tuning = *tuner_.chosen()->tuning;
     const bool checked = tuning.checked && !tuner_.statedPolicy();
-    Grid grid = thresholdGrid(tuning, tuner_.statedPolicy(), *comparison.data, comparison.aim);
+    const Estimate atSlider = tuning.estimateAt(*comparison.data, tuner_.statedPolicy());
+    Grid grid =
+        thresholdGrid(tuning, atSlider, tuner_.statedPolicy(), *comparison.data, comparison.aim);
     grid.front().back() = "At the slider";
     figures_->setGrid(grid);
     figures_->fitHeight();
+    const Estimate leading = checked ? Estimate(*tuning.checked) : atSlider;
+    ranges_->setText(qs(rangeSentence(leading)));
     int line = 0;
     for (const Figure& figure :
-         thresholdFigures(tuning.checked ? Estimate(*tuning.checked) : Estimate{counts},
-                          *comparison.data, comparison.aim)) {
+         thresholdFigures(leading, *comparison.data, comparison.aim, tuner_.policy())) {
         for (int column = 0; column < figures_->items().columnCount(); ++column) {
-            QStandardItem* item = figures_->items().item(line, column);
-            item->setToolTip(plainTip(qs(figure.help)));
+            figures_->items().item(line, column)->setToolTip(plainTip(qs(figure.help)));
         }
         ++line;
     }

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "core/thresholds/tested_rows.h"
+#include "ui/pages/parts/outcomes.h"
 
 #include <QFrame>
 
 #include <array>
 
+class QGridLayout;
 class QLabel;
 class QPushButton;
 
@@ -27,15 +28,18 @@ signals:
 private:
     [[nodiscard]] QLayout* makeMatrix();
     void refresh();
-    void showFigures(const Confusion& counts);
+    void showMatrix(const Confusion& counts);
+    void showFigures();
 
     Tuner& tuner_;
     QLabel* title_;
     QLabel* hint_;
     QWidget* body_;
     QLabel* sentence_;
+    QGridLayout* matrix_ = nullptr;
     std::array<QLabel*, 2> classNames_{};
-    std::array<QPushButton*, 4> cells_{};
+    std::array<QLabel*, 4> amounts_{}; ///< A caption, and one for each decision.
+    std::array<QPushButton*, outcomeCells.size()> cells_{};
     GridTable* figures_;
     QLabel* trust_;
     QLabel* ranges_;
