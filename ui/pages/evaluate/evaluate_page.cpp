@@ -3,6 +3,7 @@
 #include "ui/common/widgets.h"
 #include "ui/pages/evaluate/curves_panel.h"
 #include "ui/pages/evaluate/models_panel.h"
+#include "ui/pages/evaluate/policy_panel.h"
 #include "ui/pages/evaluate/ranking_panel.h"
 #include "ui/pages/evaluate/rules_panel.h"
 #include "ui/pages/evaluate/threshold_panel.h"
@@ -16,23 +17,34 @@
 namespace fraudlens {
 namespace {
 
-/// The ranking, and behind a second tab the rules, once there are any. A new rule brings it up.
+/// The ranking, and a tab for each kind of rule once there are any. A new rule brings its tab up.
 QWidget* makeFigureTabs(Workspace& workspace) {
     auto* tabs = named(new QTabWidget, "figureTabs", "Models or rules");
     tabs->addTab(makeRankingPanel(workspace), "All models");
-    const int rulesTab = tabs->addTab(makeRulesPanel(workspace), "Rules");
+    tabs->addTab(makeRulesPanel(workspace), "Rules");
+    tabs->addTab(makePolicyPanel(workspace), "Policy rules");
     tabs->tabBar()->hide();
-    const Evaluation& evaluation = workspace.evaluation();
-    QObject::connect(&evaluation, &Evaluation::entriesChanged, tabs,
-                     [tabs, rulesTab, &evaluation, known = std::ptrdiff_t{0}]() mutable {
-                         const std::ptrdiff_t rules = std::ranges::count_if(
-                             evaluation.entries(), &Entry::isRule, &ListedEntry::entry);
-                         tabs->tabBar()->setVisible(rules > 0);
-                         if (rules == 0 || rules > known) {
-                             tabs->setCurrentIndex(rules == 0 ? 0 : rulesTab);
-                         }
-                         known = rules;
-                     });
+    const auto follow = [tabs, &workspace,
+                         known = std::make_shared<std::array<std::ptrdiff_t, 2>>()] {
+        const std::array counts{std::ranges::count_if(workspace.evaluation().entries(),
+                                                      isComparedRule, &ListedEntry::entry),
+                                std::ssize(workspace.tuner().aim().rules)};
+        for (int kind = 0; kind < std::ssize(counts); ++kind) {
+            if (counts[kind] == 0 && tabs->currentIndex() == 1 + kind) {
+                tabs->setCurrentIndex(0);
+            }
+            if (tabs->isTabVisible(1 + kind) != (counts[kind] > 0)) {
+                tabs->setTabVisible(1 + kind, counts[kind] > 0);
+            }
+            if (counts[kind] > (*known)[kind]) {
+                tabs->setCurrentIndex(1 + kind);
+            }
+        }
+        tabs->tabBar()->setVisible(counts[0] + counts[1] > 0);
+        *known = counts;
+    };
+    QObject::connect(&workspace.evaluation(), &Evaluation::entriesChanged, tabs, follow);
+    QObject::connect(&workspace.tuner(), &Tuner::rulesChanged, tabs, follow);
     return tabs;
 }
 

@@ -192,7 +192,7 @@ void ModelsPanel::refreshCurrent() {
         description_->setText(qs(entry.isRule()
                                      ? "Alerts when " + shortened(entry.subject, 80)
                                      : entryName(entry) + ". " + entry.spec().description));
-        settings_->setEnabled(entry.spec().learns || entry.isRule());
+        settings_->setEnabled(entry.spec().learns || isComparedRule(entry));
     }
 }
 

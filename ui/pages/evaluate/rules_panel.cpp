@@ -47,7 +47,7 @@ private:
                                              : "Press Run to see what each rule catches.");
         places_.clear();
         for (std::size_t place = 0; place < setup.entries.size(); ++place) {
-            if (const Entry& entry = setup.entries[place].entry; entry.isRule()) {
+            if (const Entry& entry = setup.entries[place].entry; isComparedRule(entry)) {
                 showRule(*table_->items().item(static_cast<int>(places_.size())), entry);
                 places_.push_back(place);
             }

@@ -19,7 +19,8 @@ ExplainPage::ExplainPage(Workspace& workspace)
                                model_,
                                makeCaption("    Threshold", "heading"),
                                {makeThresholdSlider(workspace.tuner()), 1},
-                               makeThresholdBox(workspace.tuner())}))),
+                               makeThresholdBox(workspace.tuner()),
+                               makeThresholdBox(workspace.tuner(), Handle::Block)}))),
       unusualNote_(makeLabel(
           "With no label to learn from, an isolation forest ranks the rows by how unusual they "
           "are. Unusual does not mean wrong.",

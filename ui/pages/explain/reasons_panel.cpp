@@ -73,7 +73,7 @@ void ReasonsPanel::showTimeline() {
     auto* dialog = new QDialog(window());
     auto* view = new TimelineView;
     const CardTimeline timeline =
-        timelineOf(*workspace_.open()->data, *tuner.chosen()->tuning->tested, tuner.policy(), row_);
+        timelineOf(*workspace_.open()->data, *tuner.chosen()->tuning, tuner.policy(), row_);
     view->setTimeline(timeline);
     dialog->setWindowTitle(qs("Timeline of " + timeline.card));
     dialog->resize(window()->size() * 0.65);

@@ -2,7 +2,6 @@
 
 #include "ui/common/widgets.h"
 #include "ui/pages/explain/reasons_panel.h"
-#include "ui/pages/parts/outcomes.h"
 #include "ui/pages/parts/rows_view.h"
 #include "ui/workspace/workspace.h"
 
@@ -21,6 +20,7 @@ RowsTab::RowsTab(Workspace& workspace)
             cell.id, cell.name, cell.help, [this, outcome = cell.outcome] { showOutcome(outcome); },
             "cell");
         cells_[place]->setCheckable(true);
+        cells_[place]->setHidden(!cell.isShown(false));
         buttons->addWidget(cells_[place]);
     }
     all_ = makeButton(
@@ -69,9 +69,24 @@ void RowsTab::showSegment(const std::shared_ptr<const Segments>& segments, std::
 }
 
 void RowsTab::showCounts(const Confusion& counts) {
+    const Tuner& tuner = workspace_.tuner();
+    const bool withBlocks = tuner.chosen() != nullptr && hasBlocks(tuner.aim(), tuner.policy());
+    const Wording& words = workspace_.open()->data->wording;
     for (std::size_t place = 0; place < cells_.size(); ++place) {
-        cells_[place]->setText(outcomeText(outcomeCells[place], counts));
-        cells_[place]->setChecked(outcome_ == outcomeCells[place].outcome);
+        const OutcomeCell& cell = outcomeCells[place];
+        const bool positive = isOfPositives(cell.outcome);
+        QString text = outcomeText(cell, counts);
+        if (withBlocks) {
+            text +=
+                "\n" + withoutMnemonic(qs(positive ? words.positives : words.negatives).left(14));
+        }
+        if (!positive && counts.negativeWeight != 1) {
+            text += qs("\n" + formatCount(countOf(cell.outcome, counts) / counts.negativeWeight) +
+                       " in the file");
+        }
+        cells_[place]->setText(text);
+        cells_[place]->setChecked(outcome_ == cell.outcome);
+        cells_[place]->setVisible(cell.isShown(withBlocks) || outcome_ == cell.outcome);
     }
 }
 
@@ -111,30 +126,32 @@ void RowsTab::refresh() {
         return;
     }
     const std::shared_ptr<const Dataset> dataset = workspace_.open()->data;
-    const std::shared_ptr<const TestedRows> tested = tuner.chosen()->tuning->tested;
+    const std::shared_ptr<const Tuning> tuning = tuner.chosen()->tuning;
     const Policy policy = tuner.policy();
     const auto list = [=, segments = segments_,
                        segment = segment_](std::optional<Outcome> outcome) {
-        const RowList all = listOf(dataset, *tested, policy, outcome);
+        const RowList all = listOf(dataset, *tuning, policy, outcome);
         return segments ? rowsInSegment(all, *segments, segment) : all;
     };
     if (const std::string filter = rows_->model().filter(); filter.empty() && !segments_) {
         countJob_.cancel();
-        // The rows themselves, whatever they weigh.
-        showCounts(tested->curve.countsUnder(policy));
+        showCounts(tuning->withRules.countsUnder(policy));
     } else {
         countJob_.start(
             {},
             [=](const BackgroundJob::Context& job) {
                 return countsOf(
-                    arrange(list({}), filter, {RowOrder::Key::Score, 0, true}, job.stop), policy);
+                    arrange(list({}), filter, {RowOrder::Key::Score, 0, true}, job.stop), *tuning,
+                    policy);
             },
             [this](const Confusion& counts) { showCounts(counts); },
             [this](const std::exception&) { showCounts({}); });
     }
     all_->setChecked(!outcome_);
     costliest_->setVisible(!dataset->amounts.empty());
-    if (const decltype(listed_) now{tested.get(), outcome_ ? policy.threshold : 0, outcome_};
+    if (const decltype(listed_) now{
+            tuning->rulings.empty() ? static_cast<const void*>(tuning->tested.get()) : tuning.get(),
+            outcome_ ? policy : Policy(), outcome_};
         std::exchange(listed_, now) != now) {
         rows_->model().setRows([list, outcome = outcome_] { return list(outcome); },
                                explainer.reasoner());

@@ -2,6 +2,7 @@
 
 #include "core/explain/segments.h"
 #include "core/thresholds/tested_rows.h"
+#include "ui/pages/parts/outcomes.h"
 #include "ui/workspace/background_job.h"
 
 #include <QWidget>
@@ -36,13 +37,13 @@ private:
 
     Workspace& workspace_;
     std::optional<Outcome> outcome_ = Outcome::Caught; ///< Unset lists every row.
-    std::array<QPushButton*, 4> cells_{};
+    std::array<QPushButton*, outcomeCells.size()> cells_{};
     QPushButton* all_;
     QPushButton* costliest_;
     QWidget* choices_;
     RowsView* rows_;
     ReasonsPanel* reasons_;
-    std::tuple<const void*, double, std::optional<Outcome>> listed_;
+    std::tuple<const void*, Policy, std::optional<Outcome>> listed_;
     std::shared_ptr<const Segments> segments_; ///< Null unless only one of them is listed.
     std::uint32_t segment_ = 0;
     QPushButton* segmentChip_;

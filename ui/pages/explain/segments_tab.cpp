@@ -15,14 +15,15 @@ SegmentsTab::SegmentsTab(Workspace& workspace)
       table_(named(new GridTable, "segments", "Results in each segment")),
       job_(workspace.activities()) {
     by_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    setLayout(down(
-        {makeCard(down({across({makeCaption("By", "heading"),
-                                by_,
-                                {makeLabel("Click a figure to list its rows. Brackets hold 95% "
-                                           "intervals: a wide one means too few rows to judge by.",
-                                           "muted"),
-                                 1}}),
-                        {table_, 1}}))}));
+    setLayout(down({makeCard(down(
+        {across(
+             {makeCaption("By", "heading"),
+              by_,
+              {makeLabel("Click a figure to list its rows. Brackets hold 95% intervals. Far over "
+                         "1× against the rest, a group's good rows are bothered more than others.",
+                         "muted"),
+               1}}),
+         {table_, 1}}))}));
     connect(&workspace, &Workspace::dataChanged, this, &SegmentsTab::listChoices);
     connect(&workspace.tuner(), &Tuner::thresholdChanged, this, &SegmentsTab::refresh);
     connect(by_, &QComboBox::activated, this, [this] {
@@ -86,8 +87,8 @@ void SegmentsTab::refresh() {
             });
     } else if (segments_) {
         places_.clear();
-        table_->setGrid(
-            segmentGrid(*workspace_.open()->data, *tested_, *segments_, tuner.policy(), &places_));
+        table_->setGrid(segmentGrid(*workspace_.open()->data, *tuner.chosen()->tuning, *segments_,
+                                    tuner.policy(), &places_));
     }
 }
 

@@ -4,6 +4,7 @@
 #include "core/fitting/catalogue.h"
 #include "core/present/recommendation.h"
 #include "core/present/score_words.h"
+#include "core/table/words.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/table_views.h"
 #include "ui/common/widgets.h"
@@ -170,7 +171,7 @@ void ScorePage::askToFitAndSave() {
         const bool holdsRows = entry.spec().keepsTrainingRows;
         askToSave(this,
                   holdsRows ? "Save the model (it holds the training rows)" : "Save the model",
-                  qs(entry.id), {modelFilter}, save);
+                  qs(entry.isRule() ? "rules" : entry.id), {modelFilter}, save);
     };
     if (workspace_.hasFinishedModel()) {
         askWhere(workspace_.tuner().chosen()->result.entry,
@@ -192,10 +193,12 @@ void ScorePage::showEvent(QShowEvent* /*event*/) {
 void ScorePage::refreshModel() {
     const auto& model = workspace_.scorer().model();
     const Standing* chosen = workspace_.tuner().chosen();
-    const bool fittable = workspace_.hasFinishedModel() && chosen->result.entry.spec().learns;
-    fit_->setText(fittable ? "Fit &and save " +
-                                 withoutMnemonic(qs(entryName(chosen->result.entry))) + "…"
-                           : "Fit &and save…");
+    const bool fittable = workspace_.hasFinishedModel() &&
+                          (chosen->result.entry.spec().learns || chosen->result.entry.isRule());
+    fit_->setText(
+        fittable ? "Fit &and save " +
+                       withoutMnemonic(qs(shortened(entryName(chosen->result.entry), 60))) + "…"
+                 : "Fit &and save…");
     fit_->setEnabled(fittable || workspace_.cannotValidate());
     setLook(fit_, model ? "" : "primary");
     model_->setText(model ? qs(modelSentence(*model) + " " + twinSentence(*model)).trimmed()
@@ -248,8 +251,7 @@ void ScorePage::listRows() {
                 return all ? scored->ranked : scored->alerts;
             },
             [scored](std::span<const Row> rows, const std::stop_token& stop) {
-                const auto& [model, features] = scored->ready;
-                return briefReasons(*model->fitted, features, rows, model->wording, stop);
+                return reasonsOf(scored->ready, rows, stop);
             },
             RowsModel::Why::Shown);
     }

@@ -13,6 +13,7 @@
 #include <QLineEdit>
 #include <QScrollArea>
 #include <algorithm>
+#include <fmt/format.h>
 #include <ranges>
 
 namespace fraudlens {
@@ -132,9 +133,14 @@ void TransactionPanel::showVerdict(const TypedScore& explanation) {
         return;
     }
     const TrainedModel& model = *workspace_.scorer().model();
-    const bool alert = explanation.policy.alerts(explanation.score);
+    const bool alert = explanation.decision != Decision::Allow;
+    std::string verdict = model.hasDecisions ? fmt::format("{}. ", nameOf(explanation.decision))
+                          : alert            ? "alert. "
+                                             : "no alert. ";
+    verdict += explanation.rule.empty() ? "" : explanation.rule + ". ";
+    verdict += model.entry.isRule() ? "" : reasonSentence(explanation, model.wording);
     verdict_->setText(
-        (alert ? "Alert. " : "No alert. ") + qs(reasonSentence(explanation, model.wording)) +
+        capitalised(verdict) +
         (explanation.byTwin ? " Scored without history, as earlier days are missing." : ""));
     setLook(verdict_, alert ? "notice" : "done");
     reasons_->setChart(reasonsPlot(explanation, model.wording, false));
