@@ -28,6 +28,9 @@ QString escaped(std::string_view text) {
 }
 
 QString tableHtml(const Grid& grid, const char* figureAlignment = "right") {
+    if (grid.empty()) {
+        return {};
+    }
     QString html = R"(<table width="100%" cellspacing="0" cellpadding="3">)";
     for (const auto& line : grid) {
         const QString tag = &line == grid.data() ? "th" : "td";
@@ -67,12 +70,22 @@ QString rulesHtml(const Comparison& comparison, Setup setup) {
            "<p>" + escaped(ruleFootnote(comparison, setup)) + "</p>";
 }
 
+QString policyRulesHtml(const Comparison& comparison, const Setup& setup) {
+    const Grid grid = policyRuleGrid(&comparison, setup);
+    if (grid.empty()) {
+        return {};
+    }
+    return "<h2>The policy's rules</h2>" +
+           tableHtml(grid).replace("<table ", R"(<table class="wide" )") + "<p>" +
+           escaped(policyRuleFootnote(comparison, setup)) + "</p>";
+}
+
 /// By week, by amount, and by the first category of a few values.
-QString segmentsHtml(const Dataset& data, const TestedRows& tested, const Policy& policy) {
+QString segmentsHtml(const Dataset& data, const Tuning& tuning, const Policy& policy) {
     QString html;
     const auto add = [&](const std::string& title, const SegmentBy& by) {
         constexpr std::size_t mostLines = 27;
-        Grid grid = segmentGrid(data, tested, makeSegments(data, tested, by), policy);
+        Grid grid = segmentGrid(data, tuning, makeSegments(data, *tuning.tested, by), policy);
         if (grid.size() > 2 && grid.size() <= mostLines) {
             html += (html.isEmpty() ? R"(<h2 class="page">By )" : "<h2>By ") + escaped(title) +
                     ", in hindsight</h2>" +
@@ -137,21 +150,28 @@ Report::Report(const ReportContent& content) : template_("comparison") {
     const Setup& setup = content.setup;
     const Dataset& data = *comparison.data;
     const Standing& chosen = chosenStanding(comparison, setup);
-    const Recommendation advice = recommend(comparison, setup);
+    const Recommendation advice = recommend(comparison, setup, Digits::Rounded);
     const Focus focus{comparison, setup.entries, chosen, advice.policy};
     const std::vector<Placing> placings = rank(comparison, setup.rankBy);
     const bool byTime = comparison.plan->testedPeriod().has_value();
     parts_ = {
+        {"title",
+         escaped(setup.report.title.empty() ? "Where to draw the line" : setup.report.title)},
+        {"author", setup.report.author.empty() ? "" : " · " + escaped(setup.report.author)},
+        {"note",
+         setup.report.note.empty()
+             ? ""
+             : R"(<p class="note">)" + escaped(setup.report.note).replace('\n', "<br>") + "</p>"},
         {"name", escaped(data.name())},
         {"date", QDate::currentDate().toString(Qt::ISODate)},
         {"recommendation", escaped(advice.sentence)},
         {"figures", tableHtml(advice.figures)},
         {"trust", escaped(advice.trust)},
         {"money", escaped(advice.money)},
-        {"budgets", tableHtml(budgetGrid(comparison, chosen, advice.policy))},
+        {"budgets", tableHtml(budgetGrid(comparison, chosen, advice.policy, setup.report))},
         {"gain", escaped(gainSentence(comparison, setup, advice.policy))},
-        {"rules", rulesHtml(comparison, setup)},
-        {"segments", segmentsHtml(data, *chosen.tuning->tested, advice.policy)},
+        {"rules", policyRulesHtml(comparison, setup) + rulesHtml(comparison, setup)},
+        {"segments", segmentsHtml(data, *chosen.tuning, advice.policy)},
         {"headline", escaped(dataHeadline(data))},
         {"roles",
          escaped(rolesLine(open) + (isLabelGuessed(open) ? ". The label was guessed." : ""))},
@@ -167,7 +187,9 @@ Report::Report(const ReportContent& content) : template_("comparison") {
              3.3);
     if (content.importance.empty()) {
         parts_["drivers"] =
-            "<p>These scores come from another tool, so what drives them is unknown.</p>";
+            chosen.hasOwnPolicy()
+                ? "<p>Only rules decide. They are spelled out under Method.</p>"
+                : "<p>These scores come from another tool, so what drives them is unknown.</p>";
     } else {
         addChart("drivers", importancePlot(content.importance, chosen.result.entry, 12), 3.3);
     }

@@ -1,10 +1,12 @@
 #include "ui/window/file_actions.h"
 
+#include "core/present/desk_words.h"
 #include "core/scoring/model_file.h"
 #include "ui/charts/chart_export.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/widgets.h"
 #include "ui/window/recent_files.h"
+#include "ui/window/report_dialog.h"
 
 #include <QButtonGroup>
 #include <QFontDatabase>
@@ -109,9 +111,14 @@ void FileActions::askToExportScores() {
 }
 
 void FileActions::askToWriteReport() {
-    askToSave(window_, "Write a report", dataName() + " report",
-              {"PDF (*.pdf)", "Web page (*.html)"},
-              [this](const auto& path) { workspace_.exportReport(path); });
+    askForReportDetails(window_, workspace_.tuner().setup().report,
+                        currencySuffix(*workspace_.open()->data),
+                        [this](const ReportDetails& details) {
+                            workspace_.tuner().setReportDetails(details);
+                            askToSave(window_, "Write a report", dataName() + " report",
+                                      {"PDF (*.pdf)", "Web page (*.html)"},
+                                      [this](const auto& path) { workspace_.exportReport(path); });
+                        });
 }
 
 void FileActions::askAbout(const Ambiguity& ambiguity, const SettleFile& settle) {
