@@ -265,7 +265,7 @@ Table foldLines(Table lines, const PaymentRule& rule, const Column* time, const 
     if (std::optional<std::vector<double>> known = folder.labelTimes(*folding)) {
         const auto missing =
             std::ranges::count_if(*known, [](double moment) { return std::isnan(moment); });
-        folding->labelTime = freeName(lines, labels.column + " known at", "_");
+        folding->labelTime = freeName(lines, foldedLabelTimeName(labels.column), "_");
         columns.push_back({.name = folding->labelTime,
                            .kind = time->kind,
                            .numbers = std::move(*known),

@@ -16,6 +16,11 @@ struct LineLabels {
     std::vector<std::uint8_t> labels; ///< As `labelsOf` gives them.
 };
 
+/// Of the column that folding adds, where later lines made payments positive.
+[[nodiscard]] inline std::string foldedLabelTimeName(const std::string& label) {
+    return label + " known at";
+}
+
 /// Whether any value of the column stands in two lines.
 [[nodiscard]] bool hasRepeats(const Column& key, const std::stop_token& stop = {});
 

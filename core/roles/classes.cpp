@@ -189,22 +189,23 @@ void decidePositive(const Table& table, Roles& roles, const std::stop_token& sto
 
 namespace fraudlens {
 
+std::string labelKey(std::string_view value, const LabelRule& rule) {
+    std::string key = guessing::classKey(value);
+    return !rule.truth                                                 ? key
+           : hintsAtAny(key, hint::yes, hint::fraud, hint::fraudulent) ? "1"
+           : hintsAt(key, hint::no)                                    ? "0"
+                                                                       : key;
+}
+
 std::vector<std::uint8_t> labelsOf(const Column& column, const LabelRule& rule,
                                    const std::stop_token& stop) {
-    const auto keyOf = [&](const std::string& value) {
-        std::string key = guessing::classKey(value);
-        return !rule.truth                                                 ? key
-               : hintsAtAny(key, hint::yes, hint::fraud, hint::fraudulent) ? "1"
-               : hintsAt(key, hint::no)                                    ? "0"
-                                                                           : key;
-    };
-    const std::string key = keyOf(rule.value);
+    const std::string key = labelKey(rule.value, rule);
     const std::uint8_t blank = rule.blankIsNegative ? 0 : noLabel;
     std::vector<std::uint32_t> codes;
     std::vector<std::uint8_t> ofValue;
     for (const DistinctValue& value : distinctValues(column, missingCode, stop, &codes)) {
-        const std::string own = keyOf(column.text(value.firstRow));
-        if (!rule.unlabelled.empty() && own == keyOf(rule.unlabelled)) {
+        const std::string own = labelKey(column.text(value.firstRow), rule);
+        if (!rule.unlabelled.empty() && own == labelKey(rule.unlabelled, rule)) {
             ofValue.push_back(noLabel);
         } else {
             ofValue.push_back((own == key) != rule.allBut ? 1 : 0);

@@ -174,6 +174,9 @@ enum class WithLabel { No, Yes };
 
 inline constexpr std::uint8_t noLabel = 2;
 
+/// The same for every spelling of one value of a label.
+[[nodiscard]] std::string labelKey(std::string_view value, const LabelRule& rule);
+
 /// For each row: 1 if it holds the positive value, `noLabel` if it is missing, else 0.
 [[nodiscard]] std::vector<std::uint8_t> labelsOf(const Column& column, const LabelRule& rule,
                                                  const std::stop_token& stop = {});

@@ -27,6 +27,15 @@ struct StoredFields<ColumnSpec> {
 };
 
 template <>
+struct StoredFields<ColumnSpelling> {
+    static void visit(auto& spelling, auto field) {
+        field("second_reading", spelling.secondReading);
+        field("strays", spelling.strays);
+        field("padded_codes", spelling.paddedCodes);
+    }
+};
+
+template <>
 struct StoredNames<Addition::Kind> {
     static constexpr std::array names{"lookup", "positives"};
 };
@@ -174,6 +183,8 @@ struct StoredFields<TrainedModel> {
         field("second_files", model.additions);
         field("payments", model.payments);
         field("payment_columns", model.paymentColumns);
+        field("folds_lines", model.foldsLines);
+        field("spellings", model.spellings);
         field("time", model.plan.time);
         field("made_time", model.plan.madeTime);
         field("local_clock", model.plan.localClock);

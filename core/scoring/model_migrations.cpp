@@ -94,7 +94,9 @@ void keepReadingRules(json& stored) {
                           {"status", ""},
                           {"owner", ""},
                           {"later_steps", json::array()}};
-    stored["payment_columns"] = json::array();
+    stored.update({{"payment_columns", json::array()},
+                   {"folds_lines", false},
+                   {"spellings", json::object()}});
     for (json& file : stored.at("second_files")) {
         json& list = file["list"] = {{"keys", json::array()},
                                      {"header", json::array()},

@@ -40,9 +40,15 @@ void requireColumns(TrainedModel& model, const Table& table, std::vector<std::st
         }
     }
     model.columns.clear();
+    const std::vector<FeatureSpec> features = model.fitted->features();
     for (const Column& column : table.columns) {
         if (isNeeded(column.name)) {
             model.columns.push_back(column.spec());
+        }
+        const bool isLabelTime = model.labelTime && model.labelTime->name == column.name;
+        const bool isFeature = std::ranges::count(features, column.name, &FeatureSpec::column) > 0;
+        if ((isNeeded(column.name) || isLabelTime) && (!column.isCoded() || isFeature)) {
+            model.spellings[column.name] = spellingOf(column);
         }
         std::set<int> zones;
         for (Row row = 0; column.kind == ColumnKind::DateTime && row < column.marks.size(); ++row) {
@@ -120,6 +126,8 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& p
     model.group = data.roles.group ? table.columns[*data.roles.group].name : "";
 
     model.payments = table.payments;
+    const Table& whole = *data.allRows().table;
+    model.foldsLines = whole.lineCount() > whole.rowCount;
     if (!table.payments.key.empty()) {
         std::vector<std::string> telling = data.plan.time.all();
         telling.insert(telling.end(),

@@ -2,6 +2,7 @@
 
 #include "core/evaluation/comparison.h"
 #include "core/evaluation/run.h"
+#include "core/scoring/column_spelling.h"
 #include "core/scoring/kept_history.h"
 #include "core/scoring/profile.h"
 
@@ -49,7 +50,10 @@ struct TrainedModel {
     std::vector<Addition> additions; ///< With only the lookup columns that it needs.
     PaymentRule payments;
     std::vector<ColumnSpec>
-        paymentColumns; ///< Those that tell its lines apart, where a file has them.
+        paymentColumns;      ///< Those that tell its lines apart, where a file has them.
+    bool foldsLines = false; ///< Whether training met payments on several lines.
+    /// Of its numbers and dates, and of the categories that are features.
+    std::map<std::string, ColumnSpelling> spellings;
     FeaturePlan plan;
     /// For each column whose times named zones: their minutes ahead of UTC.
     std::map<std::string, std::vector<int>> zones;

@@ -158,14 +158,23 @@ bool isDigitString(std::string_view cell) {
 
 bool isMissingWord(std::string_view cell) {
     constexpr std::size_t longest = 6;
-    return cell.empty() || (cell.size() <= longest &&
-                            isOneOf(cell, "? na n/a nan null #n/a \\n <na> n.a. (null) <null>"));
+    return cell.empty() || (cell.size() <= longest && isOneOf(cell, missingWords));
 }
 
 bool isMissingValue(std::string_view cell) {
-    return isMissingWord(cell) ||
-           isOneOf(cell, "- -- – — . none nil nat missing -nan inf -inf +inf infinity -infinity "
-                         "+infinity ∞ -∞ 0000-00-00");
+    return isMissingWord(cell) || isOneOf(cell, missingValueWords);
+}
+
+std::span<const std::string_view> currencySigns() {
+    return currencies;
+}
+
+std::span<const std::string_view> minusSpellings() {
+    return minusSigns;
+}
+
+std::span<const std::string_view> groupingSpaces() {
+    return groupSpaces;
 }
 
 } // namespace fraudlens::reading

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <string_view>
 
 namespace fraudlens::reading {
@@ -39,6 +40,19 @@ struct Readings {
 
 /// Digits that a number would not keep: too many for a double, or a long run with a zero in front.
 [[nodiscard]] bool isDigitString(std::string_view cell);
+
+/// The signs and codes that may stand beside a number.
+[[nodiscard]] std::span<const std::string_view> currencySigns();
+[[nodiscard]] std::span<const std::string_view> minusSpellings();
+/// What may part thousands, besides a point or a comma.
+[[nodiscard]] std::span<const std::string_view> groupingSpaces();
+
+/// In lower case, parted by spaces.
+inline constexpr std::string_view missingWords =
+    "? na n/a nan null #n/a \\n <na> n.a. (null) <null>";
+inline constexpr std::string_view missingValueWords =
+    "- -- – — . none nil nat missing -nan inf -inf +inf infinity -infinity +infinity ∞ -∞ "
+    "0000-00-00";
 
 /// Empty, or a word for "missing" in any column: NA, null, a question mark.
 [[nodiscard]] bool isMissingWord(std::string_view cell);

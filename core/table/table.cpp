@@ -105,6 +105,7 @@ Column takeCells(const Column& column, std::span<const Row> rows) {
                  .foldsAddresses = column.foldsAddresses,
                  .hasDate = column.hasDate,
                  .hasClock = column.hasClock,
+                 .secondReading = column.secondReading,
                  .unnamed = column.unnamed};
     const auto take = [&]<class Value>(const std::vector<Value>& from, std::vector<Value>& to,
                                        Value absent) {

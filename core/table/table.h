@@ -62,6 +62,8 @@ struct Column {
     /// A date-time column may hold dates alone, or times of day alone as seconds since midnight.
     bool hasDate = true;
     bool hasClock = true;
+    /// It was read with a decimal comma, or with the month first.
+    bool secondReading = false;
     /// The file gave it no name, so it is called "Column 3".
     bool unnamed = false;
     /// Strays count as missing. Only the first few are kept.

@@ -152,6 +152,7 @@ void ColumnBuilder::add(const Piece& piece, std::size_t firstLine) {
 Column ColumnBuilder::finish(const ColumnPlan& plan, const ColumnSpec& spec) && {
     column_.name = spec.name;
     column_.kind = plan.kind;
+    column_.secondReading = plan.second;
     index_ = {};
     if (!column_.marks.empty()) {
         column_.marks.resize(column_.numbers.size());
