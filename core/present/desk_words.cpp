@@ -67,7 +67,9 @@ Grid segmentGrid(const Dataset& data, const Tuning& tuning, const Segments& segm
                         formatCount(counts.tp), formatCount(counts.fn), formatCount(counts.fp),
                         counts.positives() > 0 ? recall.text() : "–", precision.text(),
                         counts.negatives() > 0 ? formatPercent(counts.falseAlertRate()) : "–",
-                        ratio ? formatNumber(*ratio, 2) + "×" : "–"});
+                        ratio ? formatNumber(*ratio, 2) + "×"
+                        : counts.fp > 0 && counts.rows() < whole.rows() - 0.5 ? "only here"
+                                                                              : "–"});
         if (!data.amounts.empty()) {
             grid.back().insert(
                 grid.back().end(),

@@ -26,6 +26,27 @@ std::string formatRange(const std::optional<Range>& interval, Digits digits) {
                        std::ceil(100 * steps * interval->high) / steps);
 }
 
+/// As someone would type it.
+bool isShort(double threshold) {
+    constexpr std::size_t typedLength = 8;
+    return formatExact(threshold).size() <= typedLength;
+}
+
+/// More near 1, where scores crowd.
+int usualDigits(double threshold) {
+    return 4 +
+           (threshold > 0.9 && threshold < 1 ? static_cast<int>(-std::log10(1 - threshold)) : 0);
+}
+
+/// Rounding up would lose the row that the threshold stands on.
+double roundedDown(double threshold, int digits) {
+    const double step = std::pow(10.0, std::floor(std::log10(std::abs(threshold))) + 1 - digits);
+    const auto rounded = [&](double value) {
+        return parseExact(fmt::format("{:.{}g}", value, digits)).value_or(threshold);
+    };
+    return rounded(threshold) <= threshold ? rounded(threshold) : rounded(threshold - step / 2);
+}
+
 std::string meritText(const Standing& standing, const Aim& aim) {
     if (!standing.tuning->tested->complete) {
         return {};
@@ -224,19 +245,21 @@ Grid thresholdGrid(const Tuning& tuning, const Estimate& onTested,
 }
 
 std::string formatThreshold(const ThresholdCurve& curve, double threshold) {
-    constexpr std::size_t typedLength = 8;
-    for (int digits = 1; digits < 17 && formatExact(threshold).size() > typedLength; ++digits) {
-        const double step =
-            std::pow(10.0, std::floor(std::log10(std::abs(threshold))) + 1 - digits);
-        // Rounding up would lose the row that the threshold stands on.
-        for (const double near : {threshold, threshold - step / 2}) {
-            const std::optional<double> rounded = parseExact(fmt::format("{:.{}g}", near, digits));
-            if (rounded && curve.pointsAlerted(*rounded) == curve.pointsAlerted(threshold)) {
-                return formatExact(*rounded);
-            }
+    constexpr int mostDigits = 17;
+    for (int digits = usualDigits(threshold); digits < mostDigits && !isShort(threshold);
+         ++digits) {
+        if (const double near = roundedDown(threshold, digits);
+            curve.pointsAlerted(near) == curve.pointsAlerted(threshold)) {
+            return formatExact(near);
         }
     }
     return formatExact(threshold);
+}
+
+std::string formatThreshold(double threshold) {
+    return isShort(threshold)
+               ? formatExact(threshold)
+               : "about " + formatExact(roundedDown(threshold, usualDigits(threshold)));
 }
 
 std::string formatSpread(const Spread& spread) {

@@ -69,8 +69,10 @@ struct Rates {
 /// "the next 4 weeks"; empty where the ranges name no days.
 [[nodiscard]] std::string rangePeriod(const Estimate& estimate);
 
-/// As few digits as still raise the very same alerts.
+/// Four digits, or as many more as raise the very same alerts.
 [[nodiscard]] std::string formatThreshold(const ThresholdCurve& curve, double threshold);
+/// The same four, where the scores are not at hand: "about 0.2166".
+[[nodiscard]] std::string formatThreshold(double threshold);
 
 /// "alert at a score of 0.2 or more", or "block at a score of 0.9 or more, and review from 0.2".
 /// Empty where no score decides. `format` writes a threshold.

@@ -18,10 +18,8 @@ namespace {
 std::string policySentence(const TrainedModel& model) {
     const Policy byScore =
         model.entry.isRule() ? Policy{.blockThreshold = model.policy.blockThreshold} : model.policy;
-    const std::string thresholds = policyPhrase(byScore, [](double threshold) {
-        const std::string text = formatScore(threshold);
-        return parseExact(text) == threshold ? text : "about " + text;
-    });
+    const std::string thresholds =
+        policyPhrase(byScore, [](double threshold) { return formatThreshold(threshold); });
     std::vector<std::string> sentences;
     if (!thresholds.empty()) {
         sentences.push_back("It will " + thresholds + ".");

@@ -87,7 +87,7 @@ void Workspace::exportSql(const std::filesystem::path& path, SqlEngine engine,
         return;
     }
     startExport(path, [=, model = scorer_.model()](const Destination& target, const auto&) {
-        writeFile(target, fraudlens::exportSql(*model, engine, table));
+        writeFile(target, fraudlens::exportSql(*model, {engine, table}).text);
     });
 }
 
@@ -101,7 +101,8 @@ void Workspace::copySql() {
          entry = tuner_.chosen()->result.entry](const BackgroundJob::Context& job) {
             return qs(
                 fraudlens::exportSql(trainModel(*open, setup, entry, shown.get(), {}, job.stop),
-                                     SqlEngine::DuckDb, "transactions"));
+                                     {SqlEngine::DuckDb, "transactions"})
+                    .text);
         },
         [this](const QString& query) {
             QGuiApplication::clipboard()->setText(query);
