@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <ranges>
 
 namespace fraudlens {
@@ -18,9 +17,6 @@ SqlEngine parseSqlEngine(std::string_view name) {
 
 namespace sql {
 namespace {
-
-constexpr std::string_view termPrefix = "fl_";
-constexpr std::string_view sideTerm = "fl_sides.fl_side";
 
 std::string enclosed(std::string_view text, char mark) {
     std::string result(1, mark);
@@ -58,16 +54,68 @@ std::string Dialect::asDouble(const std::string& value) const {
                        engine == SqlEngine::Spark ? "DOUBLE" : "DOUBLE PRECISION");
 }
 
-std::string Dialect::extract(const std::string& value, std::string_view pattern) const {
-    return engine == SqlEngine::PostgreSql
-               ? fmt::format("SUBSTRING({} FROM '{}')", value, pattern)
-               : fmt::format("NULLIF(REGEXP_EXTRACT({}, '{}', 1), '')", value, pattern);
+std::string Dialect::asIsoText(const std::string& value) const {
+    return engine == SqlEngine::PostgreSql ? fmt::format("(TO_JSON({}) #>> '{{}}')", value)
+                                           : asText(value);
 }
 
-std::string Dialect::daysSince1970(const std::string& isoDate) const {
+std::string Dialect::typeName(const std::string& value) const {
+    return fmt::format("LOWER({})", engine == SqlEngine::PostgreSql
+                                        ? asText("PG_TYPEOF(" + value + ")")
+                                        : "TYPEOF(" + value + ")");
+}
+
+std::string Dialect::byteLength(const std::string& value) const {
+    return fmt::format("{}({})", engine == SqlEngine::DuckDb ? "STRLEN" : "OCTET_LENGTH", value);
+}
+
+std::optional<std::string> Dialect::composed(const std::string& value) const {
+    switch (engine) {
+    case SqlEngine::DuckDb:
+        return "NFC_NORMALIZE(" + value + ")";
+    case SqlEngine::PostgreSql:
+        // A database of plain bytes refuses to normalise, and there each character is one byte.
+        return fmt::format(
+            "CASE WHEN OCTET_LENGTH({0}) > LENGTH({0}) THEN NORMALIZE({0}, NFC) ELSE {0} END",
+            value);
+    case SqlEngine::Spark:
+        break;
+    }
+    return std::nullopt;
+}
+
+std::string Dialect::lineNumber() const {
+    return engine == SqlEngine::Spark ? "MONOTONICALLY_INCREASING_ID()" : "ROW_NUMBER() OVER ()";
+}
+
+std::string Dialect::matches(const std::string& value, std::string_view pattern) const {
+    constexpr std::array forms{"REGEXP_MATCHES({}, {})", "({} ~ {})", "({} RLIKE {})"};
+    return fmt::format(fmt::runtime(forms.at(static_cast<std::size_t>(engine))), value,
+                       text(pattern));
+}
+
+std::string Dialect::extract(const std::string& value, std::string_view pattern) const {
+    return engine == SqlEngine::PostgreSql
+               ? fmt::format("SUBSTRING({} FROM {})", value, text(pattern))
+               : fmt::format("NULLIF(REGEXP_EXTRACT({}, {}, 1), '')", value, text(pattern));
+}
+
+std::string Dialect::replace(const std::string& value, std::string_view pattern,
+                             std::string replacement) const {
+    if (engine != SqlEngine::Spark) {
+        std::ranges::replace(replacement, '$', '\\');
+    }
+    return fmt::format("REGEXP_REPLACE({}, {}, {}{})", value, text(pattern), text(replacement),
+                       engine == SqlEngine::Spark ? "" : ", 'g'");
+}
+
+std::string Dialect::daysSince1970(const std::string& year, const std::string& month,
+                                   const std::string& day) const {
+    const std::string date = fmt::format(
+        "MAKE_DATE(CAST({} AS INT), CAST({} AS INT), CAST({} AS INT))", year, month, day);
     return asDouble(engine == SqlEngine::Spark
-                        ? fmt::format("DATEDIFF(CAST({} AS DATE), DATE '1970-01-01')", isoDate)
-                        : fmt::format("CAST({} AS DATE) - DATE '1970-01-01'", isoDate));
+                        ? fmt::format("DATEDIFF({}, DATE '1970-01-01')", date)
+                        : date + " - DATE '1970-01-01'");
 }
 
 std::string Dialect::instant(const std::string& column) const {
@@ -76,13 +124,17 @@ std::string Dialect::instant(const std::string& column) const {
                            "TIMESTAMP)) / 1e6 END",
                            column);
     }
-    return fmt::format("CASE WHEN LOWER({}) = 'timestamp with time zone' THEN {} END",
-                       asText("PG_TYPEOF(" + column + ")"),
-                       asDouble("EXTRACT(EPOCH FROM CAST(" + asText(column) + " AS TIMESTAMPTZ))"));
+    return fmt::format(
+        "CASE WHEN {} = 'timestamp with time zone' THEN {} END", typeName(column),
+        asDouble("EXTRACT(EPOCH FROM CAST(" + asIsoText(column) + " AS TIMESTAMPTZ))"));
 }
 
-std::string Dialect::failure(const std::string& message) const {
-    return asDouble(engine == SqlEngine::Spark ? "RAISE_ERROR(" + message + ")" : message);
+std::string Dialect::failure(std::string_view message, const std::string& cell) const {
+    const std::string whole =
+        fmt::format("{} || {}", text(fmt::format("FraudLens: {}: ", message)), cell);
+    // PostgreSQL can raise nothing in a query, but it quotes a text that is no number.
+    constexpr std::array raisers{"ERROR", "", "RAISE_ERROR"};
+    return asDouble(fmt::format("{}({})", raisers.at(static_cast<std::size_t>(engine)), whole));
 }
 
 std::string Dialect::pair(const std::string& first, const std::string& second) const {
@@ -120,73 +172,9 @@ std::string Dialect::element(const std::string& list, const std::string& fromOne
                                       : fmt::format("{}[{}]", list, fromOne);
 }
 
-Layers::Layers(Dialect dialect, std::string_view table) : dialect_(dialect) {
-    for (const auto part : table | std::views::split('.')) {
-        table_ += (table_.empty() ? "" : ".") + dialect.name({part.begin(), part.end()});
-    }
-}
-
-std::string Layers::add(const std::string& expression, std::size_t layer) {
-    const auto place = std::ranges::find(terms_, expression, &Term::expression) - terms_.begin();
-    if (place == std::ssize(terms_)) {
-        terms_.push_back({expression, layer});
-    }
-    return fmt::format("{}{}", termPrefix, place);
-}
-
-std::string Layers::cell(std::string_view column) {
-    return add("TRIM(" + dialect_.asText("fl_source." + dialect_.name(column)) + ")", 0);
-}
-
-std::string Layers::instant(std::string_view column) {
-    return add(dialect_.instant("fl_source." + dialect_.name(column)), 0);
-}
-
-std::string Layers::side() {
-
-    return add(std::string(sideTerm), 0);
-}
-
-std::string Layers::let(const std::string& expression) {
-    // A user's text that looks like a name can only put the term on a higher layer, which is
-    // harmless.
-    std::size_t layer = 1;
-    for (std::size_t at = 0; (at = expression.find(termPrefix, at)) != std::string::npos;) {
-        std::size_t used = terms_.size();
-        at += termPrefix.size();
-        std::from_chars(expression.data() + at, expression.data() + expression.size(), used);
-        layer = std::max(layer, used < terms_.size() ? terms_[used].layer + 1 : 0);
-    }
-    return add(expression, layer);
-}
-
-std::string Layers::select(const std::string& results) const {
-    const bool postgres = dialect_.engine == SqlEngine::PostgreSql;
-    const std::size_t top = terms_.empty() ? 0 : std::ranges::max(terms_, {}, &Term::layer).layer;
-    std::string from = table_ + " AS fl_source";
-    std::string filter;
-    if (const auto sides = std::ranges::find(terms_, sideTerm, &Term::expression);
-        sides != terms_.end()) {
-        from += " CROSS JOIN (SELECT 0 AS fl_side UNION ALL SELECT 1) AS fl_sides";
-        filter = fmt::format(" WHERE {}{} = 0", termPrefix, sides - terms_.begin());
-    }
-    for (std::size_t layer = 0; layer <= top; ++layer) {
-        std::string columns = layer > 0 ? "*"
-                              : dialect_.engine == SqlEngine::Spark
-                                  ? "STRUCT(fl_source.*) AS fl_row"
-                                  : "fl_source AS fl_row";
-        for (std::size_t place = 0; place < terms_.size(); ++place) {
-            if (terms_[place].layer == layer) {
-                columns +=
-                    fmt::format(",\n{} AS {}{}", terms_[place].expression, termPrefix, place);
-            }
-        }
-        // Without OFFSET, PostgreSQL would work a term out again wherever it is used.
-        from = fmt::format("(SELECT {}\nFROM {}{}) AS fl_layer{}", columns, from,
-                           postgres ? " OFFSET 0" : "", layer);
-    }
-    return fmt::format("SELECT {}, {}\nFROM {}{}\n", postgres ? "(fl_row).*" : "fl_row.*", results,
-                       from, filter);
+std::string asciiLower(const std::string& value) {
+    return fmt::format("TRANSLATE({}, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')",
+                       value);
 }
 
 } // namespace sql

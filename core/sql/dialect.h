@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,7 +14,7 @@ enum class SqlEngine { DuckDb, PostgreSql, Spark };
 
 namespace sql {
 
-/// What the engines spell differently. Patterns hold no backslash.
+/// What the engines spell differently. A pattern keeps to what RE2, PostgreSQL and Java all take.
 struct Dialect {
     SqlEngine engine = SqlEngine::DuckDb;
 
@@ -21,14 +22,31 @@ struct Dialect {
     [[nodiscard]] std::string text(std::string_view value) const;
     [[nodiscard]] std::string asText(const std::string& value) const;
     [[nodiscard]] std::string asDouble(const std::string& value) const;
+    /// The same with times in ISO 8601, whatever the session's settings.
+    [[nodiscard]] std::string asIsoText(const std::string& value) const;
+    /// In lower case.
+    [[nodiscard]] std::string typeName(const std::string& value) const;
+    [[nodiscard]] std::string byteLength(const std::string& value) const;
+    /// With its accents composed, as the reader keeps a text. Nothing where the engine cannot do
+    /// that.
+    [[nodiscard]] std::optional<std::string> composed(const std::string& value) const;
+    /// Rises in the order in which the table's rows are stored.
+    [[nodiscard]] std::string lineNumber() const;
+
+    [[nodiscard]] std::string matches(const std::string& value, std::string_view pattern) const;
     /// The pattern's first group, or NULL.
     [[nodiscard]] std::string extract(const std::string& value, std::string_view pattern) const;
-    [[nodiscard]] std::string daysSince1970(const std::string& isoDate) const;
+    /// Every match. In the replacement, $1 is the first group.
+    [[nodiscard]] std::string replace(const std::string& value, std::string_view pattern,
+                                      std::string replacement) const;
+
+    [[nodiscard]] std::string daysSince1970(const std::string& year, const std::string& month,
+                                            const std::string& day) const;
     /// For a column whose type keeps the instant and forgets the zone, its seconds since 1970; else
     /// NULL.
     [[nodiscard]] std::string instant(const std::string& column) const;
-    /// A number that stops the query with this text, if it is ever needed.
-    [[nodiscard]] std::string failure(const std::string& message) const;
+    /// A number that stops the query with this message and the cell, if it is ever needed.
+    [[nodiscard]] std::string failure(std::string_view message, const std::string& cell) const;
 
     // Lists of pairs of numbers. In a condition, `part` names the two of each pair.
     [[nodiscard]] std::string pair(const std::string& first, const std::string& second) const;
@@ -44,34 +62,8 @@ struct Dialect {
     [[nodiscard]] std::string element(const std::string& list, const std::string& fromOne) const;
 };
 
-/// A query built as nested SELECTs, each adding columns that the later ones use by name.
-class Layers {
-public:
-    Layers(Dialect dialect, std::string_view table);
-
-    /// A name for the expression, on the first layer above all that it uses. The same expression
-    /// gets the same name.
-    [[nodiscard]] std::string let(const std::string& expression);
-    [[nodiscard]] std::string cell(std::string_view column);
-    [[nodiscard]] std::string instant(std::string_view column);
-    /// Makes the query hold each row twice, so that it can enter the windows of two parties.
-    /// The name of a column that is 0 in the copy which is returned, and 1 in the other.
-    [[nodiscard]] std::string side();
-    /// The table's own columns, then `results`.
-    [[nodiscard]] std::string select(const std::string& results) const;
-
-private:
-    struct Term {
-        std::string expression;
-        std::size_t layer = 0;
-    };
-
-    std::string add(const std::string& expression, std::size_t layer);
-
-    Dialect dialect_;
-    std::string table_;
-    std::vector<Term> terms_;
-};
+/// A to Z only, as the reader does it. LOWER would change other letters too.
+[[nodiscard]] std::string asciiLower(const std::string& value);
 
 } // namespace sql
 } // namespace fraudlens
