@@ -3,6 +3,7 @@
 #include "core/features/history_windows.h"
 #include "core/features/sql_window.h"
 #include "core/learn/contract/sql_terms.h"
+#include "core/sql/payments.h"
 #include "core/table/words.h"
 
 #include <algorithm>
@@ -18,7 +19,7 @@ constexpr double ticksInDay = 864e8;
 class WindowFrame final : public SqlWindow {
 public:
     WindowFrame(Cells& cells, const HistoryPlan& plan, const HistoryFeature& feature)
-        : cells_(cells), plan_(plan), feature_(feature), time_(ticksOf(cells.eventTime().time)),
+        : cells_(cells), plan_(plan), feature_(feature), time_(ticksOf(cells.historyTime())),
           lag_(std::llround(plan.lagOf(feature) * ticksInDay)),
           length_(std::llround(feature.hours * ticksInDay / 24)) {
         const WindowOwner owner = feature.measure->kind().owner;
@@ -37,7 +38,11 @@ public:
             partition_ += ", " + cells.layers.side();
         }
         if (feature.usesAmounts() && plan.currency) {
-            partition_ += ", " + cells.key(*plan.currency);
+            partition_ += ", " + (plan.currency->empty() ? cells.currency(plan.amount)
+                                                         : cells.key(*plan.currency));
+        }
+        if (cells.payments != nullptr) {
+            partition_ += ", " + cells.payments->apart();
         }
     }
 
@@ -179,7 +184,12 @@ private:
 
 std::string historyTerm(Cells& cells, const HistoryPlan& plan, const HistoryFeature& feature) {
     WindowFrame window(cells, plan, feature);
-    const std::string value = feature.measure->sql(window);
+    std::string value = feature.measure->sql(window);
+    if (cells.payments != nullptr) {
+        const bool hasSides = std::ranges::any_of(plan.features, &HistoryFeature::eitherSide);
+        value =
+            cells.payments->ofStandingLine(window.let(value), hasSides ? cells.layers.side() : "");
+    }
     const double otherwise =
         feature.measure->otherwise({.hours = feature.hours, .days = plan.reachOf(feature)});
     if (std::isnan(otherwise)) {
