@@ -2,6 +2,7 @@
 
 #include "app/command.h"
 #include "app/second_file_options.h"
+#include "core/base/error.h"
 #include "core/scoring/model_file.h"
 
 #include <iostream>
@@ -12,26 +13,32 @@ Command exportCommand() {
     struct Options {
         std::filesystem::path model;
         std::filesystem::path out;
-        std::string table;
+
         std::vector<std::filesystem::path> ruleLists;
-        SqlEngine engine = SqlEngine::DuckDb;
+        SqlRequest request;
     };
     const auto options = std::make_shared<Options>();
     Command command{"export", "Write one SELECT that gives a table's rows with score and alert"};
     command.add({"MODEL", "PATH", "A saved model", into(options->model)});
     command.add({"--sql", "ENGINE", "duckdb, postgresql or spark",
-                 into(options->engine, parseSqlEngine), true});
+                 into(options->request.engine, parseSqlEngine), true});
     command.add({"--table", "NAME", "The table that it reads, such as payments or sales.payments",
-                 into(options->table), true});
+                 into(options->request.table), true});
     command.add(
         {"--out", "FILE", "Where to write it; - is standard output", into(options->out), true});
+    command.add({"--with", "features", "Also give a column for each feature",
+                 [options](const std::string& text) {
+                     options->request.withFeatures =
+                         text == "features" ? true : throw InputError("Write features.");
+                 }});
     addRuleListOption(command, options->ruleLists);
     command.run = [options] {
         const TrainedModel model = withNewerLists(loadModel(options->model), options->ruleLists);
         Destination destination{options->out, options->ruleLists};
         destination.inputs.push_back(options->model);
-        writeFile(destination, exportSql(model, options->engine, options->table));
-        (isStandardOutput(options->out) ? std::cerr : std::cout) << sqlNeeds(model) << '\n';
+        const SqlQuery query = exportSql(model, options->request);
+        writeFile(destination, query.text);
+        (isStandardOutput(options->out) ? std::cerr : std::cout) << query.needs << '\n';
     };
     return command;
 }

@@ -82,8 +82,9 @@ std::string Expressions::number(const Expression& node, bool byLocalClock) {
     if (node.function->form == ExpressionFunction::Form::Lookup) {
         return cells_.layers.let(cells_.dialect.asDouble(lookup(node)));
     }
-    return node.function->sql.empty() ? cells_.numberIn(text(node.arguments[0]))
-                                      : cells_.layers.let(cells_.dialect.asDouble(call(node)));
+    return node.function->sql.empty()
+               ? cells_.layers.let(spelledNumber(cells_.dialect, text(node.arguments[0]), false))
+               : cells_.layers.let(cells_.dialect.asDouble(call(node)));
 }
 
 std::string Expressions::numberOfColumn(const Expression& node, bool byLocalClock) {
@@ -99,14 +100,13 @@ std::string Expressions::numberOfColumn(const Expression& node, bool byLocalCloc
     if (node.type != ValueType::Time) {
         return cells_.number(node.text);
     }
-    const Cells::Moment moment =
-        node.text == plan_.madeTime ? cells_.eventTime() : cells_.date(node.text);
+    const Moment moment = node.text == plan_.madeTime ? cells_.eventTime() : cells_.date(node.text);
     return byLocalClock ? moment.local : moment.time;
 }
 
 std::string Expressions::text(const Expression& node) {
     if (node.type == ValueType::Number) {
-        return textOfNumber(number(node));
+        return cells_.textOfNumber(number(node));
     }
     if (node.kind == Kind::Literal) {
         return cells_.dialect.text(node.text);
@@ -132,7 +132,7 @@ std::string Expressions::textOfColumn(const std::string& name) {
     if (!isDerived && cells_.specOf(name).kind != ColumnKind::Number) {
         return cells_.category(name);
     }
-    return textOfNumber(numberOfColumn({.type = ValueType::Number, .text = name}, false));
+    return cells_.textOfNumber(numberOfColumn({.type = ValueType::Number, .text = name}, false));
 }
 
 std::string Expressions::spelling(const Expression& node) {
@@ -140,13 +140,9 @@ std::string Expressions::spelling(const Expression& node) {
         node.kind == Kind::Column && node.text != plan_.madeTime &&
         plan_.findComputed(node.text) == nullptr &&
         std::ranges::count(plan_.history.features, node.text, &HistoryFeature::name) == 0;
-    return isCells ? cells_.present(node.text) : text(node);
-}
-
-std::string Expressions::textOfNumber(const std::string& value) {
-    return cells_.layers.let(fmt::format(
-        "CASE WHEN ABS({0}) >= 1e18 THEN {1} WHEN {0} = FLOOR({0}) THEN {2} ELSE {1} END", value,
-        cells_.dialect.asText(value), cells_.dialect.asText("CAST(" + value + " AS BIGINT)")));
+    return isCells && cells_.specOf(node.text).kind != ColumnKind::Number
+               ? cells_.present(node.text)
+               : text(node);
 }
 
 std::string Expressions::call(const Expression& node) {
@@ -186,8 +182,7 @@ std::string Expressions::compared(const Expression& node) {
 }
 
 std::string Expressions::inLowerCase(const std::string& value) {
-    return cells_.layers.let(fmt::format(
-        "TRANSLATE({}, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')", value));
+    return cells_.layers.let(asciiLower(value));
 }
 
 std::string Expressions::comparison(const Expression& node) {
@@ -218,6 +213,9 @@ std::string Expressions::membership(const Expression& node) {
         } else {
             values.push_back(compared(literal));
         }
+    }
+    if (node.arguments.size() == 1) {
+        tests.push_back(fmt::format("{0} <> {0}", compared(term)));
     }
     if (!values.empty()) {
         tests.push_back(fmt::format("{} IN ({})", compared(term), fmt::join(values, ", ")));

@@ -25,7 +25,7 @@ private:
     [[nodiscard]] std::string lookup(const Expression& node);
     /// A text in the letter case of its cell.
     [[nodiscard]] std::string spelling(const Expression& node);
-    [[nodiscard]] std::string textOfNumber(const std::string& value);
+
     [[nodiscard]] std::string inLowerCase(const std::string& value);
     /// A side of a comparison: a text in lower case, or else a number.
     [[nodiscard]] std::string compared(const Expression& node);

@@ -33,12 +33,15 @@ void askToExportSql(QWidget* parent, Workspace& workspace) {
                   });
         return true;
     };
-    dialog->setLayout(
-        down({makeLabel(
-                  "One SELECT that gives the table's rows with the saved model's score and alert."),
-              form, makeLabel(qs(sqlNeeds(*workspace.scorer().model())), "muted"), Stretch(),
-              makeDialogButtons(dialog, accept)},
-             12));
+    dialog->setLayout(down(
+        {makeLabel(
+             "One SELECT that gives the table's rows with the saved model's score and decision."),
+         form,
+         makeLabel("Its first lines name the columns that it needs. It stops with a message at a "
+                   "cell that it cannot read.",
+                   "muted"),
+         Stretch(), makeDialogButtons(dialog, accept)},
+        12));
     openDialog(dialog);
 }
 
