@@ -1,7 +1,7 @@
 #include "core/base/format.h"
 #include "core/base/random.h"
 #include "core/io/read_table.h"
-#include "tests/app/command_line.h"
+#include "tests/app/exported_sql.h"
 #include "tests/support/planted.h"
 
 #include <gmock/gmock.h>
@@ -10,58 +10,6 @@ namespace fraudlens::test {
 namespace {
 
 using testing::HasSubstr;
-
-/// Runs exported queries on a real engine, over the table `payments`.
-class ExportedSql : public CommandLine, public testing::WithParamInterface<std::string> {
-protected:
-    void SetUp() override {
-        if (shell(onDuckDb() ? "command -v duckdb" : "command -v pg_virtualenv") != 0) {
-            GTEST_SKIP() << "This needs " << GetParam() << " to be installed.";
-        }
-    }
-
-    [[nodiscard]] static bool onDuckDb() { return GetParam() == "duckdb"; }
-
-    /// Each model's query gives the scores and alerts of `score`. The rows are in the order of
-    /// `id`.
-    void expectAlike(const std::string& file, const std::string& columns, const std::string& id,
-                     const std::vector<std::string>& trainings, const std::string& settings = "") {
-        std::string script =
-            (onDuckDb() ? "" : "SET jit = off;\n") + settings +
-            fmt::format(
-                "CREATE TABLE payments ({});\n{}COPY payments FROM '{}' (FORMAT csv, HEADER)"
-                ";\n",
-                columns, onDuckDb() ? "" : "\\", file);
-        for (std::size_t place = 0; place < trainings.size(); ++place) {
-            ASSERT_EQ(
-                shell(fmt::format("fraudlens train {0} {1} --out m.flmodel >&2 && "
-                                  "fraudlens score m.flmodel {0} --out ours{2}.csv >&2 && "
-                                  "fraudlens export m.flmodel --sql {3} --table payments --out -",
-                                  file, trainings[place], place, GetParam())),
-                0)
-                << err;
-            script += fmt::format(
-                "CREATE TABLE scored{0} AS {1};\n{2}COPY (SELECT score, alert FROM scored{0} "
-                "ORDER BY {3}) TO 'theirs{0}.csv' (FORMAT csv, HEADER);\n",
-                place, out, onDuckDb() ? "" : "\\", id);
-        }
-        folder.write("script.sql", script);
-        // Two servers that start together both pick the first free port, so they take turns.
-        ASSERT_EQ(shell(onDuckDb() ? "duckdb -bail <script.sql"
-                                   : "flock --close \"$(command -v pg_virtualenv)\" "
-                                     "pg_virtualenv -t psql -v ON_ERROR_STOP=1 -f script.sql"),
-                  0)
-            << err;
-        for (std::size_t place = 0; place < trainings.size(); ++place) {
-            SCOPED_TRACE(trainings[place]);
-            for (const char* name : {"score", "alert"}) {
-                ASSERT_THAT(numbersIn(fmt::format("theirs{}.csv", place), name),
-                            testing::Pointwise(testing::DoubleNear(1e-6),
-                                               numbersIn(fmt::format("ours{}.csv", place), name)));
-            }
-        }
-    }
-};
 
 TEST_P(ExportedSql, ScoresAsTheModelDoesWithGapsAndAwkwardText) {
     std::string csv = "id,amount,\"the \"\"age\"\"\",select,is_fraud\n";
@@ -102,7 +50,7 @@ TEST_P(ExportedSql, WorksOutFoundFeatures) {
                 "id int, product text, units float8, price float8, billed float8, paid float8, "
                 "role text, floor int, fraud int",
                 "id", {"--model boosting:trees=30:find=1 --folds 2 --repeats 1 --at 0.3"});
-    ASSERT_EQ(shell("fraudlens export m.flmodel --sql duckdb --table payments --out -"), 0);
+    ASSERT_EQ(shell("fraudlens export m0.flmodel --sql duckdb --table payments --out -"), 0);
     EXPECT_THAT(out, testing::AllOf(HasSubstr("' & '"), HasSubstr("NULLIF(")));
 }
 
