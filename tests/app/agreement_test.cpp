@@ -133,7 +133,7 @@ TEST_F(Agreement, FiguresAreExportedAtTheStatedThreshold) {
         run("evaluate data.csv --models column=risk --at 1.5 --figures f.csv")["models"][0]
                                                                               ["threshold"];
     EXPECT_THAT(readBytes(folder / "f.csv"),
-                testing::EndsWith(fmt::format(",,,1.5,{},{},{},{}\n", at["tp"].dump(),
+                testing::EndsWith(fmt::format(",,,1.5,{},{},{},{},,0,0\n", at["tp"].dump(),
                                               at["fp"].dump(), at["fn"].dump(), at["tn"].dump())));
 }
 

@@ -90,7 +90,7 @@ TEST_F(CommandLine, TheReportKeepsUsersTextAsTextAndHoldsNoRows) {
     run("report '<i>x.csv' --models logistic,cart --folds 3 --goal savings --review-cost 2 --out "
         "r.html");
     EXPECT_THAT(readBytes(folder / "r.html"),
-                AllOf(HasSubstr("&lt;script&gt;{{name}}"), HasSubstr("leaves savings of"),
+                AllOf(HasSubstr("&lt;script&gt;{{name}}"), HasSubstr("the business gains about"),
                       HasSubstr("data:image/png"), Not(HasSubstr("<script>")),
                       Not(HasSubstr("<i>")), Not(HasSubstr("http"))));
     run("report data.csv --models logistic --folds 3 --goal max-f1 --out r.pdf");

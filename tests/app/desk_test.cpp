@@ -87,7 +87,7 @@ protected:
         EXPECT_EQ(shell(R"(awk -F, 'NR == 1 || $2 < "2024-05-13"' log.csv >train.csv
 awk -F, 'NR == 1 || ($2 >= "2024-05-13" && $2 < "2024-05-20")' log.csv >week1.csv
 awk -F, 'NR == 1 || ($2 >= "2024-05-20" && $2 < "2024-05-27")' log.csv >week2.csv
-fraudlens train train.csv --model forest:trees=20 --goal alerts-per-day:4 --out m.flmodel)"),
+fraudlens train train.csv --model logistic --goal alerts-per-day:4 --out m.flmodel)"),
                   0);
         added = score("week1.csv")["new_cases"];
     }

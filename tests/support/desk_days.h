@@ -52,10 +52,14 @@ public:
     }
 
     [[nodiscard]] TrainedModel train(const std::string& entry, const std::string& goal) const {
+        return train(entry, Aim{parseGoal(goal)});
+    }
+
+    [[nodiscard]] TrainedModel train(const std::string& entry, const Aim& aim) const {
         const DataChoices source{.path = payments(-trainingDays, 0),
                                  .lists = {{chargebacks(-trainingDays, 0)}}};
-        return trainModel(assignRoles(readSource(source), source), {.aim = {parseGoal(goal)}},
-                          parseEntry(entry), nullptr);
+        return trainModel(assignRoles(readSource(source), source), {.aim = aim}, parseEntry(entry),
+                          nullptr);
     }
 
 private:

@@ -1,4 +1,6 @@
+#include "core/io/read_table.h"
 #include "core/scoring/score_file.h"
+#include "core/workflow/retrain.h"
 #include "tests/support/desk_days.h"
 #include "tests/support/errors.h"
 
@@ -259,6 +261,64 @@ TEST_F(DeskBook, WithoutChargebacksEveryWeekIsProvisional) {
     EXPECT_EQ(monitoring.status, DeskStatus::TooEarly);
     ASSERT_EQ(monitoring.weeks.size(), 3U);
     EXPECT_TRUE(std::ranges::all_of(monitoring.weeks, &DeskWeek::provisional));
+}
+
+class BlockingDesk : public DeskBook {
+protected:
+    BlockingDesk() {
+        model = desk.train("logistic", Aim{.goal = parseGoal("alerts-per-day:3"),
+                                           .blockGoal = parseGoal("fpr:0.1"),
+                                           .rules = {{Decision::Block, "amount < 11", "Tiny"}}});
+    }
+};
+
+TEST_F(BlockingDesk, MakesCasesOfReviewsOnlyAndLeavesBlocksOutOfItsFigures) {
+    CaseBook book = start("book");
+    const BookChanges changes = addAll(book);
+    ASSERT_GT(changes.blocked, 20U);
+    book.writeVerdicts({folder / "verdicts.csv"});
+    EXPECT_THAT(readBytes(folder / "verdicts.csv"), testing::Not(HasSubstr("Block rule")));
+    const Monitoring monitoring = book.monitor();
+    std::size_t blocked = 0;
+    for (const DeskWeek& week : monitoring.weeks) {
+        blocked += week.blocked;
+        EXPECT_EQ(week.counts.rows(), week.rows - week.blocked);
+    }
+    EXPECT_EQ(blocked, changes.blocked);
+    const Confusion& promised = model.promise.value().counts;
+    EXPECT_EQ(monitoring.promised.value().counts.precision(), promised.withoutBlocks().precision());
+
+    // Of the tiny payments, only those that were reported have a label.
+    const BookTraining training = book.training({});
+    const Table table = readTableText("training", training.csv);
+    for (Row row = 0; row < table.rowCount; ++row) {
+        if (table.columns[table.require("amount")].numbers[row] < 11) {
+            EXPECT_NE(table.columns[table.require(training.label)].text(row), "0");
+        }
+    }
+}
+
+TEST_F(BlockingDesk, IsTheSameDayByDayAsAllAtOnce) {
+    ASSERT_TRUE(model.plan.history.usesLabels());
+    CaseBook whole = start("whole");
+    addAll(whole);
+    CaseBook daily = start("daily");
+    for (int day = 0; day < days; ++day) {
+        daily.add({.files = {desk.payments(day, day + 1), desk.chargebacks(day, day + 1)},
+                   .model = &model});
+    }
+    EXPECT_EQ(stateOf(daily), stateOf(whole));
+}
+
+TEST_F(BlockingDesk, KeepsItsPolicyThroughARetrain) {
+    CaseBook book = start("book");
+    book.add({.files = {desk.payments(-DeskDays::trainingDays, days),
+                        desk.chargebacks(-DeskDays::trainingDays, days)},
+              .model = &model});
+    const Retraining retraining = retrain(book);
+    EXPECT_EQ(retraining.model->rules, model.rules);
+    EXPECT_EQ(retraining.model->blockGoal, model.blockGoal);
+    EXPECT_TRUE(retraining.model->policy.blocksByScore());
 }
 
 TEST(SteadyDesks, AreCalledBelowInAtMostOneWeekInTwenty) {

@@ -171,7 +171,7 @@ TEST(FormatVersion2, WhatItHeldInWordsIsSaidAsBefore) {
     EXPECT_EQ(planPhrase(model.promise->validation, model.wording), windows);
     EXPECT_THAT(modelSentence(model), testing::AllOf(HasSubstr("% boosting with small trees"),
                                                      HasSubstr(", 2024-04-15 to 2024-05-26."),
-                                                     HasSubstr("for the best F1")));
+                                                     HasSubstr("Its goal is the best F1")));
 
     const Project project = loadProject(sourcePath("tests/formats/2/project.fraudlens"));
     EXPECT_EQ(planPhrase(project.results->plan->summary, {}), windows);

@@ -21,7 +21,7 @@ TEST(GoalTable, EveryGoalHasItsWordsAndChoosesAndIsChecked) {
         EXPECT_NE(spec.merit.format(spec.merit.of(choice.point.counts, {1})), "");
 
         // A number that nothing checks would always hold.
-        EXPECT_EQ(goal.hasValue(), goal.isBudget() || spec.holds != nullptr);
+        EXPECT_EQ(goal.hasValue(), goal.isBudget() || goal.isFixed() || spec.holds != nullptr);
         EXPECT_EQ(goal.hasValue(), !spec.placeholder.empty());
     }
 }

@@ -107,6 +107,8 @@ TEST_F(AtWork, ASavedModelScoresAFileAndATypedRow) {
     EXPECT_THAT(textOf("verdict"), HasSubstr("noise1"));
 
     trigger("report");
+    type("reportAuthor", "Risk team");
+    EXPECT_EQ(tuner.setup().report.author, "Risk team");
     chooseFile(folder / "r.pdf");
     EXPECT_THAT(readBytes(folder / "r.pdf"), StartsWith("%PDF"));
 }
