@@ -1,8 +1,8 @@
 #include "app/command.h"
 #include "core/base/error.h"
-#include "core/base/machine.h"
-#include "core/base/output_file.h"
 #include "core/base/parallel.h"
+#include "core/base/posix/machine.h"
+#include "core/base/posix/output_file.h"
 #include "core/base/simd_targets.h"
 
 #include <CLI/CLI.hpp>

@@ -1,5 +1,5 @@
 #include "app/command.h"
-#include "core/base/output_file.h"
+#include "core/base/posix/output_file.h"
 #include "core/io/simulated.h"
 
 #include <memory>

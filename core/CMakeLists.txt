@@ -30,6 +30,7 @@ endfunction()
 
 layer(base SHOWS fmt::fmt nlohmann_json::nlohmann_json PkgConfig::hwy
   USES FastFloat::fast_float TBB::tbb)
+fraudlens_add_folder(core_base ${CMAKE_CURRENT_SOURCE_DIR}/base/posix)
 layer(archive ON base USES LibArchive::LibArchive)
 layer(table ON base USES FastFloat::fast_float ICU::uc)
 layer(io/delimited ON table USES FastFloat::fast_float ICU::uc LibArchive::LibArchive ZLIB::ZLIB)

@@ -1,7 +1,7 @@
 #ifndef FRAUDLENS_PLAIN_THREADS
 
-#include "core/base/machine.h"
 #include "core/base/parallel.h"
+#include "core/base/posix/machine.h"
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>

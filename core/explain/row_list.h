@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/output_file.h"
+#include "core/base/posix/output_file.h"
 #include "core/metrics/threshold_curve.h"
 #include "core/table/table.h"
 #include "core/thresholds/outcomes.h"

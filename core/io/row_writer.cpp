@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
-#include "core/base/memory_file.h"
+#include "core/base/posix/memory_file.h"
 #include "core/table/sheet_text.h"
 #include "core/table/words.h"
 

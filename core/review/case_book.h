@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/output_file.h"
+#include "core/base/posix/output_file.h"
 #include "core/explain/card_timeline.h"
 #include "core/review/book_labels.h"
 #include "core/review/book_store.h"

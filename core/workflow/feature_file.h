@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/output_file.h"
+#include "core/base/posix/output_file.h"
 #include "core/workflow/open_data.h"
 
 namespace fraudlens {

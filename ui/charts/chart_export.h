@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/output_file.h"
+#include "core/base/posix/output_file.h"
 #include "ui/charts/chart_spec.h"
 
 #include <QImage>

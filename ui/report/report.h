@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/output_file.h"
+#include "core/base/posix/output_file.h"
 #include "core/review/monitor.h"
 #include "core/workflow/uses.h"
 #include "ui/charts/chart_export.h"

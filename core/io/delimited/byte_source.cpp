@@ -1,7 +1,7 @@
 #include "core/io/delimited/byte_source.h"
 
 #include "core/base/error.h"
-#include "core/base/memory_file.h"
+#include "core/base/posix/memory_file.h"
 #include "core/io/delimited/encoding.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "core/io/delimited/scan.h"
 
 #include "core/base/format.h"
-#include "core/base/machine.h"
 #include "core/base/parallel.h"
+#include "core/base/posix/machine.h"
 #include "core/io/delimited/block_reader.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "core/io/formats/open_text.h"
 
 #include "core/base/error.h"
-#include "core/base/machine.h"
+#include "core/base/posix/machine.h"
 
 #include <fmt/format.h>
 #include <poll.h>

@@ -1,5 +1,5 @@
 #include "core/base/error.h"
-#include "core/base/machine.h"
+#include "core/base/posix/machine.h"
 #include "core/io/formats/duckdb.h"
 #include "core/io/formats/table_source.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/memory_file.h"
+#include "core/base/posix/memory_file.h"
 #include "core/io/delimited/byte_source.h"
 #include "core/table/read_limits.h"
 #include "core/table/table.h"

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
-#include "core/base/machine.h"
+#include "core/base/posix/machine.h"
 #include "core/io/delimited/cell_splitter.h"
 #include "core/table/sheet_text.h"
 

@@ -1,7 +1,7 @@
 #include "core/learn/knn/point_tree.h"
 
+#include "core/base/posix/huge_pages.h"
 #include "core/learn/common/chunks.h"
-#include "core/learn/common/huge_pages.h"
 
 #include <algorithm>
 #include <cmath>

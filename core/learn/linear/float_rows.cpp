@@ -1,7 +1,7 @@
 #include "core/learn/linear/float_rows.h"
 
+#include "core/base/posix/huge_pages.h"
 #include "core/learn/common/chunks.h"
-#include "core/learn/common/huge_pages.h"
 #include "core/learn/linear/products.h"
 
 namespace fraudlens::linear {

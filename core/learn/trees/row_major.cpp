@@ -1,7 +1,7 @@
 #include "core/learn/trees/row_major.h"
 
 #include "core/base/error.h"
-#include "core/learn/common/huge_pages.h"
+#include "core/base/posix/huge_pages.h"
 
 #include <algorithm>
 #include <bit>

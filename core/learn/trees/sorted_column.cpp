@@ -1,6 +1,6 @@
 #include "core/learn/trees/sorted_column.h"
 
-#include "core/learn/common/huge_pages.h"
+#include "core/base/posix/huge_pages.h"
 #include "core/learn/trees/for_each_index.h"
 
 #include <hwy/contrib/sort/vqsort.h>

@@ -1,5 +1,5 @@
 #include "core/base/format.h"
-#include "core/base/output_file.h"
+#include "core/base/posix/output_file.h"
 #include "core/table/sheet_text.h"
 #include "tests/support/errors.h"
 #include "tests/support/files.h"

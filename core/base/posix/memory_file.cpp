@@ -1,4 +1,4 @@
-#include "core/base/memory_file.h"
+#include "core/base/posix/memory_file.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
-#include "core/base/output_file.h"
+#include "core/base/posix/output_file.h"
 
 #include "core/base/error.h"
-#include "core/base/memory_file.h"
+#include "core/base/posix/memory_file.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>

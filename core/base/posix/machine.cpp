@@ -1,4 +1,4 @@
-#include "core/base/machine.h"
+#include "core/base/posix/machine.h"
 
 #include <sys/resource.h>
 
