@@ -8,7 +8,6 @@
 #include <CLI/CLI.hpp>
 
 #include <cerrno>
-#include <csignal>
 #include <iostream>
 #include <system_error>
 
@@ -132,8 +131,6 @@ int runProgram(int argc, char** argv) {
 } // namespace fraudlens
 
 int main(int argc, char** argv) {
-    // A write past the file size limit then fails as a full disk does, and is cleaned up.
-    std::signal(SIGXFSZ, SIG_IGN);
     std::set_terminate(fraudlens::endAbruptly);
     try {
         fraudlens::removeDraftsOnInterrupt();

@@ -1,14 +1,15 @@
 #include "app/terminal.h"
 
+#include "core/base/posix/session.h"
+
 #include <fmt/format.h>
 #include <iostream>
-#include <unistd.h>
 
 namespace fraudlens {
 namespace {
 
 void replaceLine(const std::string& line) {
-    if (::isatty(STDERR_FILENO) != 0) {
+    if (standardErrorIsTerminal()) {
         fmt::print(stderr, "\r\033[K{}", line);
     }
 }
@@ -16,7 +17,7 @@ void replaceLine(const std::string& line) {
 } // namespace
 
 ProgressLine::~ProgressLine() {
-    if (::isatty(STDERR_FILENO) != 0) {
+    if (standardErrorIsTerminal()) {
         std::fputs("\r\033[K", stderr);
     }
 }

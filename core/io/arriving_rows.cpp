@@ -7,8 +7,6 @@
 #include "core/table/words.h"
 
 #include <algorithm>
-#include <poll.h>
-#include <unistd.h>
 #include <utility>
 
 namespace fraudlens {
@@ -27,15 +25,14 @@ void ArrivingRows::receive() {
         throw InputError(std::string(standardInputName) +
                          ": a row is longer than the limit of 256 MiB.");
     }
-    pollfd waiting{descriptor_, POLLIN};
     for (const std::size_t before = pending_.size();
-         !closed_ && pending_.size() < before + enough &&
-         ::poll(&waiting, 1, pending_.size() == before ? -1 : 0) > 0;) {
-        const std::size_t kept = pending_.size();
-        pending_.resize(kept + step);
-        const ssize_t got = ::read(descriptor_, pending_.data() + kept, step);
-        closed_ = got == 0 || (got < 0 && errno != EINTR && errno != EAGAIN);
-        pending_.resize(kept + static_cast<std::size_t>(std::max<ssize_t>(got, 0)));
+         !closed_ && pending_.size() < before + enough;) {
+        const std::optional<std::size_t> got =
+            readReady(descriptor_, pending_, step, pending_.size() == before ? waitForever : 0);
+        if (!got) {
+            return;
+        }
+        closed_ = *got == 0;
     }
 }
 

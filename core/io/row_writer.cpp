@@ -2,12 +2,11 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
-#include "core/base/posix/memory_file.h"
+#include "core/base/posix/open_file.h"
 #include "core/table/sheet_text.h"
 #include "core/table/words.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 #include <xlsxwriter.h>
 
 #include <algorithm>
@@ -59,7 +58,7 @@ public:
     WorkbookWriter(const Destination& destination, const CsvDialect& dialect)
         : RowWriter(dialect), file_(destination), name_(destination.path.string()) {
         lxw_workbook_options options{.constant_memory = LXW_TRUE};
-        book_.reset(workbook_new_opt(pathOfDescriptor(zip_.descriptor()).c_str(), &options));
+        book_.reset(workbook_new_opt(zip_.path().c_str(), &options));
         sheet_ = book_ ? workbook_add_worksheet(book_.get(), nullptr) : nullptr;
         check(sheet_ != nullptr ? LXW_NO_ERROR : LXW_ERROR_CREATING_TMPFILE);
         worksheet_freeze_panes(sheet_, 1, 0);
@@ -82,8 +81,9 @@ public:
     void commit() override {
         check(workbook_close(book_.release()));
         std::string block(writtenBlockBytes, '\0');
-        for (ssize_t got = 0; (got = ::read(zip_.descriptor(), block.data(), block.size())) > 0;) {
-            file_.write({block.data(), static_cast<std::size_t>(got)});
+        for (std::size_t done = 0;
+             const std::size_t got = zip_.readAt(done, block.data(), block.size()); done += got) {
+            file_.write({block.data(), got});
         }
         file_.commit();
     }
@@ -121,7 +121,7 @@ private:
     OutputFile file_;
     std::string name_;
 
-    MemoryFile zip_;
+    OpenFile zip_ = OpenFile::inMemory();
     std::unique_ptr<lxw_workbook, void (*)(lxw_workbook*)> book_{nullptr, lxw_workbook_free};
     lxw_worksheet* sheet_ = nullptr;
     lxw_row_t row_ = 0;

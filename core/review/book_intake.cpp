@@ -1,6 +1,7 @@
 #include "core/review/book_intake.h"
 
 #include "core/base/format.h"
+#include "core/base/posix/session.h"
 #include "core/review/book_labels.h"
 #include "core/table/words.h"
 

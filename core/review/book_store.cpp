@@ -9,8 +9,6 @@
 #include "core/table/words.h"
 
 #include <nlohmann/json.hpp>
-#include <pwd.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -287,14 +285,6 @@ std::vector<std::string> textsIn(std::string_view list) {
 double clockNow() {
     return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch())
         .count();
-}
-
-std::string loginName() {
-    std::array<char, 4096> room{};
-    passwd entry{};
-    passwd* found = nullptr;
-    ::getpwuid_r(::geteuid(), &entry, room.data(), room.size(), &found);
-    return found != nullptr ? entry.pw_name : std::to_string(::geteuid());
 }
 
 } // namespace fraudlens::review

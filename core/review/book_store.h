@@ -130,6 +130,5 @@ void requireIntact(bool intact);
 
 /// Seconds since 1970, and the login of whoever runs the program.
 [[nodiscard]] double clockNow();
-[[nodiscard]] std::string loginName();
 
 } // namespace fraudlens::review

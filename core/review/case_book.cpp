@@ -1,5 +1,6 @@
 #include "core/review/case_book.h"
 
+#include "core/base/posix/session.h"
 #include "core/review/book_cases.h"
 #include "core/review/book_days.h"
 #include "core/review/book_intake.h"
@@ -208,7 +209,7 @@ std::vector<Case> CaseBook::cases() {
 }
 
 CaseBook::Judgement CaseBook::judgementNow(CaseVerdict verdict) {
-    return {verdict, review::clockNow(), review::loginName()};
+    return {verdict, review::clockNow(), loginName()};
 }
 
 std::vector<CaseBook::Judgement> CaseBook::judge(std::span<const Ruling> rulings) {

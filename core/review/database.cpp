@@ -1,14 +1,12 @@
 #include "core/review/database.h"
 
 #include "core/base/error.h"
+#include "core/base/posix/open_file.h"
 
 #include <fmt/format.h>
 #include <sqlite3.h>
 
 #include <cmath>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace fraudlens::review {
 
@@ -30,11 +28,8 @@ std::string_view Database::Record::bytes(int column) const {
 Database::Database(const std::filesystem::path& path, bool create, std::function<void()> onWaiting)
     : name_(path.string()), onWaiting_(std::move(onWaiting)), handle_(nullptr, sqlite3_close_v2) {
     // SQLite would let everybody read it. Its journals take this file's permissions.
-    if (const int made = create ? ::open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC,
-                                         S_IRUSR | S_IWUSR)
-                                : -1;
-        made >= 0) {
-        ::close(made);
+    if (create) {
+        createPrivateFile(path);
     }
     sqlite3* opened = nullptr;
     const int status =

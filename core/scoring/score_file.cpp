@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/parallel.h"
+#include "core/base/posix/open_file.h"
 #include "core/explain/row_reasons.h"
 #include "core/io/arriving_rows.h"
 #include "core/io/formats/open_text.h"
@@ -9,7 +10,6 @@
 #include <algorithm>
 #include <cmath>
 #include <fmt/format.h>
-#include <unistd.h>
 
 namespace fraudlens {
 namespace {
@@ -182,7 +182,8 @@ public:
           tally_(model), recent_(model) {}
 
     void fromPipe() {
-        ArrivingRows arriving(STDIN_FILENO, feed_.wanted(ModelFeed::Need::Features), request_.read);
+        ArrivingRows arriving(standardInput, feed_.wanted(ModelFeed::Need::Features),
+                              request_.read);
         while (std::optional<reading::TableText> text = arriving.next(stop_)) {
             write(*feed_.open(std::move(*text), ModelFeed::Need::Features), {});
             writer_->flush();

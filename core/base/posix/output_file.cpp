@@ -1,7 +1,7 @@
 #include "core/base/posix/output_file.h"
 
 #include "core/base/error.h"
-#include "core/base/posix/memory_file.h"
+#include "core/base/posix/open_file.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -89,7 +89,7 @@ OutputFile::OutputFile(const Destination& destination) : shownPath_(destination.
     std::error_code error;
     const auto [target, own] = followLinks(shownPath_, error);
     for (const fs::path& input : destination.inputs) {
-        if (isOrLiesIn(own >= 0 ? fs::path(pathOfDescriptor(own)) : target,
+        if (isOrLiesIn(own >= 0 ? fs::path("/proc/self/fd") / std::to_string(own) : target,
                        input == "-" ? "/dev/stdin" : input)) {
             throw InputError(fmt::format("Cannot write {}: it is an input. Choose another name.",
                                          shownPath_.string()));
@@ -200,6 +200,8 @@ void removeDrafts() {
 }
 
 void removeDraftsOnInterrupt() {
+    // A write past the file size limit then fails as a full disk does, and is cleaned up.
+    std::signal(SIGXFSZ, SIG_IGN);
     for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
         if (std::signal(signal, removeDraftsAndEnd) == SIG_IGN) {
             std::signal(signal, SIG_IGN);

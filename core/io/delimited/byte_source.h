@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/posix/open_file.h"
+
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -12,17 +14,16 @@ class ByteSource {
 public:
     explicit ByteSource(const std::filesystem::path& path);
     ByteSource(std::string name, std::string_view bytes);
-    /// Shares a file that is open already.
-    ByteSource(std::string name, int descriptor);
-    ~ByteSource();
-    ByteSource(const ByteSource&) = delete;
-    ByteSource& operator=(const ByteSource&) = delete;
+    ByteSource(std::string name, OpenFile file);
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-    [[nodiscard]] std::size_t size() const { return size_; }
-    /// Negative when the bytes are in memory.
-    [[nodiscard]] int descriptor() const { return descriptor_; }
+    [[nodiscard]] std::size_t size() const { return opened_.size; }
+    /// Then they are `bytes()`, and there is no `file()`.
+    [[nodiscard]] bool isInMemory() const { return file_.descriptor() < 0; }
+    [[nodiscard]] const OpenFile& file() const { return file_; }
+    /// The same bytes as a file of their own, for a library that takes only a path.
+    [[nodiscard]] OpenFile asFile() const;
     [[nodiscard]] std::string_view bytes() const { return bytes_; }
 
     /// Its first bytes, as they are stored.
@@ -50,9 +51,8 @@ private:
     std::string name_;
     std::filesystem::path path_;
     std::string_view bytes_;
-    int descriptor_ = -1;
-    std::size_t size_ = 0;
-    timespec modified_{};
+    OpenFile file_;
+    OpenFile::Status opened_;
 };
 
 } // namespace fraudlens::reading

@@ -2,38 +2,18 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/base/posix/session.h"
 #include "core/io/delimited/encoding.h"
 #include "core/table/words.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <clocale>
 #include <vector>
 
 namespace fraudlens::reading {
-
-namespace {
-
-/// libarchive spells a member's name in the thread's locale, and drops one that it cannot.
-class Utf8Names {
-public:
-    Utf8Names() {
-        static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-        earlier_ = ::uselocale(utf8);
-    }
-    ~Utf8Names() { ::uselocale(earlier_); }
-    Utf8Names(const Utf8Names&) = delete;
-    Utf8Names& operator=(const Utf8Names&) = delete;
-
-private:
-    locale_t earlier_;
-};
-
-} // namespace
 
 Unpacker::Unpacker(const ByteSource& source)
     : source_(source), archive_(nullptr, archive_read_free), gzip_(nullptr, gzclose) {
@@ -44,7 +24,7 @@ Unpacker::Unpacker(const ByteSource& source)
     std::string first = nextMember();
     const int format = archive_format(archive_.get());
     ended_ = format == ARCHIVE_FORMAT_EMPTY;
-    if (format == ARCHIVE_FORMAT_RAW && source.descriptor() >= 0) {
+    if (format == ARCHIVE_FORMAT_RAW && !source.isInMemory()) {
         const int filters = archive_filter_count(archive_.get());
         plain_ = filters == 1;
         if (filters == 2 && archive_filter_code(archive_.get(), 0) == ARCHIVE_FILTER_GZIP) {
@@ -81,21 +61,17 @@ void Unpacker::open() {
     }
     archive_read_support_format_raw(reader);
     archive_read_support_format_empty(reader);
-    int status = ARCHIVE_FATAL;
-    if (source_.descriptor() < 0) {
-        status = archive_read_open_memory(reader, source_.bytes().data(), source_.size());
-    } else if (::lseek(source_.descriptor(), 0, SEEK_SET) == 0) {
-        status = archive_read_open_fd(reader, source_.descriptor(), readSize);
-    }
+    const int status =
+        source_.isInMemory()
+            ? archive_read_open_memory(reader, source_.bytes().data(), source_.size())
+            : archive_read_open_filename(reader, source_.file().path().c_str(), readSize);
     if (status != ARCHIVE_OK) {
         failDamaged();
     }
 }
 
 void Unpacker::openGzip() {
-    if (::lseek(source_.descriptor(), 0, SEEK_SET) == 0) {
-        gzip_.reset(gzdopen(::dup(source_.descriptor()), "rb"));
-    }
+    gzip_.reset(gzopen(source_.file().path().c_str(), "rbe"));
     if (!gzip_) {
         source_.fail(fmt::format("reading failed: {}.", std::generic_category().message(errno)));
     }
@@ -104,7 +80,8 @@ void Unpacker::openGzip() {
 std::string Unpacker::nextMember() {
     for (;;) {
         archive_entry* entry = nullptr;
-        const Utf8Names spelling;
+        // libarchive spells a member's name in the thread's locale, and drops one that it cannot.
+        const Utf8Locale spelling;
         const int status = archive_read_next_header(archive_.get(), &entry);
         ++headers_;
         if (status == ARCHIVE_EOF) {
@@ -182,12 +159,9 @@ std::size_t Unpacker::readSome(char* out, std::size_t size) {
         }
         return static_cast<std::size_t>(got);
     }
-    const ssize_t got = ::pread(source_.descriptor(), out, size, offset_);
-    if (got < 0) {
-        source_.fail(fmt::format("reading failed: {}.", std::generic_category().message(errno)));
-    }
-    offset_ += got;
-    return static_cast<std::size_t>(got);
+    const std::size_t got = source_.file().readAt(static_cast<std::size_t>(offset_), out, size);
+    offset_ += static_cast<std::int64_t>(got);
+    return got;
 }
 
 double Unpacker::progress() const {

@@ -3,13 +3,11 @@
 #include "core/base/error.h"
 #include "core/io/formats/open_text.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <cstdio>
 #include <map>
 #include <mutex>
+#include <system_error>
 
 namespace fraudlens {
 namespace {
@@ -17,15 +15,13 @@ namespace {
 std::unique_ptr<reading::ByteSource> drainPipe(const std::filesystem::path& path,
                                                const std::stop_token& stop) {
     if (path == "-") {
-        return reading::drained(std::string(reading::standardInputName), STDIN_FILENO, {}, stop);
+        return reading::drained(std::string(reading::standardInputName), standardInput, {}, stop);
     }
-    // Without O_NONBLOCK, opening would wait for a writer and could not be cancelled.
-    const std::unique_ptr<FILE, int (*)(FILE*)> pipe(
-        ::fdopen(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), "r"), std::fclose);
-    if (!pipe) {
-        throw InputError(fmt::format("Cannot open {}.", path.string()));
+    try {
+        return reading::drained(path.filename(), OpenFile::forReading(path).descriptor(), {}, stop);
+    } catch (const std::system_error& error) {
+        throw InputError(fmt::format("Cannot read {}: {}.", path.string(), error.code().message()));
     }
-    return reading::drained(path.filename(), ::fileno(pipe.get()), {}, stop);
 }
 
 } // namespace
@@ -44,7 +40,8 @@ std::unique_ptr<reading::ByteSource> KeptPipes::open(const std::filesystem::path
     if (!kept) {
         kept = drainPipe(path, stop);
     }
-    return std::make_unique<reading::ByteSource>(kept->name(), kept->descriptor());
+    return std::make_unique<reading::ByteSource>(kept->name(),
+                                                 OpenFile::forReading(kept->file().path()));
 }
 
 } // namespace fraudlens

@@ -4,8 +4,6 @@
 #include "core/base/posix/machine.h"
 
 #include <fmt/format.h>
-#include <poll.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -15,30 +13,20 @@ namespace fraudlens::reading {
 std::unique_ptr<ByteSource> drained(std::string name, int descriptor, std::string_view start,
                                     const std::stop_token& stop) {
     constexpr int millisecondsBetweenStops = 50;
-    const MemoryFile file;
+    constexpr std::size_t pipeBytes = 64 << 10;
+    OpenFile file = OpenFile::inMemory();
     file.append(start);
     std::size_t room = availableMemory() / 2;
-    std::string block(1 << 20, '\0');
-    for (pollfd waiting{descriptor, POLLIN};;) {
+    for (std::string block; readReady(descriptor, block, pipeBytes, millisecondsBetweenStops) != 0;
+         block.clear()) {
         throwIfStopped(stop);
-        if (::poll(&waiting, 1, millisecondsBetweenStops) <= 0) {
-            continue;
-        }
-        const ssize_t got = ::read(descriptor, block.data(), block.size());
-        if (got == 0) {
-            return std::make_unique<ByteSource>(std::move(name), file.descriptor());
-        }
-        if (got < 0 && errno != EINTR && errno != EAGAIN) {
-            throw InputError(
-                fmt::format("Cannot read {}: {}.", name, std::generic_category().message(errno)));
-        }
-        const auto size = static_cast<std::size_t>(std::max<ssize_t>(got, 0));
-        if (size > room) {
+        if (block.size() > room) {
             throw InputError(name + ": it is past the limit of the memory that is available.");
         }
-        room -= size;
-        file.append({block.data(), size});
+        room -= block.size();
+        file.append(block);
     }
+    return std::make_unique<ByteSource>(std::move(name), std::move(file));
 }
 
 TableText textOf(std::unique_ptr<ByteSource> file, const ReadOptions& options,

@@ -72,10 +72,8 @@ void copyRows(const DuckDb& database, const std::string& path, TextSpool& spool)
 }
 
 TableText parquetText(const ByteSource& file, TextSpool&& spool) {
-    const MemoryFile copy;
-    copy.append(file.bytes());
-    const std::string path =
-        pathOfDescriptor(file.descriptor() >= 0 ? file.descriptor() : copy.descriptor());
+    const OpenFile opened = file.asFile();
+    const std::string path = opened.path();
     try {
         if (!DuckDb::use(static_cast<double>(availableMemory()) / 2,
                          [&](const DuckDb& database) { copyRows(database, path, spool); })) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/posix/memory_file.h"
+#include "core/base/posix/open_file.h"
 #include "core/io/delimited/byte_source.h"
 #include "core/table/read_limits.h"
 #include "core/table/table.h"
@@ -55,7 +55,7 @@ private:
     std::stop_token stop_;
     double memory_;
     TableText text_;
-    MemoryFile file_;
+    OpenFile file_ = OpenFile::inMemory();
     std::string pending_;
     double written_ = 0;
     std::size_t rows_ = 0;

@@ -89,7 +89,7 @@ void TextSpool::fail(std::string_view cause) const {
 
 TableText TextSpool::finish(FirstRow first, std::vector<ByteSource::JoinedFile> parts) && {
     file_.append(pending_);
-    text_.bytes = std::make_unique<ByteSource>(name_, file_.descriptor());
+    text_.bytes = std::make_unique<ByteSource>(name_, std::move(file_));
     text_.bytes->startsWithHeader = first == FirstRow::IsHeader;
     text_.bytes->fromTypedCells = true;
     text_.bytes->parts = std::move(parts);

@@ -27,10 +27,8 @@ void readXlsCells(const void* book, Sheet& sheet, const TextSpool& spool) {
 }
 
 TableText xlsText(const ByteSource& file, TextSpool&& spool) {
-    const MemoryFile copy;
-    copy.append(file.bytes());
-    const std::string path =
-        pathOfDescriptor(file.descriptor() >= 0 ? file.descriptor() : copy.descriptor());
+    const OpenFile opened = file.asFile();
+    const std::string path = opened.path();
     const void* handle = nullptr;
     const int status = freexl_open(path.c_str(), &handle);
     const std::unique_ptr<const void, int (*)(const void*)> book(handle, freexl_close);

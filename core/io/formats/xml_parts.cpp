@@ -25,10 +25,10 @@ std::optional<std::int64_t> seekMember(const ZipReader& zip, const ByteSource& f
         return std::nullopt;
     }
     archive_read_support_format_zip_seekable(zip.get());
-    const int status = file.descriptor() < 0
-                           ? archive_read_open_memory(zip.get(), file.bytes().data(), file.size())
-                           : archive_read_open_filename(
-                                 zip.get(), pathOfDescriptor(file.descriptor()).c_str(), readSize);
+    const int status =
+        file.isInMemory()
+            ? archive_read_open_memory(zip.get(), file.bytes().data(), file.size())
+            : archive_read_open_filename(zip.get(), file.file().path().c_str(), readSize);
     for (archive_entry* entry = nullptr; status == ARCHIVE_OK;) {
         if (const int found = archive_read_next_header(zip.get(), &entry);
             found == ARCHIVE_EOF || found < ARCHIVE_WARN) {

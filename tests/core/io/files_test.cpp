@@ -1,4 +1,4 @@
-#include "core/base/posix/memory_file.h"
+#include "core/base/posix/open_file.h"
 #include "core/io/batch_reader.h"
 #include "core/io/formats/open_text.h"
 #include "tests/support/text_tables.h"
