@@ -33,9 +33,10 @@ layer(base SHOWS fmt::fmt nlohmann_json::nlohmann_json PkgConfig::hwy
 fraudlens_add_folder(core_base ${CMAKE_CURRENT_SOURCE_DIR}/base/posix)
 layer(archive ON base USES LibArchive::LibArchive)
 layer(table ON base USES FastFloat::fast_float ICU::uc)
+layer(io/duckdb ON base)
 layer(io/delimited ON table USES FastFloat::fast_float ICU::uc LibArchive::LibArchive ZLIB::ZLIB)
-layer(io/formats ON io/delimited
-  USES LibArchive::LibArchive PkgConfig::orcus PkgConfig::xls ${CMAKE_DL_LIBS})
+layer(io/formats ON io/delimited io/duckdb
+  USES LibArchive::LibArchive PkgConfig::orcus PkgConfig::xls ICU::i18n ICU::uc)
 layer(io ON io/formats USES PkgConfig::xlsxwriter)
 layer(roles ON table USES ICU::i18n ICU::uc)
 layer(ledger ON roles io)
@@ -67,6 +68,13 @@ layer(json ON present)
 target_compile_definitions(core_base
   PUBLIC FRAUDLENS_VERSION="${PROJECT_VERSION}"
   PRIVATE $<$<BOOL:${FRAUDLENS_PLAIN_THREADS}>:FRAUDLENS_PLAIN_THREADS>)
+
+# It carries its own C++ runtime, so that DuckDB's library can load the one that it needs.
+add_executable(fraudlens-duckdb io/duckdb/helper/main.cpp)
+target_include_directories(fraudlens-duckdb PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(fraudlens-duckdb PRIVATE -fno-sanitize=all)
+target_link_options(fraudlens-duckdb PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc)
+add_dependencies(core_io_formats fraudlens-duckdb)
 
 add_library(fraudlens_core INTERFACE)
 target_link_libraries(fraudlens_core INTERFACE core_json)

@@ -1,7 +1,7 @@
 include(GNUInstallDirs)
 
 set(data ${CMAKE_INSTALL_DATADIR})
-install(TARGETS fraudlens)
+install(TARGETS fraudlens fraudlens-duckdb)
 install(FILES ${FRAUDLENS_APP_ID}.desktop DESTINATION ${data}/applications)
 install(FILES ${FRAUDLENS_APP_ID}.metainfo.xml DESTINATION ${data}/metainfo)
 install(FILES ${FRAUDLENS_APP_ID}.mime.xml DESTINATION ${data}/mime/packages

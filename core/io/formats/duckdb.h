@@ -1,39 +1,46 @@
 #pragma once
 
-#include <cstdint>
+#include "core/base/error.h"
+#include "core/base/posix/child_process.h"
+#include "core/io/duckdb/frames.h"
+
 #include <functional>
-#include <optional>
+#include <memory>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <variant>
 
 namespace fraudlens::reading {
 
-/// A database in memory, through DuckDB's C library. Debian 12 lacks that, so it is loaded on first
-/// use: from $FRAUDLENS_DUCKDB, the system's folders or the active conda environment.
+/// A database in memory, in the helper program fraudlens-duckdb. Debian 12 lacks DuckDB's library,
+/// so the helper looks for it: at $FRAUDLENS_DUCKDB, or else in the bundle, the system's folders
+/// and the active conda environment.
 class DuckDb {
 public:
-    /// Calls `work` on another thread, and waits for it; false if the library is not installed. The
-    /// database loads and downloads no extensions. Its failures are std::runtime_errors.
-    [[nodiscard]] static bool use(double memoryBytes,
-                                  const std::function<void(const DuckDb&)>& work);
+    /// It ends the database.
+    class Failure : public InputError {
+        using InputError::InputError;
+    };
 
-    ~DuckDb();
-    DuckDb(const DuckDb&) = delete;
-    DuckDb& operator=(const DuckDb&) = delete;
+    /// False if the library is not installed.
+    [[nodiscard]] bool start(const std::stop_token& stop);
 
     /// Null, a DOUBLE or a VARCHAR, which are the only types that a query may give.
-    using Value = std::variant<std::monostate, double, std::string_view>;
+    using Value = std::variant<std::monostate, double, std::string>;
 
     /// Calls `onRow` as the rows are made, so that they are never all in memory.
-    void query(const std::string& sql,
-               const std::function<void(std::span<const Value>)>& onRow) const;
+    void query(const std::string& sql, const std::stop_token& stop,
+               const std::function<void(std::span<const Value>)>& onRow);
 
 private:
-    DuckDb(double memoryBytes, unsigned threads);
+    /// What follows the kind is valid until the next call.
+    std::pair<Frame, std::string_view> nextFrame(const std::stop_token& stop);
+    std::string_view take(std::size_t bytes, const std::stop_token& stop);
 
-    void* database_ = nullptr;
-    void* connection_ = nullptr;
+    std::unique_ptr<ChildProcess> helper_;
+    std::string received_;
+    std::size_t taken_ = 0;
 };
 
 } // namespace fraudlens::reading

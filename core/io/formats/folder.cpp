@@ -201,11 +201,12 @@ private:
 
 TableText folderText(const fs::path& folder, const ReadOptions& options, const ReadLimits& limits,
                      const std::stop_token& stop) {
+    DuckDb database;
     TextSpool spool(validUtf8(fs::weakly_canonical(folder).filename().string()), options, limits,
-                    stop);
+                    stop, database);
     Appender appender(spool);
     for (const fs::path& path : tablesIn(folder, spool)) {
-        appender.add(textOf(std::make_unique<ByteSource>(path), options, limits, stop),
+        appender.add(textOf(std::make_unique<ByteSource>(path), options, limits, stop, database),
                      validUtf8(path.lexically_relative(folder).string()));
     }
     return std::move(appender).finish();

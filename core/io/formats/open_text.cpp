@@ -31,6 +31,12 @@ std::unique_ptr<ByteSource> drained(std::string name, int descriptor, std::strin
 
 TableText textOf(std::unique_ptr<ByteSource> file, const ReadOptions& options,
                  const ReadLimits& limits, const std::stop_token& stop) {
+    DuckDb database;
+    return textOf(std::move(file), options, limits, stop, database);
+}
+
+TableText textOf(std::unique_ptr<ByteSource> file, const ReadOptions& options,
+                 const ReadLimits& limits, const std::stop_token& stop, DuckDb& database) {
     static const std::array sources{xlsxSource(), odsSource(), xlsSource(), parquetSource(),
                                     arffSource()};
     const auto* source =
@@ -39,7 +45,8 @@ TableText textOf(std::unique_ptr<ByteSource> file, const ReadOptions& options,
         if (source == sources.end()) {
             return TableText{std::move(file), options};
         }
-        TableText converted = source->toText(*file, TextSpool(file->name(), options, limits, stop));
+        TableText converted =
+            source->toText(*file, TextSpool(file->name(), options, limits, stop, database));
         file->requireUnchanged();
         return converted;
     }();

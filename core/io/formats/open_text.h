@@ -14,6 +14,11 @@ namespace fraudlens::reading {
 [[nodiscard]] TableText textOf(std::unique_ptr<ByteSource> file, const ReadOptions& options,
                                const ReadLimits& limits, const std::stop_token& stop);
 
+/// The same for one of many files.
+[[nodiscard]] TableText textOf(std::unique_ptr<ByteSource> file, const ReadOptions& options,
+                               const ReadLimits& limits, const std::stop_token& stop,
+                               DuckDb& database);
+
 /// All that a pipe gives until it closes, after the bytes that were read from it already.
 [[nodiscard]] std::unique_ptr<ByteSource>
 drained(std::string name, int descriptor, std::string_view start, const std::stop_token& stop);

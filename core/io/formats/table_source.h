@@ -2,6 +2,7 @@
 
 #include "core/base/posix/open_file.h"
 #include "core/io/delimited/byte_source.h"
+#include "core/io/formats/duckdb.h"
 #include "core/table/read_limits.h"
 #include "core/table/table.h"
 
@@ -22,13 +23,15 @@ struct TableText {
 /// Writes one source's rows as comma-separated text in memory, and stops it at the limits.
 class TextSpool {
 public:
-    TextSpool(std::string name, ReadOptions options, const ReadLimits& limits,
-              std::stop_token stop);
+    TextSpool(std::string name, ReadOptions options, const ReadLimits& limits, std::stop_token stop,
+              DuckDb& database);
 
     [[nodiscard]] const ReadOptions& stated() const { return text_.options; }
     [[nodiscard]] const ReadLimits& limits() const { return limits_; }
     [[nodiscard]] const std::stop_token& stop() const { return stop_; }
     [[nodiscard]] SourceNotes& notes() { return text_.notes; }
+    /// The files of a folder share it, as it takes longer to start than a small file to read.
+    [[nodiscard]] DuckDb& database() const { return *database_; }
 
     void cell(std::string_view text);
     void endRow();
@@ -37,6 +40,8 @@ public:
 
     /// A number that reads back as itself under the options of the finished text.
     [[nodiscard]] std::string numberCell(double value) const;
+    /// The same from its digits and a point. A whole number, which may be an id, keeps every digit.
+    [[nodiscard]] std::string numberCell(std::string_view digits) const;
     /// For a column whose format knows better than its cells show.
     void suggestKind(const std::string& column, ColumnKind kind);
 
@@ -53,6 +58,7 @@ private:
     std::string name_;
     ReadLimits limits_;
     std::stop_token stop_;
+    DuckDb* database_;
     double memory_;
     TableText text_;
     OpenFile file_ = OpenFile::inMemory();

@@ -5,6 +5,7 @@
 #include "core/base/posix/machine.h"
 #include "core/io/delimited/cell_splitter.h"
 #include "core/table/sheet_text.h"
+#include "core/table/words.h"
 
 #include <fmt/format.h>
 
@@ -14,8 +15,8 @@
 namespace fraudlens::reading {
 
 TextSpool::TextSpool(std::string name, ReadOptions options, const ReadLimits& limits,
-                     std::stop_token stop)
-    : name_(std::move(name)), limits_(limits), stop_(std::move(stop)),
+                     std::stop_token stop, DuckDb& database)
+    : name_(std::move(name)), limits_(limits), stop_(std::move(stop)), database_(&database),
       memory_(static_cast<double>(limits.memoryBytes ? *limits.memoryBytes : availableMemory())),
       text_{.options = std::move(options)} {}
 
@@ -59,6 +60,17 @@ std::string TextSpool::numberCell(double value) const {
         std::ranges::replace(text, '.', ',');
     }
     return text;
+}
+
+std::string TextSpool::numberCell(std::string_view digits) const {
+    const std::size_t point = std::min(digits.find('.'), digits.size());
+    const std::string_view whole = digits.substr(0, point);
+    if (!whole.empty() && std::ranges::all_of(whole, isDigit) &&
+        digits.find_first_not_of('0', point + 1) == std::string_view::npos) {
+        return std::string(whole);
+    }
+    const std::optional<double> value = parseExact(digits);
+    return value ? numberCell(*value) : std::string(digits);
 }
 
 void TextSpool::suggestKind(const std::string& column, ColumnKind kind) {
