@@ -11,7 +11,7 @@ find_package(nlohmann_json REQUIRED)
 # XGBoost's own CMake file asks for a program that Debian's package lacks.
 pkg_check_modules(xgboost REQUIRED IMPORTED_TARGET xgboost)
 pkg_check_modules(orcus REQUIRED IMPORTED_TARGET liborcus-0.17)
-pkg_check_modules(xls REQUIRED IMPORTED_TARGET freexl libgsf-1)
+pkg_check_modules(xls REQUIRED IMPORTED_TARGET libgsf-1)
 pkg_check_modules(xlsxwriter REQUIRED IMPORTED_TARGET xlsxwriter)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy libhwy-contrib)
 
@@ -37,7 +37,7 @@ layer(io/duckdb ON base)
 layer(io/delimited ON table USES FastFloat::fast_float ICU::uc LibArchive::LibArchive ZLIB::ZLIB)
 layer(io/formats ON io/delimited io/duckdb
   USES LibArchive::LibArchive PkgConfig::orcus PkgConfig::xls ICU::i18n ICU::uc)
-layer(io ON io/formats USES PkgConfig::xlsxwriter)
+layer(io ON io/formats USES LibArchive::LibArchive PkgConfig::xlsxwriter)
 layer(roles ON table USES ICU::i18n ICU::uc)
 layer(ledger ON roles io)
 layer(features ON ledger)

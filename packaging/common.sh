@@ -6,7 +6,7 @@ build_packages=(
     qt6-base-dev qt6-charts-dev qt6-svg-dev libqt6opengl6-dev libgl-dev qt6-qpa-plugins
     fonts-dejavu-core libeigen3-dev libtbb-dev libhwy-dev libxgboost-dev libfast-float-dev
     libarchive-dev zlib1g-dev libicu-dev libxxhash-dev nlohmann-json3-dev libcli11-dev libfmt-dev
-    liborcus-dev libfreexl-dev libgsf-1-dev libxlsxwriter-dev libsqlite3-dev qt6-wayland
+    liborcus-dev libgsf-1-dev libxlsxwriter-dev libsqlite3-dev qt6-wayland
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev poppler-utils)
 

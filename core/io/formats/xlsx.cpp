@@ -65,6 +65,22 @@ struct XlsxBook final : XmlVisitor {
     bool inText = false;
 };
 
+/// From 1, for a place such as AB12; 0 if it has no letters.
+std::size_t columnIn(std::string_view place) {
+    std::size_t column = 0;
+    for (const char letter : place.substr(0, 4)) {
+        column = letter >= 'A' && letter <= 'Z'
+                     ? 26 * column + static_cast<std::size_t>(letter - 'A' + 1)
+                     : column;
+    }
+    return column;
+}
+
+std::size_t rowIn(std::string_view place) {
+    return XmlVisitor::countOf(
+        place.substr(std::min(place.find_first_of("0123456789"), place.size())), 0);
+}
+
 class XlsxCells final : public XmlVisitor {
 public:
     XlsxCells(const XlsxBook& book, const TextSpool& spool, Sheet& sheet)
@@ -72,12 +88,7 @@ public:
 
     void open(std::string_view name, std::span<const Attribute> attributes) override {
         if (name == "c") {
-            std::size_t column = 0;
-            for (const char letter : valueOf(attributes, "r").substr(0, 4)) {
-                column = letter >= 'A' && letter <= 'Z'
-                             ? 26 * column + static_cast<std::size_t>(letter - 'A' + 1)
-                             : column;
-            }
+            const std::size_t column = columnIn(valueOf(attributes, "r"));
             column_ = column > 0 ? column : column_ + 1;
             type_ = valueOf(attributes, "t");
             style_ = countOf(valueOf(attributes, "s"), 0);
@@ -86,6 +97,13 @@ public:
         } else if (name == "row") {
             row_ = std::max<std::size_t>(1, countOf(valueOf(attributes, "r"), row_ + 1));
             column_ = 0;
+        } else if (name == "mergeCell") {
+            const std::string_view range = valueOf(attributes, "ref");
+            const std::string_view first = range.substr(0, range.find(':'));
+            const std::size_t lastRow = rowIn(range.substr(first.size()));
+            if (lastRow > 0) {
+                sheet_.merge(rowIn(first) - 1, lastRow - 1, columnIn(first) - 1);
+            }
         }
         formula_ |= name == "f";
         inPhonetics_ |= name == "rPh";
@@ -127,7 +145,7 @@ private:
             return value_;
         }
         const bool date = style_ < book_.styleIsDate.size() && book_.styleIsDate[style_];
-        return date ? serialDateText(*number, book_.from1904) : spool_.numberCell(*number);
+        return date ? serialDateText(*number, book_.from1904) : spool_.numberCell(value_);
     }
 
     const XlsxBook& book_;
