@@ -4,6 +4,7 @@
 #include "core/table/words.h"
 
 #include <cstdio>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -31,8 +32,19 @@ public:
                 hiddenStyles_.contains(std::string(valueOf(attributes, "style-name"))), spool_);
             wanted_ = isWanted(spool_, sheets.back().name());
             row_ = 0;
+            columnsOfDurations_.clear();
+        } else if (name == "table-column") {
+            constexpr std::size_t mostColumns = 16'384;
+            columnsOfDurations_.resize(
+                std::min(mostColumns,
+                         columnsOfDurations_.size() +
+                             countOf(valueOf(attributes, "number-columns-repeated"), 1)),
+                showsDuration(valueOf(attributes, "default-cell-style-name")));
+        } else if (name == "time-style" && valueOf(attributes, "truncate-on-overflow") == "false") {
+            durationFormats_.emplace(valueOf(attributes, "name"));
         } else if (name == "style") {
             style_ = valueOf(attributes, "name");
+            formatOfStyle_[style_] = valueOf(attributes, "data-style-name");
         } else if (name == "table-properties" && valueOf(attributes, "display") == "false") {
             hiddenStyles_.insert(style_);
         } else if (name == "p") {
@@ -67,18 +79,34 @@ private:
         cellRepeats_ = countOf(valueOf(attributes, "number-columns-repeated"), 1);
         shown_.clear();
         stored_ = valueOf(attributes, "date-value");
-        if (const auto number = parseExact(valueOf(attributes, "value"))) {
-            stored_ = spool_.numberCell(*number);
+        if (const std::size_t rows = countOf(valueOf(attributes, "number-rows-spanned"), 1);
+            wanted_ && rows > 1) {
+            sheets.back().merge(row_, row_ + rows - 1, column_);
+        }
+        if (const std::string_view number = valueOf(attributes, "value"); !number.empty()) {
+            stored_ = spool_.numberCell(number);
         } else if (const std::string_view truth = valueOf(attributes, "boolean-value");
                    !truth.empty()) {
             stored_ = truth == "true" ? "TRUE" : "FALSE";
         } else if (const std::string time(valueOf(attributes, "time-value")); !time.empty()) {
-            stored_ = clockOf(time);
+            const std::string_view style = valueOf(attributes, "style-name");
+            const bool isDuration =
+                style.empty() ? column_ < columnsOfDurations_.size() && columnsOfDurations_[column_]
+                              : showsDuration(style);
+            const double days = daysIn(time);
+            stored_ =
+                isDuration || days >= 1 ? spool_.numberCell(days) : serialDateText(days, false);
         }
     }
 
+    [[nodiscard]] bool showsDuration(std::string_view style) const {
+        const auto format = formatOfStyle_.find(std::string(style));
+        return format != formatOfStyle_.end() && durationFormats_.contains(format->second);
+    }
+
     /// From "PT13H05M00S".
-    [[nodiscard]] std::string clockOf(std::string_view duration) const {
+    [[nodiscard]] static double daysIn(std::string_view duration) {
+        const double sign = duration.starts_with('-') ? -1 : 1;
         double days = 0;
         duration.remove_prefix(std::min(duration.size(), duration.find('T') + 1));
         for (const auto& [unit, perDay] : {std::pair('H', 24), {'M', 1440}, {'S', 86'400}}) {
@@ -87,7 +115,7 @@ private:
                 duration.remove_prefix(end + 1);
             }
         }
-        return days < 1 ? serialDateText(days, false) : spool_.numberCell(days);
+        return sign * days;
     }
 
     void closeCell() {
@@ -108,6 +136,9 @@ private:
 
     const TextSpool& spool_;
     std::set<std::string> hiddenStyles_;
+    std::set<std::string> durationFormats_;
+    std::map<std::string, std::string> formatOfStyle_;
+    std::vector<bool> columnsOfDurations_;
     std::string style_;
     bool wanted_ = false;
     std::size_t row_ = 0;

@@ -35,6 +35,26 @@ void Sheet::set(std::size_t row, std::size_t column, std::string_view text) {
     text_ += text;
 }
 
+void Sheet::merge(std::size_t firstRow, std::size_t lastRow, std::size_t column) {
+    if (lastRow > firstRow) {
+        mergedDownTo_[{firstRow, column}] = lastRow;
+    }
+}
+
+void Sheet::fillMergedRows() {
+    for (std::size_t place = 0, stored = mergedDownTo_.empty() ? 0 : cells_.size(); place < stored;
+         ++place) {
+        const Cell first = cells_[place];
+        if (const auto merged = mergedDownTo_.find({first.row, first.column});
+            merged != mergedDownTo_.end()) {
+            const std::string text = text_.substr(first.offset, first.size);
+            for (std::size_t row = first.row + 1; row <= merged->second; ++row) {
+                set(row, first.column, text);
+            }
+        }
+    }
+}
+
 std::pair<std::uint32_t, std::uint32_t> Sheet::tableColumns() const {
     std::vector<std::size_t> filled(std::ranges::max(cells_, {}, &Cell::column).column + 2);
     for (const Cell& cell : cells_) {
@@ -97,6 +117,7 @@ Sheet::Heading Sheet::heading() const {
 }
 
 void Sheet::writeTable(TextSpool& spool, std::size_t firstRow) {
+    fillMergedRows();
     const auto placeOf = [](const Cell& cell) { return std::pair(cell.row, cell.column); };
     if (!std::ranges::is_sorted(cells_, {}, placeOf)) {
         std::ranges::stable_sort(cells_, {}, placeOf);
@@ -175,7 +196,7 @@ TableText workbookText(std::vector<Sheet> sheets, TextSpool&& spool) {
 
 bool showsDate(unsigned id, std::string_view code) {
     if (code.empty()) {
-        return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 45 && id <= 47) ||
+        return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || id == 45 || id == 47 ||
                (id >= 50 && id <= 58);
     }
     for (std::size_t at = 0; at < code.size(); ++at) {

@@ -3,6 +3,7 @@
 #include "core/io/formats/table_source.h"
 
 #include <deque>
+#include <map>
 
 namespace fraudlens::reading {
 
@@ -15,6 +16,9 @@ public:
 
     /// Rows and columns count from 0. Blank text is no cell.
     void set(std::size_t row, std::size_t column, std::string_view text);
+    /// Each row of merged cells has their value. It stays in their first column, so a title stays
+    /// one cell.
+    void merge(std::size_t firstRow, std::size_t lastRow, std::size_t column);
     void noteFormulaWithoutValue() { ++formulasWithoutValue_; }
 
     [[nodiscard]] const std::string& name() const { return name_; }
@@ -39,6 +43,7 @@ private:
         std::uint64_t size : 24;
     };
 
+    void fillMergedRows();
     /// The first column of the table and the one past its last.
     [[nodiscard]] std::pair<std::uint32_t, std::uint32_t> tableColumns() const;
     [[nodiscard]] std::size_t cellsAboveNotes(std::size_t width) const;
@@ -48,6 +53,8 @@ private:
     const TextSpool* spool_;
     std::deque<Cell> cells_;
     std::string text_;
+    std::map<std::pair<std::size_t, std::size_t>, std::size_t>
+        mergedDownTo_; ///< By row and column.
     std::size_t formulasWithoutValue_ = 0;
 };
 
