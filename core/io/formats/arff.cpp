@@ -5,7 +5,11 @@
 #include "core/table/words.h"
 
 #include <algorithm>
+#include <cmath>
 #include <fmt/format.h>
+#include <map>
+#include <memory>
+#include <unicode/smpdtfmt.h>
 #include <utility>
 
 namespace fraudlens::reading {
@@ -129,8 +133,32 @@ private:
                 })) {
                 spool_.suggestKind(name, ColumnKind::Category);
             }
-        } else if (!isOneOf(takeValue(rest, " \t["), "numeric real integer string date")) {
+        } else if (const std::string type = takeValue(rest, " \t[%");
+                   !isOneOf(type, "numeric real integer string date")) {
             fail(fmt::format("{} is of a type that no table can hold.", shortened(name)));
+        } else if (const std::string pattern = takeValue(rest, "%");
+                   lowerCase(type) == "date" && !pattern.empty()) {
+            // Weka's patterns are Java's, which ICU shares.
+            UErrorCode status = U_ZERO_ERROR;
+            auto format = std::make_unique<icu::SimpleDateFormat>(
+                icu::UnicodeString::fromUTF8(pattern), icu::Locale::getUS(), status);
+            if (U_SUCCESS(status) != 0) {
+                format->setTimeZone(*icu::TimeZone::getGMT());
+                format->setLenient(0);
+                datePatterns_[defaults_.size() - 1] = std::move(format);
+            }
+        }
+    }
+
+    /// A cell that does not follow its pattern stays as it is.
+    void respellDates(std::vector<std::string>& cells) const {
+        for (const auto& [column, format] : datePatterns_) {
+            icu::ParsePosition read;
+            const icu::UnicodeString text = icu::UnicodeString::fromUTF8(cells[column]);
+            const double milliseconds = format->parse(text, read);
+            if (read.getIndex() > 0 && read.getIndex() == text.length()) {
+                cells[column] = dateTimeText(std::floor(milliseconds / 1000));
+            }
         }
     }
 
@@ -149,9 +177,9 @@ private:
         } else {
             // A row's weight, in braces, may follow its values.
             while (!trimmed(rest).empty() && cells.size() <= defaults_.size() &&
-                   (cells.size() < defaults_.size() ||
-                    std::string_view("{%").find(trimmed(rest).front()) == std::string_view::npos)) {
-                cells.push_back(takeValue(rest, ",\t"));
+                   !trimmed(rest).starts_with('%') &&
+                   (cells.size() < defaults_.size() || !trimmed(rest).starts_with('{'))) {
+                cells.push_back(takeValue(rest, ",\t%"));
             }
         }
         if (cells.size() != defaults_.size()) {
@@ -159,6 +187,7 @@ private:
                              cells.size() > defaults_.size() ? "at least " : "", cells.size(),
                              defaults_.size()));
         }
+        respellDates(cells);
         for (const std::string& cell : cells) {
             spool_.cell(cell);
         }
@@ -168,6 +197,7 @@ private:
     const ByteSource& file_;
     TextSpool& spool_;
     ArffLines lines_;
+    std::map<std::size_t, std::unique_ptr<icu::SimpleDateFormat>> datePatterns_;
     std::vector<std::string> defaults_; ///< What a sparse row leaves out.
 };
 
