@@ -2,6 +2,7 @@
 #include "core/io/delimited/block.h"
 #include "core/io/delimited/block_reader.h"
 #include "core/io/delimited/encoding.h"
+#include "core/io/delimited/total_row.h"
 #include "core/io/formats/open_text.h"
 #include "core/table/sheet_text.h"
 #include "core/table/words.h"
@@ -9,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstring>
 
 namespace fraudlens::reading {
@@ -27,6 +29,56 @@ bool mayBeTable(const fs::path& path) {
            !isOneOf(path.stem().string(), "readme license licence notes");
 }
 
+/// These keep files that were deleted or replaced, and only their log says which.
+void refuseVersionedTable(const fs::path& entry, const TextSpool& spool) {
+    const std::string name = entry.filename();
+    const std::string_view format = name == "_delta_log"               ? "a Delta Lake"
+                                    : name == ".hoodie"                ? "a Hudi"
+                                    : name.ends_with(".metadata.json") ? "an Iceberg"
+                                                                       : "";
+    if (!format.empty()) {
+        spool.fail(
+            fmt::format("this is {} table, as its {} shows, so its files may hold rows that were "
+                        "deleted or changed since. Export the table as plain Parquet or CSV.",
+                        format, name));
+    }
+}
+
+/// The columns that folders such as country=US give to the rows below them.
+struct Partition {
+    std::vector<std::string> names;
+    std::vector<std::string> values;
+};
+
+std::string withoutPercentEscapes(std::string_view text) {
+    std::string plain;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const std::string_view digits = text.substr(at + 1, 2);
+        unsigned code = 0;
+        const bool escaped =
+            text[at] == '%' && digits.size() == 2 &&
+            std::from_chars(digits.begin(), digits.end(), code, 16).ptr == digits.end();
+        plain += escaped ? static_cast<char>(code) : text[at];
+        at += escaped ? 2 : 0;
+    }
+    return validUtf8(plain);
+}
+
+Partition partitionOf(const fs::path& file, const Layout& layout) {
+    Partition partition;
+    for (const std::string folder : file.parent_path()) {
+        const std::size_t equals = folder.find('=');
+        const std::string name = withoutPercentEscapes(folder.substr(0, equals));
+        if (equals != std::string::npos && !name.empty() && !findName(layout.names, name)) {
+            const std::string value = folder.substr(equals + 1);
+            partition.names.push_back(name);
+            partition.values.push_back(
+                value == "__HIVE_DEFAULT_PARTITION__" ? "" : withoutPercentEscapes(value));
+        }
+    }
+    return partition;
+}
+
 std::vector<fs::path> tablesIn(const fs::path& folder, TextSpool& spool) {
     constexpr std::size_t mostFiles = 100'000;
     std::vector<fs::path> tables;
@@ -35,6 +87,7 @@ std::vector<fs::path> tablesIn(const fs::path& folder, TextSpool& spool) {
     for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
          entry.increment(error)) {
         throwIfStopped(spool.stop());
+        refuseVersionedTable(*entry, spool);
         if (std::error_code unknown; isHidden(*entry)) {
             entry.disable_recursion_pending();
         } else if (entry->is_regular_file(unknown) && entry->file_size(unknown) > 0) {
@@ -80,19 +133,33 @@ public:
     explicit Appender(TextSpool& spool) : spool_(spool) {}
 
     void add(const TableText& file, const std::string& name) {
-        const Layout layout = findLayout(*file.bytes, file.options, spool_.limits(), expected_);
+        Layout layout = findLayout(*file.bytes, file.options, spool_.limits(), expected_);
+        const Partition partition = partitionOf(name, layout);
         if (parts_.empty()) {
-            begin(layout, file, name);
+            begin(layout, partition, file, name);
+        }
+        if (partition.names != partitionNames_) {
+            spool_.fail(fmt::format("{} and {} lie in folders that name different columns.",
+                                    firstName_, name));
         }
         const std::vector<std::size_t> places = placesIn(layout, name);
-        const bool alike = layout.separator == first_.separator && std::ranges::is_sorted(places);
+        const bool alike = layout.separator == first_.separator && std::ranges::is_sorted(places) &&
+                           partition.names.empty();
         parts_.push_back({line_, name, layout.dataLine});
         BlockReader reader(*file.bytes, layout, spool_.limits(), 1 << 20);
         std::size_t ownLine = layout.dataLine;
         std::size_t& rows = spool_.notes().rowsOfFiles.emplace_back();
         for (std::string block; reader.next(block);) {
-            block = alike ? validUtf8(block)
-                          : rearranged(validUtf8(block), layout, places, *file.bytes, ownLine);
+            block = validUtf8(block);
+            if (reader.stream().ended() &&
+                isTotalRow(
+                    {*file.bytes, layout, file.options, {}, spool_.limits(), {}, spool_.stop()},
+                    lastLineOf(block, layout.separator))) {
+                layout.totalLine = lastLineOf(block, layout.separator);
+            }
+            if (!alike || !layout.totalLine.empty()) {
+                block = rearranged(block, layout, places, partition, *file.bytes, ownLine);
+            }
             rows += countRows(block, first_.separator);
             write(block + (block.empty() || block.back() == '\n' ? "" : "\n"));
         }
@@ -113,21 +180,36 @@ public:
     }
 
 private:
-    void begin(const Layout& layout, const TableText& file, const std::string& name) {
+    void begin(const Layout& layout, const Partition& partition, const TableText& file,
+               const std::string& name) {
+        partitionNames_ = partition.names;
         first_ = layout;
         firstName_ = name;
         options_ = file.options;
         fromTypedCells_ = file.bytes->fromTypedCells;
         spool_.notes().sheets = file.notes.sheets;
         spool_.notes().sheet = file.notes.sheet;
+        spool_.notes().joinedSheets = file.notes.joinedSheets;
         std::ranges::copy(file.notes.leftOut, std::back_inserter(spool_.notes().leftOut));
         std::string header = layout.hadByteOrderMark ? "\uFEFF" : "";
         for (std::size_t column = 0; column < layout.headerCells.size(); ++column) {
             expected_.push_back({layout.names[column]});
             appendQuoted(header, layout.headerCells[column], layout.separator);
-            header += column + 1 < layout.headerCells.size() ? layout.separator : '\n';
+            header += layout.separator;
+        }
+        if (!layout.headerCells.empty()) {
+            endLine(header, partition.names);
         }
         write(header);
+    }
+
+    /// `text` ends in a separator.
+    void endLine(std::string& text, std::span<const std::string> lastCells) const {
+        for (const std::string& cell : lastCells) {
+            appendQuoted(text, cell, first_.separator);
+            text += first_.separator;
+        }
+        text.back() = '\n';
     }
 
     [[nodiscard]] std::vector<std::size_t> placesIn(const Layout& layout,
@@ -155,7 +237,8 @@ private:
 
     [[nodiscard]] std::string rearranged(const std::string& block, const Layout& layout,
                                          std::span<const std::size_t> places,
-                                         const ByteSource& file, std::size_t& line) const {
+                                         const Partition& partition, const ByteSource& file,
+                                         std::size_t& line) const {
         std::string text;
         CellSplitter splitter(block, layout.separator, spool_.limits());
         try {
@@ -169,10 +252,11 @@ private:
                                     fmt::format("the row has {} cells, but the header has {}.",
                                                 cells.size(), places.size()));
                 }
-                for (const std::size_t& place : places) {
+                for (const std::size_t place : places) {
                     appendQuoted(text, cells[place], first_.separator);
-                    text += &place == &places.back() ? '\n' : first_.separator;
+                    text += first_.separator;
                 }
+                endLine(text, partition.values);
             }
         } catch (const LineFault& fault) {
             file.fail(line + fault.line, fault.what());
@@ -190,6 +274,7 @@ private:
     TextSpool& spool_;
     Layout first_;
     std::string firstName_;
+    std::vector<std::string> partitionNames_;
     ReadOptions options_;
     bool fromTypedCells_ = false;
     std::vector<ColumnSpec> expected_;

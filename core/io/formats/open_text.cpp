@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/posix/machine.h"
+#include "core/io/delimited/unpacker.h"
 
 #include <fmt/format.h>
 
@@ -9,6 +10,36 @@
 #include <array>
 
 namespace fraudlens::reading {
+
+namespace {
+
+const TableSource* sourceOf(const ByteSource& file) {
+    static const std::array sources{xlsxSource(), odsSource(), xlsSource(), parquetSource(),
+                                    arffSource()};
+    const auto* found =
+        std::ranges::find_if(sources, [&](const TableSource& one) { return one.claims(file); });
+    return found == sources.end() ? nullptr : found;
+}
+
+/// Text is unpacked as it is read. A workbook or a Parquet file is read out of order, so it is
+/// unpacked first. Nothing if the file packs neither.
+std::unique_ptr<ByteSource> unpackedWhole(const ByteSource& file, TextSpool spool) {
+    constexpr std::size_t blockBytes = 256 << 10;
+    Unpacker unpacker(file);
+    std::string block(4, '\0');
+    block.resize(unpacker.read(block.data(), block.size()));
+    if (block != "PK\3\4" && block != "\xD0\xCF\x11\xE0" && block != "PAR1") {
+        return nullptr;
+    }
+    while (!block.empty()) {
+        spool.append(block);
+        block.resize(blockBytes);
+        block.resize(unpacker.read(block.data(), block.size()));
+    }
+    return std::move(spool).finish(TextSpool::FirstRow::Unknown).bytes;
+}
+
+} // namespace
 
 std::unique_ptr<ByteSource> drained(std::string name, int descriptor, std::string_view start,
                                     const std::stop_token& stop) {
@@ -37,12 +68,17 @@ TableText textOf(std::unique_ptr<ByteSource> file, const ReadOptions& options,
 
 TableText textOf(std::unique_ptr<ByteSource> file, const ReadOptions& options,
                  const ReadLimits& limits, const std::stop_token& stop, DuckDb& database) {
-    static const std::array sources{xlsxSource(), odsSource(), xlsSource(), parquetSource(),
-                                    arffSource()};
-    const auto* source =
-        std::ranges::find_if(sources, [&](const TableSource& one) { return one.claims(*file); });
+    const TableSource* source = sourceOf(*file);
+    if (auto inner = source != nullptr
+                         ? nullptr
+                         : unpackedWhole(*file, {file->name(), options, limits, stop, database})) {
+        source = sourceOf(*inner);
+        if (source != nullptr) {
+            file = std::move(inner);
+        }
+    }
     TableText text = [&] {
-        if (source == sources.end()) {
+        if (source == nullptr) {
             return TableText{std::move(file), options};
         }
         TableText converted =
