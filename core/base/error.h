@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 #include <stop_token>
+#include <string>
 #include <string_view>
 
 namespace fraudlens {
@@ -16,6 +17,10 @@ public:
 class NoRows : public InputError {
 public:
     using InputError::InputError;
+
+    [[nodiscard]] static NoRows underHeader(const std::string& file) {
+        return NoRows(file + ": the file has a header but no rows.");
+    }
 };
 
 /// Thrown by long work whose stop token was triggered. It is never shown as a failure.

@@ -5,6 +5,7 @@
 #include "core/io/delimited/block_reader.h"
 #include "core/io/delimited/head.h"
 #include "core/io/delimited/plans.h"
+#include "core/io/delimited/total_row.h"
 #include "core/table/words.h"
 
 #include <fmt/format.h>
@@ -42,6 +43,7 @@ struct BatchReader::State {
     std::vector<TextBlock> blocks = std::vector<TextBlock>(8);
     std::size_t line;
     std::size_t row = 0;
+    bool hasRows = false;
 };
 
 BatchReader::BatchReader(TableText text, std::span<const ColumnSpec> wanted,
@@ -61,10 +63,12 @@ BatchReader::BatchReader(TableText text, std::span<const ColumnSpec> wanted,
     for (ColumnPlan& plan : state.plans) {
         plan.skipped = plan.isCoded();
     }
-    const FileScan scan = scanFile(job, state.plans, Keep::TalliesOnly);
-    if (scan.rows == 0) {
-        throw NoRows(state.source.name() + ": the file has a header but no rows.");
+    FileScan scan = scanFile(job, state.plans, Keep::TalliesOnly);
+    if (isTotalRow(job, scan.lastLine)) {
+        state.layout.totalLine = scan.lastLine;
+        scan = scanFile(job, state.plans, Keep::TalliesOnly);
     }
+    state.hasRows = scan.rows > 0;
     for (ColumnPlan& plan : state.plans) {
         plan.skipped = true;
     }
@@ -81,6 +85,10 @@ BatchReader::~BatchReader() = default;
 const std::vector<std::string>& BatchReader::header() const {
     const Layout& layout = state_->layout;
     return layout.headerCells.empty() ? layout.names : layout.headerCells;
+}
+
+bool BatchReader::hasRows() const {
+    return state_->hasRows;
 }
 
 CsvDialect BatchReader::dialect() const {
@@ -131,6 +139,9 @@ std::optional<Batch> BatchReader::next(std::stop_token stop, std::size_t leastRo
                 .rowCount = state.row - batch.firstRow,
                 .resolved = state.resolved,
                 .fingerprint = state.fingerprint};
+    table.notes = state.text.notes;
+    table.stated = state.text.options;
+    table.hadTotalRow = !state.layout.totalLine.empty();
     for (std::size_t index = 0; index < builders.size(); ++index) {
         const ColumnSpec& spec = state.specs[index];
         table.columns.add(

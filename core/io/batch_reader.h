@@ -45,6 +45,7 @@ public:
 
     /// The header's own cells, which may be empty or repeated; else names as readTable gives them.
     [[nodiscard]] const std::vector<std::string>& header() const;
+    [[nodiscard]] bool hasRows() const;
     [[nodiscard]] CsvDialect dialect() const;
     /// The share of the file that has been read.
     [[nodiscard]] double progress() const;

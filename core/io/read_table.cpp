@@ -19,13 +19,19 @@ using namespace reading;
 /// Reads a file as its first rows suggest, then reads again any column that the rest belies.
 class TableReader {
 public:
-    TableReader(const ReadJob& job, std::span<const ColumnSpec> wanted)
+    /// `layout` is that of `job`, and gains the row of sums.
+    TableReader(const ReadJob& job, Layout& layout, std::span<const ColumnSpec> wanted)
         : job_(job), wanted_(wanted), plans_(guessPlans(job, wanted)),
-          scan_(scanFile(job, plans_, Keep::Values)), mostlyNumbers_(plans_.size()) {}
+          scan_(scanFile(job, plans_, Keep::Values)), mostlyNumbers_(plans_.size()) {
+        if (isTotalRow(job, scan_.lastLine)) {
+            layout.totalLine = scan_.lastLine;
+            scan_ = scanFile(job, plans_, Keep::Values);
+        }
+    }
 
     Table read() && {
         if (scan_.rows == 0) {
-            throw NoRows(job_.source.name() + ": the file has a header but no rows.");
+            throw NoRows::underHeader(job_.source.name());
         }
         // Words where values were expected are read as categories, which may then prove to be
         // values of the other kind.
@@ -50,10 +56,9 @@ public:
                     .resolved = std::move(resolved),
                     .fingerprint = scan_.fingerprint,
                     .titleLines = layout.titleLines};
-        // A file that is scored keeps every row.
+        table.hadTotalRow = !layout.totalLine.empty();
         if (wanted_.empty()) {
             dropSideNotes(table);
-            dropTotalRow(table);
         }
         return table;
     }
@@ -61,7 +66,8 @@ public:
 private:
     bool demote(std::size_t column, ColumnPlan& plan) const {
         if (plan.stated || plan.isCoded() ||
-            scan_.tallies[column].fits(scan_.columns[column].column().numbers)) {
+            (scan_.tallies[column].fits(scan_.columns[column].column().numbers) &&
+             !holdsCodes(job_.layout.names[column], scan_.tallies[column]))) {
             return false;
         }
         plan.kind = ColumnKind::Category;
@@ -74,6 +80,9 @@ private:
         }
         const Column& coded = scan_.columns[column].column();
         const CellsVerdict verdict = judgeCells(coded.levels, levelCounts(coded), job_.stop);
+        if (holdsCodes(job_.layout.names[column], verdict.tally)) {
+            return false;
+        }
         mostlyNumbers_[column] = verdict.mostlyNumbers ? 1 : 0;
         plan = {.kind = verdict.kind, .second = verdict.tally.onlySecond > verdict.tally.onlyFirst};
         return !plan.isCoded();
@@ -140,12 +149,12 @@ private:
 Table readText(TableText text, const ReadOptions& stated, std::span<const ColumnSpec> wanted,
                const ReadOptions& usual, const ReadLimits& limits, const Progress& progress,
                const std::stop_token& stop) {
-    const Layout layout = findLayout(*text.bytes, text.options, limits, wanted);
+    Layout layout = findLayout(*text.bytes, text.options, limits, wanted);
     Table table;
     while (table.columns.empty()) {
         try {
             table = TableReader({*text.bytes, layout, text.options, usual, limits, progress, stop},
-                                wanted)
+                                layout, wanted)
                         .read();
         } catch (const AmbiguousFile& unclear) {
             const std::string& column = unclear.ambiguity().dateColumn;

@@ -46,6 +46,10 @@ void appendCell(std::string& out, std::string_view cell, char separator) {
                         : appendQuoted(out, cell, separator);
 }
 
+std::string_view unguarded(std::string_view cell) {
+    return cell.starts_with('\'') && runsAsFormula(cell.substr(1)) ? cell.substr(1) : cell;
+}
+
 std::string sheetLine(std::span<const std::string> cells, char separator) {
     std::string line;
     for (const std::string& cell : cells) {

@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/io/delimited/encoding.h"
 #include "core/io/delimited/short_decimal.h"
+#include "core/table/sheet_text.h"
 #include "core/table/words.h"
 
 #include <algorithm>
@@ -134,7 +135,7 @@ void Piece::restart(const ColumnPlan& next) {
 void Piece::add(std::string_view cell, std::size_t line) {
     cell = trimmed(cell);
     if (plan.isCoded()) {
-        codes.push_back(index.codeOf(cell, levels));
+        codes.push_back(index.codeOf(cell.starts_with('\'') ? unguarded(cell) : cell, levels));
         return;
     }
     const bool number = plan.kind == ColumnKind::Number;
@@ -164,11 +165,13 @@ void Piece::add(std::string_view cell, std::size_t line) {
 }
 
 bool findRow(CellSplitter& splitter, const Layout& layout) {
-    const std::string& header = layout.headerLine;
-    while (!splitter.done()) {
+    const auto isAt = [&](const std::string& line) {
         const std::string_view rest = splitter.rest();
-        if (layout.names.size() > 1 && !header.empty() && rest.starts_with(header) &&
-            (rest.size() == header.size() || isLineEnd(rest[header.size()]))) {
+        return !line.empty() && rest.starts_with(line) &&
+               (rest.size() == line.size() || isLineEnd(rest[line.size()]));
+    };
+    while (!splitter.done()) {
+        if (layout.names.size() > 1 && (isAt(layout.headerLine) || isAt(layout.totalLine))) {
             std::vector<std::string_view> cells;
             splitter.record(cells);
         } else if (!splitter.skipBlankRecord()) {

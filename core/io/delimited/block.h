@@ -53,7 +53,7 @@ struct TextBlock {
     void parse(const Layout& layout, std::span<const ColumnPlan> plans, const ReadLimits& limits);
 };
 
-/// Passes empty rows and repeats of the header. False at the end of the text.
+/// Passes empty rows, repeats of the header and the row of sums. False at the end of the text.
 bool findRow(CellSplitter& splitter, const Layout& layout);
 
 } // namespace fraudlens::reading

@@ -24,6 +24,21 @@ std::size_t closingQuote(std::string_view text, std::size_t from) {
     return quote;
 }
 
+/// Most programs that write tabs quote nothing. There a quote is text unless its cell ends in one.
+/// `after` follows it, and may go on beyond its end unless it is `whole`.
+bool isBareQuote(std::string_view after, char separator, bool whole) {
+    if (separator != '\t') {
+        return false;
+    }
+    const std::size_t longest = ReadLimits().cellBytes;
+    const std::size_t close = closingQuote(after.substr(0, longest + 2), 0);
+    if (close == nowhere) {
+        return whole || after.size() > longest;
+    }
+    const std::size_t next = after.find_first_not_of(' ', close + 1);
+    return next != nowhere && after[next] != separator && !isLineEnd(after[next]);
+}
+
 bool opensCell(std::string_view text, std::size_t quote, char separator) {
     while (quote > 0 && isPadding(text[quote - 1], separator)) {
         --quote;
@@ -39,7 +54,7 @@ std::string_view CellSplitter::cell() {
     while (place != end_ && isPadding(*place, separator_)) {
         ++place;
     }
-    if (place != end_ && *place == '"') {
+    if (place != end_ && *place == '"' && !isBareQuote({place + 1, end_}, separator_, true)) {
         return quotedCell(place);
     }
     while (!endsCell(place)) {
@@ -150,7 +165,8 @@ std::size_t wholeRecords(std::string_view text, char separator) {
     }
     std::vector<std::pair<std::size_t, std::size_t>> quoted;
     for (std::size_t quote = text.find('"'); quote != nowhere; quote = text.find('"', quote + 1)) {
-        if (opensCell(text, quote, separator)) {
+        if (opensCell(text, quote, separator) &&
+            !isBareQuote(text.substr(quote + 1), separator, false)) {
             const std::size_t close = std::min(closingQuote(text, quote + 1), text.size());
             quoted.emplace_back(quote, close);
             quote = close;
@@ -168,6 +184,15 @@ std::size_t wholeRecords(std::string_view text, char separator) {
         }
     }
     return end;
+}
+
+std::string_view lastLineOf(std::string_view text, char separator) {
+    const std::size_t filled = text.find_last_not_of(std::string(" \t\r\n\"\x1A") + separator);
+    if (filled == nowhere) {
+        return {};
+    }
+    const std::size_t start = text.find_last_of("\r\n", filled) + 1;
+    return text.substr(start, text.find_first_of("\r\n", filled) - start);
 }
 
 } // namespace fraudlens::reading

@@ -75,4 +75,7 @@ private:
 /// The length of the whole records at the start of `text`, which may break off anywhere.
 [[nodiscard]] std::size_t wholeRecords(std::string_view text, char separator);
 
+/// The last line that holds a cell, without its line end.
+[[nodiscard]] std::string_view lastLineOf(std::string_view text, char separator);
+
 } // namespace fraudlens::reading

@@ -62,4 +62,8 @@ void readCodesAsCategory(Column& column, const std::stop_token& stop) {
     column.numbers = {};
 }
 
+bool holdsCodes(const std::string& name, const CellTally& tally) {
+    return tally.codes > 0 && isCodeName(NameWords(name), 0);
+}
+
 } // namespace fraudlens::reading

@@ -14,8 +14,10 @@ struct Layout {
     std::string encoding;
     char separator = ',';
     bool hadByteOrderMark = false;
-    std::size_t titleLines = 0;           ///< With any further rows of the header.
-    std::string headerLine;               ///< Its text, without the line end.
+    std::size_t titleLines = 0; ///< With any further rows of the header.
+    std::string headerLine;     ///< Its text, without the line end.
+    std::string
+        totalLine; ///< A last row of sums, which is passed over. Set once the file is scanned.
     std::vector<std::string> headerCells; ///< None when there is no header.
     std::vector<std::string> names;       ///< No two are the same, and none is empty.
     std::vector<bool> unnamed;

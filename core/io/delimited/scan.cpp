@@ -100,6 +100,9 @@ private:
             firstLines.push_back(line_);
             line_ += block.lines;
             scan_.rows += block.rows;
+            if (block.rows > 0) {
+                scan_.lastLine = lastLineOf(block.text, job_.layout.separator);
+            }
         }
         if (wave.failure) {
             std::rethrow_exception(wave.failure);

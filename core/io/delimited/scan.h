@@ -22,6 +22,7 @@ struct FileScan {
     std::vector<CellTally> tallies;
     std::vector<ColumnBuilder> columns;
     std::string fingerprint;
+    std::string lastLine;
 };
 
 enum class Keep { Values, TalliesOnly };

@@ -1,6 +1,7 @@
 #include "core/io/delimited/tally.h"
 
 #include "core/base/error.h"
+#include "core/table/words.h"
 
 #include <algorithm>
 #include <cmath>
@@ -25,6 +26,11 @@ bool hasManyValues(std::span<const double> numbers) {
     });
 }
 
+bool isLetterAndDigits(std::string_view word) {
+    return word.size() > 1 && word.front() >= 'A' && word.front() <= 'Z' && isDigit(word[1]) &&
+           word.find_first_not_of("0123456789.", 1) == std::string_view::npos;
+}
+
 void noteWord(std::vector<std::string>& words, std::string_view word) {
     if (words.size() <= mostStandIns && std::ranges::find(words, word) == words.end()) {
         words.emplace_back(word);
@@ -41,6 +47,7 @@ void CellTally::add(const Readings& readings, std::string_view cell, std::size_t
         alike += times;
     } else if (!readings.any()) {
         words += times;
+        codes += isLetterAndDigits(cell) ? times : 0;
         noteWord(someWords, cell);
     } else if (std::isnan(readings.second)) {
         onlyFirst += times;
@@ -63,6 +70,7 @@ void CellTally::add(const CellTally& later, std::size_t firstLine) {
     onlySecond += later.onlySecond;
     ambiguous += later.ambiguous;
     words += later.words;
+    codes += later.codes;
     digitStrings += later.digitStrings;
     addresses += later.addresses;
     for (const std::string& word : later.someWords) {
@@ -75,7 +83,7 @@ bool CellTally::fits(std::span<const double> numbers) const {
     if (digitStrings > 0 && std::ranges::none_of(numbers, hasFraction)) {
         return false;
     }
-    if (addresses > 0 && 10 * addresses >= 9 * (values() + words)) {
+    if (codes > fewOf(0) || (addresses > 0 && 10 * addresses >= 9 * (values() + words))) {
         return false;
     }
     const std::size_t strays = words + std::min(onlyFirst, onlySecond);

@@ -15,6 +15,7 @@ struct CellTally {
     std::size_t onlySecond = 0;
     std::size_t ambiguous = 0; ///< Another value under each.
     std::size_t words = 0;     ///< No value under either.
+    std::size_t codes = 0;     ///< Words such as V717.
     std::size_t digitStrings = 0;
     std::size_t addresses = 0;          ///< Such as 192.168.100.200, which could also be a number.
     std::vector<std::string> someWords; ///< The first few that differ.

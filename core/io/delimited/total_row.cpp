@@ -1,31 +1,27 @@
 #include "core/io/delimited/total_row.h"
 
+#include "core/table/cell_values.h"
 #include "core/table/name_words.h"
+#include "core/table/words.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace fraudlens::reading {
 namespace {
 
-/// Strays are kept in file order, so a last cell that is one is the last of them.
-bool endsInWord(const Column& column) {
-    if (column.isCoded()) {
-        return column.codes.back() != missingCode;
-    }
-    return std::isnan(column.numbers.back()) && column.strayCount > 0 &&
-           column.strayCount == column.strays.size();
-}
-
-bool endsInItsSum(const Column& column) {
-    if (column.kind != ColumnKind::Number) {
+bool endsInItsSum(const ColumnBuilder& read) {
+    constexpr std::size_t fewestRows = 4;
+    const std::span numbers(read.column().numbers);
+    if (numbers.size() < fewestRows) {
         return false;
     }
     double sum = 0;
-    for (const double value : std::span(column.numbers).first(column.numbers.size() - 1)) {
+    for (const double value : numbers.first(numbers.size() - 1)) {
         sum += std::isnan(value) ? 0 : value;
     }
-    return sum != 0 && std::abs(sum - column.numbers.back()) <= 1e-6 * std::abs(sum);
+    return sum != 0 && std::abs(sum - numbers.back()) <= 1e-6 * std::abs(sum);
 }
 
 } // namespace
@@ -48,38 +44,29 @@ void dropSideNotes(Table& table) {
     table.columns = std::move(columns);
 }
 
-void dropTotalRow(Table& table) {
-    constexpr std::size_t fewestRows = 4;
-    const Column& first = table.columns.front();
-    if (table.rowCount < fewestRows || !endsInWord(first)) {
-        return;
+bool isTotalRow(const ReadJob& job, std::string_view lastLine) {
+    CellSplitter splitter(lastLine, job.layout.separator);
+    std::vector<std::string_view> cells;
+    try {
+        splitter.record(cells);
+    } catch (const LineFault&) {
+        // It is only the end of a record with a line break in a cell.
+        return false;
     }
-    const auto last = static_cast<Row>(table.rowCount - 1);
-    const NameWords words(first.isCoded() ? first.text(last) : first.strays.back().text);
-    if (!words.is(hint::totalRow) || std::ranges::none_of(table.columns, endsInItsSum)) {
-        return;
+    if (!NameWords(std::string(cells.front())).is(hint::totalRow)) {
+        return false;
     }
-    std::vector<Column> columns = table.columns.release();
-    if (Column& lead = columns.front(); !lead.isCoded()) {
-        lead.strays.pop_back();
-        --lead.strayCount;
-    }
-    for (Column& column : columns) {
-        column.missing -= column.isMissing(last) ? 1 : 0;
-        if (!column.isCoded()) {
-            column.numbers.pop_back();
-            column.marks.resize(std::min(column.marks.size(), column.numbers.size()));
-            continue;
+    ReadJob unreported = job;
+    unreported.progress = {};
+    cells.resize(job.layout.names.size());
+    return std::ranges::any_of(std::array{false, true}, [&](bool decimalComma) {
+        std::vector<ColumnPlan> plans(cells.size(),
+                                      {.kind = ColumnKind::Number, .second = decimalComma});
+        for (std::size_t column = 0; column < cells.size(); ++column) {
+            plans[column].skipped = !readNumber(trimmed(cells[column])).any();
         }
-        const std::uint32_t code = column.codes.back();
-        column.codes.pop_back();
-        if (code != missingCode && std::ranges::count(column.codes, code) == 0) {
-            column.levels.pop_back();
-        }
-    }
-    table.columns = std::move(columns);
-    table.rowCount = last;
-    table.hadTotalRow = true;
+        return std::ranges::any_of(scanFile(unreported, plans, Keep::Values).columns, endsInItsSum);
+    });
 }
 
 } // namespace fraudlens::reading

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "core/io/delimited/scan.h"
 #include "core/table/table.h"
 
 namespace fraudlens::reading {
 
-/// Removes a spreadsheet's last row of sums: one that starts with a word such as "Total" and in
-/// some column holds the sum of the rows above.
-void dropTotalRow(Table& table);
+/// Whether a file's last line is a spreadsheet's row of sums: it starts with a word such as
+/// "Total", and in some column holds the sum of the rows above.
+[[nodiscard]] bool isTotalRow(const ReadJob& job, std::string_view lastLine);
 
 /// Removes the sparse columns beyond an empty one with no name, where a sheet had notes.
 void dropSideNotes(Table& table);
