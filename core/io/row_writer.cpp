@@ -10,8 +10,10 @@
 #include <xlsxwriter.h>
 
 #include <algorithm>
+#include <archive.h>
 #include <array>
 #include <cmath>
+#include <cstdio>
 #include <fmt/compile.h>
 #include <utility>
 
@@ -53,6 +55,33 @@ private:
     std::string text_;
 };
 
+/// libxlsxwriter builds each part in a temporary file, and does not notice when that is cut off. A
+/// whole part ends by closing its first element.
+bool everyPartIsWhole(const OpenFile& workbook) {
+    const std::unique_ptr<archive, int (*)(archive*)> zip(archive_read_new(), archive_read_free);
+    archive_read_support_format_zip(zip.get());
+    int status = archive_read_open_filename(zip.get(), workbook.path().c_str(), writtenBlockBytes);
+    std::string block(writtenBlockBytes, '\0');
+    for (archive_entry* part = nullptr;
+         status == ARCHIVE_OK &&
+         (status = archive_read_next_header(zip.get(), &part)) == ARCHIVE_OK;) {
+        std::string closing;
+        std::string tail;
+        for (la_ssize_t got = 0;
+             (got = archive_read_data(zip.get(), block.data(), block.size())) > 0;) {
+            const std::string_view text(block.data(), static_cast<std::size_t>(got));
+            if (const std::size_t first = text.find('<', 1) + 1; closing.empty()) {
+                closing = fmt::format("</{}>", text.substr(first, text.find(' ', first) - first));
+            }
+            tail = tail.substr(tail.size() - std::min(tail.size(), closing.size())).append(text);
+        }
+        if (closing.empty() || !trimmed(tail).ends_with(closing)) {
+            return false;
+        }
+    }
+    return status == ARCHIVE_EOF;
+}
+
 class WorkbookWriter final : public RowWriter {
 public:
     WorkbookWriter(const Destination& destination, const CsvDialect& dialect)
@@ -79,7 +108,14 @@ public:
     }
 
     void commit() override {
+        const bool rowsKept = std::fflush(sheet_->optimize_tmpfile) == 0 &&
+                              std::ferror(sheet_->optimize_tmpfile) == 0;
         check(workbook_close(book_.release()));
+        if (!rowsKept || !everyPartIsWhole(zip_)) {
+            throw InputError(fmt::format("Cannot write {}: the temporary folder is full. Make room "
+                                         "there, or write a CSV file.",
+                                         name_));
+        }
         std::string block(writtenBlockBytes, '\0');
         for (std::size_t done = 0;
              const std::size_t got = zip_.readAt(done, block.data(), block.size()); done += got) {
@@ -160,7 +196,13 @@ std::vector<std::string> appendColumns(std::vector<std::string>& header,
 
 std::unique_ptr<RowWriter> makeRowWriter(const Destination& destination,
                                          const CsvDialect& dialect) {
-    if (lowerCase(destination.path.extension().string()) == ".xlsx") {
+    const std::string extension = lowerCase(destination.path.extension().string());
+    if (isOneOf(extension, ".parquet .gz .xz .bz2 .zst .zip .xls .xlsm .xlsb .ods .arff .json "
+                           ".jsonl .feather .orc .avro")) {
+        throw InputError(fmt::format("Cannot write {}: rows are written as CSV or xlsx, not as {}.",
+                                     destination.path.string(), extension));
+    }
+    if (extension == ".xlsx") {
         return std::make_unique<WorkbookWriter>(destination, dialect);
     }
     return std::make_unique<TextWriter>(destination, dialect);
