@@ -99,8 +99,10 @@ std::optional<TableText> ArrivingRows::next(const std::stop_token& stop) {
         }
         receive();
     }
-    if (!anyRows_) {
-        throw InputError(std::string(standardInputName) + ": the file has a header but no rows.");
+    if (!std::exchange(anyRows_, true)) {
+        return TableText{std::make_unique<ByteSource>(std::string(standardInputName),
+                                                      std::string_view(*header_)),
+                         options_};
     }
     return std::nullopt;
 }

@@ -164,9 +164,9 @@ DeliveryReader::DeliveryReader(const TrainedModel& model, const TrainedModel& in
     : model_(model), inForce_(inForce), delivery_(delivery), stop_(std::move(stop)) {}
 
 std::vector<std::string> DeliveryReader::headerOf(const std::filesystem::path& path) const {
-    return BatchReader(reading::openText(path, delivery_.read, {}, stop_, delivery_.pipes), {}, {},
-                       model_.usual, stop_)
-        .header();
+    const BatchReader reader(reading::openText(path, delivery_.read, {}, stop_, delivery_.pipes),
+                             {}, {}, model_.usual, stop_);
+    return reader.hasRows() ? reader.header() : throw NoRows::underHeader(path.filename().string());
 }
 
 const Addition* DeliveryReader::lookupWith(std::span<const std::string> header) const {

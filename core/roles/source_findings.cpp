@@ -49,6 +49,12 @@ std::vector<Finding> sourceFindings(const Table& table) {
     for (const Addition& addition : table.additions) {
         findings.push_back({FindingKind::SecondFile, addition.key, matchSentence(addition)});
     }
+    std::ranges::move(layoutFindings(table), std::back_inserter(findings));
+    return findings;
+}
+
+std::vector<Finding> layoutFindings(const Table& table) {
+    std::vector<Finding> findings;
     const SourceNotes& notes = table.notes;
     if (!notes.joinedSheets.empty()) {
         findings.push_back(

@@ -194,10 +194,8 @@ public:
         const auto text = [&] {
             return reading::openText(request_.input, request_.read, {}, stop_, request_.pipes);
         };
-        reading::TableText own = text();
-        rowsOfFiles_ = own.notes.rowsOfFiles;
-        const std::unique_ptr<BatchReader> reader =
-            feed_.open(std::move(own), ModelFeed::Need::Features);
+
+        const std::unique_ptr<BatchReader> reader = feed_.open(text(), ModelFeed::Need::Features);
         const bool mayFold = !model_.payments.key.empty() &&
                              (model_.payments.stated || !model_.plan.time.date.empty());
         if (model_.history || mayFold) {
@@ -216,7 +214,7 @@ private:
         }
         while (std::optional<Batch> batch =
                    reader.next(stop_, whole_ ? SIZE_MAX : history_.rowsWanted())) {
-            batch->table.notes.rowsOfFiles = rowsOfFiles_;
+
             FedRows rows = feed_.complete(std::move(batch->table));
             if (request_.input == "-" && recent_.markRepeats(rows)) {
                 history_.startFile();
@@ -236,7 +234,7 @@ private:
     ScoringHistory history_;
     ScoreTally tally_;
     RecentPayments recent_;
-    std::vector<std::size_t> rowsOfFiles_;
+
     std::optional<ScoredRowWriter> writer_;
     bool whole_ = false;
 };

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/parallel.h"
+#include "core/roles/source_findings.h"
 #include "core/table/words.h"
 
 #include <algorithm>
@@ -93,6 +94,10 @@ void ScoreTally::noteTable(const Table& table) {
         sum.matchedRows += summary_.matches[place].matchedRows;
         sum.unmatchedRows += summary_.matches[place].unmatchedRows;
         summary_.matches[place] = std::move(sum);
+    }
+    if (summary_.lines == 0) {
+        std::ranges::transform(layoutFindings(table), std::back_inserter(summary_.warnings),
+                               &Finding::message);
     }
     summary_.lines += table.lineCount();
     if (summary_.rows == 0 && table.fingerprint == model_.trainingFingerprint) {
@@ -236,7 +241,9 @@ ScoreSummary ScoreTally::summary(const Holes& holes) const {
         }
     }
     describeGaps(holes, summary);
-    describeValues(used, summary);
+    if (profiles_.contains(&used)) {
+        describeValues(used, summary);
+    }
     return summary;
 }
 

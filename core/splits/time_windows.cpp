@@ -3,12 +3,12 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/splits/newest_windows.h"
+#include "core/table/cell_values.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <ctime>
 #include <numeric>
 #include <utility>
 
@@ -153,12 +153,9 @@ std::vector<Split> windowSplits(const Dataset& data, const SplitRule& rule,
 
 double parseStart(const Dataset& data, const std::string& text) {
     requireDays(data, "A start");
-    std::tm date{};
-    const char* const end = ::strptime(text.c_str(), "%Y-%m-%d", &date);
-    const int day = date.tm_mday;
-    const auto seconds = static_cast<double>(::timegm(&date));
-    if (data.timesAreDates && end != nullptr && *end == '\0' && date.tm_mday == day) {
-        return seconds;
+    if (const reading::Readings date = reading::readDateTime(text);
+        data.timesAreDates && date.first == date.second) {
+        return date.first;
     }
     if (const auto number = parseExact(text);
         number && (!data.timesAreDates || data.plan.time.unixUnits > 0)) {

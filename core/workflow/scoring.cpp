@@ -72,13 +72,22 @@ ScoreSummary scoreToFile(const TrainedModel& model, const ScoreRequest& request,
     destination.inputs.push_back(booking.path);
     checkWritable(destination);
     ScoreSummary summary;
-    const BookChanges changes = scoreAndBook(
-        model, request, booking,
-        [&](const ScoredTable& scored) {
-            summary = writeScoredTable(scored, request, destination, progress, stop);
-        },
-        stop);
-    noteBooked(changes, summary);
+    try {
+        const BookChanges changes = scoreAndBook(
+            model, request, booking,
+            [&](const ScoredTable& scored) {
+                summary = writeScoredTable(scored, request, destination, progress, stop);
+            },
+            stop);
+        noteBooked(changes, summary);
+    } catch (const NoRows&) {
+        // A day without payments adds nothing to the book.
+        summary = writeScoredFile(model, request, destination, progress, stop);
+        if (summary.rows > 0) {
+            throw;
+        }
+        summary.newCases = 0;
+    }
     return summary;
 }
 

@@ -134,11 +134,11 @@ private:
             workspace_.tuner().setCurrentPractice(isCurrent ? entry.id : "");
         }
         Evaluation& evaluation = workspace_.evaluation();
-        const std::optional<std::size_t> entryPlace = before_.action ? std::nullopt : before_.place;
+        const bool wasEntry = before_.place && !before_.action;
         if (!action()) {
-            evaluation.replaceEntry(entryPlace.value_or(evaluation.entries().size()), entry);
-        } else if (entryPlace) {
-            evaluation.removeEntry(*entryPlace);
+            evaluation.replaceEntry(wasEntry ? *before_.place : evaluation.entries().size(), entry);
+        } else if (wasEntry) {
+            evaluation.removeEntry(*before_.place);
         }
         if (action() || before_.action) {
             changePolicy(entry);
