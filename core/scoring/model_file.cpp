@@ -421,12 +421,12 @@ TrainedModel withNewerLists(TrainedModel model, std::span<const std::filesystem:
     std::vector<ValueList>& lists = model.choices.lists;
     for (const std::filesystem::path& file : files) {
         const auto isReplaced = [&](const ValueList& list) {
-            return lists.size() == 1 ||
-                   std::filesystem::path(list.source.file).filename() == file.filename();
+            return std::filesystem::path(list.source.file).filename() == file.filename();
         };
         if (std::ranges::none_of(lists, isReplaced)) {
             throw InputError("No rule of this model tests a list named " +
-                             file.filename().string() + ".");
+                             file.filename().string() +
+                             ". A newer list must have the name of the one that it replaces.");
         }
         for (ValueList& list : lists | std::views::filter(isReplaced)) {
             const ValueList::Source source = list.source;

@@ -59,7 +59,9 @@ Rulings rulingsOf(const TrainedModel& model, const std::shared_ptr<const Table>&
 std::string ruleReason(const TrainedModel& model, const Rulings& rulings, Row row, double score) {
     constexpr std::array kinds{"Allow", "Review", "Block"};
     constexpr std::size_t longest = 120;
-    if (const std::optional<std::size_t> place = rulings.ruleOf(row)) {
+    // The block threshold goes before a review rule.
+    if (const std::optional<std::size_t> place = rulings.ruleOf(row);
+        place && rulings.of(row) == model.policy.decide(score, rulings.of(row))) {
         const PolicyRule& rule = model.rules[*place];
         return fmt::format("{} rule: {}", kinds.at(static_cast<std::size_t>(rule.action)),
                            shortened(rule.shownName(), longest));

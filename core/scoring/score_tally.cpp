@@ -100,7 +100,8 @@ void ScoreTally::noteTable(const Table& table) {
                                &Finding::message);
     }
     summary_.lines += table.lineCount();
-    if (summary_.rows == 0 && table.fingerprint == model_.trainingFingerprint) {
+    if (summary_.rows == 0 && !model_.entry.isRule() &&
+        table.fingerprint == model_.trainingFingerprint) {
         summary_.warnings.emplace_back("The model was fitted on these very rows, so its results "
                                        "here say nothing about new ones.");
     }
@@ -224,10 +225,15 @@ ScoreSummary ScoreTally::summary(const Holes& holes) const {
     }
     if (rowsOfTwin_ > 0) {
         describeHoles(holes, summary);
-        if (const std::size_t unused = model_.rules.size() - model_.twin->rules.size();
-            unused > 0) {
-            summary.warnings.push_back(formatCount(unused, "rule needs", "rules need") +
-                                       " that history, and could not be applied.");
+        for (const PolicyRule& rule : model_.rules) {
+            if (std::ranges::count(model_.twin->rules, rule.condition, &PolicyRule::condition) ==
+                0) {
+                summary.warnings.push_back(fmt::format(
+                    "The {} rule \"{}\" needs that history, and could not be applied.{}",
+                    nameOf(rule.action), shortened(rule.shownName()),
+                    rule.action == Decision::Allow && model_.mayBlock() ? " So nothing was blocked."
+                                                                        : ""));
+            }
         }
     }
     if (const auto& promise = used.promise) {

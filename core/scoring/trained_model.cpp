@@ -92,6 +92,17 @@ std::vector<PolicyRule> rulesWithoutHistory(const Dataset& data, std::vector<Pol
     return rules;
 }
 
+void refuseBlockingByRuleScore(const Entry& entry, const Policy& policy) {
+    if (entry.spec().ownPolicy && policy.blocksByScore()) {
+        throw InputError(entryName(entry) +
+                         " has no score to block at. Use a block rule (--block-if).");
+    }
+}
+
+std::optional<double> dailyBudgetOf(const Aim& aim) {
+    return aim.goal.isDaily() ? std::optional(aim.goal.value) : std::nullopt;
+}
+
 TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& policy,
                    const Aim& aim, const std::stop_token& stop) {
     const Dataset& data = splitter.data();
@@ -184,8 +195,7 @@ TrainedModel fitValidated(const Comparison& comparison, const Standing& standing
     TrainedModel model = fitAt(Splitter(data, *comparison.plan), standing.result.entry,
                                tuning.policyAt(stated), comparison.aim, stop);
     if (!stated) {
-        model.dailyBudget =
-            comparison.aim.goal.isDaily() ? std::optional(comparison.aim.goal.value) : std::nullopt;
+        model.dailyBudget = dailyBudgetOf(comparison.aim);
         model.goal = comparison.aim.goal;
         model.blockGoal = comparison.aim.blockGoal;
     }
@@ -223,17 +233,30 @@ TrainedModel fitTwin(const Comparison& comparison, const Standing& standing,
     }
     Aim aim = comparison.aim;
     aim.rules = rulesWithoutHistory(*comparison.data, aim.rules);
+    const bool losesAllowRule =
+        std::ranges::any_of(comparison.aim.rules, [&](const PolicyRule& rule) {
+            return rule.action == Decision::Allow && std::ranges::count(aim.rules, rule) == 0;
+        });
+    // It could block a payment that the lost rule protects, so it reviews instead.
+    if (losesAllowRule) {
+        aim.blockGoal = fixedThreshold(noAlertsThreshold);
+        for (PolicyRule& rule : aim.rules) {
+            rule.action = std::min(rule.action, Decision::Review);
+        }
+    }
     const Comparison without =
         compare(comparison.data, comparison.plan, std::move(results), aim, nullptr, stop);
     const Tuning& tuning = *without.standings.front().tuning;
     std::optional<Policy> policy;
     if (stated || !tuning.choice.met || aim.namesAScore()) {
         const Confusion counts = standing.tuning->countsAt(stated);
-        const bool blocks = standing.tuning->policyAt(stated).blocksByScore();
-        policy = policyLike(tuning, counts.alerts(),
-                            blocks ? counts.blocksAlone().precision() : std::nullopt);
+        const bool blocks = !losesAllowRule && standing.tuning->policyAt(stated).blocksByScore();
+        policy = policyWithAlerts(
+            tuning, counts.alerts(),
+            blockThresholdAt(tuning, blocks ? counts.blocksAlone().precision() : std::nullopt));
     }
     TrainedModel twin = fitValidated(without, without.standings.front(), policy, stop);
+    twin.dailyBudget = stated ? std::nullopt : dailyBudgetOf(aim);
     twin.hasDecisions = comparison.aim.hasDecisions() || (stated && stated->blocksByScore());
     return twin;
 }
@@ -249,8 +272,7 @@ std::vector<FeatureSpec> TrainedModel::inputs() const {
 }
 
 bool TrainedModel::mayBlock() const {
-    return policy.blocksByScore() ||
-           std::ranges::count(rules, Decision::Block, &PolicyRule::action) > 0;
+    return policy.blocksByScore() || anyRuleDoes(rules, Decision::Block);
 }
 
 std::optional<double> TrainedModel::trainedUntil() const {
@@ -271,12 +293,10 @@ double TrainedModel::labelDelay() const {
 
 TrainedModel train(const Splitter& splitter, const Entry& entry, const Policy& policy,
                    const Aim& aim, const std::stop_token& stop) {
+    refuseBlockingByRuleScore(entry, policy);
     const Dataset& data = splitter.data();
-    TrainedModel model = fitAt(
-        splitter, data.hasHistory() ? twinOf(entry) : entry,
-        entry.spec().ownPolicy ? Policy{entry.spec().ownPolicy->threshold, policy.blockThreshold}
-                               : policy,
-        aim, stop);
+    TrainedModel model = fitAt(splitter, data.hasHistory() ? twinOf(entry) : entry,
+                               entry.spec().ownPolicy.value_or(policy), aim, stop);
     // A rule may still ask for it.
     if (!model.plan.history.features.empty()) {
         model.history = std::make_shared<const KeptHistory>(
@@ -288,6 +308,7 @@ TrainedModel train(const Splitter& splitter, const Entry& entry, const Policy& p
 TrainedModel train(const Comparison& comparison, const Standing& standing,
                    const std::optional<Policy>& stated, const std::stop_token& stop,
                    const RunListener& listener) {
+    refuseBlockingByRuleScore(standing.result.entry, stated.value_or(Policy()));
     TrainedModel model = fitValidated(comparison, standing, stated, stop);
     if (model.plan.history.features.empty()) {
         return model;

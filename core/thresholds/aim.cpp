@@ -62,8 +62,7 @@ void checkAim(const Dataset& data, const Aim& aim) {
 }
 
 bool hasBlocks(const Aim& aim, const Policy& policy) {
-    return policy.blocksByScore() || aim.blocking() ||
-           std::ranges::count(aim.rules, Decision::Block, &PolicyRule::action) > 0;
+    return policy.blocksByScore() || aim.blocking() || anyRuleDoes(aim.rules, Decision::Block);
 }
 
 std::optional<double> savingsOf(const Confusion& counts, const Dataset& data, const Aim& aim) {

@@ -17,6 +17,16 @@ ThresholdChoice Chooser::block(const Rows& rows) const {
     return choose(candidates, *goal, termsFor(*goal, rows));
 }
 
+ThresholdChoice Chooser::judgeBlockRules(const Rows& rows) const {
+    const OperatingPoint none = rows.curve.blockCandidates().none;
+    const std::optional<Goal>& goal = aim_.blockGoal;
+    if (!goal || goal->isFixed() || goal->spec->countsMoney || none.counts.alerts() == 0) {
+        return {none};
+    }
+    return {none,
+            choose({1, [&](std::size_t) { return none; }, none}, *goal, termsFor(*goal, rows)).met};
+}
+
 ThresholdChoice Chooser::review(const Rows& rows, double blockThreshold) const {
     const Candidates candidates = rows.curve.reviewCandidates(blockThreshold);
     GoalTerms terms = termsFor(aim_.goal, rows);

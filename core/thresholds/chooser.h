@@ -20,18 +20,21 @@ public:
 
     /// Its counts take blocks as the only alerts. Without a goal for it, there is no threshold.
     [[nodiscard]] ThresholdChoice block(const Rows& rows) const;
+    /// The same where no score can block.
+    [[nodiscard]] ThresholdChoice judgeBlockRules(const Rows& rows) const;
     [[nodiscard]] ThresholdChoice review(const Rows& rows, double blockThreshold) const;
     /// Whether a policy that needs no choosing meets the goal.
     [[nodiscard]] ThresholdChoice judge(const Rows& rows, const Policy& policy) const;
 
-    /// The totals as each score joins the reviews. Those that a rule asks for come first.
-    [[nodiscard]] std::vector<Workload::Step> reviewSteps(std::span<const ScoredRow> ranked,
-                                                          const Policy& policy,
-                                                          double most = noAlertsThreshold) const;
+    [[nodiscard]] const Workload& workload() const { return workload_; }
     /// What the reviews use of a budget.
     [[nodiscard]] double budgetUsed(std::span<const ScoredRow> ranked, const Policy& policy) const;
 
 private:
+    /// The totals as each score joins the reviews. Those that a rule asks for come first.
+    [[nodiscard]] std::vector<Workload::Step> reviewSteps(std::span<const ScoredRow> ranked,
+                                                          const Policy& policy,
+                                                          double most = noAlertsThreshold) const;
     [[nodiscard]] GoalTerms termsFor(const Goal& goal, const Rows& rows) const {
         return {aim_.costs(), goal.isDaily() ? rows.days : rows.shareOfTested};
     }

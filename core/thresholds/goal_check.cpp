@@ -109,7 +109,10 @@ private:
 
     /// Clears `met` where only the nearest threshold could be had.
     [[nodiscard]] std::optional<Policy> policyFor(std::uint32_t fold, bool& met) const {
-        Policy policy = tested_.ownPolicy.value_or(Policy{aim_.goal.value});
+        if (tested_.ownPolicy) {
+            return tested_.ownPolicy;
+        }
+        Policy policy{aim_.goal.value};
         const std::optional<Goal> blocking = aim_.blocking();
         std::unique_ptr<Evidence> evidence;
         if (blocking && blocking->isFixed()) {
@@ -123,7 +126,7 @@ private:
             policy.blockThreshold = block.point.threshold;
             met = block.met;
         }
-        if (tested_.ownPolicy || aim_.goal.isFixed()) {
+        if (aim_.goal.isFixed()) {
             return policy;
         }
         if (!evidence || blocking->isBudget() != aim_.goal.isBudget()) {
@@ -170,8 +173,9 @@ private:
                 continue;
             }
             const double budget = budgetOf(aim_.goal, tested_.folds[fold]);
+            // By score, as the case book fills a day.
             const std::vector<Workload::Step> steps =
-                chooser_.reviewSteps(reviews[fold], *policies[fold]);
+                chooser_.workload().steps(reviews[fold], noAlertsThreshold);
             checked.budget += budget;
             checked.used += steps.empty() ? 0 : steps.back().used;
             checked.foldMerits.push_back(counts[fold].blockedTp +
@@ -184,6 +188,9 @@ private:
     }
 
     [[nodiscard]] bool holdsForBlocks(const Checked& checked, const Goal& goal) const {
+        if (tested_.ownPolicy && checked.counts.blocks() == 0) {
+            return true;
+        }
         if (goal.spec->holds != nullptr) {
             return goal.spec->holds(estimateOf(data_, tested_, checked.policies, rulings_,
                                                checked.counts, Counted::Blocks),

@@ -12,7 +12,7 @@ std::string goalPhrase(const Goal& goal, const Wording& words) {
 
 std::string aimPhrase(const Aim& aim, const Wording& words) {
     return goalPhrase(aim.goal, words) +
-           (aim.blockGoal ? ", and blocks at " + goalPhrase(*aim.blockGoal, words) : "");
+           (aim.blockGoal ? ", with " + goalPhrase(*aim.blockGoal, words) + " for the blocks" : "");
 }
 
 std::string unmetSentence(const Tuning& tuning, const Wording& words, const Aim& aim) {
@@ -31,14 +31,20 @@ std::string unmetSentence(const Tuning& tuning, const Wording& words, const Aim&
                                            3),
                               goal.spec->countsGroups ? words.groups : "alerts");
     }
-    if (tuning.tested->ownPolicy && !ofBlocks) {
-        return fmt::format("This rule does not give {}. It gives {}.", goalPhrase(goal, words),
-                           nearest);
+    if (tuning.tested->ownPolicy) {
+        return fmt::format("{} not give {}, but {}.",
+                           ofBlocks ? "The block rules do" : "This rule does",
+                           goalPhrase(goal, words), nearest);
     }
-    return fmt::format("No {}threshold gives {}. The nearest is {}, {}.", ofBlocks ? "block " : "",
-                       goalPhrase(goal, words), nearest,
+    const Confusion byRules = tuning.withRules.blockCandidates().none.counts;
+    return fmt::format("No {}threshold gives {}. The nearest is {}, {}.{}",
+                       ofBlocks ? "block " : "", goalPhrase(goal, words), nearest,
                        threshold == noAlertsThreshold ? "from the rules and blocks alone"
-                                                      : "at " + formatExact(threshold));
+                                                      : "at about " + formatNumber(threshold, 4),
+                       ofBlocks && byRules.fp > 0
+                           ? " The block rules alone make " +
+                                 formatCount(byRules.fp, "wrong block.", "wrong blocks.")
+                           : "");
 }
 
 } // namespace fraudlens

@@ -3,6 +3,9 @@
 #include "core/features/dataset.h"
 #include "core/metrics/policy.h"
 
+#include <algorithm>
+#include <span>
+
 namespace fraudlens {
 
 /// A rule that decides, beside a model or in its place.
@@ -21,5 +24,9 @@ struct PolicyRule {
 
 /// Holds where the rules raise an alert by themselves. Empty if none of them can.
 [[nodiscard]] std::string alertCondition(std::span<const PolicyRule> rules);
+
+[[nodiscard]] inline bool anyRuleDoes(std::span<const PolicyRule> rules, Decision action) {
+    return std::ranges::count(rules, action, &PolicyRule::action) > 0;
+}
 
 } // namespace fraudlens

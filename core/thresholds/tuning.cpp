@@ -33,11 +33,8 @@ std::optional<OperatingPoint> tighterOnNewest(const Dataset& data, const Tuning&
 } // namespace
 
 Policy Tuning::policyAt(const std::optional<Policy>& stated) const {
-    Policy policy = stated.value_or(Policy{choice.point.threshold, block.point.threshold});
-    if (tested->ownPolicy) {
-        policy.threshold = tested->ownPolicy->threshold;
-    }
-    return policy;
+    return tested->ownPolicy.value_or(
+        stated.value_or(Policy{choice.point.threshold, block.point.threshold}));
 }
 
 Estimate Tuning::estimateAt(const Dataset& data, const std::optional<Policy>& stated,
@@ -70,7 +67,7 @@ Tuning tune(const Dataset& data, std::shared_ptr<const TestedRows> tested, const
 
     const Chooser chooser(data, aim, tuning.rulings, tuning.curve.negativeWeight());
     const Chooser::Rows rows{all.ranked, tuning.withRules, all.days.value_or(1)};
-    tuning.block = chooser.block(rows);
+    tuning.block = all.ownPolicy ? chooser.judgeBlockRules(rows) : chooser.block(rows);
     tuning.choice = all.ownPolicy ? chooser.judge(rows, tuning.policyAt({}))
                                   : chooser.review(rows, tuning.block.point.threshold);
     tuning.choice.met = tuning.choice.met && tuning.block.met;
@@ -101,18 +98,21 @@ std::optional<double> groupsPerDay(const Dataset& data, const Tuning& tuning, co
     return chooser.budgetUsed(tuning.tested->ranked, policy) / tuning.tested->days.value_or(1);
 }
 
-Policy policyLike(const Tuning& tuning, double alerts, std::optional<double> blockPrecision) {
-    Policy policy;
-    if (blockPrecision) {
-        const ThresholdChoice block =
-            choose(tuning.withRules.blockCandidates(), precisionFloor(*blockPrecision));
-        policy.blockThreshold = block.met ? block.point.threshold : noAlertsThreshold;
+double blockThresholdAt(const Tuning& tuning, std::optional<double> precision) {
+    if (!precision) {
+        return noAlertsThreshold;
     }
-    const double reviews = alerts - tuning.withRules.countsUnder(policy).blocks();
+    const ThresholdChoice block =
+        choose(tuning.withRules.blockCandidates(), precisionFloor(*precision));
+    return block.met ? block.point.threshold : noAlertsThreshold;
+}
+
+Policy policyWithAlerts(const Tuning& tuning, double alerts, double blockThreshold) {
+    const double reviews =
+        alerts - tuning.withRules.countsUnder({.blockThreshold = blockThreshold}).blocks();
     const ThresholdChoice review =
-        choose(tuning.withRules.reviewCandidates(policy.blockThreshold), alertBudget(reviews));
-    policy.threshold = review.met ? review.point.threshold : noAlertsThreshold;
-    return policy;
+        choose(tuning.withRules.reviewCandidates(blockThreshold), alertBudget(reviews));
+    return {review.met ? review.point.threshold : noAlertsThreshold, blockThreshold};
 }
 
 Goal usualBlockGoal(const Tuning& tuning) {

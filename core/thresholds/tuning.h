@@ -21,7 +21,7 @@ struct Tuning {
     std::optional<Checked> checked;
     double merit = 0; ///< The checked one where there is one.
 
-    /// `stated`, or else the goals'. A rule has no review threshold to state.
+    /// `stated`, or else the goals'. A rule has no thresholds to choose.
     [[nodiscard]] Policy policyAt(const std::optional<Policy>& stated) const;
     [[nodiscard]] Decision decide(const Policy& policy, const ScoredRow& row) const {
         return policy.decide(row.score, rulings.of(row.row));
@@ -65,10 +65,11 @@ struct Tuning {
 [[nodiscard]] std::optional<double> groupsPerDay(const Dataset& data, const Tuning& tuning,
                                                  const Aim& aim, const Policy& policy);
 
-/// The policy for these scores that is most like one for other scores: with so many alerts, and
-/// with blocks of that precision, if it is given and they can reach it.
-[[nodiscard]] Policy policyLike(const Tuning& tuning, double alerts,
-                                std::optional<double> blockPrecision);
+// These two carry a policy over from other scores.
+
+/// None, unless a precision is given and the blocks can reach it.
+[[nodiscard]] double blockThresholdAt(const Tuning& tuning, std::optional<double> precision);
+[[nodiscard]] Policy policyWithAlerts(const Tuning& tuning, double alerts, double blockThreshold);
 
 /// A first goal for the blocks: the highest usual precision that some of these scores reach.
 [[nodiscard]] Goal usualBlockGoal(const Tuning& tuning);

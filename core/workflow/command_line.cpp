@@ -157,7 +157,10 @@ void addPolicy(CommandText& command, const Setup& setup) {
     if (stated.blocksByScore()) {
         command.option("block-at", formatExact(stated.blockThreshold));
     }
-    command.ifSet("block-goal", aim.blockGoal, goalText);
+    // Beside --at alone, it would choose a block threshold.
+    if (!setup.policy || stated.blocksByScore()) {
+        command.ifSet("block-goal", aim.blockGoal, goalText);
+    }
     command.ifSet("review-cost", aim.reviewCost, formatExact);
     command.ifSet("block-cost", aim.blockCost, formatExact);
     for (const PolicyRule& rule : aim.rules) {
