@@ -1,10 +1,14 @@
 #include "core/workflow/retrain.h"
 
+#include "core/evaluation/fit.h"
 #include "core/io/read_table.h"
+#include "core/scoring/saved_rules.h"
 #include "core/workflow/uses.h"
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <limits>
 
 namespace fraudlens {
 namespace {
@@ -69,19 +73,91 @@ Retraining::Side sideInUse(const BookTraining& training, const Dataset& data,
     return side;
 }
 
-/// Nothing where the goals can choose again. Else the new model alerts as often as the old did on
-/// these rows, and blocks as surely as that one promised.
-std::optional<Policy> statedAnew(const TrainedModel& model, const Tuning& tuning, const Aim& aim,
+/// The rows from the desk's first block on. Those that it blocked have no label unless they were
+/// reported, so on the labelled rows every block looks right.
+std::vector<Row> rowsSinceBlocking(const BookTraining& training, const Dataset& data) {
+    std::vector<Row> rows = firstRows(training.decisions.size());
+    double first = std::numeric_limits<double>::infinity();
+    for (const Row row : rows) {
+        first =
+            training.decisions[row] == Decision::Block ? std::fmin(first, data.times[row]) : first;
+    }
+    std::erase_if(rows,
+                  [&](Row row) { return std::isnan(data.times[row]) || data.times[row] < first; });
+    return rows;
+}
+
+/// The score from which the new model blocks at most as many of these rows as the desk did.
+double blockingAsOften(const BookTraining& training, const Comparison& comparison,
+                       std::vector<Row> rows, const std::stop_token& stop) {
+    const Dataset& data = *comparison.data;
+    const Rulings& rulings = comparison.standings.front().tuning->rulings;
+    std::erase_if(rows, [&](Row row) {
+        return rulings.of(row).value_or(Decision::Review) != Decision::Review;
+    });
+    const auto blocked =
+        std::ranges::count(rows, Decision::Block, [&](Row row) { return training.decisions[row]; });
+    const PredictorPtr fitted =
+        fitFinal(Splitter(data, *comparison.plan), training.model->entry, stop, {});
+    const std::vector<ScoredRow> ranked = rankedRows(
+        fitted->score(makeFeatures(data.plan, fitted->features(), data.table, data.derived), rows,
+                      stop),
+        rows);
+    if (blocked == 0 || blocked == std::ssize(ranked)) {
+        return noAlertsThreshold;
+    }
+    return std::nextafter(ranked[static_cast<std::size_t>(blocked)].score, noAlertsThreshold);
+}
+
+/// Nothing where the goal can choose the block threshold again.
+std::optional<double> blockThresholdAnew(const BookTraining& training, const Comparison& comparison,
+                                         const std::stop_token& stop) {
+    const TrainedModel& model = *training.model;
+    const Tuning& tuning = *comparison.standings.front().tuning;
+    const std::optional<Goal> goal = comparison.aim.blocking();
+    if (tuning.tested->ownPolicy || (!goal && !model.policy.blocksByScore())) {
+        return std::nullopt;
+    }
+    if (std::vector<Row> rows = rowsSinceBlocking(training, *comparison.data); !rows.empty()) {
+        return blockingAsOften(training, comparison, std::move(rows), stop);
+    }
+    if (goal && !goal->isFixed() && tuning.block.met) {
+        return std::nullopt;
+    }
+    return blockThresholdAt(tuning, model.promise ? model.promise->counts.blocksAlone().precision()
+                                                  : std::nullopt);
+}
+
+/// Nothing where the goal can choose again. Else the new model alerts as often as the old did on
+/// these rows.
+std::optional<Policy> statedAnew(const TrainedModel& model, const Tuning& tuning,
                                  const Confusion& inUse) {
-    const bool byGoals = model.goal && !aim.namesAScore();
-    if (byGoals && tuning.choice.met) {
+    const bool byGoal = model.goal && !model.goal->isFixed();
+    if (byGoal && tuning.choice.met) {
         return std::nullopt;
     }
     const double alerts =
-        byGoals || inUse.alerts() == 0 ? tuning.choice.point.counts.alerts() : inUse.alerts();
-    const bool blocks = model.policy.blocksByScore() && model.promise;
-    return policyLike(tuning, alerts,
-                      blocks ? model.promise->counts.blocksAlone().precision() : std::nullopt);
+        byGoal || inUse.alerts() == 0 ? tuning.choice.point.counts.alerts() : inUse.alerts();
+    return policyWithAlerts(tuning, alerts, tuning.block.point.threshold);
+}
+
+/// Nothing new is known of the blocks, so the promise takes them as often as the desk made them,
+/// and as right as they were promised before.
+void promiseBlocksAsBefore(Promise& promise, const BookTraining& training,
+                           std::span<const Row> rows) {
+    const std::optional<Promise>& before = training.model->promise;
+    const auto blocked = static_cast<double>(std::ranges::count(
+        rows, Decision::Block, [&](Row row) { return training.decisions[row]; }));
+    const double reviewRate = promise.alertRate - promise.counts.blocksAlone().alertRate();
+    Confusion counts = promise.counts.withoutBlocks();
+    const double blocks =
+        counts.rows() * blocked / std::max(1.0, static_cast<double>(rows.size()) - blocked);
+    counts.blockedTp = blocks * (before ? before->counts.blocksAlone().precision().value_or(0) : 0);
+    counts.blockedFp = blocks - counts.blockedTp;
+    counts.tp += counts.blockedTp;
+    counts.fp += counts.blockedFp;
+    promise.alertRate = reviewRate + blocks / counts.rows();
+    static_cast<Estimate&>(promise) = {.counts = counts, .rangeDays = promise.rangeDays};
 }
 
 } // namespace
@@ -111,8 +187,12 @@ Retraining retrain(CaseBook& book, const RunListener& listener, const std::stop_
     if (comparable > 0) {
         setup.validation.windows = static_cast<int>(comparable);
     }
-    const Comparison comparison =
-        runComparison(open, setup, std::array{inUse.entry}, listener, stop);
+    Comparison comparison = runComparison(open, setup, std::array{inUse.entry}, listener, stop);
+    if (const std::optional<double> threshold = blockThresholdAnew(training, comparison, stop)) {
+        setup.aim.blockGoal = fixedThreshold(*threshold);
+        comparison = compare(comparison.data, comparison.plan, comparison.results(), setup.aim,
+                             nullptr, stop);
+    }
     const Standing& standing = comparison.standings.front();
 
     Retraining result{.payments = table->rowCount};
@@ -120,8 +200,7 @@ Retraining retrain(CaseBook& book, const RunListener& listener, const std::stop_
         result.tested = comparison.plan->summary.tested;
         result.current = sideInUse(training, *open.data, *comparison.plan);
     }
-    const std::optional<Policy> policy =
-        statedAnew(inUse, *standing.tuning, setup.aim, result.current.counts);
+    const std::optional<Policy> policy = statedAnew(inUse, *standing.tuning, result.current.counts);
     TrainedModel fresh = train(comparison, standing, policy, stop, listener);
     if (comparable > 0) {
         result.fresh = {standing.tuning->expected(*open.data, policy).counts,
@@ -132,6 +211,16 @@ Retraining retrain(CaseBook& book, const RunListener& listener, const std::stop_
         result.better =
             standing.areas.averagePrecision.mean > spreadOf(result.current.averagePrecisions).mean;
     }
+    if (const std::vector<Row> rows = rowsSinceBlocking(training, *open.data); !rows.empty()) {
+        promiseBlocksAsBefore(*fresh.promise, training, rows);
+    }
+    // A goal outlives a retrain in which it could not choose. A score does not.
+    const auto ifLasting = [](const std::optional<Goal>& goal) {
+        return goal && !goal->isFixed() ? goal : std::nullopt;
+    };
+    fresh.goal = ifLasting(inUse.goal);
+    fresh.blockGoal = ifLasting(inUse.blockGoal);
+    fresh.dailyBudget = inUse.dailyBudget;
     fresh.label = inUse.label;
     fresh.labelRule = inUse.labelRule;
     fresh.wording = inUse.wording;
