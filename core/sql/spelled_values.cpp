@@ -10,8 +10,9 @@
 namespace fraudlens::sql {
 namespace {
 
-constexpr std::string_view plainNumber =
-    "^[-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]+)?$";
+/// Of a number that is sure to be finite.
+const std::string finiteExponent = "(?:[eE](?:-[0-9]+|[+]?0*[12]?[0-9]{1,2}))?";
+const std::string plainNumber = "^[-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)" + finiteExponent + "$";
 
 /// Without a class of characters, which in a database of plain bytes would hold single bytes.
 std::string anyOf(std::span<const std::string_view> texts) {
@@ -46,7 +47,8 @@ struct DateShape {
 std::vector<DateShape> dateShapes(std::optional<DateOrder> order) {
     const std::string year = "([0-9]{4}|[0-9]{2})";
     const std::string day = "([0-9]{1,2})";
-    const std::string month = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
+    const std::string month = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+                              "(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?";
     const std::string ordinal = "(?:st|nd|rd|th)?";
     const std::string rest = "([^0-9].*)?$";
     std::vector<DateShape> shapes{
@@ -92,12 +94,13 @@ std::string dateParts(Layers& layers, const CellText& cell, std::optional<DateOr
 /// NULL.
 std::string clockParts(Layers& layers, const std::string& date) {
     constexpr std::string_view pattern =
-        "^[t ,:_]*([01]?[0-9]|2[0-4])[:.]?([0-5][0-9])(?:[:.]?([0-6][0-9])(?:[.,]([0-9]*))?)? "
+        "^[t ,:_]*([01]?[0-9]|2[0-4])[:.]?([0-5][0-9])(?:[:.]?([0-5][0-9]|60)(?:[.,]([0-9]*))?)? "
         "*(am|pm)? *"
         "(?:z|utc|gmt)?(?:([-+])([01]?[0-9]):?([0-5][0-9])? *(?:utc)?)?$";
     const std::string rest = partOf(date, 4);
     return layers.let(
-        fmt::format("CASE WHEN {} = '' THEN '|||||||' WHEN {} THEN {} END", rest,
+        fmt::format("CASE WHEN {} = '' THEN '|||||||' WHEN {} THEN NULL WHEN {} THEN {} END", rest,
+                    layers.dialect.matches(rest, "^[t ,:_]*24[:.]?[0-9:.]*[1-9]"),
                     layers.dialect.matches(rest, pattern),
                     layers.dialect.replace(rest, pattern, "$1|$2|$3|$4|$5|$6|$7|$8")));
 }
@@ -135,18 +138,23 @@ std::string spelledNumber(const Dialect& dialect, const std::string& text, bool 
         fmt::format("(?:[{}]|{})", decimalComma ? "." : ",", anyOf(reading::groupingSpaces()));
     const std::string digits =
         fmt::format("(?:(?:[1-9][0-9]{{0,2}}(?:{0}[0-9]{{2,3}})*{0}[0-9]{{3}}|[0-9]+)(?:[{1}][0-9]*"
-                    ")?|[{1}][0-9]+)(?:[eE][-+]?[0-9]+)?",
-                    group, point);
+                    ")?|[{1}][0-9]+){2}",
+                    group, point, finiteExponent);
     const std::string minus = anyOf(reading::minusSpellings());
     const std::string beside =
         fmt::format("(?:[ ()+%]|\u00a0|{}|{})*", minus, anyOf(reading::currencySigns()));
     const std::string body = dialect.extract(text, fmt::format("([0-9{}](?:.*[0-9])?)", point));
     const std::string plain = fmt::format(
         "REPLACE({}, ',', '.')", dialect.replace(body, fmt::format("[^0-9eE+{}-]", point), ""));
-    return fmt::format("CASE WHEN {} THEN CASE WHEN {} THEN -1 ELSE 1 END * {} END",
-                       dialect.matches(text, "^" + beside + digits + beside + "$"),
-                       dialect.matches(text, fmt::format("^[^0-9]*(?:[(]|{0})|{0}[^0-9]*$", minus)),
-                       dialect.asDouble(plain));
+    const std::string twoSignsOrOneBracket = fmt::format(
+        "^[^0-9]*(?:[(+]|{0})(?:[^0-9]*(?:[(+]|{0})|.*[0-9][^0-9]*{0}[^0-9]*$)|^[^(]*[)]|[(][^)]*$",
+        minus);
+    return fmt::format(
+        "CASE WHEN {} THEN NULL WHEN {} THEN CASE WHEN {} THEN -1 ELSE 1 END * {} END",
+        dialect.matches(text, twoSignsOrOneBracket),
+        dialect.matches(text, "^" + beside + digits + beside + "$"),
+        dialect.matches(text, fmt::format("^[^0-9]*(?:[(]|{0})|{0}[^0-9]*$", minus)),
+        dialect.asDouble(plain));
 }
 
 std::string readNumber(Layers& layers, const CellText& cell, bool decimalComma,

@@ -115,6 +115,17 @@ TEST_P(ExportedSql, StopsAtAFilledCellThatItCannotRead) {
         EXPECT_NE(runScript(loading("bad.csv", "") + query), 0);
         EXPECT_THAT(err, testing::HasSubstr(message));
     }
+    for (const char* cells :
+         {"2023-11-20,C1,--5", "2023-11-20,C1,(5", "2023-11-20,C1,1e999", "2023-11-20 24:30,C1,5",
+          "2023-11-20 04:39:65,C1,5", "4 Junk 2024,C1,5"}) {
+        folder.write("bad.csv", log + rows + "X," + cells + ",0\n");
+        // The patterns are the same for both engines, and a server takes long to start.
+        EXPECT_TRUE(!onDuckDb() ||
+                    runScript(loading("bad.csv",
+                                      "id text, time text, card text, amount text, is_fraud int") +
+                              query) != 0)
+            << cells;
+    }
 }
 
 std::string wideCsv(int columns) {
