@@ -236,7 +236,9 @@ Grid thresholdGrid(const Tuning& tuning, const Estimate& onTested,
     if (checked) {
         addColumn("To expect", *tuning.checked, tuning.checked->days);
     }
-    addColumn(checked ? "In hindsight" : "On the tested rows", onTested, tuning.tested->days);
+    // A range belongs to the figures to expect.
+    addColumn(checked ? "In hindsight" : "On the tested rows",
+              checked ? Estimate{onTested.counts} : onTested, tuning.tested->days);
     if (data.currencies) {
         grid.emplace_back(grid.front().size()).front() = "Amount caught";
         grid.back().back() = caughtByCurrency(tuning, stated, data);
@@ -274,8 +276,11 @@ std::string formatSpread(const Spread& spread) {
 }
 
 Grid comparisonGrid(const Comparison& comparison, std::span<const Placing> placings) {
-    Grid grid{{"Model", "AP", std::string(comparison.aim.goal.spec->merit.name), "PR AUC",
-               "ROC AUC", "Time", "Status"}};
+    Grid grid{
+        {"Model", "AP",
+         std::string(comparison.aim.goal.spec->countsMoney ? "Total savings"
+                                                           : comparison.aim.goal.spec->merit.name),
+         "PR AUC", "ROC AUC", "Time", "Status"}};
     for (const Placing& placing : placings) {
         const Standing& standing = *placing.standing;
         grid.push_back(

@@ -66,18 +66,18 @@ std::string actionPhrase(const Comparison& comparison, const Standing& standing,
         return "use the rules alone";
     }
     const std::size_t rules = comparison.aim.rules.size();
-    const std::string use =
-        fmt::format("use {}{}", entryName(entry),
-                    rules == 0 ? "" : " beside " + formatCount(rules, "rule", "rules") + ",");
-    const std::string thresholds = policyPhrase(
-        entry.isRule() ? Policy{.blockThreshold = policy.blockThreshold} : policy,
-        [&](double threshold) { return formatThreshold(standing.tuning->curve, threshold); });
-    if (thresholds.empty()) {
-        return entry.isRule()
-                   ? use.substr(0, use.size() - (rules == 0 ? 0 : 1))
-                   : "use the rules alone, as no score of " + entryName(entry) + " adds to them";
+    const std::string use = "use " + entryName(entry) +
+                            (rules == 0 ? "" : " beside " + formatCount(rules, "rule", "rules"));
+    if (entry.isRule()) {
+        return use;
     }
-    return use + " and " + thresholds;
+    const std::string thresholds = policyPhrase(policy, [&](double threshold) {
+        return formatThreshold(standing.tuning->curve, threshold);
+    });
+    if (thresholds.empty()) {
+        return "use the rules alone, as no score of " + entryName(entry) + " adds to them";
+    }
+    return use + (rules > 0 || policy.blocksByScore() ? ". Let it " : " and ") + thresholds;
 }
 
 std::string adviceSentence(const Comparison& comparison, const Standing& standing,
@@ -187,7 +187,7 @@ Grid methodGrid(const Comparison& comparison) {
     Grid grid{{"Setting", "Value"},
               {"Validation",
                planPhrase(plan.summary, data.wording) + ". " + protocolSentence(plan.reason)},
-              {"Goal", aimPhrase(comparison.aim, data.wording)},
+              {"Goal of the ranking", aimPhrase(comparison.aim, data.wording)},
               {"True share", comparison.aim.trueShare ? formatPercent(comparison.aim.trueShare)
                                                       : "as in the file"},
               {"Seed", std::to_string(plan.validation.seed)},

@@ -16,8 +16,7 @@ namespace fraudlens {
 namespace {
 
 std::string policySentence(const TrainedModel& model) {
-    const Policy byScore =
-        model.entry.isRule() ? Policy{.blockThreshold = model.policy.blockThreshold} : model.policy;
+    const Policy byScore = model.entry.isRule() ? Policy() : model.policy;
     const std::string thresholds =
         policyPhrase(byScore, [](double threshold) { return formatThreshold(threshold); });
     std::vector<std::string> sentences;
@@ -37,7 +36,8 @@ std::string policySentence(const TrainedModel& model) {
     if (!rules.empty()) {
         sentences.push_back("It follows " + formatList(rules) + ".");
     }
-    if (model.goal && !model.entry.isRule()) {
+    if (model.goal &&
+        (!model.entry.isRule() || (model.promise && model.promise->goalMet == false))) {
         sentences.push_back(
             "Its goal is " +
             aimPhrase({.goal = *model.goal, .blockGoal = model.blockGoal}, model.wording) + ".");
@@ -95,6 +95,9 @@ std::string twinSentence(const TrainedModel& model) {
 }
 
 std::string alertsSentence(const ScoreSummary& summary) {
+    if (summary.rows == 0) {
+        return "The file has no rows to score.";
+    }
     const std::string rows =
         summary.lines > summary.rows
             ? fmt::format("{} on {} lines", formatCount(summary.rows, "payment", "payments"),
@@ -116,6 +119,9 @@ std::vector<std::string> scoringNotes(const ScoreSummary& summary) {
 }
 
 Grid promiseGrid(const TrainedModel& model, const ScoreSummary* summary) {
+    if (summary != nullptr && summary->rows == 0) {
+        return {};
+    }
     Grid grid{{""}, {"Precision"}, {"Recall"}, {"F1"}, {"Alert rate"}};
     const auto addColumn = [&](const std::string& title, const std::optional<Estimate>& estimate,
                                double rate) {

@@ -27,7 +27,8 @@ std::string outcomeSentence(const Confusion& counts, const Wording& words,
                                          formatCount(counts.reviews(), "review", "reviews");
     return fmt::format("Catches {} of {} in {}{}.", formatCount(counts.tp), all, alerts,
                        days && days != 1
-                           ? fmt::format(" ({} a day)", formatNumber(counts.reviews() / *days, 3))
+                           ? fmt::format(" ({} {}a day)", formatNumber(counts.reviews() / *days, 3),
+                                         counts.blocks() > 0 ? "reviews " : "")
                            : "");
 }
 
@@ -57,6 +58,10 @@ std::string checkedSentence(const Tuning& tuning, const Aim& aim, Digits digits)
         sentence =
             "The figures to expect come from rows that played no part in setting the thresholds.";
     }
+    if (const auto right = check.counts.blocksAlone().precision(); right && check.blockGoalHolds) {
+        sentence +=
+            fmt::format(" Of the blocks, {} were right when checked.", formatRoundedPercent(right));
+    }
     const auto folds = [&](std::size_t count) {
         return tuning.tested->period ? formatCount(count, "window", "windows")
                                      : formatCount(count, "fold", "folds");
@@ -82,7 +87,8 @@ std::string checkedSentence(const Tuning& tuning, const Aim& aim, Digits digits)
             formatPercent(check.counts.blocksAlone().precision()), sentence);
     }
     if (check.unmetFolds > 0 && tuning.choice.met) {
-        sentence += fmt::format(" The goal was out of reach for {}.", folds(check.unmetFolds));
+        sentence += fmt::format(" In {}, no threshold reached {}.", folds(check.unmetFolds),
+                                aim.blockGoal ? "both goals" : "the goal");
     }
     return sentence;
 }
@@ -95,8 +101,8 @@ std::string trustSentence(const Comparison& comparison, const Standing& standing
 }
 
 std::string listWarning(const Comparison& comparison) {
-    return comparison.testsUndatedList ? " A rule's list has no dates. If it was made after these "
-                                         "rows, the figures flatter it."
+    return comparison.testsUndatedList ? " A rule tests a list that has no dates. If the list was "
+                                         "made after these rows, the figures are too good."
                                        : "";
 }
 
@@ -113,7 +119,7 @@ std::string tiesSentence(std::span<const Placing> placings, RankBy by) {
             tied.push_back(entryName(placing.standing->result.entry));
         }
     }
-    if (!known) {
+    if (!known || (by == RankBy::Goal && !placings.front().standing->tuning->choice.met)) {
         return {};
     }
     if (std::ranges::none_of(placings, [](const Placing& one) {
@@ -136,8 +142,8 @@ std::string tiesSentence(std::span<const Placing> placings, RankBy by) {
     const std::size_t folds = rankedFigures(*placings.front().standing, by).size();
     if (!tied.empty() && folds < enoughFolds) {
         return fmt::format(
-            "{} tests are too few to tell {} from {} {}, even where it is far lower.", folds,
-            formatList(tied, "or"), best, figure);
+            "{} leads {}, but there were only {} tests. That is too few to show that it beats {}.",
+            best, figure, folds, formatList(tied, "or"));
     }
     return tied.empty()
                ? fmt::format("{} leads every other model {}, beyond chance.", best, figure)
@@ -207,7 +213,8 @@ std::string curveCaption(const Comparison& comparison) {
     if (plan.reportedCount == 1) {
         return methodCaption(comparison) + " Curves and AP are those of the test rows.";
     }
-    return fmt::format("{} Curves pool the test rows{}; AP is the mean (std) of {} {}.",
+    return fmt::format("{} The curves pool the test rows{}. AP is the mean of {} {}, with its "
+                       "standard deviation in brackets.",
                        methodCaption(comparison),
                        plan.firstRepeat().size() < plan.reportedCount ? " of the first repeat" : "",
                        plan.reportedCount, plan.testedPeriod() ? "windows" : "folds");
