@@ -197,4 +197,18 @@ Table readTableLike(const std::filesystem::path& path, std::span<const ColumnSpe
     return readText(openText(path, options, {}, stop, pipes), options, wanted, usual, {}, {}, stop);
 }
 
+std::optional<std::size_t> columnToList(const Table& table, const std::filesystem::path& list,
+                                        std::optional<std::size_t> otherwise) {
+    try {
+        for (const std::string& name :
+             findLayout(ByteSource(list), {.header = true}, {}, {}).names) {
+            if (const auto column = table.find(name); column && table.columns[*column].isCoded()) {
+                return column;
+            }
+        }
+    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): the rule's own check reports it.
+    }
+    return otherwise;
+}
+
 } // namespace fraudlens

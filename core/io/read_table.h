@@ -20,4 +20,10 @@ namespace fraudlens {
 [[nodiscard]] Table readTableText(std::string name, std::string_view bytes,
                                   const ReadOptions& options = {}, const ReadLimits& limits = {});
 
+/// The column of `table` that a list's header names, or else `otherwise`. It reads only the list's
+/// start.
+[[nodiscard]] std::optional<std::size_t> columnToList(const Table& table,
+                                                      const std::filesystem::path& list,
+                                                      std::optional<std::size_t> otherwise);
+
 } // namespace fraudlens

@@ -125,7 +125,7 @@ void GridTable::fitColumns() {
             std::max(sizeHintForColumn(column) + 2, horizontalHeader()->sectionSizeHint(column)));
     }
     // A long name gives way before a figure does, and stays whole in its tooltip.
-    if (const int least = 12 * fontMetrics().height(); columns > 0 && widths[0] > least) {
+    if (const int least = 8 * fontMetrics().height(); columns > 0 && widths[0] > least) {
         widths[0] = std::max(least, widths[0] + std::min(spare, 0));
     }
     for (int column = 0; column < columns; ++column) {

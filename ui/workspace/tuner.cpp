@@ -35,6 +35,7 @@ void Tuner::reset(const Setup& setup) {
     selected_ = setup.selected;
     selectedByUser_ = !selected_.empty();
     stated_ = setup.policy;
+    statedOfOthers_.clear();
     comparisonDue_ = false;
     emit aimChanged();
     showComparison(nullptr);
@@ -52,6 +53,7 @@ Setup Tuner::setup() const {
 }
 
 void Tuner::restart() {
+    statedOfOthers_.clear();
     stated_.reset();
     compareJob_.cancel();
     aimJob_.cancel();
@@ -119,8 +121,9 @@ Policy Tuner::policy() const {
 
 void Tuner::select(const std::string& id) {
     selectedByUser_ = true;
-    if (std::exchange(selected_, id) != id) {
-        stated_.reset();
+    if (selected_ != id) {
+        statedOfOthers_[std::exchange(selected_, id)] = stated_;
+        stated_ = statedOfOthers_[id];
         showComparison(comparison_);
         emit edited();
     }
@@ -163,6 +166,9 @@ void Tuner::setBlockThreshold(double threshold) {
 
 void Tuner::setRules(std::vector<PolicyRule> rules) {
     aimJob_.cancel();
+    if (chosen() != nullptr) {
+        keepChosen();
+    }
     aim_.rules = std::move(rules);
     emit rulesChanged();
     requestComparison();
@@ -197,11 +203,15 @@ void Tuner::setAim(const Aim& aim) {
             return tuned;
         },
         [this, aim, ranksAnew](std::shared_ptr<const Comparison> tuned) {
+            const bool blocksAnew = aim.blocking() != aim_.blocking();
             aim_ = aim;
             stated_.reset();
+            statedOfOthers_.clear();
             if (ranksAnew) {
                 rankBy_ = RankBy::Goal;
                 selected_ = selectedByUser_ ? selected_ : "";
+            } else if (blocksAnew && chosen() != nullptr) {
+                keepChosen();
             }
             compareJob_.cancel();
             emit aimChanged();

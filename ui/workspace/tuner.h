@@ -3,6 +3,7 @@
 #include "ui/workspace/evaluation.h"
 
 #include <QTimer>
+#include <map>
 
 namespace fraudlens {
 
@@ -87,6 +88,7 @@ private:
     ReportDetails report_;
     bool selectedByUser_ = false;
     std::optional<Policy> stated_;
+    std::map<std::string, std::optional<Policy>> statedOfOthers_; ///< Until they are chosen again.
     std::shared_ptr<const Comparison> comparison_;
     std::vector<Placing> placings_;
     bool comparisonDue_ = false;

@@ -56,9 +56,9 @@ EvaluatePage::EvaluatePage(Workspace& workspace) {
     auto* models = new ModelsPanel(workspace);
     QWidget* curves = makeCurvesPanel(workspace.tuner());
     auto* threshold = new ThresholdPanel(workspace.tuner());
-    threshold->setMinimumWidth(24 * em);
+    threshold->setMinimumWidth(26 * em);
     models->setMinimumWidth(14 * em);
-    QWidget* top = makeSplitter(Qt::Horizontal, {{curves, 600}, {threshold, -26 * em}});
+    QWidget* top = makeSplitter(Qt::Horizontal, {{curves, 600}, {threshold, -28 * em}});
     QWidget* results = makeSplitter(Qt::Vertical, {{top, 430}, {makeFigureTabs(workspace), 222}});
     QLabel* stale = named(makeLabel({}, "notice"), "outOfDate", {});
     stale->hide();

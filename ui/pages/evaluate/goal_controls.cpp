@@ -53,7 +53,7 @@ GoalControls::GoalControls(Tuner& tuner)
         },
         "link");
     blockPane_ = makePane(down(
-        {across({makeCaption("Block at"), {block_, 1}}),
+        {across({makeCaption("Blocks"), {block_, 1}}),
          across({makeCaption("A wrong block costs", "muted"), {blockCost_, 1}, removeBlocks})}));
     blockPane_->hide();
     QPushButton* byAmount = makeButton(

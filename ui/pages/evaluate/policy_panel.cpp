@@ -60,12 +60,13 @@ private:
         bold.setBold(true);
         for (int row = 0; row < std::ssize(setup.aim.rules); ++row) {
             items.item(row)->setToolTip(plainTip(qs(setup.aim.rules[row].condition)));
-            items.item(row, items.columnCount() - 1)->setFont(bold);
+            for (int column = 0; column < items.columnCount(); ++column) {
+                items.item(row, column)->setFont(column + 1 == items.columnCount() ? bold : font());
+            }
         }
         table_->fitColumns();
-        if (!table_->currentIndex().isValid()) {
-            table_->selectRow(items.rowCount() - 1);
-        }
+        table_->selectRow(table_->currentIndex().isValid() ? table_->currentIndex().row()
+                                                           : items.rowCount() - 1);
     }
 
     Workspace& workspace_;

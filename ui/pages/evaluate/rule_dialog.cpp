@@ -1,6 +1,7 @@
 #include "ui/pages/evaluate/rule_dialog.h"
 
 #include "core/features/feature_terms.h"
+#include "core/io/read_table.h"
 #include "core/table/expression_syntax.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/widgets.h"
@@ -80,8 +81,9 @@ private:
 
     void insertList(const std::filesystem::path& path) {
         const OpenData& open = *workspace_.open();
-        if (text_->text().trimmed().isEmpty() && open.roles.group) {
-            text_->setText(qs(nameInCondition(open.table().columns[*open.roles.group].name)));
+        if (const auto column = columnToList(open.table(), path, open.roles.group);
+            column && text_->text().trimmed().isEmpty()) {
+            text_->setText(qs(nameInCondition(open.table().columns[*column].name)));
         }
         text_->insert(qs(" in file(" + inQuotes(path.string(), '"') + ")"));
         text_->setFocus();

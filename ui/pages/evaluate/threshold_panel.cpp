@@ -27,11 +27,15 @@ ThresholdPanel::ThresholdPanel(Tuner& tuner)
     setLook(this, "card");
     // A long word in a name must not widen the panel and push the figures out of it.
     title_->setMinimumWidth(1);
+    bandNames_ = {makeCaption("Review", "muted"), makeCaption("Block", "muted")};
     figures_->setFocusPolicy(Qt::ClickFocus);
-    QBoxLayout* parts = down(
-        {across({{title_, 1}, makeThresholdBox(tuner), makeThresholdBox(tuner, Handle::Block)}),
-         makeThresholdSlider(tuner), new GoalControls(tuner), sentence_, trust_, makeMatrix(),
-         figures_, ranges_, accuracy_, Stretch()});
+    QBoxLayout* parts = down({across({{title_, 1},
+                                      bandNames_[0],
+                                      makeThresholdBox(tuner),
+                                      bandNames_[1],
+                                      makeThresholdBox(tuner, Handle::Block)}),
+                              makeThresholdSlider(tuner), new GoalControls(tuner), sentence_,
+                              trust_, makeMatrix(), figures_, ranges_, accuracy_, Stretch()});
     parts->setSpacing(5);
     body_ = makeScrolling(makePane(parts));
     setLayout(down({{body_, 1}, {hint_, 1}}));
@@ -50,17 +54,17 @@ QLayout* ThresholdPanel::makeMatrix() {
             [this, outcome = cell.outcome] { emit outcomeClicked(outcome); }, "cell");
         cells_[place]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         cells_[place]->setCursor(Qt::PointingHandCursor);
-        matrix->addWidget(cells_[place], isOfPositives(cell.outcome) ? 0 : 1, 1 + cell.column);
+        matrix->addWidget(cells_[place], isOfPositives(cell.outcome) ? 0 : 2, 1 + cell.column);
     }
     for (int side = 0; side < 2; ++side) {
         classNames_[side] = makeCaption({}, "muted");
-        matrix->addWidget(classNames_[side], side, 0);
+        matrix->addWidget(classNames_[side], 2 * side, 0);
         matrix->setColumnStretch(2 + side, 1);
     }
     for (int column = 0; column < std::ssize(amounts_); ++column) {
-        amounts_[column] = named(makeCaption(column == 0 ? "Amount" : "", "muted"), "bandAmount",
-                                 {}, "What the real cases above are worth.");
-        matrix->addWidget(amounts_[column], 2, column,
+        amounts_[column] = named(makeCaption(column == 0 ? "worth" : "", "muted"), "bandAmount", {},
+                                 "What the real cases above are worth.");
+        matrix->addWidget(amounts_[column], 1, column,
                           column == 0 ? Qt::AlignLeft : Qt::AlignHCenter);
     }
     return matrix;
@@ -75,6 +79,9 @@ void ThresholdPanel::refresh() {
     }
     title_->setText(qs((tuner_.hasBlockThreshold() ? "" : "Threshold: ") +
                        shortened(entryName(chosen->result.entry), 60)));
+    for (QLabel* name : bandNames_) {
+        name->setVisible(tuner_.hasBlockThreshold());
+    }
     const Tuning& tuning = *chosen->tuning;
     const Comparison& comparison = *tuner_.comparison();
     const Wording& words = comparison.data->wording;

@@ -33,6 +33,7 @@ private:
 
     Tuner& tuner_;
     QLabel* title_;
+    std::array<QLabel*, 2> bandNames_{};
     QLabel* hint_;
     QWidget* body_;
     QLabel* sentence_;

@@ -148,7 +148,7 @@ QWidget* makeThresholdBox(Tuner& tuner, Handle handle) {
                                         : named(new QLineEdit, "threshold", "Threshold value",
                                                 "A row is an alert at this score or more.");
     box->setPlaceholderText(handle == Handle::Block ? "no blocks" : "no alerts");
-    box->setFixedWidth(box->fontMetrics().horizontalAdvance("0.0000000000") + 12);
+    box->setFixedWidth(box->fontMetrics().horizontalAdvance("0.00000000") + 12);
     const auto follow = [&tuner, box, handle] {
         if (handle == Handle::Block &&
             (box->parentWidget() != nullptr || !tuner.hasBlockThreshold())) {
