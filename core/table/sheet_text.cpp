@@ -47,7 +47,9 @@ void appendCell(std::string& out, std::string_view cell, char separator) {
 }
 
 std::string_view unguarded(std::string_view cell) {
-    return cell.starts_with('\'') && runsAsFormula(cell.substr(1)) ? cell.substr(1) : cell;
+    return cell.starts_with('\'') && !cell.ends_with('\'') && runsAsFormula(cell.substr(1))
+               ? cell.substr(1)
+               : cell;
 }
 
 std::string sheetLine(std::span<const std::string> cells, char separator) {

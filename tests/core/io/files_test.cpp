@@ -235,7 +235,7 @@ TEST(Pipes, GiveTheirTableAgainToWhoeverKeptThem) {
         return ends[0];
     };
     const int first = filled("a,b\n1,2\n3,4\n");
-    const std::filesystem::path path = pathOfDescriptor(first);
+    const std::filesystem::path path = "/dev/fd/" + std::to_string(first);
     const KeptPipes pipes;
     EXPECT_EQ(readTable(path, {}, {}, {}, {}, pipes).rowCount, 2U);
     EXPECT_EQ(readTable(path, {.header = false}, {}, {}, {}, KeptPipes(pipes)).rowCount, 3U);
