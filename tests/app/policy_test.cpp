@@ -106,8 +106,8 @@ TEST_F(PolicyCommands, RulesAreSavedWithNoModelAndTakeANewerList) {
     const std::vector<std::string> cards = textsIn("next.csv", "card");
     EXPECT_EQ(run("score m.flmodel next.csv --out s.csv")["blocks"],
               std::ranges::count(cards, stolen));
-    folder.write("today.csv", fmt::format("card\n{}\n{}\n", stolen, cards[1]));
-    EXPECT_EQ(run("score m.flmodel next.csv --out s.csv --list today.csv")["blocks"],
+    folder.write("stolen.csv", fmt::format("card\n{}\n{}\n", stolen, cards[1]));
+    EXPECT_EQ(run("score m.flmodel next.csv --out s.csv --list stolen.csv")["blocks"],
               std::ranges::count(cards, stolen) + std::ranges::count(cards, cards[1]));
 
     run("train log.csv --model 'signal > 2' --out rule.flmodel");
@@ -147,6 +147,59 @@ TEST_F(PolicyCommands, TheManagersPageNamesItsRuleAndTakesTheAnalystsWords) {
                                HasSubstr(" EUR a month"), HasSubstr("The business keeps")));
     EXPECT_THAT(first, Not(HasSubstr("signal &gt; 2")));
     EXPECT_THAT(page, HasSubstr("signal &gt; 2"));
+}
+
+TEST_F(PolicyCommands, RulesAloneNeverBlockByTheirScore) {
+    const std::string rules = "--review-if 'amount > 60' --block-if 'signal > 3' ";
+    const json plain = train(rules)["promised"];
+    for (const char* goal :
+         {"--block-goal precision:0.001", "--goal savings --review-cost 0.2 --block-cost 0.01"}) {
+        const json trained = train(rules + goal);
+        EXPECT_EQ(trained["block_threshold"], nullptr);
+        EXPECT_EQ(trained["promised"]["blocked_fp"], plain["blocked_fp"]);
+    }
+    EXPECT_THAT(refusal("train log.csv --model 'amount > 60' --at 1 --block-at 1 --out m.flmodel"),
+                HasSubstr("no score to block at"));
+}
+
+TEST_F(PolicyCommands, AListReplacesOnlyOneOfItsOwnName) {
+    train("--allow-if 'card in file(\"stolen.csv\")' --block-if 'amount > 20'");
+    folder.write("other.csv", "card\nC1\n");
+    EXPECT_THAT(refusal("score m.flmodel next.csv --list other.csv --out o.csv"),
+                HasSubstr("other.csv"));
+}
+
+TEST_F(PolicyCommands, WithoutItsAllowRuleTheFallbackOnlyReviews) {
+    train("--model logistic --block-at 0.3 --allow-if 'card_count_30d > 10' --named "
+          "Regulars --block-if 'amount > 60'");
+    folder.write("later.csv", simulatedLog({.days = 7, .firstDay = 120, .seed = 2}));
+    EXPECT_THAT(run("score m.flmodel later.csv --out o.csv")["warnings"].dump(),
+                HasSubstr("Regulars"));
+    EXPECT_THAT(textsIn("o.csv", "decision"),
+                testing::AllOf(testing::Contains("review"), Not(testing::Contains("block"))));
+}
+
+TEST_F(PolicyCommands, ARetrainKeepsTheBudgetAndBlocksNoMoreOften) {
+    folder.write("weeks.csv", simulatedLog({.days = 56, .firstDay = 70, .seed = 2}));
+    for (const std::string blocks : {"--block-goal precision:0.4", "--block-at 0.2"}) {
+        SCOPED_TRACE(blocks);
+        train("--model logistic --goal alerts-per-day:5 --block-if 'amount > 150' " + blocks);
+        ASSERT_EQ(shell("rm -f b.flbook && fraudlens add b.flbook log.csv weeks.csv --model "
+                        "m.flmodel && fraudlens retrain b.flbook --out new.flmodel"),
+                  0)
+            << err;
+        const auto blocked = [&](const std::string& arguments) {
+            run("score " + arguments + " weeks.csv --out o.csv");
+            return static_cast<double>(std::ranges::count(textsIn("o.csv", "decision"), "block"));
+        };
+        const double before = blocked("m.flmodel");
+        ASSERT_GT(before, 20);
+        EXPECT_LE(blocked("new.flmodel"), 1.25 * before);
+        const TrainedModel fresh = loadModel(folder / "new.flmodel");
+        EXPECT_EQ(fresh.dailyBudget, 5);
+        const double rate = before / static_cast<double>(readTable(folder / "weeks.csv").rowCount);
+        EXPECT_NEAR(fresh.promise->counts.blocksAlone().alertRate(), rate, rate / 4);
+    }
 }
 
 } // namespace

@@ -56,10 +56,10 @@ TEST(Curve, AShownThresholdRaisesTheSameAlertsWhenRetyped) {
     EXPECT_EQ(curve.at(*parseExact(formatThreshold(curve, .99996))).counts.alerts(), 1);
 }
 
-TEST(Threshold, ShowsTheFewestDigitsThatGiveTheSameAlerts) {
+TEST(Threshold, ShowsFourDigitsRoundedDownWhereTheyGiveTheSameAlerts) {
     const std::vector scores{0.5, 0.0426924615986194, 0.0419};
     const ThresholdCurve curve = curveOf(scores, firstRows(3), std::vector<std::uint8_t>{1, 1, 0});
-    EXPECT_EQ(formatThreshold(curve, scores[1]), "0.042");
+    EXPECT_EQ(formatThreshold(curve, scores[1]), "0.04269");
 }
 
 TEST(Band, HoldsTheMiddleEightInTenOfTheLines) {
