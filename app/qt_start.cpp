@@ -1,6 +1,7 @@
 #include "app/qt_start.h"
 
 #include "core/base/error.h"
+#include "core/base/posix/child_process.h"
 
 #include <array>
 #include <clocale>
@@ -20,6 +21,11 @@ std::unique_ptr<QApplication> startQt(Screen screen) {
                qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
         throw InputError("There is no display to open the window on. "
                          "\"fraudlens --help\" lists the commands that need none.");
+    }
+    // The bundle brings a font, for systems that have none.
+    if (const auto fonts = programFolder() / "../share/fraudlens/fonts/fonts.conf";
+        exists(fonts) && qEnvironmentVariableIsEmpty("FONTCONFIG_FILE")) {
+        qputenv("FONTCONFIG_FILE", fonts.c_str());
     }
     static int argumentCount = 1;
     static std::string program = "fraudlens";
