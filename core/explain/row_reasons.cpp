@@ -210,7 +210,12 @@ std::string valueInWords(const Feature& feature, Row row) {
         return feature.text(row);
     }
     if (feature.words && !std::isnan(feature.numbers[row])) {
-        return feature.words->first + formatNumber(feature.numbers[row], 2) + feature.words->second;
+        constexpr double least = 0.001;
+        const double value = feature.numbers[row];
+        return feature.words->first +
+               (value > 0 && value < least ? "less than " + formatNumber(least)
+                                           : formatNumber(value, 2)) +
+               feature.words->second;
     }
     if (!spec.hasWords()) {
         return spec.say(briefValue(feature, row));

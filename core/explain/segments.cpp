@@ -176,4 +176,9 @@ Duel duelOf(const Dataset& data, std::span<const ScoredRow> model, std::span<con
     return duel;
 }
 
+bool spansWeeks(const Dataset& data) {
+    constexpr double twoWeeks = 14;
+    return data.timeline && data.timeline->days() >= twoWeeks;
+}
+
 } // namespace fraudlens

@@ -56,4 +56,7 @@ struct Duel {
 [[nodiscard]] Duel duelOf(const Dataset& data, std::span<const ScoredRow> model,
                           std::span<const ScoredRow> other, std::size_t alerts);
 
+/// Whether the rows cover enough days for weeks to tell them apart.
+[[nodiscard]] bool spansWeeks(const Dataset& data);
+
 } // namespace fraudlens

@@ -254,14 +254,14 @@ constexpr auto all = std::to_array<HistoryMeasure>({
          },
      .phrase =
          [](const MeasureTerms& terms, const std::string& number) {
-             return fmt::format("{} hours since this {}'s last row", number, terms.one);
+             return fmt::format("{} hours since this {}'s previous row", number, terms.one);
          },
      .ownWords = [](const MeasureTerms& terms, double value) -> OwnWords {
          if (readsAs(value, terms.reach.hours)) {
              return fmt::format("no earlier row for this {} in {}", terms.one, terms.window());
          }
          if (value < 1) {
-             return fmt::format("{} since this {}'s last row", minutesText(value), terms.one);
+             return fmt::format("{} since this {}'s previous row", minutesText(value), terms.one);
          }
          return std::nullopt;
      }},

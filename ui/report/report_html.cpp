@@ -36,8 +36,11 @@ QString tableHtml(const Grid& grid, const char* figureAlignment = "right") {
         const QString tag = &line == grid.data() ? "th" : "td";
         html += "<tr>";
         for (const std::string& cell : line) {
+            // Qt would break a heading of one word in two.
+            const bool isOneWord = &line == grid.data() && cell.find(' ') == std::string::npos;
             html += "<" + tag + " align=\"" + (&cell == line.data() ? "left" : figureAlignment) +
-                    "\">" + escaped(cell) + "</" + tag + ">";
+                    (isOneWord ? R"(" style="white-space: nowrap">)" : "\">") + escaped(cell) +
+                    "</" + tag + ">";
         }
         html += "</tr>\n";
     }
@@ -92,7 +95,7 @@ QString segmentsHtml(const Dataset& data, const Tuning& tuning, const Policy& po
                     tableHtml(grid).replace("<table ", R"(<table class="wide" )");
         }
     };
-    if (data.timeline) {
+    if (spansWeeks(data)) {
         add("week", {SegmentBy::Kind::Week});
     }
     if (!data.amounts.empty()) {

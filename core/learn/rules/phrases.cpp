@@ -61,8 +61,11 @@ std::string numberPhrase(const Condition& condition, const FeatureSpec& feature)
         return fmt::format("{} is {} {:02}:00{}", feature.column, condition.below ? "before" : "at",
                            condition.cut, condition.below ? "" : " or later");
     }
-    const std::string bound =
-        fmt::format("{} {}", condition.below ? "below" : "at least", condition.cut);
+    const std::string bound = fmt::format("{} {}",
+                                          !condition.below     ? "at least"
+                                          : feature.hasWords() ? "less than"
+                                                               : "below",
+                                          condition.cut);
     if (!feature.hasWords()) {
         return feature.column + " " + bound;
     }

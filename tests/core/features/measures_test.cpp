@@ -89,7 +89,7 @@ TEST(HistoryMeasures, SomeValuesHaveWordsOfTheirOwn) {
     };
     EXPECT_EQ(say("card_count_1h", 5), "5 earlier rows for this card in 1 hour");
     EXPECT_EQ(say("card_count_7d", 1), "1 earlier row for this card in 7 days");
-    EXPECT_EQ(say("card_hours_since_last_30d", 0.05), "3 minutes since this card's last row");
+    EXPECT_EQ(say("card_hours_since_last_30d", 0.05), "3 minutes since this card's previous row");
     EXPECT_EQ(say("card_hours_since_last_30d", 720), "no earlier row for this card in 30 days");
     EXPECT_EQ(say("card_days_since_positive_30d", 37), "no recent known fraud on this card");
     EXPECT_EQ(say("card_risk_7d", 0.25), "a known fraud rate of 25.0% for this card over 7 days");

@@ -55,7 +55,7 @@ void SegmentsTab::listChoices() {
         by_->addItem(name.left(60));
         choices_.push_back(std::move(by));
     };
-    if (dataset.timeline) {
+    if (spansWeeks(dataset)) {
         add("Week", {SegmentBy::Kind::Week});
     }
     if (!dataset.amounts.empty()) {
