@@ -274,6 +274,20 @@ std::vector<double> ScoredTable::scoresInFileOrder() const {
     return scores;
 }
 
+std::vector<std::string> decidedReasonsOf(const ScoredTable& scored, std::span<const Row> rows,
+                                          const std::stop_token& stop) {
+    const ReadyRows& ready = scored.ready;
+    std::vector<std::string> reasons = reasonsOf(ready, rows, stop);
+    const std::vector<double> scores = ready.model->fitted->score(ready.features, rows, stop);
+    for (std::size_t place = 0; place < rows.size(); ++place) {
+        const bool byScore = ready.rulings.of(rows[place]) != Decision::Block;
+        if (byScore && ready.decide(rows[place], scores[place]) == Decision::Block) {
+            reasons[place].insert(0, "Block. ");
+        }
+    }
+    return reasons;
+}
+
 ScoreSummary writeScoredTable(const ScoredTable& scored, const ScoreRequest& request,
                               Destination destination, const Progress& progress,
                               const std::stop_token& stop) {

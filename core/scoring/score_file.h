@@ -40,4 +40,8 @@ ScoreSummary writeScoredTable(const ScoredTable& scored, const ScoreRequest& req
                               Destination destination, const Progress& progress = {},
                               const std::stop_token& stop = {});
 
+/// As `reasonsOf`, with "Block." in front where the score blocks the row.
+[[nodiscard]] std::vector<std::string>
+decidedReasonsOf(const ScoredTable& scored, std::span<const Row> rows, const std::stop_token& stop);
+
 } // namespace fraudlens

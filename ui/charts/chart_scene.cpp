@@ -34,14 +34,15 @@ void paintZone(QPainter& painter, const ChartFrame& frame, const Zone& zone,
             .normalized();
     painter.save();
     if (QColor tint = zone.colour; tint.isValid()) {
-        tint.setAlphaF(0.13F);
+        tint.setAlphaF(0.08F);
         painter.fillRect(box, tint);
     }
     if (const QFontMetricsF metrics(style.font);
         metrics.horizontalAdvance(zone.name) + 4 <= box.width()) {
         painter.setFont(style.font);
         painter.setPen(style.text);
-        painter.drawText(box.adjusted(0, 0, 0, -metrics.height()),
+        // Above the line of chance and the curves' tails.
+        painter.drawText(box.adjusted(0, 0, 0, -2.5 * metrics.height()),
                          Qt::AlignHCenter | Qt::AlignBottom, zone.name);
     }
     painter.restore();

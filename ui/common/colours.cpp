@@ -10,7 +10,7 @@ EntryLook lookAt(std::size_t place) {
     // start ticked together lie far apart.
     static constexpr std::array<QRgb, 16> colours{
         0x785EF0, 0x0FA3A3, 0xE69F00, 0x8C613C, 0xCC79A7, 0x56B4E9, 0x009E73, 0x1479C0,
-        0xD55E00, 0xC1272D, 0x6B8E23, 0x5D6D9E, 0x8C8C8C, 0xC9B400, 0x999933, 0x44AA99};
+        0xD55E00, 0xC1272D, 0x6B8E23, 0x5D6D9E, 0x8C8C8C, 0xAA4499, 0x882255, 0x3F3FB5};
     if (place < colours.size()) {
         return {QColor(colours[place])};
     }

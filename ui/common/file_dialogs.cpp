@@ -104,4 +104,19 @@ void askToSave(QWidget* parent, const QString& title, const QString& name,
     openDialog(dialog);
 }
 
+void askForNewFile(QWidget* parent, const QString& title, const QString& name,
+                   const QString& filter, const PathHandler& then) {
+    const QString extension = extensionsOf(filter).front();
+    QFileDialog* dialog = makeFileDialog(parent, title, {filter}, [=](std::filesystem::path path) {
+        path += qs(path.string()).endsWith(extension, Qt::CaseInsensitive)
+                    ? ""
+                    : extension.toStdString();
+        then(path);
+    });
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setOption(QFileDialog::DontConfirmOverwrite);
+    dialog->selectFile(name + extension);
+    openDialog(dialog);
+}
+
 } // namespace fraudlens

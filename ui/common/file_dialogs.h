@@ -31,4 +31,8 @@ void askForFolder(QWidget* parent, const QString& title, const PathHandler& then
 void askToSave(QWidget* parent, const QString& title, const QString& name,
                const QStringList& filters, const PathHandler& then);
 
+/// The same for a file that replaces none, so nothing is asked about one that exists.
+void askForNewFile(QWidget* parent, const QString& title, const QString& name,
+                   const QString& filter, const PathHandler& then);
+
 } // namespace fraudlens

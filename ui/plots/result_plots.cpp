@@ -69,7 +69,8 @@ ChartSpec curvesPlot(const Focus& focus, CurveView view) {
     }
     if (folds.size() > 1) {
         spec.bands.push_back({bandAround(folds), chosenLook.colour,
-                              "The band holds 8 in 10 of them for " + nameOf(focus.chosen) + "."});
+                              "The shaded band shows how far the curve of " + nameOf(focus.chosen) +
+                                  " varies: 8 in 10 tests fall within it."});
     }
     for (const Placing& placing : rank(comparison, RankBy::AveragePrecision)) {
         const Standing& standing = *placing.standing;
@@ -138,10 +139,10 @@ ChartSpec reliabilityPlot(const Focus& focus) {
 ChartSpec byThresholdPlot(const Focus& focus) {
     const Comparison& comparison = focus.comparison;
     std::vector<OperatingPoint> points = evenThresholds(focus.chosen.tuning->curve, 500);
-    // With the rules, and with the blocks that the goal sets.
+    // With the rules, and the blocks.
     for (OperatingPoint& point : points) {
         point.counts = focus.chosen.tuning->withRules.countsUnder(
-            {point.threshold, focus.chosen.tuning->block.point.threshold});
+            {point.threshold, focus.policy.blockThreshold});
     }
     const double margin = focus.chosen.tuning->curve.size() == 1 ? 0.005 : 0;
     ChartSpec spec{

@@ -166,6 +166,11 @@ void MainWindow::addRunMenu() {
             return pageActions_[Evaluate]->isVisible() && !workspace_.evaluation().running();
         });
     addCommand(menu, "cancelWork", "&Cancel", {"Esc"}, [this] {
+        // A shortcut is tried before an open list sees the key.
+        if (QWidget* popup = QApplication::activePopupWidget()) {
+            popup->close();
+            return;
+        }
         BackgroundJob* job = workspace_.activities().current();
         job != nullptr ? job->cancel() : banner_->hide();
     });

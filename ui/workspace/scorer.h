@@ -22,6 +22,7 @@ public:
     [[nodiscard]] const std::shared_ptr<const TrainedModel>& model() const { return model_; }
     [[nodiscard]] const std::shared_ptr<const ScoredTable>& scored() const { return scored_; }
 
+    [[nodiscard]] bool isOpeningModel() const { return modelJob_.busy(); }
     [[nodiscard]] const std::filesystem::path& modelPath() const { return modelPath_; }
 
     /// `validated` may be null; see `trainModel`.

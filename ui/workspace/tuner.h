@@ -39,7 +39,8 @@ public:
     [[nodiscard]] Policy policy() const;
     /// Whether there is a second threshold to set.
     [[nodiscard]] bool hasBlockThreshold() const {
-        return aim_.blocking() || (stated_ && stated_->blocksByScore());
+        return (chosen() == nullptr || !chosen()->hasOwnPolicy()) &&
+               (aim_.blocking() || (stated_ && stated_->blocksByScore()));
     }
     /// Whether the comparison shows all that has happened.
     [[nodiscard]] bool settled() const {

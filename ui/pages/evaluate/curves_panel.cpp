@@ -28,9 +28,15 @@ public:
         connect(&tuner, &Tuner::comparisonChanged, this, &CurvesPanel::refresh);
         connect(&tuner.evaluation(), &Evaluation::runningChanged, this, &CurvesPanel::refresh);
         connect(&tuner, &Tuner::thresholdChanged, this, [this] {
-            if (tuner_.chosen() != nullptr) {
-                chart_->setMarker(resultMarker(focus(), view()));
+            if (tuner_.chosen() == nullptr) {
+                return;
             }
+            // These lines count the blocks too.
+            if (view() == ResultView::ByThreshold &&
+                tuner_.policy().blockThreshold != drawnBlockThreshold_) {
+                refresh();
+            }
+            chart_->setMarker(resultMarker(focus(), view()));
         });
         connect(chart_, &ChartView::grabbed, this, [this](PlotPoint point) {
             dragsBlocks_ = isNearerToBlocks(focus(), view(), point);
@@ -72,6 +78,7 @@ private:
             views_->setTabVisible(static_cast<int>(ResultView::Windows), byTime);
         }
         if (tuner_.chosen() != nullptr) {
+            drawnBlockThreshold_ = tuner_.policy().blockThreshold;
             chart_->setChart(resultPlot(focus(), view()));
         } else {
             chart_->setHint(tuner_.evaluation().running()
@@ -82,6 +89,7 @@ private:
 
     Tuner& tuner_;
     bool dragsBlocks_ = false;
+    double drawnBlockThreshold_ = noAlertsThreshold;
     QTabBar* views_ = named(new QTabBar, "views", "Chart");
     ChartView* chart_ = new ChartView("curves");
 };

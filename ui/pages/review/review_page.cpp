@@ -74,7 +74,13 @@ private:
     }
 
     void askForNewBook() {
-        askToSave(this, "Start a case book", "cases", {bookFilter}, [this](const auto& path) {
+        askForNewFile(this, "Start a case book", "cases", bookFilter, [this](const auto& path) {
+            if (std::error_code error; exists(path, error)) {
+                emit workspace_.activities().problem(qs(path.filename().string()) +
+                                                     " exists already, and a case book is never "
+                                                     "replaced. Open it, or choose another name.");
+                return;
+            }
             desk_.open(path, false, workspace_.scorer().model());
         });
     }

@@ -16,6 +16,7 @@
 
 #include <QCheckBox>
 #include <QMenu>
+#include <utility>
 
 namespace fraudlens {
 
@@ -53,6 +54,12 @@ ScorePage::ScorePage(Workspace& workspace) : workspace_(workspace) {
     connect(&scorer, &Scorer::scoredChanged, this, &ScorePage::refreshFile);
     connect(&workspace.tuner(), &Tuner::comparisonChanged, this, &ScorePage::refreshModel);
     connect(&workspace.evaluation(), &Evaluation::planChanged, this, &ScorePage::refreshModel);
+    connect(&workspace.activities(), &Activities::changed, this,
+            [this, &scorer, wasOpening = false]() mutable {
+                if (std::exchange(wasOpening, scorer.isOpeningModel()) != scorer.isOpeningModel()) {
+                    refreshModel();
+                }
+            });
     connect(everyRow_, &QCheckBox::toggled, this, &ScorePage::listRows);
     connect(rows_, &RowsView::rowChosen, this, [this, &scorer](Row row) {
         transaction_->setCells(cellsOfRow(*scorer.model(), *scorer.scored()->ranked.table, row));
@@ -201,7 +208,8 @@ void ScorePage::refreshModel() {
                  : "Fit &and save…");
     fit_->setEnabled(fittable || workspace_.cannotValidate());
     setLook(fit_, model ? "" : "primary");
-    model_->setText(model ? qs(modelSentence(*model) + " " + twinSentence(*model)).trimmed()
+    model_->setText(workspace_.scorer().isOpeningModel() ? "Opening the model…"
+                    : model ? qs(modelSentence(*model) + " " + twinSentence(*model)).trimmed()
                     : fittable && isVisible()
                         ? "No model is saved yet. " + qs(recommend(*workspace_.tuner().comparison(),
                                                                    workspace_.tuner().setup())
@@ -251,7 +259,7 @@ void ScorePage::listRows() {
                 return all ? scored->ranked : scored->alerts;
             },
             [scored](std::span<const Row> rows, const std::stop_token& stop) {
-                return reasonsOf(scored->ready, rows, stop);
+                return decidedReasonsOf(*scored, rows, stop);
             },
             RowsModel::Why::Shown);
     }
