@@ -334,9 +334,11 @@ void migrateResultsFromVersion2(json& stored) {
                               {"new_columns", json::array()},
                               {"rules", json::array()},
                               {"where", ""}});
-    // Its blend found no features, and weighed its members otherwise.
+    // Its blend found no features and weighed its members otherwise, and its boosting drew other
+    // rows.
     if (std::ranges::any_of(stored.at("models"), [](const json& model) {
-            return parseEntry(model.at("entry").get<std::string>()).spec().blends;
+            const Entry entry = parseEntry(model.at("entry").get<std::string>());
+            return entry.spec().blends || entry.model == "boosting";
         })) {
         stored["superseded"] = true;
     }

@@ -7,13 +7,13 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <hwy/contrib/sort/vqsort.h>
 #include <limits>
 #include <numeric>
 
 namespace fraudlens::boosting {
 namespace {
 
-constexpr std::size_t mostCuts = 255;
 constexpr std::size_t sampledForCuts = 3000;
 
 std::vector<double> sortedSample(std::span<const double> values, std::span<const Row> rows) {
@@ -21,7 +21,8 @@ std::vector<double> sortedSample(std::span<const double> values, std::span<const
     for (std::size_t place = 0; place < sample.size(); ++place) {
         sample[place] = values[rows[place * rows.size() / sample.size()]];
     }
-    std::ranges::sort(sample);
+    static thread_local const hwy::Sorter sorter;
+    sorter(sample.data(), sample.size(), hwy::SortAscending());
     return sample;
 }
 
@@ -54,47 +55,7 @@ std::vector<double> cutsOf(std::span<const double> values, const ClassRows& rows
     return cuts;
 }
 
-/// Several searches run side by side, since each waits on its own last step.
-std::vector<std::uint8_t> binsOf(std::span<const double> values, std::span<const Row> rows,
-                                 std::span<const double> cuts) {
-    constexpr std::size_t lanes = 8;
-    std::array<double, mostCuts + 1> padded{};
-    padded.fill(std::numeric_limits<double>::infinity());
-    std::ranges::copy(cuts, padded.begin());
-    std::vector<std::uint8_t> bins(rows.size() + Binned::padding);
-    for (std::size_t first = 0; first < rows.size(); first += lanes) {
-        std::array<double, lanes> own{};
-        std::array<std::size_t, lanes> below{};
-        for (std::size_t lane = 0; lane < lanes; ++lane) {
-            own[lane] = values[rows[std::min(first + lane, rows.size() - 1)]];
-        }
-        for (std::size_t step = std::bit_floor(cuts.size()); step > 0; step /= 2) {
-#pragma GCC unroll 8
-            for (std::size_t lane = 0; lane < lanes; ++lane) {
-                below[lane] +=
-                    step * static_cast<std::size_t>(padded[below[lane] + step - 1] < own[lane]);
-            }
-        }
-        std::ranges::copy(below, &bins[first]);
-    }
-
-    return bins;
-}
-
 } // namespace
-
-Binned Binned::take(std::span<const Row> places) const {
-    const auto gather = [&](const std::vector<std::uint8_t>& from) {
-        std::vector<std::uint8_t> to(places.size() + padding);
-        std::ranges::transform(places, to.begin(),
-                               [bytes = from.data()](Row place) { return bytes[place]; });
-        return to;
-    };
-    Binned taken{.labels = gather(labels)};
-    taken.labels.resize(places.size());
-    std::ranges::transform(columns, std::back_inserter(taken.columns), gather);
-    return taken;
-}
 
 Cuts placeCuts(const TrainingView& view, const std::stop_token& stop) {
     const ClassRows rows = rowsByClass(view);
@@ -107,13 +68,10 @@ Cuts placeCuts(const TrainingView& view, const std::stop_token& stop) {
 }
 
 Binned binRows(const TrainingView& view, const Cuts& cuts, const std::stop_token& stop) {
-    Binned binned{std::vector<std::vector<std::uint8_t>>(cuts.size()), {}};
-    std::ranges::transform(view.rows, std::back_inserter(binned.labels),
+    Binned binned = trees::binRows(view.matrix, view.rows, cuts, stop);
+    binned.labels.resize(view.rows.size());
+    std::ranges::transform(view.rows, binned.labels.begin(),
                            [&](Row row) { return view.labels[row]; });
-    parallelFor(cuts.size(), [&](std::size_t column) {
-        throwIfStopped(stop);
-        binned.columns[column] = binsOf(view.matrix[column].values, view.rows, cuts[column]);
-    });
     return binned;
 }
 

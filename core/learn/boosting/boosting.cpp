@@ -53,7 +53,7 @@ public:
         std::size_t best = 0;
         while (rounds.trees().size() <
                std::min(best + patientRounds * Rounds::treesInRound, within(5 * usual))) {
-            boosting::addTrees(rounds.next(Rounds::treesInRound, stop_), test, margins, stop_);
+            trees::addTrees(rounds.next(Rounds::treesInRound, stop_), test, margins, stop_);
             if (const double loss = lossOf(test, margins); loss < least * (1 - 2e-4)) {
                 least = loss;
                 best = rounds.trees().size();
@@ -121,6 +121,7 @@ ModelSpec boostingSpec() {
                      {"rate", "Learning rate",
                       "How much of each tree's correction is taken. Less needs more trees.", 0.06,
                       0.001, 1, false}},
+        .sharesFits = true,
         .makeLearner = makeBoostingLearner,
         .load = trees::loadBoostedModel};
 }

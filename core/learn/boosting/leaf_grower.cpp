@@ -17,28 +17,13 @@ constexpr double columnsOfTree = 0.8;
 constexpr double columnsOfLeaf = 0.5;
 /// The first steps towards a rare class would otherwise be huge.
 constexpr double longestStep = 3;
-constexpr std::size_t columnsTogether = 4;
+constexpr std::size_t columnsTogether = 8;
 
 double worthOf(const Slope& sum) {
     return sum.gradient * sum.gradient / (sum.curvature + leafPenalty);
 }
 
 } // namespace
-
-trees::Tree LeafTree::withCuts(const Cuts& cuts) const {
-    trees::Tree tree;
-    std::vector<std::uint32_t> nodeOfLeaf{0};
-    for (const auto [column, leaf, bin] : forks) {
-        nodeOfLeaf[leaf] = tree.branch(nodeOfLeaf[leaf], column, cuts[column][bin]);
-        nodeOfLeaf.push_back(nodeOfLeaf[leaf] + 1);
-    }
-    for (std::size_t leaf = 0; leaf < values.size(); ++leaf) {
-        tree.nodes[nodeOfLeaf[leaf]].value = values[leaf];
-        tree.covers[nodeOfLeaf[leaf]] = covers[leaf];
-    }
-    tree.finish();
-    return tree;
-}
 
 LeafGrower::LeafGrower(const Cuts& cuts, GrowthSettings settings)
     : cuts_(cuts), settings_(settings), histograms_(settings.leaves) {
@@ -79,7 +64,7 @@ void LeafGrower::count(const Leaf& leaf, const Binned& binned, std::span<const S
         }
         for (const Row row : rows) {
             const Slope slope = slopes[row];
-#pragma GCC unroll 4
+#pragma GCC unroll 8
             for (std::size_t lane = 0; lane < columnsTogether; ++lane) {
                 sums[lane][bins[lane][row]] += slope;
             }

@@ -21,21 +21,7 @@ struct alignas(16) Slope {
     }
 };
 
-/// A tree as the order in which it grew: each fork moves some of a leaf's rows to a new leaf.
-struct LeafTree {
-    struct Fork {
-        std::uint32_t column = 0;
-        std::uint8_t leaf = 0;
-        std::uint8_t bin = 0; ///< The rows above it move.
-    };
-    std::vector<Fork> forks;
-    std::vector<double> values;
-    std::vector<double> covers;
-
-    /// Adds its value to the margins of the rows from `first` on.
-    void addTo(std::span<double> margins, const Binned& binned, std::size_t first) const;
-    [[nodiscard]] trees::Tree withCuts(const Cuts& cuts) const;
-};
+using trees::LeafTree;
 
 struct GrowthSettings {
     std::size_t leaves = 2;

@@ -3,7 +3,9 @@
 #include "core/learn/common/chunks.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 namespace fraudlens::boosting {
@@ -12,20 +14,20 @@ namespace {
 constexpr std::size_t rowsInChunk = 8192;
 constexpr double rowsOfTree = 0.7;
 
+/// Within 7% of e^x, for x from -60 to 0. A chance of being drawn need not be exact, as its row's
+/// weight undoes whatever it is.
+float roughExp(float x) {
+    constexpr float stepsOfDoubling = 0x1p23F;
+    constexpr std::int32_t one = 127 << 23;
+    return std::bit_cast<float>(
+        static_cast<std::int32_t>(x * stepsOfDoubling * std::numbers::log2e_v<float>) + one);
+}
+
 } // namespace
 
 double rowsWorthDrawing(double rarer, double commoner) {
     const double enough = std::max(3 * rarer, 8000.0);
     return commoner > 1.5 * enough ? enough : commoner;
-}
-
-void addTrees(std::span<const LeafTree> trees, const Binned& binned, std::span<double> margins,
-              const std::stop_token& stop) {
-    forEachChunk(margins.size(), rowsInChunk, stop, [&](std::size_t begin, std::size_t end) {
-        for (const LeafTree& tree : trees) {
-            tree.addTo(margins.subspan(begin, end - begin), binned, begin);
-        }
-    });
 }
 
 Rounds::Rounds(const Binned& binned, const Cuts& cuts, std::array<double, 2> classWeights,
@@ -39,21 +41,23 @@ Rounds::Rounds(const Binned& binned, const Cuts& cuts, std::array<double, 2> cla
     wanted_ = worth < commonRows_ ? worth : 0;
     base_ = std::log(positives * classWeights[1] / (negatives * classWeights[0]));
     margins_.assign(binned.rows(), base_);
+    drawnRows_.resize(binned.rows() + 1);
     errors_.resize(wanted_ > 0 ? binned.rows() : 0);
 }
 
 Rounds::Draw Rounds::draw(const std::stop_token& stop) {
-    addTrees(std::span(trees_).subspan(treesInMargins_), binned_, margins_, stop);
+    trees::addTrees(std::span(trees_).subspan(treesInMargins_), binned_, margins_, stop);
     treesInMargins_ = trees_.size();
     const std::vector<std::uint8_t>& labels = binned_.labels;
+    const float towardsRarer = commoner_ == 0 ? 1 : -1;
     std::vector<double> sums(errors_.size() / rowsInChunk + 1);
     forEachChunk(errors_.size(), rowsInChunk, stop, [&](std::size_t begin, std::size_t end) {
         double sum = 0;
         for (std::size_t row = begin; row < end; ++row) {
             // The odds of the wrong class, which for an easy row is its error.
-            const auto wrong = static_cast<float>(commoner_ == 0 ? margins_[row] : -margins_[row]);
-            sum += errors_[row] =
-                labels[row] == commoner_ ? std::exp(std::clamp(wrong, -60.0F, 0.0F)) : 0;
+            const float wrong = towardsRarer * static_cast<float>(margins_[row]);
+            sum += errors_[row] = roughExp(std::min(std::max(wrong, -60.0F), 0.0F)) *
+                                  static_cast<float>(labels[row] == commoner_);
         }
         sums[begin / rowsInChunk] = sum;
     });
@@ -61,20 +65,21 @@ Rounds::Draw Rounds::draw(const std::stop_token& stop) {
     const double even = wanted_ > 0 ? wanted_ / 3 / commonRows_ : 1;
     const double byError =
         wanted_ > 0 ? 2 * wanted_ / 3 / std::reduce(sums.begin(), sums.end()) : 0;
-    Draw drawn;
-    // Taking a row whenever the chances add up to one more spreads the draw evenly, at little cost.
-    double credit = random_.uniform();
+    const auto chanceOf = [&, commoner = wanted_ > 0 ? commoner_ : -1](Row row) {
+        return labels[row] == commoner ? std::min(1.0, even + byError * errors_[row]) : 1;
+    };
+    // Taking a row whenever the chances add up to one more spreads the draw evenly. In fixed point
+    // that needs no branch.
+    constexpr double certain = 0x1p32;
+    auto credit = static_cast<std::int64_t>(random_.uniform() * certain);
     for (Row row = 0; row < labels.size(); ++row) {
-        const double chance = labels[row] == commoner_ && wanted_ > 0
-                                  ? std::min(1.0, even + byError * errors_[row])
-                                  : 1;
-        credit += chance;
-        if (credit >= 1) {
-            credit -= 1;
-            drawn.rows.push_back(row);
-            drawn.weights.push_back(classWeights_[labels[row]] / chance);
-        }
+        drawnRows_[static_cast<std::size_t>(credit >> 32)] = row;
+        credit += static_cast<std::int64_t>(chanceOf(row) * certain);
     }
+    Draw drawn{{drawnRows_.begin(), drawnRows_.begin() + (credit >> 32)}};
+    drawn.weights.resize(drawn.rows.size());
+    std::ranges::transform(drawn.rows, drawn.weights.begin(),
+                           [&](Row row) { return classWeights_[labels[row]] / chanceOf(row); });
     return drawn;
 }
 

@@ -40,12 +40,9 @@ private:
     double base_ = 0;
     std::vector<double> margins_;
     std::vector<float> errors_;
+    std::vector<Row> drawnRows_;
     std::size_t treesInMargins_ = 0;
     std::vector<LeafTree> trees_;
 };
-
-/// Adds the trees to each row's margin, on the worker threads.
-void addTrees(std::span<const LeafTree> trees, const Binned& binned, std::span<double> margins,
-              const std::stop_token& stop);
 
 } // namespace fraudlens::boosting

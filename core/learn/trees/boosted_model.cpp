@@ -3,6 +3,7 @@
 #include "core/learn/common/linear_score.h"
 #include "core/learn/common/saved.h"
 #include "core/learn/contract/sql_terms.h"
+#include "core/learn/trees/leaf_tree.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -14,11 +15,15 @@ namespace {
 /// forest to score, explain, save and load, and the forest's score rises in step with the log-odds.
 class BoostedModel final : public Model {
 public:
-    BoostedModel(double base, std::vector<Tree> forest) : base_(base), forest_(std::move(forest)) {}
+    BoostedModel(double base, std::vector<Tree> forest)
+        : base_(base), forest_(std::move(forest)), binned_(BinnedForest::of(forest_)) {}
 
     [[nodiscard]] std::vector<double> score(const Matrix& matrix, std::span<const Row> rows,
                                             const std::stop_token& stop) const override {
-        std::vector<double> scores = scoreForest(forest_, matrix, rows, stop);
+        constexpr std::size_t worthBinning = 256;
+        std::vector<double> scores = binned_ && rows.size() >= worthBinning
+                                         ? binned_->score(matrix, rows, stop)
+                                         : scoreForest(forest_, matrix, rows, stop);
         makeChances(scores);
         return scores;
     }
@@ -69,6 +74,7 @@ private:
 
     double base_;
     std::vector<Tree> forest_;
+    std::optional<BinnedForest> binned_;
 };
 
 } // namespace
