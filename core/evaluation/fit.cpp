@@ -5,11 +5,14 @@
 namespace fraudlens {
 
 PredictorPtr fitSplit(const Dataset& data, const SplitPlan& plan, const Split& split,
-                      const Entry& entry, const std::stop_token& stop, PastChoices* pastChoices) {
-    std::uint64_t seed = deriveSeed(plan.validation.seed, entry.model);
-    for (const std::uint32_t part : {split.repeat, split.fold, split.innerPart}) {
-        seed = deriveSeed(seed, part);
-    }
+                      const Entry& entry, const std::stop_token& stop, SharedWork* shared) {
+    const auto seedOfModel = [&](std::string_view model) {
+        std::uint64_t seed = deriveSeed(plan.validation.seed, model);
+        for (const std::uint32_t part : {split.repeat, split.fold, split.innerPart}) {
+            seed = deriveSeed(seed, part);
+        }
+        return seed;
+    };
     // An inner fit is made when its outer one is, however short its own gap had to be.
     const std::optional<TimeWindow>& window =
         split.innerPart == 0 ? split.window : plan.firstRepeat()[split.fold].window;
@@ -17,10 +20,11 @@ PredictorPtr fitSplit(const Dataset& data, const SplitPlan& plan, const Split& s
         {.splitter = Splitter(data, plan),
          .features = data.features,
          .rows = split.train(),
-         .seed = seed,
+         .seed = seedOfModel(entry.model),
          .stop = stop,
          .asOf = window ? window->testStart : std::numeric_limits<double>::infinity(),
-         .pastChoices = pastChoices});
+         .shared = shared,
+         .seedOfModel = seedOfModel});
 }
 
 PredictorPtr fitFinal(const Splitter& splitter, const Entry& entry, const std::stop_token& stop,

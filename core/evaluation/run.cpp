@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/evaluation/fit.h"
-#include "core/fitting/past_choice.h"
+#include "core/fitting/shared_work.h"
 
 #include <algorithm>
 #include <chrono>
@@ -72,7 +72,7 @@ private:
             const auto start = std::chrono::steady_clock::now();
             std::vector<Row> rows = split.test;
             rows.insert(rows.end(), split.leadIn.begin(), split.leadIn.end());
-            std::vector<double> scores = fitSplit(data_, plan_, split, entry, stop_, &pastChoices_)
+            std::vector<double> scores = fitSplit(data_, plan_, split, entry, stop_, &shared_)
                                              ->score(data_.features, rows, stop_);
             const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
             fold = makeFoldResult(data_, split, std::move(scores), taken.count());
@@ -121,7 +121,7 @@ private:
     const RunListener& listener_;
     const std::stop_token& stop_;
     const unsigned threads_ = threadCount();
-    PastChoices pastChoices_;
+    SharedWork shared_;
     std::mutex mutex_;
     std::vector<ModelResult> results_;
     std::vector<FoldTask> waiting_;

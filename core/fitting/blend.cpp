@@ -169,7 +169,9 @@ public:
         parallelFor(members.size(), [&](std::size_t place) {
             if (weights[place] > 0) {
                 Fitting own = fitting;
-                own.seed = deriveSeed(fitting.seed, place);
+                // So a member that also runs by itself is the same fit.
+                own.seed = fitting.seedOfModel ? fitting.seedOfModel(candidates_[place].id)
+                                               : deriveSeed(fitting.seed, place);
                 members[place] = {candidates_[place].id, weights[place] / sum,
                                   candidates_[place].recipe->fit(own)};
             }

@@ -203,6 +203,29 @@ void addMissingFeatures(std::vector<FeatureSpec>& specs, std::span<const Feature
 }
 
 Feature takeRows(const Feature& feature, std::span<const Row> rows) {
+    return takeRows({&feature, 1}, rows).front();
+}
+
+namespace {
+
+/// It shares the values, which in a log that is in order saves a copy for every fit.
+Feature rangeOf(const Feature& feature, Row first, std::size_t count) {
+    Feature part = feature;
+    part.cache = std::make_shared<Cache>();
+    if (feature.isCategory()) {
+        part.codes = feature.codes.subspan(first, count);
+    } else {
+        part.numbers = feature.numbers.subspan(first, count);
+    }
+    if (feature.missing > 0) {
+        part.missing = static_cast<std::size_t>(
+            std::ranges::count(part.codes, missingCode) +
+            std::ranges::count_if(part.numbers, [](double value) { return std::isnan(value); }));
+    }
+    return part;
+}
+
+Feature copyOf(const Feature& feature, std::span<const Row> rows) {
     struct Values {
         std::vector<double> numbers;
         std::vector<std::uint32_t> codes;
@@ -228,10 +251,16 @@ Feature takeRows(const Feature& feature, std::span<const Row> rows) {
             .words = feature.words};
 }
 
+} // namespace
+
 std::vector<Feature> takeRows(std::span<const Feature> features, std::span<const Row> rows) {
+    const bool isRange = !rows.empty() && std::ranges::adjacent_find(rows, [](Row row, Row next) {
+                                              return next != row + 1;
+                                          }) == rows.end();
     std::vector<Feature> taken;
     for (const Feature& feature : features) {
-        taken.push_back(takeRows(feature, rows));
+        taken.push_back(isRange ? rangeOf(feature, rows.front(), rows.size())
+                                : copyOf(feature, rows));
     }
     return taken;
 }

@@ -135,7 +135,9 @@ public:
                             .forNewData = fitting_.forNewData,
                             .stop = fitting_.stop,
                             .tableRows = rows_,
-                            .spares = spares});
+                            .spares = spares,
+                            .shared = fitting_.shared,
+                            .seedOfModel = fitting_.seedOfModel});
     }
 
     [[nodiscard]] PastOptions pastOptions() const {
@@ -291,8 +293,8 @@ private:
             return knownThen.withFitting(
                 [&](const Fitting& own) { return choosePast(own, options); });
         };
-        return fitting.pastChoices != nullptr
-                   ? fitting.pastChoices->get(knownThen.fingerprint(), choose)
+        return fitting.shared != nullptr
+                   ? fitting.shared->get<PastChoice>(knownThen.fingerprint(), choose)
                    : choose();
     }
 

@@ -102,11 +102,4 @@ std::vector<Row> rowsAtLastChoice(const Dataset& data, std::span<const Row> rows
     return earlier;
 }
 
-PastChoice PastChoices::get(std::uint64_t key, const std::function<PastChoice()>& choose) {
-    std::unique_lock lock(mutex_);
-    const Cache& slot = choices_[key];
-    lock.unlock();
-    return slot.get<PastChoice>(choose);
-}
-
 } // namespace fraudlens

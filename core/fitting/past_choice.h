@@ -36,16 +36,4 @@ struct PastOptions {
 [[nodiscard]] std::vector<Row> rowsAtLastChoice(const Dataset& data, std::span<const Row> rows,
                                                 std::span<const std::uint8_t> labels);
 
-/// The choices that the fits of one run have made, so that none is made twice.
-class PastChoices {
-public:
-    /// `key` must stand for all that `choose` depends on, so that it does not matter who asks
-    /// first.
-    [[nodiscard]] PastChoice get(std::uint64_t key, const std::function<PastChoice()>& choose);
-
-private:
-    std::mutex mutex_;
-    std::map<std::uint64_t, Cache> choices_;
-};
-
 } // namespace fraudlens

@@ -7,6 +7,8 @@ Fitting Fitting::trialOn(std::span<const Row> some, std::uint64_t ownSeed) const
     trial.rows = some;
     trial.seed = ownSeed;
     trial.forNewData = false;
+    trial.shared = nullptr;
+    trial.seedOfModel = nullptr;
     if (encoded) {
         const auto narrowed = std::make_shared<EncodedTraining>(*encoded);
         narrowed->view.rows = some;

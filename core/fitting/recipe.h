@@ -1,14 +1,13 @@
 #pragma once
 
 #include "core/fitting/predictor.h"
+#include "core/fitting/shared_work.h"
 #include "core/splits/splitter.h"
 
 #include <functional>
 #include <limits>
 
 namespace fraudlens {
-
-class PastChoices;
 
 /// Training rows as a learner sees them.
 struct EncodedTraining {
@@ -42,7 +41,9 @@ struct Fitting {
     /// If set, it is told the table's rows that the fit has chosen to learn from.
     RowsListener onTrainingRows;
     /// Shared by the fits of one run, or null. It saves time, and changes no result.
-    PastChoices* pastChoices = nullptr;
+    SharedWork* shared = nullptr;
+    /// If set: the seed that a model would have if it ran by itself on these rows.
+    std::function<std::uint64_t(std::string_view model)> seedOfModel;
 
     [[nodiscard]] const Dataset& data() const { return splitter.data(); }
 

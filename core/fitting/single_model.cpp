@@ -1,8 +1,12 @@
 #include "core/fitting/single_model.h"
 
+#include "core/base/random.h"
 #include "core/fitting/stored_predictor.h"
 #include "core/fitting/training_view.h"
 #include "core/learn/catalogue.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 namespace fraudlens {
 namespace {
@@ -27,7 +31,7 @@ struct RowOrigins {
 class SingleModel final : public Predictor {
 public:
     SingleModel(std::string learner, std::shared_ptr<const Encoding> encoding,
-                std::unique_ptr<const Model> model, RowOrigins origins = {})
+                std::shared_ptr<const Model> model, RowOrigins origins = {})
         : learner_(std::move(learner)), encoding_(std::move(encoding)), model_(std::move(model)),
           origins_(std::move(origins)) {}
 
@@ -84,14 +88,30 @@ public:
 private:
     std::string learner_;
     std::shared_ptr<const Encoding> encoding_;
-    std::unique_ptr<const Model> model_;
+    std::shared_ptr<const Model> model_;
     RowOrigins origins_;
 };
+
+/// Stands for all that a learner sees.
+std::uint64_t fingerprintOf(const TrainingView& view, std::uint64_t seed) {
+    const auto add = [&](const auto& values) {
+        seed = XXH3_64bits_withSeed(values.data(), std::span(values).size_bytes(), seed);
+    };
+    add(view.rows);
+    add(view.labels);
+    add(view.classWeights);
+    for (const MatrixColumn& column : view.matrix) {
+        add(column.values);
+    }
+    return seed;
+}
 
 class SingleModelRecipe final : public Recipe {
 public:
     SingleModelRecipe(const ModelSpec& spec, const Settings& stated)
-        : spec_(spec), learner_(spec.makeLearner(withDefaults(stated, spec.settings))) {}
+        : spec_(spec), learner_(spec.makeLearner(withDefaults(stated, spec.settings))),
+          isShared_(spec.sharesFits &&
+                    withDefaults(stated, spec.settings) == withDefaults({}, spec.settings)) {}
 
     [[nodiscard]] PredictorPtr fit(const Fitting& fitting) const override {
         const auto encoded = withEncoding(fitting, spec_.usesLabels).encoded;
@@ -101,14 +121,23 @@ public:
                        fitting.rows.size(),
                        {fitting.tableRows.begin(), fitting.tableRows.end()}};
         }
+        using Fitted = std::shared_ptr<const Model>;
+        const auto learn = [&]() -> Fitted {
+            return learner_->fit(encoded->view, fitting.seed, fitting.stop);
+        };
         return std::make_shared<const SingleModel>(
-            spec_.id, encoded->encoding, learner_->fit(encoded->view, fitting.seed, fitting.stop),
+            spec_.id, encoded->encoding,
+            isShared_ && fitting.shared != nullptr
+                ? fitting.shared->get<Fitted>(
+                      fingerprintOf(encoded->view, deriveSeed(fitting.seed, spec_.id)), learn)
+                : learn(),
             std::move(origins));
     }
 
 private:
     const ModelSpec& spec_;
     std::unique_ptr<const Learner> learner_;
+    bool isShared_;
 };
 
 } // namespace

@@ -223,8 +223,13 @@ TrainedModel fitValidated(const Comparison& comparison, const Standing& standing
 TrainedModel fitTwin(const Comparison& comparison, const Standing& standing,
                      const std::optional<Policy>& stated, const std::stop_token& stop,
                      const RunListener& listener) {
-    const Entry entry = twinOf(standing.result.entry);
+    Entry entry = twinOf(standing.result.entry);
     const Standing* known = comparison.find(entry.id);
+    // With so few features a blend's budget would admit the forests, and take longer than the model
+    // itself.
+    if (known == nullptr && entry.spec().blends) {
+        entry.settings["exportable"] = 1;
+    }
     std::vector<ModelResult> results = resume(
         *comparison.data, *comparison.plan,
         {known != nullptr ? known->result : emptyResult(*comparison.plan, entry)}, listener, stop);

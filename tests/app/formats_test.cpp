@@ -33,7 +33,8 @@ protected:
         folder.write("day2.csv",
                      simulatedLog({.days = 1, .perDay = 30, .firstDay = 43, .seed = 3}));
         ASSERT_EQ(shell("sed -i '2,$s/,/,+49 /' log.csv day?.csv && fraudlens train log.csv "
-                        "--model logistic --at 0.2 --entity card --out m.flmodel"),
+                        "--model logistic --at 0.2 --entity card --features signal,card_count_7d "
+                        "--out m.flmodel"),
                   0)
             << err;
     }

@@ -40,6 +40,8 @@ struct ModelSpec {
     bool usesLabels = true;
     bool usesWeights = true;
     bool keepsTrainingRows = false;
+    /// Its fits are small, and a blend may want the same ones, so a run keeps them.
+    bool sharesFits = false;
 
     /// Receives a value within its range for every setting.
     std::function<std::unique_ptr<Learner>(const Settings&)> makeLearner;

@@ -77,11 +77,11 @@ ModelSpec withLinearModel(ModelSpec spec, Loss loss) {
 } // namespace
 
 ModelSpec logisticSpec() {
-    return withLinearModel(
-        {.id = "logistic",
-         .name = "Logistic regression",
-         .description = "A weighted sum of the features, read as a probability."},
-        Loss::Logistic);
+    return withLinearModel({.id = "logistic",
+                            .name = "Logistic regression",
+                            .description = "A weighted sum of the features, read as a probability.",
+                            .sharesFits = true},
+                           Loss::Logistic);
 }
 
 ModelSpec svmSpec() {

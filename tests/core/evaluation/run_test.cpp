@@ -4,7 +4,7 @@
 #include "core/fitting/balancing.h"
 #include "core/fitting/catalogue.h"
 #include "core/fitting/found_predictor.h"
-#include "core/fitting/past_choice.h"
+#include "core/fitting/shared_work.h"
 #include "core/fitting/training_view.h"
 #include "core/table/table.h"
 #include "tests/support/errors.h"
@@ -155,11 +155,26 @@ TEST(SharedChoices, GiveEachWindowTheModelThatItWouldFitAlone) {
     const SplitPlan plan = makePlan(*data, {}, InnerSplits::Skip);
     ASSERT_GT(plan.splits.size(), 5U);
     const Entry entry = parseEntry("logistic");
-    PastChoices shared;
+    SharedWork shared;
     for (const Split& split : plan.splits | std::views::reverse) {
         EXPECT_EQ(
             fitSplit(*data, plan, split, entry, {}, &shared)->score(data->features, split.test),
             fitSplit(*data, plan, split, entry)->score(data->features, split.test));
+    }
+}
+
+TEST(SharedFits, ABlendAndItsMembersScoreAsTheyWouldAlone) {
+    const auto data = datasetOf(plantedCsv(600));
+    const SplitPlan plan = makePlan(*data, {}, InnerSplits::Skip);
+    const Split& split = plan.splits.front();
+    SharedWork shared;
+    for (const char* text : {"boosting", "auto:exportable=1", "boosting:balance=weights",
+                             "boosting:leaves=4", "logistic"}) {
+        const Entry entry = parseEntry(text);
+        EXPECT_EQ(
+            fitSplit(*data, plan, split, entry, {}, &shared)->score(data->features, split.test),
+            fitSplit(*data, plan, split, entry)->score(data->features, split.test))
+            << text;
     }
 }
 
