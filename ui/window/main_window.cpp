@@ -9,6 +9,7 @@
 #include "ui/pages/explore/explore_page.h"
 #include "ui/pages/review/review_page.h"
 #include "ui/pages/score/score_page.h"
+#include "ui/window/results_preview.h"
 #include "ui/window/status_line.h"
 #include "ui/window/welcome_page.h"
 
@@ -56,6 +57,7 @@ MainWindow::MainWindow() : banner_(new Banner), pages_(new QStackedWidget) {
     addHelpMenu();
     setCentralWidget(pages_);
     addPages();
+    previewResultsOver(*pages_, workspace_);
     setStatusBar(makeStatusLine(workspace_.activities(), banner_));
 
     connect(&workspace_.activities(), &Activities::problem, banner_, &Banner::showProblem);

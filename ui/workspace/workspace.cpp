@@ -123,6 +123,7 @@ void Workspace::openWithData(const Project& project, const std::filesystem::path
                          cause + " The project's choices about columns were set aside.");
                  });
         });
+    emit projectRead(project);
 }
 
 void Workspace::startWith(std::shared_ptr<const OpenData> open,

@@ -82,6 +82,8 @@ public:
 
 signals:
     /// Another file has opened; `dataChanged` comes first.
+    /// Its data is now loading.
+    void projectRead(const fraudlens::Project& project);
     void opened(const std::filesystem::path& path);
     void dataChanged();
     void savedChanged();

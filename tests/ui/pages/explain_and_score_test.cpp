@@ -12,6 +12,7 @@
 #include <QSpinBox>
 #include <QTabWidget>
 #include <QTableView>
+#include <sys/stat.h>
 
 namespace fraudlens::test {
 namespace {
@@ -246,6 +247,23 @@ TEST_F(AtWork, ScoredAlertsAreReviewedAndAVerdictCanBeUndone) {
     open(folder / "p.fraudlens");
     settle();
     EXPECT_EQ(workspace.desk().cases().size(), cases.size());
+}
+
+TEST_F(AtWork, AProjectShowsItsResultsWhileItsDataLoads) {
+    openAndRun({"logistic"});
+    window.workspace().saveProject(folder / "p.fraudlens");
+    settle();
+    // A pipe that nobody writes to never finishes loading.
+    std::filesystem::remove(folder / "data.csv");
+    ASSERT_EQ(::mkfifo((folder / "data.csv").c_str(), S_IRUSR | S_IWUSR), 0);
+    window.workspace().openProject(folder / "p.fraudlens");
+    const QWidget* preview = window.findChild<QWidget*>("resultsPreview");
+    waitFor([&] { return preview->isVisible(); });
+    EXPECT_TRUE(window.workspace().isChangingData());
+    EXPECT_EQ(find<QTableView>("savedRanking").model()->index(0, 0).data(), "Logistic regression");
+    trigger("cancelWork");
+    settle();
+    EXPECT_FALSE(preview->isVisible());
 }
 
 TEST_F(AtWork, ClosingAsksFirstAndAProjectReopensWithoutRunning) {
