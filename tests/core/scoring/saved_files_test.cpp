@@ -179,6 +179,33 @@ TEST(FormatVersion2, WhatItHeldInWordsIsSaidAsBefore) {
                 testing::StartsWith("The rows span 84 days, so each"));
 }
 
+TEST(FormatVersion3, TheModelAndItsBookStillDecideAsTheyDid) {
+    const auto samples = sourcePath("tests/formats/3");
+    const Table expected = readTable(samples / "scores.csv");
+    const TrainedModel model = loadModel(samples / "policy.flmodel");
+    const ScoredTable scored = scoreTable(model, {sourcePath("tests/formats/2/simulated.csv")});
+    const std::vector<double> scores = scored.scoresInFileOrder();
+    ASSERT_EQ(scores.size(), expected.rowCount);
+    for (Row row = 0; row < scores.size(); ++row) {
+        ASSERT_NEAR(scores[row], expected.columns[0].numbers[row], 1e-12);
+        ASSERT_EQ(nameOf(scored.ready.decide(row, scores[row])), expected.columns[1].text(row));
+    }
+
+    const TempFolder folder;
+    std::filesystem::copy(samples / "cases.flbook", folder / "cases.flbook");
+    CaseBook book(folder / "cases.flbook", CaseBook::IfAbsent::Refuse);
+    EXPECT_EQ(book.summary().payments, 300U);
+    EXPECT_FALSE(book.cases().empty());
+}
+
+TEST(FormatVersion3, TheProjectStillOpensWhole) {
+    const Project project = loadProject(sourcePath("tests/formats/3/project.fraudlens"));
+    EXPECT_EQ(project.setup.aim.rules.size(), 3U);
+    EXPECT_TRUE(project.setup.aim.blockGoal);
+    ASSERT_FALSE(project.results->models.empty());
+    EXPECT_TRUE(std::ranges::all_of(project.results->models, &ModelResult::complete));
+}
+
 TEST(StoredSentences, GiveBackTheirValues) {
     const Wording words{"fraud", "frauds", "legitimate", "cards"};
     for (const char* sentence :
