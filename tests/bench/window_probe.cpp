@@ -84,6 +84,14 @@ public:
         find<QDialog>({}).close();
         step("Change the goal",
              [&] { workspace_.tuner().setAim({.goal = parseGoal("recall:0.5")}); });
+        step("Add a block threshold", [&] { find<QAbstractButton>("addBlocks").click(); });
+        step("Add a rule", [&] {
+            workspace_.tuner().setRules(
+                {{Decision::Review,
+                  "`" + workspace_.open()->data->features.back().spec.column + "` is null"}});
+        });
+        slide("One step of the review handle");
+        slide("One step of the block handle", Qt::ShiftModifier);
         step("Write the report", [&] { workspace_.exportReport(folder_ / "report.pdf"); });
     }
 
@@ -196,10 +204,10 @@ private:
         send(QEvent::MouseButtonRelease, steps);
     }
 
-    void slide(const char* name) {
+    void slide(const char* name, Qt::KeyboardModifier held = Qt::NoModifier) {
         for (int turn = 0; turn < 30; ++turn) {
             step(name, [&] {
-                QKeyEvent key(QEvent::KeyPress, Qt::Key_PageDown, Qt::NoModifier);
+                QKeyEvent key(QEvent::KeyPress, Qt::Key_PageDown, held);
                 QApplication::sendEvent(&find<QSlider>("slider"), &key);
             });
         }
