@@ -212,13 +212,13 @@ std::string statusSentence(const Monitoring& monitoring) {
     };
     const bool saysLittle = !below && isUseless(monitoring.promised->precision) &&
                             isUseless(monitoring.promised->recall);
-    return fmt::format("The model is {}: in the four weeks from {}, {}.{}",
-                       below ? "below its promise" : "holding",
-                       trimmed(monitoring.weeks[monitoring.judged.front()].start),
-                       formatList(figures),
-                       saysLittle ? " No model could fall below so wide a promise, so go by the "
-                                    "weeks, or compare it with a retrained one."
-                                  : "");
+    return fmt::format(
+        "The model is {}: in the four weeks from {}, {}.{}",
+        below ? "below its promise" : "holding",
+        trimmed(monitoring.weeks[monitoring.judged.front()].start), formatList(figures),
+        saysLittle ? " The promised range is too wide for any model to fall below it. Judge it by "
+                     "the weekly figures, or against a retrained model."
+                   : "");
 }
 
 Grid weekGrid(const Monitoring& monitoring) {
@@ -288,8 +288,8 @@ std::string retrainSentence(const Retraining& retraining) {
                                            formatCount(retraining.model->trainingRows),
                                            formatCount(retraining.payments, "payment", "payments"));
     if (retraining.windows() < Retraining::fewestWindows) {
-        return fmt::format("It is too close to call: that takes {} test windows after the training "
-                           "of the model in use, and there {} {}.{}",
+        return fmt::format("It is too close to call. A fair test needs {} windows that the model "
+                           "in use was not trained on, and there {} {}.{}",
                            Retraining::fewestWindows, retraining.windows() == 1 ? "is" : "are",
                            retraining.windows(), fitted);
     }

@@ -151,10 +151,10 @@ std::string gainSentence(const Comparison& comparison, const Setup& setup, const
     };
     const auto otherCaught = static_cast<double>(duel.other.caught);
     std::string sentence =
-        fmt::format("With as many alerts as {}, this model {}",
+        fmt::format("Compared with {}, and with as many alerts, this model {}",
                     current != nullptr ? "current practice (" +
                                              shortened(entryName(current->result.entry), 80) + ")"
-                                       : "a review of the largest amounts",
+                                       : "simply reviewing the largest amounts",
                     gains(static_cast<double>(duel.model.caught) - otherCaught,
                           duel.model.amount - duel.other.amount));
     if (rule && chosen.alertsAt(policy) != duel.alerts) {

@@ -112,14 +112,14 @@ std::string adviceSentence(const Comparison& comparison, const Standing& standin
     }
     const std::string goal = aimPhrase(comparison.aim, words);
     if (!tuning.goalMet()) {
-        return fmt::format("Do not count on {} from {}. {}", goal, name, outcome);
+        return fmt::format("Do not count on {} for {}. {}", name, goal, outcome);
     }
     return fmt::format("For {}, {}. {}", goal, action, outcome);
 }
 
 std::string settingsText(const Entry& entry) {
     if (entry.isRule()) {
-        return entry.subject;
+        return isRulesAlone(entry) ? "The policy's rules, with no model" : entry.subject;
     }
     if (!entry.spec().learns) {
         return entry.spec().description;

@@ -171,12 +171,14 @@ private:
                 continue;
             }
             if (profile.lookedUp) {
-                return fromFuture("It marks nearly all positives and few other rows, and a lookup "
-                                  "table shows how things stand today, not at the row's time.");
+                return fromFuture(
+                    "It marks nearly all positives and few other rows. It comes from a lookup "
+                    "table, which shows how things stand today and not at the row's time.");
             }
             if (thinsOutWithLabels(marked)) {
-                return fromFuture("It marks nearly all positives and few other rows, and thins out "
-                                  "with the labels at the end, so it is written when they are.");
+                return fromFuture(
+                    "It marks nearly all positives and few other rows. Like the labels, it thins "
+                    "out at the end of the log, so it is probably written when they are.");
             }
         }
         return {};

@@ -108,7 +108,7 @@ Objection LeakTest::operator()(const ColumnProfile& profile, const std::stop_tok
         (label_.name.size() > 2 &&
          profile.name.joined().find(NameWords(label_.name).joined()) != std::string::npos);
     return {Concern::Leak,
-            fmt::format("It gives {} away: on its own it separates the classes, so it was probably "
+            fmt::format("It gives {} away, as it separates the classes on its own. It was probably "
                         "filled in once the outcome was known.",
                         label_.name),
             !flag && !named};
@@ -132,8 +132,8 @@ Objection LeakTest::byGaps(const ColumnProfile& profile) const {
         if (positives >= fewestRows && negatives <= positives / 100 && luck < 1e-4) {
             return {.concern = Concern::Leak,
                     .reason =
-                        fmt::format("It gives {} away: it is {} for {} positives and {} other "
-                                    "row, so it was probably changed once the outcome was known.",
+                        fmt::format("It gives {} away: it is {} for {} positives and {} other row. "
+                                    "It was probably changed once the outcome was known.",
                                     label_.name, blank ? "blank" : "filled", formatCount(positives),
                                     negatives == 0 ? "no" : "hardly any"),
                     .certain = true,

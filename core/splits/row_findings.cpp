@@ -53,7 +53,7 @@ Finding unripeFinding(const Dataset& data, const SplitRule& rule) {
     const std::string days = count == 1 ? "day" : formatCount(count, "day", "days");
     std::string message;
     if (byLabelTimes) {
-        message = fmt::format("By {}, labels take a while to arrive, so those of the last {}, {}, "
+        message = fmt::format("By {}, labels take a while to arrive. Those of the last {}, {}, "
                               "cannot all be in yet.",
                               data.labelTimeColumn, days, formatSpan(data, span));
     } else {

@@ -50,7 +50,9 @@ TEST_F(Promises, AScoreThatOverspendsDoesNotMeetItsBudget) {
                 testing::ContainsRegex("column=creeping[^\n]*alerts-per-day:10,0,"));
     EXPECT_EQ(run("report" + options + " --out r.html")["id"], "column=steady");
     run("report" + options + " --choose column=creeping --out r.html");
-    EXPECT_THAT(readBytes(folder / "r.html"), HasSubstr("Do not count on at most 10 alerts a day"));
+    EXPECT_THAT(
+        readBytes(folder / "r.html"),
+        testing::ContainsRegex("Do not count on [^.]*creeping[^.]* for at most 10 alerts a day"));
 }
 
 TEST_F(Promises, NoonToNoonIsOneDay) {

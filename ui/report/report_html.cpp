@@ -31,16 +31,21 @@ QString tableHtml(const Grid& grid, const char* figureAlignment = "right") {
     if (grid.empty()) {
         return {};
     }
+    constexpr std::size_t mostRoomyColumns = 8;
     QString html = R"(<table width="100%" cellspacing="0" cellpadding="3">)";
     for (const auto& line : grid) {
         const QString tag = &line == grid.data() ? "th" : "td";
         html += "<tr>";
         for (const std::string& cell : line) {
-            // Qt would break a heading of one word in two.
-            const bool isOneWord = &line == grid.data() && cell.find(' ') == std::string::npos;
+            QString text = escaped(cell);
+            // Qt would break a heading of a narrow column inside a word, so the break is made here.
+            const bool isNarrow = &line == grid.data() && line.size() > mostRoomyColumns;
+            if (isNarrow && text.contains(' ')) {
+                text.replace(text.indexOf(' '), 1, "<br>");
+            }
             html += "<" + tag + " align=\"" + (&cell == line.data() ? "left" : figureAlignment) +
-                    (isOneWord ? R"(" style="white-space: nowrap">)" : "\">") + escaped(cell) +
-                    "</" + tag + ">";
+                    (isNarrow ? R"(" style="white-space: nowrap">)" : "\">") + text + "</" + tag +
+                    ">";
         }
         html += "</tr>\n";
     }

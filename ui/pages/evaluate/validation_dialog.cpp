@@ -94,7 +94,8 @@ private:
 
     void showFields() {
         static const QStringList help{
-            "By time, testing the newest rows, where they span four weeks; else 10 folds × 3.",
+            "Tests on the newest rows if the data spans four weeks. Otherwise it uses 10 folds, 3 "
+            "times over.",
             "In each repeat every row is tested once, by a model fitted on the other folds.",
             "One split: quick, but its figures swing more.",
             "A column names each row's test fold. The models do not see it.",

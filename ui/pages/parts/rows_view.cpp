@@ -16,9 +16,8 @@ namespace fraudlens {
 
 RowsView::RowsView(Workspace& workspace, const char* id)
     : model_(new RowsModel(workspace.activities(), this)),
-      filter_(named(
-          new ExpressionEdit(workspace.activities()), "filter", "Filter the rows",
-          "A word that any cell may hold, or comparisons of columns joined by and, or, not.")),
+      filter_(named(new ExpressionEdit(workspace.activities()), "filter", "Filter the rows",
+                    "Type a word to find in any cell, or a condition such as amount > 100.")),
       count_(makeLabel({}, "muted")), table_(named(new CopyableTable, "rows", "Rows")) {
     setObjectName(id);
     filter_->setClearButtonEnabled(true);

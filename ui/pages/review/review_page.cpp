@@ -39,8 +39,8 @@ public:
             makePane(down({across({name_, {kept_, 1}, inbox_, add, more_}), missing_, {tabs_, 1}}));
         welcome_ = makePane(down(
             {Stretch(),
-             makeHint("A case book runs a desk. Give it each day's payments and chargebacks: it "
-                      "deals the alerts into cases,\n"
+             makeHint("A case book runs a desk. Give it each day's payments and chargebacks. It "
+                      "turns the alerts into cases,\n"
                       "keeps your verdicts, shows whether the model still works, and retrains it."),
              across(
                  {Stretch(),
