@@ -90,19 +90,27 @@ def blend(bench: Bench) -> None:
 
 def raw_log(bench: Bench) -> None:
     log, _ = raw_handbook(bench)
-    command = [PROGRAMS / "fraudlens", "evaluate", log, "--models", "boosting", "--json"]
-    options = ["--by-time", "28,7,7", "--windows", 12, "--threads", bench.threads]
-    ours = sorted((run([*command, *options]) for _ in range(3)), key=lambda one: one.seconds)[1]
-    ap = ours.json()["models"][0]["average_precision"]["mean"]
-    finished = bench.python("raw_log.py", log, bench.threads)
-    peer = Fold(**finished.json(), megabytes=finished.megabytes)
-    cells = side_by_side(Fold(ours.seconds, ap, ours.megabytes), peer)
+    options = ["--by-time", "28,7,7", "--windows", 12, "--threads", bench.threads, "--json"]
+    peer = bench.python("raw_log.py", log, bench.threads)
+    seconds = peer.json()["seconds"]
+    jobs: dict[str, tuple[list[object], float, float]] = {
+        "`boosting`": (["evaluate", log, "--models", "boosting"], 7, 10),
+        "The default models": (["evaluate", log], 3, 5),
+        "`train --model auto`": (["train", log, "--model", "auto", "--out", "/dev/null"], 2.5, 4),
+    }
+    rows = []
+    for name, (arguments, must, aim) in jobs.items():
+        command = [PROGRAMS / "fraudlens", *arguments, *options]
+        ours = sorted((run(command) for _ in range(3)), key=lambda one: one.seconds)[1]
+        cells = [name, duration(ours.seconds), memory(ours.megabytes)]
+        rows.append([*cells, *speedup(seconds / ours.seconds, must, aim)])
     table(
-        "From a raw log to validated boosting",
-        ["FraudLens", "polars and LightGBM", "Speed", "Must", "Aim"],
-        [[*cells, *speedup(peer.seconds / ours.seconds, 5, 10)]],
+        "From a raw log to validated models",
+        ["Job", "Time", "Peak memory", "Speed", "Must", "Aim"],
+        rows,
         "The simulated handbook log: reading, history and 12 windows of 28, 7 and 7 days. Ours is "
-        "the median of three. LightGBM grows 200 trees of 15 leaves.",
+        "the median of three. polars and LightGBM, with 200 trees of 15 leaves, take "
+        f"{duration(seconds)} and {memory(peer.megabytes)}, for an AP of {peer.json()['ap']:.3f}.",
     )
 
 

@@ -26,12 +26,13 @@ def main(program: str, model: str, log: str) -> None:
         table.createTempView("log")
         spark.sql(query).createTempView("theirs")
         spark.read.csv(str(scored), header=True, inferSchema=True).createTempView("ours")
+        outcome = "decision" if "decision" in spark.table("ours").columns else "alert"
         rows, gap, flipped = spark.sql(
             "SELECT count(theirs.score), max(abs(theirs.score - ours.score)), "
-            "count_if(theirs.alert <> ours.alert) "
+            f"count_if(theirs.{outcome} <> ours.{outcome}) "
             f"FROM theirs JOIN ours USING (`{table.columns[0]}`)"
         ).first()
-        print(f"{rows:,} rows; scores differ by at most {gap:.2g}, and {flipped} alerts differ.")
+        print(f"{rows:,} rows; scores differ by at most {gap:.2g}, and {flipped} {outcome}s differ.")
         if rows != table.count() or gap > TOLERANCE or flipped:
             sys.exit(1)
 
