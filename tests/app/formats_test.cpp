@@ -120,6 +120,11 @@ TEST_F(Formats, AWorkbookGivesStoredValuesHoweverTheyAreShown) {
     EXPECT_EQ(run("describe " + workbook("shown.zip"))["rows"], 6);
 }
 
+TEST_F(Formats, SheetsMayOrderTheirColumnsDifferentlyAndEachHaveARowOfSums) {
+    EXPECT_THAT(cellsOf(sourcePath("tests/formats/workbooks/months.xlsx"), "amount"),
+                ElementsAre("1", "2", "3", "4", "5", "6", "7", "8"));
+}
+
 TEST_F(Formats, ScoreSaysWhichSheetsItRead) {
     run("train " + workbook("shown.xlsx") + " --model 'amount > 12' --at 1 --out m.flmodel");
     const json scored = run("score m.flmodel " + workbook("shown.xls") + " --out o.csv");

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/io/formats/joined_text.h"
 #include "core/table/words.h"
 
 #include <fmt/format.h>
@@ -93,7 +94,7 @@ std::size_t Sheet::cellsAboveNotes(std::size_t width) const {
     return kept;
 }
 
-Sheet::Heading Sheet::heading() const {
+std::set<std::string> Sheet::heading() const {
     constexpr std::uint32_t firstRows = 20;
     if (cells_.empty()) {
         return {};
@@ -106,17 +107,19 @@ Sheet::Heading Sheet::heading() const {
                 lowerCase(trimmed(std::string_view(text_).substr(cell.offset, cell.size)));
         }
     }
-    Heading widest;
+    std::set<std::string> widest;
+    std::size_t width = 0;
     for (const auto& [row, cells] : rows) {
-        if (cells.size() > widest.names.size()) {
-            widest = {row};
-            std::ranges::copy(cells | std::views::values, std::back_inserter(widest.names));
+        if (cells.size() > width) {
+            width = cells.size();
+            const auto names = cells | std::views::values;
+            widest = {names.begin(), names.end()};
         }
     }
     return widest;
 }
 
-void Sheet::writeTable(TextSpool& spool, std::size_t firstRow) {
+void Sheet::writeTable(TextSpool& spool) {
     fillMergedRows();
     const auto placeOf = [](const Cell& cell) { return std::pair(cell.row, cell.column); };
     if (!std::ranges::is_sorted(cells_, {}, placeOf)) {
@@ -131,8 +134,7 @@ void Sheet::writeTable(TextSpool& spool, std::size_t firstRow) {
     cells_.resize(kept);
     spool.requireRoomFor(0, end - first);
 
-    std::erase_if(cells_, [&](const Cell& cell) { return cell.row < firstRow; });
-    std::size_t row = firstRow;
+    std::size_t row = 0;
     for (auto cell = cells_.begin(); cell != cells_.end(); ++row) {
         // An empty row stays, so that a line's number is that of the sheet's row.
         for (std::uint32_t column = cell->row == row ? first : end; column < end; ++column) {
@@ -177,21 +179,35 @@ TableText workbookText(std::vector<Sheet> sheets, TextSpool&& spool) {
         spool.fail(fmt::format("the sheet \"{}\" is empty.", chosen.name()));
     }
     spool.notes().sheet = chosen.name();
-    const std::vector<std::string> header =
-        sheets.size() > 1 ? chosen.heading().names : std::vector<std::string>();
-    std::vector<std::string> written;
+    const std::set<std::string> header =
+        sheets.size() > 1 ? chosen.heading() : std::set<std::string>();
+    std::vector<Sheet*> alike;
+    std::vector<std::string> joined;
     for (Sheet& sheet : sheets) {
-        const Sheet::Heading own =
-            header.empty() || sheet.hidden() ? Sheet::Heading() : sheet.heading();
-        if (&sheet == &chosen || (!header.empty() && own.names == header)) {
-            sheet.writeTable(spool, written.empty() ? 0 : own.row + 1);
-            written.push_back(sheet.name());
+        if (&sheet == &chosen ||
+            (!header.empty() && !sheet.hidden() && sheet.heading() == header)) {
+            alike.push_back(&sheet);
+            joined.push_back(sheet.name());
         }
     }
-    if (written.size() > 1) {
-        spool.notes().joinedSheets = written;
+    if (alike.size() == 1) {
+        chosen.writeTable(spool);
+        return std::move(spool).finish(TextSpool::FirstRow::Unknown);
     }
-    return std::move(spool).finish(TextSpool::FirstRow::Unknown);
+    SourceNotes notes = spool.notes();
+    notes.joinedSheets = joined;
+    std::vector<TextSpool> parts;
+    parts.reserve(joined.size());
+    for (const std::string& name : joined) {
+        parts.emplace_back(name, spool.stated(), spool.limits(), spool.stop(), spool.database());
+    }
+    TableText text = joinedText(std::move(spool), joined, [&](std::size_t place) {
+        alike[place]->writeTable(parts[place]);
+        std::ranges::copy(parts[place].notes().leftOut, std::back_inserter(notes.leftOut));
+        return std::move(parts[place]).finish(TextSpool::FirstRow::Unknown);
+    });
+    text.notes = std::move(notes);
+    return text;
 }
 
 bool showsDate(unsigned id, std::string_view code) {

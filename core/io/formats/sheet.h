@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 
 namespace fraudlens::reading {
 
@@ -26,14 +27,10 @@ public:
     [[nodiscard]] std::size_t cellCount() const { return cells_.size(); }
 
     /// Writes the table on it, without the notes beside or below it.
-    void writeTable(TextSpool& spool, std::size_t firstRow = 0);
+    void writeTable(TextSpool& spool);
 
-    /// The widest of the first rows, which is the header if there is one.
-    struct Heading {
-        std::size_t row = 0;
-        std::vector<std::string> names;
-    };
-    [[nodiscard]] Heading heading() const;
+    /// The cells of the widest of the first rows, which is the header if there is one.
+    [[nodiscard]] std::set<std::string> heading() const;
 
 private:
     struct Cell {
