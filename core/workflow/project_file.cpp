@@ -2,6 +2,7 @@
 
 #include "core/workflow/stored_results.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace fraudlens {
@@ -298,6 +299,16 @@ bool sameData(const Dataset& a, const Dataset& b) {
            a.roles.choices.allLabelsIn == b.roles.choices.allLabelsIn &&
            sameNumbers(a.amounts, b.amounts) && sameNumbers(a.times, b.times) &&
            std::ranges::equal(a.features, b.features, sameFeature);
+}
+
+Comparison savedComparison(const Project& project, const std::stop_token& stop) {
+    const std::vector<Entry> ticked = tickedEntries(project.setup.entries);
+    std::vector<ModelResult> models = project.results->models;
+    std::erase_if(models, [&](const ModelResult& model) {
+        return std::ranges::count(ticked, model.entry.id, &Entry::id) == 0;
+    });
+    return compare(project.results->data, project.results->plan, std::move(models),
+                   project.setup.aim, nullptr, stop);
 }
 
 } // namespace fraudlens

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/archive/package.h"
+#include "core/evaluation/comparison.h"
 #include "core/workflow/setup.h"
 
 namespace fraudlens {
@@ -44,5 +45,8 @@ void saveProject(const std::filesystem::path& path, const Project& project,
 
 /// Whether results made from one dataset hold for the other: the same file, features and roles.
 [[nodiscard]] bool sameData(const Dataset& a, const Dataset& b);
+
+/// Of the ticked entries, from the stored results alone, which it must have.
+[[nodiscard]] Comparison savedComparison(const Project& project, const std::stop_token& stop = {});
 
 } // namespace fraudlens

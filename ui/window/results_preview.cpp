@@ -9,7 +9,6 @@
 #include "ui/workspace/workspace.h"
 
 #include <QEvent>
-#include <algorithm>
 
 namespace fraudlens {
 namespace {
@@ -29,12 +28,12 @@ public:
         hide();
         pages.installEventFilter(this);
         connect(&workspace, &Workspace::projectRead, this, &ResultsPreview::compareResults);
+        connect(&workspace, &Workspace::loadStarted, this, &ResultsPreview::dismiss);
         connect(
             &workspace.activities(), &Activities::changed, this,
             [this, &workspace] {
                 if (!workspace.isChangingData()) {
-                    hide();
-                    job_.cancel();
+                    dismiss();
                 }
             },
             Qt::QueuedConnection);
@@ -49,6 +48,14 @@ protected:
     }
 
 private:
+    void dismiss() {
+        hide();
+        // Cancelling announces a change, which would bring it here again.
+        if (job_.busy()) {
+            job_.cancel();
+        }
+    }
+
     void compareResults(const Project& project) {
         if (!project.results) {
             return;
@@ -56,14 +63,7 @@ private:
         job_.start(
             {},
             [project](const BackgroundJob::Context& job) {
-                const std::vector<Entry> ticked = tickedEntries(project.setup.entries);
-                std::vector<ModelResult> models = project.results->models;
-                std::erase_if(models, [&](const ModelResult& model) {
-                    return std::ranges::count(ticked, model.entry.id, &Entry::id) == 0;
-                });
-                return std::make_shared<const Comparison>(
-                    compare(project.results->data, project.results->plan, std::move(models),
-                            project.setup.aim, nullptr, job.stop));
+                return std::make_shared<const Comparison>(savedComparison(project, job.stop));
             },
             [this, setup = project.setup](const std::shared_ptr<const Comparison>& comparison) {
                 showResults(*comparison, setup);

@@ -49,6 +49,7 @@ Workspace::Workspace() {
 void Workspace::load(const DataChoices& source, const std::shared_ptr<const Table>& table,
                      const std::vector<Entry>& entries, const Opened& then,
                      const BackgroundJob::Failure& failed) {
+    emit loadStarted();
     openJob_.start(
         table ? "Applying the change" : qs("Opening " + source.path.filename().string()).trimmed(),
         [source, table, entries](const BackgroundJob::Context& job) {

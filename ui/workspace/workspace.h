@@ -82,6 +82,7 @@ public:
 
 signals:
     /// Another file has opened; `dataChanged` comes first.
+    void loadStarted();
     /// Its data is now loading.
     void projectRead(const fraudlens::Project& project);
     void opened(const std::filesystem::path& path);

@@ -264,6 +264,13 @@ TEST_F(AtWork, AProjectShowsItsResultsWhileItsDataLoads) {
     trigger("cancelWork");
     settle();
     EXPECT_FALSE(preview->isVisible());
+
+    int changes = 0;
+    const QObject listener;
+    QObject::connect(&window.workspace().activities(), &Activities::changed, &listener,
+                     [&] { ++changes; });
+    QTest::qWait(20);
+    EXPECT_EQ(changes, 0) << "An idle window must rest.";
 }
 
 TEST_F(AtWork, ClosingAsksFirstAndAProjectReopensWithoutRunning) {
