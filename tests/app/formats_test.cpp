@@ -145,6 +145,8 @@ TEST_F(Formats, ArffFollowsItsDatePatternAndDropsComments) {
 TEST_F(Formats, BetweenTabsAQuoteThatDoesNotEndItsCellIsText) {
     folder.write("t.tsv", "item\tx\n\"Big\" shop\t1\n\"a\tb\"\t2\n\"5 disk\t3\nplain\t4\n");
     EXPECT_THAT(cellsOf("t.tsv", "item"), ElementsAre("\"Big\" shop", "a\tb", "\"5 disk", "plain"));
+    folder.write("t.tsv", "item\tx\n\"open\t1\nplain\t2\ntv 32\"\t3\n");
+    EXPECT_THAT(cellsOf("t.tsv", "item"), ElementsAre("\"open", "plain", "tv 32\""));
 }
 
 TEST_F(Formats, CodesKeepTheirLettersAndAddressesLoseTheirCase) {
@@ -193,8 +195,11 @@ TEST_F(Formats, ARowOfSumsIsNeverAPayment) {
         EXPECT_THAT(scored["warnings"].dump(), HasSubstr("sums"));
     }
     EXPECT_EQ(readTable(folder / "days").rowCount, 8U);
-    folder.write("shop.csv", rows + "Total,40,1\n");
-    EXPECT_EQ(run("score m.flmodel shop.csv --out o.csv")["rows"], 5);
+    for (const char* payments :
+         {"a,1,0\nb,2,1\nc,3,0\nTotal,900,1\n", "Total,1,0\nb,2,0\nc,3,0\nTotal,6,1\n"}) {
+        folder.write("shop.csv", std::string("id,amount,fraud\n") + payments);
+        EXPECT_EQ(run("score m.flmodel shop.csv --out o.csv")["rows"], 4);
+    }
 }
 
 TEST_F(Formats, WhatCannotBeWrittenWholeIsNotWritten) {

@@ -24,14 +24,19 @@ std::size_t closingQuote(std::string_view text, std::size_t from) {
     return quote;
 }
 
-/// Most programs that write tabs quote nothing. There a quote is text unless its cell ends in one.
-/// `after` follows it, and may go on beyond its end unless it is `whole`.
+/// Most programs that write tabs quote nothing. There a quote is text unless it closes its cell
+/// without taking in other rows. `after` follows it, and may go on beyond its end unless it is
+/// `whole`.
 bool isBareQuote(std::string_view after, char separator, bool whole) {
     if (separator != '\t') {
         return false;
     }
     const std::size_t longest = ReadLimits().cellBytes;
     const std::size_t close = closingQuote(after.substr(0, longest + 2), 0);
+    const std::string_view content = after.substr(0, std::min(close, longest));
+    if (content.find('\t') != nowhere && content.find('\n') != nowhere) {
+        return true;
+    }
     if (close == nowhere) {
         return whole || after.size() > longest;
     }

@@ -12,9 +12,9 @@ namespace fraudlens::reading {
 namespace {
 
 bool endsInItsSum(const ColumnBuilder& read) {
-    constexpr std::size_t fewestRows = 4;
     const std::span numbers(read.column().numbers);
-    if (numbers.size() < fewestRows) {
+    // With one term, any flag that is set again would pass for a sum.
+    if (std::ranges::count_if(numbers, [](double value) { return std::abs(value) > 0; }) < 3) {
         return false;
     }
     double sum = 0;
@@ -59,6 +59,15 @@ bool isTotalRow(const ReadJob& job, std::string_view lastLine) {
     ReadJob unreported = job;
     unreported.progress = {};
     cells.resize(job.layout.names.size());
+    std::vector<ColumnPlan> firstColumn(cells.size(),
+                                        {.kind = ColumnKind::Category, .skipped = true});
+    firstColumn.front().skipped = false;
+    // A shop of that name has other rows.
+    const FileScan names = scanFile(unreported, firstColumn, Keep::Values);
+    const std::vector<std::uint32_t>& codes = names.columns.front().column().codes;
+    if (codes.empty() || std::ranges::count(codes, codes.back()) > 1) {
+        return false;
+    }
     return std::ranges::any_of(std::array{false, true}, [&](bool decimalComma) {
         std::vector<ColumnPlan> plans(cells.size(),
                                       {.kind = ColumnKind::Number, .second = decimalComma});

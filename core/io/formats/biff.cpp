@@ -66,6 +66,10 @@ std::string BiffRecord::takeText(std::size_t letters) {
 }
 
 std::string workbookStream(const ByteSource& file) {
+    // The library would print its own warnings beside our message.
+    [[maybe_unused]] static const guint quiet = g_log_set_handler(
+        "libgsf:msole", G_LOG_LEVEL_MASK,
+        [](const gchar*, GLogLevelFlags, const gchar*, gpointer) {}, nullptr);
     const OpenFile opened = file.asFile();
     const auto input = owned(gsf_input_stdio_new(opened.path().c_str(), nullptr));
     const auto container = owned(input ? gsf_infile_msole_new(input.get(), nullptr) : nullptr);

@@ -50,17 +50,16 @@ Partition partitionOf(const std::filesystem::path& file, const Layout& layout) {
     return partition;
 }
 
-/// Of whole records, those that hold anything.
-std::size_t countRows(std::string_view block, char separator) {
-    const std::string blank{' ', '\t', '\r', '"', separator};
+std::size_t countRows(std::string_view block, const Layout& layout) {
+    const bool hasQuotes = block.find('"') != std::string_view::npos;
+    CellSplitter splitter(block, layout.separator);
     std::size_t rows = 0;
-    bool quoted = false;
-    while (!block.empty()) {
-        const std::string_view line = block.substr(0, block.find('\n'));
-        block.remove_prefix(std::min(line.size() + 1, block.size()));
-        rows += !quoted && line.find_first_not_of(blank) != std::string_view::npos ? 1 : 0;
-        quoted ^=
-            line.find('"') != std::string_view::npos && std::ranges::count(line, '"') % 2 == 1;
+    try {
+        for (std::vector<std::string_view> cells; findRow(splitter, layout); ++rows) {
+            hasQuotes ? splitter.record(cells) : splitter.nextLine();
+        }
+    } catch (
+        const LineFault&) { // NOLINT(bugprone-empty-catch): the reader reports it, with its line.
     }
     return rows;
 }
@@ -94,11 +93,12 @@ public:
                     {*file.bytes, layout, file.options, {}, spool_.limits(), {}, spool_.stop()},
                     lastLineOf(block, layout.separator))) {
                 layout.totalLine = lastLineOf(block, layout.separator);
+                withTotals_.push_back(name);
             }
             if (!alike || !layout.totalLine.empty()) {
                 block = rearranged(block, layout, places, partition, *file.bytes, ownLine);
             }
-            rows += countRows(block, first_.separator);
+            rows += countRows(block, first_);
             write(block + (block.empty() || block.back() == '\n' ? "" : "\n"));
         }
         file.bytes->requireUnchanged();
@@ -106,6 +106,10 @@ public:
 
     TableText finish() && {
         spool_.notes().files = parts_.size();
+        if (!withTotals_.empty()) {
+            spool_.notes().leftOut.push_back(
+                {"", "A last row of sums was skipped in " + shortList(withTotals_, 3) + "."});
+        }
         TableText text =
             std::move(spool_).finish(first_.headerCells.empty() ? TextSpool::FirstRow::Unknown
                                                                 : TextSpool::FirstRow::IsHeader,
@@ -212,6 +216,7 @@ private:
     TextSpool& spool_;
     Layout first_;
     std::string firstName_;
+    std::vector<std::string> withTotals_;
     std::vector<std::string> partitionNames_;
     ReadOptions options_;
     bool fromTypedCells_ = false;

@@ -148,9 +148,15 @@ void copyRows(const std::string& path, TextSpool& spool) {
 TableText parquetText(const ByteSource& file, TextSpool&& spool) {
     const OpenFile opened = file.asFile();
     const std::string path = opened.path();
-    if (!spool.database().start(spool.stop())) {
-        spool.fail("this is a Parquet file, which needs DuckDB's library. Install "
-                   "conda-forge's libduckdb, and activate its environment or set "
+    std::string lack;
+    try {
+        lack = spool.database().start(spool.stop()) ? "" : "It was not found.";
+    } catch (const std::runtime_error& error) {
+        lack = fmt::format("It did not start: {}.", error.what());
+    }
+    if (!lack.empty()) {
+        spool.fail("this is a Parquet file, which needs DuckDB's library. " + lack +
+                   " Install conda-forge's libduckdb, and activate its environment or set "
                    "FRAUDLENS_DUCKDB to the path of libduckdb.so.");
     }
     try {

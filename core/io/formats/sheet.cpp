@@ -11,6 +11,7 @@
 #include <cmath>
 #include <map>
 #include <ranges>
+#include <utility>
 
 namespace fraudlens::reading {
 
@@ -42,6 +43,13 @@ void Sheet::merge(std::size_t firstRow, std::size_t lastRow, std::size_t column)
     }
 }
 
+void Sheet::sortCells() {
+    const auto placeOf = [](const Cell& cell) { return std::pair(cell.row, cell.column); };
+    if (!std::ranges::is_sorted(cells_, {}, placeOf)) {
+        std::ranges::stable_sort(cells_, {}, placeOf);
+    }
+}
+
 void Sheet::fillMergedRows() {
     for (std::size_t place = 0, stored = mergedDownTo_.empty() ? 0 : cells_.size(); place < stored;
          ++place) {
@@ -49,7 +57,8 @@ void Sheet::fillMergedRows() {
         if (const auto merged = mergedDownTo_.find({first.row, first.column});
             merged != mergedDownTo_.end()) {
             const std::string text = text_.substr(first.offset, first.size);
-            for (std::size_t row = first.row + 1; row <= merged->second; ++row) {
+            for (std::size_t row = first.row + 1;
+                 row <= std::min<std::size_t>(merged->second, cells_[stored - 1].row); ++row) {
                 set(row, first.column, text);
             }
         }
@@ -120,11 +129,7 @@ std::set<std::string> Sheet::heading() const {
 }
 
 void Sheet::writeTable(TextSpool& spool) {
-    fillMergedRows();
-    const auto placeOf = [](const Cell& cell) { return std::pair(cell.row, cell.column); };
-    if (!std::ranges::is_sorted(cells_, {}, placeOf)) {
-        std::ranges::stable_sort(cells_, {}, placeOf);
-    }
+    sortCells();
     const auto [first, end] = tableColumns();
     std::size_t notes = std::erase_if(cells_, [from = first, to = end](const Cell& cell) {
         return cell.column < from || cell.column >= to;
@@ -132,6 +137,13 @@ void Sheet::writeTable(TextSpool& spool) {
     const std::size_t kept = cellsAboveNotes(end - first);
     notes += cells_.size() - kept;
     cells_.resize(kept);
+    fillMergedRows();
+    if (cells_.size() > kept) {
+        sortCells();
+        spool.notes().leftOut.push_back(
+            {"", formatCount(cells_.size() - kept, "merged cell repeats", "merged cells repeat") +
+                     " the value above."});
+    }
     spool.requireRoomFor(0, end - first);
 
     std::size_t row = 0;
@@ -203,9 +215,11 @@ TableText workbookText(std::vector<Sheet> sheets, TextSpool&& spool) {
     }
     TableText text = joinedText(std::move(spool), joined, [&](std::size_t place) {
         alike[place]->writeTable(parts[place]);
-        std::ranges::copy(parts[place].notes().leftOut, std::back_inserter(notes.leftOut));
+        std::ranges::move(std::exchange(parts[place].notes().leftOut, {}),
+                          std::back_inserter(notes.leftOut));
         return std::move(parts[place]).finish(TextSpool::FirstRow::Unknown);
     });
+    std::ranges::move(text.notes.leftOut, std::back_inserter(notes.leftOut));
     text.notes = std::move(notes);
     return text;
 }

@@ -40,6 +40,8 @@ private:
         std::uint64_t size : 24;
     };
 
+    void sortCells();
+    /// The cells must be sorted. It adds no row below them.
     void fillMergedRows();
     /// The first column of the table and the one past its last.
     [[nodiscard]] std::pair<std::uint32_t, std::uint32_t> tableColumns() const;

@@ -1,3 +1,4 @@
+#include "core/base/error.h"
 #include "core/io/formats/biff.h"
 #include "core/io/formats/sheet.h"
 
@@ -116,6 +117,7 @@ public:
         : book_(book), spool_(spool), sheet_(sheet) {}
 
     void read(BiffRecord& record) {
+        throwIfStopped(spool_.stop());
         switch (record.type()) {
         case LongNumber:
             takePlace(record);
@@ -133,6 +135,8 @@ public:
             if (const std::size_t index = record.take<std::uint32_t>();
                 index < book_.strings.size()) {
                 sheet_.set(row_, column_, book_.strings[index]);
+            } else {
+                spool_.fail("the workbook is damaged: a cell's text is missing.");
             }
             break;
         case OwnText:

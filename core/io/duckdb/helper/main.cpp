@@ -21,26 +21,28 @@ namespace {
 
 const SharedLibrary* library = nullptr;
 
+void* functionNamed(const char* name) {
+    void* const function = library->function(name);
+    return function != nullptr ? function
+                               : throw std::runtime_error(
+                                     std::string("this DuckDB is too old, as it lacks ") + name);
+}
+
 template <class Result = void, class... Arguments>
 Result duck(const char* name, Arguments... arguments) {
-    void* const function = library->function(name);
-    if (function == nullptr) {
-        throw std::runtime_error(std::string("this DuckDB is too old, as it lacks ") + name);
-    }
-    return reinterpret_cast<Result (*)(Arguments...)>(function)(arguments...);
+    return reinterpret_cast<Result (*)(Arguments...)>(functionNamed(name))(arguments...);
 }
 
 /// Gives a handle back to the library at the end of a scope.
 template <class Value>
 struct DuckHandle {
     explicit DuckHandle(const char* destroyer, Value handle = {})
-        : destroy(destroyer), value(handle) {}
-    // NOLINTNEXTLINE(bugprone-exception-escape): a library that made the handle can destroy it.
-    ~DuckHandle() { duck(destroy, &value); }
+        : destroy(reinterpret_cast<void (*)(Value*)>(functionNamed(destroyer))), value(handle) {}
+    ~DuckHandle() { destroy(&value); }
     DuckHandle(const DuckHandle&) = delete;
     DuckHandle& operator=(const DuckHandle&) = delete;
 
-    const char* destroy;
+    void (*destroy)(Value*);
     Value value;
 };
 
