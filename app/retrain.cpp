@@ -2,6 +2,7 @@
 #include "app/terminal.h"
 #include "core/json/commands.h"
 #include "core/present/book_words.h"
+#include "core/present/score_words.h"
 #include "core/scoring/model_file.h"
 
 #include <algorithm>
@@ -56,6 +57,8 @@ void runRetrain(const RetrainOptions& options) {
     }
     printLine(retrainSentence(retraining));
     printText(gridText(retrainGrid(retraining)));
+    printLine("The new model: " + modelSentence(*retraining.model));
+    printText(gridText(promiseGrid(*retraining.model, nullptr)));
     std::ranges::for_each(changes.notes, printLine);
     printLine(options.use ? "" : "The model in use stays. --use switches to the new one.");
 }

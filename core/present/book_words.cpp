@@ -308,7 +308,8 @@ Grid retrainGrid(const Retraining& retraining) {
     if (retraining.windows() == 0) {
         return {};
     }
-    Grid grid{{"", "In use", "New"}};
+    Grid grid{
+        {retraining.model->mayBlock() ? "On labelled rows, with blocks" : "", "In use", "New"}};
     const auto add = [&](const std::string& name, const auto& text) {
         grid.push_back({name, text(retraining.current), text(retraining.fresh)});
     };

@@ -158,6 +158,15 @@ Grid promiseGrid(const TrainedModel& model, const ScoreSummary* summary) {
         if (used.promise) {
             line.push_back(formatPercent(used.promise->counts.blocksAlone().alertRate()));
         }
+        std::vector<std::string>& right = grid.emplace_back(1, "Block precision");
+        if (summary != nullptr) {
+            right.push_back(summary->counts
+                                ? formatPercent(summary->counts->blocksAlone().precision())
+                                : "no labels");
+        }
+        if (used.promise) {
+            right.push_back(formatPercent(used.promise->counts.blocksAlone().precision()));
+        }
     }
     return grid.front().size() > 1 ? grid : Grid();
 }

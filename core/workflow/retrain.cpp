@@ -2,7 +2,6 @@
 
 #include "core/evaluation/fit.h"
 #include "core/io/read_table.h"
-#include "core/scoring/saved_rules.h"
 #include "core/workflow/uses.h"
 
 #include <algorithm>
@@ -87,25 +86,22 @@ std::vector<Row> rowsSinceBlocking(const BookTraining& training, const Dataset& 
     return rows;
 }
 
-/// The score from which the new model blocks at most as many of these rows as the desk did.
+/// The score from which `fitted` blocks at most as many of these rows as the desk did. It reads no
+/// label.
 double blockingAsOften(const BookTraining& training, const Comparison& comparison,
-                       std::vector<Row> rows, const std::stop_token& stop) {
-    const Dataset& data = *comparison.data;
+                       const Predictor& fitted, std::vector<Row> rows,
+                       const std::stop_token& stop) {
     const Rulings& rulings = comparison.standings.front().tuning->rulings;
     std::erase_if(rows, [&](Row row) {
         return rulings.of(row).value_or(Decision::Review) != Decision::Review;
     });
     const auto blocked =
         std::ranges::count(rows, Decision::Block, [&](Row row) { return training.decisions[row]; });
-    const PredictorPtr fitted =
-        fitFinal(Splitter(data, *comparison.plan), training.model->entry, stop, {});
-    const std::vector<ScoredRow> ranked = rankedRows(
-        fitted->score(makeFeatures(data.plan, fitted->features(), data.table, data.derived), rows,
-                      stop),
-        rows);
-    if (blocked == 0 || blocked == std::ssize(ranked)) {
+    if (blocked == 0 || blocked == std::ssize(rows)) {
         return noAlertsThreshold;
     }
+    const std::vector<ScoredRow> ranked =
+        rankedRows(fitted.score(comparison.data->features, rows, stop), rows);
     return std::nextafter(ranked[static_cast<std::size_t>(blocked)].score, noAlertsThreshold);
 }
 
@@ -119,7 +115,12 @@ std::optional<double> blockThresholdAnew(const BookTraining& training, const Com
         return std::nullopt;
     }
     if (std::vector<Row> rows = rowsSinceBlocking(training, *comparison.data); !rows.empty()) {
-        return blockingAsOften(training, comparison, std::move(rows), stop);
+        const Dataset& data = *comparison.data;
+        const Split& newest = comparison.plan->reported().back();
+        std::erase_if(rows, [&](Row row) { return data.times[row] < newest.window->trainEnd; });
+        return blockingAsOften(training, comparison,
+                               *fitSplit(data, *comparison.plan, newest, model.entry, stop),
+                               std::move(rows), stop);
     }
     if (goal && !goal->isFixed() && tuning.block.met) {
         return std::nullopt;
@@ -146,13 +147,18 @@ std::optional<Policy> statedAnew(const TrainedModel& model, const Tuning& tuning
 void promiseBlocksAsBefore(Promise& promise, const BookTraining& training,
                            std::span<const Row> rows) {
     const std::optional<Promise>& before = training.model->promise;
+    const std::optional<double> right =
+        before ? before->counts.blocksAlone().precision() : std::nullopt;
+    if (!right) {
+        return;
+    }
     const auto blocked = static_cast<double>(std::ranges::count(
         rows, Decision::Block, [&](Row row) { return training.decisions[row]; }));
     const double reviewRate = promise.alertRate - promise.counts.blocksAlone().alertRate();
     Confusion counts = promise.counts.withoutBlocks();
     const double blocks =
         counts.rows() * blocked / std::max(1.0, static_cast<double>(rows.size()) - blocked);
-    counts.blockedTp = blocks * (before ? before->counts.blocksAlone().precision().value_or(0) : 0);
+    counts.blockedTp = blocks * *right;
     counts.blockedFp = blocks - counts.blockedTp;
     counts.tp += counts.blockedTp;
     counts.fp += counts.blockedFp;
@@ -211,8 +217,16 @@ Retraining retrain(CaseBook& book, const RunListener& listener, const std::stop_
         result.better =
             standing.areas.averagePrecision.mean > spreadOf(result.current.averagePrecisions).mean;
     }
-    if (const std::vector<Row> rows = rowsSinceBlocking(training, *open.data); !rows.empty()) {
+    if (const std::vector<Row> rows = rowsSinceBlocking(training, *open.data);
+        !rows.empty() && fresh.mayBlock()) {
         promiseBlocksAsBefore(*fresh.promise, training, rows);
+        // The final fit has seen more of the reported blocks, and may score higher than the
+        // validated one.
+        if (fresh.policy.blocksByScore()) {
+            fresh.policy.blockThreshold =
+                std::max(fresh.policy.blockThreshold,
+                         blockingAsOften(training, comparison, *fresh.fitted, rows, stop));
+        }
     }
     // A goal outlives a retrain in which it could not choose. A score does not.
     const auto ifLasting = [](const std::optional<Goal>& goal) {
