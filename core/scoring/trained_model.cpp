@@ -92,6 +92,24 @@ std::vector<PolicyRule> rulesWithoutHistory(const Dataset& data, std::vector<Pol
     return rules;
 }
 
+/// Those that show what is usual for a feature. While a log's windows fill, its history is lower
+/// than it will ever be again, and every later week would seem to have moved.
+std::vector<Row> usualRows(const Dataset& data, const Feature& feature, std::vector<Row> rows) {
+    const HistoryFeature* history = data.historyBehind(feature);
+    if (history == nullptr || !data.timeline || rows.empty()) {
+        return rows;
+    }
+    constexpr double fewestDays = 7;
+    const Timeline& timeline = *data.timeline;
+    const double newest = data.times[std::ranges::max(
+        rows, {}, [&](Row row) { return std::fmax(data.times[row], timeline.wholeDays().start); })];
+    const double filled = std::min(timeline.wholeDays().start +
+                                       data.plan.history.daysToFill(*history) * timeline.day(),
+                                   newest - fewestDays * timeline.day());
+    std::erase_if(rows, [&](Row row) { return data.times[row] < filled; });
+    return rows;
+}
+
 void refuseBlockingByRuleScore(const Entry& entry, const Policy& policy) {
     if (entry.spec().ownPolicy && policy.blocksByScore()) {
         throw InputError(entryName(entry) +
@@ -175,8 +193,8 @@ TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& p
     model.profiles.resize(specs.size());
     parallelFor(specs.size(), [&](std::size_t index) {
         throwIfStopped(stop);
-        model.profiles[index] =
-            makeProfile(*std::ranges::find(features, specs[index], &Feature::spec), rows);
+        const Feature& feature = *std::ranges::find(features, specs[index], &Feature::spec);
+        model.profiles[index] = makeProfile(feature, usualRows(data, feature, rows));
     });
     return model;
 }

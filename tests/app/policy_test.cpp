@@ -23,6 +23,7 @@ protected:
                                                    std::string_view name) const {
         const Table table = readTable(folder / file);
         std::vector<std::string> texts;
+        texts.reserve(table.rowCount);
         for (Row row = 0; row < table.rowCount; ++row) {
             texts.push_back(table.columns[table.require(name)].text(row));
         }
@@ -160,6 +161,12 @@ TEST_F(PolicyCommands, RulesAloneNeverBlockByTheirScore) {
     }
     EXPECT_THAT(refusal("train log.csv --model 'amount > 60' --at 1 --block-at 1 --out m.flmodel"),
                 HasSubstr("no score to block at"));
+}
+
+TEST_F(PolicyCommands, OnASteadyLogNoHistoryHasMoved) {
+    train("--model logistic --features signal,card_count_30d,shop_count_30d,shop_known_30d");
+    EXPECT_THAT(run("score m.flmodel next.csv --out o.csv")["warnings"].dump(),
+                Not(HasSubstr("moved")));
 }
 
 TEST_F(PolicyCommands, AListReplacesOnlyOneOfItsOwnName) {
