@@ -15,11 +15,33 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QFile>
+#include <QKeyEvent>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QSettings>
 
 namespace fraudlens {
+
+namespace {
+
+/// An open drop-down list closes at Esc, but would let the key go on to cancel the run.
+class EscapeStaysInLists : public QObject {
+public:
+    using QObject::QObject;
+
+protected:
+    bool eventFilter(QObject* /*target*/, QEvent* event) override {
+        if (event->type() != QEvent::ShortcutOverride ||
+            !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Cancel) ||
+            QApplication::activePopupWidget() == nullptr) {
+            return false;
+        }
+        event->accept();
+        return false;
+    }
+};
+
+} // namespace
 
 void MainWindow::addCommand(QMenu* menu, const char* id, const QString& text,
                             const QKeySequence& keys, const std::function<void()>& perform,
@@ -165,12 +187,8 @@ void MainWindow::addRunMenu() {
         [this] {
             return pageActions_[Evaluate]->isVisible() && !workspace_.evaluation().running();
         });
+    QApplication::instance()->installEventFilter(new EscapeStaysInLists(this));
     addCommand(menu, "cancelWork", "&Cancel", {"Esc"}, [this] {
-        // A shortcut is tried before an open list sees the key.
-        if (QWidget* popup = QApplication::activePopupWidget()) {
-            popup->close();
-            return;
-        }
         BackgroundJob* job = workspace_.activities().current();
         job != nullptr ? job->cancel() : banner_->hide();
     });

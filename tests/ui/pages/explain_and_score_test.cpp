@@ -4,7 +4,10 @@
 #include "tests/ui/support/window_fixture.h"
 #include "ui/charts/chart_view.h"
 
+#include <QAction>
+#include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMessageBox>
@@ -247,6 +250,22 @@ TEST_F(AtWork, ScoredAlertsAreReviewedAndAVerdictCanBeUndone) {
     open(folder / "p.fraudlens");
     settle();
     EXPECT_EQ(workspace.desk().cases().size(), cases.size());
+}
+
+TEST_F(AtWork, EscapeClosesAListAndCancelsNothing) {
+    openAndRun({"logistic"});
+    window.activateWindow();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(&window));
+    int cancels = 0;
+    const QObject listener;
+    QObject::connect(window.findChild<QAction*>("cancelWork"), &QAction::triggered, &listener,
+                     [&] { ++cancels; });
+    auto& goals = find<QComboBox>("goal");
+    goals.showPopup();
+    QTest::keyClick(window.windowHandle(), Qt::Key_Escape);
+    settle();
+    EXPECT_EQ(QApplication::activePopupWidget(), nullptr);
+    EXPECT_EQ(cancels, 0);
 }
 
 TEST_F(AtWork, AProjectShowsItsResultsWhileItsDataLoads) {
