@@ -117,9 +117,9 @@ public:
                                          name_));
         }
         std::string block(writtenBlockBytes, '\0');
-        for (std::size_t done = 0;
-             const std::size_t got = zip_.readAt(done, block.data(), block.size()); done += got) {
-            file_.write({block.data(), got});
+        for (std::size_t done = 0; done < zip_.status().size; done += block.size()) {
+            block.resize(zip_.readAt(done, block.data(), block.size()));
+            file_.write(block);
         }
         file_.commit();
     }
@@ -205,7 +205,9 @@ std::unique_ptr<RowWriter> makeRowWriter(const Destination& destination,
     if (extension == ".xlsx") {
         return std::make_unique<WorkbookWriter>(destination, dialect);
     }
-    return std::make_unique<TextWriter>(destination, dialect);
+    CsvDialect own = dialect;
+    own.separator = extension == ".tsv" ? '\t' : dialect.separator;
+    return std::make_unique<TextWriter>(destination, own);
 }
 
 } // namespace fraudlens

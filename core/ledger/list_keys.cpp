@@ -259,7 +259,8 @@ std::vector<KeyPair> settleListKeys(const Table& table, const Table& list, const
         if (!isId && 10 * match.rows.size() > 11 * match.keysFound) {
             match = withFurtherKeys(table, list, std::move(match), stop);
         }
-        if (match.rows.size() > 2 * list.rowCount) {
+        if (match.rows.size() > 2 * list.rowCount ||
+            (!isId && match.rows.size() == table.rowCount)) {
             throw InputError(fmt::format("By {}, the {} of {} would make {} positive. If that is "
                                          "meant, name the key with --on.",
                                          match.keys.front().text(),

@@ -18,6 +18,7 @@ protected:
                                                    const char* name) const {
         const Table table = readTable(folder.path() / file);
         std::vector<std::string> cells;
+        cells.reserve(table.rowCount);
         for (Row row = 0; row < table.rowCount; ++row) {
             cells.push_back(table.columns[table.require(name)].text(row));
         }
@@ -120,7 +121,7 @@ TEST_F(Formats, AWorkbookGivesStoredValuesHoweverTheyAreShown) {
     EXPECT_EQ(run("describe " + workbook("shown.zip"))["rows"], 6);
 }
 
-TEST_F(Formats, SheetsMayOrderTheirColumnsDifferentlyAndEachHaveARowOfSums) {
+TEST_F(Formats, SheetsAreJoinedInAnyColumnOrderWithoutSumsOrExtracts) {
     EXPECT_THAT(cellsOf(sourcePath("tests/formats/workbooks/months.xlsx"), "amount"),
                 ElementsAre("1", "2", "3", "4", "5", "6", "7", "8"));
 }

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <cstring>
 #include <fmt/format.h>
 #include <utility>
 #include <vector>
@@ -28,7 +27,7 @@ std::vector<std::string> placesOfLibrary() {
 template <class Value>
 Value valueIn(std::string_view bytes) {
     Value value{};
-    std::memcpy(&value, bytes.data(), std::min(bytes.size(), sizeof value));
+    bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
 }
 

@@ -89,8 +89,9 @@ std::string_view whyLeftOut(std::string_view name, std::string_view type) {
         type.starts_with("UNION")) {
         return "its cells hold lists or records";
     }
-    return name.starts_with("__index_level_") && type == "BIGINT" ? "it holds pandas's row numbers"
-                                                                  : "";
+    return name.starts_with("__index_level_") && (type == "BIGINT" || type == "INTEGER")
+               ? "it holds pandas's row numbers"
+               : "";
 }
 
 std::vector<ParquetColumn> writeHeader(const std::string& path, const std::string& table,

@@ -128,6 +128,27 @@ std::set<std::string> Sheet::heading() const {
     return widest;
 }
 
+std::vector<std::size_t> Sheet::rowHashes() const {
+    std::vector<std::size_t> hashes;
+    for (const Cell& cell : cells_) {
+        hashes.resize(std::max<std::size_t>(hashes.size(), cell.row + 1));
+        hashes[cell.row] +=
+            (2 * cell.column + 1) *
+            std::hash<std::string_view>()(std::string_view(text_).substr(cell.offset, cell.size));
+    }
+    std::erase(hashes, 0);
+    std::ranges::sort(hashes);
+    return hashes;
+}
+
+bool Sheet::isExtractOf(const Sheet& other) const {
+    const std::vector<std::size_t> own = rowHashes();
+    const std::vector<std::size_t> theirs = other.rowHashes();
+    std::vector<std::size_t> shared;
+    std::ranges::set_intersection(own, theirs, std::back_inserter(shared));
+    return own.size() < theirs.size() && 20 * shared.size() >= 19 * own.size() && shared.size() > 1;
+}
+
 void Sheet::writeTable(TextSpool& spool) {
     sortCells();
     const auto [first, end] = tableColumns();
@@ -196,8 +217,12 @@ TableText workbookText(std::vector<Sheet> sheets, TextSpool&& spool) {
     std::vector<Sheet*> alike;
     std::vector<std::string> joined;
     for (Sheet& sheet : sheets) {
-        if (&sheet == &chosen ||
-            (!header.empty() && !sheet.hidden() && sheet.heading() == header)) {
+        const bool isAlike = !header.empty() && !sheet.hidden() && sheet.heading() == header;
+        if (isAlike && sheet.isExtractOf(chosen)) {
+            spool.notes().leftOut.push_back(
+                {"", fmt::format("The sheet {} repeats rows of {}, and is left out.", sheet.name(),
+                                 chosen.name())});
+        } else if (isAlike || &sheet == &chosen) {
             alike.push_back(&sheet);
             joined.push_back(sheet.name());
         }
@@ -208,6 +233,7 @@ TableText workbookText(std::vector<Sheet> sheets, TextSpool&& spool) {
     }
     SourceNotes notes = spool.notes();
     notes.joinedSheets = joined;
+    spool.notes().leftOut.clear();
     std::vector<TextSpool> parts;
     parts.reserve(joined.size());
     for (const std::string& name : joined) {
