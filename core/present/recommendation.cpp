@@ -66,8 +66,8 @@ std::string actionPhrase(const Comparison& comparison, const Standing& standing,
         return "use the rules alone";
     }
     const std::size_t rules = comparison.aim.rules.size();
-    const std::string use = "use " + entryName(entry) +
-                            (rules == 0 ? "" : " beside " + formatCount(rules, "rule", "rules"));
+    std::string use = "use " + entryName(entry) +
+                      (rules == 0 ? "" : " beside " + formatCount(rules, "rule", "rules"));
     if (entry.isRule()) {
         return use;
     }

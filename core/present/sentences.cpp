@@ -204,7 +204,10 @@ std::string methodCaption(const Comparison& comparison) {
         caption += fmt::format(" Reweighted to {} {}.", formatPercent(comparison.aim.trueShare),
                                data.wording.positives);
     }
-    return withFlattery(comparison.complete() ? caption : caption + " Not every fold has run.",
+    const bool isPartial = std::ranges::any_of(comparison.standings, [](const Standing& one) {
+        return one.hasCurve() && !one.result.complete();
+    });
+    return withFlattery(isPartial ? caption + " Not every fold has run." : caption,
                         comparison.standings);
 }
 

@@ -202,7 +202,7 @@ Moment Cells::date(const std::string& column) {
 }
 
 std::string Cells::unixTime(const std::string& column, double units) {
-    const std::string value = number(column);
+    std::string value = number(column);
     if (units == 0) {
         return value;
     }

@@ -179,7 +179,7 @@ Tuning tuneColumn(const OpenData& open, const std::string& column, const Aim& ai
 }
 
 ReportContent prepareReport(std::shared_ptr<const OpenData> open,
-                            std::shared_ptr<const Comparison> comparison, Setup setup,
+                            const std::shared_ptr<const Comparison>& comparison, Setup setup,
                             const Progress& progress, const std::stop_token& stop) {
     const Standing& chosen = chosenStanding(*comparison, setup);
     if (!chosen.result.failure.empty()) {

@@ -77,8 +77,8 @@ struct ReportContent {
 
 /// Does the slow part of a report. An unfinished run or a goal out of reach is an InputError.
 [[nodiscard]] ReportContent prepareReport(std::shared_ptr<const OpenData> open,
-                                          std::shared_ptr<const Comparison> comparison, Setup setup,
-                                          const Progress& progress = {},
+                                          const std::shared_ptr<const Comparison>& comparison,
+                                          Setup setup, const Progress& progress = {},
                                           const std::stop_token& stop = {});
 
 } // namespace fraudlens

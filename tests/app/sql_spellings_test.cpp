@@ -118,7 +118,7 @@ TEST_P(ExportedSql, StopsAtAFilledCellThatItCannotRead) {
     for (const char* cells :
          {"2023-11-20,C1,--5", "2023-11-20,C1,(5", "2023-11-20,C1,1e999", "2023-11-20 24:30,C1,5",
           "2023-11-20 04:39:65,C1,5", "4 Junk 2024,C1,5"}) {
-        folder.write("bad.csv", log + rows + "X," + cells + ",0\n");
+        folder.write("bad.csv", fmt::format("{}{}X,{},0\n", log, rows, cells));
         // The patterns are the same for both engines, and a server takes long to start.
         EXPECT_TRUE(!onDuckDb() ||
                     runScript(loading("bad.csv",

@@ -93,6 +93,7 @@ private:
     [[nodiscard]] QString clashOf(const Entry& rule) const {
         const Setup setup = workspace_.tuner().setup();
         std::vector<KeptRule> others;
+        others.reserve(setup.entries.size() + setup.aim.rules.size());
         for (std::size_t place = 0; place < setup.entries.size(); ++place) {
             others.push_back({setup.entries[place].entry, {}, place});
         }

@@ -94,8 +94,7 @@ private:
 
     void showFields() {
         static const QStringList help{
-            "Tests on the newest rows if the data spans four weeks. Otherwise it uses 10 folds, 3 "
-            "times over.",
+            "Tests the newest rows if the data spans four weeks. Otherwise it uses 10 folds × 3.",
             "In each repeat every row is tested once, by a model fitted on the other folds.",
             "One split: quick, but its figures swing more.",
             "A column names each row's test fold. The models do not see it.",
