@@ -32,7 +32,9 @@ def main(program: str, model: str, log: str) -> None:
             f"count_if(theirs.{outcome} <> ours.{outcome}) "
             f"FROM theirs JOIN ours USING (`{table.columns[0]}`)"
         ).first()
-        print(f"{rows:,} rows; scores differ by at most {gap:.2g}, and {flipped} {outcome}s differ.")
+        print(
+            f"{rows:,} rows; scores differ by at most {gap:.2g}, and {flipped} {outcome}s differ."
+        )
         if rows != table.count() or gap > TOLERANCE or flipped:
             sys.exit(1)
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/thresholds/tested_rows.h"
+#include "core/thresholds/outcomes.h"
 
 #include <QWidget>
 
