@@ -206,7 +206,9 @@ std::optional<std::size_t> columnToList(const Table& table, const std::filesyste
                 return column;
             }
         }
-    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): the rule's own check reports it.
+    } catch (const InputError&) {
+        // The rule's own check reports it.
+        return otherwise;
     }
     return otherwise;
 }

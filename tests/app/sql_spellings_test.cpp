@@ -111,7 +111,7 @@ TEST_P(ExportedSql, StopsAtAFilledCellThatItCannotRead) {
           {"X,03/04/2024 04:39,C1,12,0\n",
            "time holds a cell that is no time as training wrote it: 03/04/2024 04:39"},
           {rows.substr(0, rows.find('\n') + 1), "must hold each payment once"}}) {
-        folder.write("bad.csv", log + rows + line);
+        folder.write("bad.csv", fmt::format("{}{}{}", log, rows, line));
         EXPECT_NE(runScript(loading("bad.csv", "") + query), 0);
         EXPECT_THAT(err, testing::HasSubstr(message));
     }

@@ -58,8 +58,9 @@ std::size_t countRows(std::string_view block, const Layout& layout) {
         for (std::vector<std::string_view> cells; findRow(splitter, layout); ++rows) {
             hasQuotes ? splitter.record(cells) : splitter.nextLine();
         }
-    } catch (
-        const LineFault&) { // NOLINT(bugprone-empty-catch): the reader reports it, with its line.
+    } catch (const LineFault&) {
+        // The reader reports it, with its line.
+        return 0;
     }
     return rows;
 }
