@@ -48,6 +48,11 @@ std::vector<double> probabilitiesOf(const ReadyRows& ready, std::vector<double> 
     return scores;
 }
 
+std::string reasonsText(const ReadyRows& ready, Row row, const RowExplanation& why) {
+    const TrainedModel& model = *ready.model;
+    return decisionReasons(model, ready.rulings, row, why.score, briefReasons(why, model.wording));
+}
+
 /// For each row: in brief, what made it an alert; else empty.
 std::vector<std::string> reasonsOfAlerts(const ReadyRows& ready, std::span<const double> scores,
                                          const std::stop_token& stop) {
@@ -243,13 +248,11 @@ private:
 
 std::vector<std::string> reasonsOf(const ReadyRows& ready, std::span<const Row> rows,
                                    const std::stop_token& stop) {
-    const TrainedModel& model = *ready.model;
     const std::vector<RowExplanation> why =
-        raisingReasons(*model.fitted, ready.features, rows, stop);
+        raisingReasons(*ready.model->fitted, ready.features, rows, stop);
     std::vector<std::string> reasons(rows.size());
     for (std::size_t place = 0; place < rows.size(); ++place) {
-        reasons[place] = decisionReasons(model, ready.rulings, rows[place], why[place].score,
-                                         briefReasons(why[place], model.wording));
+        reasons[place] = reasonsText(ready, rows[place], why[place]);
     }
     return reasons;
 }
@@ -277,11 +280,13 @@ std::vector<double> ScoredTable::scoresInFileOrder() const {
 std::vector<std::string> decidedReasonsOf(const ScoredTable& scored, std::span<const Row> rows,
                                           const std::stop_token& stop) {
     const ReadyRows& ready = scored.ready;
-    std::vector<std::string> reasons = reasonsOf(ready, rows, stop);
-    const std::vector<double> scores = ready.model->fitted->score(ready.features, rows, stop);
+    const std::vector<RowExplanation> why =
+        raisingReasons(*ready.model->fitted, ready.features, rows, stop);
+    std::vector<std::string> reasons(rows.size());
     for (std::size_t place = 0; place < rows.size(); ++place) {
+        reasons[place] = reasonsText(ready, rows[place], why[place]);
         const bool byScore = ready.rulings.of(rows[place]) != Decision::Block;
-        if (byScore && ready.decide(rows[place], scores[place]) == Decision::Block) {
+        if (byScore && ready.decide(rows[place], why[place].score) == Decision::Block) {
             reasons[place].insert(0, "Block. ");
         }
     }
