@@ -3,6 +3,13 @@
 #include <algorithm>
 
 namespace fraudlens {
+namespace {
+
+bool meetsGoal(const OperatingPoint& point, const Goal& goal, const GoalTerms& terms) {
+    return choose({1, [&](std::size_t) { return point; }, point}, goal, terms).met;
+}
+
+} // namespace
 
 ThresholdChoice Chooser::block(const Rows& rows) const {
     const std::optional<Goal> goal = aim_.blocking();
@@ -23,8 +30,7 @@ ThresholdChoice Chooser::judgeBlockRules(const Rows& rows) const {
     if (!goal || goal->isFixed() || goal->spec->countsMoney || none.counts.alerts() == 0) {
         return {none};
     }
-    return {none,
-            choose({1, [&](std::size_t) { return none; }, none}, *goal, termsFor(*goal, rows)).met};
+    return {none, meetsGoal(none, *goal, termsFor(*goal, rows))};
 }
 
 ThresholdChoice Chooser::review(const Rows& rows, double blockThreshold) const {
@@ -55,7 +61,7 @@ ThresholdChoice Chooser::judge(const Rows& rows, const Policy& policy) const {
     GoalTerms terms = termsFor(aim_.goal, rows);
     const std::array use{aim_.goal.isBudget() ? budgetUsed(rows.ranked, policy) : 0};
     terms.budgetUse = use;
-    return {point, choose({1, [&](std::size_t) { return point; }, point}, aim_.goal, terms).met};
+    return {point, meetsGoal(point, aim_.goal, terms)};
 }
 
 std::vector<Workload::Step> Chooser::reviewSteps(std::span<const ScoredRow> ranked,

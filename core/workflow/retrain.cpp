@@ -86,6 +86,11 @@ std::vector<Row> rowsSinceBlocking(const BookTraining& training, const Dataset& 
     return rows;
 }
 
+std::ptrdiff_t blocksAmong(const BookTraining& training, std::span<const Row> rows) {
+    return std::ranges::count(rows, Decision::Block,
+                              [&](Row row) { return training.decisions[row]; });
+}
+
 /// The score from which `fitted` blocks at most as many of these rows as the desk did. It reads no
 /// label.
 double blockingAsOften(const BookTraining& training, const Comparison& comparison,
@@ -95,8 +100,7 @@ double blockingAsOften(const BookTraining& training, const Comparison& compariso
     std::erase_if(rows, [&](Row row) {
         return rulings.of(row).value_or(Decision::Review) != Decision::Review;
     });
-    const auto blocked =
-        std::ranges::count(rows, Decision::Block, [&](Row row) { return training.decisions[row]; });
+    const auto blocked = blocksAmong(training, rows);
     if (blocked == 0 || blocked == std::ssize(rows)) {
         return noAlertsThreshold;
     }
@@ -152,8 +156,7 @@ void promiseBlocksAsBefore(Promise& promise, const BookTraining& training,
     if (!right) {
         return;
     }
-    const auto blocked = static_cast<double>(std::ranges::count(
-        rows, Decision::Block, [&](Row row) { return training.decisions[row]; }));
+    const auto blocked = static_cast<double>(blocksAmong(training, rows));
     const double reviewRate = promise.alertRate - promise.counts.blocksAlone().alertRate();
     Confusion counts = promise.counts.withoutBlocks();
     const double blocks =

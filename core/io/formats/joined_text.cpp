@@ -89,11 +89,12 @@ public:
         std::size_t& rows = spool_.notes().rowsOfFiles.emplace_back();
         for (std::string block; reader.next(block);) {
             block = validUtf8(block);
-            if (reader.stream().ended() &&
+            if (const std::string_view last = lastLineOf(block, layout.separator);
+                reader.stream().ended() &&
                 isTotalRow(
                     {*file.bytes, layout, file.options, {}, spool_.limits(), {}, spool_.stop()},
-                    lastLineOf(block, layout.separator))) {
-                layout.totalLine = lastLineOf(block, layout.separator);
+                    last)) {
+                layout.totalLine = last;
                 withTotals_.push_back(name);
             }
             if (!alike || !layout.totalLine.empty()) {
