@@ -64,8 +64,9 @@ Response measureResponse(const Dataset& data, const Predictor& fitted, std::span
     }
     const std::vector<double>& edges = summary.histogram.edges;
     for (std::size_t edge = 0; summary.bars.empty() && edge < edges.size(); edge += binsPerValue) {
-        const auto values = std::make_shared<const std::vector<double>>(sample.size(), edges[edge]);
-        addPoint(edges[edge], {.spec = source.spec, .numbers = *values, .owner = values});
+
+        addPoint(edges[edge],
+                 {.spec = source.spec, .numbers = std::vector(sample.size(), edges[edge])});
     }
     return response;
 }

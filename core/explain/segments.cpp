@@ -73,7 +73,7 @@ Segments byValue(const Column& column, const TestedRows& tested, std::size_t mos
     const std::vector<DistinctValue> values =
         distinctValues(column, missingCode, {}, &segments.ofRow);
     if (!column.isCoded() && values.size() > most) {
-        return byBand(column.numbers, tested);
+        return byBand(column.numbers.toVector(), tested);
     }
     std::vector<Row> order = firstRows(values.size());
     std::ranges::stable_sort(order, {}, [&](Row value) {

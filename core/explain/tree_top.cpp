@@ -28,7 +28,7 @@ public:
         if (node.isLeaf() || branch.goesOn) {
             return;
         }
-        const std::span<const double> values = matrix_[node.feature].values;
+        const NumberArray& values = matrix_[node.feature].values;
         const std::span<Row> right =
             std::ranges::partition(rows, [&](Row row) { return values[row] <= node.value; });
         const std::span<Row> left = rows.first(rows.size() - right.size());

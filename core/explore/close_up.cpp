@@ -5,7 +5,7 @@ namespace fraudlens {
 CloseUp closeUpOf(const Dataset& data, const Overview& overview, const Selected& selected,
                   std::size_t facet, const std::optional<HistogramOptions>& options) {
     const Facet& own = overview.facets[facet];
-    const std::span<const double> values = own.source.numbers;
+    const NumberArray& values = own.source.numbers;
     CloseUp closeUp{.summaries = summarizeByClass(values, overview.classes, selected.rows())};
     if (options) {
         const Histogram whole = makeHistogram(values, data, *options);

@@ -42,8 +42,7 @@ Correlations correlate(const Overview& overview, const RowSet& rows, const std::
     Eigen::MatrixXd filled(std::ssize(sample), columns);
     parallelFor(result.facets.size(), [&](std::size_t place) {
         const auto column = static_cast<Eigen::Index>(place);
-        const std::span<const double> numbers =
-            overview.facets[result.facets[place]].source.numbers;
+        const NumberArray& numbers = overview.facets[result.facets[place]].source.numbers;
         double largest = std::numeric_limits<double>::min();
         for (Eigen::Index line = 0; line < values.rows(); ++line) {
             const double value = numbers[sample[line]];

@@ -107,7 +107,7 @@ Histogram layOutTimeline(const Dataset& data, std::string& stepName) {
         whole.from = data.timeline->wholeDays().start;
         whole.to = data.timeline->lastTime();
     }
-    Histogram timeline = layOutHistogram(data.times, data.rows, whole);
+    Histogram timeline = layOutHistogram(NumberArray::borrowing(data.times), data.rows, whole);
     if (timeline.edges.empty()) {
         return timeline;
     }
@@ -125,7 +125,7 @@ Histogram layOutTimeline(const Dataset& data, std::string& stepName) {
         const double bins = std::floor((timeline.edges.back() - monday) / step) - first + 1;
         if (bins <= mostBins) {
             stepName = name;
-            return layOutHistogram(data.times, data.rows,
+            return layOutHistogram(NumberArray::borrowing(data.times), data.rows,
                                    {static_cast<std::size_t>(bins), ScaleChoice::Linear,
                                     monday + first * step, monday + (first + bins) * step});
         }
@@ -172,9 +172,9 @@ Facet timelineFacet(const Dataset& data, std::string& step) {
     Facet facet{.name = "Time",
                 .term = timeTermOf(data),
                 .shape = Facet::Shape::Timeline,
-                .source = {.numbers = data.times},
+                .source = {.numbers = NumberArray::borrowing(data.times)},
                 .histogram = layOutTimeline(data, step)};
-    facet.bins = binValues(data.times, facet.histogram.edges);
+    facet.bins = binValues(NumberArray::borrowing(data.times), facet.histogram.edges);
     return facet;
 }
 

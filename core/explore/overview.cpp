@@ -27,7 +27,7 @@ Feature featureOf(const Dataset& data, const NamedTerm& term, const std::stop_to
 
 } // namespace
 
-ClassSummaries summarizeByClass(std::span<const double> values, const RowClasses& classes,
+ClassSummaries summarizeByClass(const NumberArray& values, const RowClasses& classes,
                                 const RowSet& rows) {
     ClassSummaries summaries;
     const std::array parts{std::pair(&summaries.all, rows),
@@ -63,7 +63,8 @@ RowFigures figuresOf(const Dataset& data, const Overview& overview, const RowSet
                                   .labelled = (rows & overview.classes.labelled).count(),
                                   .positives = (rows & overview.classes.positives).count()}};
     if (!data.amounts.empty()) {
-        figures.amounts = summarizeByClass(data.amounts, overview.classes, rows);
+        figures.amounts =
+            summarizeByClass(NumberArray::borrowing(data.amounts), overview.classes, rows);
         figures.totals.amount = sumOf(figures.amounts->all);
         figures.totals.positiveAmount = sumOf(figures.amounts->positives);
     }

@@ -26,8 +26,8 @@ struct ClassSummaries {
     NumberSummary negatives;
     NumberSummary positives;
 };
-[[nodiscard]] ClassSummaries summarizeByClass(std::span<const double> values,
-                                              const RowClasses& classes, const RowSet& rows);
+[[nodiscard]] ClassSummaries summarizeByClass(const NumberArray& values, const RowClasses& classes,
+                                              const RowSet& rows);
 
 /// What the page's charts and tables say of some rows.
 struct RowFigures {

@@ -82,7 +82,7 @@ void setAmounts(Dataset& data) {
     const Column& column = data.table->columns[*data.roles.amount];
     data.plan.amount = column.name;
     data.plan.amountRule = data.roles.amountRule;
-    data.amounts = column.numbers;
+    data.amounts = column.numbers.doubles();
     if (data.roles.amountRule.unit != 1) {
         const auto paid =
             std::make_shared<const std::vector<double>>(paidAmounts(column, data.roles.amountRule));
@@ -110,7 +110,7 @@ void setTimes(Dataset& data) {
     if (roles.timeParts.all().size() > 1 || roles.timeParts.unixUnits > 0) {
         data.plan.madeTime = freeName(*data.table, "event_time", "_");
     }
-    data.times = time->numbers;
+    data.times = time->numbers.doubles();
     data.timesAreDates = time->kind == ColumnKind::DateTime && time->hasDate;
     data.timesHaveClock = time->hasClock;
     if (roles.timeUnit) {
@@ -125,7 +125,7 @@ void setTimes(Dataset& data) {
                 data.table->name, known->name, time->name));
         }
         data.owned.push_back(known);
-        data.labelTimes = known->numbers;
+        data.labelTimes = known->numbers.doubles();
         data.labelTimeColumn = known->name;
     }
 }

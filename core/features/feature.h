@@ -78,11 +78,11 @@ struct FeatureSpec {
 /// One feature's values for every row of a table, which it shares and does not copy.
 struct Feature {
     FeatureSpec spec;
-    std::span<const double> numbers;      ///< Unless it is a category; NaN is missing.
+    NumberArray numbers;                  ///< Unless it is a category; NaN is missing.
     std::span<const std::uint32_t> codes; ///< If it is one; `missingCode` is missing.
     std::span<const std::string> levels;
     std::size_t missing = 0;
-    std::shared_ptr<const void> owner;
+    std::shared_ptr<const void> owner; ///< Of the codes and the levels.
     /// Shared by the folds of one dataset.
     std::shared_ptr<Cache> cache = std::make_shared<Cache>();
 

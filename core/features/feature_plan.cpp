@@ -201,17 +201,10 @@ std::vector<Feature> makeFeatures(const FeaturePlan& plan, std::span<const Featu
                                                          .missing = column.missing,
                                                          .owner = source});
         if (plan.negates(spec)) {
-            const auto sizes =
-                std::make_shared<const std::vector<double>>(paidAmounts(column, {.unit = -1}));
-            feature.numbers = *sizes;
-            feature.owner = sizes;
+            feature.numbers = paidAmounts(column, {.unit = -1});
         } else if (isFromDates(spec.kind)) {
-            const auto values = std::make_shared<const std::vector<double>>(
-                fromDates(plan, spec.kind, column, event.get()));
-            feature.numbers = *values;
-            feature.missing = static_cast<std::size_t>(
-                std::ranges::count_if(*values, [](double value) { return std::isnan(value); }));
-            feature.owner = values;
+            feature.numbers = NumberArray::packed(fromDates(plan, spec.kind, column, event.get()));
+            feature.missing = feature.numbers.countNan();
         }
     }
     return features;

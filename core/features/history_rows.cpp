@@ -59,9 +59,9 @@ TableHistory historyOf(const HistoryPlan& plan, const Table& table, std::span<co
         to.resize(order.size());
         std::ranges::transform(order, to.begin(), valueAt);
     };
-    const std::span<const double> amounts = plan.amount.empty()
-                                                ? std::span<const double>()
-                                                : table.columns[table.require(plan.amount)].numbers;
+    const std::span<const double> amounts =
+        plan.amount.empty() ? std::span<const double>()
+                            : table.columns[table.require(plan.amount)].numbers.doubles();
     rows.keys.resize(plan.keys.size() + (plan.currency ? 1 : 0));
     parallelFor(rows.keys.size() + 1, [&](std::size_t key) {
         if (key < plan.keys.size()) {

@@ -169,10 +169,10 @@ public:
         : rows_(rows), outRows_(outRows), day_(plan.day), length_(feature.hours * plan.day / 24),
           delay_(plan.lagOf(feature) * plan.day), unreported_(plan.unreported), stop_(stop) {}
 
-    void want(const HistoryMeasure& measure, Column& column, std::size_t rowCount) {
-        column.numbers.assign(rowCount, measure.otherwise({.hours = length_ * 24 / day_,
-                                                           .days = (delay_ + length_) / day_}));
-        outputs_.push_back({&measure, column.numbers.data()});
+    void want(const HistoryMeasure& measure, std::vector<double>& values, std::size_t rowCount) {
+        values.assign(rowCount, measure.otherwise({.hours = length_ * 24 / day_,
+                                                   .days = (delay_ + length_) / day_}));
+        outputs_.push_back({&measure, values.data()});
     }
 
     void ofRows(const Codes& codes) const {
@@ -495,9 +495,9 @@ std::vector<Column> sweepAll(const HistoryPlan& plan, const LedgerRows& rows,
         const auto& places = std::next(sweeps.begin(), static_cast<std::ptrdiff_t>(index))->second;
         const HistoryFeature& first = plan.features[places.front()];
         Sweep sweep(plan, rows, outRows, first, stop);
-        for (const std::size_t place : places) {
-            columns[place].name = plan.features[place].name;
-            sweep.want(*plan.features[place].measure, columns[place], rowCount);
+        std::vector<std::vector<double>> values(places.size());
+        for (std::size_t output = 0; output < places.size(); ++output) {
+            sweep.want(*plan.features[places[output]].measure, values[output], rowCount);
         }
         const Codes& own = codes.at(groupingOf(plan, first));
         switch (first.measure->kind().pass) {
@@ -517,11 +517,11 @@ std::vector<Column> sweepAll(const HistoryPlan& plan, const LedgerRows& rows,
             sweep.ofPairs(own, codes.at({first.otherKey, first.otherKey}));
             break;
         }
-        for (const std::size_t place : places) {
-            if (std::isnan(plan.features[place].measure->otherwise({}))) {
-                columns[place].missing = static_cast<std::size_t>(std::ranges::count_if(
-                    columns[place].numbers, [](double value) { return std::isnan(value); }));
-            }
+        for (std::size_t output = 0; output < places.size(); ++output) {
+            Column& column = columns[places[output]];
+            column.name = plan.features[places[output]].name;
+            column.numbers = NumberArray::packed(std::move(values[output]));
+            column.missing = column.numbers.countNan();
         }
         const std::scoped_lock lock(reporting);
         report(progress, ++done / sweeps.size());

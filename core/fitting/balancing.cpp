@@ -34,7 +34,7 @@ standardised(const TrainingView& view, std::span<const Row> minority, const std:
     std::vector<std::vector<double>> columns;
     for (std::size_t column = 0; column < view.matrix.size(); ++column) {
         throwIfStopped(stop);
-        const std::span<const double> values = view.matrix[column].values;
+        const std::span<const double> values = view.matrix[column].values.doubles();
         const bool isNumber = view.inputs[column].kind == InputKind::Value;
         if (const double scale = isNumber ? deviation(values, view.rows) : 0; scale > 0) {
             std::vector<double>& scaled = columns.emplace_back();
@@ -173,7 +173,7 @@ void BalancedView::smote(std::span<const Row> minority, std::size_t wanted, std:
     std::ranges::transform(madeRows, std::back_inserter(sourceRows_), &MadeRow::from);
     parallelFor(view_.matrix.size(), [&](std::size_t column) {
         throwIfStopped(stop);
-        const std::span<const double> source = view_.matrix[column].values;
+        const std::span<const double> source = view_.matrix[column].values.doubles();
         std::vector<double> values(sourceRows_.size());
         std::ranges::transform(sourceRows_, values.begin(), [&](Row row) { return source[row]; });
         if (view_.inputs[column].kind == InputKind::Value) {
@@ -182,7 +182,7 @@ void BalancedView::smote(std::span<const Row> minority, std::size_t wanted, std:
                     return std::lerp(source[made.from], source[made.towards], made.share);
                 });
         }
-        view_.matrix[column] = makeMatrixColumn(std::move(values));
+        view_.matrix[column] = MatrixColumn{std::move(values)};
     });
     std::ranges::transform(sourceRows_, std::back_inserter(labels_),
                            [&](Row row) { return view_.labels[row]; });

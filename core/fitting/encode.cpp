@@ -19,9 +19,9 @@ template <class ValueOf>
 MatrixColumn columnOf(const Feature& feature, const ValueOf& valueOf) {
     std::vector<double> values(rowCountOf(feature));
     for (Row row = 0; row < values.size(); ++row) {
-        values[row] = +valueOf(row);
+        values[row] = valueOf(row);
     }
-    return makeMatrixColumn(std::move(values));
+    return {std::move(values)};
 }
 
 /// Columns of 0 and 1 are the same in every fold, so a feature makes each only once.
@@ -35,7 +35,11 @@ MatrixColumn flagColumn(const Feature& feature, std::size_t level, const IsSet& 
     const auto& flags = feature.cache->get<FlagColumns>([] { return FlagColumns(); });
     const std::scoped_lock lock(*flags.mutex);
     if (!flags.byLevel.contains(level)) {
-        flags.byLevel.emplace(level, columnOf(feature, isSet));
+        std::vector<std::uint8_t> codes(rowCountOf(feature));
+        for (Row row = 0; row < codes.size(); ++row) {
+            codes[row] = isSet(row) ? 1 : 0;
+        }
+        flags.byLevel.emplace(level, MatrixColumn{NumberArray(std::move(codes), {0, 1})});
     }
     return flags.byLevel.at(level);
 }
@@ -89,12 +93,11 @@ MatrixColumn inputColumn(const Input& input, const Feature& feature) {
         break;
     }
     if (feature.missing == 0) {
-        return {.values = feature.numbers, .owner = feature.owner, .cache = feature.cache};
+        return {.values = feature.numbers, .cache = feature.cache};
     }
-    return columnOf(feature, [numbers = feature.numbers, fill = input.fill](Row row) {
-        return std::array{numbers[row],
-                          fill}[std::isnan(numbers[row]) ? 1 : 0]; // Without a branch.
-    });
+    return {feature.numbers.mapped([fill = input.fill](double value) {
+        return std::array{value, fill}[std::isnan(value) ? 1 : 0]; // Without a branch.
+    })};
 }
 
 } // namespace
@@ -208,47 +211,42 @@ Feature takeRows(const Feature& feature, std::span<const Row> rows) {
 
 namespace {
 
-/// It shares the values, which in a log that is in order saves a copy for every fit.
-Feature rangeOf(const Feature& feature, Row first, std::size_t count) {
-    Feature part = feature;
+/// Gives a part of a feature its own count of missing values, and its own cache.
+Feature finishPart(Feature part) {
     part.cache = std::make_shared<Cache>();
-    if (feature.isCategory()) {
-        part.codes = feature.codes.subspan(first, count);
-    } else {
-        part.numbers = feature.numbers.subspan(first, count);
-    }
-    if (feature.missing > 0) {
-        part.missing = static_cast<std::size_t>(
-            std::ranges::count(part.codes, missingCode) +
-            std::ranges::count_if(part.numbers, [](double value) { return std::isnan(value); }));
+    if (part.missing > 0) {
+        part.missing = static_cast<std::size_t>(std::ranges::count(part.codes, missingCode)) +
+                       part.numbers.countNan();
     }
     return part;
 }
 
-Feature copyOf(const Feature& feature, std::span<const Row> rows) {
-    struct Values {
-        std::vector<double> numbers;
+/// It shares the values, which in a log that is in order saves a copy for every fit.
+Feature rangeOf(Feature feature, Row first, std::size_t count) {
+    if (feature.isCategory()) {
+        feature.codes = feature.codes.subspan(first, count);
+    } else {
+        feature.numbers = feature.numbers.part(first, count);
+    }
+    return finishPart(std::move(feature));
+}
+
+Feature copyOf(Feature feature, std::span<const Row> rows) {
+    struct TakenCodes {
         std::vector<std::uint32_t> codes;
         std::shared_ptr<const void> levelsOwner;
     };
-    const auto values = std::make_shared<Values>(Values{.levelsOwner = feature.owner});
-    const auto take = [&](auto from, auto& to, const auto& isMissing) {
-        to.resize(rows.size());
-        std::ranges::transform(rows, to.begin(), [from](Row row) { return from[row]; });
-        return static_cast<std::size_t>(std::ranges::count_if(to, isMissing));
-    };
-    const std::size_t missing = feature.isCategory()
-                                    ? take(feature.codes, values->codes,
-                                           [](std::uint32_t code) { return code == missingCode; })
-                                    : take(feature.numbers, values->numbers,
-                                           [](double value) { return std::isnan(value); });
-    return {.spec = feature.spec,
-            .numbers = values->numbers,
-            .codes = values->codes,
-            .levels = feature.levels,
-            .missing = missing,
-            .owner = values,
-            .words = feature.words};
+    if (feature.isCategory()) {
+        const auto taken = std::make_shared<TakenCodes>(
+            TakenCodes{std::vector<std::uint32_t>(rows.size()), feature.owner});
+        std::ranges::transform(rows, taken->codes.begin(),
+                               [codes = feature.codes](Row row) { return codes[row]; });
+        feature.codes = taken->codes;
+        feature.owner = taken;
+    } else {
+        feature.numbers = feature.numbers.take(rows);
+    }
+    return finishPart(std::move(feature));
 }
 
 } // namespace

@@ -25,7 +25,7 @@ std::size_t columnsToPair(std::size_t rows) {
     return static_cast<std::size_t>(std::sqrt(2 * mostCells / static_cast<double>(rows + 500)));
 }
 
-bool hasManyValues(std::span<const double> values) {
+bool hasManyValues(const NumberArray& values) {
     std::array<double, 2> seen{NAN, NAN};
     for (const double value : values) {
         if (!std::isnan(value) && value != seen[0] && value != seen[1]) {
@@ -138,7 +138,7 @@ std::vector<FoundFeature> FeatureSearch::arithmetic() const {
     std::vector<std::ptrdiff_t> zeros;
     for (const std::size_t place : firstOf(numbers_, columnsToPair(sampled_.size()))) {
         columns.push_back(takeRows(features_[place], sampled_));
-        alone.push_back(sampledErrors_->explainedByRange(columns.back().numbers));
+        alone.push_back(sampledErrors_->explainedByRange(columns.back().numbers.doubles()));
         zeros.push_back(std::ranges::count(columns.back().numbers, 0));
     }
     struct Candidate {
@@ -160,7 +160,7 @@ std::vector<FoundFeature> FeatureSearch::arithmetic() const {
     }
     const auto valuesOf = [&](std::size_t place) {
         const auto [kind, first, second] = candidates[place];
-        return combined(kind, columns[first].numbers, columns[second].numbers);
+        return combined(kind, columns[first].numbers.doubles(), columns[second].numbers.doubles());
     };
     std::vector<FoundFeature> found;
     for (const std::size_t place : bestByRange(ofSources, valuesOf, most)) {
@@ -181,7 +181,7 @@ std::vector<FoundFeature> FeatureSearch::bestLearned(std::vector<FoundFeature> c
     });
     const auto valuesOf = [&](std::size_t place) {
         const Feature made = candidates[place].madeFrom(some);
-        return std::vector(made.numbers.begin(), made.numbers.end());
+        return made.numbers.toVector();
     };
     std::vector<FoundFeature> found;
     for (const std::size_t place : bestByRange(ofSources, valuesOf, most)) {
@@ -192,7 +192,7 @@ std::vector<FoundFeature> FeatureSearch::bestLearned(std::vector<FoundFeature> c
 
 double FeatureSearch::explainedAlone(const std::vector<FeatureSpec>& quantity) const {
     const Feature made = FoundFeature{SearchedKind::Ratio, quantity}.madeFrom(features_);
-    return sampledErrors_->explainedByRange(takeRows(made, sampled_).numbers);
+    return sampledErrors_->explainedByRange(takeRows(made, sampled_).numbers.doubles());
 }
 
 std::vector<FoundFeature> FeatureSearch::againstUsual() const {

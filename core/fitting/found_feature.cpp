@@ -21,15 +21,14 @@ using FoundKind = FoundFeature::Kind;
 Feature featureOfColumn(Column column) {
     const auto owned = std::make_shared<const Column>(std::move(column));
     const bool coded = owned->isCoded();
-    const auto missing =
-        coded
-            ? std::ranges::count(owned->codes, missingCode)
-            : std::ranges::count_if(owned->numbers, [](double value) { return std::isnan(value); });
+    const std::size_t missing =
+        coded ? static_cast<std::size_t>(std::ranges::count(owned->codes, missingCode))
+              : owned->numbers.countNan();
     return {.spec = {.kind = coded ? FeatureKind::Category : FeatureKind::Number},
             .numbers = owned->numbers,
             .codes = owned->codes,
             .levels = owned->levels,
-            .missing = static_cast<std::size_t>(missing),
+            .missing = missing,
             .owner = owned};
 }
 
@@ -38,11 +37,14 @@ const Feature& sourceAmong(std::span<const Feature> features, const FeatureSpec&
 }
 
 std::vector<double> quantityOf(const FoundFeature& found, std::span<const Feature> features) {
-    const std::span<const double> first = sourceAmong(features, found.numbers.front()).numbers;
+    std::vector<double> first = sourceAmong(features, found.numbers.front()).numbers.toVector();
     if (found.numbers.size() == 1) {
-        return {first.begin(), first.end()};
+        return first;
     }
-    return combined(found.kind, first, sourceAmong(features, found.numbers.back()).numbers);
+    std::vector<double> scratch;
+    return combined(
+        found.kind, first,
+        sourceAmong(features, found.numbers.back()).numbers.read(0, first.size(), scratch));
 }
 
 Feature keyOf(const FoundFeature& found, std::span<const Feature> features) {
@@ -105,11 +107,10 @@ Feature asCategory(const Feature& feature) {
         return feature;
     }
     constexpr double largestCode = 1e15;
-    Column whole{.numbers = {feature.numbers.begin(), feature.numbers.end()}};
-    for (double& value : whole.numbers) {
-        value = value == std::floor(value) && std::abs(value) < largestCode ? value + 0.0
-                                                                            : std::nan("");
-    }
+    const Column whole{.numbers = feature.numbers.mapped([](double value) {
+        return value == std::floor(value) && std::abs(value) < largestCode ? value + 0.0
+                                                                           : std::nan("");
+    })};
     Column coded{.kind = ColumnKind::Category};
     for (const DistinctValue& value : distinctValues(whole, missingCode, {}, &coded.codes)) {
         coded.levels.push_back(numberText(whole.numbers[value.firstRow]));

@@ -103,7 +103,7 @@ LevelRates::Rates LevelRates::learn(const Feature& feature) const {
         }
     }
     return {overall_, ratesAmong(firstRows(rows_.size()), end_, levels, levelCount, *best),
-            makeMatrixColumn(std::move(bestValues))};
+            MatrixColumn{std::move(bestValues)}};
 }
 
 } // namespace fraudlens

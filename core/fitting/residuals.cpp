@@ -91,7 +91,7 @@ Residuals Residuals::sample(std::size_t size, std::vector<Row>& places) const {
 
 Residuals::Range Residuals::bestRange(std::span<const double> values) const {
     const std::vector<double> edges = quantileEdges(values);
-    const RowBins bins = binValues(values, edges);
+    const RowBins bins = binValues(NumberArray::borrowing(values), edges);
     std::array<float, missingBin + 1> gradients{};
     std::array<float, missingBin + 1> variances{};
     double total = 0;

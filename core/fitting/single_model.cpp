@@ -101,7 +101,8 @@ std::uint64_t fingerprintOf(const TrainingView& view, std::uint64_t seed) {
     add(view.labels);
     add(view.classWeights);
     for (const MatrixColumn& column : view.matrix) {
-        add(column.values);
+        add(column.values.bytes());
+        add(column.values.dictionary());
     }
     return seed;
 }

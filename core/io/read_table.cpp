@@ -66,7 +66,7 @@ public:
 private:
     bool demote(std::size_t column, ColumnPlan& plan) const {
         if (plan.stated || plan.isCoded() ||
-            (scan_.tallies[column].fits(scan_.columns[column].column().numbers) &&
+            (scan_.tallies[column].fits(scan_.columns[column].numbers()) &&
              !holdsCodes(job_.layout.names[column], scan_.tallies[column]))) {
             return false;
         }

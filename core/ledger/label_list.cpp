@@ -151,7 +151,8 @@ LabelList::LabelList(const Table& list, ListRule rule)
     index_.emplace(list, own.keys);
     if (!own.date.empty()) {
         const std::shared_ptr<const Column> dates = labelTimeOf(borrowed(list), own.date, {});
-        dates_ = dates->kind == ColumnKind::DateTime ? dates->numbers : std::vector<double>();
+        dates_ =
+            dates->kind == ColumnKind::DateTime ? dates->numbers.toVector() : std::vector<double>();
     }
     ofKey_.resize(index_->keyCount());
     const std::vector<bool> positive = positiveLines(list);
@@ -235,9 +236,10 @@ void addLabels(Table& table, std::span<const LabelList> lists, std::span<std::ve
     Addition& addition = table.additions[first];
     const std::string suffix = suffixFor(addition.file);
 
-    Column label{.name = freeName(table, "fraud", suffix)};
-    std::ranges::transform(labels, std::back_inserter(label.numbers),
+    std::vector<double> flags(labels.size());
+    std::ranges::transform(labels, flags.begin(),
                            [](const Label& one) { return one.value == 1 ? 1 : 0; });
+    Column label{.name = freeName(table, "fraud", suffix), .numbers = std::move(flags)};
     addition.columns.push_back({label.name, ""});
     table.columns.add(std::move(label));
 
@@ -247,11 +249,13 @@ void addLabels(Table& table, std::span<const LabelList> lists, std::span<std::ve
         Column time{.name = freeName(table, dated->rule().date, suffix),
                     .kind = ColumnKind::DateTime,
                     .hasClock = false};
+        std::vector<double> knownAt;
         for (const Label& one : labels) {
-            time.numbers.push_back(one.knownAt);
-            time.missing += std::isnan(one.knownAt) ? 1 : 0;
+            knownAt.push_back(one.knownAt);
             time.hasClock |= one.value == 1 && std::fmod(one.knownAt, secondsPerDay) > 0;
         }
+        time.numbers = std::move(knownAt);
+        time.missing = time.numbers.countNan();
         addition.columns.push_back({time.name, dated->rule().date});
         table.columns.add(std::move(time));
     }

@@ -78,7 +78,7 @@ ListMatch matchOf(const Table& table, const Table& list, std::vector<KeyPair> ke
 /// A list's own case numbers, which any log with numbered rows would match.
 bool countsTheLines(const Column& column) {
     constexpr std::size_t fewestLines = 4;
-    std::vector<double> sorted = column.numbers;
+    std::vector<double> sorted = column.numbers.toVector();
     if (sorted.size() < fewestLines || column.missing > 0) {
         return false;
     }

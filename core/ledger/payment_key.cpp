@@ -26,7 +26,7 @@ bool isNamedAsId(const Column& column) {
 
 /// From 0 or 1 by steps of 1, under a name that does not speak of the event.
 bool numbersTheLines(const Column& column) {
-    const std::vector<double>& values = column.numbers;
+    const std::span<const double> values = column.numbers.doubles();
     const auto isStep = [](double one, double next) { return next != one + 1 && next > 1; };
     return !column.isCoded() && values.front() <= 1 && values.back() > 1 &&
            std::ranges::adjacent_find(values, isStep) == values.end() &&
@@ -49,7 +49,7 @@ bool mayBeEventId(const Table& table, const Column& column) {
         return mostLinesOfAPayment * column.levels.size() >= table.rowCount &&
                20 * std::ranges::count_if(some, isWords) <= std::ssize(some);
     }
-    const auto some = std::span(column.numbers).first(std::min(table.rowCount, sampled));
+    const auto some = column.numbers.doubles().first(std::min(table.rowCount, sampled));
     const auto isFraction = [](double value) { return value > std::floor(value) || value < 0; };
     const std::size_t fewest = table.rowCount / mostLinesOfAPayment;
     return std::ranges::none_of(some, isFraction) && !numbersTheLines(column) &&
@@ -63,8 +63,8 @@ class KeyTest {
 public:
     KeyTest(const Table& table, const Column& key, const Column& time, const Column* amount,
             const std::stop_token& stop)
-        : table_(table), key_(key), time_(time), amount_(amount), keys_(key, time.numbers, stop),
-          rule_{key.name} {
+        : table_(table), key_(key), time_(time), amount_(amount),
+          keys_(key, time.numbers.doubles(), stop), rule_{key.name} {
         for (std::size_t place = 0; place < keys_.size(); ++place) {
             const std::span<const Row> lines = keys_[place];
             if (!std::ranges::all_of(

@@ -251,8 +251,8 @@ Table foldLines(Table lines, const PaymentRule& rule, const Column* time, const 
     if (!key || !hasRepeats(lines.columns[*key], stop)) {
         return lines;
     }
-    LineFolder folder(lines, rule, time != nullptr ? time->numbers : std::span<const double>(),
-                      labels);
+    LineFolder folder(
+        lines, rule, time != nullptr ? time->numbers.doubles() : std::span<const double>(), labels);
     const std::shared_ptr<Folding> folding = folder.findPayments(stop);
     if (!folding) {
         return lines;

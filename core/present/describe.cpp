@@ -77,8 +77,8 @@ std::string headline(const Dataset& data) {
 std::string amountsByClass(const Dataset& data) {
     TextRows rows{{data.table->columns[*data.roles.amount].name, "count", "mean", "std", "min",
                    "25%", "50%", "75%", "max"}};
-    const ClassSummaries amounts =
-        summarizeByClass(data.amounts, RowClasses(data), RowSet::all(data.table->rowCount));
+    const ClassSummaries amounts = summarizeByClass(
+        NumberArray::borrowing(data.amounts), RowClasses(data), RowSet::all(data.table->rowCount));
     for (const auto& [name, summary] : {std::pair(std::string("all"), amounts.all),
                                         {data.wording.negatives, amounts.negatives},
                                         {data.wording.positives, amounts.positives}}) {

@@ -176,8 +176,9 @@ std::vector<std::uint32_t> GroupColumns::sorted(std::size_t column, bool descend
         });
         values = takeCells(*table_->keys[column]->column, rows);
     } else {
-        values.numbers.resize(lines.size());
-        std::ranges::transform(lines, values.numbers.begin(), columns_[column].of);
+        std::vector<double> figures(lines.size());
+        std::ranges::transform(lines, figures.begin(), columns_[column].of);
+        values.numbers = std::move(figures);
     }
     Table sortable{.rowCount = lines.size()};
     sortable.columns.add(std::move(values));

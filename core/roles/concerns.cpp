@@ -38,7 +38,7 @@ bool differsByRounding(const ColumnProfile& profile) {
 /// Row numbers: in order, with or without gaps; restarting; or shuffled.
 bool countsRows(const ColumnProfile& profile, bool mayRestart, const std::stop_token& stop) {
     constexpr std::size_t fewestRows = 20;
-    const std::vector<double>& values = profile.column->numbers;
+    const NumberArray& values = profile.column->numbers;
     const std::size_t rows = values.size();
     if (rows < fewestRows || profile.filled + rows / 100 < rows ||
         profile.distinct < std::min(rows / 2, ColumnProfile::many + 1)) {
@@ -141,7 +141,7 @@ TimeCopyTest::TimeCopyTest(const Column* time) : time_(time) {
     if (time == nullptr) {
         return;
     }
-    const std::vector<double>& times = time->numbers;
+    const std::span<const double> times = time->numbers.doubles();
     for (std::size_t row = 0; row < times.size(); row += times.size() / sampled + 1) {
         if (!std::isnan(times[row])) {
             rowsByTime_.push_back(static_cast<Row>(row));

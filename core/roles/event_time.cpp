@@ -27,7 +27,7 @@ double monthOf(const std::string& word) {
 
 std::vector<double> numbersOf(const Column& column) {
     if (!column.isCoded()) {
-        return column.numbers;
+        return column.numbers.toVector();
     }
     std::vector<double> ofLevel(column.levels.size());
     std::ranges::transform(column.levels, ofLevel.begin(), monthOf);
@@ -63,45 +63,46 @@ double secondsOfUnix(double value, double units) {
     return value / units;
 }
 
-void addClock(Column& time, const Column& part, double secondsEach, unsigned digits) {
+void addClock(std::span<double> times, const Column& part, double secondsEach, unsigned digits) {
     const bool timeOfDay = part.kind == ColumnKind::DateTime;
     const std::vector<double> values = numbersOf(part);
     for (Row row = 0; row < values.size(); ++row) {
         // A row that lacks its clock still has its day.
         if (!std::isnan(values[row])) {
             const double local = timeOfDay ? part.localTime(row) : 0;
-            time.numbers[row] +=
-                timeOfDay    ? local - secondsPerDay * std::floor(local / secondsPerDay)
-                : digits > 0 ? secondsOfDigits(values[row] * (digits == 4 ? 100 : 1))
-                             : values[row] * secondsEach;
+            times[row] += timeOfDay    ? local - secondsPerDay * std::floor(local / secondsPerDay)
+                          : digits > 0 ? secondsOfDigits(values[row] * (digits == 4 ? 100 : 1))
+                                       : values[row] * secondsEach;
         }
     }
 }
 
-/// Moves each time from its own clock to UTC. A row that names no zone is taken to be in UTC.
-void applyZones(Column& time, const Column& zones) {
+/// Moves each time from its own clock to UTC, and returns how many minutes each was ahead. A row
+/// that names no zone is taken to be in UTC.
+std::vector<std::int16_t> applyZones(std::span<double> times, const Column& zones) {
     constexpr double quarterHour = 900;
     std::vector<std::optional<int>> fixed(zones.levels.size());
     std::ranges::transform(zones.levels, fixed.begin(), fixedZone);
     std::map<std::pair<std::uint32_t, double>, int> ofPlaces;
-    time.marks.assign(time.numbers.size(), 0);
+    std::vector<std::int16_t> marks(times.size());
     for (Row row = 0; row < zones.codes.size(); ++row) {
         const std::uint32_t code = zones.codes[row];
-        if (code == missingCode || std::isnan(time.numbers[row])) {
+        if (code == missingCode || std::isnan(times[row])) {
             continue;
         }
         int minutes = fixed[code].value_or(0);
         if (!fixed[code]) {
             const auto [known, isNew] =
-                ofPlaces.try_emplace({code, std::floor(time.numbers[row] / quarterHour)});
+                ofPlaces.try_emplace({code, std::floor(times[row] / quarterHour)});
             if (isNew) {
-                known->second = zoneOfPlace(zones.levels[code], time.numbers[row]).value_or(0);
+                known->second = zoneOfPlace(zones.levels[code], times[row]).value_or(0);
             }
             minutes = known->second;
         }
-        time.marks[row] = static_cast<std::int16_t>(minutes);
-        time.numbers[row] -= 60.0 * minutes;
+        marks[row] = static_cast<std::int16_t>(minutes);
+        times[row] -= 60.0 * minutes;
     }
+    return marks;
 }
 
 } // namespace
@@ -126,34 +127,35 @@ std::shared_ptr<const Column> eventTime(const std::shared_ptr<const Table>& tabl
     }
     Column time{.name = parts.lead(),
                 .kind = ColumnKind::DateTime,
-                .numbers = numbersOf(first),
+
                 .hasClock = !parts.clock.empty() || parts.unixUnits > 0 || !parts.zone.empty()};
+    std::vector<double> times = numbersOf(first);
     if (parts.unixUnits > 0) {
         std::ranges::for_each(
-            time.numbers, [&](double& value) { value = secondsOfUnix(value, parts.unixUnits); });
+            times, [&](double& value) { value = secondsOfUnix(value, parts.unixUnits); });
     } else if (parts.date.size() == 1) {
-        for (Row row = 0; row < time.numbers.size(); ++row) {
+        for (Row row = 0; row < times.size(); ++row) {
             const double local = first.localTime(row);
-            time.numbers[row] =
+            times[row] =
                 parts.clock.empty() ? local : secondsPerDay * std::floor(local / secondsPerDay);
         }
     } else {
         const std::vector<double> months = numbersOf(column(parts.date[1]));
         const std::vector<double> days = numbersOf(column(parts.date[2]));
-        for (Row row = 0; row < time.numbers.size(); ++row) {
-            time.numbers[row] = midnightOf(time.numbers[row], months[row], days[row]);
+        for (Row row = 0; row < times.size(); ++row) {
+            times[row] = midnightOf(times[row], months[row], days[row]);
         }
     }
     double secondsEach = 3600;
     for (const std::string& name : parts.clock) {
-        addClock(time, column(name), secondsEach, parts.clockDigits);
+        addClock(times, column(name), secondsEach, parts.clockDigits);
         secondsEach /= 60;
     }
     if (!parts.zone.empty()) {
-        applyZones(time, column(parts.zone));
+        time.marks = applyZones(times, column(parts.zone));
     }
-    time.missing = static_cast<std::size_t>(
-        std::ranges::count_if(time.numbers, [](double value) { return std::isnan(value); }));
+    time.numbers = std::move(times);
+    time.missing = time.numbers.countNan();
     return std::make_shared<const Column>(std::move(time));
 }
 

@@ -190,7 +190,7 @@ private:
             return false;
         }
         const std::vector<Row> order =
-            rowsByTime(firstRows(table_.rowCount), evidence_.time->numbers);
+            rowsByTime(firstRows(table_.rowCount), evidence_.time->numbers.doubles());
         const auto isPositive = [&](Row row) { return evidence_.labels[row] == 1; };
         for (const std::size_t parts : {50, 25, 12, 6, 3}) {
             const auto newest = std::span(order).last(order.size() / parts);

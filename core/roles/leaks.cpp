@@ -94,9 +94,10 @@ bool LeakTest::levelsPart(const Column& column, const std::stop_token& stop) con
 
 Objection LeakTest::operator()(const ColumnProfile& profile, const std::stop_token& stop) const {
     const Column& column = *profile.column;
-    const bool leaks = enoughRows_ && (column.isCoded() ? levelsPart(column, stop)
-                                                        : rangeParts(column.numbers, 0, stop) ||
-                                                              rangeParts(column.numbers, 1, stop));
+    const bool leaks =
+        enoughRows_ && (column.isCoded() ? levelsPart(column, stop)
+                                         : rangeParts(column.numbers.doubles(), 0, stop) ||
+                                               rangeParts(column.numbers.doubles(), 1, stop));
     if (!leaks) {
         return {};
     }

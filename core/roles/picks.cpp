@@ -51,7 +51,7 @@ std::optional<Pick> pickAmount(const Candidates& from) {
                            (name.has(hint::total, hint::gross, hint::paid) ? 2 : 0) -
                            static_cast<double>(name.size());
         // Every payment has a sum, but only some have a discount or a dispute.
-        const std::vector<double>& cells = profile.column->numbers;
+        const NumberArray& cells = profile.column->numbers;
         const auto sums =
             std::ranges::count_if(cells, [](double cell) { return std::abs(cell) > 0; });
         const bool isSide = name.has(hint::notPaid) || 4 * sums < std::ssize(cells);

@@ -110,15 +110,18 @@ FedRows ScoringHistory::backdated(const FedRows& rows) const {
     Table table = *rows.table;
     const std::size_t place = table.require(parts.date.front());
     std::vector<Column> columns = table.columns.release();
-    Column& time = columns[place];
+    std::vector<double> times = columns[place].numbers.toVector();
+    std::vector<double> knownAt = known.numbers.toVector();
     for (Row row = 0; row < rows.repeats.size(); ++row) {
         if (rows.repeats[row]) {
             const auto paid = parts.all().size() == 1 ? paidAt.find(rows.ids[row]) : paidAt.end();
-            known.numbers[row] = std::fmin(known.numbers[row], own->numbers[row]);
-            time.numbers[row] =
+            knownAt[row] = std::fmin(knownAt[row], own->numbers[row]);
+            times[row] =
                 paid == paidAt.end() ? std::nan("") : paid->second * std::max(1.0, parts.unixUnits);
         }
     }
+    columns[place].numbers = std::move(times);
+    known.numbers = std::move(knownAt);
     table.columns = std::move(columns);
     FedRows placed = rows;
     placed.table = std::make_shared<const Table>(std::move(table));
@@ -127,10 +130,12 @@ FedRows ScoringHistory::backdated(const FedRows& rows) const {
 }
 
 TableHistory ScoringHistory::historyOf(const FedRows& rows, const std::stop_token& stop) const {
-    TableHistory history = fraudlens::historyOf(
-        model_->plan.history, *rows.table, eventTime(rows.table, model_->plan.time)->numbers,
-        {rows.labels, rows.labelTimes ? rows.labelTimes->numbers : std::span<const double>()},
-        stop);
+    TableHistory history =
+        fraudlens::historyOf(model_->plan.history, *rows.table,
+                             eventTime(rows.table, model_->plan.time)->numbers.doubles(),
+                             {rows.labels, rows.labelTimes ? rows.labelTimes->numbers.doubles()
+                                                           : std::span<const double>()},
+                             stop);
     if (!rows.ids.empty()) {
         std::ranges::transform(history.tableRows, history.rows.ids.begin(),
                                [&](Row row) { return rows.ids[row]; });

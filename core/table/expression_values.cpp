@@ -317,8 +317,8 @@ public:
 private:
     [[nodiscard]] static Numbers cellsOf(const Column& column, bool byLocalClock) {
         if (!byLocalClock || column.kind != ColumnKind::DateTime || column.marks.empty()) {
-            return [&column](Block block, std::vector<double>&) {
-                return std::span(column.numbers).subspan(block.first, block.count);
+            return [&column](Block block, std::vector<double>& scratch) {
+                return column.numbers.read(block.first, block.count, scratch);
             };
         }
         return [&column](Block block, std::vector<double>& scratch) {
@@ -558,20 +558,20 @@ Column valuesOf(const FilterScope& scope, const Expression& expression,
     if (expression.type == ValueType::Text) {
         return categoryOf(Evaluator(scope, stop).texts(expression), stop);
     }
+    std::vector<double> values(scope.table.rowCount);
+    if (expression.type == ValueType::Truth) {
+        rowsWhere(scope, expression, stop).forEach([&](Row row) { values[row] = 1; });
+    } else {
+        const Numbers numbers = Evaluator(scope, stop).numbers(expression);
+        forEachBlock(values.size(), stop, [&](Block block) {
+            std::vector<double> scratch;
+            std::ranges::copy(numbers(block, scratch), &values[block.first]);
+        });
+    }
     Column column{.kind = expression.type == ValueType::Time ? ColumnKind::DateTime
                                                              : ColumnKind::Number,
-                  .numbers = std::vector<double>(scope.table.rowCount)};
-    if (expression.type == ValueType::Truth) {
-        rowsWhere(scope, expression, stop).forEach([&](Row row) { column.numbers[row] = 1; });
-        return column;
-    }
-    const Numbers numbers = Evaluator(scope, stop).numbers(expression);
-    forEachBlock(column.numbers.size(), stop, [&](Block block) {
-        std::vector<double> scratch;
-        std::ranges::copy(numbers(block, scratch), &column.numbers[block.first]);
-    });
-    column.missing = static_cast<std::size_t>(
-        std::ranges::count_if(column.numbers, [](double value) { return std::isnan(value); }));
+                  .numbers = std::move(values)};
+    column.missing = column.numbers.countNan();
     return column;
 }
 

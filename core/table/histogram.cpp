@@ -68,8 +68,7 @@ double binsInUse(std::span<const double> sample, std::span<const double> edges) 
     return std::exp(entropy);
 }
 
-Scale chooseScale(std::span<const double> values, ValueRange range,
-                  const HistogramOptions& options) {
+Scale chooseScale(const NumberArray& values, ValueRange range, const HistogramOptions& options) {
     constexpr std::size_t sampled = 2000;
     if (options.scale == ScaleChoice::Linear) {
         return {};
@@ -135,7 +134,7 @@ std::optional<std::size_t> Histogram::binOf(double value) const {
     return searchBin(edges, value);
 }
 
-Histogram layOutHistogram(std::span<const double> values, std::span<const Row> rows,
+Histogram layOutHistogram(const NumberArray& values, std::span<const Row> rows,
                           const HistogramOptions& options) {
     Histogram histogram;
     ValueRange range;
@@ -162,8 +161,8 @@ Histogram layOutHistogram(std::span<const double> values, std::span<const Row> r
     return histogram;
 }
 
-Histogram countedAmong(Histogram histogram, std::span<const double> values,
-                       std::span<const Row> rows, std::span<const std::uint8_t> labels) {
+Histogram countedAmong(Histogram histogram, const NumberArray& values, std::span<const Row> rows,
+                       std::span<const std::uint8_t> labels) {
     std::ranges::fill(histogram.negatives, 0);
     std::ranges::fill(histogram.positives, 0);
     histogram.missing = histogram.missingPositives = 0;
@@ -185,13 +184,13 @@ Histogram countedAmong(Histogram histogram, std::span<const double> values,
     return histogram;
 }
 
-Histogram makeHistogram(std::span<const double> values, const LabelledRows& data,
+Histogram makeHistogram(const NumberArray& values, const LabelledRows& data,
                         const HistogramOptions& options) {
     return countedAmong(layOutHistogram(values, data.rows, options), values, data.rows,
                         data.labels);
 }
 
-RowBins binValues(std::span<const double> values, std::span<const double> edges) {
+RowBins binValues(const NumberArray& values, std::span<const double> edges) {
     constexpr std::size_t stride = 1 << 16;
     RowBins bins(values.size(), missingBin);
     if (edges.empty()) {
@@ -200,8 +199,8 @@ RowBins binValues(std::span<const double> values, std::span<const double> edges)
     parallelFor((values.size() + stride - 1) / stride, [&](std::size_t part) {
         searchAll(
             part * stride, std::min(values.size(), (part + 1) * stride), edges,
-            [values](std::size_t row) { return values[row]; },
-            [values, into = bins.data()](std::size_t row, std::optional<std::size_t> bin) {
+            [&](std::size_t row) { return values[row]; },
+            [&values, into = bins.data()](std::size_t row, std::optional<std::size_t> bin) {
                 into[row] = static_cast<Bin>(
                     bin.value_or(std::isnan(values[row]) ? missingBin : outsideBin));
             });

@@ -68,11 +68,11 @@ private:
 
 } // namespace
 
-NumberSummary summarizeNumbers(std::span<const double> values) {
+NumberSummary summarizeNumbers(const NumberArray& values) {
     return summarizeNumbers(values, RowSet::all(values.size()));
 }
 
-NumberSummary summarizeNumbers(std::span<const double> values, const RowSet& rows) {
+NumberSummary summarizeNumbers(const NumberArray& values, const RowSet& rows) {
     constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
     const auto forEachValue = [&](const auto& body) {
         rows.forEach([&](Row row) {

@@ -24,7 +24,7 @@ ClassRows sampleClasses(std::span<const std::uint8_t> labels, std::size_t most) 
     return rows;
 }
 
-double separationOf(std::span<const double> numbers, const ClassRows& rows) {
+double separationOf(const NumberArray& numbers, const ClassRows& rows) {
     std::array<std::vector<double>, 2> values;
     for (std::size_t side = 0; side < 2; ++side) {
         for (const Row row : rows[side]) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/number_array.h"
 #include "core/base/row.h"
 
 #include <array>
@@ -15,7 +16,7 @@ using ClassRows = std::array<std::vector<Row>, 2>;
 [[nodiscard]] ClassRows sampleClasses(std::span<const std::uint8_t> labels, std::size_t most);
 
 /// The Kolmogorov–Smirnov distance between the classes. Missing values rank below all others.
-[[nodiscard]] double separationOf(std::span<const double> numbers, const ClassRows& rows);
+[[nodiscard]] double separationOf(const NumberArray& numbers, const ClassRows& rows);
 
 /// The same for a category, with its values ranked by their share of positives. Rare values are
 /// pooled, or any column of names would seem to part the classes.

@@ -31,10 +31,10 @@ struct NumberSummary {
     double max = 0;
 };
 
-[[nodiscard]] NumberSummary summarizeNumbers(std::span<const double> values);
+[[nodiscard]] NumberSummary summarizeNumbers(const NumberArray& values);
 
 /// `values` has one value for each row of the table.
-[[nodiscard]] NumberSummary summarizeNumbers(std::span<const double> values, const RowSet& rows);
+[[nodiscard]] NumberSummary summarizeNumbers(const NumberArray& values, const RowSet& rows);
 
 /// Where values lie along an axis: linear, or signed-log, which is nearly linear within `knee` of
 /// zero and logarithmic beyond.
@@ -74,13 +74,13 @@ struct Histogram {
 [[nodiscard]] std::vector<double> edgesBetween(double low, double high, Scale scale,
                                                std::size_t bins);
 /// Only the scale and the edges, which fit these rows.
-[[nodiscard]] Histogram layOutHistogram(std::span<const double> values, std::span<const Row> rows,
+[[nodiscard]] Histogram layOutHistogram(const NumberArray& values, std::span<const Row> rows,
                                         const HistogramOptions& options = {});
 /// The same bins, with the counts of these rows.
-[[nodiscard]] Histogram countedAmong(Histogram histogram, std::span<const double> values,
+[[nodiscard]] Histogram countedAmong(Histogram histogram, const NumberArray& values,
                                      std::span<const Row> rows,
                                      std::span<const std::uint8_t> labels);
-[[nodiscard]] Histogram makeHistogram(std::span<const double> values, const LabelledRows& data,
+[[nodiscard]] Histogram makeHistogram(const NumberArray& values, const LabelledRows& data,
                                       const HistogramOptions& options = {});
 
 /// A row's bin in one byte, so that counting again reads an eighth of the memory.
@@ -90,6 +90,6 @@ inline constexpr Bin outsideBin = 255;
 using RowBins = std::vector<Bin>;
 
 /// Each value's bin, of at most `missingBin`, by a Histogram's rule.
-[[nodiscard]] RowBins binValues(std::span<const double> values, std::span<const double> edges);
+[[nodiscard]] RowBins binValues(const NumberArray& values, std::span<const double> edges);
 
 } // namespace fraudlens

@@ -107,14 +107,19 @@ Column takeCells(const Column& column, std::span<const Row> rows) {
                  .hasClock = column.hasClock,
                  .secondReading = column.secondReading,
                  .unnamed = column.unnamed};
-    const auto take = [&]<class Value>(const std::vector<Value>& from, std::vector<Value>& to,
-                                       Value absent) {
+    const auto take = [&]<class Value>(const auto& from, std::vector<Value>& to, Value absent) {
         to.resize(from.empty() ? 0 : rows.size());
         for (std::size_t place = 0; place < to.size(); ++place) {
             to[place] = rows[place] == missingCode ? absent : from[rows[place]];
         }
     };
-    take(column.numbers, taken.numbers, std::numeric_limits<double>::quiet_NaN());
+    if (!column.numbers.empty() && std::ranges::count(rows, missingCode) == 0) {
+        taken.numbers = column.numbers.take(rows);
+    } else {
+        std::vector<double> numbers;
+        take(column.numbers, numbers, std::numeric_limits<double>::quiet_NaN());
+        taken.numbers = std::move(numbers);
+    }
     take(column.codes, taken.codes, missingCode);
     take(column.marks, taken.marks, std::int16_t{0});
     for (Row row = 0; row < rows.size(); ++row) {
@@ -263,7 +268,7 @@ std::string Column::briefText(Row row) const {
             return std::abs(std::round(value * parts) / parts - value) > 1e-14 * std::abs(value);
         };
     };
-    const auto first = std::span(numbers).first(std::min(sampled, numbers.size()));
+    const NumberArray first = numbers.part(0, std::min(sampled, numbers.size()));
     if (std::ranges::any_of(first, finerThan(10)) && std::ranges::none_of(first, finerThan(100)) &&
         !finerThan(100)(numbers[row])) {
         return formatAmount(numbers[row]);

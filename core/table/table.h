@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/number_array.h"
 #include "core/base/row.h"
 #include "core/table/folding.h"
 #include "core/table/read_options.h"
@@ -43,7 +44,7 @@ struct Column {
     std::string name;
     ColumnKind kind = ColumnKind::Number;
     /// For numbers, and for date-times as seconds since 1970. Missing and infinite cells are NaN.
-    std::vector<double> numbers;
+    NumberArray numbers;
     /// For categories and text: each row's index into `levels`, or `missingCode`.
     std::vector<std::uint32_t> codes;
     std::vector<std::string> levels; ///< In order of first appearance.

@@ -76,9 +76,11 @@ void addSavedScores(Table& table, const std::filesystem::path& path, const DataC
         throw InputError(
             fmt::format("The scores of {} cannot be added to {}.", column.name, table.name));
     }
+    std::vector<double> ofRows(table.rowCount);
     for (Row row = 0; row < table.rowCount; ++row) {
-        column.numbers.push_back(scores[scored.ranked.table->rowOfLine(table.lineOf(row))]);
+        ofRows[row] = scores[scored.ranked.table->rowOfLine(table.lineOf(row))];
     }
+    column.numbers = std::move(ofRows);
     table.columns.add(std::move(column));
     table.testableFrom = std::max(table.testableFrom, trainedUntil);
     table.fingerprint =

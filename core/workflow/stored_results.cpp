@@ -145,8 +145,8 @@ Dataset readData(const json& stored, ArrayReader& arrays) {
     readStored(stored.at("decimal"), table->resolved.decimal);
     readStored(stored.at("date_order"), table->resolved.dateOrder);
     data.table = table;
-    data.amounts = table->columns[0].numbers;
-    data.times = table->columns[1].numbers;
+    data.amounts = table->columns[0].numbers.doubles();
+    data.times = table->columns[1].numbers.doubles();
     for (const json& feature : stored.at("features")) {
         data.features.push_back(
             {.spec = {.name = feature.at("name").get<std::string>(),

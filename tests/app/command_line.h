@@ -49,7 +49,7 @@ protected:
         const Table table = readTable(folder / file);
         const auto found = std::ranges::find(table.columns, column, &Column::name);
         EXPECT_NE(found, table.columns.end()) << column;
-        return found == table.columns.end() ? std::vector<double>() : found->numbers;
+        return found == table.columns.end() ? std::vector<double>() : found->numbers.toVector();
     }
 
     TempFolder folder;

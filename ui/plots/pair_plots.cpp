@@ -49,8 +49,8 @@ ChartSpec densityPlot(const OpenData& open, const PairView& view) {
     const PairLayout& layout = *view.layout;
     const Wording& words = open.data->wording;
     ChartSpec spec{.x = densityAxisOf(open, layout.x), .y = densityAxisOf(open, layout.y)};
-    const std::span<const double> xs = open.overview.facets[layout.x.facet].source.numbers;
-    const std::span<const double> ys = open.overview.facets[layout.y.facet].source.numbers;
+    const NumberArray& xs = open.overview.facets[layout.x.facet].source.numbers;
+    const NumberArray& ys = open.overview.facets[layout.y.facet].source.numbers;
     for (const PairCounts* counts : {&view.context, &view.selected}) {
         const bool faint = counts == &view.context;
         if (faint && view.isEverything) {

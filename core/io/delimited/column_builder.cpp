@@ -111,17 +111,17 @@ void ColumnBuilder::reserve(const ColumnPlan& plan, std::size_t rows) {
     if (plan.isCoded()) {
         column_.codes.reserve(rows);
     } else {
-        column_.numbers.reserve(rows);
+        numbers_.reserve(rows);
     }
 }
 
 void ColumnBuilder::add(const Piece& piece, std::size_t firstLine) {
     constexpr std::size_t bytesPerLevel = 96;
     if (!piece.marks.empty()) {
-        column_.marks.resize(column_.numbers.size());
+        column_.marks.resize(numbers_.size());
         column_.marks.insert(column_.marks.end(), piece.marks.begin(), piece.marks.end());
     }
-    column_.numbers.insert(column_.numbers.end(), piece.numbers.begin(), piece.numbers.end());
+    numbers_.insert(numbers_.end(), piece.numbers.begin(), piece.numbers.end());
     column_.missing += piece.missing;
     column_.strayCount += piece.strayCount;
     for (const StrayCell& stray : piece.strays) {
@@ -153,6 +153,7 @@ Column ColumnBuilder::finish(const ColumnPlan& plan, const ColumnSpec& spec) && 
     column_.name = spec.name;
     column_.kind = plan.kind;
     column_.secondReading = plan.second;
+    column_.numbers = std::move(numbers_);
     index_ = {};
     if (!column_.marks.empty()) {
         column_.marks.resize(column_.numbers.size());

@@ -10,7 +10,9 @@ public:
     void reserve(const ColumnPlan& plan, std::size_t rows);
     void add(const Piece& piece, std::size_t firstLine);
 
+    /// Without its numbers.
     [[nodiscard]] const Column& column() const { return column_; }
+    [[nodiscard]] std::span<const double> numbers() const { return numbers_; }
     /// The memory that the levels and their index take.
     [[nodiscard]] std::size_t levelBytes() const { return levelBytes_; }
 
@@ -20,6 +22,7 @@ public:
 
 private:
     Column column_;
+    std::vector<double> numbers_;
     LevelIndex index_;
     std::size_t levelBytes_ = 0;
 };

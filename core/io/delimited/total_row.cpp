@@ -12,7 +12,7 @@ namespace fraudlens::reading {
 namespace {
 
 bool endsInItsSum(const ColumnBuilder& read) {
-    const std::span numbers(read.column().numbers);
+    const std::span<const double> numbers = read.numbers();
     // With one term, any flag that is set again would pass for a sum.
     if (std::ranges::count_if(numbers, [](double value) { return std::abs(value) > 0; }) < 3) {
         return false;

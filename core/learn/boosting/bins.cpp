@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t sampledForCuts = 3000;
 
-std::vector<double> sortedSample(std::span<const double> values, std::span<const Row> rows) {
+std::vector<double> sortedSample(const NumberArray& values, std::span<const Row> rows) {
     std::vector<double> sample(std::min(rows.size(), sampledForCuts));
     for (std::size_t place = 0; place < sample.size(); ++place) {
         sample[place] = values[rows[place * rows.size() / sample.size()]];
@@ -26,7 +26,7 @@ std::vector<double> sortedSample(std::span<const double> values, std::span<const
     return sample;
 }
 
-std::vector<double> cutsOf(std::span<const double> values, const ClassRows& rows) {
+std::vector<double> cutsOf(const NumberArray& values, const ClassRows& rows) {
     const std::array samples{sortedSample(values, rows[0]), sortedSample(values, rows[1])};
     std::vector<double> distinct;
     std::ranges::merge(samples[0], samples[1], std::back_inserter(distinct));

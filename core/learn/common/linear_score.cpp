@@ -42,12 +42,14 @@ std::vector<double> LinearScore::score(const Matrix& matrix, std::span<const Row
                                        const std::stop_token& stop) const {
     return scoreInChunks(rows, stop, [&](std::span<const Row> some, std::span<double> scores) {
         for (std::size_t column = 0; column < weights.size(); ++column) {
-            const auto values = matrix[column].values;
+
             const Scaling scaling = scalings[column];
             const double weight = weights[column];
-            for (std::size_t i = 0; i < some.size(); ++i) {
-                scores[i] += linearTerm(scaling, weight, values[some[i]]);
-            }
+            matrix[column].values.visit([&](const auto values) {
+                for (std::size_t i = 0; i < some.size(); ++i) {
+                    scores[i] += linearTerm(scaling, weight, values[some[i]]);
+                }
+            });
         }
         for (double& sum : scores) {
             sum = linkedScore(link, intercept + sum);

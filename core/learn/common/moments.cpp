@@ -16,8 +16,9 @@ struct PivotSums {
 };
 
 /// Four running sums in a fixed order hide the latency of adding.
-PivotSums sumAround(std::span<const double> values, std::span<const Row> rows, double unit,
-                    double pivot, const std::stop_token& stop) {
+template <class Values>
+PivotSums sumAround(const Values values, std::span<const Row> rows, double unit, double pivot,
+                    const std::stop_token& stop) {
     constexpr std::size_t rowsBetweenStops = std::size_t{1} << 20U;
     std::array<double, 4> first{};
     std::array<double, 4> second{};
@@ -45,7 +46,7 @@ PivotSums sumAround(std::span<const double> values, std::span<const Row> rows, d
 }
 
 /// The power of two that brings the largest value near 1, and so changes no digit.
-double unitFor(std::span<const double> values, const ClassRows& rows) {
+double unitFor(const NumberArray& values, const ClassRows& rows) {
     double largest = 0;
     for (const auto& members : rows) {
         for (const Row row : members) {
@@ -55,16 +56,17 @@ double unitFor(std::span<const double> values, const ClassRows& rows) {
     return largest == 0 ? 1 : std::ldexp(1.0, -std::clamp(std::ilogb(largest), -1000, 1000));
 }
 
-bool allEqual(std::span<const double> values, std::span<const Row> rows) {
+bool allEqual(const NumberArray& values, std::span<const Row> rows) {
     return std::ranges::all_of(rows, [&](Row row) { return values[row] == values[rows[0]]; });
 }
 
-Moments momentsOf(std::span<const double> values, const ClassRows& rows,
-                  const std::stop_token& stop) {
+Moments momentsOf(const NumberArray& values, const ClassRows& rows, const std::stop_token& stop) {
     double unit = 1;
     const auto sumBoth = [&](double pivot) {
-        return std::array{sumAround(values, rows[0], unit, pivot, stop),
-                          sumAround(values, rows[1], unit, pivot, stop)};
+        return values.visit([&](const auto cells) {
+            return std::array{sumAround(cells, rows[0], unit, pivot, stop),
+                              sumAround(cells, rows[1], unit, pivot, stop)};
+        });
     };
     auto sums = sumBoth(0);
     if (const double squares = sums[0].second + sums[1].second;

@@ -113,7 +113,7 @@ std::unique_ptr<Model> loadNeighbours(const nlohmann::json& data, std::size_t co
     std::iota(rows.begin(), rows.end(), 0);
     TrainingView view{.labels = labels, .rows = rows};
     for (const nlohmann::json& column : saved::list(data.at("columns"), columnCount, columnCount)) {
-        view.matrix.push_back(makeMatrixColumn(saved::numbers(column, names.size())));
+        view.matrix.push_back(MatrixColumn{saved::numbers(column, names.size())});
     }
     return std::make_unique<NeighbourModel>(view, rowsByClass(view), k, std::move(names),
                                             std::stop_token());

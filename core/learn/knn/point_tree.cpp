@@ -29,7 +29,7 @@ std::optional<CellCut> cutFromSample(const Space& space, std::span<const Row> ro
     double widest = 0;
     std::array<double, largestSample> offsets{};
     for (std::size_t column = 0; column < space.columns(); ++column) {
-        const auto values = space.matrix[column].values;
+        const auto values = space.matrix[column].values.doubles();
         double mean = 0;
         for (std::size_t i = 0; i < count; ++i) {
             offsets[i] = space.scalings[column].between(values[sample[i]], values[sample[0]]);
@@ -64,7 +64,7 @@ std::optional<CellCut> anyCut(const Space& space, std::span<const Row> rows,
     for (std::size_t step = 0; step < space.columns(); ++step) {
         throwIfStopped(stop);
         const std::size_t column = (firstColumn + step) % space.columns();
-        const auto values = space.matrix[column].values;
+        const auto values = space.matrix[column].values.doubles();
         for (const Row row : rows) {
             if (values[row] != values[rows[0]]) {
                 return CellCut{column, std::min(values[row], values[rows[0]])};
@@ -134,7 +134,7 @@ void PointTree::grow(const Space& space, const std::stop_token& stop) {
                 node.column = static_cast<std::uint32_t>(cut->column);
                 node.cut = static_cast<float>(space.scalings[cut->column](cut->value));
                 lowSizes[i] = partitionCell(rows, std::span(scratch).subspan(node.begin),
-                                            space.matrix[node.column].values, cut->value);
+                                            space.matrix[node.column].values.doubles(), cut->value);
             }
         });
         for (const std::uint32_t lowSize : lowSizes) {
@@ -172,7 +172,7 @@ void PointTree::fillLeaves(const Space& space, const std::stop_token& stop) {
 
     // One column at a time, since a leaf's rows lie scattered and a column fits in the cache.
     forEachChunk(columns_, 1, stop, [&](std::size_t column, std::size_t) {
-        const auto values = space.matrix[column].values;
+        const auto values = space.matrix[column].values.doubles();
         const Scaling scaling = space.scalings[column];
         for (const std::uint32_t leaf : leaves) {
             throwIfStopped(stop);

@@ -64,14 +64,18 @@ Sum Objective::sumOverBlocks(const Sum& zero, const Add& add) const {
             throwIfStopped(problem_.stop);
             const auto some = rows.subspan(first, std::min(blockRows, end - first));
             for (std::size_t column = 0; column < problem_.scalings.size(); ++column) {
-                const auto values = problem_.view.matrix[column].values;
+
                 const Scaling scaling = problem_.scalings[column];
                 // Runs this short end before the processor would begin to read ahead by itself.
-                const auto next =
+                const NumberArray& next =
                     problem_.view.matrix[(column + 1) % problem_.scalings.size()].values;
-                std::ranges::transform(some, block.col(column).data(), [=](Row row) {
-                    __builtin_prefetch(&next[row]);
-                    return scaling(values[row]);
+                problem_.view.matrix[column].values.visit([&](const auto values) {
+                    std::ranges::transform(
+                        some, block.col(column).data(),
+                        [=, ahead = next.bytes().data(), width = next.cellWidth()](Row row) {
+                            __builtin_prefetch(ahead + row * width);
+                            return scaling(values[row]);
+                        });
                 });
             }
             add(sums[begin / partRows], Block(block.topRows(some.size())), first);

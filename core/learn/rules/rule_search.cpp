@@ -130,7 +130,7 @@ private:
         for (const Condition& condition : conditions) {
             for (auto& members : rows) {
                 throwIfStopped(stop_);
-                const auto values = matrix_[condition.column].values;
+                const auto values = matrix_[condition.column].values.doubles();
                 std::erase_if(members, [&](Row row) { return !condition.holds(values[row]); });
             }
         }
@@ -217,7 +217,8 @@ std::vector<Conditions> findRules(const TrainingView& view, const Limits& limits
     ClassRows open = rowsByClass(view);
     std::vector<CutColumn> columns(view.matrix.size());
     forEachChunk(columns.size(), 1, stop, [&](std::size_t column, std::size_t) {
-        columns[column] = cutColumn(view.matrix[column].values, view.inputs.at(column), open, stop);
+        columns[column] =
+            cutColumn(view.matrix[column].values.doubles(), view.inputs.at(column), open, stop);
     });
 
     std::vector<Conditions> found;

@@ -51,7 +51,7 @@ public:
             std::vector<std::uint32_t> votes(some.size());
             for (std::size_t column = 0; column < means().size(); ++column) {
                 const ClassMeans voter = means()[column];
-                const auto values = matrix[column].values;
+                const NumberArray& values = matrix[column].values;
                 for (std::size_t i = 0; i < some.size(); ++i) {
                     votes[i] += voter.votesFor(values[some[i]]) ? 1 : 0;
                 }

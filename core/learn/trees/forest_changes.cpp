@@ -123,11 +123,11 @@ ChangedScores scoreChangedForest(std::span<const Tree> trees, const Matrix& matr
     std::vector<ChangedColumn> columns;
     columns.reserve(matrix.size());
     for (const MatrixColumn& column : matrix) {
-        columns.push_back({0, column.values});
+        columns.push_back({0, column.values.doubles()});
     }
     for (std::uint32_t change = 0; change < changes.size(); ++change) {
         for (const auto& [column, other] : changes[change]) {
-            columns[column] = {change, other.values};
+            columns[column] = {change, other.values.doubles()};
         }
     }
     const std::size_t rows = matrix.front().values.size();

@@ -12,6 +12,7 @@
 #define HWY_TARGET_INCLUDE "core/learn/trees/forest_scores_simd.cpp"
 #include <hwy/foreach_target.h>
 
+#include <functional>
 #include <hwy/aligned_allocator.h>
 #include <hwy/highway.h>
 
@@ -47,10 +48,8 @@ public:
         }
         double* to = values_.get();
         for (const MatrixColumn& column : matrix) {
-            for (const Row row : rows) {
-                *to++ = column.values[row];
-            }
-            to = std::fill_n(to, stride_ - rows.size(), 0);
+            column.values.gather(rows, to, std::identity());
+            to = std::fill_n(to + rows.size(), stride_ - rows.size(), 0);
         }
     }
 

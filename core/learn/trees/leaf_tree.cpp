@@ -20,7 +20,7 @@ std::int64_t orderOf(double value) {
 }
 
 /// A value's leading bits name a slot, which knows the cuts below it. That leaves few to compare.
-std::vector<std::uint8_t> binsOf(std::span<const double> values, std::span<const Row> rows,
+std::vector<std::uint8_t> binsOf(const NumberArray& values, std::span<const Row> rows,
                                  std::span<const double> cuts) {
     const std::size_t slots = std::bit_floor(std::clamp<std::size_t>(rows.size() / 2, 16, 16'384));
     const std::int64_t low = orderOf(cuts.front());
@@ -42,10 +42,9 @@ std::vector<std::uint8_t> binsOf(std::span<const double> values, std::span<const
     std::ranges::copy(cuts, padded.begin());
 
     std::vector<std::uint8_t> bins(rows.size() + Binned::padding);
-    std::uint8_t* next = bins.data();
+
     const std::uint8_t* const below = cutsBelow.data();
-    for (const Row row : rows) {
-        const double value = values[row];
+    values.gather(rows, bins.data(), [&padded, below, slotOf](double value) {
         std::size_t bin = below[slotOf(value)];
         // The first steps take no branch, and are nearly always enough.
         bin += static_cast<std::size_t>(padded[bin] < value);
@@ -53,8 +52,8 @@ std::vector<std::uint8_t> binsOf(std::span<const double> values, std::span<const
         while (padded[bin] < value) {
             ++bin;
         }
-        *next++ = static_cast<std::uint8_t>(bin);
-    }
+        return static_cast<std::uint8_t>(bin);
+    });
     return bins;
 }
 

@@ -39,16 +39,12 @@ TrainingTable::TrainingTable(const TrainingView& view, const std::stop_token& st
 
 // With few training rows, a copy of them costs less than stepping over the others.
 void TrainingTable::dropOtherRows(const std::stop_token& stop) {
-    const auto pick = [&]<class Value>(std::span<const Value> all) {
-        std::vector<Value> picked(rows_.size());
-        std::ranges::transform(rows_, picked.begin(), [&](Row row) { return all[row]; });
-        return picked;
-    };
     parallelFor(featureCount(), [&](std::size_t feature) {
         throwIfStopped(stop);
-        matrix_[feature] = makeMatrixColumn(pick(values(feature)));
+        matrix_[feature] = MatrixColumn{matrix_[feature].values.take(rows_)};
     });
-    ownLabels_ = pick(labels_);
+    ownLabels_.resize(rows_.size());
+    std::ranges::transform(rows_, ownLabels_.begin(), [&](Row row) { return labels_[row]; });
     ownRows_.resize(rows_.size());
     std::iota(ownRows_.begin(), ownRows_.end(), Row{0});
     labels_ = ownLabels_;

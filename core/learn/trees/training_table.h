@@ -21,7 +21,7 @@ public:
     [[nodiscard]] const std::array<double, 2>& classWeights() const { return classWeights_; }
 
     [[nodiscard]] std::span<const double> values(std::size_t feature) const {
-        return matrix_[feature].values;
+        return matrix_[feature].values.doubles();
     }
     [[nodiscard]] const SortedColumn& sorted(std::size_t feature) const {
         return *sorted_[feature];

@@ -127,7 +127,7 @@ DenseRows::DenseRows(const TrainingView& view, const std::stop_token& stop)
     quantiles.resize(count * width);
     parallelFor(width, [&](std::size_t column) {
         throwIfStopped(stop);
-        const std::span<const double> source = view.matrix[column].values;
+        const std::span<const double> source = view.matrix[column].values.doubles();
         const FloatColumn toFloat = columns[column] = FloatColumn(source, view.rows);
         std::vector<float> values(view.rows.size());
         std::ranges::transform(view.rows, values.begin(),
@@ -148,7 +148,7 @@ DenseRows::DenseRows(const TrainingView& view, const std::stop_token& stop)
         throwIfStopped(stop);
         const std::size_t end = std::min(view.rows.size(), (block + 1) * blockRows);
         for (std::size_t column = 0; column < width; ++column) {
-            const std::span<const double> source = view.matrix[column].values;
+            const std::span<const double> source = view.matrix[column].values.doubles();
             const FloatColumn toFloat = columns[column];
             for (std::size_t row = block * blockRows; row < end; ++row) {
                 cells[row * width + column] = toFloat(source[view.rows[row]]);

@@ -8,7 +8,7 @@
 namespace fraudlens::test {
 namespace {
 
-auto sameNumbers(std::span<const double> numbers) {
+auto sameNumbers(const auto& numbers) {
     return testing::Pointwise(testing::NanSensitiveDoubleEq(),
                               std::vector(numbers.begin(), numbers.end()));
 }

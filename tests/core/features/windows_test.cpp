@@ -153,7 +153,7 @@ std::span<const double> valuesOf(const Dataset& data, const std::string& name) {
     const auto found =
         std::ranges::find(data.features, name, [](const Feature& one) { return one.spec.name; });
     return found == data.features.end() ? throw std::runtime_error("No feature " + name)
-                                        : found->numbers;
+                                        : found->numbers.doubles();
 }
 
 TEST(History, AgreesWithThePlainVersionOnLogsWithTiesGapsAndLateLabels) {

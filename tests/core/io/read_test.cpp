@@ -98,7 +98,8 @@ TEST(Reading, SpellingsOfDates) {
           "Wed, 31 Jan 2024 13:05:00 GMT", "2024-01-31T18:35:00+05:30", "2024-01-31 08:05:00 -0500",
           "20240131T130500", "31JAN2024:13:05:00"}) {
         const Table table = tableOf(fmt::format("when;other\n{};1\n", cell));
-        EXPECT_EQ(dateTimeText(table.columns[0].numbers.at(0)), "2024-01-31 13:05:00") << cell;
+        EXPECT_EQ(dateTimeText(table.columns[0].numbers.toVector().at(0)), "2024-01-31 13:05:00")
+            << cell;
     }
     EXPECT_THAT(columnOf({"2024-01-31 08:05:00 -0500"}), ElementsAre("2024-01-31 08:05:00-05:00"));
     EXPECT_THAT(columnOf({"12:05 AM", "23:59:59"}), ElementsAre("00:05:00", "23:59:59"));
@@ -158,7 +159,7 @@ TEST(Reading, AnExponentAfterManyIntegersIsANumber) {
         return std::string(row < 200'000 ? "99999" : row == 200'000 ? "1e+05" : "100001") + ",1";
     }));
     EXPECT_EQ(table.columns[0].missing, 0U);
-    EXPECT_EQ(table.columns[0].numbers.at(200'000), 100'000);
+    EXPECT_EQ(table.columns[0].numbers.toVector().at(200'000), 100'000);
 }
 
 TEST(Reading, AKindComesFromAllRows) {

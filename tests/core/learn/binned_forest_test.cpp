@@ -22,7 +22,7 @@ TEST(BinnedForest, ScoresExactlyAsTheTreesDo) {
         for (int column = 0; column < 4; ++column) {
             std::vector<double> values(1003);
             std::ranges::generate(values, value);
-            matrix.push_back(makeMatrixColumn(std::move(values)));
+            matrix.push_back(MatrixColumn{std::move(values)});
         }
         std::vector<trees::Tree> forest(12);
         for (trees::Tree& tree : forest) {

@@ -53,7 +53,7 @@ TEST(Boosting, WeighsItsSampleBackToTheTrueRate) {
 
 TEST(EditedNeighbours, KeepTheRowsWhoseThreeNearestAgree) {
     const Example example = shiftedExample(300, 1, 0.4, 3);
-    const std::span<const double> values = example.matrix[0].values;
+    const std::span<const double> values = example.matrix[0].values.doubles();
     std::vector<Row> expected;
     for (const Row row : example.train) {
         std::vector<Row> others = example.train;

@@ -102,7 +102,7 @@ TEST_P(EveryModel, ScoresChangedColumnsAsItWouldAfresh) {
     for (std::size_t column = 0; column < 13; ++column) {
         std::vector<double> values = wide.columns()[column];
         Random(column).shuffle(values);
-        changes[column % 12].emplace_back(column, makeMatrixColumn(std::move(values)));
+        changes[column % 12].emplace_back(column, MatrixColumn{std::move(values)});
     }
     const ChangedScores scores = model->scoreChanged(wide.matrix, changes, {});
     for (std::size_t change = 0; change < changes.size(); ++change) {

@@ -9,7 +9,7 @@ Example::Example(const Columns& columns, std::vector<std::uint8_t> rowLabels, st
     for (const auto& values : columns) {
         const std::string name = "x" + std::to_string(matrix.size());
         inputs.push_back({.feature = {name, name}});
-        matrix.push_back(makeMatrixColumn(values));
+        matrix.push_back(MatrixColumn{values});
     }
     for (Row row = 0; row < labels.size(); ++row) {
         (row < trainRows ? train : test).push_back(row);

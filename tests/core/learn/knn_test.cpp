@@ -20,7 +20,7 @@ std::vector<double> plainNeighbourScores(const Example& example, std::size_t k) 
     for (const Row row : example.test) {
         std::vector<double> distances(example.train.size());
         for (std::size_t column = 0; column < moments.size(); ++column) {
-            const double* values = example.matrix[column].values.data();
+            const double* values = example.matrix[column].values.doubles().data();
             for (const Row other : example.train) {
                 const double gap = (values[row] - values[other]) * moments[column].standard.factor;
                 distances[other] += gap * gap;

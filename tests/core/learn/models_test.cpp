@@ -22,7 +22,7 @@ TEST(Moments, HoldAtAnySizeAndOffset) {
                 values.push_back((value + offset) * unit);
             }
             const ClassRows rows{{{0, 1, 2, 3, 4, 5}, {6, 7}}};
-            const Moments moments = columnMoments({makeMatrixColumn(values)}, rows, {})[0];
+            const Moments moments = columnMoments({MatrixColumn{values}}, rows, {})[0];
             EXPECT_NEAR(moments.classMeans[0] / unit - offset, 4, 1e-6);
             EXPECT_NEAR(moments.classMeans[1] / unit - offset, 8, 1e-6);
             EXPECT_NEAR(moments.standard(values[7]), 2, 1e-6);

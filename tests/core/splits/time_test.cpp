@@ -198,9 +198,11 @@ TEST(InnerSplits, FollowTheOuterRule) {
 Dataset withLabelsFlippedFrom(const Dataset& data, Row first) {
     Table table = *data.table;
     std::vector<Column> columns = table.columns.release();
-    for (double& label : std::span(columns[*data.roles.label].numbers).subspan(first)) {
+    std::vector<double> labels = columns[*data.roles.label].numbers.toVector();
+    for (double& label : std::span(labels).subspan(first)) {
         label = 1 - label;
     }
+    columns[*data.roles.label].numbers = std::move(labels);
     table.columns = std::move(columns);
     return makeDataset(std::make_shared<const Table>(std::move(table)), data.roles);
 }

@@ -202,18 +202,21 @@ TEST_F(Expressions, AValueThatNoRowHoldsIsPointedOut) {
 TEST(ExpressionBlocks, AgreeWithAPlainLoop) {
     constexpr std::size_t rows = 20'037;
     Random random(2);
-    Column a{.name = "a"};
-    Column b{.name = "b"};
+    std::vector<double> a;
+    std::vector<double> b;
     Column kind{.name = "kind", .kind = ColumnKind::Category, .levels = {"x", "y", "z"}};
     for (Row row = 0; row < rows; ++row) {
-        for (Column* column : {&a, &b}) {
+        for (std::vector<double>* column : {&a, &b}) {
             const auto value = static_cast<double>(random.below(7));
-            column->numbers.push_back(value == 6 ? std::nan("") : value / 2);
+            column->push_back(value == 6 ? std::nan("") : value / 2);
         }
         const auto code = static_cast<std::uint32_t>(random.below(4));
         kind.codes.push_back(code == 3 ? missingCode : code);
     }
-    const Table table{.rowCount = rows, .columns = {a, b, kind}};
+    const Table table{.rowCount = rows,
+                      .columns = {{.name = "a", .numbers = a},
+                                  {.name = "b", .numbers = NumberArray::packed(b)},
+                                  kind}};
     using Plain = std::function<bool(double, double, std::uint32_t)>;
     const std::vector<std::pair<std::string, Plain>> cases{
         {"a >= 1 and a < 2", [](double x, double, auto) { return x >= 1 && x < 2; }},
@@ -229,7 +232,7 @@ TEST(ExpressionBlocks, AgreeWithAPlainLoop) {
     for (const auto& [condition, passes] : cases) {
         RowSet expected(rows);
         for (Row row = 0; row < rows; ++row) {
-            if (passes(a.numbers[row], b.numbers[row], kind.codes[row])) {
+            if (passes(a[row], b[row], kind.codes[row])) {
                 expected.add(row);
             }
         }

@@ -86,7 +86,7 @@ TEST(Histograms, CountEachValueInTheBinWhoseEdgesHoldIt) {
             return fmt::format("{},{}", size * (seed % 2 == 0 ? value : std::round(value)),
                                row % 2);
         }));
-        const std::vector<double>& values = data.table->columns[0].numbers;
+        const NumberArray& values = data.table->columns[0].numbers;
         HistogramOptions options{1 + random.below(120), static_cast<ScaleChoice>(random.below(3))};
         if (seed % 5 == 0) {
             options.from = 0;

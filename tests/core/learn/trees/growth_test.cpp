@@ -168,13 +168,13 @@ TEST(TreeGrowth, IgnoresTheValuesAndLabelsOfOtherRows) {
         other.rows = table.rows;
         other.classWeights = table.classWeights;
         for (std::size_t feature = 0; feature < table.matrix.size(); ++feature) {
-            const std::span<const double> old = other.matrix[feature].values;
+            const std::span<const double> old = other.matrix[feature].values.doubles();
             std::vector<double> values(old.begin(), old.end());
             for (const Row row : table.rows) {
                 values[row] = table.matrix[feature].values[row];
                 other.labels[row] = table.labels[row];
             }
-            other.matrix[feature] = makeMatrixColumn(std::move(values));
+            other.matrix[feature] = MatrixColumn{std::move(values)};
         }
         for (const ForestSettings& settings : everyKindOfForest(2)) {
             EXPECT_TRUE(sameTrees(growForest(other.view(), settings, seed, {}),

@@ -31,7 +31,7 @@ struct PlainGrower {
 
     void tryFeature(std::vector<Row> rows, const trees::Gini& gini, std::uint32_t feature,
                     Random& random, Choice& best) const {
-        const std::span<const double> values = view.matrix[feature].values;
+        const std::span<const double> values = view.matrix[feature].values.doubles();
         std::ranges::sort(rows, {}, [&](Row row) { return values[row]; });
         const double lowest = values[rows.front()];
         const double highest = values[rows.back()];

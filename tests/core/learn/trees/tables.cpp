@@ -46,7 +46,7 @@ std::vector<Row> TreeTable::allRows() const {
 TreeTable treeTable(std::vector<std::vector<double>> columns, std::vector<std::uint8_t> labels) {
     TreeTable table{.labels = std::move(labels)};
     for (std::vector<double>& column : columns) {
-        table.matrix.push_back(makeMatrixColumn(std::move(column)));
+        table.matrix.push_back(MatrixColumn{std::move(column)});
     }
     table.rows = table.allRows();
     return table;
