@@ -1,26 +1,32 @@
 #include "core/metrics/threshold_curve.h"
 
+#include "core/base/sort_key.h"
+
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
 
 namespace fraudlens {
 
 void rankRows(std::vector<ScoredRow>& rows) {
-    const auto before = [](const ScoredRow& a, const ScoredRow& b) {
-        return a.score != b.score ? a.score > b.score : a.row < b.row;
-    };
-    // With rare positives most rows score exactly 0, and those often come in row order already.
-    const auto zeros =
-        std::ranges::stable_partition(rows, [](const ScoredRow& row) { return row.score > 0; });
-    std::sort(rows.begin(), zeros.begin(), before);
-    if (!std::ranges::is_sorted(zeros, before)) {
-        std::ranges::sort(zeros, before);
-    }
+    std::vector<hwy::uint128_t> keys(rows.size());
+    std::ranges::transform(rows, keys.begin(), [](const ScoredRow& row) {
+        return hwy::uint128_t{.lo = std::uint64_t{row.row} << 32U | row.fold,
+                              .hi = ~sortKeyOf(row.score)};
+    });
+    static thread_local const hwy::Sorter sorter;
+    sorter(keys.data(), keys.size(), hwy::SortAscending());
+    std::ranges::transform(keys, rows.begin(), [](const hwy::uint128_t& key) {
+        return ScoredRow{valueOfSortKey(~key.hi), static_cast<Row>(key.lo >> 32U),
+                         static_cast<std::uint32_t>(key.lo)};
+    });
 }
 
 ThresholdCurve::ThresholdCurve(std::span<const ScoredRow> ranked,
                                std::span<const std::uint8_t> labels,
                                std::span<const double> amounts) {
     std::vector<Point> points;
+    points.reserve(ranked.size());
     for (std::size_t index = 0; index < ranked.size(); ++index) {
         const ScoredRow& row = ranked[index];
         if (labels[row.row] != 0) {

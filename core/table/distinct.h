@@ -19,13 +19,6 @@ void forEachRow(std::size_t count, const std::stop_token& stop, const Body& body
     }
 }
 
-/// Whole numbers in the order of the values.
-[[nodiscard]] inline std::uint64_t sortKeyOf(double value) {
-    constexpr std::uint64_t sign = std::uint64_t{1} << 63U;
-    const auto bits = std::bit_cast<std::uint64_t>(value + 0.0);
-    return (bits & sign) != 0 ? ~bits : bits | sign;
-}
-
 /// Those of `rows` that have a time, in its order; of one instant, in their own.
 [[nodiscard]] std::vector<Row> rowsByTime(std::span<const Row> rows, std::span<const double> times);
 
