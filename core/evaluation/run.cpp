@@ -70,10 +70,14 @@ private:
         std::string failure;
         try {
             const auto start = std::chrono::steady_clock::now();
-            std::vector<Row> rows = split.test;
-            rows.insert(rows.end(), split.leadIn.begin(), split.leadIn.end());
-            std::vector<double> scores = fitSplit(data_, plan_, split, entry, stop_, &shared_)
-                                             ->score(data_.features, rows, stop_);
+            const PredictorPtr fitted = fitSplit(data_, plan_, split, entry, stop_, &shared_);
+            // Apart, each is a range of an ordered log, which needs no copy.
+            std::vector<double> scores = fitted->score(data_.features, split.test, stop_);
+            if (!split.leadIn.empty()) {
+                const std::vector<double> before =
+                    fitted->score(data_.features, split.leadIn, stop_);
+                scores.insert(scores.end(), before.begin(), before.end());
+            }
             const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
             fold = makeFoldResult(data_, split, std::move(scores), taken.count());
         } catch (const std::exception& error) {

@@ -161,40 +161,49 @@ public:
     [[nodiscard]] PredictorPtr fit(const Fitting& plain) const override {
         constexpr double leastWeight = 0.03;
         const Fitting fitting = withEncoding(plain, true);
-        std::vector<double> weights = weigh(fitting);
-        std::ranges::replace_if(weights, [](double weight) { return weight < leastWeight; }, 0);
-        const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
-
         std::vector<BlendMember> members(candidates_.size());
         parallelFor(members.size(), [&](std::size_t place) {
-            if (weights[place] > 0) {
-                Fitting own = fitting;
-                // So a member that also runs by itself is the same fit.
-                own.seed = fitting.seedOfModel ? fitting.seedOfModel(candidates_[place].id)
-                                               : deriveSeed(fitting.seed, place);
-                members[place] = {candidates_[place].id, weights[place] / sum,
-                                  candidates_[place].recipe->fit(own)};
-            }
+            const BlendCandidate& candidate = candidates_[place];
+            Fitting own = fitting;
+            // So a member that also runs by itself is the same fit.
+            own.seed = fitting.commonSeed(candidate.id);
+            members[place] = {.id = candidate.id, .fitted = candidate.recipe->fit(own)};
         });
-        std::erase_if(members, [](const BlendMember& member) { return !member.fitted; });
+        std::vector<double> weights = weigh(fitting, members);
+        std::ranges::replace_if(weights, [](double weight) { return weight < leastWeight; }, 0);
+        const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+        for (std::size_t place = 0; place < members.size(); ++place) {
+            members[place].weight = weights[place] / sum;
+        }
+        std::erase_if(members, [](const BlendMember& member) { return member.weight == 0; });
         return std::make_shared<const Blend>(std::move(members));
     }
 
 private:
-    [[nodiscard]] std::vector<double> weigh(const Fitting& fitting) const {
+    /// A member that has held these very rows out for itself is not fitted again.
+    [[nodiscard]] std::vector<double> scoresOnTrial(const Fitting& fitting, const InnerSplit& split,
+                                                    std::size_t place,
+                                                    const Predictor& fitted) const {
+        const HeldOutScores* own = fitted.members().front().model->heldOut();
+        if (own != nullptr && own->rows == split.test) {
+            return own->scores;
+        }
+        const Fitting trial = fitting.trialOn(split.train, deriveSeed(fitting.seed, place));
+        return candidates_[place].recipe->fit(trial)->scoreRows(fitting.heldOut(split.test),
+                                                                fitting.stop);
+    }
+
+    [[nodiscard]] std::vector<double> weigh(const Fitting& fitting,
+                                            std::span<const BlendMember> members) const {
 
         const TrainingView& view = fitting.encoded->view;
         const std::size_t count = candidates_.size();
         const std::vector<InnerSplit> splits =
-            count > 1 ? view.innerSplits(splits_, deriveSeed(fitting.seed, "weights"))
-                      : std::vector<InnerSplit>();
+            count > 1 ? view.innerSplits(splits_) : std::vector<InnerSplit>();
         std::vector<std::vector<double>> scores(splits.size() * count);
         parallelFor(scores.size(), [&](std::size_t job) {
-            const InnerSplit& split = splits[job / count];
-            const Fitting trial =
-                fitting.trialOn(split.train, deriveSeed(fitting.seed, job % count));
-            scores[job] = candidates_[job % count].recipe->fit(trial)->scoreRows(
-                fitting.heldOut(split.test), fitting.stop);
+            scores[job] = scoresOnTrial(fitting, splits[job / count], job % count,
+                                        *members[job % count].fitted);
         });
 
         std::vector errors(count, std::vector<double>(count));

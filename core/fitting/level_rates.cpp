@@ -1,7 +1,6 @@
 #include "core/fitting/level_rates.h"
 
 #include "core/base/error.h"
-#include "core/base/random.h"
 #include "core/fitting/encode.h"
 
 #include <algorithm>
@@ -38,7 +37,7 @@ LevelRates::LevelRates(const Fitting& fitting) : rows_(fitting.rows), stop_(fitt
     }
     overall_ /= static_cast<double>(rows_.size());
     for (const Split& split : fitting.splitter.encodingSplits({rows_.begin(), rows_.end()},
-                                                              deriveSeed(fitting.seed, "encode"))) {
+                                                              fitting.commonSeed("encode"))) {
         parts_.push_back({placesOf(split.train(), rows_), placesOf(split.test, rows_),
                           split.window ? split.window->trainEnd : 0});
     }

@@ -1,6 +1,12 @@
 #include "core/fitting/recipe.h"
 
+#include "core/base/random.h"
+
 namespace fraudlens {
+
+std::uint64_t Fitting::commonSeed(std::string_view purpose) const {
+    return seedOfModel ? seedOfModel(purpose) : deriveSeed(seed, purpose);
+}
 
 Fitting Fitting::trialOn(std::span<const Row> some, std::uint64_t ownSeed) const {
     Fitting trial = *this;

@@ -46,6 +46,8 @@ struct Fitting {
     std::function<std::uint64_t(std::string_view model)> seedOfModel;
 
     [[nodiscard]] const Dataset& data() const { return splitter.data(); }
+    /// A seed that other entries have too on these rows, so that they can share what it leads to.
+    [[nodiscard]] std::uint64_t commonSeed(std::string_view purpose) const;
 
     /// A fit on some of the rows, to be judged on the others. It shares any encoding.
     [[nodiscard]] Fitting trialOn(std::span<const Row> some, std::uint64_t ownSeed) const;

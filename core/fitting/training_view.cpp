@@ -140,8 +140,8 @@ Fitting withEncoding(Fitting fitting, bool useLabels) {
                          " has no column that is switched on as a feature.");
     }
     TrainingView view = ViewBuilder(fitting, useLabels).build();
-    view.splitter = [&splitter = fitting.splitter](std::span<const Row> rows, std::size_t count,
-                                                   std::uint64_t seed) {
+    view.splitter = [&splitter = fitting.splitter, seed = fitting.commonSeed("inner")](
+                        std::span<const Row> rows, std::size_t count) {
         std::vector<InnerSplit> splits;
         for (Split& split : splitter.choosingSplits({rows.begin(), rows.end()}, seed, count)) {
             std::vector<Row> train = split.train();

@@ -1,4 +1,5 @@
 #include "core/learn/boosting/rounds.h"
+#include "core/learn/common/linear_score.h"
 #include "core/learn/common/specs.h"
 #include "core/learn/trees/boosted_model.h"
 
@@ -32,39 +33,56 @@ public:
         return boosted;
     }
 
+    /// With as many trees as held-out rows call for.
+    [[nodiscard]] trees::BoostedTrees growEnough() const {
+        EarlyStop stop = stopEarly();
+        trees::BoostedTrees boosted = grow(stop.trees);
+        boosted.heldOut = std::move(stop.heldOut);
+        return boosted;
+    }
+
+private:
+    struct EarlyStop {
+        std::size_t trees = 0;
+        HeldOutScores heldOut;
+    };
+
     /// Where the loss on held-out rows stops falling.
-    [[nodiscard]] std::size_t treesNeeded() const {
+    [[nodiscard]] EarlyStop stopEarly() const {
         constexpr std::ptrdiff_t fewestToJudgeBy = 20;
         constexpr std::size_t patientRounds = 5;
         const auto within = [](double count) {
             return std::clamp<std::size_t>(std::lround(count), 1, mostTrees);
         };
         const double usual = 12 / settings_.rate;
-        const std::vector<InnerSplit> splits = view_.innerSplits(1, deriveSeed(seed_, "trees"));
+        std::vector<InnerSplit> splits = view_.innerSplits(1);
         const Binned test = splits.empty() ? Binned() : partOf(splits[0].test);
         const std::ptrdiff_t positives = std::ranges::count(test.labels, 1);
         if (std::min(positives, std::ssize(test.labels) - positives) < fewestToJudgeBy) {
-            return within(usual);
+            return {within(usual)};
         }
         const Binned train = partOf(splits[0].train);
         Rounds rounds(train, cuts_, view_.classWeights, settings_, seed_);
         std::vector<double> margins(test.rows(), rounds.base());
         double least = std::numeric_limits<double>::infinity();
         std::size_t best = 0;
+        std::vector<double> atBest = margins;
         while (rounds.trees().size() <
                std::min(best + patientRounds * Rounds::treesInRound, within(5 * usual))) {
             trees::addTrees(rounds.next(Rounds::treesInRound, stop_), test, margins, stop_);
             if (const double loss = lossOf(test, margins); loss < least * (1 - 2e-4)) {
                 least = loss;
                 best = rounds.trees().size();
+                atBest = margins;
             }
         }
         // More rows bear more trees.
         const double growth = std::min(1.5, static_cast<double>(binned_.rows()) / train.rows());
-        return within(std::max(best * growth, usual / 4));
+        std::ranges::transform(atBest, atBest.begin(), sigmoid);
+        return {within(std::max(best * growth, usual / 4)),
+                {std::move(splits[0].test), std::move(atBest)}};
     }
 
-private:
     [[nodiscard]] Binned partOf(std::span<const Row> rows) const {
         std::vector<Row> places;
         Row place = 0;
@@ -103,7 +121,7 @@ std::unique_ptr<Learner> makeBoostingLearner(const Settings& settings) {
         [growth, count = static_cast<std::size_t>(settings.at("trees"))](
             const TrainingView& view, std::uint64_t seed, const std::stop_token& stop) {
             const BoostingFit fit(view, growth, seed, stop);
-            return trees::makeBoostedModel(fit.grow(count > 0 ? count : fit.treesNeeded()));
+            return trees::makeBoostedModel(count > 0 ? fit.grow(count) : fit.growEnough());
         });
 }
 

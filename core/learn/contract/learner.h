@@ -29,18 +29,24 @@ struct TrainingView {
     /// The weight of a negative row and of a positive row.
     std::array<double, 2> classWeights{1, 1};
     /// Splits some of the rows by the run's own rule. It may be empty.
-    std::function<std::vector<InnerSplit>(std::span<const Row>, std::size_t, std::uint64_t)>
-        splitter;
+    std::function<std::vector<InnerSplit>(std::span<const Row>, std::size_t)> splitter;
 
-    /// Up to `count` splits of `rows`, in which each is tested at most once; perhaps none.
-    [[nodiscard]] std::vector<InnerSplit> innerSplits(std::size_t count, std::uint64_t seed) const {
-        return splitter ? splitter(rows, count, seed) : std::vector<InnerSplit>();
+    /// Up to `count` splits of `rows`, in which each is tested at most once; perhaps none. Every
+    /// model of one fold gets the same.
+    [[nodiscard]] std::vector<InnerSplit> innerSplits(std::size_t count) const {
+        return splitter ? splitter(rows, count) : std::vector<InnerSplit>();
     }
 };
 
 /// Other values for some of a matrix's columns, each with its place.
 using ColumnChange = std::vector<std::pair<std::size_t, MatrixColumn>>;
 using ChangedScores = std::vector<std::vector<double>>;
+
+/// The scores that a model gave some of its training rows before it learned from them.
+struct HeldOutScores {
+    std::vector<Row> rows;
+    std::vector<double> scores;
+};
 
 /// An immutable result, which many threads may use at once.
 class Model {
@@ -61,6 +67,9 @@ public:
     [[nodiscard]] virtual std::vector<Reasons> explainRows(const Matrix& matrix,
                                                            std::span<const Row> rows,
                                                            const std::stop_token& stop) const = 0;
+
+    /// Null unless its fit held rows out for itself. They are not saved.
+    [[nodiscard]] virtual const HeldOutScores* heldOut() const { return nullptr; }
 
     /// Data from which the spec's `load` makes a model with identical scores.
     [[nodiscard]] virtual nlohmann::json save() const = 0;

@@ -15,8 +15,9 @@ namespace {
 /// forest to score, explain, save and load, and the forest's score rises in step with the log-odds.
 class BoostedModel final : public Model {
 public:
-    BoostedModel(double base, std::vector<Tree> forest)
-        : base_(base), forest_(std::move(forest)), binned_(BinnedForest::of(forest_)) {}
+    BoostedModel(double base, std::vector<Tree> forest, HeldOutScores heldOut = {})
+        : base_(base), forest_(std::move(forest)), binned_(BinnedForest::of(forest_)),
+          heldOut_(std::move(heldOut)) {}
 
     [[nodiscard]] std::vector<double> score(const Matrix& matrix, std::span<const Row> rows,
                                             const std::stop_token& stop) const override {
@@ -55,6 +56,10 @@ public:
                                         forestFormula(forest_, columns), forest_.size()));
     }
 
+    [[nodiscard]] const HeldOutScores* heldOut() const override {
+        return heldOut_.rows.empty() ? nullptr : &heldOut_;
+    }
+
     [[nodiscard]] nlohmann::json save() const override {
         nlohmann::json data = saveForest(forest_);
         data["base"] = base_;
@@ -75,6 +80,7 @@ private:
     double base_;
     std::vector<Tree> forest_;
     std::optional<BinnedForest> binned_;
+    HeldOutScores heldOut_;
 };
 
 } // namespace
@@ -85,7 +91,8 @@ std::unique_ptr<Model> makeBoostedModel(BoostedTrees boosted) {
             node.value = node.isLeaf() ? (node.value + 1) / 2 : node.value;
         }
     }
-    return std::make_unique<BoostedModel>(boosted.base, std::move(boosted.trees));
+    return std::make_unique<BoostedModel>(boosted.base, std::move(boosted.trees),
+                                          std::move(boosted.heldOut));
 }
 
 std::unique_ptr<Model> loadBoostedModel(const nlohmann::json& data, std::size_t columnCount) {

@@ -8,6 +8,7 @@ namespace fraudlens::trees {
 struct BoostedTrees {
     double base = 0;
     std::vector<Tree> trees;
+    HeldOutScores heldOut; ///< Empty unless the number of trees was found on them.
 };
 
 [[nodiscard]] std::unique_ptr<Model> makeBoostedModel(BoostedTrees boosted);
