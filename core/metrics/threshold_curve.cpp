@@ -1,6 +1,6 @@
 #include "core/metrics/threshold_curve.h"
 
-#include "core/base/sort_key.h"
+#include "core/base/sorting.h"
 
 #include <hwy/contrib/sort/vqsort.h>
 

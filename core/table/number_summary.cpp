@@ -1,6 +1,6 @@
 #include "core/table/summary.h"
 
-#include "core/base/sort_key.h"
+#include "core/base/sorting.h"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "core/table/row_query.h"
 
-#include "core/base/sort_key.h"
+#include "core/base/sorting.h"
 #include "core/table/distinct.h"
 #include "core/table/words.h"
 
