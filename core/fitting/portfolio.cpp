@@ -102,4 +102,11 @@ std::string memberName(const std::string& id) {
     return found == portfolio().end() ? id : found->name;
 }
 
+bool holdsForests(const Predictor& blend) {
+    return std::ranges::any_of(blend.members(), [](const FittedMember& member) {
+        const auto found = std::ranges::find(portfolio(), member.id, &PortfolioModel::id);
+        return found != portfolio().end() && !found->small;
+    });
+}
+
 } // namespace fraudlens

@@ -13,4 +13,7 @@ namespace fraudlens {
 /// "boosting with small trees", for the id of one of its members.
 [[nodiscard]] std::string memberName(const std::string& id);
 
+/// Whether a member is too large for SQL.
+[[nodiscard]] bool holdsForests(const Predictor& blend);
+
 } // namespace fraudlens

@@ -4,6 +4,7 @@
 #include "core/evaluation/fit.h"
 #include "core/features/feature_terms.h"
 #include "core/fitting/encode.h"
+#include "core/fitting/portfolio.h"
 #include "core/fitting/rule_predictor.h"
 #include "core/scoring/saved_rules.h"
 #include "core/table/expression_text.h"
@@ -238,14 +239,14 @@ TrainedModel fitValidated(const Comparison& comparison, const Standing& standing
 
 /// It is validated on the same splits, without the rules that need history. Where it cannot follow
 /// the goals, its policy is the most like the model's.
-TrainedModel fitTwin(const Comparison& comparison, const Standing& standing,
+TrainedModel fitTwin(const Comparison& comparison, const Standing& standing, const Predictor& model,
                      const std::optional<Policy>& stated, const std::stop_token& stop,
                      const RunListener& listener) {
     Entry entry = twinOf(standing.result.entry);
     const Standing* known = comparison.find(entry.id);
-    // With so few features a blend's budget would admit the forests, and take longer than the model
-    // itself.
-    if (known == nullptr && entry.spec().blends) {
+    // With so few features a blend's budget would admit forests where the model has none, and take
+    // ten times as long as the model.
+    if (known == nullptr && entry.spec().blends && !holdsForests(model)) {
         entry.settings["exportable"] = 1;
     }
     std::vector<ModelResult> results = resume(
@@ -347,8 +348,8 @@ TrainedModel train(const Comparison& comparison, const Standing& standing,
             : std::ranges::none_of(data.features, needsNoHistory)) {
         return model;
     }
-    model.twin =
-        std::make_shared<const TrainedModel>(fitTwin(comparison, standing, stated, stop, listener));
+    model.twin = std::make_shared<const TrainedModel>(
+        fitTwin(comparison, standing, *model.fitted, stated, stop, listener));
     std::vector<std::string> names;
     std::ranges::transform(model.columns, std::back_inserter(names), &ColumnSpec::name);
     std::ranges::transform(model.twin->columns, std::back_inserter(names), &ColumnSpec::name);
