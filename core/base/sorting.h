@@ -1,7 +1,10 @@
 #pragma once
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <bit>
 #include <cstdint>
+#include <vector>
 
 namespace fraudlens {
 
@@ -15,6 +18,13 @@ inline constexpr std::uint64_t signBit = std::uint64_t{1} << 63U;
 
 [[nodiscard]] inline double valueOfSortKey(std::uint64_t key) {
     return std::bit_cast<double>((key & signBit) != 0 ? key & ~signBit : ~key);
+}
+
+/// Ascending, with vector instructions. No value may be NaN.
+template <class Number>
+void sortNumbers(std::vector<Number>& values) {
+    static thread_local const hwy::Sorter sorter;
+    sorter(values.data(), values.size(), hwy::SortAscending());
 }
 
 } // namespace fraudlens

@@ -41,9 +41,12 @@ TestedRows testedRows(const Dataset& data, const SplitPlan& plan, const ModelRes
     tested.period = plan.testedPeriod();
     tested.endsAtNewestRows = tested.period && plan.byDefault;
     tested.ownPolicy = result.entry.spec().ownPolicy;
+    std::size_t testRows = 0;
     for (const Split& split : plan.firstRepeat()) {
         tested.folds.push_back({split.window});
+        testRows += split.test.size();
     }
+    tested.ranked.reserve(testRows);
     for (std::size_t index = 0; index < plan.splits.size(); ++index) {
         const Split& split = plan.splits[index];
         tested.complete &= split.repeat != 0 || result.folds[index];
@@ -52,6 +55,7 @@ TestedRows testedRows(const Dataset& data, const SplitPlan& plan, const ModelRes
         }
         auto score = result.folds[index]->scores.begin();
         const auto add = [&](std::vector<ScoredRow>& scored, std::span<const Row> rows) {
+            scored.reserve(scored.size() + rows.size());
             for (const Row row : rows) {
                 scored.push_back({*score++, row, split.fold});
             }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -482,17 +483,22 @@ std::vector<Column> sweepAll(const HistoryPlan& plan, const LedgerRows& rows,
                              std::span<const Row> outRows, std::size_t rowCount,
                              const std::stop_token& stop, const Progress& progress) {
     const std::map<Grouping, Codes> codes = numberGroupings(plan, rows);
-    std::map<std::tuple<Grouping, WindowPass, double>, std::vector<std::size_t>> sweeps;
+    // Sweeps of amounts go last, as their columns stay wide. So the others find the memory still
+    // free.
+    std::map<std::tuple<bool, Grouping, WindowPass, double>, std::vector<std::size_t>> sweeps;
     for (std::size_t place = 0; place < plan.features.size(); ++place) {
         const HistoryFeature& feature = plan.features[place];
-        sweeps[{groupingOf(plan, feature), feature.measure->kind().pass, feature.hours}].push_back(
-            place);
+        const WindowPass pass = feature.measure->kind().pass;
+        sweeps[{pass == WindowPass::Rows || pass == WindowPass::Shape, groupingOf(plan, feature),
+                pass, feature.hours}]
+            .push_back(place);
     }
     std::vector<Column> columns(plan.features.size());
     std::mutex reporting;
     double done = 0;
-    parallelFor(sweeps.size(), [&](std::size_t index) {
-        const auto& places = std::next(sweeps.begin(), static_cast<std::ptrdiff_t>(index))->second;
+    std::atomic<std::ptrdiff_t> next = 0;
+    parallelFor(sweeps.size(), [&](std::size_t) {
+        const auto& places = std::next(sweeps.begin(), next++)->second;
         const HistoryFeature& first = plan.features[places.front()];
         Sweep sweep(plan, rows, outRows, first, stop);
         std::vector<std::vector<double>> values(places.size());

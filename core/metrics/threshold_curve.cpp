@@ -2,9 +2,8 @@
 
 #include "core/base/sorting.h"
 
-#include <hwy/contrib/sort/vqsort.h>
-
 #include <algorithm>
+#include <ranges>
 
 namespace fraudlens {
 
@@ -14,8 +13,7 @@ void rankRows(std::vector<ScoredRow>& rows) {
         return hwy::uint128_t{.lo = std::uint64_t{row.row} << 32U | row.fold,
                               .hi = ~sortKeyOf(row.score)};
     });
-    static thread_local const hwy::Sorter sorter;
-    sorter(keys.data(), keys.size(), hwy::SortAscending());
+    sortNumbers(keys);
     std::ranges::transform(keys, rows.begin(), [](const hwy::uint128_t& key) {
         return ScoredRow{valueOfSortKey(~key.hi), static_cast<Row>(key.lo >> 32U),
                          static_cast<std::uint32_t>(key.lo)};
@@ -25,22 +23,27 @@ void rankRows(std::vector<ScoredRow>& rows) {
 ThresholdCurve::ThresholdCurve(std::span<const ScoredRow> ranked,
                                std::span<const std::uint8_t> labels,
                                std::span<const double> amounts) {
+    const auto endsATie = [&](std::size_t index) {
+        return index + 1 == ranked.size() || ranked[index + 1].score != ranked[index].score;
+    };
     std::vector<Point> points;
-    points.reserve(ranked.size());
+    points.reserve(static_cast<std::size_t>(
+        std::ranges::count_if(std::views::iota(std::size_t{0}, ranked.size()), endsATie)));
+    std::vector<double> caught{0};
     for (std::size_t index = 0; index < ranked.size(); ++index) {
         const ScoredRow& row = ranked[index];
         if (labels[row.row] != 0) {
             ++total_.positives;
-            total_.amount += amounts.empty() ? 0 : savedAmount(amounts[row.row]);
+            caught.push_back(caught.back() + (amounts.empty() ? 0 : savedAmount(amounts[row.row])));
         } else {
             ++total_.negatives;
         }
-        if (index + 1 == ranked.size() || ranked[index + 1].score != row.score) {
+        if (endsATie(index)) {
             total_.threshold = row.score;
             points.push_back(total_);
         }
     }
-    points.shrink_to_fit();
+    amountsCaught_ = std::make_shared<const std::vector<double>>(std::move(caught));
     points_ = std::make_shared<const std::vector<Point>>(std::move(points));
 }
 
@@ -49,7 +52,7 @@ Confusion ThresholdCurve::countsOf(const Point& point) const {
             .fp = negativeWeight_ * point.negatives,
             .fn = static_cast<double>(total_.positives - point.positives),
             .tn = negativeWeight_ * (total_.negatives - point.negatives),
-            .amountCaught = point.amount,
+            .amountCaught = (*amountsCaught_)[point.positives],
             .negativeWeight = negativeWeight_};
 }
 

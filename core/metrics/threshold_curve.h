@@ -65,7 +65,6 @@ public:
 private:
     struct Point {
         double threshold = 0;
-        double amount = 0;
         std::uint32_t positives = 0;
         std::uint32_t negatives = 0;
     };
@@ -73,6 +72,9 @@ private:
     [[nodiscard]] Confusion countsOf(const Point& point) const;
 
     std::shared_ptr<const std::vector<Point>> points_ = std::make_shared<std::vector<Point>>();
+    /// The amount of the first so many positives, from none on.
+    std::shared_ptr<const std::vector<double>> amountsCaught_ =
+        std::make_shared<std::vector<double>>(1);
     Point total_;
     double negativeWeight_ = 1;
 };
