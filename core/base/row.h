@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <numeric>
+#include <span>
 #include <vector>
 
 namespace fraudlens {
@@ -14,6 +16,12 @@ using Row = std::uint32_t;
     std::vector<Row> rows(count);
     std::iota(rows.begin(), rows.end(), Row{0});
     return rows;
+}
+
+/// Whether there are rows, and each follows the one before it.
+[[nodiscard]] inline bool isRange(std::span<const Row> rows) {
+    const auto leaps = [](Row row, Row next) { return next != row + 1; };
+    return !rows.empty() && std::ranges::adjacent_find(rows, leaps) == rows.end();
 }
 
 } // namespace fraudlens

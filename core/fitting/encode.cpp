@@ -252,13 +252,11 @@ Feature copyOf(Feature feature, std::span<const Row> rows) {
 } // namespace
 
 std::vector<Feature> takeRows(std::span<const Feature> features, std::span<const Row> rows) {
-    const bool isRange = !rows.empty() && std::ranges::adjacent_find(rows, [](Row row, Row next) {
-                                              return next != row + 1;
-                                          }) == rows.end();
+    const bool consecutive = isRange(rows);
     std::vector<Feature> taken;
     for (const Feature& feature : features) {
-        taken.push_back(isRange ? rangeOf(feature, rows.front(), rows.size())
-                                : copyOf(feature, rows));
+        taken.push_back(consecutive ? rangeOf(feature, rows.front(), rows.size())
+                                    : copyOf(feature, rows));
     }
     return taken;
 }

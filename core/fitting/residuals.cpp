@@ -1,6 +1,7 @@
 #include "core/fitting/residuals.h"
 
 #include "core/base/random.h"
+#include "core/base/sorting.h"
 #include "core/table/summary.h"
 
 #include <algorithm>
@@ -23,7 +24,7 @@ std::vector<double> quantileEdges(std::span<const double> values) {
             sample.push_back(value);
         }
     }
-    std::ranges::sort(sample);
+    sortNumbers(sample);
     std::vector<double> edges{-INFINITY};
     for (std::size_t place = 0; place < sample.size(); place += 2) {
         const double edge =

@@ -1,5 +1,6 @@
 #include "core/scoring/profile.h"
 
+#include "core/base/sorting.h"
 #include "core/fitting/encode.h"
 #include "core/table/words.h"
 
@@ -23,7 +24,7 @@ FeatureProfile makeProfile(const Feature& feature, std::span<const Row> rows) {
     std::vector<double> sorted;
     std::ranges::copy_if(trained.numbers, std::back_inserter(sorted),
                          [](double value) { return !std::isnan(value); });
-    std::ranges::sort(sorted);
+    sortNumbers(sorted);
     for (std::size_t bin = 1; bin < profileBins && !sorted.empty(); ++bin) {
         const double cut = sorted[sorted.size() * bin / profileBins];
         if (profile.cuts.empty() || cut > profile.cuts.back()) {

@@ -1,13 +1,13 @@
 #include "core/scoring/scoring_history.h"
 
 #include "core/base/error.h"
+#include "core/base/sorting.h"
 #include "core/features/history_windows.h"
 #include "core/fitting/encode.h"
 #include "core/scoring/saved_rules.h"
 
 #include <algorithm>
 #include <cmath>
-#include <hwy/contrib/sort/vqsort.h>
 #include <limits>
 #include <set>
 
@@ -173,7 +173,7 @@ void ScoringHistory::survey(BatchReader& file, const ModelFeed& feed, const std:
             last = history.rows.times.back();
         }
     }
-    hwy::Sorter()(ids.data(), ids.size(), hwy::SortAscending());
+    sortNumbers(ids);
     repeatsKeys_ = std::ranges::adjacent_find(ids) != ids.end();
     if (ledger_) {
         holes_ = coverage_->takeHoles();

@@ -2,6 +2,7 @@
 
 #include "core/base/random.h"
 #include "core/base/sampling.h"
+#include "core/base/sorting.h"
 
 #include <algorithm>
 #include <cmath>
@@ -31,7 +32,7 @@ double separationOf(const NumberArray& numbers, const ClassRows& rows) {
             values[side].push_back(std::isnan(numbers[row]) ? std::numeric_limits<double>::lowest()
                                                             : numbers[row]);
         }
-        std::ranges::sort(values[side]);
+        sortNumbers(values[side]);
     }
     double widest = 0;
     std::array<std::size_t, 2> passed{};

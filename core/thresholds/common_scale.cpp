@@ -1,5 +1,7 @@
 #include "core/thresholds/common_scale.h"
 
+#include "core/base/sorting.h"
+
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -16,8 +18,10 @@ public:
 
     /// Takes the score that alerts on some share of `from` to the one that does so on `to`.
     ScaleMap(std::vector<double> from, std::vector<double> to) {
-        std::ranges::sort(from, std::greater());
-        std::ranges::sort(to, std::greater());
+        for (std::vector<double>* scores : {&from, &to}) {
+            sortNumbers(*scores);
+            std::ranges::reverse(*scores);
+        }
         // Alerts lie at the top, so the knots crowd there. The very highest scores are mostly
         // chance.
         constexpr std::size_t firstRank = 8;
@@ -57,13 +61,15 @@ std::vector<double> scoresIn(std::span<const ScoredRow> rows) {
     return scores;
 }
 
-/// From a window's test rows to the next window's lead-in, where they are the same rows.
-ScaleMap linkBetween(std::span<const ScoredRow> test, std::vector<ScoredRow> leadIn) {
-    std::ranges::sort(leadIn, {}, &ScoredRow::row);
+/// From a window's test rows to the next window's lead-in, where they are the same rows. Both are
+/// in the order of their rows.
+ScaleMap linkBetween(std::span<const ScoredRow> test, std::span<const ScoredRow> leadIn) {
     std::vector<double> from;
     std::vector<double> to;
+    auto same = leadIn.begin();
     for (const ScoredRow& row : test) {
-        const auto same = std::ranges::lower_bound(leadIn, row.row, {}, &ScoredRow::row);
+        same = std::find_if(same, leadIn.end(),
+                            [&](const ScoredRow& other) { return other.row >= row.row; });
         if (same != leadIn.end() && same->row == row.row) {
             from.push_back(row.score);
             to.push_back(same->score);
@@ -81,7 +87,16 @@ void rescale(std::span<ScoredRow> rows, const ScaleMap& map) {
 } // namespace
 
 void putOnNewestScale(TestedRows& tested) {
-    std::ranges::stable_sort(tested.ranked, {}, &ScoredRow::fold);
+    const auto inOrder = [](std::vector<ScoredRow>& rows) {
+        const auto place = [](const ScoredRow& row) { return std::pair(row.fold, row.row); };
+        if (!std::ranges::is_sorted(rows, {}, place)) {
+            std::ranges::sort(rows, {}, place);
+        }
+    };
+    inOrder(tested.ranked);
+    for (TestedRows::Fold& fold : tested.folds) {
+        inOrder(fold.leadIn.ranked);
+    }
     // From the newest back, so that each window is linked to one that is on that scale already.
     for (auto fold = static_cast<std::uint32_t>(tested.folds.size()); fold-- > 0;) {
         TestedRows::Fold& own = tested.folds[fold];

@@ -2,12 +2,12 @@
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
+#include "core/base/sorting.h"
 #include "core/learn/common/moments.h"
 
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <hwy/contrib/sort/vqsort.h>
 #include <limits>
 #include <numeric>
 
@@ -21,8 +21,7 @@ std::vector<double> sortedSample(const NumberArray& values, std::span<const Row>
     for (std::size_t place = 0; place < sample.size(); ++place) {
         sample[place] = values[rows[place * rows.size() / sample.size()]];
     }
-    static thread_local const hwy::Sorter sorter;
-    sorter(sample.data(), sample.size(), hwy::SortAscending());
+    sortNumbers(sample);
     return sample;
 }
 

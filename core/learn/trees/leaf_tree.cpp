@@ -60,10 +60,18 @@ std::vector<std::uint8_t> binsOf(const NumberArray& values, std::span<const Row>
 } // namespace
 
 Binned Binned::take(std::span<const Row> places) const {
+    const bool consecutive = isRange(places);
     const auto gather = [&](const std::vector<std::uint8_t>& from) {
-        std::vector<std::uint8_t> to(from.empty() ? 0 : places.size() + padding);
-        std::ranges::transform(places.first(from.empty() ? 0 : places.size()), to.begin(),
-                               [bytes = from.data()](Row place) { return bytes[place]; });
+        if (from.empty()) {
+            return from;
+        }
+        std::vector<std::uint8_t> to(places.size() + padding);
+        if (consecutive) {
+            std::copy_n(&from[places.front()], places.size(), to.begin());
+        } else {
+            std::ranges::transform(places, to.begin(),
+                                   [bytes = from.data()](Row place) { return bytes[place]; });
+        }
         return to;
     };
     Binned taken{.labels = gather(labels)};

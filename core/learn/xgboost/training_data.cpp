@@ -1,10 +1,10 @@
 #include "core/learn/xgboost/training_data.h"
 
 #include "core/base/error.h"
+#include "core/base/sorting.h"
 
 #include <algorithm>
 #include <fmt/core.h>
-#include <hwy/contrib/sort/vqsort.h>
 #include <xgboost/c_api.h>
 
 namespace fraudlens::boosting {
@@ -87,7 +87,7 @@ void sortDistinct(std::vector<float>& values) {
 /// own. If every distinct value can have a bin, none is left out.
 std::vector<float> binStarts(std::vector<float> values, std::vector<float> positives,
                              std::size_t binCount) {
-    hwy::Sorter()(values.data(), values.size(), hwy::SortAscending());
+    sortNumbers(values);
     std::vector<float> starts;
     for (auto at = values.begin(); at != values.end() && starts.size() <= binCount;
          at = std::upper_bound(at, values.end(), *at)) {
