@@ -43,9 +43,10 @@ Row LedgerRows::firstFrom(double time) const {
 
 void LedgerRows::append(const LedgerRows& from, std::span<const Row> places) {
     const auto add = [&](auto& to, const auto& values) {
-        for (const Row place : places) {
-            to.push_back(values[place]);
-        }
+        const std::size_t before = to.size();
+        to.resize(before + places.size());
+        std::ranges::transform(places, to.data() + before,
+                               [&](Row place) { return values[place]; });
     };
     add(times, from.times);
     add(ids, from.ids);
@@ -72,27 +73,36 @@ std::vector<Row> Ledger::matches(const LedgerRows& rows, std::uint32_t file) {
     newestOfFile_.resize(std::max<std::size_t>(newestOfFile_.size(), file + 1),
                          std::numeric_limits<double>::lowest());
     newestOfFile_[file] = std::max(newestOfFile_[file], rows.times.back());
-    std::unordered_multimap<std::uint64_t, Row> known;
-    for (Row row = rows_.firstFrom(rows.times.front());
-         row < size() && rows_.times[row] <= rows.times.back(); ++row) {
-        if (files_[row] != file) {
-            known.emplace(cellIdentityOf(rows_, row), row);
-            if (rows_.ids[row] != 0) {
-                known.emplace(keyIdentityOf(rows_, row), row);
+    // Both sides are in the order of time, so only one instant's payments are sought among at once.
+    std::vector<std::pair<std::uint64_t, Row>> known;
+    Row next = rows_.firstFrom(rows.times.front());
+    const auto moveTo = [&](double time) {
+        known.clear();
+        for (; next < size() && rows_.times[next] <= time; ++next) {
+            if (rows_.times[next] == time && files_[next] != file) {
+                known.emplace_back(cellIdentityOf(rows_, next), next);
+                if (rows_.ids[next] != 0) {
+                    known.emplace_back(keyIdentityOf(rows_, next), next);
+                }
             }
         }
-    }
+        std::ranges::sort(known);
+    };
     const auto find = [&](std::uint64_t identity, std::uint64_t id) {
-        const auto [first, last] = known.equal_range(identity);
-        const auto same = std::find_if(first, last, [&](const auto& one) {
+        const auto alike = std::ranges::equal_range(known, identity, {},
+                                                    [](const auto& one) { return one.first; });
+        const auto same = std::ranges::find_if(alike, [&](const auto& one) {
             const std::uint64_t other = rows_.ids[one.second];
             return files_[one.second] != file && (id == 0 || other == 0 || id == other);
         });
-        return same == last ? missingCode : same->second;
+        return same == alike.end() ? missingCode : same->second;
     };
 
     std::vector<Row> places(rows.size(), missingCode);
-    for (Row row = 0; row < rows.size() && !known.empty(); ++row) {
+    for (Row row = 0; row < rows.size(); ++row) {
+        if (row == 0 || rows.times[row] != rows.times[row - 1]) {
+            moveTo(rows.times[row]);
+        }
         Row place = find(keyIdentityOf(rows, row), rows.ids[row]);
         if (place == missingCode) {
             place = find(cellIdentityOf(rows, row), rows.ids[row]);
