@@ -1,6 +1,7 @@
 """The usual ULB comparison, run through the command line."""
 
-from bench import FOLDS, TREES, Bench, Fold
+from bench import FOLDS, PROGRAMS, TREES, Bench, Fold
+from process import run
 from report import duration, memory, speedup, table, times, verdict
 
 MODELS = ["cart", "knn", "bagging", "forest", "extra-trees"]
@@ -45,7 +46,7 @@ def against_peers(bench: Bench) -> None:
     together = bench.evaluate(MODELS, repeats=REPEATS)
     peak = together.megabytes
     details.append(["all five", "FraudLens", duration(together.seconds), "", memory(peak), ""])
-    for name, must, aim in (("scikit-learn", 300, 600), ("oneDAL", 22, 35)):
+    for name, must, aim in (("scikit-learn", 300, 600), ("oneDAL", 24, 35)):
         ratio = totals[name] / together.seconds
         details.append(["", name, duration(totals[name]), times(ratio), "", ""])
         targets.append([f"all five, against {name}", *speedup(ratio, must, aim)])
@@ -67,6 +68,20 @@ def against_peers(bench: Bench) -> None:
         ["Measure", "Measured", "Must", "Aim"],
         targets,
         "oneDAL bins its trees and has no cart, so its total has four models to our five.",
+    )
+
+
+def default_run(bench: Bench) -> None:
+    five = bench.evaluate(MODELS, repeats=REPEATS).seconds
+    command: list[object] = [PROGRAMS / "fraudlens", "evaluate", bench.file]
+    default = run([*command, "--threads", bench.threads]).seconds
+    ratio = default / five
+    limits = [verdict(times(limit), met=ratio <= limit) for limit in (2, 1.4)]
+    table(
+        "The default run",
+        ["Default run", "Five models", "Ratio", "Must", "Aim"],
+        [[duration(default), duration(five), times(ratio), *limits]],
+        f"The five models run {FOLDS} folds × {REPEATS}. Both times include reading the file.",
     )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import against_peers
+import busy_log
 import desk
 import explore
 import five_models
@@ -20,6 +21,8 @@ from process import StepFailed, run
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     "models": five_models.against_peers,
     "raw-log": against_peers.raw_log,
+    "busy-log": busy_log.growth,
+    "default-run": five_models.default_run,
     "shapes": shapes.models,
     "importance": shapes.importance,
     "commands": shapes.commands,

@@ -105,6 +105,18 @@ public:
             workspace_.tuner().chosen()->tuning->choice.point.threshold);
     }
 
+    void reopen() {
+        const std::filesystem::path project = folder_ / "study.fraudlens";
+        step("Save the project", [&] { workspace_.saveProject(project); });
+        bool read = false;
+        const QObject context;
+        QObject::connect(&workspace_, &Workspace::projectRead, &context, [&] { read = true; });
+        step(
+            "Reopen it, to its results", [&] { workspace_.openProject(project); },
+            [&] { return read; });
+        step("Reopen it, to its data", [] {});
+    }
+
     void scoreAndReview(const std::filesystem::path& file) {
         window_.showPage(MainWindow::Score);
         step("Fit and save", [&] { workspace_.fitAndSave(folder_ / "model.flmodel"); });
@@ -242,6 +254,7 @@ int main(int argc, char** argv) try {
         tour.evaluate({argv + 3, argv + argc});
         tour.explain();
         tour.scoreAndReview(argv[2]);
+        tour.reopen();
     }
     std::cout << tour.figures() << '\n';
 } catch (const std::exception& error) {
