@@ -1,6 +1,7 @@
 #include "core/features/history_windows.h"
 
 #include "core/base/parallel.h"
+#include "core/base/posix/huge_pages.h"
 #include "core/base/random.h"
 #include "core/table/distinct.h"
 
@@ -171,8 +172,9 @@ public:
           delay_(plan.lagOf(feature) * plan.day), unreported_(plan.unreported), stop_(stop) {}
 
     void want(const HistoryMeasure& measure, std::vector<double>& values, std::size_t rowCount) {
-        values.assign(rowCount, measure.otherwise({.hours = length_ * 24 / day_,
-                                                   .days = (delay_ + length_) / day_}));
+        resizeOnHugePages(
+            values, rowCount,
+            measure.otherwise({.hours = length_ * 24 / day_, .days = (delay_ + length_) / day_}));
         outputs_.push_back({&measure, values.data()});
     }
 

@@ -158,7 +158,8 @@ bool isDigitString(std::string_view cell) {
 
 bool isMissingWord(std::string_view cell) {
     constexpr std::size_t longest = 6;
-    return cell.empty() || (cell.size() <= longest && isOneOf(cell, missingWords));
+    return cell.empty() ||
+           (cell.size() <= longest && !isDigit(cell.front()) && isOneOf(cell, missingWords));
 }
 
 bool isMissingValue(std::string_view cell) {

@@ -19,10 +19,10 @@ inline void preferHugePages([[maybe_unused]] void* start, [[maybe_unused]] std::
 }
 
 template <class Value>
-void resizeOnHugePages(std::vector<Value>& values, std::size_t size) {
+void resizeOnHugePages(std::vector<Value>& values, std::size_t size, Value fill = {}) {
     values.reserve(size);
     preferHugePages(values.data(), size * sizeof(Value));
-    values.resize(size);
+    values.resize(size, fill);
 }
 
 } // namespace fraudlens
