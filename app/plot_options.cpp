@@ -33,11 +33,12 @@ void PlotOptions::addTo(Command& command) {
          }});
     command.add({"--dpi", "N", "A PNG's density; 300 by default",
                  into(size.dpi, [](const auto& text) { return wholeOption(text, 30, 2400); })});
-    command.add({"--text-size", "POINTS", "To suit the picture by default",
+    command.add({"--text-size", "POINTS", "By default, a size that suits the picture",
                  into(size.textPoints, numberOption)});
-    command.add({"--title", "TEXT", "In place of the picture's own", into(edits.title, qs)});
+    command.add({"--title", "TEXT", "Replaces the picture's own text", into(edits.title, qs)});
     command.add({"--no-title", "", "Leave the title out", into(edits.title, qs)});
-    command.add({"--footnote", "TEXT", "In place of the picture's own", into(edits.footnote, qs)});
+    command.add(
+        {"--footnote", "TEXT", "Replaces the picture's own text", into(edits.footnote, qs)});
     command.add({"--no-footnote", "", "Leave the footnote out", into(edits.footnote, qs)});
     command.addFlag("--no-band", "Leave out the band of the folds", edits.withoutBand);
     command.addFlag("--no-marker", "Leave out the threshold's marker", edits.withoutMarker);

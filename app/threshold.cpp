@@ -39,8 +39,8 @@ void printTuning(const Tuning& tuning, const Dataset& data, const Aim& aim,
     printText(gridText(thresholdGrid(tuning, stated, data, aim)));
     if (!stated) {
         printLine(tuning.checked ? checkedSentence(tuning, aim)
-                                 : "These rows chose the threshold, so they flatter it. "
-                                   "--fold-column adds figures checked on other rows.");
+                                 : "The threshold was chosen on these rows, so the figures are "
+                                   "optimistic. --fold-column adds figures checked on other rows.");
     }
 }
 

@@ -72,12 +72,11 @@ Learned handmadeLearned(const Dataset& data, std::span<const Row> rows, const En
 
 Learned rulesLearned(const Dataset& data, std::span<const Row> rows, const Encoding& inputs,
                      const RulesModel& model) {
-    Learned learned{
-        .sentence = model.rules().empty()
-                        ? "No rule does better than chance on these rows."
-                        : "Fitted and counted on the same rows, so these figures are in-sample and "
-                          "flatter the rules. The curve under Evaluate is the validated one.",
-        .table = {{"Rule", "Alerts", "Caught", "Precision (in-sample)"}}};
+    Learned learned{.sentence = model.rules().empty()
+                                    ? "No rule does better than chance on these rows."
+                                    : "These figures come from the training rows, so they are "
+                                      "optimistic. The curve under Evaluate is the validated one.",
+                    .table = {{"Rule", "Alerts", "Caught", "Precision (in-sample)"}}};
     // Counted afresh, since balancing changes the rows that the model itself counted.
     const Matrix matrix = encode(inputs, data.features);
     for (const Rule& rule : model.rules()) {
@@ -109,9 +108,8 @@ Learned blendLearned(std::span<const FittedMember> members, const Entry& entry) 
 
 Learned treeLearned(const Dataset& data, std::span<const Row> rows, const FittedMember& cart) {
     constexpr std::size_t questions = 3;
-    Learned learned{.sentence =
-                        "The tree's first questions, counted on its own training rows, which "
-                        "flatter it. A branch that ends in … asks more.",
+    Learned learned{.sentence = "The tree's first questions. The counts come from its training "
+                                "rows, so they are optimistic. A branch that ends in … goes on.",
                     .table = {{"Branch", "Rows", "Positives", "Share"}},
                     .tree = treeTop(cart, data, rows, questions)};
     for (const TreeBranch& branch : learned.tree) {
@@ -183,7 +181,7 @@ Grid reasonGrid(const ReasonSummary& summary, const Wording& words) {
 
 std::string reasonCaption(const ReasonSummary& summary, const Wording& words) {
     return fmt::format("A column's weight is how far it moves a row's {}, up or down, on average. "
-                       "From the reasons of {} and {} among the training rows.",
+                       "It is measured on {} and {} among the training rows.",
                        summary.scale == ReasonScale::Score ? "score" : "log-odds",
                        formatCount(summary.rows[1], words.positive, words.positives),
                        formatCount(summary.rows[0], "other", "others"));

@@ -159,7 +159,7 @@ std::string reasonSentence(const RowExplanation& explanation, const Wording& wor
     const std::vector<std::string> up = strongest(explanation, 1);
     const std::vector<std::string> down = strongest(explanation, -1);
     if (up.empty() && down.empty()) {
-        return score + ", and none of its values raises that.";
+        return score + ". None of its values raises the score.";
     }
     if (explanation.scale == ReasonScale::NoSum) {
         return fmt::format("{}, chiefly because {}.", score, formatList(up));

@@ -49,8 +49,9 @@ std::optional<Taint> taintOf(const Dataset& data, const std::string& name) {
         }
         if (place == data.roles.label || place == data.roles.labelTime) {
             return Taint{
-                fmt::format("{} is made from {}, which tells the label, so it is no feature.", name,
-                            input),
+                fmt::format(
+                    "{} is made from {}, which gives the label away, so it is not a feature.", name,
+                    input),
                 true};
         }
         const ColumnRole& part = data.roles.columns[*place];

@@ -47,7 +47,7 @@ double parseDay(const std::string& text) {
     }
     const reading::Readings date = reading::readDateTime(text);
     if (!date.any() || date.first != date.second) {
-        throw InputError("\"" + text + "\" is no day. Write it as in 2024-12-25.");
+        throw InputError("\"" + text + "\" is not a date. Write it as in 2024-12-25.");
     }
     return std::floor(date.first / secondsPerDay);
 }

@@ -35,10 +35,10 @@ RecipePtr withOptions(RecipePtr recipe, const Entry& entry) {
 }
 
 std::vector<SettingSpec> withFindingSetting(std::vector<SettingSpec> settings, bool byDefault) {
-    settings.push_back(
-        {std::string(findSetting), "Find features",
-         "Try ratios, pairs of categories and the like, and keep those that win on held-out rows.",
-         byDefault ? 1.0 : 0.0, 0, 1});
+    settings.push_back({std::string(findSetting), "Find features",
+                        "Try new features, such as ratios and pairs of categories. Keep those that "
+                        "help on held-out rows.",
+                        byDefault ? 1.0 : 0.0, 0, 1});
     return settings;
 }
 

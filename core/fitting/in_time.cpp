@@ -255,7 +255,7 @@ public:
         if (fitting.splitter.testsLaterRows() && use_.withLabels &&
             std::ranges::min(known.classes()) == 0) {
             throw InputError(
-                "When a window's test begins, its training days do not yet show both " +
+                "At the start of one test window, the known labels do not yet include both " +
                 fitting.data().wording.positives +
                 " and other rows. Lengthen the gap or the training.");
         }

@@ -89,7 +89,7 @@ std::string tooEarlyCause(const Monitoring& monitoring) {
         return "the book has no chargebacks yet. Add them as they come.";
     }
     return fmt::format(
-        "that takes {} weeks of this model whose labels are in, and {}. Labels take {}.",
+        "that needs {} fully labelled weeks with this model, and {}. Labels take {} to arrive.",
         Monitoring::judgedWeeks,
         monitoring.judged.empty()
             ? "there is none yet"
@@ -121,7 +121,7 @@ std::string reviewSentence(std::span<const Case> cases, const TrainedModel* mode
         fmt::format(" Precision so far is {} ({} to {}).", formatPercent(soFar.counts.precision()),
                     formatPercent(soFar.precision->low), formatPercent(soFar.precision->high));
     return model != nullptr && model->promise && model->promise->observable().counts.precision()
-               ? sentence + " The promise, counted by alert, is " +
+               ? sentence + " The model promises " +
                      formatPercent(model->promise->observable().counts.precision()) + " precision."
                : sentence;
 }
@@ -154,12 +154,12 @@ std::vector<std::string> changeSentences(const BookChanges& changes) {
     }
     if (changes.overruled > 0) {
         sentences.push_back(formatCount(changes.overruled, "line differs", "lines differ") +
-                            " from a file with newer payments, which counts. To correct that file, "
-                            "withdraw it and add it again.");
+                            " from a file with newer payments. The newer file is used. To correct "
+                            "it, withdraw it and add it again.");
     }
     if (changes.correctedByOrder > 0) {
         sentences.emplace_back(
-            "Two files differ and end at the same time, so the one that was given later counts.");
+            "Two files disagree and end at the same time. The one that was added later is used.");
     }
     if (changes.pastBudget > 0) {
         sentences.push_back(pastBudgetSentence(changes.pastBudget));
@@ -171,8 +171,8 @@ std::vector<std::string> changeSentences(const BookChanges& changes) {
 std::string missingSentence(const std::string& missing) {
     return missing.empty() ? ""
                            : "The newest day cannot be scored with history, as " + missing +
-                                 " are missing. Add them, or declare a holiday, and the open cases "
-                                 "will follow.";
+                                 " are missing. Add them, or declare a holiday. The open cases are "
+                                 "then updated.";
 }
 
 std::string verdictSentence(const Case& one) {
@@ -264,7 +264,7 @@ std::string weekFootnote(const Monitoring& monitoring) {
     }
     if (std::ranges::any_of(monitoring.weeks, &DeskWeek::blocked)) {
         note +=
-            "Blocked payments get no labels, so they are in no other figure, nor in the promise. ";
+            "Blocked payments get no labels, so the other figures and the promise leave them out. ";
     }
     if (monitoring.model && !monitoring.model->plan.amount.empty() && !monitoring.weeks.empty()) {
         note += "Money is the column " + monitoring.model->plan.amount + ".";
@@ -288,8 +288,8 @@ std::string retrainSentence(const Retraining& retraining) {
                                            formatCount(retraining.model->trainingRows),
                                            formatCount(retraining.payments, "payment", "payments"));
     if (retraining.windows() < Retraining::fewestWindows) {
-        return fmt::format("It is too close to call. A fair test needs {} windows that the model "
-                           "in use was not trained on, and there {} {}.{}",
+        return fmt::format("It is too close to call. A fair test needs {} test windows from after "
+                           "the training of the model in use. So far there {} {}.{}",
                            Retraining::fewestWindows, retraining.windows() == 1 ? "is" : "are",
                            retraining.windows(), fitted);
     }

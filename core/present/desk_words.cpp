@@ -144,7 +144,7 @@ std::string gainSentence(const Comparison& comparison, const Setup& setup, const
         return "catches " + more + "." +
                (data.amounts.empty()
                     ? ""
-                    : fmt::format(" The business {} about {}{}{} by that.",
+                    : fmt::format(" As a result, the business {} about {}{}{}.",
                                   money < 0 ? "loses" : "gains",
                                   formatRounded(rates.monthly(std::abs(money))),
                                   currencySuffix(data, setup.report), rates.aMonth()));

@@ -100,7 +100,7 @@ std::string rangePeriod(const Estimate& estimate) {
 std::string rangeSentence(const Estimate& estimate, Digits digits) {
     const std::string meaning =
         estimate.rangeDays
-            ? fmt::format("Brackets hold the range for {}, 19 times in 20.", rangePeriod(estimate))
+            ? fmt::format("Brackets hold the 95% range for {}.", rangePeriod(estimate))
             : "Brackets hold 95% intervals for rows like the tested ones, not a range for the next "
               "file.";
     const bool anyVast = saysLittle(estimate.precision) || saysLittle(estimate.recall);
@@ -109,7 +109,7 @@ std::string rangeSentence(const Estimate& estimate, Digits digits) {
     }
     const bool noneLeft = formatRange(estimate.precision, digits).empty() &&
                           formatRange(estimate.recall, digits).empty();
-    return noneLeft ? "The trial was too small to say how far these figures may vary." : meaning;
+    return noneLeft ? "The test was too small to say how far these figures may vary." : meaning;
 }
 
 std::array<Figure, 3> qualityFigures(const Estimate& estimate, const Wording& words,
@@ -152,13 +152,13 @@ std::vector<Figure> thresholdFigures(const Estimate& estimate, const Dataset& da
         figures.push_back(
             {"False alert rate",
              (rounded ? formatRoundedPercent : formatPercent)(counts.falseAlertRate()), "",
-             "The share of the rows that are no " + words.positives + " but get an alert."});
+             "The share of the rows that are not " + words.positives + " but get an alert."});
     }
     if (hasBlocks(aim, policy)) {
         addCount("Reviews", counts.reviews(), "The alerts that someone must look at.");
         addCount("Blocks", counts.blocks(), "The alerts that are refused without a review.");
         addCount("Wrong blocks", counts.blockedFp,
-                 "The blocks that are no " + words.positives + ".");
+                 "The blocks that are not " + words.positives + ".");
     } else {
         addCount("Alerts", counts.alerts(), "The rows that someone must look at.");
     }
@@ -313,22 +313,20 @@ std::vector<std::string> comparisonHelp(const Comparison& comparison) {
         "Average precision, as mean (std) over the folds; guessing scores the share of " +
             words.positives + ". Click to rank by it.",
         "The checked figure at the threshold for " + aimPhrase(comparison.aim, words) +
-            (comparison.aim.goal.isBudget()
-                 ? ", at equal work: alerts past the budget catch nothing"
-                 : "") +
+            (comparison.aim.goal.isBudget() ? ". Alerts past the budget do not count" : "") +
             ". Click to rank by it.",
-        "The trapezoid area under the curve, as papers give it; it flatters tied scores.",
+        "The area under the curve by the trapezoid rule, as papers give it. Tied scores make it "
+        "too high.",
         "How often one of the " + words.positives +
             " outscores another row; it looks high when they are rare.",
         "Fitting and scoring, summed over the folds.",
-        ("\"≈ best\" marks a model that cannot be told apart from the first. One at chance, or "
-         "whose goal is not met when checked, is never recommended. Figures flatter a rule that "
-         "was chosen on all rows.")};
+        ("\"≈ best\" marks a model that cannot be told apart from the first. A model is never "
+         "recommended if it is at chance, or misses its goal on held-out rows. A rule that was "
+         "chosen on all rows looks better than it is.")};
     if (showsTraining(comparison)) {
-        help.insert(
-            help.begin() + trainingColumn,
-            "AP on the rows that each model of the first repeat learned from. Far above the "
-            "tested AP, the model has learned them by heart.");
+        help.insert(help.begin() + trainingColumn,
+                    "AP on the training rows of the first repeat. If it is far above the tested "
+                    "AP, the model is overfitting.");
     }
     return help;
 }

@@ -93,9 +93,9 @@ std::string adviceSentence(const Comparison& comparison, const Standing& standin
                               ? outcomeSentence(expected, words, days)
                               : roundedOutcome(expected, ratesOf(tuning, days), words);
     outcome.front() = lowerCase(outcome.front());
-    outcome.insert(0, onNewRows ? "In a trial on new rows, it " : "On the tested rows it ");
+    outcome.insert(0, onNewRows ? "On held-out rows, it " : "On the tested rows it ");
     if (checked && comparison.aim.goal.spec->countsGroups) {
-        outcome += fmt::format(" They fall on {} {} a day.",
+        outcome += fmt::format(" The alerts concern {} {} a day.",
                                formatNumber(tuning.checked->used / *tuning.checked->days, 3),
                                words.groups);
     }
@@ -157,8 +157,8 @@ Recommendation recommend(const Comparison& comparison, const Setup& setup, Digit
     return {.policy = tuning.policyAt(stated),
             .sentence = std::move(sentence),
             .figures = thresholdGrid(tuning, stated, data, aim, digits),
-            .trust = (stated ? "This threshold was set by hand. If these rows guided it, the "
-                               "figures may flatter it." +
+            .trust = (stated ? "This threshold was set by hand. If you chose it by looking at "
+                               "these rows, the figures may be optimistic." +
                                    listWarning(comparison)
                              : trustSentence(comparison, chosen, digits)) +
                      " " + rangeSentence(expected, digits),

@@ -90,7 +90,7 @@ std::string twinSentence(const TrainedModel& model) {
     }
     const Confusion& counts = model.twin->promise->counts;
     return fmt::format("When days or their labels are missing, a fallback model without history "
-                       "scores instead, at {} recall and {} precision.",
+                       "scores instead. Expect {} recall and {} precision from it.",
                        formatPercent(counts.recall()), formatPercent(counts.precision()));
 }
 

@@ -11,7 +11,7 @@ namespace fraudlens {
 namespace {
 
 constexpr const char* flatteryWarning =
-    "Figures flatter a rule that was chosen on all rows: expect less on new ones.";
+    "A rule that was chosen on all rows looks better than it is. Expect less on new rows.";
 
 } // namespace
 
@@ -71,7 +71,7 @@ std::string checkedSentence(const Tuning& tuning, const Aim& aim, Digits digits)
     }
     if (check.skippedFolds > 0) {
         sentence +=
-            fmt::format(" The check leaves out {}, with too few earlier rows to set a threshold.",
+            fmt::format(" The check leaves out {}, as too few earlier rows could set a threshold.",
                         folds(check.skippedFolds));
     }
     if (!check.holds) {

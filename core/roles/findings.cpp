@@ -105,9 +105,9 @@ private:
             }
             const std::string& name = table_.columns[column].name;
             const std::string_view action =
-                part.freeText
-                    ? "is no feature as it stands, though a model may use its length and the like"
-                : !part.feature  ? "is left out of the features"
+                part.freeText   ? "is not a feature itself, but a model may use its length and its "
+                                  "shares of digits and capitals"
+                : !part.feature ? "is left out of the features"
                 : wanted[column] ? "is a feature because you chose it"
                                  : "stays a feature, as no other column tells the classes apart";
             add(kind, name, fmt::format("{} {}. {}", name, action, part.objection),
@@ -164,7 +164,7 @@ private:
             }
             if (folding->correctedByOrder > 0) {
                 message +=
-                    fmt::format(" For {} neither file is newer, so the one given later counts.",
+                    fmt::format(" For {}, neither file is newer, so the one given later is used.",
                                 formatCount(folding->correctedByOrder));
             }
             other.id = "";

@@ -118,7 +118,8 @@ private:
                     .certain = true};
         }
         orElse(ordinary && profile.column->name == payments.status,
-               saying(Concern::Future, "It steps on as a payment ages."));
+               saying(Concern::Future,
+                      "It changes as a payment moves on, so scoring cannot know it."));
         orElse(isScoringOutput(profiles_, column),
                saying(Concern::Score, "It was added by a model that may have seen the labels."));
         orElse(ordinary && trailsLabel(column),
@@ -129,7 +130,7 @@ private:
             saying(Concern::Future,
                    "It says when the row was changed after the event, which scoring cannot know."));
         orElse(ordinary && isOtherLabel(column),
-               saying(Concern::Leak, "It is a label too, beside the list of positives."));
+               saying(Concern::Leak, "It is a second label, beside the list of positives."));
         orElse(ordinary,
                [&] { return asScore(profile, isCompared(table_, roles_.choices, column)); });
         orElse(ordinary, [&] { return asIdentifier(profile, column == 0, hasEventDate(), stop_); });
@@ -260,7 +261,7 @@ private:
                               ? "The models see its distance from the event, not the date itself."
                               : "The models see its hour and weekday, not the date itself.";
         } else {
-            part.reason = "Its values vary, and nothing suggests leaving it out.";
+            part.reason = "Its values vary, and no check found a problem with it.";
         }
     }
 

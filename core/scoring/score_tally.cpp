@@ -68,7 +68,8 @@ std::vector<std::string> gapNotes(const Holes& holes, const TrainedModel& model)
     notes.reserve(holes.thin.size());
     for (const auto& [day, rows, usual] : holes.thin) {
         notes.push_back(fmt::format(
-            "{} has {} where about {} are usual. If some are missing, history is too low.",
+            "{} has {} where about {} are usual. If rows are missing, the history counts are too "
+            "low.",
             daysOf(std::array{TimeSpan{day * length, (day + 1) * length}}, model).front(),
             formatCount(rows, "row", "rows"), formatCount(usual)));
     }

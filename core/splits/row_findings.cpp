@@ -133,9 +133,10 @@ void addThinDays(std::vector<Finding>& findings, const Dataset& data) {
                                    formatCount(rows), formatCount(usual)));
     }
     if (!days.empty()) {
-        findings.push_back({FindingKind::ThinDay, timeName(data),
-                            fmt::format("Rows may be missing, as far fewer than usual are from {}.",
-                                        shortList(days, 3))});
+        findings.push_back(
+            {FindingKind::ThinDay, timeName(data),
+             fmt::format("Rows may be missing. There are far fewer than usual on {}.",
+                         shortList(days, 3))});
     }
 }
 
@@ -151,14 +152,14 @@ Finding groupFinding(const Dataset& data, const SplitRule& rule) {
                           "that it has seen.",
                           name, data.wording.groups)
             : fmt::format(
-                  "{} tells the {} apart. {}, models may be tested on {} that they have seen{}.",
-                  name, data.wording.groups,
-                  rule.method().testsLaterRows() ? "Going by time" : "With given folds",
+                  "{} identifies the {}. {}, a model may be tested on {} that it has seen{}.", name,
+                  data.wording.groups,
+                  rule.method().testsLaterRows() ? "In validation by time" : "With given folds",
                   data.wording.groups, rule.method().testsLaterRows() ? ", as in real use" : "");
     return {FindingKind::Group, name,
             use +
                 (roles.groupOwnsLabel ? " The label belongs to each as a whole, so its own earlier "
-                                        "labels are no feature."
+                                        "labels are not used as a feature."
                                       : "") +
                 (part.feature ? "" : " The models do not use it as a feature."),
             Undo{"Do not group", std::move(without)}};
@@ -200,7 +201,7 @@ void addCopies(std::vector<Finding>& findings, const Dataset& data, const SplitR
                  formatCount(copies.surplus, "row is a copy", "rows are copies"),
                  together ? "Copies stay together, so that no model is tested on a row that it "
                             "trained on."
-                          : "The stated validation lets copies part.")});
+                          : "The stated validation lets copies fall in different folds.")});
     }
     if (copies.inPatterns > 0) {
         findings.push_back(

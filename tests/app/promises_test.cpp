@@ -97,7 +97,7 @@ TEST_F(Promises, PublicLogsGetSeveralWindowsAndNoModelAtChanceIsRecommended) {
     EXPECT_GE(sparse["folds"].size(), 3U);
     EXPECT_THAT(sparse["validation"], HasSubstr("to 2017-02-01"));
     EXPECT_THAT(findingIn(sparse, "empty-stretch"), HasSubstr("2012-02-02 to 2015-12-31"));
-    EXPECT_THAT(findingIn(sparse, "group"), HasSubstr("Going by time"));
+    EXPECT_THAT(findingIn(sparse, "group"), HasSubstr("In validation by time"));
     const std::string noise =
         data("logs/aws-registrations.csv") +
         " --features EVENT_TIMESTAMP --models logistic,boosting,forest,cart --goal max-f1";

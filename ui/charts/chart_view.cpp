@@ -229,7 +229,8 @@ void ChartView::addZoomButtons() {
     QPushButton* out =
         makeButton("zoomOut", "−", "Zoom out (−).", [this] { zoomBy(1 / zoomStep); }, "link");
     QPushButton* in = makeButton(
-        "zoomIn", "+", "Zoom in (+, or scroll). Shift with a drag or an arrow key moves the view.",
+        "zoomIn", "+",
+        "Zoom in (+, or scroll). To move the view, hold Shift and drag or press an arrow key.",
         [this] { zoomBy(zoomStep); }, "link");
     out->setAccessibleName("Zoom out");
     in->setAccessibleName("Zoom in");

@@ -37,7 +37,7 @@ public:
         setWindowTitle("Export chart");
         preview_->setFixedSize(660, 440);
         form_->setFixedWidth(22 * fontMetrics().height());
-        QPushButton* reset = makeButton("reset", "&Reset", "Go back to the chart as it comes.",
+        QPushButton* reset = makeButton("reset", "&Reset", "Undo your changes to the picture.",
                                         [this] { form_->setChoices({}); });
         reset->setAutoDefault(false);
         setLayout(down(

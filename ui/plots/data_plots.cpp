@@ -15,7 +15,7 @@
 namespace fraudlens {
 namespace {
 
-constexpr auto faintCaption = " The whole file stands faint behind the selection.";
+constexpr auto faintCaption = " The faint bars show the whole file.";
 
 double totalOf(std::span<const std::size_t> counts) {
     return std::accumulate(counts.begin(), counts.end(), 0.0);

@@ -59,8 +59,8 @@ void addPromise(ChartSpec& spec, const Monitoring& monitoring,
     }
     if (!low.empty()) {
         low.insert(low.end(), high.rbegin(), high.rend());
-        spec.bands.push_back({std::move(low), negativeColour,
-                              "The band is the promise for one week, 19 times in 20."});
+        spec.bands.push_back(
+            {std::move(low), negativeColour, "The band is the promised 95% range for one week."});
         QColor pale = negativeColour;
         pale.setAlphaF(0.3F);
         spec.legend.push_back({"Promised", pale, Qt::SolidLine, LegendEntry::Key::Block});

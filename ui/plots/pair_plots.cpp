@@ -98,8 +98,8 @@ ChartSpec gridPlot(const OpenData& open, const PairView& view) {
     QStringList lineNames;
     std::ranges::transform(layout.y.names, std::back_inserter(lineNames), qs);
     ChartSpec spec{.caption = rates ? qs("The rate of " + open.data->wording.positives +
-                                         " in each cell. A cell of under 30 rows gives its counts, "
-                                         "and is grey unless its rate is surely high.")
+                                         " in each cell. A cell of under 30 rows shows its counts. "
+                                         "It is grey unless its rate is clearly high.")
                                     : "The rows in each cell.",
                    .x = {.title = qs(open.overview.facets[layout.x.facet].name),
                          .min = -0.5,

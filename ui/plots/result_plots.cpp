@@ -117,7 +117,7 @@ ChartSpec reliabilityPlot(const Focus& focus) {
     const Reliability reliability =
         reliabilityOf(tuning.tested->ranked, data.labels, tuning.curve.negativeWeight());
     const QColor colour = entryLook(focus.entries, focus.chosen.id()).colour;
-    ChartSpec spec{.title = nameOf(focus.chosen) + ": do its probabilities come true?",
+    ChartSpec spec{.title = nameOf(focus.chosen) + ": predicted and observed rates",
                    .caption = qs(methodCaption(focus.comparison)),
                    .x = {.title = "Predicted probability"},
                    .y = {.title = qs("Share that are " + data.wording.positives)},

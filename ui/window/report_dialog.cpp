@@ -19,7 +19,7 @@ void askForReportDetails(QWidget* window, const ReportDetails& before,
     auto* title = named(new QLineEdit(qs(before.title)), "reportTitle", "Title");
     auto* author = named(new QLineEdit(qs(before.author)), "reportAuthor", "Author");
     auto* currency = named(new QLineEdit(qs(before.currency)), "reportCurrency", "Currency",
-                           "It stands after each sum of money. Nothing is converted.");
+                           "It is shown after each sum of money. Nothing is converted.");
     auto* note = named(new QPlainTextEdit(qs(before.note)), "reportNote", "Note");
     title->setPlaceholderText("Where to draw the line");
     currency->setPlaceholderText(usualCurrency.empty() ? "such as EUR"

@@ -160,9 +160,9 @@ private:
                                                     const std::string& name) const {
         const auto refuse = [&](const std::string& has, const std::string& column,
                                 const std::string& lacks) {
-            spool_.fail(fmt::format(
-                "{} has a column \"{}\", which {} lacks. A folder's files need the same columns.",
-                has, column, lacks));
+            spool_.fail(fmt::format("{} has a column \"{}\", which {} lacks. To be read as one "
+                                    "table, they need the same columns.",
+                                    has, column, lacks));
         };
         std::vector<std::size_t> places;
         for (std::size_t column = 0; column < first_.names.size(); ++column) {

@@ -48,7 +48,8 @@ std::unique_ptr<Model> loadConstant(const nlohmann::json& data, std::size_t) {
 ModelSpec constantSpec() {
     return {.id = "constant",
             .name = "Constant",
-            .description = "Gives every row the same score: the baseline that others must beat.",
+            .description =
+                "Gives every row the same score. It is the baseline for the other models.",
 
             .usesWeights = false,
             .makeLearner = [](const Settings&) { return learnerFrom(fitConstant); },

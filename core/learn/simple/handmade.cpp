@@ -203,7 +203,8 @@ ModelSpec handmadeFlatSpec() {
 ModelSpec handmadeWeightedSpec() {
     return {.id = "handmade-weighted",
             .name = "Hand-made, weighted",
-            .description = "The hand-made votes, weighed by distance and by each feature's worth.",
+            .description = "The hand-made votes, weighted by distance and by how well each feature "
+                           "separates the classes.",
             .usesWeights = false,
             .makeLearner = [](const Settings&) { return learnerFrom(fitWeightedVoting); },
             .load = loadWeightedVoting};

@@ -79,7 +79,7 @@ private:
     QComboBox* model_ = named(new QComboBox, "classModel", "Model");
     ChartView* chart_ = new ChartView("classCurves");
     GridTable* figures_ = named(new GridTable, "classFigures", "Each class's AP");
-    GridTable* takenFor_ = named(new GridTable, "takenFor", "Which class is taken for which");
+    GridTable* takenFor_ = named(new GridTable, "takenFor", "Confusion between the classes");
     QWidget* tables_ = nullptr;
     BackgroundJob job_;
 };

@@ -68,15 +68,13 @@ EvaluatePage::EvaluatePage(Workspace& workspace) {
                    8));
 
     const auto follow = [&evaluation, stale] {
-        showText(
-            stale,
-            evaluation.outOfDate()
-                ? "These results are out of date: the data, its columns or the validation have "
-                  "changed since they were made. Run again to renew them."
-            : evaluation.superseded() ? "An earlier FraudLens made these results, and this one "
-                                        "validates or fits their models "
-                                        "otherwise. Saving a model validates it afresh."
-                                      : "");
+        showText(stale, evaluation.outOfDate()
+                            ? "These results are out of date, because the data, its columns or the "
+                              "validation have changed. Run again to renew them."
+                        : evaluation.superseded()
+                            ? "These results come from an earlier FraudLens, whose methods "
+                              "differed. Saving a model validates it again."
+                            : "");
     };
     connect(&evaluation, &Evaluation::planChanged, this, follow);
     connect(&evaluation, &Evaluation::runningChanged, this, follow);

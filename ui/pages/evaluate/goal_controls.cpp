@@ -16,7 +16,7 @@ GoalControls::GoalControls(Tuner& tuner)
                          [](const GoalSpec& spec) { return spec.number != GoalNumber::Score; },
                          [this] { apply(); })),
       block_(new GoalRow(
-          "blockGoal", "Goal for the blocks", "What the blocks should achieve by themselves.",
+          "blockGoal", "Goal for the blocks", "The goal for the blocked rows alone.",
           [](const GoalSpec& spec) { return !spec.countsGroups; }, [this] { apply(); })),
       cost_(named(new QLineEdit, "reviewCost", "Cost of one review",
                   "What reviewing one alert costs, in the amounts' currency.")),
@@ -35,7 +35,7 @@ GoalControls::GoalControls(Tuner& tuner)
                    [this] { apply(); });
     addBlocks_ = makeButton(
         "addBlocks", "Block the surest alerts…",
-        "Adds a second handle. From that score on, a row is blocked without a review.",
+        "Adds a second handle. A row at that score or more is blocked without a review.",
         [this] {
             const Aim& aim = tuner_.aim();
             block_->setGoal(aim.goal.spec->countsMoney ? aim.goal

@@ -107,7 +107,7 @@ ModelsPanel::ModelsPanel(Workspace& workspace)
         "link");
     QPushButton* found = makeButton(
         "whatFindingAdds", "What do found features add?",
-        "Run a model with the ratios, pairs and the like that it finds for itself, and without.",
+        "Run a model with and without the features that it finds, such as ratios of two columns.",
         [this] {
             const Standing* chosen = workspace_.tuner().chosen();
             const bool canFind =

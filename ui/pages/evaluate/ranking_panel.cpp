@@ -103,7 +103,7 @@ private:
         [this] { evaluation_.scoreTrainingRows(); }, "link");
     QComboBox* rankBy_ =
         named(new QComboBox, "rankBy", "Rank the models",
-              "By the goal: which model does best at the chosen goal, on checked figures.");
+              "By the goal: ranks the models by how well they meet it on held-out rows.");
     ChartView* boxes_ = new ChartView("boxes");
 };
 

@@ -170,10 +170,10 @@ private:
                             "A rule that allows, reviews or blocks counts in every figure, and is "
                             "saved with the model.");
     QCheckBox* current_ = named(new QCheckBox("This is our &current practice"), "isCurrent", {},
-                                "The report says what the model gains over it.");
+                                "The report compares the model with this rule.");
     QCheckBox* onAllRows_ =
         named(new QCheckBox("It was chosen while looking at &all rows"), "chosenOnAllRows", {},
-              "Its figures then flatter it, and say so.");
+              "Its figures are then optimistic, and are marked so.");
     QLabel* fault_ = named(makeLabel({}, "problem"), "ruleFault", {});
 };
 

@@ -89,7 +89,8 @@ void ThresholdPanel::refresh() {
     std::string sentence = outcomeSentence(counts, words, tuning.tested->days);
     if (const auto groups =
             groupsPerDay(*comparison.data, tuning, comparison.aim, tuner_.policy())) {
-        sentence += " They fall on " + formatNumber(*groups, 3) + " " + words.groups + " a day.";
+        sentence +=
+            " The alerts concern " + formatNumber(*groups, 3) + " " + words.groups + " a day.";
     }
     sentence_->setText(qs(sentence));
     showMatrix(counts);
@@ -151,8 +152,8 @@ void ThresholdPanel::showFigures() {
         ++line;
     }
     figures_->items().horizontalHeaderItem(1)->setToolTip(
-        plainTip(checked ? "Each fold counted at the threshold that the other rows chose: what to "
-                           "expect on new data."
+        plainTip(checked ? "What to expect on new data. Each fold is counted at a threshold that "
+                           "was chosen without it."
                          : ""));
 }
 

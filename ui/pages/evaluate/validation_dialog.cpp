@@ -98,7 +98,8 @@ private:
             "In each repeat every row is tested once, by a model fitted on the other folds.",
             "One split: quick, but its figures swing more.",
             "A column names each row's test fold. The models do not see it.",
-            "Train, leave a gap while labels arrive, test on the next window, then roll on."};
+            "Train on some days, skip a gap while labels arrive, and test on the days after. Then "
+            "move forward and repeat."};
         help_->setText(help[protocol_->currentIndex()]);
         for (const auto& [field, protocols] : shownFor_) {
             form_->setRowVisible(field, protocols.contains(protocol()));
@@ -153,7 +154,8 @@ private:
     QLineEdit* start_ = named(new QLineEdit, "start", "Start");
     QCheckBox* splitCopies_ =
         named(new QCheckBox("Split &copies apart, as published"), "splitCopies", {},
-              "Copies of a record may then be both trained on and tested, which flatters models.");
+              "A model may then be tested on a copy of a training row, which makes it look better "
+              "than it is.");
     QCheckBox* dropKnown_ = named(new QCheckBox("&Drop known groups"), "dropKnown", {},
                                   "Leaves out of each test day the cards already known to have a "
                                   "positive. It needs a group column.");

@@ -19,8 +19,8 @@ SegmentsTab::SegmentsTab(Workspace& workspace)
         {across(
              {makeCaption("By", "heading"),
               by_,
-              {makeLabel("Click a figure to list its rows. Brackets hold 95% intervals. Far over "
-                         "1× against the rest, a group's good rows are bothered more than others.",
+              {makeLabel("Click a figure to list its rows. Brackets hold 95% intervals. A ratio "
+                         "far over 1× means that this group gets more false alerts than the rest.",
                          "muted"),
                1}}),
          {table_, 1}}))}));

@@ -184,7 +184,7 @@ void showColumns(QWidget* parent, Workspace& workspace) {
 QComboBox* makePositivePicker(Workspace& workspace) {
     constexpr int mostListed = 1000;
     auto* picker = named(new QComboBox, "positive", "Positive value",
-                         "The class to look for, against all the rest.");
+                         "The class to look for. All other classes count as negative.");
     picker->setPlaceholderText("Pick one");
     picker->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     const auto follow = [&workspace, picker] {

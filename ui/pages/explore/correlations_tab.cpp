@@ -16,7 +16,7 @@ namespace fraudlens {
 CorrelationsTab::CorrelationsTab(Workspace& workspace)
     : LinkedView(workspace), map_(new ChartView("correlations")),
       pairs_(named(new GridTable, "closestPairs", "The closest pairs",
-                   "Twins say nearly the same: their correlation is 0.95 or more.")),
+                   "Twins are two columns with a correlation of 0.95 or more.")),
       help_(makeCaption({}, "muted")) {
     help_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 

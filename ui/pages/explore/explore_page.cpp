@@ -79,7 +79,7 @@ QLayout* ExplorePage::makeHeader() {
                    [this] { showColumns(this, workspace_); });
     QPushButton* labels =
         makeButton("labelsFromList", "&Labels from a list…",
-                   "Make the rows positive that another file names, such as a list of chargebacks.",
+                   "Take the labels from another file, such as a list of chargebacks.",
                    [this] { askForSecondFile(this, workspace_, Addition::Kind::Positives); });
     QPushButton* newColumn =
         makeButton("newColumn", "&New column…",

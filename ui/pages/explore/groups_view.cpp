@@ -185,7 +185,8 @@ void GroupsView::choose(const QModelIndex& index) {
     const std::vector<std::string> conditions = table.conditions(model_->line(index));
     if (table.ofRings && conditions.front().size() > longestCondition) {
         emit workspace_.activities().problem(
-            "This ring is too large to select. Lower the limit for hubs, so that it falls apart.");
+            "This ring is too large to select. To split it, lower the number under “Ignore values "
+            "shared by more than”.");
         return;
     }
     Selection selection = workspace_.exploration().selection();

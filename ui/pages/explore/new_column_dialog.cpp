@@ -22,9 +22,9 @@ public:
           name_(named(new QLineEdit, "columnName", "Name")),
           formula_(named(new ExpressionEdit(workspace.activities(), ExpressionEdit::Reads::Formula),
                          "formula", "Formula")),
-          isFeature_(named(
-              new QCheckBox("&Use it as a feature"), "isFeature", {},
-              "One that is made from the label, or from a column that gives it away, stays out.")),
+          isFeature_(named(new QCheckBox("&Use it as a feature"), "isFeature", {},
+                           "It is not used if it is made from the label, or from a column that "
+                           "gives the label away.")),
           remove_(
               makeButton("removeColumn", "&Remove", "Remove this column.", [this] { remove(); })),
           fault_(named(makeLabel({}, "problem"), "columnFault", {})) {

@@ -45,7 +45,7 @@ void PairTab::startOver() {
     nextSuggestion_ = 0;
     pair_.reset();
     view_ = {};
-    chart_->setHint("Finding the pair that parts the classes best…");
+    chart_->setHint("Finding the pair that separates the classes best…");
     next_->setEnabled(false);
     showAll_->setEnabled(false);
     help_->clear();
@@ -126,7 +126,7 @@ void PairTab::draw(const Selected& selected) {
                                              : "")
                    : open().data->hasLabel()
                        ? qs("The rate of " + open().data->wording.positives +
-                            "; grey cells have too few rows for one. Click a cell to select it.")
+                            "; grey cells have too few rows for a rate. Click a cell to select it.")
                        : "The rows in each cell. Click one to select it.");
     if (const std::vector<FacetPair>& pairs = suggestions_.value(); !pairs.empty()) {
         const FacetPair coming = pairs[nextSuggestion_ % pairs.size()];

@@ -105,11 +105,12 @@ private:
     RingRule rule_;
     std::optional<RowSet> shownRows_;
     QComboBox* members_ = named(makeNarrowCombo(), "ringMembers", "The members of a ring");
-    QPushButton* links_ = named(new QPushButton, "ringLinks", "Joined by",
-                                "Two that share a value of one of these columns are in one ring.");
+    QPushButton* links_ =
+        named(new QPushButton, "ringLinks", "Joined by",
+              "Sharing a value in any of these columns puts two of them in the same ring.");
     QSpinBox* mostSharing_ =
         named(new QSpinBox, "mostSharing", "The most that may share a value",
-              "A value that more share, such as an office's address, joins nobody.");
+              "A very common value, such as an office's address, is no sign of a ring.");
     QLabel* count_ = named(makeCaption({}, "muted"), "ringCount", {});
     GroupsView* table_;
 };

@@ -43,10 +43,11 @@ public:
         addKey(std::filesystem::path(table.name).filename().string(), own_);
         addKey(path.filename().string(), theirs_);
         setLayout(down(
-            {makeLabel(list ? "The rows that the list names become positive, and all others "
-                              "negative. Its date, if it has one, says when that became known."
-                            : "Each row gains the columns of its match. No row is added or lost.",
-                       "muted"),
+            {makeLabel(
+                 list ? "The rows that the list names become positive, and all others negative. If "
+                        "the list has dates, they say when each label became known."
+                      : "Each row gains the columns of its match. No row is added or lost.",
+                 "muted"),
              form, match_, Stretch(),
              across({Stretch(), makeButton("cancel", "Cancel", {}, [this] { reject(); }), add_})},
             12));

@@ -88,7 +88,7 @@ private:
             timeline_->setChart(entityTimelinePlot(dataset, view_));
         }
         if (view_.links.empty()) {
-            links_->setHint("No other card, device or merchant stands in its rows.");
+            links_->setHint("Its rows name no other card, device or merchant.");
         } else {
             picture_ = linksPicture(dataset, view_);
             links_->setChart(picture_.spec);

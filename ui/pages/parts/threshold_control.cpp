@@ -130,8 +130,8 @@ private:
 
 QWidget* makeThresholdSlider(Tuner& tuner) {
     auto* slider = named(new ThresholdSlider(tuner), "slider", "Threshold",
-                         "Left raises more alerts, right fewer. Arrow keys step one score; with "
-                         "Shift, those of any block threshold.");
+                         "Left raises more alerts, right fewer. The arrow keys move it by one "
+                         "score. With Shift, they move the block threshold.");
     slider->setEnabled(false);
     QObject::connect(&tuner, &Tuner::thresholdChanged, slider, [&tuner, slider] {
         slider->setEnabled(tuner.chosen() != nullptr);

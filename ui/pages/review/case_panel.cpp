@@ -26,7 +26,7 @@ CasePanel::CasePanel(Workspace& workspace)
     note_->setPlaceholderText("Note");
     entity_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     QPushButton* links = makeButton(
-        "caseLinks", "Links…", "Its totals and links in the open file.",
+        "caseLinks", "Links…", "Show its totals and links, from the open file.",
         [this, &workspace] { showEntity(this, workspace, entityShown_); }, "link");
     setLayout(
         down({across({{title_, 1}, entity_, links}), reasons_, earlier_, {timeline_, 1}, note_}));

@@ -36,13 +36,13 @@ void showMissed(QWidget* parent, const QString& week, const Grid& missed) {
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     const std::string count =
         formatCount(missed.size() - 1, "known positive", "known positives") + " raised no alert";
-    dialog->setLayout(
-        down({makeLabel(qs(count + (missed.size() > mostLines + 1 ? ". These are the dearest."
-                                                                  : ", the dearest first.")),
-                        "heading"),
-              {table, 1},
-              buttons},
-             12));
+    dialog->setLayout(down({makeLabel(qs(count + (missed.size() > mostLines + 1
+                                                      ? ". These have the largest amounts."
+                                                      : ". The largest amounts come first.")),
+                                      "heading"),
+                            {table, 1},
+                            buttons},
+                           12));
     dialog->resize(860, 480);
     openDialog(dialog);
 }
@@ -58,7 +58,7 @@ void askToSwitch(QWidget* parent, Desk& desk, const Retraining& retraining) {
         better ? "" : "primary");
     QPushButton* use = makeButton(
         "useNewModel", "&Switch to the new model",
-        "It scores the days after the book's newest. You can switch back.",
+        "It takes over from the next new day. You can switch back.",
         [dialog, &desk, model = retraining.model] {
             desk.switchToRetrained(model);
             dialog->accept();
@@ -84,11 +84,11 @@ public:
             ++place;
         }
         weeks_->setSelectionMode(QAbstractItemView::SingleSelection);
-        QWidget* table = makeCard(
-            down({across({makeCaption("Weeks", "heading"), Stretch(),
-                          makeCaption("Click one for the frauds that were missed", "muted")}),
-                  {weeks_, 1},
-                  notes_}));
+        QWidget* table = makeCard(down(
+            {across({makeCaption("Weeks", "heading"), Stretch(),
+                     makeCaption("Click a week to list the frauds that were missed", "muted")}),
+             {weeks_, 1},
+             notes_}));
         work_ = makeSplitter(Qt::Vertical, {{makePane(grid), 400}, {table, 190}});
         grid->setContentsMargins(0, 0, 0, 0);
         setLayout(down({across({{status_, 1}, retrain_, report_}), {work_, 1}, {hint_, 1}}, 6));

@@ -27,8 +27,8 @@ QWidget* makeSteps() {
     QBoxLayout* cards = across({});
     for (const auto& [title, text] :
          {std::pair("1. Fit and save",
-                    "The model chosen under Evaluate is fitted on the newest labels, and saved "
-                    "with its threshold and what it promises. Or open a saved one."),
+                    "Fit the model that you chose under Evaluate, or open a saved one. It is saved "
+                    "with its threshold and its expected results."),
           {"2. Score new rows", "Choose today's file, or type one row. Each alert comes with its "
                                 "reasons, and the file is checked against the promise."},
           {"3. Hand it on", "Work through the alerts on the Review page, export the scored file, "
@@ -71,8 +71,8 @@ QWidget* ScorePage::makeModelCard() {
     model_ = named(makeLabel(), "modelSentence", {});
     fit_ = makeButton(
         "fitAndSave", {},
-        "Fit the model chosen under Evaluate as it was validated, on the newest labels, and save "
-        "it with its threshold.",
+        "Fit the model chosen under Evaluate on the newest labelled rows. It is saved with its "
+        "threshold.",
         [this] { askToFitAndSave(); }, "primary");
     QPushButton* open = makeButton("openModel", "Open a &model…", {}, [this] {
         askToOpen(this, "Open a model", {modelFilter},
@@ -85,8 +85,8 @@ QWidget* ScorePage::makeModelCard() {
     connect(&workspace_.scorer(), &Scorer::modelChanged, sql,
             [this, sql] { sql->setVisible(workspace_.scorer().model() != nullptr); });
     promise_ = named(new GridTable, "promise", "Results beside what validation promised",
-                     "Brackets hold the range that a file of this size falls in, 19 times in 20. A "
-                     "file needs its labels for precision and recall.");
+                     "Brackets hold the 95% range for a file of this size. A file needs its labels "
+                     "for precision and recall.");
     promise_->setFixedWidth(26 * fontMetrics().height());
     promise_->setFocusPolicy(Qt::ClickFocus);
     QWidget* card = makeCard(across({{down({makeCaption("Model", "heading"), model_, Stretch(),
