@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 
 #include <cstring>
+#include <ranges>
 
 namespace fraudlens::trees {
 
@@ -15,6 +16,10 @@ void BucketedCuts::gather(std::span<const NodeRow> members,
     for (std::size_t first = 0; !table_.isWide() && first < members.size(); first += blockRows) {
         throwIfStopped(stop_);
         const auto block = members.subspan(first, std::min(blockRows, members.size() - first));
+        for (const NodeRow later :
+             members | std::views::drop(first + blockRows) | std::views::take(blockRows)) {
+            table_.bucketsByRow().prefetch(later.row);
+        }
         std::array<const std::uint8_t*, blockRows> rows;
         std::ranges::transform(block, rows.begin(), [&](NodeRow member) {
             return table_.bucketsByRow().row(member.row);
