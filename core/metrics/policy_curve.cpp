@@ -63,7 +63,7 @@ Candidates PolicyCurve::reviewCandidates(double blockThreshold) const {
         const OperatingPoint point = curve.open_.point(first + index - leading);
         return OperatingPoint{point.threshold, curve.combined(point.counts, blocked)};
     };
-    return {leading + open_.size() - first, at, none};
+    return {leading + open_.size() - first, at, none, leading > 0};
 }
 
 Candidates PolicyCurve::blockCandidates() const {
@@ -78,7 +78,7 @@ Candidates PolicyCurve::blockCandidates() const {
         return OperatingPoint{point.threshold,
                               curve.combined(unalerted, point.counts).blocksAlone()};
     };
-    return {leading + blockable_.size(), at, none};
+    return {leading + blockable_.size(), at, none, leading > 0};
 }
 
 double PolicyCurve::mostSavingBlock(const Costs& costs) const {

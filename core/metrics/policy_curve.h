@@ -11,7 +11,8 @@ namespace fraudlens {
 struct Candidates {
     std::size_t size = 0;
     std::function<OperatingPoint(std::size_t)> at;
-    OperatingPoint none; ///< With no threshold at all.
+    OperatingPoint none;         ///< With no threshold at all.
+    bool startsWithNone = false; ///< As it does where rules or blocks raise alerts by themselves.
 };
 
 [[nodiscard]] Candidates candidatesOf(const ThresholdCurve& curve);

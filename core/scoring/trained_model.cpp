@@ -122,6 +122,16 @@ std::optional<double> dailyBudgetOf(const Aim& aim) {
     return aim.goal.isDaily() ? std::optional(aim.goal.value) : std::nullopt;
 }
 
+/// The rows that its history features will need, if it has any. Even a rule may ask for them.
+std::shared_ptr<const KeptHistory> historyFor(const TrainedModel& model, const Dataset& data,
+                                              const std::stop_token& stop) {
+    if (model.plan.history.features.empty()) {
+        return nullptr;
+    }
+    return std::make_shared<const KeptHistory>(
+        keepHistory(data.allRows(), model.plan.history, stop));
+}
+
 TrainedModel fitAt(const Splitter& splitter, const Entry& entry, const Policy& policy,
                    const Aim& aim, const std::stop_token& stop) {
     const Dataset& data = splitter.data();
@@ -321,11 +331,7 @@ TrainedModel train(const Splitter& splitter, const Entry& entry, const Policy& p
     const Dataset& data = splitter.data();
     TrainedModel model = fitAt(splitter, data.hasHistory() ? twinOf(entry) : entry,
                                entry.spec().ownPolicy.value_or(policy), aim, stop);
-    // A rule may still ask for it.
-    if (!model.plan.history.features.empty()) {
-        model.history = std::make_shared<const KeptHistory>(
-            keepHistory(data.allRows(), model.plan.history, stop));
-    }
+    model.history = historyFor(model, data, stop);
     return model;
 }
 
@@ -334,12 +340,11 @@ TrainedModel train(const Comparison& comparison, const Standing& standing,
                    const RunListener& listener) {
     refuseBlockingByRuleScore(standing.result.entry, stated.value_or(Policy()));
     TrainedModel model = fitValidated(comparison, standing, stated, stop);
-    if (model.plan.history.features.empty()) {
+    const Dataset& data = *comparison.data;
+    model.history = historyFor(model, data, stop);
+    if (!model.history) {
         return model;
     }
-    const Dataset& data = *comparison.data;
-    model.history =
-        std::make_shared<const KeptHistory>(keepHistory(data.allRows(), model.plan.history, stop));
     const auto needsNoHistory = [&](const Feature& feature) {
         return data.historyUsedBy(feature).empty();
     };

@@ -43,7 +43,12 @@ ThresholdChoice Chooser::review(const Rows& rows, double blockThreshold) const {
         // again.
         const double most = unscored.negativeWeight > 1 ? noAlertsThreshold
                                                         : aim_.goal.value * terms.budgetScale + 1;
-        if (unscored.blocks() > 0 && unscored.reviews() < unscored.negativeWeight * 1e-6) {
+        const auto isReviewedByRule =
+            [&, policy = Policy{.blockThreshold = blockThreshold}](const ScoredRow& row) {
+                return policy.decide(row.score, rulings_.of(row.row)) == Decision::Review;
+            };
+        // Reviews by rule are a first step of their own. Blocks alone use none of the budget.
+        if (candidates.startsWithNone && std::ranges::none_of(rows.ranked, isReviewedByRule)) {
             use.push_back(0);
         }
         std::ranges::transform(reviewSteps(rows.ranked, {-noAlertsThreshold, blockThreshold}, most),
