@@ -106,8 +106,11 @@ std::string formatList(std::span<const std::string> items, std::string_view conj
     if (items.size() < 2) {
         return items.empty() ? std::string() : items.front();
     }
-    return fmt::format("{} {} {}", fmt::join(items.first(items.size() - 1), ", "), conjunction,
-                       items.back());
+    const bool holdCommas = std::ranges::any_of(
+        items, [](const std::string& item) { return item.find(", ") != std::string::npos; });
+    return fmt::format("{}{} {} {}",
+                       fmt::join(items.first(items.size() - 1), holdCommas ? "; " : ", "),
+                       holdCommas ? ";" : "", conjunction, items.back());
 }
 
 std::optional<double> parseExact(std::string_view text) {

@@ -232,11 +232,12 @@ Grid weekGrid(const Monitoring& monitoring) {
         grid.front()[2] = "Reviews";
         grid.front().emplace_back("Blocked");
     }
-    grid.front().emplace_back("Moved");
+    grid.front().insert(grid.front().end(), {"Promised precision", "Promised recall", "Moved"});
     for (const DeskWeek& week : monitoring.weeks) {
         const Confusion& counts = week.counts;
         std::vector<std::string>& line = grid.emplace_back(std::vector{
-            week.start + (week.provisional ? " *" : "") + (week.daysByFallback > 0 ? " †" : ""),
+            week.start + (week.provisional ? " *" : "") + (week.daysByFallback > 0 ? " †" : "") +
+                (week.modelChanged ? " ‡" : ""),
             formatCount(week.rows), formatCount(week.alerts - week.blocked), formatCount(counts.tp),
             formatCount(counts.fn), formatPercent(counts.precision()),
             formatPercent(counts.positives() > 0 ? std::optional(counts.recall()) : std::nullopt)});
@@ -247,7 +248,9 @@ Grid weekGrid(const Monitoring& monitoring) {
         if (blocks) {
             line.push_back(formatCount(week.blocked));
         }
-        line.push_back(formatCount(week.moved.size()));
+        const Estimate promised = week.promised.value_or(Estimate());
+        line.insert(line.end(), {rangeText(promised.precision), rangeText(promised.recall),
+                                 formatCount(week.moved.size())});
     }
     return grid;
 }
@@ -261,6 +264,9 @@ std::string weekFootnote(const Monitoring& monitoring) {
     if (std::ranges::any_of(monitoring.weeks,
                             [](const DeskWeek& week) { return week.daysByFallback > 0; })) {
         note += "† Some days were scored without history. ";
+    }
+    if (std::ranges::any_of(monitoring.weeks, &DeskWeek::modelChanged)) {
+        note += "‡ Another model took over. ";
     }
     if (std::ranges::any_of(monitoring.weeks, &DeskWeek::blocked)) {
         note +=

@@ -63,7 +63,7 @@ std::string statusText(const Placing& placing) {
         return "failed";
     }
     if (!result.complete()) {
-        return fmt::format("{}/{}", result.foldsDone(), result.folds.size());
+        return fmt::format("{}% done", 100 * result.foldsDone() / result.folds.size());
     }
     if (!placing.standing->tuning->tested->beatsChance) {
         return "at chance";

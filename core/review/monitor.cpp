@@ -181,6 +181,7 @@ Monitoring monitorWeeks(BookStore& store) {
         weeks[weekOf(day.day, monitoring.calendar)].push_back(day);
     }
     const BookLabels labels(store);
+    std::optional<decltype(BookedDay::model)> modelBefore;
     for (const auto& [first, days] : weeks) {
         WeekCounter counter(store, labels);
         std::ranges::for_each(days, [&](const BookedDay& day) { counter.add(day); });
@@ -189,6 +190,10 @@ Monitoring monitorWeeks(BookStore& store) {
             monitoring.weeks.emplace_back(std::move(counter).finish(first, monitoring.calendar));
         week.byModelInForce = std::ranges::all_of(
             days, [&](const BookedDay& day) { return day.model == switches.back().model; });
+        for (const BookedDay& day : days) {
+            week.modelChanged |= modelBefore.value_or(day.model) != day.model;
+            modelBefore = day.model;
+        }
     }
     judgeNewestWeeks(monitoring);
     return monitoring;

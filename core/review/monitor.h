@@ -23,6 +23,7 @@ struct DeskWeek {
     std::vector<std::string> moved;   ///< Features far from their training values.
     bool byModelInForce = false;      ///< All its days.
     std::size_t daysByFallback = 0;
+    bool modelChanged = false; ///< On one of its days.
 };
 
 enum class DeskStatus { TooEarly, Holding, Below };

@@ -20,6 +20,8 @@ TEST(Format, ShowsFiguresAsPeopleReadThem) {
     EXPECT_EQ(formatCount(284807), "284,807");
     EXPECT_EQ(formatAmount(-19656.526), "-19,656.53");
     EXPECT_EQ(formatAmount(-0.001), "0.00");
+    EXPECT_EQ(formatList(std::vector<std::string>{"mean, 7 days", "hour", "rate, 1 day"}),
+              "mean, 7 days; hour; and rate, 1 day");
     EXPECT_EQ(formatPercent(492 / 284807.0), "0.173%");
     EXPECT_EQ(formatPercent(0.9999999), "99.99%");
     EXPECT_EQ(formatPercent(std::nullopt), "–");
