@@ -82,6 +82,7 @@ std::string describeJson(const Dataset& data, const GroupTable* groups) {
                 {"label_time", nameAt(roles.labelTime)},
                 {"currency", nameAt(roles.currency)},
                 {"sheet", table.notes.sheet.empty() ? Json() : Json(table.notes.sheet)},
+                {"joined_sheets", table.notes.joinedSheets},
                 {"group", nameAt(roles.group)}};
     for (const char* list : {"entities", "classes", "features", "columns", "findings"}) {
         result[list] = Json::array();

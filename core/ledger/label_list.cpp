@@ -139,7 +139,10 @@ LabelList LabelList::likeTrained(const Table& list, const SecondFile& file,
 }
 
 LabelList::LabelList(const Table& list, ListRule rule)
-    : summary_{.kind = Addition::Kind::Positives, .file = list.name, .list = std::move(rule)},
+    : summary_{.kind = Addition::Kind::Positives,
+               .file = list.name,
+               .list = std::move(rule),
+               .leftOut = list.notes.leftOut},
       fingerprint_(list.fingerprint) {
     const ListRule& own = summary_.list;
     if (own.keys.empty()) {

@@ -277,10 +277,7 @@ DeliveredFile DeliveryReader::readReports(const SecondFile& file) const {
         }
     }
     read.outcome.rows = read.reports.size();
-    if (const Addition& summary = list.summary(); !summary.unseenReasons.empty()) {
-        read.outcome.remark = fmt::format("Training never met the {} {}.", summary.list.verdict,
-                                          shortList(summary.unseenReasons, 4));
-    }
+    read.outcome.remark = remarksOn(list.summary());
     return read;
 }
 

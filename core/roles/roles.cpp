@@ -1,6 +1,8 @@
 #include "core/roles/roles.h"
 
+#include "core/base/format.h"
 #include "core/roles/classes.h"
+#include "core/table/name_words.h"
 #include "core/table/spelling.h"
 #include "core/table/words.h"
 
@@ -70,6 +72,20 @@ void vacate(const Roles& roles, std::size_t column, RoleChoices& choices) {
     }
 }
 
+/// A processor's export fills its dispute columns only for the disputed payments.
+std::string disputeAdvice(const Table& table) {
+    const auto found = std::ranges::find_if(table.columns, [&](const Column& column) {
+        return NameWords(column.name).has(hint::dispute, hint::chargeback) &&
+               2 * column.missing > table.rowCount && column.missing < table.rowCount;
+    });
+    return found == table.columns.end()
+               ? ""
+               : fmt::format(
+                     " {0} is filled in only {1}. To take those as the positives, add this same "
+                     "file as the list of positives, with the condition `{0}` is not null.",
+                     found->name, formatCount(table.rowCount - found->missing, "row", "rows"));
+}
+
 /// An ignored column is never guessed to be the label, so such a label must be stated.
 void pinLabel(const Table& table, const Roles& roles, RoleChoices& choices) {
     if (roles.label && !choices.label &&
@@ -97,8 +113,9 @@ std::string labelProblem(const Table& table, const Roles& roles) {
         return {};
     }
     if (!roles.label) {
-        return roles.choices.label ? "No column is the label."
-                                   : "No column looks like a label with two classes.";
+        return roles.choices.label
+                   ? "No column is the label."
+                   : "No column looks like a label with two classes." + disputeAdvice(table);
     }
     const std::string& name = table.columns[*roles.label].name;
     const std::string classes = guessing::listClasses(roles.classes);

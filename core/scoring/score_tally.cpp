@@ -203,10 +203,8 @@ void ScoreTally::describeValues(const TrainedModel& used, ScoreSummary& summary)
                 fmt::format("{} no match in {}.",
                             formatCount(match.unmatchedRows, "row has", "rows have"), match.file));
         }
-        if (!match.unseenReasons.empty()) {
-            summary.warnings.push_back(fmt::format("{} holds a {} that training never met: {}.",
-                                                   match.file, match.list.verdict,
-                                                   shortList(match.unseenReasons, 4)));
+        if (const std::string remarks = remarksOn(match); !remarks.empty()) {
+            summary.warnings.push_back(match.file + ": " + remarks);
         }
     }
 }

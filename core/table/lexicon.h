@@ -134,7 +134,7 @@ inline constexpr Hint unixTime{"unix epoch timestamp"};
 /// Numbers under such a name may be dates: as Unix time, as 20240131, or as a spreadsheet's days.
 inline constexpr Hint mayBeUnixTime{"time date timestamp at ts epoch"};
 inline constexpr Hint mayBeCompactDate{"date dt day datum datetime time timestamp ts created"};
-inline constexpr Hint mayBeSerialDate{"date datetime datum"};
+inline constexpr Hint mayBeSerialDate{"date datetime datum created"};
 /// The parts of a date and its clock.
 inline constexpr Hint year{"year"};
 inline constexpr Hint month{"month"};
@@ -162,6 +162,7 @@ inline constexpr Hint fraudulent{"fraudulent"};
 inline constexpr Hint isFraud{"isfraud"};
 inline constexpr Hint foreignFraud{"betrug fraude"};
 inline constexpr Hint chargeback{"chargeback cbk"};
+inline constexpr Hint dispute{"dispute disputed"};
 inline constexpr Hint churn{"churn churned"};
 inline constexpr Hint leaving{"exited attrition"};
 inline constexpr Hint loanDefault{"default defaulted"};

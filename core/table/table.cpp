@@ -174,15 +174,27 @@ std::string keysText(std::span<const KeyPair> keys) {
     return text;
 }
 
+std::string remarksOn(const Addition& addition) {
+    std::vector<std::string> remarks;
+    if (!addition.unseenReasons.empty()) {
+        remarks.push_back(fmt::format("Training never met the {} {}.", addition.list.verdict,
+                                      shortList(addition.unseenReasons, 4)));
+    }
+    std::ranges::transform(addition.leftOut, std::back_inserter(remarks),
+                           &SourceNotes::LeftOut::message);
+    return fmt::format("{}", fmt::join(remarks, " "));
+}
+
 std::string matchSentence(const Addition& addition) {
     const auto phrase = [](const KeyPair& key) {
         return key.own == key.theirs ? key.own : key.own + " = " + key.theirs;
     };
     const std::string rows = formatCount(addition.matchedRows, "row", "rows");
     if (addition.kind == Addition::Kind::Lookup) {
-        return fmt::format("{} adds its columns to {} by {}. {} no match.", addition.file, rows,
-                           phrase({addition.key, addition.theirKey}),
-                           formatCount(addition.unmatchedRows, "row has", "rows have"));
+        return std::string(trimmed(fmt::format(
+            "{} adds its columns to {} by {}. {} no match. {}", addition.file, rows,
+            phrase({addition.key, addition.theirKey}),
+            formatCount(addition.unmatchedRows, "row has", "rows have"), remarksOn(addition))));
     }
     if (addition.list.keys.empty()) {
         return addition.file + " has no lines.";
@@ -206,11 +218,7 @@ std::string matchSentence(const Addition& addition) {
                             formatCount(addition.otherLines, "of its lines is", "of its lines are"),
                             cause);
     }
-    if (!addition.unseenReasons.empty()) {
-        text += fmt::format(" Training never met the {} {}.", addition.list.verdict,
-                            shortList(addition.unseenReasons, 4));
-    }
-    return text;
+    return std::string(trimmed(text + " " + remarksOn(addition)));
 }
 
 std::string combinedFingerprint(std::string_view one, std::string_view other) {

@@ -187,8 +187,12 @@ struct Addition {
     ListRule list;
     std::size_t otherLines = 0; ///< Of a list, which are no positives by its own word.
     std::vector<std::string> unseenReasons;
+    std::vector<SourceNotes::LeftOut>
+        leftOut; ///< Of the second file, such as a sheet. Models do not store this.
 };
 
+/// What was odd about a second file, in sentences; empty if nothing was.
+[[nodiscard]] std::string remarksOn(const Addition& addition);
 /// "customers.csv matches 13,622 rows on cc_num…"
 [[nodiscard]] std::string matchSentence(const Addition& addition);
 

@@ -126,6 +126,50 @@ TEST_F(Formats, SheetsAreJoinedInAnyColumnOrderWithoutSumsOrExtracts) {
                 ElementsAre("1", "2", "3", "4", "5", "6", "7", "8"));
 }
 
+TEST_F(Formats, AChartInAnXlsChangesNoCell) {
+    EXPECT_THAT(cellsOf(sourcePath("tests/formats/workbooks/chart.xls"), "amount"),
+                ElementsAre("10.5", "11.5", "12.5", "13.5", "14.5", "15.5"));
+}
+
+TEST_F(Formats, AListMayHaveASheetForEachMonthAndSaysWhichItLeavesOut) {
+    std::string log = "id,amount\n";
+    for (int row = 1; row <= 40; ++row) {
+        log += fmt::format("p{},{}\n", row, row + 100);
+    }
+    folder.write("log.csv", log);
+    const json labelled = run("describe log.csv --positives-from " + workbook("lists.xlsx"));
+    EXPECT_EQ(labelled["positives"], 5);
+    const auto namesTheOthers = AllOf(
+        HasSubstr(
+            "The sheet March is left out, as only one of it and January has the column note."),
+        HasSubstr("The sheet Draft is left out, as it is hidden."));
+    EXPECT_THAT(labelled["findings"].dump(), namesTheOthers);
+
+    const json list = run("describe " + workbook("lists.xlsx"));
+    EXPECT_EQ(list["joined_sheets"], json({"January", "February"}));
+    EXPECT_THAT(list["findings"].dump(), namesTheOthers);
+}
+
+TEST_F(Formats, DayNumbersUnderCreatedAreDates) {
+    folder.write("t.csv", "Created at,x\n45292.5,1\n45293.25,2\n");
+    EXPECT_THAT(cellsOf("t.csv", "Created at"),
+                ElementsAre("2024-01-01 12:00:00", "2024-01-02 06:00:00"));
+}
+
+TEST_F(Formats, AnExportWithDisputeColumnsSaysHowToLabelIt) {
+    std::string log = "id,amount,Dispute Status\n";
+    for (int row = 0; row < 60; ++row) {
+        log += fmt::format("ch_{},{},{}\n", row, row * 7 % 23,
+                           row % 10 > 0 ? "" : std::array{"lost", "won", "open"}.at(row % 3));
+    }
+    folder.write("log.csv", log);
+    EXPECT_THAT(refusal("evaluate log.csv"),
+                HasSubstr("with the condition `Dispute Status` is not null"));
+    EXPECT_EQ(run("describe log.csv --positives-from log.csv --positives-where '`Dispute Status` "
+                  "is not null'")["positives"],
+              6);
+}
+
 TEST_F(Formats, ScoreSaysWhichSheetsItRead) {
     run("train " + workbook("shown.xlsx") + " --model 'amount > 12' --at 1 --out m.flmodel");
     const json scored = run("score m.flmodel " + workbook("shown.xls") + " --out o.csv");

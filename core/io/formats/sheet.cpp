@@ -1,5 +1,6 @@
 #include "core/io/formats/sheet.h"
 
+#include "core/base/cache.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/io/formats/joined_text.h"
@@ -141,9 +142,8 @@ std::vector<std::size_t> Sheet::rowHashes() const {
     return hashes;
 }
 
-bool Sheet::isExtractOf(const Sheet& other) const {
+bool Sheet::isExtractOf(std::span<const std::size_t> theirs) const {
     const std::vector<std::size_t> own = rowHashes();
-    const std::vector<std::size_t> theirs = other.rowHashes();
     std::vector<std::size_t> shared;
     std::ranges::set_intersection(own, theirs, std::back_inserter(shared));
     return own.size() < theirs.size() && 20 * shared.size() >= 19 * own.size() && shared.size() > 1;
@@ -192,6 +192,46 @@ void Sheet::writeTable(TextSpool& spool) {
     }
 }
 
+namespace {
+
+/// The chosen sheet and those that continue it. It notes any that nearly do.
+std::vector<Sheet*> sheetsLike(Sheet& chosen, std::span<Sheet> sheets, SourceNotes& notes) {
+    const std::set<std::string> header =
+        sheets.size() > 1 ? chosen.heading() : std::set<std::string>();
+    using Hashes = std::vector<std::size_t>;
+    const Cache chosenRows;
+    std::vector<Sheet*> alike;
+    for (Sheet& sheet : sheets) {
+        if (&sheet == &chosen) {
+            alike.push_back(&sheet);
+            continue;
+        }
+        std::vector<std::string> unshared;
+        std::ranges::set_symmetric_difference(sheet.heading(), header,
+                                              std::back_inserter(unshared));
+        if (header.empty() || 4 * unshared.size() > header.size()) {
+            continue;
+        }
+        std::string cause;
+        if (sheet.hidden()) {
+            cause = "it is hidden";
+        } else if (!unshared.empty()) {
+            cause = fmt::format("only one of it and {} has the column {}", chosen.name(),
+                                shortList(unshared, 3, "or"));
+        } else if (sheet.isExtractOf(chosenRows.get<Hashes>([&] { return chosen.rowHashes(); }))) {
+            cause = "it repeats rows of " + chosen.name();
+        } else {
+            alike.push_back(&sheet);
+            continue;
+        }
+        notes.leftOut.push_back(
+            {"", fmt::format("The sheet {} is left out, as {}.", sheet.name(), cause)});
+    }
+    return alike;
+}
+
+} // namespace
+
 bool isWanted(const TextSpool& spool, const std::string& sheet) {
     return !spool.stated().sheet || lowerCase(*spool.stated().sheet) == lowerCase(sheet);
 }
@@ -212,21 +252,9 @@ TableText workbookText(std::vector<Sheet> sheets, TextSpool&& spool) {
         spool.fail(fmt::format("the sheet \"{}\" is empty.", chosen.name()));
     }
     spool.notes().sheet = chosen.name();
-    const std::set<std::string> header =
-        sheets.size() > 1 ? chosen.heading() : std::set<std::string>();
-    std::vector<Sheet*> alike;
-    std::vector<std::string> joined;
-    for (Sheet& sheet : sheets) {
-        const bool isAlike = !header.empty() && !sheet.hidden() && sheet.heading() == header;
-        if (isAlike && sheet.isExtractOf(chosen)) {
-            spool.notes().leftOut.push_back(
-                {"", fmt::format("The sheet {} repeats rows of {}, and is left out.", sheet.name(),
-                                 chosen.name())});
-        } else if (isAlike || &sheet == &chosen) {
-            alike.push_back(&sheet);
-            joined.push_back(sheet.name());
-        }
-    }
+    const std::vector<Sheet*> alike = sheetsLike(chosen, sheets, spool.notes());
+    std::vector<std::string> joined(alike.size());
+    std::ranges::transform(alike, joined.begin(), &Sheet::name);
     if (alike.size() == 1) {
         chosen.writeTable(spool);
         return std::move(spool).finish(TextSpool::FirstRow::Unknown);

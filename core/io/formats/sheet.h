@@ -31,8 +31,10 @@ public:
 
     /// The cells of the widest of the first rows, which is the header if there is one.
     [[nodiscard]] std::set<std::string> heading() const;
-    /// Whether nearly all its rows stand on the other too, as on a sheet of the frauds alone.
-    [[nodiscard]] bool isExtractOf(const Sheet& other) const;
+    /// Ascending.
+    [[nodiscard]] std::vector<std::size_t> rowHashes() const;
+    /// Whether nearly all its rows are among those, as on a sheet of the frauds alone.
+    [[nodiscard]] bool isExtractOf(std::span<const std::size_t> theirs) const;
 
 private:
     struct Cell {
@@ -42,7 +44,6 @@ private:
         std::uint64_t size : 24;
     };
 
-    [[nodiscard]] std::vector<std::size_t> rowHashes() const;
     void sortCells();
     /// The cells must be sorted. It adds no row below them.
     void fillMergedRows();
