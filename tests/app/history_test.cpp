@@ -272,7 +272,7 @@ TEST_F(RawLog, ALateLabelTrainsAsANegativeUntilItIsKnown) {
         0);
     EXPECT_THAT(refusal("evaluate bare.csv --positives-from late.csv --models cart --by-time "
                         "28,7,7 --windows 1"),
-                HasSubstr("training days do not yet show"));
+                HasSubstr("known labels do not yet include"));
 }
 
 TEST_F(CommandLine, HistoryCostsNoPositivesOfAnEarlyWave) {

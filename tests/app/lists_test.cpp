@@ -53,7 +53,7 @@ TEST_F(Lists, ScoringReadsADaysListAsTrainingDidAndSaysHowItMatched) {
     };
     const json mixed = scored("id,reason\n1009,Fraud: card absent\n1018,Damaged\n7,Not fraud\n");
     EXPECT_EQ(positivesIn(mixed), 1);
-    EXPECT_THAT(mixed["warnings"].dump(), HasSubstr("training never met: damaged"));
+    EXPECT_THAT(mixed["warnings"].dump(), HasSubstr("Training never met the reason damaged"));
     EXPECT_EQ(mixed["second_files"][0]["matched_rows"], 1);
     EXPECT_EQ(positivesIn(scored("id,reason\n1009,Not fraud\n")), 0);
     EXPECT_EQ(positivesIn(scored("id,reason\n")), 0);

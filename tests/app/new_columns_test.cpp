@@ -34,7 +34,7 @@ TEST_F(NewColumns, AreJudgedByWhatTheyAreMadeFrom) {
                            HasSubstr("told is made from is_fraud")));
     EXPECT_THAT(featuresOf(file + " --keep back --ignore 'left over'"),
                 testing::ElementsAre("amount", "balance", "back"));
-    EXPECT_THAT(refusal("describe " + file + " --keep told"), HasSubstr("tells the label"));
+    EXPECT_THAT(refusal("describe " + file + " --keep told"), HasSubstr("gives the label away"));
     EXPECT_THAT(refusal("evaluate " + file + " --rule 'twice > 0'"), HasSubstr("made from refund"));
     const json result =
         run("evaluate " + file + " --models cart --folds 3 --repeats 1 --rule 'left over = 0'");

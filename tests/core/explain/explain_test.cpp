@@ -166,7 +166,7 @@ TEST_F(Planted, RulesNameTheCauses) {
                 testing::AllOf(HasSubstr("risk at least 1 "), HasSubstr("channel is web")));
     EXPECT_THAT(rules.text, Not(AnyOf(HasSubstr("noise"), HasSubstr("shop"), HasSubstr("amount"))));
     EXPECT_THAT(rules.text, HasSubstr("channel is web"));
-    EXPECT_THAT(rules.sentence, HasSubstr("in-sample"));
+    EXPECT_THAT(rules.sentence, HasSubstr("come from the training rows"));
 }
 
 TEST(TreeTop, NamesEachBranchWithARoundCutAndCountsItsRows) {

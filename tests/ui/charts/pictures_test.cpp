@@ -55,11 +55,14 @@ protected:
         QPainter painter(&svg);
         QSvgRenderer(qs((folder / "c.svg").string())).render(&painter);
         painter.end();
-        EXPECT_EQ(QProcess::execute("pdftoppm", {"-r", "200", "-png", "-singlefile",
+        // Poppler snaps lines and letters to whole pixels, which at thrice the density moves
+        // little.
+        EXPECT_EQ(QProcess::execute("pdftoppm", {"-r", "600", "-png", "-singlefile",
                                                  qs((folder / "c.pdf").string()),
                                                  qs((folder / "pdf").string())}),
                   0);
-        return {png, svg, QImage(qs((folder / "pdf.png").string()))};
+        const QImage pdf(qs((folder / "pdf.png").string()));
+        return {png, svg, pdf.scaledToWidth(pdf.width() / 3, Qt::SmoothTransformation)};
     }
 
     TempFolder folder;

@@ -174,7 +174,7 @@ TEST_F(AtWork, AKeptRuleIsNamedEditedSavedAndRemoved) {
     };
     EXPECT_EQ(cell(0), "Selection 1 (chosen on all rows):  noise1 > 0");
     EXPECT_EQ(cell(1), alertsAbove(0));
-    EXPECT_THAT(textOf("rulesNote"), HasSubstr("flatter"));
+    EXPECT_THAT(textOf("rulesNote"), HasSubstr("looks better than it is"));
 
     click("editRule");
     find<QLineEdit>("rule").setText("noise1 > 0.5");
@@ -187,7 +187,7 @@ TEST_F(AtWork, AKeptRuleIsNamedEditedSavedAndRemoved) {
     settle();
     EXPECT_THAT(readBytes(folder / "r.html"),
                 testing::AllOf(HasSubstr("Noisy &lt;b&gt; (chosen on all rows)"),
-                               HasSubstr("Figures flatter")));
+                               HasSubstr("looks better than it is")));
 
     const Entry kept = evaluation.entries().back().entry;
     click("removeRule");
@@ -351,7 +351,7 @@ TEST_F(AtWork, AVersion1ProjectShowsItsResultsAndCanRunAgain) {
     open(sourcePath("tests/formats/1/project.fraudlens"));
     EXPECT_FALSE(evaluation.outOfDate());
     EXPECT_TRUE(tuner.chosen()->tuning->checked);
-    EXPECT_THAT(textOf("outOfDate"), HasSubstr("An earlier FraudLens"));
+    EXPECT_THAT(textOf("outOfDate"), HasSubstr("an earlier FraudLens"));
     click("run");
     settle();
     EXPECT_FALSE(evaluation.needsRun());
