@@ -180,30 +180,25 @@ public:
     }
 
 private:
-    /// A member that has held these very rows out for itself is not fitted again.
-    [[nodiscard]] std::vector<double> scoresOnTrial(const Fitting& fitting, const InnerSplit& split,
-                                                    std::size_t place,
-                                                    const Predictor& fitted) const {
-        const HeldOutScores* own = fitted.members().front().model->heldOut();
-        if (own != nullptr && own->rows == split.test) {
-            return own->scores;
-        }
-        const Fitting trial = fitting.trialOn(split.train, deriveSeed(fitting.seed, place));
-        return candidates_[place].recipe->fit(trial)->scoreRows(fitting.heldOut(split.test),
-                                                                fitting.stop);
-    }
-
     [[nodiscard]] std::vector<double> weigh(const Fitting& fitting,
                                             std::span<const BlendMember> members) const {
 
         const TrainingView& view = fitting.encoded->view;
         const std::size_t count = candidates_.size();
+        // By time there is only ever one.
+        const std::size_t wanted = fitting.splitter.testsLaterRows() ? 1 : splits_;
         const std::vector<InnerSplit> splits =
-            count > 1 ? view.innerSplits(splits_) : std::vector<InnerSplit>();
+            count > 1 ? view.innerSplits(wanted) : std::vector<InnerSplit>();
         std::vector<std::vector<double>> scores(splits.size() * count);
         parallelFor(scores.size(), [&](std::size_t job) {
-            scores[job] = scoresOnTrial(fitting, splits[job / count], job % count,
-                                        *members[job % count].fitted);
+            const InnerSplit& split = splits[job / count];
+            const std::size_t place = job % count;
+            PredictorPtr trial = wanted == 1 ? members[place].fitted->trial() : nullptr;
+            if (!trial) {
+                trial = candidates_[place].recipe->fit(
+                    fitting.trialOn(split.train, deriveSeed(fitting.seed, place)));
+            }
+            scores[job] = trial->scoreRows(fitting.heldOut(split.test), fitting.stop);
         });
 
         std::vector errors(count, std::vector<double>(count));

@@ -72,6 +72,9 @@ public:
     /// From risk scores to probabilities, if it has learned that for itself.
     [[nodiscard]] virtual std::optional<Calibration> calibration() const { return std::nullopt; }
 
+    /// As `Model::trial`. One that has learned more than a model, such as features, has none.
+    [[nodiscard]] virtual std::shared_ptr<const Predictor> trial() const { return nullptr; }
+
     /// Their weights add up to 1.
     [[nodiscard]] virtual std::vector<FittedMember> members() const = 0;
 

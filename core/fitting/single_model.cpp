@@ -70,6 +70,11 @@ public:
         return all;
     }
 
+    [[nodiscard]] PredictorPtr trial() const override {
+        const std::shared_ptr<const Model> own(model_, model_->trial());
+        return own ? std::make_shared<const SingleModel>(learner_, encoding_, own) : nullptr;
+    }
+
     [[nodiscard]] std::vector<FittedMember> members() const override {
         return {{learner_, 1, model_.get(), encoding_.get()}};
     }

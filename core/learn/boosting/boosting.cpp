@@ -1,5 +1,4 @@
 #include "core/learn/boosting/rounds.h"
-#include "core/learn/common/linear_score.h"
 #include "core/learn/common/specs.h"
 #include "core/learn/trees/boosted_model.h"
 
@@ -26,26 +25,28 @@ public:
         while (rounds.trees().size() < count) {
             rounds.next(std::min(Rounds::treesInRound, count - rounds.trees().size()), stop_);
         }
-        trees::BoostedTrees boosted{rounds.base()};
-        for (const boosting::LeafTree& tree : rounds.trees()) {
-            boosted.trees.push_back(tree.withCuts(cuts_));
-        }
-        return boosted;
+        return firstTrees(rounds, count);
     }
 
     /// With as many trees as held-out rows call for.
-    [[nodiscard]] trees::BoostedTrees growEnough() const {
+    [[nodiscard]] std::unique_ptr<Model> growEnough() const {
         EarlyStop stop = stopEarly();
-        trees::BoostedTrees boosted = grow(stop.trees);
-        boosted.heldOut = std::move(stop.heldOut);
-        return boosted;
+        return trees::makeBoostedModel(grow(stop.trees), std::move(stop.trial));
     }
 
 private:
     struct EarlyStop {
         std::size_t trees = 0;
-        HeldOutScores heldOut;
+        std::unique_ptr<Model> trial; ///< As it was at its best; null if nothing was held out.
     };
+
+    [[nodiscard]] trees::BoostedTrees firstTrees(const Rounds& rounds, std::size_t count) const {
+        trees::BoostedTrees boosted{rounds.base()};
+        for (const boosting::LeafTree& tree : std::span(rounds.trees()).first(count)) {
+            boosted.trees.push_back(tree.withCuts(cuts_));
+        }
+        return boosted;
+    }
 
     /// Where the loss on held-out rows stops falling.
     [[nodiscard]] EarlyStop stopEarly() const {
@@ -55,7 +56,7 @@ private:
             return std::clamp<std::size_t>(std::lround(count), 1, mostTrees);
         };
         const double usual = 12 / settings_.rate;
-        std::vector<InnerSplit> splits = view_.innerSplits(1);
+        const std::vector<InnerSplit> splits = view_.innerSplits(1);
         const Binned test = splits.empty() ? Binned() : partOf(splits[0].test);
         const std::ptrdiff_t positives = std::ranges::count(test.labels, 1);
         if (std::min(positives, std::ssize(test.labels) - positives) < fewestToJudgeBy) {
@@ -66,21 +67,20 @@ private:
         std::vector<double> margins(test.rows(), rounds.base());
         double least = std::numeric_limits<double>::infinity();
         std::size_t best = 0;
-        std::vector<double> atBest = margins;
+
         while (rounds.trees().size() <
                std::min(best + patientRounds * Rounds::treesInRound, within(5 * usual))) {
             trees::addTrees(rounds.next(Rounds::treesInRound, stop_), test, margins, stop_);
             if (const double loss = lossOf(test, margins); loss < least * (1 - 2e-4)) {
                 least = loss;
                 best = rounds.trees().size();
-                atBest = margins;
             }
         }
         // More rows bear more trees.
         const double growth = std::min(1.5, static_cast<double>(binned_.rows()) / train.rows());
-        std::ranges::transform(atBest, atBest.begin(), sigmoid);
+
         return {within(std::max(best * growth, usual / 4)),
-                {std::move(splits[0].test), std::move(atBest)}};
+                best > 0 ? trees::makeBoostedModel(firstTrees(rounds, best)) : nullptr};
     }
 
     [[nodiscard]] Binned partOf(std::span<const Row> rows) const {
@@ -121,7 +121,7 @@ std::unique_ptr<Learner> makeBoostingLearner(const Settings& settings) {
         [growth, count = static_cast<std::size_t>(settings.at("trees"))](
             const TrainingView& view, std::uint64_t seed, const std::stop_token& stop) {
             const BoostingFit fit(view, growth, seed, stop);
-            return trees::makeBoostedModel(count > 0 ? fit.grow(count) : fit.growEnough());
+            return count > 0 ? trees::makeBoostedModel(fit.grow(count)) : fit.growEnough();
         });
 }
 

@@ -42,12 +42,6 @@ struct TrainingView {
 using ColumnChange = std::vector<std::pair<std::size_t, MatrixColumn>>;
 using ChangedScores = std::vector<std::vector<double>>;
 
-/// The scores that a model gave some of its training rows before it learned from them.
-struct HeldOutScores {
-    std::vector<Row> rows;
-    std::vector<double> scores;
-};
-
 /// An immutable result, which many threads may use at once.
 class Model {
 public:
@@ -68,8 +62,9 @@ public:
                                                            std::span<const Row> rows,
                                                            const std::stop_token& stop) const = 0;
 
-    /// Null unless its fit held rows out for itself. They are not saved.
-    [[nodiscard]] virtual const HeldOutScores* heldOut() const { return nullptr; }
+    /// If its fit made one on the way: its like, which learned only from the training side of
+    /// `innerSplits(1)`. It is not saved.
+    [[nodiscard]] virtual const Model* trial() const { return nullptr; }
 
     /// Data from which the spec's `load` makes a model with identical scores.
     [[nodiscard]] virtual nlohmann::json save() const = 0;

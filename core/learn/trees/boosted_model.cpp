@@ -15,9 +15,9 @@ namespace {
 /// forest to score, explain, save and load, and the forest's score rises in step with the log-odds.
 class BoostedModel final : public Model {
 public:
-    BoostedModel(double base, std::vector<Tree> forest, HeldOutScores heldOut = {})
+    BoostedModel(double base, std::vector<Tree> forest, std::unique_ptr<Model> trial = {})
         : base_(base), forest_(std::move(forest)), binned_(BinnedForest::of(forest_)),
-          heldOut_(std::move(heldOut)) {}
+          trial_(std::move(trial)) {}
 
     [[nodiscard]] std::vector<double> score(const Matrix& matrix, std::span<const Row> rows,
                                             const std::stop_token& stop) const override {
@@ -56,9 +56,7 @@ public:
                                         forestFormula(forest_, columns), forest_.size()));
     }
 
-    [[nodiscard]] const HeldOutScores* heldOut() const override {
-        return heldOut_.rows.empty() ? nullptr : &heldOut_;
-    }
+    [[nodiscard]] const Model* trial() const override { return trial_.get(); }
 
     [[nodiscard]] nlohmann::json save() const override {
         nlohmann::json data = saveForest(forest_);
@@ -80,19 +78,18 @@ private:
     double base_;
     std::vector<Tree> forest_;
     std::optional<BinnedForest> binned_;
-    HeldOutScores heldOut_;
+    std::unique_ptr<Model> trial_;
 };
 
 } // namespace
 
-std::unique_ptr<Model> makeBoostedModel(BoostedTrees boosted) {
+std::unique_ptr<Model> makeBoostedModel(BoostedTrees boosted, std::unique_ptr<Model> trial) {
     for (Tree& tree : boosted.trees) {
         for (TreeNode& node : tree.nodes) {
             node.value = node.isLeaf() ? (node.value + 1) / 2 : node.value;
         }
     }
-    return std::make_unique<BoostedModel>(boosted.base, std::move(boosted.trees),
-                                          std::move(boosted.heldOut));
+    return std::make_unique<BoostedModel>(boosted.base, std::move(boosted.trees), std::move(trial));
 }
 
 std::unique_ptr<Model> loadBoostedModel(const nlohmann::json& data, std::size_t columnCount) {

@@ -8,10 +8,10 @@ namespace fraudlens::trees {
 struct BoostedTrees {
     double base = 0;
     std::vector<Tree> trees;
-    HeldOutScores heldOut; ///< Empty unless the number of trees was found on them.
 };
 
-[[nodiscard]] std::unique_ptr<Model> makeBoostedModel(BoostedTrees boosted);
+[[nodiscard]] std::unique_ptr<Model> makeBoostedModel(BoostedTrees boosted,
+                                                      std::unique_ptr<Model> trial = {});
 [[nodiscard]] std::unique_ptr<Model> loadBoostedModel(const nlohmann::json& data,
                                                       std::size_t columnCount);
 

@@ -7,9 +7,12 @@
 #include "core/fitting/blend.h"
 #include "core/fitting/found_predictor.h"
 #include "core/fitting/past_choice.h"
+#include "core/fitting/portfolio.h"
 #include "core/fitting/single_model.h"
 #include "core/fitting/stored_predictor.h"
+#include "core/fitting/training_view.h"
 #include "core/learn/catalogue.h"
+#include "core/metrics/threshold_curve.h"
 #include "core/table/words.h"
 #include "tests/support/errors.h"
 #include "tests/support/logs.h"
@@ -243,6 +246,34 @@ TEST(Blend, WeighsAMemberByWhatItDoesOnRowsThatItDidNotSee) {
     const PredictorPtr fitted = fitOnAll(*recipe, *data);
     EXPECT_EQ(fitted->members().front().id, "logistic");
     EXPECT_GT(fitted->members().front().weight, 0.75);
+}
+
+TEST(Blend, TakesTheTrialOfABoostingThatStoppedEarly) {
+    const auto data = datasetOf(plantedCsv(3000));
+    const Splitter splitter = allRowsSplitter(*data, 1);
+    const Fitting fitting = withEncoding({splitter, data->features, data->rows, 1}, true);
+    const PredictorPtr fitted = singleModel(learnerSpec("boosting"))->fit(fitting);
+    const PredictorPtr trial = fitted->trial();
+    ASSERT_NE(trial, nullptr);
+    const std::vector<Row> held = fitting.encoded->view.innerSplits(1).at(0).test;
+    const auto precisionOf = [&](const Predictor& one) {
+        return curveOf(one.scoreRows(fitting.heldOut(held), {}), held, data->labels)
+            .areas()
+            .averagePrecision;
+    };
+    // Only the whole fit has seen these rows.
+    EXPECT_LT(precisionOf(*trial), precisionOf(*fitted));
+    EXPECT_GT(precisionOf(*trial), 3.0 * data->positives / data->rows.size());
+
+    EXPECT_EQ(singleModel(learnerSpec("boosting"), {{"trees", 20}})->fit(fitting)->trial(),
+              nullptr);
+    EXPECT_EQ(loadedFrom(storedForm(*fitted))->trial(), nullptr);
+}
+
+TEST(Blend, SaysWhetherItHoldsForests) {
+    const auto data = datasetOf(plantedCsv(600));
+    EXPECT_TRUE(holdsForests(*fitOnAll(*parseEntry("auto:find=0").recipe(), *data)));
+    EXPECT_FALSE(holdsForests(*fitOnAll(*parseEntry("auto:find=0:exportable=1").recipe(), *data)));
 }
 
 TEST(Blend, RefusesDamagedDataOrStillScoresSoundly) {
