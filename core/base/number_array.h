@@ -20,6 +20,10 @@ namespace fraudlens {
 class NumberArray {
 public:
     NumberArray() = default;
+    /// A move copies, which is cheap and leaves no array without its cells.
+    NumberArray(const NumberArray&) = default;
+    NumberArray& operator=(const NumberArray&) = default;
+    ~NumberArray() = default;
     NumberArray(std::vector<double> values);
     NumberArray(std::initializer_list<double> values) : NumberArray(std::vector(values)) {}
     /// Each code is a place in the dictionary.
@@ -79,7 +83,11 @@ public:
                 return results[codes[row]];
             });
         };
-        width_ == 1 ? lookUp(cellsAs<std::uint8_t>()) : lookUp(cellsAs<std::uint16_t>());
+        if (width_ == 1) {
+            lookUp(cellsAs<std::uint8_t>());
+        } else {
+            lookUp(cellsAs<std::uint16_t>());
+        }
     }
 
     /// With `change(value)` for each value. An encoded array shares its codes with the result.

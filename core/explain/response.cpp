@@ -64,7 +64,6 @@ Response measureResponse(const Dataset& data, const Predictor& fitted, std::span
     }
     const std::vector<double>& edges = summary.histogram.edges;
     for (std::size_t edge = 0; summary.bars.empty() && edge < edges.size(); edge += binsPerValue) {
-
         addPoint(edges[edge],
                  {.spec = source.spec, .numbers = std::vector(sample.size(), edges[edge])});
     }

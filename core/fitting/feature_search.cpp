@@ -192,7 +192,7 @@ std::vector<FoundFeature> FeatureSearch::bestLearned(std::vector<FoundFeature> c
 
 double FeatureSearch::explainedAlone(const std::vector<FeatureSpec>& quantity) const {
     const Feature made = FoundFeature{SearchedKind::Ratio, quantity}.madeFrom(features_);
-    return sampledErrors_->explainedByRange(takeRows(made, sampled_).numbers.doubles());
+    return sampledErrors_->explainedByRange(takeRows(made, sampled_).numbers.toVector());
 }
 
 std::vector<FoundFeature> FeatureSearch::againstUsual() const {

@@ -127,7 +127,6 @@ std::shared_ptr<const Column> eventTime(const std::shared_ptr<const Table>& tabl
     }
     Column time{.name = parts.lead(),
                 .kind = ColumnKind::DateTime,
-
                 .hasClock = !parts.clock.empty() || parts.unixUnits > 0 || !parts.zone.empty()};
     std::vector<double> times = numbersOf(first);
     if (parts.unixUnits > 0) {

@@ -42,7 +42,6 @@ std::vector<double> LinearScore::score(const Matrix& matrix, std::span<const Row
                                        const std::stop_token& stop) const {
     return scoreInChunks(rows, stop, [&](std::span<const Row> some, std::span<double> scores) {
         for (std::size_t column = 0; column < weights.size(); ++column) {
-
             const Scaling scaling = scalings[column];
             const double weight = weights[column];
             matrix[column].values.visit([&](const auto values) {

@@ -64,7 +64,6 @@ Sum Objective::sumOverBlocks(const Sum& zero, const Add& add) const {
             throwIfStopped(problem_.stop);
             const auto some = rows.subspan(first, std::min(blockRows, end - first));
             for (std::size_t column = 0; column < problem_.scalings.size(); ++column) {
-
                 const Scaling scaling = problem_.scalings[column];
                 // Runs this short end before the processor would begin to read ahead by itself.
                 const NumberArray& next =

@@ -42,7 +42,6 @@ std::vector<std::uint8_t> binsOf(const NumberArray& values, std::span<const Row>
     std::ranges::copy(cuts, padded.begin());
 
     std::vector<std::uint8_t> bins(rows.size() + Binned::padding);
-
     const std::uint8_t* const below = cutsBelow.data();
     values.gather(rows, bins.data(), [&padded, below, slotOf](double value) {
         std::size_t bin = below[slotOf(value)];

@@ -10,7 +10,7 @@ namespace fraudlens::trees {
 
 TrainingTable::TrainingTable(const TrainingView& view, const std::stop_token& stop)
     : matrix_(view.matrix), labels_(view.labels), rows_(view.rows),
-      classWeights_(view.classWeights), sorted_(matrix_.size()) {
+      classWeights_(view.classWeights), values_(matrix_.size()), sorted_(matrix_.size()) {
     if (classWeights_[0] == classWeights_[1]) {
         classWeights_ = {1, 1};
     }
@@ -30,6 +30,7 @@ TrainingTable::TrainingTable(const TrainingView& view, const std::stop_token& st
     parallelFor(featureCount(), [&](std::size_t step) {
         throwIfStopped(stop);
         const std::size_t feature = (first + step) % featureCount();
+        values_[feature] = matrix_[feature].values.doubles();
         sorted_[feature] = &matrix_[feature].cache->get<SortedColumn>(
             [&] { return SortedColumn(values(feature), stop); });
     });

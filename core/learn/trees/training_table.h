@@ -21,7 +21,7 @@ public:
     [[nodiscard]] const std::array<double, 2>& classWeights() const { return classWeights_; }
 
     [[nodiscard]] std::span<const double> values(std::size_t feature) const {
-        return matrix_[feature].values.doubles();
+        return values_[feature];
     }
     [[nodiscard]] const SortedColumn& sorted(std::size_t feature) const {
         return *sorted_[feature];
@@ -51,6 +51,7 @@ private:
     std::vector<std::uint8_t> ownLabels_;
     std::vector<Row> ownRows_;
     std::vector<std::uint64_t> labelBits_;
+    std::vector<std::span<const double>> values_;
     std::vector<const SortedColumn*> sorted_;
     std::shared_ptr<const RowMajor<std::uint8_t>> buckets_;
 };
