@@ -37,9 +37,9 @@ class Ledger {
 public:
     explicit Ledger(LedgerRows kept);
 
-    /// Returns where each of `rows` now stands. Files are numbered from 1. A payment that another
-    /// file gave already counts once and brings its label; and its cells too, if this file's newest
-    /// row is no older than that one's.
+    /// Returns where each of `rows` now stands; each has a time, and they are in its order. Files
+    /// are numbered from 1. A payment that another file gave already counts once and brings its
+    /// label; and its cells too, if this file's newest row is no older than that one's.
     std::vector<Row> add(const LedgerRows& rows, std::uint32_t file);
 
     /// As `add`, but a new payment is left out, and its place is `missingCode`.
