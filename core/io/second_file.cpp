@@ -183,7 +183,7 @@ Addition LookupTable::summarise(const Table& table, std::span<const Row> rows) c
     std::vector<bool> used(second_.rowCount);
     Addition addition{Addition::Kind::Lookup, second_.name,
                       table.columns[table.require(keys_.own)].name, keys_.theirs};
-    addition.leftOut = second_.notes.leftOut;
+    addition.sheetsLeftOut = second_.notes.sheetsLeftOut;
     for (const Row row : rows) {
         if (row != missingCode) {
             ++addition.matchedRows;

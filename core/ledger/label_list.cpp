@@ -142,7 +142,7 @@ LabelList::LabelList(const Table& list, ListRule rule)
     : summary_{.kind = Addition::Kind::Positives,
                .file = list.name,
                .list = std::move(rule),
-               .leftOut = list.notes.leftOut},
+               .sheetsLeftOut = list.notes.sheetsLeftOut},
       fingerprint_(list.fingerprint) {
     const ListRule& own = summary_.list;
     if (own.keys.empty()) {

@@ -68,6 +68,9 @@ std::vector<Finding> layoutFindings(const Table& table) {
                          "Columns, or with --sheet.",
                          shortList(notes.sheets, 6), notes.sheet)});
     }
+    for (const std::string& message : notes.sheetsLeftOut) {
+        findings.push_back({FindingKind::LeftOut, "", message});
+    }
     for (const auto& [column, message] : notes.leftOut) {
         findings.push_back({FindingKind::LeftOut, column, message});
     }

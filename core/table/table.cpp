@@ -180,8 +180,7 @@ std::string remarksOn(const Addition& addition) {
         remarks.push_back(fmt::format("Training never met the {} {}.", addition.list.verdict,
                                       shortList(addition.unseenReasons, 4)));
     }
-    std::ranges::transform(addition.leftOut, std::back_inserter(remarks),
-                           &SourceNotes::LeftOut::message);
+    std::ranges::copy(addition.sheetsLeftOut, std::back_inserter(remarks));
     return fmt::format("{}", fmt::join(remarks, " "));
 }
 

@@ -134,7 +134,8 @@ struct SourceNotes {
 
     std::vector<std::string> sheets;
     std::string sheet;
-    std::vector<std::string> joinedSheets; ///< Where several like ones were read as one table.
+    std::vector<std::string> joinedSheets;  ///< Where several like ones were read as one table.
+    std::vector<std::string> sheetsLeftOut; ///< A sentence on each that is nearly like the table.
     std::size_t files = 1;
     std::vector<std::size_t> rowsOfFiles; ///< Of a folder, in their order.
     std::vector<LeftOut> leftOut;
@@ -187,8 +188,7 @@ struct Addition {
     ListRule list;
     std::size_t otherLines = 0; ///< Of a list, which are no positives by its own word.
     std::vector<std::string> unseenReasons;
-    std::vector<SourceNotes::LeftOut>
-        leftOut; ///< Of the second file, such as a sheet. Models do not store this.
+    std::vector<std::string> sheetsLeftOut; ///< As in SourceNotes. Models do not store this.
 };
 
 /// What was odd about a second file, in sentences; empty if nothing was.

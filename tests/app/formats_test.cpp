@@ -141,7 +141,7 @@ TEST_F(Formats, AListMayHaveASheetForEachMonthAndSaysWhichItLeavesOut) {
     EXPECT_EQ(labelled["positives"], 5);
     const auto namesTheOthers = AllOf(
         HasSubstr(
-            "The sheet March is left out, as only one of it and January has the column note."),
+            "The sheet March is left out, as its columns differ from those of January in note."),
         HasSubstr("The sheet Draft is left out, as it is hidden."));
     EXPECT_THAT(labelled["findings"].dump(), namesTheOthers);
 

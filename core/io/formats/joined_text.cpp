@@ -76,6 +76,9 @@ public:
         if (parts_.empty()) {
             begin(layout, partition, file, name);
         }
+        for (const std::string& sentence : file.notes.sheetsLeftOut) {
+            spool_.notes().sheetsLeftOut.push_back(name + ": " + sentence);
+        }
         if (partition.names != partitionNames_) {
             spool_.fail(fmt::format("{} and {} lie in folders that name different columns.",
                                     firstName_, name));

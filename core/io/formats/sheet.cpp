@@ -206,26 +206,28 @@ std::vector<Sheet*> sheetsLike(Sheet& chosen, std::span<Sheet> sheets, SourceNot
             alike.push_back(&sheet);
             continue;
         }
-        std::vector<std::string> unshared;
-        std::ranges::set_symmetric_difference(sheet.heading(), header,
-                                              std::back_inserter(unshared));
-        if (header.empty() || 4 * unshared.size() > header.size()) {
+        const std::set<std::string> own = sheet.heading();
+        const auto shared = static_cast<std::size_t>(std::ranges::count_if(
+            own, [&](const std::string& name) { return header.contains(name); }));
+        if (2 * shared <= header.size()) {
             continue;
         }
+        std::vector<std::string> unshared;
+        std::ranges::set_symmetric_difference(own, header, std::back_inserter(unshared));
         std::string cause;
         if (sheet.hidden()) {
             cause = "it is hidden";
         } else if (!unshared.empty()) {
-            cause = fmt::format("only one of it and {} has the column {}", chosen.name(),
-                                shortList(unshared, 3, "or"));
+            cause = fmt::format("its columns differ from those of {} in {}", chosen.name(),
+                                shortList(unshared, 3));
         } else if (sheet.isExtractOf(chosenRows.get<Hashes>([&] { return chosen.rowHashes(); }))) {
             cause = "it repeats rows of " + chosen.name();
         } else {
             alike.push_back(&sheet);
             continue;
         }
-        notes.leftOut.push_back(
-            {"", fmt::format("The sheet {} is left out, as {}.", sheet.name(), cause)});
+        notes.sheetsLeftOut.push_back(
+            fmt::format("The sheet {} is left out, as {}.", sheet.name(), cause));
     }
     return alike;
 }
