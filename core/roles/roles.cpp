@@ -74,16 +74,21 @@ void vacate(const Roles& roles, std::size_t column, RoleChoices& choices) {
 
 /// A processor's export fills its dispute columns only for the disputed payments.
 std::string disputeAdvice(const Table& table) {
-    const auto found = std::ranges::find_if(table.columns, [&](const Column& column) {
-        return NameWords(column.name).has(hint::dispute, hint::chargeback) &&
-               2 * column.missing > table.rowCount && column.missing < table.rowCount;
-    });
-    return found == table.columns.end()
-               ? ""
-               : fmt::format(
-                     " {0} is filled in only {1}. To take those as the positives, add this same "
-                     "file as the list of positives, with the condition `{0}` is not null.",
-                     found->name, formatCount(table.rowCount - found->missing, "row", "rows"));
+    const Column* fullest = nullptr;
+    for (const Column& column : table.columns) {
+        if (NameWords(column.name).has(hint::dispute, hint::chargeback) &&
+            2 * column.missing > table.rowCount &&
+            column.missing < (fullest != nullptr ? fullest->missing : table.rowCount)) {
+            fullest = &column;
+        }
+    }
+    if (fullest == nullptr) {
+        return "";
+    }
+    return fmt::format(
+        " {0} is filled in only {1}. To take those as the positives, add this same file as the "
+        "list of positives, with the condition `{0}` is not null (--positives-where).",
+        fullest->name, formatCount(table.rowCount - fullest->missing, "row", "rows"));
 }
 
 /// An ignored column is never guessed to be the label, so such a label must be stated.

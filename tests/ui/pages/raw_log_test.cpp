@@ -41,6 +41,23 @@ protected:
     const Dataset& data() { return *window.workspace().open()->data; }
 };
 
+TEST_F(RawLogWindow, AnExportIsItsOwnListByACondition) {
+    std::string log = "id,amount,Dispute Status\n";
+    for (int row = 0; row < 60; ++row) {
+        log += fmt::format("ch_{},{},{}\n", row, row * 7 % 23,
+                           row % 10 > 0 ? "" : std::array{"lost", "won", "open"}.at(row % 3));
+    }
+    open(folder.write("export.csv", log));
+    click("labelsFromList");
+    chooseFile(folder / "export.csv");
+    type("positivesWhere", "`Dispute Status` is not null");
+    settle();
+    EXPECT_THAT(textOf("match"), HasSubstr("makes 6 rows positive by id"));
+    click("addFile");
+    settle();
+    EXPECT_EQ(data().positives, 6U);
+}
+
 TEST_F(RawLogWindow, AListGivesTheLabelsAndTheProjectRemembersIt) {
     openWithList();
     EXPECT_EQ(data().positives, 120U);

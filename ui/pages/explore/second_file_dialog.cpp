@@ -8,6 +8,7 @@
 #include <QDialog>
 #include <QFormLayout>
 #include <QLabel>
+#include <QLineEdit>
 #include <QPushButton>
 
 namespace fraudlens {
@@ -23,7 +24,7 @@ public:
         const Table& table = workspace.open()->table();
         setObjectName("secondFileDialog");
         setWindowTitle(list ? "Labels from a list" : "Columns from a lookup table");
-        resize(560, 250);
+        resize(600, 290);
         for (const Column& column : table.columns) {
             own_->addItem(qs(column.name));
         }
@@ -42,6 +43,15 @@ public:
         };
         addKey(std::filesystem::path(table.name).filename().string(), own_);
         addKey(path.filename().string(), theirs_);
+        if (list) {
+            auto* where = named(new QLineEdit, "positivesWhere", "Which lines are positives");
+            where->setPlaceholderText("Found from the list; or type, as in reason = fraud");
+            connect(where, &QLineEdit::textChanged, this, [this](const QString& text) {
+                file_.where = text.trimmed().toStdString();
+                preview();
+            });
+            form->addRow(makeCaption("Positive lines"), where);
+        }
         setLayout(down(
             {makeLabel(
                  list ? "The rows that the list names become positive, and all others negative. If "
