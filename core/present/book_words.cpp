@@ -232,7 +232,12 @@ Grid weekGrid(const Monitoring& monitoring) {
         grid.front()[2] = "Reviews";
         grid.front().emplace_back("Blocked");
     }
-    grid.front().insert(grid.front().end(), {"Promised precision", "Promised recall", "Moved"});
+    const bool promises = std::ranges::any_of(
+        monitoring.weeks, [](const DeskWeek& week) { return week.promised.has_value(); });
+    if (promises) {
+        grid.front().insert(grid.front().end(), {"Promised precision", "Promised recall"});
+    }
+    grid.front().emplace_back("Moved");
     for (const DeskWeek& week : monitoring.weeks) {
         const Confusion& counts = week.counts;
         std::vector<std::string>& line = grid.emplace_back(std::vector{
@@ -248,9 +253,13 @@ Grid weekGrid(const Monitoring& monitoring) {
         if (blocks) {
             line.push_back(formatCount(week.blocked));
         }
-        const Estimate promised = week.promised.value_or(Estimate());
-        line.insert(line.end(), {rangeText(promised.precision), rangeText(promised.recall),
-                                 formatCount(week.moved.size())});
+        if (promises) {
+            const Estimate promised = week.promised.value_or(Estimate());
+            for (const std::optional<Range>& range : {promised.precision, promised.recall}) {
+                line.push_back(range ? rangeText(range) : "–");
+            }
+        }
+        line.push_back(formatCount(week.moved.size()));
     }
     return grid;
 }

@@ -69,7 +69,7 @@ std::string statusText(const Placing& placing) {
         return "at chance";
     }
     if (result.entry.chosenOnAllRows) {
-        return "flattered";
+        return "optimistic";
     }
     if (!placing.standing->tuning->goalMet()) {
         return "goal not met";

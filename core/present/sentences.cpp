@@ -70,9 +70,9 @@ std::string checkedSentence(const Tuning& tuning, const Aim& aim, Digits digits)
         sentence += " The newest window is the busiest, so it set the threshold.";
     }
     if (check.skippedFolds > 0) {
-        sentence +=
-            fmt::format(" The check leaves out {}, as too few earlier rows could set a threshold.",
-                        folds(check.skippedFolds));
+        sentence += fmt::format(
+            " The check leaves out {}, as there were too few earlier rows to set a threshold.",
+            folds(check.skippedFolds));
     }
     if (!check.holds) {
         return (aim.goal.isBudget()

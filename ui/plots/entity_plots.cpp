@@ -68,8 +68,7 @@ LinksPicture linksPicture(const Dataset& data, const EntityView& view) {
     LinksPicture picture{
         {.title = qs("Linked to " + view.entity.column + " " + view.entity.value),
          .caption =
-             qs(data.table->name +
-                ". The first column shows its direct links, and the second shows their links."),
+             qs(data.table->name + ". Beside it stand its direct links, and then their links."),
          .x = {.min = -0.05, .max = 2.05, .format = Axis::Format::Hidden},
          .y = {.format = Axis::Format::Hidden},
          .clouds = {{.colour = negativeColour, .size = 2},

@@ -83,6 +83,10 @@ TEST_F(Reviewing, TheMonitorListsWhatWasMissedAndLeadsToARetrain) {
     EXPECT_EQ(chart("weeklyRecall").chart()->bands.size(), 1U);
 
     auto& weeks = find<QTableView>("deskWeeks");
+    const int promised = weeks.model()->columnCount() - 2;
+    EXPECT_EQ(weeks.model()->headerData(promised, Qt::Horizontal).toString(), "Promised recall");
+    EXPECT_THAT(weeks.model()->index(1, promised).data().toString().toStdString(),
+                testing::MatchesRegex("[0-9]+–[0-9]+%"));
     const QModelIndex missed = weeks.model()->index(1, 4);
     QTest::mouseClick(weeks.viewport(), Qt::LeftButton, {}, weeks.visualRect(missed).center());
     settle();

@@ -100,9 +100,9 @@ private:
     Workspace& workspace_;
     QCheckBox* history_ = named(new QCheckBox("&History features"), "history", {},
                                 "Derive features from the earlier rows of each ticked entity.");
-    NumberBox* delay_ = named(
-        new NumberBox, "labelDelay", "Label delay",
-        "How long a label takes to arrive. History uses only labels that are at least this old.");
+    NumberBox* delay_ = named(new NumberBox, "labelDelay", "Label delay",
+                              "How long a label takes to arrive. A rate of positives counts only "
+                              "rows that are at least this old.");
     QLineEdit* windows_ = named(new QLineEdit, "historyWindows", "History windows",
                                 "How far back the features look, in hours and days.");
     QComboBox* sheet_ = named(new QComboBox, "sheet", "Sheet");
