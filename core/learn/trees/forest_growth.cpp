@@ -77,7 +77,7 @@ std::vector<Tree> growForest(const TrainingView& view, const ForestSettings& set
         return trees;
     }
     // Enough samples at a time to keep every thread busy, and no more, as each is a byte per row.
-    const std::size_t batch = samplesPerPass * (1 + threadCount() / 4);
+    const std::size_t batch = samplesPerPass * (1 + threadCount() / 8);
     for (std::size_t first = 0; first < trees.size(); first += batch) {
         std::vector<std::uint64_t> seeds;
         for (std::size_t tree = first; tree < std::min(trees.size(), first + batch); ++tree) {

@@ -8,7 +8,7 @@ namespace fraudlens::trees {
 /// Kernels work in whole vectors, so their arrays need this many spare elements at the end.
 inline constexpr std::size_t vectorPadding = 16;
 inline constexpr std::size_t bytePadding = 64;
-inline constexpr std::size_t samplesPerPass = 16;
+inline constexpr std::size_t samplesPerPass = 32;
 
 /// Makes room for `count` elements and the padding.
 template <class Value>
@@ -58,7 +58,9 @@ struct Extent {
 struct Kernels {
     /// Adds each row's `samplesPerPass` numbers to as many cells for its label and bucket.
     void (*countSamples)(std::span<const std::uint8_t> buckets, const std::uint8_t* labels,
-                         const std::uint8_t* times, std::uint32_t* cells);
+                         const std::uint8_t* times, std::uint16_t* cells);
+    /// Adds narrow counts to wide ones, and clears them. `count` is a multiple of `vectorPadding`.
+    void (*moveCounts)(std::uint16_t* from, std::uint32_t* to, std::size_t count);
     /// `count` is a multiple of `vectorPadding`.
     void (*subtract)(std::uint32_t* from, const std::uint32_t* part, std::size_t count);
     std::uint32_t (*sum)(const std::uint32_t* cells, std::size_t count);

@@ -48,17 +48,27 @@ HWY_INLINE Reals gainOf(const Gini& gini, Reals negatives, Reals positives) {
 }
 
 void countSamples(std::span<const std::uint8_t> buckets, const std::uint8_t* labels,
-                  const std::uint8_t* times, std::uint32_t* cells) {
-    const hn::Rebind<std::uint8_t, decltype(words)> narrow;
+                  const std::uint8_t* times, std::uint16_t* cells) {
+    const hn::CappedTag<std::uint16_t, samplesPerPass> shorts;
+    const hn::Rebind<std::uint8_t, decltype(shorts)> narrow;
     HWY_UNROLL(4)
     for (std::size_t row = 0; row < buckets.size(); ++row, times += samplesPerPass) {
-        std::uint32_t* const cell =
+        std::uint16_t* const cell =
             cells + (labels[row] * bucketCount + buckets[row]) * samplesPerPass;
         HWY_UNROLL(4)
-        for (std::size_t lane = 0; lane < samplesPerPass; lane += hn::Lanes(words)) {
-            const auto added = hn::PromoteTo(words, hn::LoadU(narrow, times + lane));
-            hn::Store(hn::Add(hn::Load(words, cell + lane), added), words, cell + lane);
+        for (std::size_t lane = 0; lane < samplesPerPass; lane += hn::Lanes(shorts)) {
+            const auto added = hn::PromoteTo(shorts, hn::LoadU(narrow, times + lane));
+            hn::Store(hn::Add(hn::Load(shorts, cell + lane), added), shorts, cell + lane);
         }
+    }
+}
+
+void moveCounts(std::uint16_t* from, std::uint32_t* to, std::size_t count) {
+    const hn::Rebind<std::uint16_t, decltype(words)> narrow;
+    for (std::size_t at = 0; at < count; at += hn::Lanes(words)) {
+        const auto added = hn::PromoteTo(words, hn::LoadU(narrow, from + at));
+        hn::StoreU(hn::Add(hn::LoadU(words, to + at), added), words, to + at);
+        hn::StoreU(hn::Zero(narrow), narrow, from + at);
     }
 }
 
@@ -372,9 +382,10 @@ Counts countLeft(const double* values, const Tally* tallies, std::size_t count, 
 }
 
 const Kernels* kernelTable() {
-    static constexpr Kernels table{countSamples, subtract,    sum,         markDrawn,   findRows,
-                                   moveRows,     countAround, scanBuckets, tryEveryCut, rankRange,
-                                   keepRanks,    bucketRange, countBelow,  valueRange,  countLeft};
+    static constexpr Kernels table{countSamples, moveCounts,  subtract,   sum,
+                                   markDrawn,    findRows,    moveRows,   countAround,
+                                   scanBuckets,  tryEveryCut, rankRange,  keepRanks,
+                                   bucketRange,  countBelow,  valueRange, countLeft};
     return &table;
 }
 

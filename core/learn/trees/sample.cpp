@@ -58,7 +58,7 @@ void Sampler::countTogether(std::span<Sample> samples) {
         }
         return;
     }
-    constexpr std::size_t blockRows = 2048;
+    constexpr std::size_t blockRows = 512;
     const std::size_t rows = table_.rowCount();
     times_.resize(rows * samplesPerPass);
     parallelFor((rows + blockRows - 1) / blockRows, [&](std::size_t block) {
@@ -73,20 +73,25 @@ void Sampler::countTogether(std::span<Sample> samples) {
             }
         }
     });
-    // Several features read each stretch of the draws while it is in the cache.
+    // Several features read each stretch of the draws while it is in the cache. A row is drawn once
+    // on average, so a stretch's draws stay far below what 16 bits hold.
     constexpr std::size_t featuresTogether = 8;
     constexpr std::size_t stretchRows = 16'384;
-    struct alignas(64) Cells : std::array<std::uint32_t, 2 * bucketCount * samplesPerPass> {};
+    constexpr std::size_t cellCount = 2 * bucketCount * samplesPerPass;
+    struct alignas(64) StretchCells : std::array<std::uint16_t, cellCount> {};
     forEachChunk(
         table_.featureCount(), featuresTogether, stop_, [&](std::size_t begin, std::size_t end) {
-            std::vector<Cells> cells(end - begin);
+            const auto ofStretch = std::make_unique<StretchCells>();
+            std::vector<std::array<std::uint32_t, cellCount>> cells(end - begin);
             for (std::size_t first = 0; first < rows; first += stretchRows) {
                 throwIfStopped(stop_);
                 for (std::size_t feature = begin; feature < end; ++feature) {
                     kernels().countSamples(table_.sorted(feature).buckets().subspan(
                                                first, std::min(stretchRows, rows - first)),
                                            &table_.labels()[first], &times_[first * samplesPerPass],
-                                           cells[feature - begin].data());
+                                           ofStretch->data());
+                    kernels().moveCounts(ofStretch->data(), cells[feature - begin].data(),
+                                         cellCount);
                 }
             }
             for (std::size_t feature = begin; feature < end; ++feature) {
