@@ -42,24 +42,27 @@ double KeptHistory::pauseBetween(double from, double to, double day) const {
 }
 
 KeptHistory keepHistory(const Dataset& data, const HistoryPlan& plan, const std::stop_token& stop) {
-    const auto [all, tableRows] =
-        historyOf(plan, *data.table, data.times, {data.labelsOrNone(), data.labelTimes}, stop);
-    // The timeline knows which dates are strays, but not the rows that have no label yet.
-    const Timeline timeline(
-        all.times, {firstRows(all.size()), std::vector<std::uint8_t>(all.size())}, plan.day);
+    const Table& table = *data.table;
+    // The dataset's timeline does not know the rows that have no label yet.
+    const Timeline timeline(data.times,
+                            {firstRows(table.rowCount), std::vector<std::uint8_t>(table.rowCount)},
+                            plan.day);
     const double end = timeline.wholeDays().end;
     const double from = end - (plan.reach() + KeptHistory::spareDays) * plan.day;
+    std::vector<double> keptTimes(table.rowCount, std::nan(""));
+    for (const Row row : timeline.within({from, end})) {
+        keptTimes[row] = data.times[row];
+    }
+    TableHistory newest =
+        historyOf(plan, table, keptTimes, {data.labelsOrNone(), data.labelTimes}, stop);
+    const std::vector<Row>& keptRows = newest.tableRows;
     const std::span<const Row> dated = timeline.within(timeline.wholeDays());
-    KeptHistory kept{.rows = all.take(timeline.within({from, end})),
-                     .logStart = dated.empty() ? end : all.times[dated.front()],
+    KeptHistory kept{.rows = std::move(newest.rows),
+                     .logStart = dated.empty() ? end : data.times[dated.front()],
                      .labelsEnd = end,
                      .timesAreDates = data.timesAreDates};
     learnPauses(kept, plan.day);
-    const Table& table = *data.table;
-    std::vector<Row> keptRows;
-    for (const Row place : timeline.within({from, end})) {
-        keptRows.push_back(tableRows[place]);
-    }
+
     const auto list = std::ranges::find_if(
         table.additions, [](const Addition& one) { return !one.list.keys.empty(); });
     if (list != table.additions.end() && plan.usesLabels()) {
