@@ -107,6 +107,11 @@ Package readPackage(const std::filesystem::path& path, std::string_view kind,
             refuseDamaged(path.string(), kind, "it holds other files");
         }
         std::string& bytes = name == documentMember ? package.document : package.arrays;
+        // The file's own size bounds this, as a damaged one may state any.
+        std::error_code unknown;
+        bytes.reserve(std::min<std::uintmax_t>(
+            std::clamp<std::int64_t>(archive_entry_size(entry), 0, mostMemberBytes),
+            8 * file_size(path, unknown)));
         while (const la_ssize_t size =
                    check(archive_read_data(zip.get(), block.data(), block.size()))) {
             throwIfStopped(stop);

@@ -1,6 +1,7 @@
 #include "core/workflow/stored_results.h"
 
 #include "core/archive/arrays.h"
+#include "core/base/parallel.h"
 #include "core/features/rule_rows.h"
 #include "core/scoring/stored_sentences.h"
 
@@ -229,6 +230,11 @@ SplitPlan readPlan(const json& stored, const Dataset& data, ArrayReader& arrays)
     return plan;
 }
 
+bool hasCategories(const json& data) {
+    return std::ranges::any_of(data.at("features"),
+                               [](const json& one) { return one.at("category") == true; });
+}
+
 json storeModelResult(const ModelResult& result, std::string& arrays) {
     json stored = storeEntry(result.entry);
     stored["failure"] = result.failure;
@@ -243,20 +249,27 @@ json storeModelResult(const ModelResult& result, std::string& arrays) {
 ModelResult readModelResult(const json& stored, const Results& results, ArrayReader& arrays) {
     ModelResult result = emptyResult(*results.plan, readEntry(stored));
     stored.at("failure").get_to(result.failure);
-    for (std::size_t index = 0; index < result.folds.size(); ++index) {
-        const json& fold = stored.at("folds").at(index);
+    const json& folds = stored.at("folds");
+    std::vector<std::vector<double>> ofFolds(result.folds.size());
+    for (std::size_t index = 0; index < ofFolds.size(); ++index) {
+        if (!folds.at(index).is_null()) {
+            ofFolds[index] = arrays.read<double>(folds[index].at("scores"));
+        }
+    }
+    parallelFor(ofFolds.size(), [&](std::size_t index) {
+        const json& fold = folds[index];
         if (fold.is_null()) {
-            continue;
+            return;
         }
         const Split& split = results.plan->splits[index];
-        std::vector<double> scores = arrays.read<double>(fold.at("scores"));
+        std::vector<double>& scores = ofFolds[index];
         requireSound(
             scores.size() == split.test.size() + split.leadIn.size() &&
                 std::ranges::all_of(scores, [](double score) { return std::isfinite(score); }),
             "scores are missing");
         result.folds[index] = makeFoldResult(*results.data, split, std::move(scores),
                                              fold.at("seconds").get<double>());
-    }
+    });
     return result;
 }
 
@@ -320,9 +333,7 @@ void migrateResultsFromVersion1(json& stored) {
     // Version 1 dealt the inner splits of categories and of `top` by hash, and cut XGBoost's bins
     // evenly.
     stored["superseded"] =
-        std::ranges::any_of(data.at("features"),
-                            [](const json& one) { return one.at("category") == true; }) ||
-        std::ranges::any_of(stored.at("models"), [](const json& model) {
+        hasCategories(data) || std::ranges::any_of(stored.at("models"), [](const json& model) {
             const Entry entry = parseEntry(model.at("entry").get<std::string>());
             return entry.model == "xgboost" || entry.topFeatures != 0;
         });
@@ -334,9 +345,10 @@ void migrateResultsFromVersion2(json& stored) {
                               {"new_columns", json::array()},
                               {"rules", json::array()},
                               {"where", ""}});
-    // Its blend found no features and weighed its members otherwise, and its boosting drew other
-    // rows.
-    if (std::ranges::any_of(stored.at("models"), [](const json& model) {
+    // Its blend found no features and weighed its members otherwise, its boosting drew other rows,
+    // and each model dealt its own inner splits for categories.
+    if (hasCategories(stored.at("data")) ||
+        std::ranges::any_of(stored.at("models"), [](const json& model) {
             const Entry entry = parseEntry(model.at("entry").get<std::string>());
             return entry.spec().blends || entry.model == "boosting";
         })) {
