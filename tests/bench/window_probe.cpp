@@ -22,6 +22,7 @@
 #include <QLineEdit>
 #include <QTableView>
 #include <iostream>
+#include <sys/resource.h>
 
 namespace fraudlens {
 namespace {
@@ -108,12 +109,10 @@ public:
     void reopen() {
         const std::filesystem::path project = folder_ / "study.fraudlens";
         step("Save the project", [&] { workspace_.saveProject(project); });
-        bool read = false;
-        const QObject context;
-        QObject::connect(&workspace_, &Workspace::projectRead, &context, [&] { read = true; });
+        const auto* preview = window_.findChild<ChartView*>("savedCurves");
         step(
             "Reopen it, to its results", [&] { workspace_.openProject(project); },
-            [&] { return read; });
+            [&] { return preview->isVisible() || workspace_.activities().idle(); });
         step("Reopen it, to its data", [] {});
     }
 
@@ -195,6 +194,9 @@ private:
         own["seconds"] = std::max(own.value("seconds", 0.0), secondsOf(whole));
         own["all"].push_back(secondsOf(whole));
         own["stall"] = std::max(own.value("stall", 0.0), stall);
+        rusage used{};
+        getrusage(RUSAGE_SELF, &used);
+        own["peak_megabytes"] = used.ru_maxrss * 1024 / 1'000'000;
     }
 
     /// From the lower left corner of a plot to its upper right.
