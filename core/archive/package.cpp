@@ -83,7 +83,7 @@ void writePackage(const Destination& destination, const Package& package,
 }
 
 Package readPackage(const std::filesystem::path& path, std::string_view kind,
-                    const std::stop_token& stop) {
+                    const std::stop_token& stop, PackageParts parts) {
     if (!std::ifstream(path)) {
         throw InputError(fmt::format("Cannot open {}: {}.", path.string(),
                                      std::generic_category().message(errno)));
@@ -105,6 +105,9 @@ Package readPackage(const std::filesystem::path& path, std::string_view kind,
         const char* const name = archive_entry_pathname(entry);
         if (name == nullptr || (name != documentMember && name != arraysMember)) {
             refuseDamaged(path.string(), kind, "it holds other files");
+        }
+        if (name != documentMember && parts == PackageParts::Document) {
+            continue;
         }
         std::string& bytes = name == documentMember ? package.document : package.arrays;
         // The file's own size bounds this, as a damaged one may state any.

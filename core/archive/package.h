@@ -19,10 +19,11 @@ struct Package {
 void writePackage(const Destination& destination, const Package& package,
                   const std::stop_token& stop = {});
 
+enum class PackageParts { All, Document };
 /// `kind` is "model" or "project". A cut-off or corrupt file is an InputError.
 [[nodiscard]] Package readPackage(const std::filesystem::path& path, std::string_view kind,
-                                  const std::stop_token& stop = {});
-
+                                  const std::stop_token& stop = {},
+                                  PackageParts parts = PackageParts::All);
 /// "model" or "project", if the file begins as one does, whatever its name; else empty.
 [[nodiscard]] std::string kindOfPackage(const std::filesystem::path& path);
 

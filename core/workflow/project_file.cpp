@@ -8,6 +8,24 @@
 namespace fraudlens {
 
 template <>
+struct StoredFields<ProjectPreview::Curve> {
+    static void visit(auto& curve, auto field) {
+        field("entry", curve.entry);
+        field("legend", curve.legend);
+        field("points", curve.points);
+    }
+};
+
+template <>
+struct StoredFields<ProjectPreview> {
+    static void visit(auto& preview, auto field) {
+        field("curves", preview.curves);
+        field("caption", preview.caption);
+        field("ranking", preview.ranking);
+    }
+};
+
+template <>
 struct StoredNames<TimeUnit> {
     static constexpr std::array names{"seconds", "hours", "days", "milliseconds"};
 };
@@ -223,6 +241,18 @@ Setup readSetup(const nlohmann::json& stored) {
     return setup;
 }
 
+void readSetupAndPreview(const nlohmann::json& document, Project& project) {
+    project.setup = readSetup(document.at("setup"));
+    readStored(document.value("preview", nlohmann::json()), project.preview);
+    if (project.preview) {
+        const Grid& ranking = project.preview->ranking;
+        requireSound(
+            std::ranges::all_of(
+                ranking, [&](const auto& line) { return line.size() == ranking.front().size(); }),
+            "its preview is ragged");
+    }
+}
+
 } // namespace
 
 Package packProject(const Project& project, const fs::path& folder) {
@@ -233,6 +263,7 @@ Package packProject(const Project& project, const fs::path& folder) {
     document["book"] = storePath(project.book, folder);
     document["setup"] = storeSetup(project.setup);
     document["selection"] = project.selection;
+    document["preview"] = project.preview;
     document["results"] =
         project.results ? storeResults(*project.results, project.setup.aim.rules, package.arrays)
                         : nlohmann::json();
@@ -246,7 +277,7 @@ Project unpackProject(const Package& package, std::string_view name, const fs::p
         project.source = storedSource(document.at("source"), folder);
         project.model = storedPath(document.at("model"), folder);
         project.book = storedPath(document.at("book"), folder);
-        project.setup = readSetup(document.at("setup"));
+        readSetupAndPreview(document, project);
         project.selection = document.at("selection");
         if (!document.at("results").is_null()) {
             project.results = readResults(document.at("results"), package.arrays);
@@ -265,6 +296,14 @@ void saveProject(const fs::path& path, const Project& project, const std::stop_t
 Project loadProject(const fs::path& path, const std::stop_token& stop) {
     return unpackProject(readPackage(path, "project", stop), path.string(),
                          fs::absolute(path).parent_path());
+}
+
+Project loadProjectPreview(const fs::path& path, const std::stop_token& stop) {
+    Project project;
+    readDocument(readPackage(path, "project", stop, PackageParts::Document), path.string(),
+                 projectFormat,
+                 [&](const nlohmann::json& document) { readSetupAndPreview(document, project); });
+    return project;
 }
 
 void Results::attach(std::shared_ptr<const Dataset> open) {
@@ -299,16 +338,6 @@ bool sameData(const Dataset& a, const Dataset& b) {
            a.roles.choices.allLabelsIn == b.roles.choices.allLabelsIn &&
            sameNumbers(a.amounts, b.amounts) && sameNumbers(a.times, b.times) &&
            std::ranges::equal(a.features, b.features, sameFeature);
-}
-
-Comparison savedComparison(const Project& project, const std::stop_token& stop) {
-    const std::vector<Entry> ticked = tickedEntries(project.setup.entries);
-    std::vector<ModelResult> models = project.results->models;
-    std::erase_if(models, [&](const ModelResult& model) {
-        return std::ranges::count(ticked, model.entry.id, &Entry::id) == 0;
-    });
-    return compare(project.results->data, project.results->plan, std::move(models),
-                   project.setup.aim, nullptr, stop);
 }
 
 } // namespace fraudlens

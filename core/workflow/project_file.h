@@ -1,8 +1,11 @@
 #pragma once
 
 #include "core/archive/package.h"
+#include "core/base/grid.h"
 #include "core/evaluation/comparison.h"
 #include "core/workflow/setup.h"
+
+#include <array>
 
 namespace fraudlens {
 
@@ -22,6 +25,18 @@ struct Results {
     void attach(std::shared_ptr<const Dataset> open);
 };
 
+/// The results as they looked when they were saved. Showing them needs no row and no score.
+struct ProjectPreview {
+    struct Curve {
+        std::string entry; ///< Its id.
+        std::string legend;
+        std::vector<std::array<double, 2>> points; ///< Recall and precision.
+    };
+    std::vector<Curve> curves;
+    std::string caption;
+    Grid ranking;
+};
+
 struct Project {
     DataChoices source;
     Setup setup;
@@ -31,6 +46,7 @@ struct Project {
     std::filesystem::path model; ///< The saved model in use, if any.
     std::filesystem::path book;  ///< The open case book, if any.
     std::string selection;       ///< The condition that Explore shows.
+    std::optional<ProjectPreview> preview;
 };
 
 /// `folder` is where the project file lies, so that it can move together with its data.
@@ -43,10 +59,11 @@ void saveProject(const std::filesystem::path& path, const Project& project,
 [[nodiscard]] Project loadProject(const std::filesystem::path& path,
                                   const std::stop_token& stop = {});
 
+/// Only its setup and its preview, which take no time to read however many rows it has.
+[[nodiscard]] Project loadProjectPreview(const std::filesystem::path& path,
+                                         const std::stop_token& stop = {});
+
 /// Whether results made from one dataset hold for the other: the same file, features and roles.
 [[nodiscard]] bool sameData(const Dataset& a, const Dataset& b);
-
-/// Of the ticked entries, from the stored results alone, which it must have.
-[[nodiscard]] Comparison savedComparison(const Project& project, const std::stop_token& stop = {});
 
 } // namespace fraudlens

@@ -350,4 +350,20 @@ ChartSpec timelinePlot(const Dataset& data, const SplitPlan& plan) {
     return spec;
 }
 
+ChartSpec previewPlot(const ProjectPreview& preview, std::span<const ListedEntry> entries) {
+    ChartSpec spec{.title = "Precision against recall",
+                   .caption = qs(preview.caption),
+                   .x = {.title = "Recall"},
+                   .y = {.title = "Precision"}};
+    for (const ProjectPreview::Curve& curve : preview.curves) {
+        const auto [colour, style] = entryLook(entries, curve.entry);
+        Line& line = spec.lines.emplace_back(Line{{}, colour, 1.6, style});
+        for (const auto& [recall, precision] : curve.points) {
+            line.points.push_back({recall, precision});
+        }
+        spec.legend.push_back({qs(curve.legend), colour, style});
+    }
+    return spec;
+}
+
 } // namespace fraudlens

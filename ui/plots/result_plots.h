@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/workflow/each_class.h"
+#include "core/workflow/project_file.h"
 #include "core/workflow/setup.h"
 #include "ui/charts/chart_spec.h"
 
@@ -33,5 +34,8 @@ struct Focus {
 [[nodiscard]] ChartSpec eachClassPlot(const EachClass& all, std::size_t entry);
 /// The training, gap and test days of each window.
 [[nodiscard]] ChartSpec timelinePlot(const Dataset& data, const SplitPlan& plan);
+
+[[nodiscard]] ChartSpec previewPlot(const ProjectPreview& preview,
+                                    std::span<const ListedEntry> entries);
 
 } // namespace fraudlens

@@ -4,6 +4,7 @@
 #include "core/features/feature_terms.h"
 #include "core/features/new_columns.h"
 #include "core/fitting/given_scores.h"
+#include "core/present/project_preview.h"
 #include "core/table/row_filter.h"
 #include "ui/common/text.h"
 
@@ -86,7 +87,11 @@ void Workspace::openData(const DataChoices& source) {
 void Workspace::openProject(const std::filesystem::path& path) {
     openJob_.start(
         "Opening the project",
-        [path](const BackgroundJob::Context& job) { return loadProject(path, job.stop); },
+        [this, path](const BackgroundJob::Context& job) {
+            job.post(
+                [this, start = loadProjectPreview(path, job.stop)] { emit projectRead(start); });
+            return loadProject(path, job.stop);
+        },
         [this, path](const Project& project) { openWithData(project, path); });
 }
 
@@ -345,8 +350,13 @@ void Workspace::saveProject(const std::filesystem::path& path, const std::functi
     };
     writes_.add(
         path,
-        [this, project, markSaved, then](const Destination& target, const auto& job) {
-            fraudlens::saveProject(target.path, project, job.stop);
+        [this, project, shown = tuner_.comparison(), markSaved, then](const Destination& target,
+                                                                      const auto& job) {
+            Project whole = project;
+            if (shown && project.results) {
+                whole.preview = previewOf(*shown, project.setup.rankBy);
+            }
+            fraudlens::saveProject(target.path, whole, job.stop);
             return [markSaved, announce = writes_.saved(target), then] {
                 markSaved();
                 announce();

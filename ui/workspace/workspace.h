@@ -83,7 +83,7 @@ public:
 signals:
     /// Another file has opened; `dataChanged` comes first.
     void loadStarted();
-    /// Its data is now loading.
+    /// Its preview can be shown, while the rest of it and its data load.
     void projectRead(const fraudlens::Project& project);
     void opened(const std::filesystem::path& path);
     void dataChanged();
