@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/parallel.h"
+#include "core/base/posix/machine.h"
 #include "ui/common/text.h"
 
 #include <algorithm>
@@ -52,7 +53,8 @@ void BackgroundJob::launch(const QString& title, std::function<Finish(const Cont
     if (!failed) {
         failed = [this](const std::exception& error) { emit activities_.problem(causeOf(error)); };
     }
-    auto task = [this, context, work = std::move(work), failed = std::move(failed)] {
+    auto task = [this, context, isLong = !title.isEmpty(), work = std::move(work),
+                 failed = std::move(failed)] {
         Finish finish;
         try {
             throwIfStopped(context.stop);
@@ -75,6 +77,10 @@ void BackgroundJob::launch(const QString& title, std::function<Finish(const Cont
                 setBusy(false);
             }
         });
+        // Each job has its own thread, so what the long ones have freed would add up.
+        if (isLong) {
+            releaseFreedMemory();
+        }
     };
     {
         const std::scoped_lock lock(mutex_);

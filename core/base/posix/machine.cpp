@@ -1,5 +1,6 @@
 #include "core/base/posix/machine.h"
 
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -101,6 +102,10 @@ void failAllocationsPastContainerLimit() {
         data.rlim_cur = std::min<rlim_t>(data.rlim_cur, used + *left);
         ::setrlimit(RLIMIT_DATA, &data);
     }
+}
+
+void releaseFreedMemory() {
+    ::malloc_trim(0);
 }
 
 } // namespace fraudlens

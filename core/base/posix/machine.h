@@ -16,4 +16,7 @@ namespace fraudlens {
 /// instead, and that can be reported.
 void failAllocationsPastContainerLimit();
 
+/// The allocator keeps what a thread has freed for that thread. This hands it back to the system.
+void releaseFreedMemory();
+
 } // namespace fraudlens
