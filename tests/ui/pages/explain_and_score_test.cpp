@@ -278,6 +278,9 @@ TEST_F(AtWork, AProjectShowsItsResultsWhileItsDataLoads) {
     window.workspace().openProject(folder / "p.fraudlens");
     const QWidget* preview = window.findChild<QWidget*>("resultsPreview");
     waitFor([&] { return preview->isVisible(); });
+    const ChartSpec& saved = *chart("savedCurves").chart();
+    ASSERT_EQ(saved.lines.size(), 1U);
+    EXPECT_EQ(saved.lines[0].points.back().x, 1);
     EXPECT_TRUE(window.workspace().isChangingData());
     EXPECT_EQ(find<QTableView>("savedRanking").model()->index(0, 0).data(), "Logistic regression");
     trigger("cancelWork");
