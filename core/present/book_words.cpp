@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 
 namespace fraudlens {
 namespace {
@@ -78,6 +79,35 @@ std::string rangeText(const std::optional<Range>& range) {
     return range ? fmt::format("{:.0f}–{:.0f}%", 100 * range->low, 100 * range->high) : "nothing";
 }
 
+/// No model can fall below it.
+bool saysLittle(const Estimate& promised) {
+    const auto isUseless = [](const std::optional<Range>& range) {
+        return !range || range->low < 0.05;
+    };
+    return isUseless(promised.precision) && isUseless(promised.recall);
+}
+
+/// A fall that has only begun hides in the sum of four weeks.
+std::string newestWeeksWarning(const Monitoring& monitoring) {
+    std::size_t low = 0;
+    for (const std::size_t place : monitoring.judged | std::views::reverse) {
+        const DeskWeek& week = monitoring.weeks[place];
+        const Estimate promised = week.promised.value_or(Estimate());
+        const bool isLow =
+            (promised.recall && week.counts.positives() > 0 &&
+             week.counts.recall() < promised.recall->low) ||
+            (promised.precision && week.counts.precision().value_or(1) < promised.precision->low);
+        if (!isLow) {
+            break;
+        }
+        ++low;
+    }
+    return low < 2
+               ? ""
+               : fmt::format(" But each of the newest {} of those weeks was below its own promise.",
+                             low);
+}
+
 std::string tooEarlyCause(const Monitoring& monitoring) {
     if (!monitoring.model || monitoring.weeks.empty()) {
         return "the book has no dated payments from after its model's training.";
@@ -141,7 +171,7 @@ std::vector<std::string> changeSentences(const BookChanges& changes) {
     };
     add(changes.added, "payment is new", "payments are new");
     add(changes.corrected, "payment is corrected", "payments are corrected");
-    add(changes.relabelled, "payment has another label", "payments have another label");
+    add(changes.relabelled, "payment has a new label", "payments have a new label");
     add(changes.removed, "payment is gone", "payments are gone");
     add(changes.blocked, "payment is blocked", "payments are blocked");
     add(changes.newCases, "case is new", "cases are new");
@@ -207,23 +237,30 @@ std::string statusSentence(const Monitoring& monitoring) {
         figures.push_back(fmt::format("recall is {} (promised {})", formatPercent(counts.recall()),
                                       rangeText(monitoring.promised->recall)));
     }
-    const auto isUseless = [](const std::optional<Range>& range) {
-        return !range || range->low <= 0;
-    };
-    const bool saysLittle = !below && isUseless(monitoring.promised->precision) &&
-                            isUseless(monitoring.promised->recall);
-    return fmt::format(
-        "The model is {}: in the four weeks from {}, {}.{}",
-        below ? "below its promise" : "holding",
-        trimmed(monitoring.weeks[monitoring.judged.front()].start), formatList(figures),
-        saysLittle ? " The promised range is too wide for any model to fall below it. Judge it by "
-                     "the weekly figures, or against a retrained model."
-                   : "");
+    std::string caveat;
+    if (!below) {
+        caveat = saysLittle(*monitoring.promised)
+                     ? " The promised range is too wide to show a fall. Judge the model by the "
+                       "weekly figures, or against a retrained one."
+                     : newestWeeksWarning(monitoring);
+    }
+    return fmt::format("The model is {}: in the four weeks from {}, {}.{}",
+                       below ? "below its promise" : "holding",
+                       trimmed(monitoring.weeks[monitoring.judged.front()].start),
+                       formatList(figures), caveat);
 }
 
 Grid weekGrid(const Monitoring& monitoring) {
     const bool hasAmounts = monitoring.model && !monitoring.model->plan.amount.empty();
-    Grid grid{{"Week from", "Payments", "Alerts", "Caught", "Missed", "Precision", "Recall"}};
+    const bool promises = std::ranges::any_of(
+        monitoring.weeks, [](const DeskWeek& week) { return week.promised.has_value(); });
+    Grid grid{{"Week from", "Payments", "Alerts", "Caught", "Missed"}};
+    for (const char* figure : {"Precision", "Recall"}) {
+        grid.front().emplace_back(figure);
+        if (promises) {
+            grid.front().emplace_back("Promised");
+        }
+    }
     if (hasAmounts) {
         grid.front().insert(grid.front().end(), {"Amount caught", "Amount missed"});
     }
@@ -232,32 +269,31 @@ Grid weekGrid(const Monitoring& monitoring) {
         grid.front()[2] = "Reviews";
         grid.front().emplace_back("Blocked");
     }
-    const bool promises = std::ranges::any_of(
-        monitoring.weeks, [](const DeskWeek& week) { return week.promised.has_value(); });
-    if (promises) {
-        grid.front().insert(grid.front().end(), {"Promised precision", "Promised recall"});
-    }
-    grid.front().emplace_back("Moved");
+    grid.front().emplace_back("Drifted");
     for (const DeskWeek& week : monitoring.weeks) {
         const Confusion& counts = week.counts;
-        std::vector<std::string>& line = grid.emplace_back(std::vector{
-            week.start + (week.provisional ? " *" : "") + (week.daysByFallback > 0 ? " †" : "") +
-                (week.modelChanged ? " ‡" : ""),
-            formatCount(week.rows), formatCount(week.alerts - week.blocked), formatCount(counts.tp),
-            formatCount(counts.fn), formatPercent(counts.precision()),
-            formatPercent(counts.positives() > 0 ? std::optional(counts.recall()) : std::nullopt)});
+        std::vector<std::string>& line = grid.emplace_back(
+            std::vector{week.start + (week.provisional ? " *" : "") +
+                            (week.daysByFallback > 0 ? " †" : "") + (week.modelChanged ? " ‡" : ""),
+                        formatCount(week.rows), formatCount(week.alerts - week.blocked),
+                        formatCount(counts.tp), formatCount(counts.fn)});
+        const auto addFigure = [&](std::optional<double> figure,
+                                   const std::optional<Range>& range) {
+            line.push_back(formatPercent(figure));
+            if (promises) {
+                line.push_back(range ? rangeText(range) : "–");
+            }
+        };
+        const Estimate promised = week.promised.value_or(Estimate());
+        addFigure(counts.precision(), promised.precision);
+        addFigure(counts.positives() > 0 ? std::optional(counts.recall()) : std::nullopt,
+                  promised.recall);
         if (hasAmounts) {
             line.insert(line.end(),
                         {formatCount(counts.amountCaught), formatCount(week.amountMissed)});
         }
         if (blocks) {
             line.push_back(formatCount(week.blocked));
-        }
-        if (promises) {
-            const Estimate promised = week.promised.value_or(Estimate());
-            for (const std::optional<Range>& range : {promised.precision, promised.recall}) {
-                line.push_back(range ? rangeText(range) : "–");
-            }
         }
         line.push_back(formatCount(week.moved.size()));
     }
@@ -275,7 +311,7 @@ std::string weekFootnote(const Monitoring& monitoring) {
         note += "† Some days were scored without history. ";
     }
     if (std::ranges::any_of(monitoring.weeks, &DeskWeek::modelChanged)) {
-        note += "‡ Another model took over. ";
+        note += "‡ A new model took over; earlier weeks were scored by the one before. ";
     }
     if (std::ranges::any_of(monitoring.weeks, &DeskWeek::blocked)) {
         note +=
@@ -293,15 +329,18 @@ std::string movedSentence(const Monitoring& monitoring) {
     }
     const DeskWeek& week = monitoring.weeks.back();
     return week.moved.empty()
-               ? "In the newest week, no feature has moved far from its training values."
-               : "Far from their training values in the newest week: " + shortList(week.moved, 6) +
-                     ".";
+               ? "In the newest week, no feature has drifted from its training values."
+               : "Drifted features in the newest week: " + shortList(week.moved, 6) + ".";
 }
 
 std::string retrainSentence(const Retraining& retraining) {
-    const std::string fitted = fmt::format(" It was fitted on {} of the book's {}.",
-                                           formatCount(retraining.model->trainingRows),
-                                           formatCount(retraining.payments, "payment", "payments"));
+    std::string fitted = fmt::format(
+        " The new model was then fitted on the newest {} labelled payments, of {} in the book.",
+        formatCount(retraining.model->trainingRows), formatCount(retraining.payments));
+    if (retraining.model->promise && saysLittle(*retraining.model->promise)) {
+        fitted += " Its promise is too wide to show a fall. More labelled days would narrow it, "
+                  "such as those of the first training log.";
+    }
     if (retraining.windows() < Retraining::fewestWindows) {
         return fmt::format("It is too close to call. A fair test needs {} test windows from after "
                            "the training of the model in use. So far there {} {}.{}",
@@ -312,10 +351,11 @@ std::string retrainSentence(const Retraining& retraining) {
     const auto day = [&](double value) {
         return tested.dates ? formatDate(value) : "day " + formatNumber(value, 6);
     };
-    return fmt::format("{} on the {} windows from {} to {}, which neither model was fitted to.{}",
-                       !retraining.better   ? "It is too close to call"
-                       : *retraining.better ? "The new model is better"
-                                            : "The new model is worse",
+    return fmt::format("By average precision, {}. Both were tested on {} windows, from {} to {}, "
+                       "without having learned from them.{}",
+                       !retraining.better   ? "the two models are too close to call"
+                       : *retraining.better ? "the new model is better"
+                                            : "the new model is worse",
                        retraining.windows(), day(tested.first), day(tested.last), fitted);
 }
 
@@ -333,6 +373,8 @@ Grid retrainGrid(const Retraining& retraining) {
         [](Side side) { return fmt::format("{:.3f}", spreadOf(side.averagePrecisions).mean); });
     add("Precision", [](Side side) { return formatPercent(side.counts.precision()); });
     add("Recall", [](Side side) { return formatPercent(side.counts.recall()); });
+    add("Promised precision", [](Side side) { return rangeText(side.promised.precision); });
+    add("Promised recall", [](Side side) { return rangeText(side.promised.recall); });
     add("Alerts", [](Side side) { return formatCount(side.counts.alerts()); });
     add("Caught", [](Side side) { return formatCount(side.counts.tp); });
     if (!retraining.model->plan.amount.empty()) {

@@ -315,8 +315,7 @@ std::vector<std::string> comparisonHelp(const Comparison& comparison) {
         "The checked figure at the threshold for " + aimPhrase(comparison.aim, words) +
             (comparison.aim.goal.isBudget() ? ". Alerts past the budget do not count" : "") +
             ". Click to rank by it.",
-        "The area under the curve by the trapezoid rule, as papers give it. Tied scores make it "
-        "too high.",
+        "The trapezoid area under the curve, as papers give it. Tied scores make it too high.",
         "How often one of the " + words.positives +
             " outscores another row; it looks high when they are rare.",
         "Fitting and scoring, summed over the folds.",

@@ -93,7 +93,8 @@ std::string adviceSentence(const Comparison& comparison, const Standing& standin
                               ? outcomeSentence(expected, words, days)
                               : roundedOutcome(expected, ratesOf(tuning, days), words);
     outcome.front() = lowerCase(outcome.front());
-    outcome.insert(0, onNewRows ? "On held-out rows, it " : "On the tested rows it ");
+    outcome.insert(0, onNewRows ? "In a check on rows that did not set the threshold, it "
+                                : "On the tested rows it ");
     if (checked && comparison.aim.goal.spec->countsGroups) {
         outcome += fmt::format(" The alerts concern {} {} a day.",
                                formatNumber(tuning.checked->used / *tuning.checked->days, 3),

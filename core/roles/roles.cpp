@@ -85,10 +85,11 @@ std::string disputeAdvice(const Table& table) {
     if (fullest == nullptr) {
         return "";
     }
-    return fmt::format(
-        " {0} is filled in only {1}. To take those as the positives, add this same file as the "
-        "list of positives, with the condition `{0}` is not null (--positives-where).",
-        fullest->name, formatCount(table.rowCount - fullest->missing, "row", "rows"));
+    return fmt::format(" {0} is filled in only {1}. To take those as the positives, choose this "
+                       "same file under “Labels from a list”, with the condition `{0}` is not null "
+                       "(--positives-from, --positives-where).",
+                       fullest->name,
+                       formatCount(table.rowCount - fullest->missing, "row", "rows"));
 }
 
 /// An ignored column is never guessed to be the label, so such a label must be stated.

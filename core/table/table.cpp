@@ -212,8 +212,8 @@ std::string matchSentence(const Addition& addition) {
             rule.where.empty()
                 ? fmt::format("their {} is {}", rule.verdict,
                               rule.others.empty() ? "empty" : shortList(rule.others, 4, "or"))
-                : "they fail " + rule.where;
-        text += fmt::format(" {} no fraud, as {}.",
+                : "they do not meet the condition " + rule.where;
+        text += fmt::format(" {} not counted as fraud, as {}.",
                             formatCount(addition.otherLines, "of its lines is", "of its lines are"),
                             cause);
     }

@@ -241,6 +241,8 @@ Retraining retrain(CaseBook& book, const RunListener& listener, const std::stop_
     fresh.label = inUse.label;
     fresh.labelRule = inUse.labelRule;
     fresh.wording = inUse.wording;
+    result.current.promised = inUse.promise ? inUse.promise->observable() : Estimate();
+    result.fresh.promised = fresh.promise ? fresh.promise->observable() : Estimate();
     result.model = std::make_shared<const TrainedModel>(std::move(fresh));
     return result;
 }

@@ -13,6 +13,7 @@ struct Retraining {
     struct Side {
         Confusion counts;
         std::vector<double> averagePrecisions; ///< Of each window.
+        Estimate promised;                     ///< Without ranges if the model promises nothing.
     };
 
     std::shared_ptr<const TrainedModel> model;

@@ -41,7 +41,7 @@ TEST_F(Exports, DisputeColumnsAreLeftOutUnderAnyName) {
 
     EXPECT_THAT(
         expectCounts("disputes-clean.csv --positives-from disputes-list.csv", "disputes").dump(),
-        HasSubstr("176 of its lines are no fraud"));
+        HasSubstr("176 of its lines are not counted as fraud"));
 }
 
 TEST_F(Exports, EachPaymentCountsOnce) {

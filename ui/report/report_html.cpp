@@ -1,4 +1,5 @@
 // What the report says.
+#include "core/base/format.h"
 #include "core/present/book_words.h"
 #include "core/present/data_words.h"
 #include "core/present/desk_words.h"
@@ -134,14 +135,16 @@ Report::Report(const Monitoring& monitoring, const std::filesystem::path& book)
     parts_ = {{"name", escaped(book.filename().string())},
               {"period", QDate::currentDate().toString(Qt::ISODate)},
               {"status", escaped(statusSentence(monitoring))},
-              {"model", monitoring.model ? escaped(modelSentence(*monitoring.model)) : ""},
+              {"model", monitoring.model
+                            ? escaped("The model now in use: " + modelSentence(*monitoring.model))
+                            : ""},
               {"footnote", escaped(weekFootnote(monitoring))},
               {"moved", escaped(movedSentence(monitoring))}};
     if (monitoring.weeks.empty() || !monitoring.model) {
         return;
     }
-    parts_["period"] = escaped("the weeks from " + monitoring.weeks.front().start +
-                               " to that from " + monitoring.weeks.back().start);
+    parts_["period"] = escaped(formatCount(monitoring.weeks.size(), "week", "weeks") + " from " +
+                               monitoring.weeks.front().start);
     parts_["weeks"] = tableHtml(weekGrid(monitoring)).replace("<table ", R"(<table class="wide" )");
     constexpr double height = 2.3;
     addChart("recall", deskPlot(monitoring, DeskFigure::Recall), height);

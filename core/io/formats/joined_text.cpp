@@ -77,7 +77,7 @@ public:
             begin(layout, partition, file, name);
         }
         for (const std::string& sentence : file.notes.sheetsLeftOut) {
-            spool_.notes().sheetsLeftOut.push_back(name + ": " + sentence);
+            spool_.notes().sheetsLeftOut.push_back(fmt::format("{}: {}", name, sentence));
         }
         if (partition.names != partitionNames_) {
             spool_.fail(fmt::format("{} and {} lie in folders that name different columns.",

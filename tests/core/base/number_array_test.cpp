@@ -15,6 +15,7 @@ namespace {
 
 std::vector<std::uint64_t> bitsOf(const auto& values) {
     std::vector<std::uint64_t> bits;
+    bits.reserve(values.size());
     for (const double value : values) {
         bits.push_back(std::bit_cast<std::uint64_t>(value));
     }

@@ -1,4 +1,5 @@
 #include "core/io/read_table.h"
+#include "core/present/book_words.h"
 #include "core/scoring/score_file.h"
 #include "core/workflow/retrain.h"
 #include "tests/support/desk_days.h"
@@ -343,6 +344,28 @@ TEST(SteadyDesks, AreCalledBelowInAtMostOneWeekInTwenty) {
     EXPECT_GE(judged, 200);
     EXPECT_LE(20 * below, judged);
     RecordProperty("below", below);
+}
+
+TEST(Monitor, AFallThatHasOnlyBegunIsNamedWhileTheModelHolds) {
+    Estimate promised;
+    promised.precision = promised.recall = Range{{0.3, 0.8}};
+    Monitoring monitoring{.status = DeskStatus::Holding,
+                          .judged = {0, 1, 2, 3},
+                          .counts = {.tp = 180, .fp = 100, .fn = 220},
+                          .promised = promised};
+    for (const double caught : {70, 60, 25, 25}) {
+        monitoring.weeks.push_back({.start = "2024-01-01",
+                                    .counts = {.tp = caught, .fp = 25, .fn = 100 - caught},
+                                    .promised = promised});
+    }
+    EXPECT_THAT(
+        statusSentence(monitoring),
+        testing::EndsWith("each of the newest 2 of those weeks was below its own promise."));
+    monitoring.weeks[2].counts = monitoring.weeks[1].counts;
+    EXPECT_THAT(statusSentence(monitoring), testing::Not(testing::HasSubstr("But")));
+
+    monitoring.weeks[3].modelChanged = true;
+    EXPECT_EQ(weekGrid(monitoring).back().front(), "2024-01-01 ‡");
 }
 
 } // namespace

@@ -83,8 +83,8 @@ TEST_F(Reviewing, TheMonitorListsWhatWasMissedAndLeadsToARetrain) {
     EXPECT_EQ(chart("weeklyRecall").chart()->bands.size(), 1U);
 
     auto& weeks = find<QTableView>("deskWeeks");
-    const int promised = weeks.model()->columnCount() - 2;
-    EXPECT_EQ(weeks.model()->headerData(promised, Qt::Horizontal).toString(), "Promised recall");
+    constexpr int promised = 8;
+    EXPECT_EQ(weeks.model()->headerData(promised, Qt::Horizontal).toString(), "Promised");
     EXPECT_THAT(weeks.model()->index(1, promised).data().toString().toStdString(),
                 testing::MatchesRegex("[0-9]+–[0-9]+%"));
     const QModelIndex missed = weeks.model()->index(1, 4);

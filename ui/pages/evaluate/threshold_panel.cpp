@@ -62,8 +62,8 @@ QLayout* ThresholdPanel::makeMatrix() {
         matrix->setColumnStretch(2 + side, 1);
     }
     for (int column = 0; column < std::ssize(amounts_); ++column) {
-        amounts_[column] = named(makeCaption(column == 0 ? "worth" : "", "muted"), "bandAmount", {},
-                                 "What the real cases above are worth.");
+        amounts_[column] = named(makeCaption(column == 0 ? "Amount" : "", "muted"), "bandAmount",
+                                 {}, "What the real cases above are worth.");
         matrix->addWidget(amounts_[column], 1, column,
                           column == 0 ? Qt::AlignLeft : Qt::AlignHCenter);
     }

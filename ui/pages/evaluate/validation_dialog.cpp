@@ -98,8 +98,7 @@ private:
             "In each repeat every row is tested once, by a model fitted on the other folds.",
             "One split: quick, but its figures swing more.",
             "A column names each row's test fold. The models do not see it.",
-            "Train on some days, skip a gap while labels arrive, and test on the days after. Then "
-            "move forward and repeat."};
+            "Train, skip a gap while labels arrive, and test. Then move forward and repeat."};
         help_->setText(help[protocol_->currentIndex()]);
         for (const auto& [field, protocols] : shownFor_) {
             form_->setRowVisible(field, protocols.contains(protocol()));

@@ -41,8 +41,9 @@ public:
                 preview();
             });
         };
-        addKey(std::filesystem::path(table.name).filename().string(), own_);
-        addKey(path.filename().string(), theirs_);
+        const std::filesystem::path ownName = std::filesystem::path(table.name).filename();
+        addKey(ownName.string(), own_);
+        addKey(path.filename() == ownName ? "the second file" : path.filename().string(), theirs_);
         if (list) {
             auto* where = named(new QLineEdit, "positivesWhere", "Which lines are positives");
             where->setPlaceholderText("Found from the list; or type, as in reason = fraud");

@@ -115,7 +115,8 @@ public:
     }
 
 protected:
-    void showEvent(QShowEvent* /*event*/) override { desk_.monitor(); }
+    /// Another program may have added days, and then the whole page must follow.
+    void showEvent(QShowEvent* /*event*/) override { desk_.reload(); }
 
 private:
     void showWeeks(const Monitoring& monitoring) {
@@ -144,6 +145,7 @@ private:
         Grid newestFirst = weekGrid(monitoring);
         std::reverse(newestFirst.begin() + 1, newestFirst.end());
         weeks_->setGrid(newestFirst);
+        weeks_->clearSelection();
         notes_->setText(qs(movedSentence(monitoring) + " " + weekFootnote(monitoring)));
     }
 
@@ -158,7 +160,7 @@ private:
             lines.push_back(qs(grid.front()[column] + " " + grid[week + 1][column]));
         }
         if (const std::vector<std::string>& moved = monitoring_.weeks[week].moved; !moved.empty()) {
-            lines.push_back(qs("Moved: " + shortList(moved, 4)));
+            lines.push_back(qs("Drifted: " + shortList(moved, 4)));
         }
         return lines.join('\n');
     }
