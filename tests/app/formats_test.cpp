@@ -150,10 +150,20 @@ TEST_F(Formats, AListMayHaveASheetForEachMonthAndSaysWhichItLeavesOut) {
     EXPECT_THAT(list["findings"].dump(), namesTheOthers);
 }
 
-TEST_F(Formats, DayNumbersUnderCreatedAreDates) {
+TEST_F(Formats, ASpreadsheetsDayNumbersAreDates) {
     folder.write("t.csv", "Created at,x\n45292.5,1\n45293.25,2\n");
     EXPECT_THAT(cellsOf("t.csv", "Created at"),
                 ElementsAre("2024-01-01 12:00:00", "2024-01-02 06:00:00"));
+
+    // Under "time" they could be seconds since midnight, and only their fractions tell.
+    std::string csv = "time,timestamp\n";
+    for (int row = 0; row < 20; ++row) {
+        csv += fmt::format("{:.10f},{:.6f}\n", 45292 + (row * 977 + 1) / 86400.0,
+                           34200 + row * 1.234567);
+    }
+    folder.write("t.csv", csv);
+    EXPECT_EQ(cellsOf("t.csv", "time")[1], "2024-01-01 00:16:18");
+    EXPECT_EQ(cellsOf("t.csv", "timestamp")[1], "34201.234567");
 }
 
 TEST_F(Formats, AnExportWithDisputeColumnsSaysHowToLabelIt) {

@@ -117,9 +117,28 @@ bool holdsCompactDates(std::string_view name, std::span<const std::string> cells
            });
 }
 
+/// Days with a clock have long fractions that are whole seconds. Seconds since midnight do not.
+bool fractionsAreClocks(std::span<const std::string> cells) {
+    constexpr std::size_t fewestLong = 5;
+    const auto isWhole = [](double value, double within) {
+        return std::abs(value - std::round(value)) < within;
+    };
+    std::size_t lengthy = 0;
+    for (const std::string& cell : cells) {
+        const double days = parseExact(cell).value_or(0);
+        if (!isWhole(days * secondsPerDay, 0.05)) {
+            return false;
+        }
+        lengthy += isWhole(days * 1000, 1e-6) ? 0 : 1;
+    }
+    return lengthy >= fewestLong;
+}
+
 /// A spreadsheet's count of days, from 1982 to 2064, which lost its format on the way to text.
 bool holdsSerialDates(std::string_view name, std::span<const std::string> cells) {
-    return NameWords(name).has(hint::mayBeSerialDate) &&
+    const NameWords words(name);
+    return (words.has(hint::mayBeSerialDate) ||
+            (words.has(hint::mayBeUnixTime) && fractionsAreClocks(cells))) &&
            !std::ranges::all_of(cells, isMissingValue) &&
            std::ranges::all_of(cells, [](const std::string& cell) {
                return isMissingValue(cell) ||
