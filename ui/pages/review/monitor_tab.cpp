@@ -65,10 +65,9 @@ void askToSwitch(QWidget* parent, Desk& desk, const Retraining& retraining) {
         },
         better ? "primary" : "");
     (better ? use : keep)->setDefault(true);
-    dialog->setLayout(
-        down({named(makeLabel(qs(retrainSentence(retraining)), "heading"), "retrainVerdict", {}),
-              table, across({Stretch(), keep, use})},
-             12));
+    dialog->setLayout(down({named(makeLabel(qs(retrainSentence(retraining))), "retrainVerdict", {}),
+                            table, across({Stretch(), keep, use})},
+                           12));
     table->setVisible(retraining.windows() > 0);
     dialog->setMinimumWidth(520);
     openDialog(dialog);
