@@ -4,6 +4,7 @@
 #include "core/base/format.h"
 #include "core/evaluation/fit.h"
 #include "core/fitting/shared_work.h"
+#include "core/base/posix/machine.h"
 
 #include <algorithm>
 #include <chrono>
@@ -142,7 +143,10 @@ std::string progressText(const RunProgress& progress) {
 std::vector<ModelResult> resume(const Dataset& data, const SplitPlan& plan,
                                 std::vector<ModelResult> results, const RunListener& listener,
                                 const std::stop_token& stop) {
-    return Run(data, plan, std::move(results), listener, stop).finish();
+    results = Run(data, plan, std::move(results), listener, stop).finish();
+// Ranking the scores comes next, and would come on top of what the fits have freed.
+releaseFreedMemory();
+return results;
 }
 
 std::vector<ModelResult> evaluate(const Dataset& data, const SplitPlan& plan,
