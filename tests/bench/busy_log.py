@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from bench import PROGRAMS, Bench
-from on_its_own import MOST_GROWTH
 from process import Finished, run
 from promises import raw_handbook
-from report import duration, table, times, verdict
+from report import MOST_GROWTH, duration, table, times, verdict
 
 MOST_BYTES_A_ROW = 450
 TENTHS = (6, 10, 60)

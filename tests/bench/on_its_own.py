@@ -9,10 +9,9 @@ from bench import PROGRAMS, Bench
 from five_models import MODELS
 from process import run
 from promises import raw_handbook
-from report import duration, memory, table, times, verdict, within
+from report import MOST_GROWTH, duration, memory, table, times, verdict, within
 from shapes import SHAPES
 
-MOST_GROWTH = 13
 LONGEST_STALL = 0.1
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+MOST_GROWTH = 13
+
 
 def table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]], note: str) -> None:
     print(f"### {title}\n")

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from bench import PROGRAMS, Bench
 from process import Finished, run
-from report import duration, memory, table, times, verdict
+from report import MOST_GROWTH, duration, memory, table, times, verdict
 
 QUARTERS = 4
-MOST_GROWTH = 15
 # A peer is stopped once it has taken this many times as long as we did.
 PATIENCE = 2.5
 IMPORTANCE_PATIENCE = 25
