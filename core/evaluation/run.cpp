@@ -2,9 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/base/posix/machine.h"
 #include "core/evaluation/fit.h"
 #include "core/fitting/shared_work.h"
-#include "core/base/posix/machine.h"
 
 #include <algorithm>
 #include <chrono>
@@ -144,9 +144,9 @@ std::vector<ModelResult> resume(const Dataset& data, const SplitPlan& plan,
                                 std::vector<ModelResult> results, const RunListener& listener,
                                 const std::stop_token& stop) {
     results = Run(data, plan, std::move(results), listener, stop).finish();
-// Ranking the scores comes next, and would come on top of what the fits have freed.
-releaseFreedMemory();
-return results;
+    // Ranking the scores comes next, and would come on top of what the fits have freed.
+    releaseFreedMemory();
+    return results;
 }
 
 std::vector<ModelResult> evaluate(const Dataset& data, const SplitPlan& plan,
