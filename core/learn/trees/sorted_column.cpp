@@ -1,6 +1,7 @@
 #include "core/learn/trees/sorted_column.h"
 
 #include "core/base/posix/huge_pages.h"
+#include "core/base/sorting.h"
 #include "core/learn/trees/for_each_index.h"
 
 #include <hwy/contrib/sort/vqsort.h>
@@ -14,12 +15,6 @@ namespace {
 
 /// Some of a value's bits above its row's number.
 using SortItem = std::uint64_t;
-
-/// Bits that compare as the values do. Adding zero turns -0 into 0.
-std::uint64_t orderedBits(double value) {
-    const auto bits = std::bit_cast<std::int64_t>(value + 0.0);
-    return static_cast<std::uint64_t>(bits ^ ((bits >> 63) | std::numeric_limits<int64_t>::min()));
-}
 
 /// The library's sort cannot be cancelled, so it gets only pieces that it ends quickly.
 void sortItems(std::span<SortItem> items, const hwy::Sorter& sorter, const std::stop_token& stop) {
@@ -75,9 +70,8 @@ void SortedColumn::sort(std::span<const double> values, const std::stop_token& s
     const auto storage = std::make_unique_for_overwrite<SortItem[]>(values.size());
     const std::span items(storage.get(), values.size());
     preferHugePages(items.data(), items.size_bytes());
-    forEachIndex(0, items.size(), stop, [=](std::size_t row) {
-        items[row] = (orderedBits(values[row]) & ~rowMask) | row;
-    });
+    forEachIndex(0, items.size(), stop,
+                 [=](std::size_t row) { items[row] = (sortKeyOf(values[row]) & ~rowMask) | row; });
     sortItems(items, sorter, stop);
 
     const auto record = [=, order = order_.data()](std::size_t at, bool isNew) {
@@ -100,7 +94,7 @@ void SortedColumn::sort(std::span<const double> values, const std::stop_token& s
         if (end - begin > 1) {
             forEachIndex(begin, end, stop, [=](std::size_t at) {
                 const SortItem row = items[at] & rowMask;
-                items[at] = (orderedBits(values[row]) << rowBits) | row;
+                items[at] = (sortKeyOf(values[row]) << rowBits) | row;
             });
             if (const std::span run = items.subspan(begin, end - begin);
                 !std::ranges::is_sorted(run)) {
