@@ -1,5 +1,7 @@
 #include "core/base/number_array.h"
 
+#include "core/base/random.h"
+
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -33,9 +35,8 @@ public:
 
 private:
     std::uint32_t& slotOf(double value) {
-        constexpr std::uint64_t goldenRatio = 0x9E3779B97F4A7C15;
         const auto bits = std::bit_cast<std::uint64_t>(value);
-        std::size_t place = (bits ^ (bits >> 32U)) * goldenRatio >> (64 - slotBits_);
+        std::size_t place = (bits ^ (bits >> 32U)) * goldenStep >> (64 - slotBits_);
         while (slots_[place] != 0 &&
                std::bit_cast<std::uint64_t>(values_[slots_[place] - 1]) != bits) {
             place = (place + 1) & (slots_.size() - 1);

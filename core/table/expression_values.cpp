@@ -4,6 +4,7 @@
 #include "core/table/expression_values.h"
 
 #include "core/base/parallel.h"
+#include "core/base/random.h"
 #include "core/table/cell_values.h"
 #include "core/table/distinct.h"
 #include "core/table/expression_functions.h"
@@ -120,7 +121,7 @@ private:
     static constexpr unsigned placeBits = 17;
 
     static Row placeOf(std::uint64_t hash) {
-        return static_cast<Row>((hash ^ (hash >> 32U)) * 0x9e3779b97f4a7c15 >> (64 - placeBits));
+        return static_cast<Row>((hash ^ (hash >> 32U)) * goldenStep >> (64 - placeBits));
     }
 
     RowSet bits_{std::size_t{1} << placeBits};
