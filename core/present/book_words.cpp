@@ -79,7 +79,7 @@ std::string rangeText(const std::optional<Range>& range) {
     return range ? fmt::format("{:.0f}–{:.0f}%", 100 * range->low, 100 * range->high) : "nothing";
 }
 
-/// No model can fall below it.
+/// Its ranges reach so near to zero that hardly a model would fall below them.
 bool saysLittle(const Estimate& promised) {
     const auto isUseless = [](const std::optional<Range>& range) {
         return !range || range->low < 0.05;
@@ -93,11 +93,8 @@ std::string newestWeeksWarning(const Monitoring& monitoring) {
     for (const std::size_t place : monitoring.judged | std::views::reverse) {
         const DeskWeek& week = monitoring.weeks[place];
         const Estimate promised = week.promised.value_or(Estimate());
-        const bool isLow =
-            (promised.recall && week.counts.positives() > 0 &&
-             week.counts.recall() < promised.recall->low) ||
-            (promised.precision && week.counts.precision().value_or(1) < promised.precision->low);
-        if (!isLow) {
+        if (!review::isRecallBelow(week.counts, promised) &&
+            !review::isPrecisionBelow(week.counts, promised)) {
             break;
         }
         ++low;

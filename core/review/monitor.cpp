@@ -159,15 +159,21 @@ void judgeNewestWeeks(Monitoring& monitoring) {
     if (monitoring.judged.size() < Monitoring::judgedWeeks) {
         return;
     }
-    monitoring.precisionBelow =
-        promised.precision && counts.precision().value_or(1) < promised.precision->low;
-    monitoring.recallBelow =
-        promised.recall && counts.positives() > 0 && counts.recall() < promised.recall->low;
+    monitoring.precisionBelow = isPrecisionBelow(counts, promised);
+    monitoring.recallBelow = isRecallBelow(counts, promised);
     monitoring.status = monitoring.precisionBelow || monitoring.recallBelow ? DeskStatus::Below
                                                                             : DeskStatus::Holding;
 }
 
 } // namespace
+
+bool isPrecisionBelow(const Confusion& counts, const Estimate& promised) {
+    return promised.precision && counts.precision().value_or(1) < promised.precision->low;
+}
+
+bool isRecallBelow(const Confusion& counts, const Estimate& promised) {
+    return promised.recall && counts.positives() > 0 && counts.recall() < promised.recall->low;
+}
 
 Monitoring monitorWeeks(BookStore& store) {
     Monitoring monitoring{.calendar = store.calendar()};

@@ -49,6 +49,10 @@ struct Monitoring {
 
 namespace review {
 
+/// Under the promised range. Not so where the counts or the promise lack the figure.
+[[nodiscard]] bool isPrecisionBelow(const Confusion& counts, const Estimate& promised);
+[[nodiscard]] bool isRecallBelow(const Confusion& counts, const Estimate& promised);
+
 [[nodiscard]] Monitoring monitorWeeks(BookStore& store);
 [[nodiscard]] Grid missedPositives(BookStore& store, const DeskWeek& week);
 
