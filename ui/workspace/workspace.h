@@ -81,10 +81,10 @@ public:
     [[nodiscard]] QString command() const;
 
 signals:
-    /// Another file has opened; `dataChanged` comes first.
     void loadStarted();
     /// Its preview can be shown, while the rest of it and its data load.
     void projectRead(const fraudlens::Project& project);
+    /// Another file has opened; `dataChanged` comes first.
     void opened(const std::filesystem::path& path);
     void dataChanged();
     void savedChanged();
